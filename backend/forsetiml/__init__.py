@@ -1,0 +1,1 @@
+"""ForsetiML: a fairness workbench for decisions made about people from tables."""

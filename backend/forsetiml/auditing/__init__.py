@@ -1,0 +1,1 @@
+"""Audits of recorded outcomes, decisions and scores."""

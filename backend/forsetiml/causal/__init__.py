@@ -1,0 +1,1 @@
+"""Causal discovery, roles on the graph, and effects."""

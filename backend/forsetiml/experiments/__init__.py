@@ -1,0 +1,1 @@
+"""Splits, runs and their ranking."""

@@ -1,0 +1,1 @@
+"""Neighbors, counterfactuals and recourse for single rows."""

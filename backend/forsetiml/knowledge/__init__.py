@@ -1,0 +1,1 @@
+"""The knowledge graph, its two stores and the recommender."""

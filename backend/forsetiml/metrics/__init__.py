@@ -1,0 +1,1 @@
+"""Per-group rates, notions and metrics, with intervals and verdicts."""

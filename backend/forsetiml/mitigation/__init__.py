@@ -1,0 +1,1 @@
+"""Bias mitigation methods as scikit-learn-style estimators."""

@@ -1,0 +1,1 @@
+"""SQL records, files and migrations."""

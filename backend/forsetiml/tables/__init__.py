@@ -1,0 +1,1 @@
+"""Bytes to a typed table, its profile, and roles to a validated problem."""
