@@ -9,6 +9,7 @@ from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.roles import Roles
 
 BLANK_GROUP = "(blank)"
+CROSSING = " & "
 
 
 class RowAccount(Result):

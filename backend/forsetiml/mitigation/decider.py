@@ -1,0 +1,129 @@
+"""The one interface of a baseline and of every mitigated model."""
+
+from functools import reduce
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.mitigation.rows import UNKNOWN_GROUP, Rows, TrainingRows, row_draws
+from forsetiml.models.configurable import Configurable
+from forsetiml.models.encoding import FeatureSchema, as_frame
+from forsetiml.schema import Floats, Ints, ProblemKind
+from forsetiml.tables.problem import BLANK_GROUP, CROSSING
+
+
+class Decider(Configurable):
+    """Scores and decides rows. In classification 1 is the favorable outcome and decision.
+
+    The public methods check and convert their input. Subclasses implement `_fit` and
+    `score_rows`, and `decide_rows` where the decision is not the score against `cutoff_`.
+    """
+
+    estimator: Any = None
+    """A learner, any scikit-learn estimator, or another method to chain; XGBoost by default."""
+    problem: ProblemKind = "classification"
+    cutoff: float | None = None
+    """The lowest favorable score; None chooses it on validation rows."""
+    random_state: int = 0
+
+    @property
+    def needs_group_at_decision(self) -> bool:
+        return False
+
+    @property
+    def randomizes(self) -> bool:
+        return False
+
+    def fit(self, X: Any, y: Any, *, sensitive_features: Any, sample_weight: Any = None) -> Self:
+        frame = as_frame(X)
+        features = FeatureSchema.learn(frame).conform(frame)
+        groups = _group_names(sensitive_features, len(frame))
+        weights = np.ones(len(frame)) if sample_weight is None else np.asarray(sample_weight, float)
+        return self.fit_rows(
+            TrainingRows(
+                features=features,
+                groups=groups.codes.astype(np.int64),
+                draws=row_draws(features, self.random_state),
+                outcome=self._checked_outcome(y, len(frame)),
+                weights=weights,
+                group_names=tuple(groups.categories),
+            )
+        )
+
+    def predict_score(self, X: Any, *, sensitive_features: Any = None, draws: Any = None) -> Floats:
+        """The probability of the favorable outcome; for regression the prediction."""
+        return self.score_rows(self.rows(X, sensitive_features, draws))
+
+    def predict_proba(self, X: Any, *, sensitive_features: Any = None) -> Floats:
+        scores = self.predict_score(X, sensitive_features=sensitive_features)
+        return np.column_stack([1 - scores, scores])
+
+    def predict(self, X: Any, *, sensitive_features: Any = None, draws: Any = None) -> np.ndarray:
+        """Decisions, or regression predictions. `draws` replaces the rows' own random draws."""
+        decisions = self.decide_rows(self.rows(X, sensitive_features, draws))
+        return decisions if self.problem == "regression" else decisions.astype(np.int64)
+
+    def rows(self, X: Any, sensitive_features: Any = None, draws: Any = None) -> Rows:
+        features = self.schema_.conform(as_frame(X))
+        if draws is None:
+            draws = row_draws(features, self.random_state)
+        return Rows(
+            features=features,
+            groups=self._group_codes(sensitive_features, len(features)),
+            draws=np.broadcast_to(np.asarray(draws, float), len(features)),
+        )
+
+    def fit_rows(self, train: TrainingRows) -> Self:
+        self.check_parameters()
+        self.schema_ = FeatureSchema.learn(train.features)
+        self.groups_ = train.group_names
+        self.classes_ = np.array([0, 1])
+        self.cutoff_: float | None = None
+        """None for regression, and where no single cutoff decides."""
+        self._fit(train)
+        return self
+
+    def _fit(self, train: TrainingRows) -> None:
+        raise NotImplementedError
+
+    def score_rows(self, rows: Rows) -> Floats:
+        raise NotImplementedError
+
+    def decide_rows(self, rows: Rows) -> Floats:
+        scores = self.score_rows(rows)
+        return scores if self.cutoff_ is None else (scores >= self.cutoff_).astype(np.float64)
+
+    def _checked_outcome(self, y: Any, count: int) -> Floats:
+        outcome = np.asarray(pd.to_numeric(np.ravel(y), errors="coerce"), dtype=np.float64)
+        if len(outcome) != count:
+            raise InputError(f"y has {len(outcome)} values for {count} rows.")
+        if self.problem == "classification" and set(np.unique(outcome)) != {0, 1}:
+            raise InputError("y must hold both 1, for the favorable outcome, and 0, and no other.")
+        if not np.isfinite(outcome).all():
+            raise InputError("y must hold a number for every row.")
+        return outcome
+
+    def _group_codes(self, sensitive_features: Any, count: int) -> Ints:
+        if not self.needs_group_at_decision:
+            return np.full(count, UNKNOWN_GROUP)
+        if sensitive_features is None:
+            raise InputError(f"{self.title} needs each row's group: pass sensitive_features.")
+        groups = _group_names(sensitive_features, count)
+        unseen = [repr(name) for name in groups.categories if name not in self.groups_]
+        if unseen:
+            raise InputError(
+                f"{self.title} needs each row's group, and no training row was in "
+                f"{', '.join(unseen[:10])}."
+            )
+        return groups.set_categories(self.groups_).codes.astype(np.int64)
+
+
+def _group_names(sensitive_features: Any, count: int) -> pd.Categorical:
+    """One name a row; several columns are crossed."""
+    frame = as_frame(sensitive_features)
+    if len(frame) != count:
+        raise InputError(f"sensitive_features has {len(frame)} values for {count} rows.")
+    parts = (column.astype("str").fillna(BLANK_GROUP) for _, column in frame.items())
+    return pd.Categorical(reduce(lambda left, right: left + CROSSING + right, parts).astype(object))

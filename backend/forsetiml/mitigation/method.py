@@ -1,0 +1,88 @@
+"""What a mitigation method declares, and how it wraps the model inside it."""
+
+from typing import ClassVar, Literal, Self
+
+from sklearn.base import clone
+
+from forsetiml.errors import InputError
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.unmitigated import Unmitigated
+from forsetiml.schema import ProblemKind, Result
+
+Stage = Literal["pre", "in", "post"]
+
+
+class Traits(Result):
+    """What the graph, the forms and the contract tests go by; true under default parameters."""
+
+    stage: Stage
+    aims: dict[ProblemKind, tuple[str, ...]]
+    """For each problem type served, the notions that it can aim at, the default first."""
+    needs_group_at_decision: bool = False
+    randomizes: bool = False
+    uses_learner: bool = True
+    """False where the method brings its own model."""
+    decides_batch: bool = False
+    """True where a row's decision depends on the other rows."""
+
+
+class Method(Decider):
+    """A fitted method reports `distortion_` and `chosen_`, the settings that it picked itself.
+
+    Methods chain by nesting: post(estimator=pre(estimator=in(estimator=learner))).
+    """
+
+    traits: ClassVar[Traits]
+
+    notion: str | None = None
+    """The notion to aim at; None is the method's default."""
+
+    @property
+    def aim(self) -> str:
+        return self.notion or self.traits.aims[self.problem][0]
+
+    @property
+    def needs_group_at_decision(self) -> bool:
+        return self.traits.needs_group_at_decision or self.inner().needs_group_at_decision
+
+    @property
+    def randomizes(self) -> bool:
+        return self.traits.randomizes or self.inner().randomizes
+
+    def inner(self) -> Decider:
+        """A new, unfitted copy of what this method wraps."""
+        shared = {"problem": self.problem, "cutoff": self.cutoff, "random_state": self.random_state}
+        if isinstance(self.estimator, Decider):
+            chained: Decider = clone(self.estimator).set_params(**shared)
+            return chained
+        return Unmitigated(
+            estimator=self.estimator,
+            problem=self.problem,
+            cutoff=self.cutoff,
+            random_state=self.random_state,
+        )
+
+    def check_parameters(self) -> None:
+        """Refuse what cannot work whatever the data."""
+        super().check_parameters()
+        if self.problem not in self.traits.aims:
+            raise InputError(f"{self.title} does not serve {self.problem}.", field="mitigation")
+        aims = self.traits.aims[self.problem]
+        if self.aim not in aims:
+            raise InputError(
+                f"{self.title} cannot aim at {self.aim!r} in {self.problem}. "
+                f"Choose from: {', '.join(aims)}.",
+                field="notion",
+            )
+
+    def check_rows(self, train: TrainingRows) -> None:
+        """Refuse, quickly and before any fitting, rows on which the method cannot work."""
+
+    def fit_rows(self, train: TrainingRows) -> Self:
+        self.check_parameters()
+        self.check_rows(train)
+        self.distortion_: float | None = None
+        """Pre-processing: the share of training cells, labels or rows changed, or weight moved."""
+        self.chosen_: dict[str, float | str | list[str]] = {}
+        return super().fit_rows(train)

@@ -1,0 +1,43 @@
+"""Seeded splits that keep each outcome's and each group's share."""
+
+import numpy as np
+
+from forsetiml.schema import Floats, Ints
+
+OUTCOME_BINS = 5
+VALIDATION_SHARE = 0.25
+
+
+def outcome_bins(outcome: Floats) -> Ints:
+    """The outcome's values where there are few, and its quantile bands otherwise."""
+    values, codes = np.unique(outcome, return_inverse=True)
+    if len(values) <= OUTCOME_BINS:
+        return codes.astype(np.int64)
+    edges = np.quantile(outcome, np.linspace(0, 1, OUTCOME_BINS + 1)[1:-1])
+    return np.searchsorted(np.unique(edges), outcome).astype(np.int64)
+
+
+def _order_by_stratum(outcome: Floats, groups: Ints, seed: int) -> Ints:
+    shuffled = np.random.default_rng(seed).permutation(len(outcome))
+    # Groups come first, so every group is dealt its share even where its cells are tiny.
+    return shuffled[np.lexsort((outcome_bins(outcome)[shuffled], groups[shuffled]))]
+
+
+def stratified_split(
+    outcome: Floats, groups: Ints, held_share: float, seed: int
+) -> tuple[Ints, Ints]:
+    """The kept and the held-out positions. Every group keeps at least one row."""
+    order = _order_by_stratum(outcome, groups, seed)
+    dealt = np.floor(np.arange(len(order) + 1) * held_share + 0.5)
+    held = np.zeros(len(order), dtype=bool)
+    held[order] = np.diff(dealt) > 0
+    _, first_rows = np.unique(groups, return_index=True)
+    held[first_rows[~np.isin(groups[first_rows], groups[~held])]] = False
+    return np.flatnonzero(~held), np.flatnonzero(held)
+
+
+def stratified_folds(outcome: Floats, groups: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold number."""
+    numbers = np.empty(len(outcome), dtype=np.int64)
+    numbers[_order_by_stratum(outcome, groups, seed)] = np.arange(len(outcome)) % folds
+    return numbers

@@ -1,0 +1,53 @@
+"""A learner with a cutoff and nothing else: the baseline, and the core of every chain."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from forsetiml.mitigation.cutoff import choose_cutoff
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.rows import Rows, TrainingRows
+from forsetiml.mitigation.splitting import VALIDATION_SHARE, stratified_split
+from forsetiml.models.gradient_boosting import XGBoost
+from forsetiml.models.learner import Learner
+from forsetiml.schema import Floats
+
+
+class Unmitigated(Decider):
+    id = "unmitigated"
+    title = "No mitigation"
+
+    def new_learner(self) -> Any:
+        if self.estimator is None:
+            return XGBoost(problem=self.problem, random_state=self.random_state)
+        learner = clone(self.estimator)
+        if isinstance(learner, Learner):
+            learner.set_params(problem=self.problem)
+        return learner
+
+    def _fit(self, train: TrainingRows) -> None:
+        self.learner_ = self._fitted_learner(train)
+        if self.problem == "classification":
+            self.cutoff_ = self._validated_cutoff(train) if self.cutoff is None else self.cutoff
+
+    def score_rows(self, rows: Rows) -> Floats:
+        return self._scores(self.learner_, rows)
+
+    def _validated_cutoff(self, train: TrainingRows) -> float:
+        kept, held = stratified_split(
+            train.outcome, train.groups, VALIDATION_SHARE, self.random_state
+        )
+        validation = train.take(held)
+        scores = self._scores(self._fitted_learner(train.take(kept)), validation)
+        return choose_cutoff(scores, validation.outcome, validation.weights)
+
+    def _fitted_learner(self, train: TrainingRows) -> Any:
+        # Not every estimator takes weights, so pass them only where they say something.
+        weighted = {"sample_weight": train.weights} if np.ptp(train.weights) > 0 else {}
+        return self.new_learner().fit(train.features, train.outcome, **weighted)
+
+    def _scores(self, learner: Any, rows: Rows) -> Floats:
+        if self.problem == "regression":
+            return np.asarray(learner.predict(rows.features), dtype=np.float64)
+        return np.asarray(learner.predict_proba(rows.features)[:, 1], dtype=np.float64)

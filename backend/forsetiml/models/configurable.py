@@ -1,0 +1,57 @@
+"""Estimators whose settings are declared once, for scikit-learn, validation and forms."""
+
+import dataclasses
+import functools
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, dataclass_transform, get_origin, get_type_hints
+
+from pydantic import ValidationError, create_model
+from sklearn.base import BaseEstimator
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Spec
+
+
+@dataclass_transform(eq_default=False, kw_only_default=True)
+class Configurable(BaseEstimator):  # type: ignore[misc]
+    """Each subclass is a dataclass, so its constructor only stores settings.
+
+    A field written `Annotated[int, Field(...)]` is a parameter that users may set.
+    """
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        dataclasses.dataclass(cls, eq=False, repr=False, kw_only=True)
+
+    @classmethod
+    @functools.cache
+    def parameter_model(cls) -> type[Spec]:
+        fields: dict[str, Any] = {
+            name: (hint, getattr(cls, name))
+            for name, hint in get_type_hints(cls, include_extras=True).items()
+            if get_origin(hint) is Annotated
+        }
+        return create_model(f"{cls.__name__}Parameters", __base__=Spec, **fields)
+
+    @classmethod
+    def checked_parameters(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Every user parameter, converted and with defaults filled in."""
+        model = cls.parameter_model()
+        try:
+            return model.model_validate(given).model_dump()
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = str(first["loc"][0])
+            if name in model.model_fields:
+                message = f"{cls.title}: {name} cannot be {first['input']!r}. {first['msg']}."
+            else:
+                known = ", ".join(model.model_fields) or "none"
+                message = f"{cls.title} has no parameter {name!r}. Its parameters: {known}."
+            raise InputError(message, field=f"parameters.{name}") from None
+
+    def check_parameters(self) -> None:
+        names = self.parameter_model().model_fields
+        self.checked_parameters({name: getattr(self, name) for name in names})

@@ -1,0 +1,108 @@
+"""Feature frames as the training rows defined them, and as dense matrices."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Floats
+
+MAX_ONE_HOT_CATEGORIES = 100
+
+
+def as_frame(features: Any) -> pd.DataFrame:
+    """Any table as a frame with text column names, aligned by position."""
+    return pd.DataFrame(features).rename(columns=str).reset_index(drop=True)
+
+
+def _as_text_categories(column: pd.Series) -> pd.Series:
+    return column.astype("category").cat.rename_categories(str)
+
+
+@dataclass(frozen=True)
+class FeatureSchema:
+    """The training rows' columns, each with its categories, or None where it is numeric."""
+
+    categories: dict[str, list[str] | None]
+
+    @classmethod
+    def learn(cls, frame: pd.DataFrame) -> Self:
+        return cls(
+            {
+                name: None
+                if pd.api.types.is_numeric_dtype(frame[name])
+                else sorted(_as_text_categories(frame[name]).dropna().unique())
+                for name in frame.columns
+            }
+        )
+
+    def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The known columns as float64 or fixed categories; an unseen category becomes missing."""
+        columns: dict[str, pd.Series] = {}
+        for name, categories in self.categories.items():
+            if name not in frame:
+                raise InputError(f"The model reads the column {name!r}, which these rows lack.")
+            column = frame[name]
+            if categories is None:
+                columns[name] = column.astype("float64")
+            elif column.dtype == "category" and list(column.cat.categories) == categories:
+                columns[name] = column
+            else:
+                columns[name] = _as_text_categories(column).cat.set_categories(categories)
+        return pd.DataFrame(columns, index=frame.index, copy=False)
+
+    def count_unseen(self, frame: pd.DataFrame) -> dict[str, int]:
+        """How many cells of each column hold a category that no training row had."""
+        lost = self.conform(frame).isna().sum() - frame[list(self.categories)].isna().sum()
+        return {str(name): int(count) for name, count in lost.items() if count}
+
+
+class DenseEncoder:
+    """Standardized numbers and one-hot categories, for learners that need a matrix.
+
+    A missing number becomes the mean, with an indicator where training rows had any. A missing
+    category, or one beyond the most frequent, is all zeros.
+    """
+
+    def fit(self, frame: pd.DataFrame) -> Self:
+        self.schema_ = FeatureSchema.learn(frame)
+        frame = self.schema_.conform(frame)
+        numbers = frame.select_dtypes("number")
+        self.means_ = numbers.mean().fillna(0.0)
+        self.scales_ = numbers.std(ddof=0).where(lambda spread: spread > 0, 1.0)
+        self.incomplete_ = set(numbers.columns[numbers.isna().any()])
+        self.kept_codes_ = {
+            name: np.sort(
+                frame[name]
+                .cat.codes.value_counts()
+                .drop(-1, errors="ignore")
+                .sort_index()
+                .nlargest(MAX_ONE_HOT_CATEGORIES)
+                .index.to_numpy()
+            )
+            for name in frame.columns.difference(numbers.columns)
+        }
+        self.sources_ = [
+            name for name, block in self._blocks(frame.head(0)) for _ in range(block.shape[1])
+        ]
+        """The frame column behind each matrix column."""
+        return self
+
+    def transform(self, frame: pd.DataFrame) -> Floats:
+        blocks = self._blocks(self.schema_.conform(frame))
+        return np.hstack([block for _, block in blocks], dtype=np.float64)
+
+    def _blocks(self, frame: pd.DataFrame) -> list[tuple[str, np.ndarray]]:
+        blocks = []
+        for name in frame.columns:
+            if name in self.kept_codes_:
+                codes = frame[name].cat.codes.to_numpy()
+                blocks.append((name, codes[:, None] == self.kept_codes_[name]))
+                continue
+            scaled = (frame[name].to_numpy()[:, None] - self.means_[name]) / self.scales_[name]
+            blocks.append((name, np.nan_to_num(scaled)))
+            if name in self.incomplete_:
+                blocks.append((name, np.isnan(scaled)))
+        return blocks

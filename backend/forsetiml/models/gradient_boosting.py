@@ -1,0 +1,59 @@
+"""Gradient-boosted trees with native categories."""
+
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+import xgboost
+from pydantic import Field
+
+from forsetiml.models.learner import Learner
+from forsetiml.schema import Floats
+
+
+class XGBoost(Learner):
+    id = "xgboost"
+    title = "XGBoost"
+
+    n_estimators: Annotated[int, Field(ge=1, le=5000, title="Trees")] = 100
+    max_depth: Annotated[int, Field(ge=1, le=20, title="Tree depth")] = 6
+    learning_rate: Annotated[float, Field(gt=0, le=1, title="Learning rate")] = 0.3
+    min_child_weight: Annotated[float, Field(ge=0, le=10_000, title="Least weight in a leaf")] = 1.0
+    subsample: Annotated[float, Field(gt=0, le=1, title="Share of rows per tree")] = 1.0
+    reg_lambda: Annotated[float, Field(ge=0, le=10_000, title="L2 penalty")] = 1.0
+
+    def _fit(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
+        settings = {
+            "objective": "reg:squarederror" if self.problem == "regression" else "binary:logistic",
+            "max_depth": self.max_depth,
+            "eta": self.learning_rate,
+            "min_child_weight": self.min_child_weight,
+            "subsample": self.subsample,
+            "lambda": self.reg_lambda,
+            "seed": self.random_state,
+        }
+        rows = xgboost.QuantileDMatrix(
+            _codes(frame),
+            outcome,
+            weight=weights,
+            feature_types=[
+                "q" if kind is None else "c" for kind in self.schema_.categories.values()
+            ],
+            enable_categorical=True,
+        )
+        self.booster_ = xgboost.train(settings, rows, self.n_estimators)
+
+    def _score(self, frame: pd.DataFrame) -> np.ndarray:
+        return np.asarray(self.booster_.inplace_predict(_codes(frame)))
+
+
+def _codes(frame: pd.DataFrame) -> np.ndarray:
+    """A plain matrix, since XGBoost refuses column names with brackets or `<`."""
+    matrix = np.empty(frame.shape, dtype=np.float32)
+    for position, (_, column) in enumerate(frame.items()):
+        if column.dtype == "category":
+            codes = column.cat.codes.to_numpy()
+            matrix[:, position] = np.where(codes < 0, np.nan, codes)
+        else:
+            matrix[:, position] = column.to_numpy()
+    return matrix
