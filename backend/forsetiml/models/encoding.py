@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Floats
+from forsetiml.schema import Floats, ProblemKind
 
 MAX_ONE_HOT_CATEGORIES = 100
 
@@ -53,10 +53,46 @@ class FeatureSchema:
                 columns[name] = _as_text_categories(column).cat.set_categories(categories)
         return pd.DataFrame(columns, index=frame.index, copy=False)
 
+    def without_rare(self, frame: pd.DataFrame, most: int) -> Self:
+        """Only each column's `most` frequent categories, and none that a single row holds.
+
+        One row's category can only be memorized, and free text would cost a branch for every row.
+        """
+        categories = dict(self.categories)
+        for name, column in self.conform(frame).select_dtypes("category").items():
+            counts = column.value_counts(sort=False)
+            categories[str(name)] = sorted(counts[counts > 1].nlargest(most).index)
+        return type(self)(categories)
+
     def count_unseen(self, frame: pd.DataFrame) -> dict[str, int]:
         """How many cells of each column hold a category that no training row had."""
         lost = self.conform(frame).isna().sum() - frame[list(self.categories)].isna().sum()
         return {str(name): int(count) for name, count in lost.items() if count}
+
+
+@dataclass(frozen=True)
+class OutcomeScale:
+    """Brings a regression target to mean 0 and spread 1, where the learners' settings suit it."""
+
+    center: float = 0.0
+    spread: float = 1.0
+
+    @classmethod
+    def learn(cls, outcome: Floats, problem: ProblemKind) -> Self:
+        if problem == "classification":
+            return cls()
+        return cls(float(outcome.mean()), float(outcome.std()) or 1.0)
+
+    def apply(self, outcome: Floats) -> Floats:
+        return (outcome - self.center) / self.spread
+
+    def restore(self, scores: Floats) -> Floats:
+        return scores * self.spread + self.center
+
+
+def row_products(matrix: Floats, weights: Floats) -> Floats:
+    """`matrix @ weights`, to the last bit the same for a row alone and in any batch."""
+    return np.asarray(np.matmul(np.ascontiguousarray(matrix)[:, None, :], weights)[:, 0])
 
 
 class DenseEncoder:
@@ -71,7 +107,7 @@ class DenseEncoder:
         frame = self.schema_.conform(frame)
         numbers = frame.select_dtypes("number")
         self.means_ = numbers.mean().fillna(0.0)
-        self.scales_ = numbers.std(ddof=0).where(lambda spread: spread > 0, 1.0)
+        self.scales_ = numbers.std(ddof=0).where(numbers.max() > numbers.min(), 1.0)
         self.incomplete_ = set(numbers.columns[numbers.isna().any()])
         self.kept_codes_ = {
             name: np.sort(

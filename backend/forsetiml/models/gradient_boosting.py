@@ -4,25 +4,53 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
-import xgboost
 from pydantic import Field
 
 from forsetiml.models.learner import Learner
+from forsetiml.models.trees import TreeCount
 from forsetiml.schema import Floats
 
 
 class XGBoost(Learner):
+    """Many small trees, each correcting those before it. Usually the most accurate on tables."""
+
     id = "xgboost"
     title = "XGBoost"
 
-    n_estimators: Annotated[int, Field(ge=1, le=5000, title="Trees")] = 100
-    max_depth: Annotated[int, Field(ge=1, le=20, title="Tree depth")] = 6
-    learning_rate: Annotated[float, Field(gt=0, le=1, title="Learning rate")] = 0.3
-    min_child_weight: Annotated[float, Field(ge=0, le=10_000, title="Least weight in a leaf")] = 1.0
-    subsample: Annotated[float, Field(gt=0, le=1, title="Share of rows per tree")] = 1.0
-    reg_lambda: Annotated[float, Field(ge=0, le=10_000, title="L2 penalty")] = 1.0
+    n_estimators: TreeCount = 100
+    max_depth: Annotated[
+        int, Field(ge=1, le=20, title="Tree depth", description="Deeper trees fit finer patterns.")
+    ] = 6
+    learning_rate: Annotated[
+        float,
+        Field(gt=0, le=1, title="Learning rate", description="A lower rate needs more trees."),
+    ] = 0.3
+    min_child_weight: Annotated[
+        float,
+        Field(
+            ge=0,
+            le=10_000,
+            title="Least weight in a leaf",
+            description="Higher values keep trees from fitting a few rows.",
+        ),
+    ] = 1.0
+    subsample: Annotated[
+        float,
+        Field(
+            gt=0,
+            le=1,
+            title="Share of rows per tree",
+            description="Below 1, each tree sees a random part of the rows.",
+        ),
+    ] = 1.0
+    reg_lambda: Annotated[
+        float,
+        Field(ge=0, le=10_000, title="L2 penalty", description="Higher values shrink each leaf."),
+    ] = 1.0
 
     def _fit(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
+        import xgboost
+
         settings = {
             "objective": "reg:squarederror" if self.problem == "regression" else "binary:logistic",
             "max_depth": self.max_depth,

@@ -1,0 +1,61 @@
+"""Logistic and linear regression."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+from scipy.special import expit
+
+from forsetiml.models.encoding import row_products
+from forsetiml.models.learner import MatrixLearner
+from forsetiml.schema import Floats, ProblemKind
+
+Penalty = Annotated[
+    float,
+    Field(
+        ge=1e-4,
+        le=1e6,
+        title="L2 penalty",
+        description="Higher values pull the weights toward zero, which steadies a small table.",
+    ),
+]
+
+
+class LogisticRegression(MatrixLearner):
+    """Adds up one weight for each column and category. Fast, and easy to explain."""
+
+    id = "logistic_regression"
+    title = "Logistic regression"
+    problems = ("classification",)
+
+    penalty: Penalty = 1.0
+
+    def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
+        from sklearn import linear_model
+
+        model = linear_model.LogisticRegression(C=1 / self.penalty, solver="newton-cholesky")
+        model.fit(matrix, outcome, sample_weight=weights)
+        self.coefficients_, self.intercept_ = model.coef_[0], model.intercept_[0]
+
+    def _score_matrix(self, matrix: Floats) -> Floats:
+        return np.asarray(expit(row_products(matrix, self.coefficients_) + self.intercept_))
+
+
+class LinearRegression(MatrixLearner):
+    """Adds up one weight for each column and category. Fast, and easy to explain."""
+
+    id = "linear_regression"
+    title = "Linear regression"
+    problems = ("regression",)
+
+    problem: ProblemKind = "regression"
+    penalty: Penalty = 1.0
+
+    def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
+        from sklearn import linear_model
+
+        model = linear_model.Ridge(alpha=self.penalty).fit(matrix, outcome, sample_weight=weights)
+        self.coefficients_, self.intercept_ = model.coef_, model.intercept_
+
+    def _score_matrix(self, matrix: Floats) -> Floats:
+        return np.asarray(row_products(matrix, self.coefficients_) + self.intercept_)

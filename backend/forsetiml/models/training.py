@@ -1,0 +1,109 @@
+"""The one training loop of every network. Import it late: torch loads slowly."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from forsetiml.models.network import Network
+from forsetiml.schema import Floats, ProblemKind
+
+# Large enough to measure a gap between groups within one batch.
+BATCH_ROWS = 512
+# A small table needs about as many steps as a larger one.
+LEAST_BATCHES_PER_EPOCH = 8
+
+
+@dataclass(frozen=True)
+class Batch:
+    positions: Tensor
+    inputs: Tensor
+    outcome: Tensor
+    weights: Tensor
+
+
+class Trainee:
+    """A network while it is trained, with its training rows."""
+
+    def __init__(
+        self,
+        network: Network,
+        problem: ProblemKind,
+        matrix: Floats,
+        outcome: Floats,
+        weights: Floats,
+        seed: int,
+    ) -> None:
+        self.layers = [
+            (as_tensor(weight).requires_grad_(), as_tensor(bias).requires_grad_())
+            for weight, bias in network.layers
+        ]
+        self.problem = problem
+        self.rng = np.random.default_rng(seed)
+        self.rows = Batch(
+            torch.arange(len(matrix)),
+            as_tensor(matrix),
+            as_tensor(outcome),
+            as_tensor(weights / weights.mean()),
+        )
+
+    @property
+    def parameters(self) -> list[Tensor]:
+        return [tensor for layer in self.layers for tensor in layer if tensor.requires_grad]
+
+    def hidden(self, values: Tensor, start: int = 0, stop: int = -1) -> Tensor:
+        """The activations after the hidden layers from `start` up to `stop`."""
+        for weights, biases in self.layers[start:stop]:
+            values = torch.addmm(biases, values, weights).relu()
+        return values
+
+    def outputs(self, values: Tensor, start: int = 0) -> Tensor:
+        """Log odds, or standardized predictions, for the input of layer `start`."""
+        weights, biases = self.layers[-1]
+        return torch.addmm(biases, self.hidden(values, start), weights)[:, 0]
+
+    def loss(self, outputs: Tensor, batch: Batch) -> Tensor:
+        if self.problem == "regression":
+            return (batch.weights * (outputs - batch.outcome).square()).mean() / 2
+        return functional.binary_cross_entropy_with_logits(outputs, batch.outcome, batch.weights)
+
+    def plain_gradients(self, batch: Batch) -> None:
+        torch.autograd.backward(self.loss(self.outputs(batch.inputs), batch))
+
+    def train(
+        self,
+        set_gradients: Callable[[Batch], None],
+        epochs: int,
+        learning_rate: float,
+        penalty: float,
+    ) -> Network:
+        """Adam on random batches, its rate falling to zero. `penalty` weighs against all rows."""
+        rows = self.rows
+        count = len(rows.positions)
+        steps = epochs * max(count // BATCH_ROWS, LEAST_BATCHES_PER_EPOCH)
+        weights = [tensor for tensor in self.parameters if tensor.ndim == 2]
+        biases = [tensor for tensor in self.parameters if tensor.ndim == 1]
+        optimizer = torch.optim.Adam(
+            [{"params": weights, "weight_decay": penalty / count}, {"params": biases}], fused=True
+        )
+        for step in range(steps):
+            for group in optimizer.param_groups:
+                group["lr"] = learning_rate * (1 + math.cos(math.pi * step / steps)) / 2
+            at = torch.from_numpy(self.rng.choice(count, min(count, BATCH_ROWS), replace=False))
+            optimizer.zero_grad()
+            inputs = rows.inputs.index_select(0, at)
+            set_gradients(Batch(at, inputs, rows.outcome[at], rows.weights[at]))
+            optimizer.step()
+        return Network([(_as_array(weight), _as_array(bias)) for weight, bias in self.layers])
+
+
+def as_tensor(values: np.ndarray) -> Tensor:
+    return torch.from_numpy(np.array(values, dtype=np.float32, order="C"))
+
+
+def _as_array(tensor: Tensor) -> Floats:
+    return np.array(tensor.detach().numpy(), dtype=np.float64)

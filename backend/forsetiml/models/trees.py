@@ -1,0 +1,88 @@
+"""A single decision tree, and a random forest."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from forsetiml.models.learner import MatrixLearner
+from forsetiml.schema import Floats
+
+TreeCount = Annotated[
+    int, Field(ge=1, le=5000, title="Trees", description="More trees take longer to train.")
+]
+Depth = Annotated[
+    int, Field(ge=1, le=64, title="Tree depth", description="Deeper trees fit finer patterns.")
+]
+LeafRows = Annotated[
+    int,
+    Field(
+        ge=1,
+        le=100_000,
+        title="Fewest rows in a leaf",
+        description="Higher values keep trees from fitting a few rows.",
+    ),
+]
+
+
+# On outcomes of 0 and 1 squared error is half the Gini impurity, and a leaf's mean is its
+# probability, so regression trees serve both problems.
+class DecisionTree(MatrixLearner):
+    """One tree of yes-or-no questions. Less accurate, but its rules can be read."""
+
+    id = "decision_tree"
+    title = "Decision tree"
+
+    max_depth: Depth = 8
+    min_samples_leaf: LeafRows = 20
+
+    def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
+        from sklearn.tree import DecisionTreeRegressor
+
+        self.tree_ = DecisionTreeRegressor(
+            max_depth=self.max_depth,
+            min_samples_leaf=self.min_samples_leaf,
+            random_state=self.random_state,
+        ).fit(matrix, outcome, sample_weight=weights)
+
+    def _score_matrix(self, matrix: Floats) -> Floats:
+        return _within_range(self, self.tree_.predict(matrix))
+
+
+class RandomForest(MatrixLearner):
+    """Averages many trees, each grown on a random part of the rows and columns."""
+
+    id = "random_forest"
+    title = "Random forest"
+
+    n_estimators: TreeCount = 100
+    max_depth: Depth = 16
+    min_samples_leaf: LeafRows = 5
+    max_features: Annotated[
+        float,
+        Field(
+            gt=0,
+            le=1,
+            title="Share of columns per split",
+            description="Lower values make the trees differ more.",
+        ),
+    ] = 0.3
+
+    def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
+        from sklearn.ensemble import RandomForestRegressor
+
+        self.forest_ = RandomForestRegressor(
+            n_estimators=self.n_estimators,
+            max_depth=self.max_depth,
+            min_samples_leaf=self.min_samples_leaf,
+            max_features=self.max_features,
+            random_state=self.random_state,
+        ).fit(matrix, outcome, sample_weight=weights)
+
+    def _score_matrix(self, matrix: Floats) -> Floats:
+        return _within_range(self, self.forest_.predict(matrix))
+
+
+def _within_range(learner: MatrixLearner, means: Floats) -> Floats:
+    """Rounding can carry a weighted mean of ones just past 1."""
+    return means if learner.problem == "regression" else np.clip(means, 0, 1)
