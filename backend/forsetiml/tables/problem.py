@@ -22,7 +22,9 @@ class RowAccount(Result):
 class Notice(Result):
     """Something about a column that the user should know before trusting a result."""
 
-    kind: Literal["identifier", "determines_outcome", "merged_spellings", "constant"]
+    kind: Literal[
+        "identifier", "determines_outcome", "merged_spellings", "constant", "unknown_values"
+    ]
     column: str
     message: str
 

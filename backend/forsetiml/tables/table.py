@@ -6,9 +6,11 @@ from typing import Literal
 import pandas as pd
 from pydantic import Field
 
-from forsetiml.schema import Spec
+from forsetiml.schema import Result, Spec
 
 ColumnKind = Literal["numeric", "categorical"]
+DecimalMark = Literal[".", ","]
+FileFormat = Literal["csv", "xlsx", "parquet"]
 
 
 class ReadOptions(Spec):
@@ -19,8 +21,33 @@ class ReadOptions(Spec):
     """The line or sheet row that holds the column names, counted from 1."""
     encoding: str | None = None
     delimiter: str | None = Field(default=None, min_length=1, max_length=1)
-    decimal: Literal[".", ","] | None = None
+    decimal: DecimalMark | None = None
+    expected_decimal: DecimalMark | None = None
+    """The mark of an earlier file, which settles a number such as 1.234 if nothing else does."""
     column_kinds: dict[str, ColumnKind] = Field(default_factory=dict)
+    """In a column declared numeric, whatever is not a number is missing."""
+
+
+class SkippedRows(Result):
+    reason: Literal["title", "blank", "repeated_header", "totals", "footer"]
+    count: int
+    lines: list[int]
+    """The first few, counted from 1."""
+
+
+class ReadReport(Result):
+    """How a file was read. What does not apply to its format is None."""
+
+    format: FileFormat
+    sheets: list[str] = Field(default_factory=list)
+    sheet: str | None = None
+    header_row: int | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: DecimalMark | None = None
+    skipped: list[SkippedRows] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    """Columns that were renamed, left out, or typed in a way worth a look."""
 
 
 @dataclass(frozen=True)
@@ -31,3 +58,6 @@ class Table:
     """Every cell as the file spells it, trimmed: categorical text, NaN where blank."""
     values: pd.DataFrame
     """The typed columns: float64, or categorical text with sorted categories."""
+
+    def kind(self, name: str) -> ColumnKind:
+        return "numeric" if self.values[name].dtype == "float64" else "categorical"

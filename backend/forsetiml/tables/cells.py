@@ -1,0 +1,69 @@
+"""Columns of text, held as codes into their distinct values so that work is done once a value."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from forsetiml.schema import Ints
+
+# Whitespace, and the invisible padding of fixed-width exports and pasted web pages.
+PADDING = " \t\r\n\v\f\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip(PADDING))
+
+
+def spread(per_value: NDArray[Any], column: pd.Categorical, blank: Any) -> NDArray[Any]:
+    """One entry for each distinct value becomes one for each row."""
+    return np.append(per_value, np.array(blank, per_value.dtype))[column.codes]
+
+
+def tally(column: pd.Categorical) -> Ints:
+    """How many rows hold each distinct value."""
+    return np.bincount(column.codes[column.codes >= 0], minlength=len(column.categories))
+
+
+def compact(column: pd.Categorical) -> pd.Categorical:
+    """Without unused categories; unlike pandas' own method, this does not sort the rows."""
+    used = tally(column) > 0
+    if used.all():
+        return column
+    codes = spread(np.cumsum(used, dtype=np.int32) - 1, column, -1)
+    return pd.Categorical.from_codes(codes, column.categories[used])
+
+
+def categorize(codes: NDArray[Any], texts: pa.Array | Sequence[str | None]) -> pd.Categorical:
+    """Rows that point into `texts`, as sorted distinct categories; -1 and None are blank."""
+    encoded = pa.array(texts, pa.large_string()).dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    rank = np.full(len(order) + 1, -1, np.int32)
+    rank[order] = np.arange(len(order))
+    recoded = np.append(rank[encoded.indices.fill_null(-1).to_numpy()], np.int32(-1))
+    categories = pd.Index(pd.array(encoded.dictionary.take(order), dtype="str"))
+    return pd.Categorical.from_codes(recoded[codes], categories)
+
+
+def text_column(codes: NDArray[Any], texts: pa.Array) -> pd.Categorical:
+    """As `categorize`, with each text tidied, and blank where nothing is left of it."""
+    texts = pc.utf8_trim(texts.cast(pa.large_string()), PADDING)
+    accented = pc.invert(pc.string_is_ascii(texts)).fill_null(False)
+    if pc.any(accented).as_py():
+        composed = [tidy(text) for text in texts.filter(accented).to_pylist()]
+        texts = pc.replace_with_mask(texts, accented, pa.array(composed, texts.type))
+    return categorize(codes, pc.if_else(pc.equal(texts, ""), None, texts))
+
+
+def from_dictionary(chunks: pa.ChunkedArray) -> pd.Categorical:
+    whole = chunks.combine_chunks()
+    return text_column(whole.indices.fill_null(-1).to_numpy(), whole.dictionary)
+
+
+def categorical(column: pd.Series) -> pd.Categorical:
+    return pd.Categorical(column.array, copy=False)

@@ -1,0 +1,68 @@
+"""Sensitive columns become named groups."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Bools, Floats
+from forsetiml.tables.cells import compact, spread
+from forsetiml.tables.limits import MAX_GROUPS
+from forsetiml.tables.numerals import spell_number
+from forsetiml.tables.problem import BLANK_GROUP, CROSSING
+from forsetiml.tables.spelling import is_marker, listing
+
+
+def bands(numbers: Floats, cuts: Sequence[float]) -> pd.Categorical:
+    """Each band includes its upper end: <=25, 25-60, >60."""
+    points = [spell_number(cut) for cut in cuts]
+    names = [f"<={points[0]}", *(f"{low}-{high}" for low, high in pairwise(points))]
+    codes = np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers))
+    return pd.Categorical.from_codes(codes, pd.Index([*names, f">{points[-1]}"]))
+
+
+def check_group_count(count: int, columns: Sequence[str]) -> None:
+    if count > MAX_GROUPS:
+        raise InputError(
+            f"{listing(columns)} would make more than the limit of {MAX_GROUPS:,} groups. Cut a "
+            "numeric column into bands, or choose columns with fewer values.",
+            "sensitive",
+        )
+
+
+def cross(parts: dict[str, pd.Categorical]) -> pd.Categorical:
+    """Every combination that occurs, in the parts' own order with blanks last."""
+    codes = np.zeros(len(next(iter(parts.values()))), np.int64)
+    names: list[tuple[str, ...]] = [()]
+    for part in parts.values():
+        labels = [*part.categories, BLANK_GROUP]
+        codes, pairs = pd.factorize(
+            codes * len(labels) + part.codes.astype(np.int64) % len(labels), sort=True
+        )
+        check_group_count(len(pairs), list(parts))
+        names = [(*names[pair // len(labels)], labels[pair % len(labels)]) for pair in pairs]
+    return _named(codes, [CROSSING.join(name) for name in names])
+
+
+def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
+    merged, distinct = pd.factorize(pd.Index(names))
+    return compact(pd.Categorical.from_codes(merged[codes], distinct))
+
+
+def unknown_rows(parts: dict[str, pd.Categorical]) -> Bools:
+    """Rows with a blank, or a marker such as `?`, in any sensitive column."""
+    masks = [
+        spread(is_marker(part.categories) | (part.categories == BLANK_GROUP), part, True)
+        for part in parts.values()
+    ]
+    return np.any(masks, axis=0)
+
+
+def against_rest(
+    groups: pd.Categorical, unknown: Bools, unprivileged: str, rest: str
+) -> pd.Categorical:
+    """The unprivileged group, the other known values, and the rows whose group is not known."""
+    named = spread(np.asarray(groups.categories == unprivileged), groups, False)
+    return _named(np.where(named, 0, np.where(unknown, 2, 1)), [unprivileged, rest, BLANK_GROUP])

@@ -1,0 +1,56 @@
+"""Which of a file's first rows names the columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from forsetiml.errors import InputError
+from forsetiml.tables.cells import tidy
+from forsetiml.tables.numerals import are_numbers
+from forsetiml.tables.spelling import listing
+
+Row = tuple[int, list[str]]
+"""The line on which a row starts, and its cells."""
+
+
+def filled(cells: Sequence[str]) -> list[str]:
+    return [text for cell in cells if (text := tidy(cell))]
+
+
+def find_header(head: Sequence[Row]) -> int:
+    """The header's position among rows that are not blank. Titles above it are sparser."""
+    counts = [len(filled(cells)) for _, cells in head]
+    usual = np.quantile(counts, 0.75, method="lower" if len(head) > 2 else "higher")
+    position = next(index for index, count in enumerate(counts) if count >= usual)
+    cells = head[position][1]
+    if position and not are_numbers(filled(above := head[position - 1][1])).any():
+        # A header may leave columns unnamed, as pandas does its index.
+        only_first_unnamed = len(above) > 1 and not above[0] and all(above[1 : len(cells)])
+        names_most = 2 * counts[position - 1] > usual or (only_first_unnamed and usual == 2)
+        if names_most and (only_first_unnamed or are_numbers(filled(cells)).any()):
+            return position - 1
+    _refuse_data_as_header(head[position], head[position + 1 :])
+    return position
+
+
+def _refuse_data_as_header(header: Row, body: Sequence[Row]) -> None:
+    line, cells = header
+    names = [tidy(cell) for cell in cells]
+    numeric = are_numbers(names)
+    if not numeric.any() or names == [str(index) for index in range(len(names))]:
+        return
+    below = [
+        filled([row[index] for _, row in body if index < len(row)]) for index in range(len(names))
+    ]
+    if any(
+        not is_number and values and are_numbers(values).all()
+        for is_number, values in zip(numeric, below, strict=True)
+    ):
+        return
+    # Years can name columns, but a name does not come again among its own values.
+    if any(name in values for name, values in zip(names, below, strict=True)):
+        raise InputError(
+            f"Line {line} holds data ({listing(filled(cells)[:4])}) where the column names should "
+            f"be. Add a line of names, or set the header row to {line} if these are the names.",
+            "header_row",
+        )

@@ -1,0 +1,67 @@
+"""Numbers as people write them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from forsetiml.schema import Bools, Floats
+from forsetiml.tables.table import DecimalMark
+
+_CURRENCY = "[$€£¥₹]"
+_WIDE_CHARACTERS = "[\uff01-\uff5e\xa0\u2009\u202f]"
+_DECORATIONS = (
+    ("^[\u2212\u2013]", "-"),
+    (rf"^(\(?-?){_CURRENCY} ?", r"\1"),
+    (rf" ?({_CURRENCY}|%)(\)?)$", r"\2"),
+    (r"^\(([^-+].*)\)$", r"-\1"),
+    (r"^([^-+].*)-$", r"-\1"),
+)
+
+
+def matches(texts: pa.Array | pd.Index, pattern: str) -> Bools:
+    return np.array(pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern), bool)
+
+
+def parse_numbers(texts: pd.Index | Sequence[str], mark: DecimalMark) -> Floats:
+    """Each text's finite value, or NaN. A currency or percent sign does not change the value."""
+    array = pa.array(texts, pa.large_string())
+    numbers = _plain(array, mark)
+    rest = np.isnan(numbers) & matches(array, r"^[^\pL]*\pN[^\pL]*$")
+    if rest.any():
+        numbers[rest] = _plain(_undecorated(array.filter(rest), mark), mark)
+    return numbers
+
+
+def are_numbers(texts: pd.Index | Sequence[str]) -> Bools:
+    """Which texts are numbers under either decimal mark."""
+    return ~(np.isnan(parse_numbers(texts, ".")) & np.isnan(parse_numbers(texts, ",")))
+
+
+def spell_number(number: float) -> str:
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def _plain(texts: pa.Array, mark: DecimalMark) -> Floats:
+    point = re.escape(mark)
+    plain = matches(texts, rf"^[+-]?(\d+({point}\d*)?|{point}\d+)([eE][+-]?\d+)?$")
+    numbers = np.full(len(texts), np.nan)
+    numbers[plain] = pc.replace_substring(texts.filter(plain), mark, ".").cast(pa.float64())
+    # Adding zero turns -0 into 0.
+    return np.where(np.isfinite(numbers), numbers + 0.0, np.nan)
+
+
+def _undecorated(texts: pa.Array, mark: DecimalMark) -> pa.Array:
+    if matches(texts, _WIDE_CHARACTERS).any():
+        texts = pa.array([unicodedata.normalize("NFKC", text) for text in texts.to_pylist()])
+    for pattern, replacement in _DECORATIONS:
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    gap = "[, '\u2019]" if mark == "." else "[. '\u2019]"
+    # The second form is India's: 12,34,567.
+    whole = rf"[1-9]\d{{0,2}}({gap}\d{{3}})+|[1-9]\d?(,\d\d)+{gap}\d{{3}}"
+    grouped = matches(texts, rf"^[+-]?({whole})({re.escape(mark)}\d*)?$")
+    return pc.if_else(grouped, pc.replace_substring_regex(texts, gap, ""), texts)

@@ -1,0 +1,231 @@
+"""A table and its roles become a validated problem, with every row accounted for."""
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Bools, Ints
+from forsetiml.tables.cells import categorical, compact, spread
+from forsetiml.tables.groups import against_rest, bands, check_group_count, cross, unknown_rows
+from forsetiml.tables.labels import read_labels
+from forsetiml.tables.limits import MAX_GROUPS
+from forsetiml.tables.numerals import spell_number
+from forsetiml.tables.outcomes import Coded, read_decisions, read_numbers, read_outcome
+from forsetiml.tables.problem import BLANK_GROUP, Notice, Problem, RowAccount
+from forsetiml.tables.role_checks import resolve_roles
+from forsetiml.tables.roles import Roles
+from forsetiml.tables.screening import determines, is_identifier
+from forsetiml.tables.spelling import is_marker, listing, quote, require
+from forsetiml.tables.table import Table
+
+_NO_VALUE = {"target": "no outcome", "decision": "no decision", "score": "no score"}
+_NOTABLE_SHARE = 0.05
+
+
+def prepare(table: Table, roles: Roles) -> Problem:
+    roles = resolve_roles(roles, list(table.values.columns))
+    coded = _read_judgements(table, roles)
+    notices = [notice for column in coded.values() for notice in column.notices]
+    parts = sensitive_parts(table, roles, notices)
+    columns = _describe(table, roles, parts, notices)
+    positions, account = _use_rows(roles, coded, columns)
+    if "decision" in coded and account.dropped.get("no outcome", 0) > _NOTABLE_SHARE * account.read:
+        notices.append(_selective_outcomes(str(roles.target)))
+
+    if account.dropped:
+        parts = {name: compact(part[positions]) for name, part in parts.items()}
+        columns = pd.DataFrame(
+            {name: _take(columns[name], positions) for name in columns.columns},
+            index=pd.RangeIndex(len(positions)),
+            copy=False,
+        )
+    used = {role: column.values[positions] for role, column in coded.items()}
+    if "target" in used:
+        _check_varies(roles, coded["target"], used["target"])
+    groups, unprivileged = _form_groups(parts, roles, notices)
+
+    hidden = [name for name in roles.sensitive if not roles.use_sensitive or name in roles.ignore]
+    feature_names = [name for name in columns.columns if name not in hidden]
+    if "target" in used:
+        notices += [
+            _stand_in(name, str(roles.target))
+            for name in feature_names
+            if determines(columns[name], used["target"], roles.problem)
+        ]
+    worded = coded.get("target") or coded.get("decision")
+    return Problem(
+        roles=roles,
+        columns=columns,
+        feature_names=feature_names,
+        groups=groups,
+        unprivileged=unprivileged,
+        outcome=used.get("target"),
+        decisions=used.get("decision"),
+        scores=used.get("score"),
+        labels=worded.labels if worded and roles.problem == "classification" else None,
+        positions=positions,
+        account=account,
+        notices=notices,
+    )
+
+
+def _read_judgements(table: Table, roles: Roles) -> dict[str, Coded]:
+    """The target, the decisions and the scores, by role, as far as they are given."""
+    coded: dict[str, Coded] = {}
+    for role in _NO_VALUE:
+        if (name := getattr(roles, role)) is None:
+            continue
+        if role == "score" or roles.problem == "regression":
+            coded[role] = read_numbers(table, name, role)
+        elif role == "target":
+            coded[role] = read_outcome(table, name, roles.favorable)
+        else:
+            coded[role] = read_decisions(table, name, roles.favorable_decision, coded.get("target"))
+    return coded
+
+
+def sensitive_parts(table: Table, roles: Roles, notices: list[Notice]) -> dict[str, pd.Categorical]:
+    """Each sensitive column as bands or labels."""
+    parts = {}
+    for name in roles.sensitive:
+        if name in roles.cuts:
+            parts[name] = bands(read_numbers(table, name, "cuts").values, roles.cuts[name])
+            continue
+        # Refused before any spelling is compared; merging cannot save ten times the limit.
+        if len(table.cells[name].cat.categories) > 10 * MAX_GROUPS:
+            check_group_count(len(table.cells[name].cat.categories), [name])
+        labels = read_labels(table, name)
+        notices += labels.notices()
+        in_order = [labels.numbers[number] for number in sorted(labels.numbers)]
+        parts[name] = labels.rows.reorder_categories(in_order) if in_order else labels.rows
+    return parts
+
+
+def _describe(
+    table: Table, roles: Roles, parts: dict[str, pd.Categorical], notices: list[Notice]
+) -> pd.DataFrame:
+    """The features and the sensitive columns, for all rows."""
+    left_out = {roles.target, roles.decision, roles.score, *roles.ignore} - set(roles.sensitive)
+    wanted = {*roles.sensitive, *roles.static, *roles.legitimate, *roles.keep}
+    columns: dict[str, pd.Series] = {}
+    for name in table.values.columns:
+        if name in left_out:
+            continue
+        column = table.values[name]
+        numeric = table.kind(name) == "numeric"
+        if name not in wanted and (notice := _useless(name, column)):
+            notices.append(notice)
+        elif numeric and name in roles.categorical:
+            columns[name] = pd.Series(read_labels(table, name).rows)
+        else:
+            columns[name] = pd.Series(parts[name]) if name in parts and not numeric else column
+    return pd.DataFrame(columns, index=table.values.index, copy=False)
+
+
+def _useless(name: str, column: pd.Series) -> Notice | None:
+    values = column.to_numpy() if column.dtype == "float64" else column.cat.codes.to_numpy()
+    if (values == values[0]).all() or not column.count():
+        message = f"{quote(name)} is the same in every row, so it is not a feature."
+        return Notice(kind="constant", column=name, message=message)
+    if is_identifier(name, column):
+        message = (
+            f"{quote(name)} looks like an identifier or free text, so it is not a feature. "
+            "Keep it if it does describe a person."
+        )
+        return Notice(kind="identifier", column=name, message=message)
+    return None
+
+
+def _use_rows(
+    roles: Roles, coded: dict[str, Coded], columns: pd.DataFrame
+) -> tuple[Ints, RowAccount]:
+    gaps = {_NO_VALUE[role]: np.isnan(column.values) for role, column in coded.items()}
+    if roles.missing == "drop":
+        gaps["missing values"] = np.any([_missing(columns[name]) for name in columns], axis=0)
+    kept = np.ones(len(columns), bool)
+    dropped = {}
+    for reason, gap in gaps.items():
+        if count := int((kept & gap).sum()):
+            dropped[reason] = count
+        kept &= ~gap
+        if not kept.any():
+            role = next((role for role, text in _NO_VALUE.items() if text == reason), "missing")
+            raise InputError(f"No row is left: every remaining one has {reason}.", role)
+    positions = np.flatnonzero(kept)
+    return positions, RowAccount(read=len(kept), used=len(positions), dropped=dropped)
+
+
+def _missing(column: pd.Series) -> Bools:
+    if column.dtype == "float64":
+        return column.isna().to_numpy()
+    texts = categorical(column)
+    return spread(is_marker(texts.categories), texts, True)
+
+
+def _take(column: pd.Series, positions: Ints) -> np.ndarray | pd.Categorical:
+    if column.dtype == "float64":
+        return column.to_numpy()[positions]
+    return compact(categorical(column)[positions])
+
+
+def _check_varies(roles: Roles, target: Coded, outcome: np.ndarray) -> None:
+    if outcome.min() < outcome.max():
+        return
+    name = quote(str(roles.target))
+    if roles.problem == "regression":
+        raise InputError(f"The target {name} is {spell_number(outcome[0])} in every row.", "target")
+    if len(target.favorable) > 1 and not target.unfavorable:
+        raise InputError(f"Every value of {name} is named favorable; leave one out.", "favorable")
+    words = listing(target.favorable if outcome[0] else target.unfavorable)
+    raise InputError(
+        f"The target {name} has only one class: every usable row is {words}. "
+        "Both favorable and unfavorable outcomes are needed.",
+        "target",
+    )
+
+
+def _form_groups(
+    parts: dict[str, pd.Categorical], roles: Roles, notices: list[Notice]
+) -> tuple[pd.Categorical, str | None]:
+    groups = cross(parts)
+    names = [name for name in groups.categories if name != BLANK_GROUP]
+    if len(names) < 2:
+        found = f"only one group, {quote(names[0])}" if names else "no group: it is blank"
+        raise InputError(
+            f"{listing(roles.sensitive)} gives {found}. At least two are needed to compare.",
+            "cuts" if roles.cuts else "sensitive",
+        )
+    if roles.unprivileged is None:
+        return groups, None
+
+    unprivileged = require(roles.unprivileged, names, "group", "unprivileged")
+    unknown = unknown_rows(parts)
+    others = [name for name in compact(groups[~unknown]).categories if name != unprivileged]
+    if not others:
+        raise InputError(
+            f"No other known group is left to compare {quote(unprivileged)} with.", "unprivileged"
+        )
+    if vague := [name for name in names if name != unprivileged and name not in others]:
+        message = (
+            f"{listing(vague)} does not tell whether a person is {quote(unprivileged)}, so those "
+            f"rows are in the group {BLANK_GROUP}."
+        )
+        notices.append(Notice(kind="unknown_values", column=roles.sensitive[0], message=message))
+    rest = others[0] if len(others) == 1 else f"not {unprivileged}"
+    return against_rest(groups, unknown, unprivileged, rest), unprivileged
+
+
+def _stand_in(name: str, target: str) -> Notice:
+    message = (
+        f"{quote(name)} all but determines {quote(target)}. If it is a copy, or is known only "
+        "after the outcome, ignore it: a model would learn nothing else."
+    )
+    return Notice(kind="determines_outcome", column=name, message=message)
+
+
+def _selective_outcomes(target: str) -> Notice:
+    message = (
+        f"Rows without {quote(target)} are left out. If only accepted people have an outcome, "
+        "that hides the rejections: audit the decisions without a target as well."
+    )
+    return Notice(kind="unknown_values", column=target, message=message)

@@ -1,0 +1,104 @@
+"""What each column holds, small enough to send to a browser."""
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.schema import Floats, Result
+from forsetiml.tables.cells import categorical, tally
+from forsetiml.tables.screening import is_identifier
+from forsetiml.tables.spelling import is_marker
+from forsetiml.tables.table import ColumnKind, Table
+
+_LISTED_VALUES = 50
+_BINS = 20
+
+
+class ValueCount(Result):
+    value: str
+    count: int
+
+
+class Bin(Result):
+    low: float
+    high: float
+    count: int
+
+
+class NumberSummary(Result):
+    minimum: float
+    median: float
+    mean: float
+    maximum: float
+    histogram: list[Bin]
+
+
+class ColumnProfile(Result):
+    name: str
+    kind: ColumnKind
+    missing: int
+    """Blank cells, and in a numeric column those that hold no number."""
+    marked_missing: int
+    """Cells such as `?` or `NA` in a categorical column, where they are a category."""
+    distinct: int
+    values: list[ValueCount]
+    """The most frequent values as the file spells them, most frequent first."""
+    numbers: NumberSummary | None
+    identifier: bool
+
+
+def profile_table(table: Table) -> list[ColumnProfile]:
+    return [_profile(table, name) for name in table.values.columns]
+
+
+def _profile(table: Table, name: str) -> ColumnProfile:
+    column, cells = table.values[name], categorical(table.cells[name])
+    numeric = table.kind(name) == "numeric"
+    present = column.notna().to_numpy()
+    counts = tally(cells[present])
+    frequent = np.argsort(-counts, kind="stable")[:_LISTED_VALUES]
+    distinct = column.nunique()
+    return ColumnProfile(
+        name=name,
+        kind=table.kind(name),
+        missing=int((~present).sum()),
+        marked_missing=int(counts[is_marker(cells.categories)].sum()),
+        distinct=distinct,
+        values=[
+            ValueCount(value=cells.categories[index], count=int(counts[index]))
+            for index in frequent
+            if counts[index]
+        ],
+        numbers=_summarize(column[present]) if numeric and distinct else None,
+        identifier=is_identifier(name, column),
+    )
+
+
+def _summarize(column: pd.Series) -> NumberSummary:
+    numbers = column.to_numpy()
+    # Halving first keeps the largest floats from overflowing.
+    return NumberSummary(
+        minimum=numbers.min(),
+        median=float(np.median(numbers / 2) * 2),
+        mean=(numbers / len(numbers)).sum(),
+        maximum=numbers.max(),
+        histogram=_histogram(numbers),
+    )
+
+
+def _histogram(numbers: Floats) -> list[Bin]:
+    low, high = numbers.min(), numbers.max()
+    if low == high:
+        return [Bin(low=low, high=high, count=len(numbers))]
+    if max(-low, high) < 1e15 and not (numbers % 1).any():
+        # Whole numbers get bins of whole width, or some bins would hold one value more.
+        step = np.ceil((high - low + 1) / _BINS)
+        counts = np.bincount(((numbers - low) // step).astype(np.int64))
+        starts = low + step * np.arange(len(counts))
+        ends = np.minimum(starts + step - 1, high)
+    else:
+        edges = np.unique(np.linspace(low / 2, high / 2, _BINS + 1) * 2)
+        counts, starts, ends = np.histogram(numbers, edges)[0], edges[:-1], edges[1:]
+    return [
+        Bin(low=start, high=end, count=int(count))
+        for start, end, count in zip(starts, ends, counts, strict=True)
+    ]

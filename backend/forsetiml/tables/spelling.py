@@ -1,0 +1,73 @@
+"""When two spellings mean the same, and how messages quote and suggest them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Bools
+
+MISSING_MARKERS = frozenset(
+    {"?", ".", "na", "n/a", "null", "nan", "<na>", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+)
+_LONGEST_QUOTE = 60
+_LONGEST_LIST = 8
+# Three zeros may be thousands, so only one or two are dropped.
+_EMPTY_ENDING = re.compile(r"(?<=\d)[.,]00?$|(?<=\w)\.$")
+
+
+def fold(text: str) -> str:
+    """What `Male`, `male ` and `Male.` have in common, or `1` and `1.0`."""
+    words = unicodedata.normalize("NFKC", text).casefold().split()
+    return _EMPTY_ENDING.sub("", " ".join(words))
+
+
+def is_marker(texts: pd.Index) -> Bools:
+    """Which texts stand for a missing value."""
+    return np.asarray(texts.str.lower().isin(MISSING_MARKERS))
+
+
+def quote(text: str) -> str:
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+
+
+def listing(texts: Iterable[str]) -> str:
+    texts = list(texts)
+    shown = ", ".join(quote(text) for text in texts[:_LONGEST_LIST])
+    more = len(texts) - _LONGEST_LIST
+    return f"{shown} and {more:,} more" if more > 0 else shown
+
+
+def find(wanted: str, choices: Collection[str]) -> str | None:
+    """The choice spelled as wanted, or else the only one that differs just in case or spacing."""
+    if wanted in choices:
+        return wanted
+    key = fold(wanted)
+    alike = [choice for choice in choices if fold(choice) == key]
+    return alike[0] if len(alike) == 1 else None
+
+
+def close_matches(wanted: str, choices: Iterable[str]) -> list[str]:
+    by_key = {fold(choice): choice for choice in choices}
+    keys = difflib.get_close_matches(fold(wanted), by_key, n=2)
+    return [by_key[key] for key in keys or by_key if keys or key.startswith(f"{fold(wanted)} (")]
+
+
+def suggestion(wanted: str, choices: Collection[str]) -> str:
+    if close := close_matches(wanted, choices):
+        return f"Did you mean {' or '.join(quote(choice) for choice in close)}?"
+    return f"Choose from {listing(choices)}."
+
+
+def require(wanted: str, choices: Collection[str], what: str, field: str) -> str:
+    found = find(wanted, choices)
+    if found is None:
+        raise InputError(
+            f"There is no {what} {quote(wanted)}. {suggestion(wanted, choices)}", field
+        )
+    return found

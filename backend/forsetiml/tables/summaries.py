@@ -1,0 +1,87 @@
+"""Rows that describe a table instead of a person: totals, and notes below it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.schema import Bools, Ints
+from forsetiml.tables.cells import spread, tally
+from forsetiml.tables.numerals import are_numbers, matches, parse_numbers
+
+_TOTAL = r"(?i)^((grand|sub)[ -]?)?(totals?|totaal|totale|sum|summe|gesamt)\b|\s(sub)?total$"
+_STATISTIC = r"(?i)^(average|mean|median|count):?$"
+_LONGEST_TAIL = 20
+_LABEL_COLUMNS = 3
+_TEXT_SAMPLE = 50
+
+
+def find_summaries(
+    columns: Sequence[pd.Categorical], lines: Ints, short: Bools
+) -> tuple[Bools, Bools]:
+    """Masks of the totals rows and of the footer; `short` marks rows with too few cells."""
+    totals, footer = _subtotals(columns), np.zeros(len(lines), bool)
+    notes: list[int] = []
+    for row in range(len(lines) - 1, max(len(lines) - 1 - _LONGEST_TAIL, 0), -1):
+        cells = [(column, column[row]) for column in columns if column.codes[row] >= 0]
+        if totals[row] or _is_labelled_total(cells) or _is_bare_total(cells, len(columns)):
+            totals[row] = True
+        elif len(cells) == 1 and len(columns) > 1 and _is_unique_text(*cells[0]):
+            notes.append(row)
+            # A lone name may be a person with no other values, unless it is set apart.
+            if not short[row] and lines[row] == lines[row - 1] + 1:
+                continue
+        else:
+            break
+        footer[notes] = True
+    return totals, footer
+
+
+def _is_unique_text(column: pd.Categorical, text: str) -> bool:
+    return not are_numbers([text])[0] and int((column == text).sum()) == 1
+
+
+def _is_labelled_total(cells: Sequence[tuple[pd.Categorical, str]]) -> bool:
+    texts = [text for _, text in cells]
+    words = [cell for cell, number in zip(cells, are_numbers(texts), strict=True) if not number]
+    if len(words) != 1:
+        return False
+    column, label = words[0]
+    labels = pd.Index([label])
+    is_label = matches(labels, _TOTAL)[0] or matches(labels, _STATISTIC)[0]
+    return bool(is_label) and _is_unique_text(column, label)
+
+
+def _is_bare_total(cells: Sequence[tuple[pd.Categorical, str]], width: int) -> bool:
+    """Whether the row has gaps, and each of its cells is the sum of three or more others."""
+
+    def is_sum(column: pd.Categorical, text: str) -> bool:
+        for mark in (".", ","):
+            if value := np.nan_to_num(parse_numbers([text], mark)[0]):
+                numbers, counts = parse_numbers(column.categories, mark), tally(column)
+                addends = counts[np.abs(numbers) > 0].sum() - 1
+                if addends >= 3 and np.isclose(np.nansum(numbers * counts), 2 * value, rtol=1e-6):
+                    return True
+        return False
+
+    return len(cells) < width and all(is_sum(column, text) for column, text in cells)
+
+
+def _subtotals(columns: Sequence[pd.Categorical]) -> Bools:
+    """Rows anywhere that are labelled as totals and leave every other text column blank."""
+    found = np.zeros(len(columns[0]), bool)
+    for column in columns[:_LABEL_COLUMNS]:
+        labelled = spread(matches(column.categories, _TOTAL), column, False)
+        if not labelled.any():
+            continue
+        texts = [
+            other.codes >= 0
+            for other in columns
+            if other is not column and not are_numbers(other.categories[:_TEXT_SAMPLE]).all()
+        ]
+        # "Total" can be a real category; it is a label only where no such row has other text.
+        if any(present[~labelled].all() for present in texts) and not any(
+            present[labelled].any() for present in texts
+        ):
+            found |= labelled
+    return found
