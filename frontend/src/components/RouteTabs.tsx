@@ -1,0 +1,34 @@
+import { Tabs } from "@mantine/core";
+import { Suspense } from "react";
+import { Outlet, useLocation, useMatches, useNavigate } from "react-router";
+
+import type { Tab } from "@/lib/routing";
+
+import { LoadingState } from "./states";
+
+/** The tabs given to the nearest `tabbedPage`, and the open one below them. */
+export function RouteTabs() {
+  const { pathname } = useLocation();
+  const navigate = useNavigate();
+  const owner = useMatches().findLast((match) => match.handle);
+  if (!owner) throw new Error("RouteTabs belongs in a tabbedPage.");
+  const base = owner.pathname.replace(/\/$/, "");
+  const { tabs } = owner.handle as { tabs: Tab[] };
+  const open = `/${pathname.slice(base.length).split("/")[1] ?? ""}`;
+  return (
+    <Tabs value={open} onChange={(tab) => void navigate(base + (tab === "/" ? "" : tab))}>
+      <Tabs.List mb="lg">
+        {tabs.map(({ path, label }) => (
+          <Tabs.Tab key={path} value={`/${path}`} fw={500}>
+            {label}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      <Tabs.Panel value={open}>
+        <Suspense fallback={<LoadingState />}>
+          <Outlet />
+        </Suspense>
+      </Tabs.Panel>
+    </Tabs>
+  );
+}

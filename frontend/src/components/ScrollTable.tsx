@@ -1,0 +1,22 @@
+import { Box, Table, type TableProps } from "@mantine/core";
+
+interface Props extends TableProps {
+  label: string;
+  maxHeight?: number;
+}
+
+/** A table that scrolls inside its card, by keyboard too. */
+export function ScrollTable({ label, maxHeight, ...table }: Props) {
+  return (
+    <Box
+      role="group"
+      aria-label={label}
+      tabIndex={0}
+      mah={maxHeight}
+      pos="relative"
+      style={{ overflow: "auto" }}
+    >
+      <Table aria-label={label} stickyHeader={maxHeight !== undefined} {...table} />
+    </Box>
+  );
+}

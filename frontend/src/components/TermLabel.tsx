@@ -1,0 +1,50 @@
+import { ActionIcon, Anchor, Code, Popover, Stack, Text } from "@mantine/core";
+import { Info } from "lucide-react";
+import { Link } from "react-router";
+
+import { useGlossary } from "@/api/glossary";
+
+/** The title of a rate, metric or notion, with a button that explains it. */
+export function TermLabel({ id }: { id: string }) {
+  const glossary = useGlossary();
+  const term = glossary.term(id);
+  if (!term) return glossary.title(id);
+  return (
+    <span>
+      {term.title}
+      <span style={{ whiteSpace: "nowrap" }}>
+        {"\u2060"}
+        <Popover width={360} shadow="md" withArrow trapFocus returnFocus>
+          <Popover.Target>
+            <ActionIcon
+              size={20}
+              ml={2}
+              variant="subtle"
+              color="gray"
+              c="dimmed"
+              aria-label={`About ${term.title}`}
+              style={{ verticalAlign: "middle" }}
+            >
+              <Info size={13} />
+            </ActionIcon>
+          </Popover.Target>
+          <Popover.Dropdown>
+            <Stack gap="xs">
+              <Text size="sm" fw={650}>
+                {term.title}
+              </Text>
+              <Text size="sm">{term.meaning}</Text>
+              <Code p="xs">{term.formula}</Code>
+              <Text size="xs" c="dimmed">
+                {term.misleads}
+              </Text>
+              <Anchor component={Link} to={`/glossary#${id}`} size="sm">
+                Open in the glossary
+              </Anchor>
+            </Stack>
+          </Popover.Dropdown>
+        </Popover>
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,59 @@
+import { Select } from "@mantine/core";
+import { useState } from "react";
+
+import { metricFormat, useGlossary } from "@/api/glossary";
+import { formatCount } from "@/lib/format";
+
+import { IntervalChart } from "../charts/IntervalChart";
+import type { Assessment } from "./types";
+
+interface Props {
+  assessment: Assessment;
+  /** Drawn beside it in gray, such as the baseline of a mitigated run. */
+  before?: Assessment;
+  initialRate?: string;
+}
+
+export const rateIds = ({ groups }: Assessment) => [
+  ...new Set(groups.flatMap(({ rates }) => Object.keys(rates))),
+];
+
+/** One rate, which the user picks, across the groups. */
+export function GroupRatesChart({ assessment, before, initialRate = "selection_rate" }: Props) {
+  const glossary = useGlossary();
+  const [picked, setPicked] = useState(initialRate);
+  const ids = rateIds(assessment).filter((id) => metricFormat(id) !== formatCount);
+  const rate = ids.includes(picked) ? picked : ids[0];
+  if (!rate) return null;
+  const title = glossary.title(rate);
+  const estimates = ({ groups }: Assessment) =>
+    assessment.groups.map(({ name }) => groups.find((group) => group.name === name)?.rates[rate]);
+  return (
+    <IntervalChart
+      title={`${title} by group`}
+      description={glossary.term(rate)?.meaning}
+      names={assessment.groups.map(({ name, small }) => (small ? `${name} (small)` : name))}
+      series={
+        before
+          ? [
+              { name: "Before", estimates: estimates(before), muted: true },
+              { name: "After", estimates: estimates(assessment) },
+            ]
+          : [{ name: title, estimates: estimates(assessment) }]
+      }
+      axisLabel={title}
+      format={metricFormat(rate)}
+      controls={
+        <Select
+          aria-label="Rate to draw"
+          size="xs"
+          w={200}
+          allowDeselect={false}
+          data={ids.map((id) => ({ value: id, label: glossary.title(id) }))}
+          value={rate}
+          onChange={(id) => id && setPicked(id)}
+        />
+      }
+    />
+  );
+}

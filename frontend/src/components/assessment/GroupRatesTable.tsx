@@ -1,0 +1,50 @@
+import { Table, Text } from "@mantine/core";
+
+import { metricFormat } from "@/api/glossary";
+import { formatPercent, plural } from "@/lib/format";
+
+import { EstimateValue } from "../EstimateValue";
+import { ScrollTable } from "../ScrollTable";
+import { TermLabel } from "../TermLabel";
+import { GroupName } from "./GroupName";
+import { rateIds } from "./GroupRatesChart";
+import type { Assessment } from "./types";
+
+/** Every rate of every group. */
+export function GroupRatesTable({ assessment }: { assessment: Assessment }) {
+  const ids = rateIds(assessment);
+  return (
+    <ScrollTable label="Rates by group" highlightOnHover>
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Th miw={170}>Group</Table.Th>
+          {["share", ...ids].map((id) => (
+            <Table.Th key={id} ta="right" miw={110}>
+              {id === "share" ? "Share of rows" : <TermLabel id={id} />}
+            </Table.Th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {assessment.groups.map((group) => (
+          <Table.Tr key={group.name}>
+            <Table.Th scope="row" pos="sticky" left={0} bg="var(--mantine-color-body)">
+              <GroupName group={group} />
+              <Text size="xs" c="dimmed">
+                {plural(group.n, "row")}
+              </Text>
+            </Table.Th>
+            <Table.Td ta="right">
+              <EstimateValue estimate={group.share} format={formatPercent} />
+            </Table.Td>
+            {ids.map((id) => (
+              <Table.Td key={id} ta="right">
+                <EstimateValue estimate={group.rates[id]} format={metricFormat(id)} />
+              </Table.Td>
+            ))}
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </ScrollTable>
+  );
+}

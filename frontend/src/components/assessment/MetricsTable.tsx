@@ -1,0 +1,75 @@
+import { Table, Text } from "@mantine/core";
+
+import { metricFormat, useGlossary } from "@/api/glossary";
+import type { Estimate } from "@/lib/estimate";
+import { formatPercent, formatPoints, formatSigned } from "@/lib/format";
+
+import { EstimateValue } from "../EstimateValue";
+import { ScrollTable } from "../ScrollTable";
+import { TermLabel } from "../TermLabel";
+import type { Assessment } from "./types";
+
+interface Props {
+  label: string;
+  metrics: Record<string, Estimate>;
+  /** With it, the table compares before and after instead of explaining each metric. */
+  before?: Record<string, Estimate>;
+}
+
+export function MetricsTable({ label, metrics, before }: Props) {
+  const glossary = useGlossary();
+  return (
+    <ScrollTable label={label}>
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Th>Metric</Table.Th>
+          {before && <Table.Th ta="right">Before</Table.Th>}
+          <Table.Th ta="right">{before ? "After" : "Value"}</Table.Th>
+          {before ? <Table.Th ta="right">Change</Table.Th> : <Table.Th pl="xl">Meaning</Table.Th>}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {Object.entries(metrics).map(([id, estimate]) => (
+          <Table.Tr key={id}>
+            <Table.Th scope="row" miw={before ? undefined : 220}>
+              <TermLabel id={id} />
+            </Table.Th>
+            {[...(before ? [before[id]] : []), estimate].map((shown, index) => (
+              <Table.Td key={index} ta="right">
+                <EstimateValue estimate={shown} format={metricFormat(id)} />
+              </Table.Td>
+            ))}
+            {before ? (
+              <Table.Td ta="right" style={{ whiteSpace: "nowrap" }}>
+                {changeText(id, before[id], estimate)}
+              </Table.Td>
+            ) : (
+              <Table.Td pl="xl" c="dimmed">
+                {glossary.term(id)?.meaning}
+              </Table.Td>
+            )}
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </ScrollTable>
+  );
+}
+
+/** After minus before, in the metric's own unit. */
+export function changeText(id: string, before?: Estimate, after?: Estimate): string {
+  if (before?.value == null || after?.value == null) return "–";
+  const format = metricFormat(id) === formatPercent ? formatPoints : formatSigned;
+  return format(after.value - before.value);
+}
+
+/** Which two groups the signed metrics compare. */
+export function PairNote({ pair }: Pick<Assessment, "pair">) {
+  return (
+    <Text size="sm" c="dimmed">
+      Differences are <b>{pair.unprivileged}</b> minus <b>{pair.privileged}</b>, and ratios the
+      first over the second.
+      {!pair.named &&
+        " No group was named, so these are the groups that fare worst and best in the data."}
+    </Text>
+  );
+}

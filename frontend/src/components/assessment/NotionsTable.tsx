@@ -1,0 +1,72 @@
+import { Table } from "@mantine/core";
+
+import { useGlossary } from "@/api/glossary";
+
+import { EstimateValue } from "../EstimateValue";
+import { ScrollTable } from "../ScrollTable";
+import { TermLabel } from "../TermLabel";
+import { VerdictBadge } from "../VerdictBadge";
+import type { Assessment } from "./types";
+
+interface Props {
+  notions: Assessment["notions"];
+  before?: Assessment["notions"];
+}
+
+/** Each notion's gap, score and verdict, under its goal. */
+export function NotionsTable({ notions, before }: Props) {
+  const glossary = useGlossary();
+  const goalOf = (id: string) => glossary.term(id)?.goal ?? "other";
+  const ids = Object.keys(notions);
+  const sides = before ? [before, notions] : [notions];
+  const suffixes = before ? [" before", " after"] : [""];
+  const headings = (name: string, ta: "right" | "left") =>
+    suffixes.map((suffix) => (
+      <Table.Th key={suffix} ta={ta} pl={ta === "left" ? "lg" : undefined}>
+        {name + suffix}
+      </Table.Th>
+    ));
+  const estimates = (id: string, part: "gap" | "score") =>
+    sides.map((side, index) => (
+      <Table.Td key={index} ta="right">
+        <EstimateValue estimate={side[id]?.[part]} />
+      </Table.Td>
+    ));
+  return (
+    <ScrollTable label="Fairness notions">
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Th>Notion</Table.Th>
+          {headings("Largest gap", "right")}
+          {headings("Score", "right")}
+          {headings("Verdict", "left")}
+        </Table.Tr>
+      </Table.Thead>
+      {[...new Set(ids.map(goalOf))].map((goal) => (
+        <Table.Tbody key={goal}>
+          <Table.Tr bg="var(--page-background)">
+            <Table.Th scope="rowgroup" colSpan={1 + 3 * sides.length} py={6} fz="xs" fw={650}>
+              <TermLabel id={goal} />
+            </Table.Th>
+          </Table.Tr>
+          {ids
+            .filter((id) => goalOf(id) === goal)
+            .map((id) => (
+              <Table.Tr key={id}>
+                <Table.Th scope="row">
+                  <TermLabel id={id} />
+                </Table.Th>
+                {estimates(id, "gap")}
+                {estimates(id, "score")}
+                {sides.map((side, index) => (
+                  <Table.Td key={index} pl="lg">
+                    {side[id] && <VerdictBadge verdict={side[id].verdict} />}
+                  </Table.Td>
+                ))}
+              </Table.Tr>
+            ))}
+        </Table.Tbody>
+      ))}
+    </ScrollTable>
+  );
+}

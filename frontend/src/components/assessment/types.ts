@@ -1,0 +1,7 @@
+import type { Schemas } from "@/api/client";
+
+/** Audits and runs both carry these fields. */
+export type Assessment = Pick<
+  Schemas["Assessment"],
+  "groups" | "pair" | "metrics" | "notions" | "absent"
+>;

@@ -1,0 +1,60 @@
+import { Alert, Button, EmptyState as Empty, Group, Loader, Text } from "@mantine/core";
+import type { UseQueryResult } from "@tanstack/react-query";
+import { CircleAlert, Inbox, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+import { errorMessage } from "@/api/errors";
+
+interface EmptyProps {
+  icon?: LucideIcon;
+  title: string;
+  /** What to do next. */
+  description: ReactNode;
+  /** The buttons that do it. */
+  children?: ReactNode;
+}
+
+export function EmptyState({ icon: Icon = Inbox, title, description, children }: EmptyProps) {
+  return (
+    <Empty py={48} variant="light" icon={<Icon />} title={title} description={description}>
+      {children && <Empty.Actions>{children}</Empty.Actions>}
+    </Empty>
+  );
+}
+
+export function LoadingState({ label = "Loading" }: { label?: string }) {
+  return (
+    <Group role="status" data-loading-state justify="center" gap="sm" py={64}>
+      <Loader size="sm" />
+      <Text size="sm" c="dimmed">
+        {label}…
+      </Text>
+    </Group>
+  );
+}
+
+export function ErrorState({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
+  return (
+    <Alert color="red" icon={<CircleAlert />} title="This could not be shown">
+      <Text size="sm">{errorMessage(error)}</Text>
+      {onRetry && (
+        <Button mt="sm" size="xs" variant="default" onClick={onRetry}>
+          Try again
+        </Button>
+      )}
+    </Alert>
+  );
+}
+
+interface LoadedProps<T> {
+  query: UseQueryResult<T>;
+  label?: string;
+  children: (data: T) => ReactNode;
+}
+
+/** A query's loading state, its error, or its data. */
+export function Loaded<T>({ query, label, children }: LoadedProps<T>) {
+  if (query.data !== undefined) return children(query.data);
+  if (query.isError) return <ErrorState error={query.error} onRetry={() => void query.refetch()} />;
+  return <LoadingState label={label} />;
+}

@@ -1,0 +1,23 @@
+import type { Format } from "./format";
+
+export interface Estimate {
+  value: number | null;
+  low?: number | null;
+  high?: number | null;
+  reason?: string | null;
+}
+
+export const NOT_DEFINED = "Not defined";
+
+export function intervalText({ low, high }: Estimate, format: Format): string | null {
+  return low == null || high == null ? null : `${format(low)} to ${format(high)}`;
+}
+
+/** One line for a tooltip or a chart's table. */
+export function estimateText(estimate: Estimate | undefined, format: Format): string {
+  if (estimate?.value == null) {
+    return estimate?.reason ? `${NOT_DEFINED}: ${estimate.reason}` : NOT_DEFINED;
+  }
+  const interval = intervalText(estimate, format);
+  return format(estimate.value) + (interval ? ` (${interval})` : "");
+}
