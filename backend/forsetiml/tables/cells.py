@@ -17,12 +17,12 @@ PADDING = " \t\r\n\v\f\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip(PADDING))
+    return unicodedata.normalize("NFC", text.strip(PADDING).replace("\xa0", " "))
 
 
 def spread(per_value: NDArray[Any], column: pd.Categorical, blank: Any) -> NDArray[Any]:
     """One entry for each distinct value becomes one for each row."""
-    return np.append(per_value, np.array(blank, per_value.dtype))[column.codes]
+    return np.asarray(np.append(per_value, np.array(blank, per_value.dtype))[column.codes])
 
 
 def tally(column: pd.Categorical) -> Ints:

@@ -1,5 +1,7 @@
 """A pandas frame as a table, typed by the same rules as a file."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -36,7 +38,7 @@ def type_frame(frame: pd.DataFrame, options: ReadOptions) -> Typed:
     return type_columns(Grid(named, kinds=kinds, native=native, notes=notes), options, ".")
 
 
-def _holds_numbers(dtype: object) -> bool:
+def _holds_numbers(dtype: Any) -> bool:
     return pd.api.types.is_any_real_numeric_dtype(dtype)
 
 

@@ -29,7 +29,7 @@ class Grid:
         column = self.columns[name]
         row = int(spread(marked, column, False).argmax())
         place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
-        return f"{quote(column[row])} on {place}"
+        return f"{quote(str(column[row]))} on {place}"
 
 
 def name_columns(

@@ -20,7 +20,7 @@ def bands(numbers: Floats, cuts: Sequence[float]) -> pd.Categorical:
     points = [spell_number(cut) for cut in cuts]
     names = [f"<={points[0]}", *(f"{low}-{high}" for low, high in pairwise(points))]
     codes = np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers))
-    return pd.Categorical.from_codes(codes, pd.Index([*names, f">{points[-1]}"]))
+    return _named(codes, [*names, f">{points[-1]}"])
 
 
 def check_group_count(count: int, columns: Sequence[str]) -> None:
@@ -47,8 +47,9 @@ def cross(parts: dict[str, pd.Categorical]) -> pd.Categorical:
 
 
 def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
+    """The names that occur, in the given order; -1 is blank."""
     merged, distinct = pd.factorize(pd.Index(names))
-    return compact(pd.Categorical.from_codes(merged[codes], distinct))
+    return compact(pd.Categorical.from_codes(np.append(merged, -1)[codes], distinct))
 
 
 def unknown_rows(parts: dict[str, pd.Categorical]) -> Bools:
@@ -57,7 +58,7 @@ def unknown_rows(parts: dict[str, pd.Categorical]) -> Bools:
         spread(is_marker(part.categories) | (part.categories == BLANK_GROUP), part, True)
         for part in parts.values()
     ]
-    return np.any(masks, axis=0)
+    return np.asarray(np.any(masks, axis=0))
 
 
 def against_rest(

@@ -36,7 +36,9 @@ class Labels:
             return []
         pairs = [f"{listing(others)} as {quote(name)}" for name, others in self.merged.items()]
         more = f"; and {len(pairs) - 5:,} more" if len(pairs) > 5 else ""
-        message = f"In {quote(self.column)}, we count {'; '.join(pairs[:5])}{more}."
+        message = (
+            f"Spellings in {quote(self.column)} are counted together: {'; '.join(pairs[:5])}{more}."
+        )
         return [Notice(kind="merged_spellings", column=self.column, message=message)]
 
 
@@ -52,15 +54,18 @@ def numbers_by_text(table: Table, name: str) -> Floats:
     return numbers[:-1]
 
 
-def read_labels(table: Table, name: str) -> Labels:
-    """The most frequent spelling names a value, so that row order does not matter."""
+def read_labels(table: Table, name: str, shortest: int = 1) -> Labels:
+    """The most frequent spelling names a value, so that row order does not matter.
+
+    Texts of fewer than `shortest` characters stay apart however alike they are.
+    """
     cells = categorical(table.cells[name])
     texts: list[str] = cells.categories.tolist()
     numeric = table.kind(name) == "numeric"
     keys: list[Hashable] = (
         [None if np.isnan(number) else number for number in numbers_by_text(table, name).tolist()]
         if numeric
-        else [fold(text) for text in texts]
+        else [fold(text) if len(text) >= shortest else (text,) for text in texts]
     )
     spellings: dict[Hashable, list[str]] = defaultdict(list)
     for index in np.argsort(-tally(cells), kind="stable").tolist():

@@ -20,13 +20,15 @@ from forsetiml.tables.table import Table
 
 _NO_VALUE = {"target": "no outcome", "decision": "no decision", "score": "no score"}
 _NOTABLE_SHARE = 0.05
+# In a feature, short codes such as the grades AA and Aa can differ by case alone.
+_SHORTEST_WORD = 4
 
 
 def prepare(table: Table, roles: Roles) -> Problem:
     roles = resolve_roles(roles, list(table.values.columns))
     coded = _read_judgements(table, roles)
     notices = [notice for column in coded.values() for notice in column.notices]
-    parts = sensitive_parts(table, roles, notices)
+    parts = _sensitive_parts(table, roles, notices)
     columns = _describe(table, roles, parts, notices)
     positions, account = _use_rows(roles, coded, columns)
     if "decision" in coded and account.dropped.get("no outcome", 0) > _NOTABLE_SHARE * account.read:
@@ -84,7 +86,9 @@ def _read_judgements(table: Table, roles: Roles) -> dict[str, Coded]:
     return coded
 
 
-def sensitive_parts(table: Table, roles: Roles, notices: list[Notice]) -> dict[str, pd.Categorical]:
+def _sensitive_parts(
+    table: Table, roles: Roles, notices: list[Notice]
+) -> dict[str, pd.Categorical]:
     """Each sensitive column as bands or labels."""
     parts = {}
     for name in roles.sensitive:
@@ -117,8 +121,14 @@ def _describe(
             notices.append(notice)
         elif numeric and name in roles.categorical:
             columns[name] = pd.Series(read_labels(table, name).rows)
+        elif numeric or len(column.cat.categories) > MAX_GROUPS:
+            columns[name] = column
+        elif name in parts:
+            columns[name] = pd.Series(parts[name])
         else:
-            columns[name] = pd.Series(parts[name]) if name in parts and not numeric else column
+            labels = read_labels(table, name, _SHORTEST_WORD)
+            notices += labels.notices()
+            columns[name] = pd.Series(labels.rows)
     return pd.DataFrame(columns, index=table.values.index, copy=False)
 
 

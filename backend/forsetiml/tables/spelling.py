@@ -17,13 +17,16 @@ MISSING_MARKERS = frozenset(
 )
 _LONGEST_QUOTE = 60
 _LONGEST_LIST = 8
+_PLAIN_PUNCTUATION = str.maketrans(
+    "\u2010\u2013\u2014\u2212\u2018\u2019\u201c\u201d_", "----''\"\" "
+)
 # Three zeros may be thousands, so only one or two are dropped.
 _EMPTY_ENDING = re.compile(r"(?<=\d)[.,]00?$|(?<=\w)\.$")
 
 
 def fold(text: str) -> str:
     """What `Male`, `male ` and `Male.` have in common, or `1` and `1.0`."""
-    words = unicodedata.normalize("NFKC", text).casefold().split()
+    words = unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_PUNCTUATION).split()
     return _EMPTY_ENDING.sub("", " ".join(words))
 
 
@@ -44,7 +47,7 @@ def listing(texts: Iterable[str]) -> str:
 
 
 def find(wanted: str, choices: Collection[str]) -> str | None:
-    """The choice spelled as wanted, or else the only one that differs just in case or spacing."""
+    """The choice spelled as wanted, or else the only one that is the same when folded."""
     if wanted in choices:
         return wanted
     key = fold(wanted)

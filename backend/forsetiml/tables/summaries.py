@@ -23,7 +23,7 @@ def find_summaries(
     totals, footer = _subtotals(columns), np.zeros(len(lines), bool)
     notes: list[int] = []
     for row in range(len(lines) - 1, max(len(lines) - 1 - _LONGEST_TAIL, 0), -1):
-        cells = [(column, column[row]) for column in columns if column.codes[row] >= 0]
+        cells = [(column, str(column[row])) for column in columns if column.codes[row] >= 0]
         if totals[row] or _is_labelled_total(cells) or _is_bare_total(cells, len(columns)):
             totals[row] = True
         elif len(cells) == 1 and len(columns) > 1 and _is_unique_text(*cells[0]):

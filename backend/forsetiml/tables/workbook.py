@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -37,7 +38,7 @@ class Sheet:
 def open_sheet(data: bytes, options: ReadOptions) -> Sheet:
     try:
         _check_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=True)
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in listed]
         if options.sheet is None:
@@ -90,7 +91,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _rows(sheet: CalamineSheet, mark: DecimalMark) -> Iterator[Row]:
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     # A cell merged down a column shows its value beside every one of those rows.
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
         if left == right and left < len(rows[0]):

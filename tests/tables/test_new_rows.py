@@ -1,0 +1,82 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from forsetiml.errors import InputError
+from forsetiml.tables.frames import table_from_frame
+from forsetiml.tables.new_rows import RowReader
+from forsetiml.tables.preparation import prepare
+from forsetiml.tables.reader import read_table
+from forsetiml.tables.roles import Roles
+
+HEADER = "sex;age;zip;children;job;income;rate;hired\n"
+ROWS = [
+    "Male;25;01067;0;7;1.200;0,5;yes\n",
+    "male;61;10115;3+;7,0;950;1,25;no\n",
+    "Female;40;10115;1;12;41.000;NA;yes\n",
+    "Male;19;04109;1;7;2.500;2;no\n",
+    "?;;01067;0;;800;3;no\n",
+]
+TRAINING, _ = read_table((HEADER + "".join(ROWS)).encode())
+
+
+def learn(**changes):
+    roles = {"target": "hired", "favorable": ["yes"], "sensitive": ["sex"], "categorical": ["job"]}
+    problem = prepare(TRAINING, Roles(**roles | changes))
+    return problem, pickle.loads(pickle.dumps(RowReader.learn(TRAINING, problem)))
+
+
+def new(reader, text):
+    return read_table(text.encode(), reader.read_options)[0]
+
+
+@pytest.mark.parametrize(
+    "roles",
+    [
+        {},
+        {"unprivileged": "Female", "use_sensitive": True},
+        {"sensitive": ["job"], "categorical": []},
+        {"sensitive": ["sex", "age"], "cuts": {"age": [25, 60]}},
+        {"sensitive": ["age"], "cuts": {"age": [25, 60]}, "unprivileged": "<=25"},
+    ],
+)
+def test_each_row_alone_reads_as_it_did_in_training(roles):
+    problem, reader = learn(**roles)
+    for position, row in enumerate(ROWS):
+        alone = new(reader, HEADER + row)
+        assert reader.features(alone).iloc[0].tolist() == pytest.approx(
+            problem.features.iloc[position].tolist(), nan_ok=True
+        )
+        assert list(reader.groups(alone)) == [problem.groups[position]]
+
+
+def test_frame_with_other_types_and_order():
+    _, reader = learn()
+    row = {"RATE": 1.234, "income": "950", "job": 7.0, "children": 1, "zip": 1067, "age": 30}
+    table = table_from_frame(pd.DataFrame([row], index=[9]))
+    assert reader.features(table).iloc[0].tolist() == [30, "01067", "1", "7", 950, 1.234]
+    assert not reader.has_groups(table)
+
+
+def test_unseen_values_keep_their_names():
+    _, reader = learn(unprivileged="Female")
+    table = new(reader, HEADER + "Nonbinary;30;99999;2;8;900;1;\n")
+    assert list(reader.groups(table)) == ["Nonbinary"]
+    assert reader.features(table).iloc[0].tolist() == [30, "99999", "2", "8", 900, 1]
+
+
+def test_a_file_from_another_locale_is_not_guessed():
+    _, reader = learn()
+    with pytest.raises(InputError, match="decimal mark"):
+        new(reader, HEADER.replace(";", ",") + "Male,25,01067,0,7,1.200,1,yes\n")
+
+
+def test_words_among_numbers_and_absent_columns_are_refused():
+    _, reader = learn()
+    with pytest.raises(InputError, match="'forty' on row 1"):
+        reader.features(new(reader, HEADER + "Male;forty;01067;0;7;900;1;yes\n"))
+    with pytest.raises(InputError, match="Is 'ages' meant to be 'age'"):
+        reader.features(new(reader, HEADER.replace("age", "ages") + ROWS[0]))
+    assert np.isnan(reader.features(new(reader, HEADER + ROWS[2]))["rate"][0])
