@@ -23,7 +23,7 @@ _SEED = 7
 
 
 def _logistic(logit: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-logit))
+    return np.asarray(1 / (1 + np.exp(-logit)))
 
 
 def simulate_lending(

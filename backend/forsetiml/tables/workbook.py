@@ -38,14 +38,14 @@ class Sheet:
 def open_sheet(data: bytes, options: ReadOptions) -> Sheet:
     try:
         _check_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=True)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in listed]
         if options.sheet is None:
             visible = [sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible]
             sheet = _largest(book, visible or names)
         else:
-            sheet = book.get_sheet_by_name(require(options.sheet, names, "sheet", "sheet"))
+            sheet = _load(book, require(options.sheet, names, "sheet", "sheet"))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise InputError(
             "The file is a damaged workbook, or an archive that is no xlsx workbook.", "file"
@@ -55,11 +55,15 @@ def open_sheet(data: bytes, options: ReadOptions) -> Sheet:
     return Sheet(_rows(sheet, options.decimal or "."), sheet.name, names)
 
 
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=True)
+
+
 def _largest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """Cover sheets, notes and pivot tables are smaller than the data."""
     if not names:
         raise InputError("The workbook has no sheet of cells.", "file")
-    return max(map(book.get_sheet_by_name, names), key=lambda sheet: sheet.height * sheet.width)
+    return max((_load(book, name) for name in names), key=lambda sheet: sheet.height * sheet.width)
 
 
 def _check_size(data: bytes) -> None:
