@@ -38,6 +38,17 @@ class NotionResult(Result):
     gap: Estimate
     score: Estimate
     verdict: Verdict
+    explanation: str = ""
+    """Why the verdict is what it is, in plain words."""
+    complement: Estimate | None = None
+    """For a rate, the score of one minus that rate, which the ratio tolerance also judges."""
+    scale: float = 1
+    """The gap tolerance applies to the gap divided by this: 1 unless the gap has a unit."""
+    lowest: str | None = None
+    highest: str | None = None
+    """With `lowest`, the groups at the two ends of the gap, where single groups set it."""
+    left_out: list[str] = Field(default_factory=list)
+    """Groups that the gap does not speak for: small ones, and those whose value is undefined."""
 
 
 class Assessment(Result):
@@ -47,3 +58,5 @@ class Assessment(Result):
     notions: dict[str, NotionResult]
     absent: dict[str, str]
     """Rates, metrics and notions that the given columns cannot answer, each with the reason."""
+    notes: dict[str, str] = Field(default_factory=dict)
+    """Values that mean something other than usual on these columns, each with what it means."""

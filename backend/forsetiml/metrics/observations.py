@@ -1,6 +1,7 @@
 """What is known about each row when groups are compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import pandas as pd
 
@@ -20,3 +21,14 @@ class Observations:
     scores_are_probabilities: bool = False
     strata: Ints | None = None
     """Codes of the legitimate columns' strata, for conditional parity."""
+
+    def take(self, positions: Ints) -> Self:
+        """The rows at these positions. A group that loses all its rows stays, empty."""
+        return replace(
+            self,
+            groups=self.groups[positions],
+            outcome=None if self.outcome is None else self.outcome[positions],
+            decisions=None if self.decisions is None else self.decisions[positions],
+            scores=None if self.scores is None else self.scores[positions],
+            strata=None if self.strata is None else self.strata[positions],
+        )

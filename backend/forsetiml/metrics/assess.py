@@ -1,0 +1,75 @@
+"""Every rate, metric and notion that the observations can answer."""
+
+from forsetiml.errors import InputError
+from forsetiml.metrics.assessment import Assessment, GroupPair, GroupResult, Tolerances
+from forsetiml.metrics.evidence import Evidence, answer
+from forsetiml.metrics.group_metrics import INEQUALITY_INDICES, GroupMetrics, has_benefits
+from forsetiml.metrics.grouping import SMALL_GROUP
+from forsetiml.metrics.intervals import Band, wilson
+from forsetiml.metrics.notions import NOTIONS
+from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.rates import RATES, lack
+from forsetiml.metrics.verdict import judge
+
+_DEFAULT_TOLERANCES = Tolerances()
+
+
+def assess(
+    observations: Observations,
+    pair: GroupPair,
+    tolerances: Tolerances = _DEFAULT_TOLERANCES,
+    seed: int = 0,
+) -> Assessment:
+    kind = observations.kind
+    evidence = Evidence(observations).in_canonical_order()
+    for name in (pair.unprivileged, pair.privileged):
+        if name not in evidence.names:
+            raise InputError(f"There is no group named “{name}”.", "unprivileged")
+    group_metrics = GroupMetrics(pair, seed)
+    rates, absent_rates = answer(RATES[kind], evidence)
+    metrics, absent_metrics = answer(group_metrics.questions(kind), evidence)
+    notions, absent_notions = answer(NOTIONS[kind], evidence)
+    absent = absent_rates | absent_metrics | absent_notions
+    if evidence.regression:
+        for name in [*group_metrics.questions("classification"), *NOTIONS["classification"]]:
+            if name not in metrics and name not in notions:
+                absent.setdefault(
+                    name, "It is defined for yes-or-no decisions, not for regression."
+                )
+    return Assessment(
+        groups=_groups(evidence, rates),
+        pair=pair,
+        metrics=metrics,
+        notions={name: judge(parts, evidence, tolerances, seed) for name, parts in notions.items()},
+        absent=absent,
+        notes={name: note for name, note in _notes(evidence).items() if name in metrics},
+    )
+
+
+def _groups(evidence: Evidence, rates: dict[str, Band]) -> list[GroupResult]:
+    shares = wilson(evidence.sizes, len(evidence.codes)).estimates("")
+    columns = {name: band.estimates(f"The group has {lack(name)}.") for name, band in rates.items()}
+    return [
+        GroupResult(
+            name=name,
+            n=size,
+            share=shares[code],
+            small=size < SMALL_GROUP,
+            rates={rate: column[code] for rate, column in columns.items()},
+        )
+        for code, (name, size) in enumerate(
+            zip(evidence.names, evidence.sizes.tolist(), strict=True)
+        )
+    ]
+
+
+def _notes(evidence: Evidence) -> dict[str, str]:
+    if evidence.regression:
+        return {"statistical_parity_difference": "It is the difference of the two groups' means."}
+    if has_benefits(evidence):
+        return {}
+    lacks, rate = (
+        ("outcomes", "selection") if evidence.given.outcome is None else ("decisions", "outcome")
+    )
+    note = f"Without {lacks}, it measures the spread of the groups' {rate} rates."
+    return dict.fromkeys(INEQUALITY_INDICES, note)

@@ -1,0 +1,27 @@
+"""Bins of similar values, in which equal values always stay together."""
+
+import numpy as np
+
+from forsetiml.metrics.ranking import dense_ranks
+from forsetiml.schema import Floats, Ints
+
+_MOST_BINS = 10
+_ROWS_PER_BIN = 50
+_FEW_VALUES = 20
+
+
+def quantile_bins(values: Floats, bins: int) -> Ints:
+    """Codes, rising with the values, of at most `bins` bins of about equal size."""
+    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
+    if len(counts) <= bins:
+        return inverse.astype(np.int64)
+    middles = (np.cumsum(counts) - counts / 2) / len(values)
+    return dense_ranks(np.floor(middles * bins))[inverse]
+
+
+def score_bins(values: Floats) -> Ints:
+    """A bin for each value of a short scale such as deciles; otherwise up to ten quantile bins."""
+    ranks = dense_ranks(values)
+    if ranks.max() < min(_FEW_VALUES, len(values) // 2):
+        return ranks
+    return quantile_bins(values, int(np.clip(len(values) // _ROWS_PER_BIN, 2, _MOST_BINS)))

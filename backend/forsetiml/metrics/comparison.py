@@ -1,0 +1,85 @@
+"""The largest gap between groups, with an interval that allows for having looked at every pair.
+
+Only the lower bound needs that correction. The upper bound is the highest of the pairs' plain
+bounds, so it is at least that of the pair whose gap is truly the largest.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from forsetiml.metrics.confusion import largest_gap
+from forsetiml.metrics.intervals import Band, difference, divide, least_ratio, pair_tail
+from forsetiml.metrics.samples import UNIT, Sample
+from forsetiml.schema import Bools
+
+
+@dataclass(frozen=True)
+class Finding:
+    gap: Band
+    score: Band
+    complement: Band | None = None
+    scale: float = 1
+    ends: tuple[int, int] | None = None
+    """The codes of the lowest and the highest group."""
+
+
+class Comparison(Protocol):
+    """One thing that a notion wants equal. `among` marks the groups to compare."""
+
+    @property
+    def lack(self) -> str:
+        """What a group that cannot be judged has, such as "no favorable outcomes"."""
+
+    def judged(self, among: Bools) -> Bools: ...
+
+    def gap(self, among: Bools) -> float:
+        """NaN where there is nothing to compare."""
+
+    def finding(self, among: Bools, alpha: float, rng: np.random.Generator) -> Finding:
+        """Where there is a gap, its interval, which leaves 0 by chance with probability `alpha`."""
+
+
+def scaled_score(gap: Band, scale: float) -> Band:
+    return gap.times(1 / scale).clip(0, 1).complement()
+
+
+@dataclass(frozen=True)
+class LevelComparison:
+    """Compares one rate or mean."""
+
+    sample: Sample
+    lack: str
+    scale: float = 1
+
+    def judged(self, among: Bools) -> Bools:
+        return among & np.isfinite(self.sample.value)
+
+    def gap(self, among: Bools) -> float:
+        return float(largest_gap(self.sample.value[among]))
+
+    def finding(self, among: Bools, alpha: float, rng: np.random.Generator) -> Finding:
+        codes = np.flatnonzero(self.judged(among))
+        plain = self.sample.band().at(codes)
+        strict = self.sample.band(pair_tail(alpha, len(codes))).at(codes)
+        others = ~np.eye(len(codes), dtype=bool)
+        low = difference(strict.column(), strict).low[others].max()
+        high = difference(plain.column(), plain).high[others].max()
+        gap = Band.of(np.ptp(plain.value), max(low, 0), high)
+        order = codes[np.argsort(plain.value, kind="stable")]
+        ends = (int(order[0]), int(order[-1]))
+        if self.sample.support[0] < 0:
+            return Finding(gap, scaled_score(gap, self.scale), None, self.scale, ends)
+        complement = None
+        if self.sample.support == UNIT:
+            complement = _lowest_ratio(plain.complement(), strict.complement(), others)
+        return Finding(gap, _lowest_ratio(plain, strict, others), complement, self.scale, ends)
+
+
+def _lowest_ratio(plain: Band, strict: Band, others: Bools) -> Band:
+    """The lowest value over the highest. Its bounds stand even where it is 0 over 0."""
+    low = least_ratio(plain.column(), plain)[others].min()
+    high = 1 / max(least_ratio(strict.column(), strict)[others].max(), 1)
+    value = divide(plain.value.min(), plain.value.max())
+    return Band(value, np.fmin(low, value), np.fmax(high, value))

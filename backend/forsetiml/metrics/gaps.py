@@ -1,0 +1,23 @@
+"""A notion's gap alone, for loops that tune a model."""
+
+import math
+
+from forsetiml.errors import InputError
+from forsetiml.metrics.evidence import Evidence, UnanswerableError
+from forsetiml.metrics.notions import NOTIONS
+from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.verdict import point_gap
+
+
+def notion_gap(observations: Observations, notion: str) -> float | None:
+    """The gap that `assess` reports, or None where it reports none."""
+    notions = NOTIONS[observations.kind]
+    if notion not in notions:
+        known = ", ".join(notions)
+        raise InputError(f"{notion} is no notion of {observations.kind}. Use: {known}.", "notion")
+    evidence = Evidence(observations)
+    try:
+        gap = point_gap(notions[notion](evidence), evidence.headline)
+    except UnanswerableError:
+        return None
+    return None if math.isnan(gap) else gap

@@ -1,0 +1,140 @@
+"""The metrics that put a comparison of groups in one number."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from forsetiml.metrics import inequality
+from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.binning import score_bins
+from forsetiml.metrics.confusion import DIFFERENCE_RATES
+from forsetiml.metrics.distributions import DistributionComparison
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.evidence import Evidence
+from forsetiml.metrics.grouping import lacking
+from forsetiml.metrics.intervals import TAIL, Band, average, critical_z, difference, ratio
+from forsetiml.metrics.notions import NOTIONS
+from forsetiml.metrics.rates import RATES, fraction_band, lack
+from forsetiml.metrics.verdict import gap_estimate
+from forsetiml.schema import Floats, ProblemKind
+
+INEQUALITY_INDICES = ("coefficient_of_variation", *inequality.INDICES)
+_NO_BENEFIT = "No row gets any benefit, so there is no spread to measure."
+
+
+@dataclass(frozen=True)
+class GroupMetrics:
+    pair: GroupPair
+    seed: int
+
+    def questions(self, kind: ProblemKind) -> dict[str, Callable[[Evidence], Estimate]]:
+        either = {
+            "statistical_parity_difference": partial(self._difference, ("selection_rate",)),
+            "group_mean_difference": self._group_mean_difference,
+            "max_mean_difference": _max_mean_difference,
+            "ks_statistical_parity": self._ks_statistical_parity,
+            "mutual_information": self._mutual_information,
+        }
+        if kind == "regression":
+            return either
+        return {
+            "disparate_impact": self._disparate_impact,
+            **{name: partial(self._difference, rates) for name, rates in DIFFERENCE_RATES.items()},
+            "equalized_odds_difference": self._equalized_odds_difference,
+            "auc_parity": self._auc_parity,
+            **either,
+            "coefficient_of_variation": self._coefficient_of_variation,
+            **{name: partial(self._index, name) for name in inequality.INDICES},
+        }
+
+    def _sides(self, band: Band, rate: str, evidence: Evidence) -> tuple[Band, Band, str]:
+        """The unprivileged and the privileged group's values, and why either is undefined."""
+        names = (self.pair.unprivileged, self.pair.privileged)
+        sides = [band.at(evidence.names.index(name)) for name in names]
+        undefined = [name for name, side in zip(names, sides, strict=True) if np.isnan(side.value)]
+        return sides[0], sides[1], lacking(undefined, lack(rate)) if undefined else ""
+
+    def _disparate_impact(self, evidence: Evidence) -> Estimate:
+        first, second, reason = self._sides(evidence.selection.band(), "selection_rate", evidence)
+        zero = lacking([self.pair.privileged], "no favorable decisions, so there is no ratio")
+        return ratio(first, second).estimate(reason or zero)
+
+    def _difference(self, rates: tuple[str, ...], evidence: Evidence) -> Estimate:
+        sides = [self._sides(fraction_band(rate, evidence), rate, evidence) for rate in rates]
+        gaps = [difference(first, second) for first, second, _ in sides]
+        reasons = " ".join(reason for *_, reason in sides if reason)
+        return (average(*gaps) if len(gaps) == 2 else gaps[0]).estimate(reasons)
+
+    def _auc_parity(self, evidence: Evidence) -> Estimate:
+        areas = RATES["classification"]["auc"](evidence)
+        first, second, reason = self._sides(areas, "auc", evidence)
+        return difference(first, second).estimate(reason)
+
+    def _equalized_odds_difference(self, evidence: Evidence) -> Estimate:
+        parts = NOTIONS["classification"]["equalized_odds"](evidence)
+        return gap_estimate(parts, evidence, self.seed)
+
+    def _group_mean_difference(self, evidence: Evidence) -> Estimate:
+        own, _, reason = self._sides(_against_everyone(evidence, TAIL), "selection_rate", evidence)
+        return own.estimate(reason)
+
+    def _ks_statistical_parity(self, evidence: Evidence) -> Estimate:
+        values = evidence.decisions if evidence.given.scores is None else evidence.scores
+        return gap_estimate([DistributionComparison(values, evidence.codes)], evidence, self.seed)
+
+    def _mutual_information(self, evidence: Evidence) -> Estimate:
+        return inequality.mutual_information(_decision_table(evidence), self.seed).estimate("")
+
+    def _index(self, name: str, evidence: Evidence) -> Estimate:
+        return self._index_band(name, evidence).estimate(_NO_BENEFIT)
+
+    def _coefficient_of_variation(self, evidence: Evidence) -> Estimate:
+        entropy = self._index_band("generalized_entropy_index", evidence)
+        return Band(*np.sqrt(entropy.times(2))).estimate(_NO_BENEFIT)
+
+    def _index_band(self, name: str, evidence: Evidence) -> Band:
+        index = inequality.INDICES[name]
+        if has_benefits(evidence):
+            return inequality.of_benefits(index, evidence.counts, self.seed)
+        flags = evidence.decisions if evidence.given.outcome is None else evidence.recorded_outcome
+        return inequality.between_groups(index, _table(evidence, flags, 2), self.seed)
+
+
+def has_benefits(evidence: Evidence) -> bool:
+    """Whether each row has the benefit D - Y + 1."""
+    return evidence.given.outcome is not None and evidence.given.decisions is not None
+
+
+def _table(evidence: Evidence, levels: np.ndarray, width: int) -> Floats:
+    cells = evidence.codes * width + levels.astype(np.int64)
+    return np.bincount(cells, minlength=len(evidence.names) * width).reshape(-1, width) * 1.0
+
+
+def _decision_table(evidence: Evidence) -> Floats:
+    if not evidence.regression:
+        return _table(evidence, evidence.decisions, 2)
+    bins = score_bins(evidence.decisions)
+    return _table(evidence, bins, int(bins.max()) + 1)
+
+
+def _against_everyone(evidence: Evidence, tail: float) -> Band:
+    """A group is part of everyone, so this is its distance from the others times their share."""
+    apart = difference(evidence.selection.band(tail), evidence.selection.of_the_others().band(tail))
+    others = 1 - evidence.sizes / len(evidence.codes)
+    value, low, high = apart.times(others)
+    share_error = critical_z(tail) * np.sqrt(others * (1 - others) / len(evidence.codes))
+    sway = apart.value * share_error
+    return Band(value, value - np.hypot(value - low, sway), value + np.hypot(high - value, sway))
+
+
+def _max_mean_difference(evidence: Evidence) -> Estimate:
+    among = evidence.headline & (evidence.sizes > 0)
+    plain = _against_everyone(evidence, TAIL).at(among)
+    # Two groups make one comparison: each is the other's mirror image.
+    looks = 1 if np.count_nonzero(evidence.sizes) == 2 else int(among.sum())
+    strict = _against_everyone(evidence, TAIL / looks).at(among)
+    low = np.max([strict.low, -strict.high], initial=0)
+    largest = Band.of(np.abs(plain.value).max(), low, np.max([plain.high, -plain.low]))
+    return largest.estimate("There are no two groups to compare.")

@@ -1,0 +1,126 @@
+"""Interval arithmetic on arrays. NaN stands for undefined until a value becomes an Estimate."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.schema import Floats
+
+ALPHA = 0.05
+TAIL = ALPHA / 2
+
+
+class Band(NamedTuple):
+    """Values with their lower and upper bounds, in three arrays of one shape."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def of(cls, value: ArrayLike, low: ArrayLike, high: ArrayLike) -> "Band":
+        """Bounds are widened to hold the value."""
+        middle = np.asarray(value, dtype=float)
+        return cls(middle, np.minimum(low, middle), np.maximum(high, middle))
+
+    def at(self, index: ArrayLike) -> "Band":
+        return Band(*(part[np.asarray(index)] for part in self))
+
+    def column(self) -> "Band":
+        """Shaped so that an operation with a row of groups gives every pair."""
+        return Band(*(part[:, None] for part in self))
+
+    def times(self, factor: ArrayLike) -> "Band":
+        """Multiplied by a factor that is not negative."""
+        return Band(*(part * np.asarray(factor) for part in self))
+
+    def complement(self) -> "Band":
+        return Band(1 - self.value, 1 - self.high, 1 - self.low)
+
+    def clip(self, least: float, most: float) -> "Band":
+        return Band(*(np.clip(part, least, most) for part in self))
+
+    def estimate(self, reason: str) -> Estimate:
+        """A single value for the user; `reason` is given if it is undefined."""
+        return _estimate(float(self.value), float(self.low), float(self.high), reason)
+
+    def estimates(self, reason: str) -> list[Estimate]:
+        rows = zip(self.value.tolist(), self.low.tolist(), self.high.tolist(), strict=True)
+        return [_estimate(value, low, high, reason) for value, low, high in rows]
+
+
+def _estimate(value: float, low: float, high: float, reason: str) -> Estimate:
+    if not math.isfinite(value):
+        return Estimate.undefined(reason)
+    return Estimate(
+        value=value,
+        low=low if math.isfinite(low) else None,
+        high=high if math.isfinite(high) else None,
+    )
+
+
+def divide(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+    """NaN where the denominator is zero."""
+    bottom = np.asarray(denominator, dtype=float)
+    return np.asarray(np.asarray(numerator) / np.where(bottom == 0, np.nan, bottom))
+
+
+def critical_z(tail: float) -> float:
+    return -float(special.ndtri(tail))
+
+
+def pair_tail(alpha: float, groups: int) -> float:
+    """Bonferroni's share of `alpha` for one direction of one pair of groups."""
+    return alpha / (groups * (groups - 1))
+
+
+def wilson(successes: ArrayLike, totals: ArrayLike, tail: float = TAIL) -> Band:
+    """Wilson's interval for a rate, missing on each side with probability `tail`."""
+    hits, rows = np.broadcast_arrays(np.asarray(successes, float), np.asarray(totals, float))
+    low, high = _lower_bound(hits, rows, tail), 1 - _lower_bound(rows - hits, rows, tail)
+    return Band.of(divide(hits, rows), low, high)
+
+
+def _lower_bound(hits: Floats, rows: Floats, tail: float) -> Floats:
+    z = critical_z(tail)
+    spread = z * np.sqrt(np.maximum(divide(hits * (rows - hits), rows), 0) + z * z / 4)
+    bound = np.array((hits + z * z / 2 - spread) / (rows + z * z))
+    # On a handful of events Wilson's bound lies too far from zero, so the exact one is used.
+    few = (hits > 0) & (hits < z * z) & (hits < rows / 2)
+    bound[few] = special.betaincinv(hits[few], rows[few] - hits[few] + 1, tail)
+    return np.maximum(bound, 0)
+
+
+def difference(first: Band, second: Band) -> Band:
+    """First minus second, for independent estimates (Newcombe's method, or MOVER)."""
+    value = first.value - second.value
+    down = np.hypot(first.value - first.low, second.high - second.value)
+    up = np.hypot(first.high - first.value, second.value - second.low)
+    return Band(value, value - down, value + up)
+
+
+def average(first: Band, second: Band) -> Band:
+    """The mean of two independent estimates."""
+    return difference(first, Band(-second.value, -second.high, -second.low)).times(0.5)
+
+
+def ratio(first: Band, second: Band, correlation: float = 0) -> Band:
+    """First over second, for values that are not negative. The upper bound may be infinite."""
+    with np.errstate(divide="ignore", over="ignore"):
+        high = 1 / least_ratio(second, first, correlation)
+    return Band.of(divide(first.value, second.value), least_ratio(first, second, correlation), high)
+
+
+def least_ratio(first: Band, second: Band, correlation: float = 0) -> Floats:
+    """The least r at which the interval of `first - r * second` reaches zero."""
+    down, up = first.value - first.low, second.high - second.value
+    square = second.value**2 - up**2
+    cross = first.value * second.value - correlation * down * up
+    constant = first.value**2 - down**2
+    root = np.sqrt(np.maximum(cross**2 - square * constant, 0))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(constant <= 0, 0.0, constant / (cross + root))

@@ -1,0 +1,81 @@
+"""How well scores order the rows: AUC, and the accuracy of pairs, in n log n."""
+
+import numpy as np
+
+from forsetiml.metrics.intervals import divide
+from forsetiml.metrics.samples import Proportions
+from forsetiml.schema import Floats, Ints
+
+
+def dense_ranks(values: Floats | Ints) -> Ints:
+    return np.unique(values, return_inverse=True)[1].astype(np.int64)
+
+
+def auc(outcome: Floats, scores: Floats, codes: Ints, groups: int) -> Proportions:
+    """Each group's AUC, as a rate on the number of rows that its variance is worth."""
+    right, pairs = _ordered_pairs(outcome.astype(np.int64), dense_ranks(scores), codes)
+    positives = np.bincount(codes, outcome, groups)
+    negatives = np.bincount(codes, 1 - outcome, groups)
+    products = positives * negatives
+    area = divide(np.bincount(codes, right, groups), 2 * products)
+    # DeLong's variance vanishes on a few well-ordered rows; Hanley and McNeil's does not.
+    observed = divide(np.bincount(codes, (right - area[codes] * pairs) ** 2, groups), products**2)
+    shape = (1 - area) / (2 - area) + area / (1 + area)
+    modelled = divide(products, 1 + ((positives + negatives) / 2 - 1) * shape)
+    worth = np.fmin(modelled, divide(area * (1 - area), observed))
+    return _as_rate(area, worth)
+
+
+def pairwise_accuracy(outcome: Floats, scores: Floats, codes: Ints, groups: int) -> Proportions:
+    """Of the pairs with different outcomes and a member in the group, the share in right order."""
+    truth, ranks = dense_ranks(outcome), dense_ranks(scores)
+    right, pairs = _ordered_pairs(truth, ranks, np.zeros_like(codes))
+    right_inside, pairs_inside = _ordered_pairs(truth, ranks, codes)
+    total = np.bincount(codes, pairs - pairs_inside / 2, groups)
+    accuracy = divide(np.bincount(codes, right - right_inside / 2, groups), total)
+    variance = divide(np.bincount(codes, (right - accuracy[codes] * pairs) ** 2, groups), total**2)
+    # Two more rows of the greatest variance keep the interval open where all pairs are right.
+    rows = divide(total**2, np.bincount(codes, pairs**2, groups))
+    return _as_rate(accuracy, (accuracy * (1 - accuracy) + 2 / rows) / (variance + 2 / rows**2))
+
+
+def _as_rate(value: Floats, worth: Floats) -> Proportions:
+    return Proportions(np.nan_to_num(value * worth), np.nan_to_num(worth))
+
+
+def _ordered_pairs(truth: Ints, ranks: Ints, blocks: Ints) -> tuple[Floats, Floats]:
+    """For each row, its rightly ordered pairs (a tie is half) and all its pairs in its block.
+
+    Two different outcomes first differ at one bit of their ranks. So for each bit, from the
+    highest down, rows that agree so far form a run in order of score, and running counts
+    compare the run's upper half with its lower half.
+    """
+    size = len(truth)
+    order = np.argsort(blocks * size + ranks)
+    runs, truth, ranks = blocks[order], truth[order], ranks[order]
+    right, pairs = np.zeros(size), np.zeros(size)
+    for bit in reversed(range(int(truth.max()).bit_length())):
+        upper = (truth >> bit) & 1 == 1
+        uppers = np.concatenate([[0], np.cumsum(upper)])
+        new_run = np.diff(runs, prepend=-1) != 0
+        start, end = _extents(new_run)
+        tie_start, tie_end = _extents(new_run | (np.diff(ranks, prepend=-1) != 0))
+        place = (tie_start + tie_end) / 2
+        uppers_below = (uppers[tie_start] + uppers[tie_end]) / 2 - uppers[start]
+        uppers_in_run = uppers[end] - uppers[start]
+        right += np.where(upper, place - start - uppers_below, uppers_in_run - uppers_below)
+        pairs += np.where(upper, end - start - uppers_in_run, uppers_in_run)
+        split = np.concatenate([np.flatnonzero(~upper), np.flatnonzero(upper)])
+        runs = (2 * runs + upper)[split]
+        order, truth, ranks = order[split], truth[split], ranks[split]
+        right, pairs = right[split], pairs[split]
+    back = np.empty(size, np.int64)
+    back[order] = np.arange(size)
+    return right[back], pairs[back]
+
+
+def _extents(begins: np.ndarray) -> tuple[Ints, Ints]:
+    """For each position, where its stretch starts and ends."""
+    edges = np.append(np.flatnonzero(begins), len(begins))
+    lengths = np.diff(edges)
+    return np.repeat(edges[:-1], lengths), np.repeat(edges[1:], lengths)

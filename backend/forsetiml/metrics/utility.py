@@ -1,0 +1,92 @@
+"""How good the decisions are over all rows, whatever their group."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.metrics.confusion import AVERAGES, CELLS, fraction
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.evidence import Evidence, UnanswerableError, answer
+from forsetiml.metrics.intervals import Band, divide, ratio, wilson
+from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.rates import RATES, fraction_band, lack
+from forsetiml.metrics.samples import NON_NEGATIVE, UNIT
+from forsetiml.schema import ProblemKind, Result
+
+
+class Confusion(Result):
+    true_positives: int
+    false_positives: int
+    true_negatives: int
+    false_negatives: int
+
+
+def confusion(observations: Observations) -> Confusion:
+    if observations.kind == "regression":
+        raise InputError("Regression has no confusion matrix.", "problem")
+    try:
+        counts = Evidence(observations).counts.sum(axis=0)
+    except UnanswerableError as error:
+        raise InputError(f"There is no confusion matrix. {error}") from error
+    return Confusion(**{name: int(fraction(counts, name)[0]) for name in CELLS})
+
+
+def utility(observations: Observations, seed: int = 0) -> dict[str, Estimate]:
+    """Every utility metric of the problem type. The intervals are analytic, whatever the seed."""
+    everyone = pd.Categorical.from_codes(np.zeros(len(observations.groups), int), pd.Index(["all"]))
+    evidence = Evidence(replace(observations, groups=everyone)).in_canonical_order()
+    bands, absent = answer(UTILITY[observations.kind], evidence)
+    return {
+        name: Estimate.undefined(absent[name])
+        if name in absent
+        else bands[name].at(0).estimate(f"These rows have {lack(name)}.")
+        for name in UTILITY[observations.kind]
+    }
+
+
+def _f1(name: str, evidence: Evidence) -> Band:
+    """F1 is 2J / (1 + J), where J, hits over hits and errors, is a plain rate."""
+    twice_hits, total = fraction(evidence.counts, name)
+    overlap = wilson(twice_hits / 2, total - twice_hits / 2)
+    return Band(*(2 * part / (1 + part) for part in overlap))
+
+
+def _f1_macro(evidence: Evidence) -> Band:
+    """The two F1 values share their errors, so their bounds are averaged as they are."""
+    return Band(*np.mean([_f1(name, evidence) for name in AVERAGES["f1_macro"]], axis=0))
+
+
+def _brier(evidence: Evidence) -> Band:
+    return evidence.means((evidence.outcome - evidence.probabilities) ** 2, UNIT).band()
+
+
+def _r2(evidence: Evidence) -> Band:
+    shifted = evidence.outcome - evidence.outcome[0]
+    errors, spread = evidence.losses, (shifted - shifted.mean()) ** 2
+    covariance = np.mean((errors - errors.mean()) * (spread - spread.mean()))
+    correlation = float(np.nan_to_num(divide(covariance, errors.std() * spread.std())))
+    unexplained, total = (evidence.means(part, NON_NEGATIVE).band() for part in (errors, spread))
+    return ratio(unexplained, total, correlation).complement()
+
+
+UTILITY: dict[ProblemKind, dict[str, Callable[[Evidence], Band]]] = {
+    "classification": {
+        "accuracy": RATES["classification"]["accuracy"],
+        "balanced_accuracy": RATES["classification"]["balanced_accuracy"],
+        "precision": partial(fraction_band, "precision"),
+        "recall": partial(fraction_band, "recall"),
+        "f1": partial(_f1, "f1"),
+        "f1_macro": _f1_macro,
+        "auc": RATES["classification"]["auc"],
+        "brier": _brier,
+    },
+    "regression": {
+        "mae": RATES["regression"]["mae"],
+        "rmse": RATES["regression"]["rmse"],
+        "r2": _r2,
+    },
+}
