@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.mitigation.rows import UNKNOWN_GROUP, Rows, TrainingRows, row_draws
+from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, TrainingRows, row_draws
 from forsetiml.models.configurable import Configurable
 from forsetiml.models.encoding import FeatureSchema, as_frame
 from forsetiml.schema import Floats, Ints, ProblemKind
@@ -37,19 +37,25 @@ class Decider(Configurable):
         return False
 
     def fit(self, X: Any, y: Any, *, sensitive_features: Any, sample_weight: Any = None) -> Self:
+        return self.fit_rows(self.training_rows(X, y, sensitive_features, sample_weight))
+
+    def training_rows(
+        self, X: Any, y: Any, sensitive_features: Any, sample_weight: Any = None
+    ) -> TrainingRows:
         frame = as_frame(X)
+        if frame.empty:
+            raise InputError("X must hold at least one row and one column.")
         features = FeatureSchema.learn(frame).conform(frame)
         groups = _group_names(sensitive_features, len(frame))
-        weights = np.ones(len(frame)) if sample_weight is None else np.asarray(sample_weight, float)
-        return self.fit_rows(
-            TrainingRows(
-                features=features,
-                groups=groups.codes.astype(np.int64),
-                draws=row_draws(features, self.random_state),
-                outcome=self._checked_outcome(y, len(frame)),
-                weights=weights,
-                group_names=tuple(groups.categories),
-            )
+        if len(groups.categories) < 2:
+            raise InputError("sensitive_features must hold at least two groups.")
+        return TrainingRows(
+            features=features,
+            groups=groups.codes.astype(np.int64),
+            draws=row_draws(features, self.random_state),
+            outcome=self._checked_outcome(y, len(frame)),
+            weights=_checked_weights(sample_weight, len(frame)),
+            group_names=tuple(groups.categories),
         )
 
     def predict_score(self, X: Any, *, sensitive_features: Any = None, draws: Any = None) -> Floats:
@@ -72,8 +78,13 @@ class Decider(Configurable):
         return Rows(
             features=features,
             groups=self._group_codes(sensitive_features, len(features)),
-            draws=np.broadcast_to(np.asarray(draws, float), len(features)),
+            draws=np.broadcast_to(np.clip(draws, 0.0, HIGHEST_DRAW), len(features)),
         )
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        if self.cutoff is not None and not 0 < self.cutoff < 1:
+            raise InputError("The cutoff must lie between 0 and 1.", field="cutoff")
 
     def fit_rows(self, train: TrainingRows) -> Self:
         self.check_parameters()
@@ -118,6 +129,13 @@ class Decider(Configurable):
                 f"{', '.join(unseen[:10])}."
             )
         return groups.set_categories(self.groups_).codes.astype(np.int64)
+
+
+def _checked_weights(sample_weight: Any, count: int) -> Floats:
+    weights = np.ones(count) if sample_weight is None else np.asarray(sample_weight, np.float64)
+    if weights.shape != (count,) or not (np.isfinite(weights) & (weights > 0)).all():
+        raise InputError(f"sample_weight must hold one positive number for each of {count} rows.")
+    return weights / weights.mean()
 
 
 def _group_names(sensitive_features: Any, count: int) -> pd.Categorical:

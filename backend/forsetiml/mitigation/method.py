@@ -1,6 +1,7 @@
 """What a mitigation method declares, and how it wraps the model inside it."""
 
-from typing import ClassVar, Literal, Self
+import inspect
+from typing import Any, ClassVar, Literal, Self
 
 from sklearn.base import clone
 
@@ -38,6 +39,17 @@ class Method(Decider):
     notion: str | None = None
     """The notion to aim at; None is the method's default."""
 
+    @classmethod
+    def summary(cls) -> str:
+        """What the method does, in a plain sentence: the first paragraph of its docstring."""
+        return " ".join((inspect.getdoc(cls) or "").split("\n\n")[0].split())
+
+    @classmethod
+    def variants(cls) -> tuple[str, ...]:
+        schema = cls.parameter_model().model_json_schema().get("properties", {}).get("variant", {})
+        options = schema.get("anyOf", [schema])
+        return tuple(name for option in options for name in option.get("enum", ()))
+
     @property
     def aim(self) -> str:
         return self.notion or self.traits.aims[self.problem][0]
@@ -52,16 +64,20 @@ class Method(Decider):
 
     def inner(self) -> Decider:
         """A new, unfitted copy of what this method wraps."""
-        shared = {"problem": self.problem, "cutoff": self.cutoff, "random_state": self.random_state}
         if isinstance(self.estimator, Decider):
-            chained: Decider = clone(self.estimator).set_params(**shared)
+            chained: Decider = clone(self.estimator).set_params(**self._shared_settings())
             return chained
-        return Unmitigated(
-            estimator=self.estimator,
-            problem=self.problem,
-            cutoff=self.cutoff,
-            random_state=self.random_state,
-        )
+        return self.core()
+
+    def core(self) -> Unmitigated:
+        """The learner at the heart of the chain, unfitted and without any method around it."""
+        learner = self.estimator
+        while isinstance(learner, Decider):
+            learner = learner.estimator
+        return Unmitigated(estimator=learner, **self._shared_settings())
+
+    def _shared_settings(self) -> dict[str, Any]:
+        return {"problem": self.problem, "cutoff": self.cutoff, "random_state": self.random_state}
 
     def check_parameters(self) -> None:
         """Refuse what cannot work whatever the data."""
@@ -75,6 +91,8 @@ class Method(Decider):
                 f"Choose from: {', '.join(aims)}.",
                 field="notion",
             )
+        if isinstance(self.estimator, Decider):
+            self.inner().check_parameters()
 
     def check_rows(self, train: TrainingRows) -> None:
         """Refuse, quickly and before any fitting, rows on which the method cannot work."""

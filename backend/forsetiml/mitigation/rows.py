@@ -1,7 +1,8 @@
 """The rows that a method fits on or decides, and their random draws."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ import pandas as pd
 from forsetiml.schema import Floats, Ints
 
 UNKNOWN_GROUP = -1
+HIGHEST_DRAW = 1 - 1e-14
+_FINER_DIGITS = 1009
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,13 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.features)
+
+    def for_inner(self) -> Self:
+        """These rows for a wrapped method, whose draws must not echo the wrapper's.
+
+        The draws' finer digits are all but independent of the draws, and keep 0 and 1 in place.
+        """
+        return replace(self, draws=self.draws * _FINER_DIGITS % 1)
 
 
 @dataclass(frozen=True)
@@ -41,9 +51,29 @@ class TrainingRows(Rows):
         )
 
 
+def with_columns(features: pd.DataFrame, changed: Mapping[str, Any]) -> pd.DataFrame:
+    """A copy with some columns replaced; `assign` would trip on a column named `self`."""
+    return pd.DataFrame({name: changed.get(name, features[name]) for name in features.columns})
+
+
 def row_draws(features: pd.DataFrame, seed: int) -> Floats:
     """A uniform number from each row's values, so a row decides the same way in any batch."""
-    hashes = pd.util.hash_pandas_object(features, index=False).to_numpy()
+    # Equal numbers can differ in their bits: -0.0 and 0.0, or two kinds of NaN.
+    numbers = features.select_dtypes("number")
+    plain = with_columns(features, {name: _plain_bits(numbers[name]) for name in numbers.columns})
+    return _uniform(pd.util.hash_pandas_object(plain, index=False).to_numpy(), seed)
+
+
+def further_draws(draws: Floats, stream: int) -> Floats:
+    """Another uniform number a row, independent for each stream and fixed by the row's draw."""
+    return _uniform(pd.util.hash_array(np.ascontiguousarray(draws)), stream)
+
+
+def _plain_bits(column: pd.Series) -> Floats:
+    return np.where(column.isna(), np.nan, column.to_numpy() + 0.0)
+
+
+def _uniform(hashes: np.ndarray, seed: int) -> Floats:
     salt = np.random.SeedSequence(seed).generate_state(1, np.uint64)
     mixed = pd.util.hash_array(hashes ^ salt)
     return np.asarray((mixed >> np.uint64(11)) / 2.0**53, dtype=np.float64)

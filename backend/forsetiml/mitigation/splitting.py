@@ -1,11 +1,15 @@
 """Seeded splits that keep each outcome's and each group's share."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.schema import Floats, Ints
 
 OUTCOME_BINS = 5
 VALIDATION_SHARE = 0.25
+FOLDS = 4
 
 
 def outcome_bins(outcome: Floats) -> Ints:
@@ -41,3 +45,27 @@ def stratified_folds(outcome: Floats, groups: Ints, folds: int, seed: int) -> In
     numbers = np.empty(len(outcome), dtype=np.int64)
     numbers[_order_by_stratum(outcome, groups, seed)] = np.arange(len(outcome)) % folds
     return numbers
+
+
+def validation_split(train: TrainingRows, seed: int) -> tuple[Ints, Ints]:
+    return stratified_split(train.outcome, train.groups, VALIDATION_SHARE, seed)
+
+
+def fold_splits(train: TrainingRows, seed: int, folds: int = FOLDS) -> list[tuple[Ints, Ints]]:
+    """The kept and the held-out positions of each fold."""
+    numbers = stratified_folds(train.outcome, train.groups, folds, seed)
+    return [
+        (np.flatnonzero(numbers != k), np.flatnonzero(numbers == k)) for k in np.unique(numbers)
+    ]
+
+
+def out_of_fold(
+    train: TrainingRows,
+    fit_and_predict: Callable[[TrainingRows, TrainingRows], Floats],
+    seed: int,
+    folds: int = FOLDS,
+) -> Floats:
+    """For each row, what `fit_and_predict(kept, held)` gives when the row is among the held."""
+    splits = fold_splits(train, seed, folds)
+    parts = [fit_and_predict(train.take(kept), train.take(held)) for kept, held in splits]
+    return np.concatenate(parts)[np.argsort(np.concatenate([held for _, held in splits]))]

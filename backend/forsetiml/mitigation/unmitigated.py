@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from forsetiml.errors import InputError
 from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.splitting import VALIDATION_SHARE, stratified_split
+from forsetiml.mitigation.splitting import validation_split
 from forsetiml.models.gradient_boosting import XGBoost
 from forsetiml.models.learner import Learner
 from forsetiml.schema import Floats
@@ -34,12 +35,16 @@ class Unmitigated(Decider):
     def score_rows(self, rows: Rows) -> Floats:
         return self._scores(self.learner_, rows)
 
+    def held_out_scores(self, kept: TrainingRows, held: Rows) -> Floats:
+        """The scores of `held` from a new learner fitted on `kept`."""
+        if self.problem == "classification" and np.ptp(kept.outcome) == 0:
+            raise InputError("The rarer outcome has too few rows to validate a model on.")
+        return self._scores(self._fitted_learner(kept), held)
+
     def _validated_cutoff(self, train: TrainingRows) -> float:
-        kept, held = stratified_split(
-            train.outcome, train.groups, VALIDATION_SHARE, self.random_state
-        )
+        kept, held = validation_split(train, self.random_state)
         validation = train.take(held)
-        scores = self._scores(self._fitted_learner(train.take(kept)), validation)
+        scores = self.held_out_scores(train.take(kept), validation)
         return choose_cutoff(scores, validation.outcome, validation.weights)
 
     def _fitted_learner(self, train: TrainingRows) -> Any:

@@ -1,0 +1,104 @@
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.optimize import isotonic_regression
+
+from forsetiml.mitigation.cutoff import choose_cutoff
+from forsetiml.mitigation.method import Traits
+from forsetiml.mitigation.postprocessing.base import PostProcessor, Scored
+from forsetiml.mitigation.rows import Rows
+from forsetiml.schema import Floats, Ints
+
+Curve = tuple[Floats, Floats]
+
+MOST_POINTS = 400
+# The fewest rows behind a point; single rows would let a curve end at a certainty of 0 or 1.
+ROWS_PER_POINT = 10
+LEAST_PROBABILITY = 1e-4
+
+
+class GroupCalibration(PostProcessor):
+    """Corrects each group's scores, so that one score means the same outcome in every group.
+
+    Chouldechova 2017; DiCiccio et al. 2023. The score s of a row in group a becomes an estimate
+    of E[Y | S = s, A = a], by isotonic regression or by a Gaussian kernel smoother.
+    """
+
+    id = "group_calibration"
+    title = "Group calibration"
+    traits = Traits(
+        stage="post",
+        aims={
+            "classification": ("test_fairness", "well_calibration"),
+            "regression": ("test_fairness",),
+        },
+        needs_group_at_decision=True,
+    )
+
+    variant: Annotated[
+        Literal["isotonic", "kernel"],
+        Field(
+            title="Variant",
+            description="Isotonic keeps the order within a group. Kernel gives a smoother curve.",
+        ),
+    ] = "isotonic"
+
+    def score_rows(self, rows: Rows) -> Floats:
+        return self._calibrated(rows.groups, super().score_rows(rows))
+
+    def _fit_rule(self, scored: Scored) -> None:
+        train = scored.rows
+        # Left as they are, a small group's scores would be on another scale than the rest.
+        pooled = self._curve(scored, np.arange(len(train)))
+        self.curves_ = [
+            self._curve(scored, scored.members[group]) if group in scored.members else pooled
+            for group in range(len(train.group_names))
+        ]
+        if small := self.chosen_.pop("groups_left_unadjusted", None):
+            self.chosen_["groups_calibrated_with_all_rows"] = small
+        if self.problem == "classification":
+            scores = self._calibrated(train.groups, scored.scores)
+            self.cutoff_ = self.cutoff or choose_cutoff(scores, train.outcome, train.weights)
+
+    def _calibrated(self, groups: Ints, scores: Floats) -> Floats:
+        calibrated = np.empty(len(scores))
+        for group, curve in enumerate(self.curves_):
+            calibrated[groups == group] = np.interp(scores[groups == group], *curve)
+        if self.problem == "regression":
+            return calibrated
+        return np.clip(calibrated, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+
+    def _curve(self, scored: Scored, rows: Ints) -> Curve:
+        scores, weights = scored.scores[rows], scored.rows.weights[rows]
+        count = int(np.clip(len(rows) // ROWS_PER_POINT, 2, MOST_POINTS))
+        edges = np.quantile(scores, np.arange(1, count) / count)
+        # Both sides, so that a score that many rows share is a point of its own.
+        places = np.searchsorted(edges, scores, "left") + np.searchsorted(edges, scores, "right")
+        points = np.unique(places, return_inverse=True)[1]
+        x, y = (_means(values, weights, points) for values in (scores, scored.rows.outcome[rows]))
+        sizes = np.bincount(points, weights).astype(np.float64)
+        if self.variant == "kernel":
+            return x, _local_linear(x, y, sizes, bandwidth=0.3 * len(rows) ** -0.2)
+        # A line through the steps' centers, since flat steps would tie rows that the model ranks.
+        lengths = np.diff(isotonic_regression(y, weights=sizes).blocks)
+        steps = np.repeat(np.arange(len(lengths)), lengths)
+        return _means(x, sizes, steps), _means(y, sizes, steps)
+
+
+def _means(values: Floats, weights: Floats, parts: Ints) -> Floats:
+    return np.asarray(np.bincount(parts, weights * values) / np.bincount(parts, weights))
+
+
+def _local_linear(x: Floats, y: Floats, sizes: Floats, bandwidth: float) -> Floats:
+    """The kernel is over ranks, so it is as well filled where scores are sparse."""
+    ranks = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+    kernel = sizes * np.exp(-0.5 * ((ranks[:, None] - ranks) / bandwidth) ** 2)
+    kernel /= kernel.sum(axis=1, keepdims=True)
+    mean_x = kernel @ x
+    offsets = x - mean_x[:, None]
+    variance = (kernel * offsets**2).sum(axis=1)
+    slope = np.divide(
+        (kernel * offsets) @ y, variance, out=np.zeros(len(x)), where=variance > 1e-24
+    )
+    return np.asarray(kernel @ y + slope * (x - mean_x))

@@ -1,0 +1,78 @@
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+from scipy.special import expit, logit
+
+from forsetiml.mitigation.method import Traits
+from forsetiml.mitigation.postprocessing.base import Scored
+from forsetiml.mitigation.postprocessing.thresholds import ThresholdRule, compared_rates, counts_at
+from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap
+from forsetiml.schema import Floats
+
+BANDS = 2000
+LEAST_PROBABILITY = 1e-12
+
+
+class RejectOption(ThresholdRule):
+    """Decides close calls for the worse-off groups and against the better-off ones.
+
+    Kamiran et al. 2012. Where the score is within `band` of the cutoff, a row of the deprived
+    group gets the favorable decision and a row of the favored group does not. The band is the
+    narrowest that brings the gap within `max_gap`. With more groups the two outermost use the
+    whole band, and the others only as much of it as keeps them between those two.
+    """
+
+    id = "reject_option"
+    title = "Reject option"
+    traits = Traits(
+        stage="post",
+        aims={"classification": ("statistical_parity", "equal_opportunity")},
+        needs_group_at_decision=True,
+    )
+
+    max_gap: MaxGap = DEFAULT_MAX_GAP
+    band: Annotated[
+        float | None,
+        Field(
+            ge=0,
+            lt=0.5,
+            title="Band",
+            description="How far from a cutoff of 0.5 a score is a close call. Around another "
+            "cutoff the band spans the same odds ratio. It never widens beyond parity.",
+        ),
+    ] = None
+
+    def _fit_rule(self, scored: Scored) -> None:
+        center = logit(self.model_cutoff_)
+        widths = self._widths(scored.scores, center)
+        lowered, raised = expit(center - widths), expit(center + widths)
+        lowered[0] = raised[0] = self.model_cutoff_
+        ends = np.append(lowered, raised)
+        counts = np.array([counts_at(scored, rows, ends) for rows in scored.members.values()])
+        rising, falling = np.split(compared_rates(counts, self.aim)[..., 0], 2, axis=1)
+        floor, ceiling = rising.min(axis=0), falling.max(axis=0)
+        gaps = ceiling - floor
+        within = np.flatnonzero(gaps <= (self.max_gap if self.band is None else 0))
+        step = within[0] if len(within) else len(widths) - 1
+        if step > 0 and -gaps[step] > gaps[step - 1]:
+            # Tied scores made the last step overshoot by more than it gained.
+            step -= 1
+        thresholds = []
+        for up, down in zip(rising[:, : step + 1], falling[:, : step + 1], strict=True):
+            if up[0] <= (floor[step] + ceiling[step]) / 2:
+                thresholds.append(lowered[max(np.sum(up <= floor[step]) - 1, 0)])
+            else:
+                thresholds.append(raised[max(np.sum(down >= ceiling[step]) - 1, 0)])
+        self._keep(scored, thresholds)
+        if self.band is None:
+            self.chosen_["band"] = float(expit(widths[step]) - 0.5)
+
+    def _widths(self, scores: Floats, center: float) -> Floats:
+        """Rising half-widths in log odds, from 0, spaced by where the scores lie."""
+        distances = np.abs(logit(scores.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)) - center)
+        widths = np.quantile(distances, np.linspace(0, 1, BANDS)) + 1e-9
+        if self.band is not None:
+            widest = logit(0.5 + self.band)
+            widths = np.append(widths[widths < widest], widest)
+        return np.unique(np.append(0.0, widths))

@@ -1,0 +1,43 @@
+"""Rules of one threshold a group, and the confusion counts that each threshold gives."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from forsetiml.metrics.confusion import NOTION_RATES, rate
+from forsetiml.mitigation.postprocessing.base import DecisionRule, Scored
+from forsetiml.schema import Floats, Ints
+
+
+class ThresholdRule(DecisionRule):
+    def chances(self, group: int, scores: Floats, decisions: Floats) -> Floats:
+        return (scores >= self.thresholds_[group]).astype(np.float64)
+
+    def _keep(self, scored: Scored, thresholds: Sequence[float]) -> None:
+        self.thresholds_ = dict(zip(scored.members, map(float, thresholds), strict=True))
+        """The lowest favorable score of each group that has a rule."""
+        for group, threshold in self.thresholds_.items():
+            self.chosen_[f"threshold for {scored.rows.group_names[group]}"] = threshold
+
+
+def counts_at(scored: Scored, rows: Ints, thresholds: Floats) -> Floats:
+    """These rows' weight as [threshold, outcome, decision]."""
+    rows = rows[np.argsort(scored.scores[rows])]
+    by_outcome = scored.rows.weights[rows, None] * (scored.rows.outcome[rows, None] == [0, 1])
+    up_to = np.vstack([np.zeros(2), by_outcome.cumsum(axis=0)])
+    rejected = up_to[np.searchsorted(scored.scores[rows], thresholds)]
+    return np.stack([rejected, up_to[-1] - rejected], axis=-1)
+
+
+def compared_rates(counts: Floats, notion: str) -> Floats:
+    """The rates that a notion wants equal, along a new last axis."""
+    return np.stack([rate(counts, name) for name in NOTION_RATES[notion]], axis=-1)
+
+
+def cost_of(counts: Floats, price: float) -> Floats:
+    """`price` for each false positive, and 1 - price for each false negative."""
+    return price * counts[..., 0, 1] + (1 - price) * counts[..., 1, 0]
+
+
+def selected_in(counts: Floats) -> Floats:
+    return counts[..., 0, 1] + counts[..., 1, 1]

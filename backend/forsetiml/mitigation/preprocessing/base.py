@@ -1,0 +1,127 @@
+"""What every pre-processor shares: prepare the rows, choose a strength, fit the inner model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.mitigation.method import Method
+from forsetiml.mitigation.rows import Rows, TrainingRows
+from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap, tune
+from forsetiml.mitigation.unmitigated import Unmitigated
+from forsetiml.schema import Floats
+
+
+@dataclass(frozen=True)
+class Prepared:
+    train: TrainingRows
+    distortion: float
+    map_features: Callable[[Rows], pd.DataFrame] | None = None
+    """What new rows go through as well. It is pickled, so it must hold no training rows."""
+    chosen: Mapping[str, float | str | list[str]] = field(default_factory=dict)
+
+
+class PreProcessor(Method):
+    """Subclasses implement `prepare`."""
+
+    def prepare(self, train: TrainingRows) -> Prepared:
+        """The changed training rows under the present parameters; fits no inner model."""
+        raise NotImplementedError
+
+    def transform(self, X: Any, *, sensitive_features: Any = None) -> pd.DataFrame:
+        """New rows' features as the inner model reads them."""
+        return _mapped(self.rows(X, sensitive_features), self.map_features_).features
+
+    def score_rows(self, rows: Rows) -> Floats:
+        return self.inner_.score_rows(_mapped(rows, self.map_features_))
+
+    def decide_rows(self, rows: Rows) -> Floats:
+        return self.inner_.decide_rows(_mapped(rows, self.map_features_))
+
+    def _candidates(self, train: TrainingRows) -> Sequence[dict[str, float]]:
+        """The parameter values to choose between."""
+        return [{}]
+
+    def _gap_limit(self) -> float:
+        return DEFAULT_MAX_GAP
+
+    def _fit(self, train: TrainingRows) -> None:
+        model = self.inner()
+        # Changed rows cannot validate a cutoff: they hold copies, other labels or other weights.
+        lacks_cutoff = (
+            isinstance(model, Unmitigated)
+            and self.problem == "classification"
+            and self.cutoff is None
+        )
+        candidates = self._candidates(train)
+        setting = candidates[0]
+        if lacks_cutoff or len(candidates) > 1:
+            setting, trial = tune(self, train, candidates, self._trial_scores, self._gap_limit())
+            if lacks_cutoff:
+                model.set_params(cutoff=trial.cutoff)
+        prepared = self._prepared_with(setting, train)
+        self.inner_ = model.fit_rows(prepared.train.for_inner())
+        self.map_features_ = prepared.map_features
+        self.cutoff_ = self.inner_.cutoff_
+        self.distortion_ = prepared.distortion
+        self.chosen_ = {**setting, **prepared.chosen}
+
+    def _prepared_with(self, setting: dict[str, float], train: TrainingRows) -> Prepared:
+        changes: dict[str, Any] = setting
+        return replace(self, **changes).prepare(train)
+
+    def _trial_scores(
+        self, setting: dict[str, float], kept: TrainingRows, held: TrainingRows
+    ) -> Floats:
+        prepared = self._prepared_with(setting, kept)
+        return self.core().held_out_scores(prepared.train, _mapped(held, prepared.map_features))
+
+
+class TunedPreProcessor(PreProcessor):
+    """A pre-processor with one strength parameter, chosen on validation rows while it is None."""
+
+    strength_name: ClassVar[str]
+
+    max_gap: MaxGap = DEFAULT_MAX_GAP
+
+    def strengths(self, train: TrainingRows) -> Sequence[float]:
+        raise NotImplementedError
+
+    @property
+    def strength(self) -> float:
+        value = getattr(self, self.strength_name)
+        if value is None:
+            raise ValueError(f"Set {self.strength_name}, or call fit to have it chosen.")
+        return float(value)
+
+    def _candidates(self, train: TrainingRows) -> Sequence[dict[str, float]]:
+        if getattr(self, self.strength_name) is not None:
+            return [{}]
+        return [{self.strength_name: float(value)} for value in self.strengths(train)]
+
+    def _gap_limit(self) -> float:
+        return self.max_gap
+
+
+def changed_cells(before: pd.DataFrame, after: pd.DataFrame) -> float:
+    """The share of cells that differ between two frames of the same columns and types."""
+    same = (before == after) | (before.isna() & after.isna())
+    return float(1 - same.to_numpy().mean())
+
+
+def with_soft_labels(train: TrainingRows, probabilities: Floats) -> TrainingRows:
+    """Each uncertain row once with each label, its weight split, which any learner can fit."""
+    favorable, unfavorable = np.flatnonzero(probabilities > 0), np.flatnonzero(probabilities < 1)
+    positions = np.concatenate([favorable, unfavorable])
+    labels = np.repeat([1.0, 0.0], [len(favorable), len(unfavorable)])
+    shares = np.concatenate([probabilities[favorable], 1 - probabilities[unfavorable]])
+    order = np.argsort(positions, kind="stable")
+    rows = train.take(positions[order])
+    return replace(rows, outcome=labels[order], weights=rows.weights * shares[order])
+
+
+def _mapped(rows: Rows, map_features: Callable[[Rows], pd.DataFrame] | None) -> Rows:
+    features = rows.features if map_features is None else map_features(rows)
+    return Rows(features, rows.groups, rows.draws).for_inner()

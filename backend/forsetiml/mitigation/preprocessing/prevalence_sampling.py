@@ -1,0 +1,87 @@
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from forsetiml.mitigation.groups import adjustable_groups, members, unadjusted_note
+from forsetiml.mitigation.method import Traits
+from forsetiml.mitigation.preprocessing.base import Prepared, PreProcessor
+from forsetiml.mitigation.preprocessing.cells import Cells
+from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.schema import Bools, Floats
+
+
+class PrevalenceSampling(PreProcessor):
+    """Drops or adds training rows until all groups have the same outcome rate or the same size.
+
+    Distribution matching is the uniform sampling of Kamiran and Calders 2012: each group and
+    outcome cell is drawn to the size n P(a) P(y). Under reaches the same proportions by dropping
+    rows alone, over by copying rows alone, and SMOTE (Chawla et al. 2002) by adding rows between
+    neighbors of one cell. A numeric outcome is first cut into five bands of equal size.
+    """
+
+    id = "prevalence_sampling"
+    title = "Prevalence sampling"
+    traits = Traits(
+        stage="pre",
+        aims={"classification": ("statistical_parity",), "regression": ("statistical_parity",)},
+    )
+
+    variant: Annotated[
+        Literal["under", "over", "smote", "distribution_matching"],
+        Field(
+            title="Variant",
+            description="Only drop rows, only copy rows, add synthetic rows, or both drop and "
+            "copy so that the number of rows stays.",
+        ),
+    ] = "distribution_matching"
+    balance: Annotated[
+        Literal["prevalence", "group_shares", "both"],
+        Field(title="Make equal", description="The groups' outcome rates, their sizes, or both."),
+    ] = "prevalence"
+
+    def prepare(self, train: TrainingRows) -> Prepared:
+        cells, adjusted = Cells.count(train), adjustable_groups(train)
+        factors = self._factors(cells, adjusted)
+        random = np.random.default_rng(self.random_state)
+        stays = np.ones(len(train), dtype=bool)
+        added = []
+        for group, rows in members(train, adjusted).items():
+            for band in np.unique(cells.bins[rows]):
+                cell = random.permutation(rows[cells.bins[rows] == band])
+                size = max(1, round(len(cell) * factors[group, band]))
+                stays[cell[size:]] = False
+                added.append((cell, np.resize(cell, size)[len(cell) :]))
+        kept = np.flatnonzero(stays)
+        positions = np.concatenate([kept, *(copies for _, copies in added)])
+        if self.variant == "smote":
+            # scikit-learn's neighbor search is slow to import.
+            from forsetiml.mitigation.preprocessing.smote import blended, neighbors_in_cell
+
+            partners = [neighbors_in_cell(train, *pair, random) for pair in added]
+            sampled = blended(
+                train, positions, np.concatenate([kept, *partners]), self.random_state
+            )
+        else:
+            sampled = train.take(positions)
+        new = len(positions) - len(kept)
+        changed = (len(train) - len(kept) + new) / (len(train) + new)
+        return Prepared(sampled, changed, chosen=unadjusted_note(train, adjusted))
+
+    def _factors(self, cells: Cells, adjusted: Bools) -> Floats:
+        """By how much each cell grows or shrinks; NaN where it is empty or left alone."""
+        factors = cells.independence_factors()[adjusted]
+        if self.balance == "group_shares":
+            factors = np.where(np.isnan(factors), np.nan, 1.0)
+        if self.balance != "prevalence":
+            sizes = cells.observed[adjusted].sum(axis=1, keepdims=True)
+            factors *= sizes.mean() / sizes
+        if self.variant != "distribution_matching":
+            extreme = np.nanmax if self.variant == "under" else np.nanmin
+            # Where sizes are to be equal, all groups must scale by one number.
+            factors /= extreme(
+                factors, axis=1 if self.balance == "prevalence" else None, keepdims=True
+            )
+        every = np.full(cells.observed.shape, np.nan)
+        every[adjusted] = factors
+        return every

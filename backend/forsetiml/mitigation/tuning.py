@@ -1,0 +1,145 @@
+"""Choosing a method's strength on rows that its candidates were not fitted on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from forsetiml.metrics.gaps import notion_gap
+from forsetiml.metrics.observations import Observations
+from forsetiml.mitigation.cutoff import choose_cutoff
+from forsetiml.mitigation.method import Method
+from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.splitting import fold_splits, validation_split
+from forsetiml.progress import report_progress
+from forsetiml.schema import Floats
+
+Setting = TypeVar("Setting")
+
+MaxGap = Annotated[
+    float,
+    Field(
+        ge=0,
+        le=1,
+        title="Largest gap",
+        description="The gap between groups to stay within on validation rows. "
+        "On new rows it can be somewhat larger.",
+    ),
+]
+DEFAULT_MAX_GAP = 0.02
+
+# Below this, one validation split measures a gap too noisily, and refitting is cheap.
+CROSS_VALIDATE_BELOW = 4000
+# A candidate that meets the limit by giving up more skill than this has all but collapsed.
+LEAST_SKILL_KEPT = 2 / 3
+# Closing the whole gap is worth half of the skill.
+SKILL_WEIGHT = 2.0
+# Keeps a trade between two small gaps from looking like a large gain.
+LEAST_GAP_SCALE = 0.1
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How one candidate did on validation rows."""
+
+    error: float
+    """The share of wrong decisions; for regression the mean squared error."""
+    skill: float
+    """Agreement beyond chance: Cohen's kappa, which for regression is Lin's concordance."""
+    gap: float | None
+    degenerate: bool
+    cutoff: float | None
+    """The cutoff that turned its scores into decisions, if one did."""
+
+
+def is_degenerate(outcome: Floats, decisions: Floats) -> bool:
+    """Whether the rarer decision is all but absent, or balanced accuracy could be 0.5."""
+    base_rate, selection_rate = outcome.mean(), decisions.mean()
+    if min(selection_rate, 1 - selection_rate) <= min(base_rate, 1 - base_rate) / 10:
+        return True
+    classes = [decisions[outcome == 1], decisions[outcome == 0]]
+    if not all(map(len, classes)):
+        return True
+    spread = np.sqrt(sum(part.mean() * (1 - part.mean()) / len(part) for part in classes))
+    return bool(classes[0].mean() - classes[1].mean() <= 1.96 * spread)
+
+
+def judge(
+    method: Method, validation: TrainingRows, scores: Floats, decisions: Floats | None = None
+) -> Trial:
+    """Measure a candidate by `method.aim`. Without `decisions`, the cutoff rule decides."""
+    outcome, cutoff = validation.outcome, None
+    classifies = method.problem == "classification"
+    if decisions is None and classifies:
+        cutoff = method.cutoff
+        if cutoff is None:
+            cutoff = choose_cutoff(scores, outcome, validation.weights)
+        decisions = (scores >= cutoff).astype(np.float64)
+    elif decisions is None:
+        decisions = scores
+    error = float(np.mean((decisions - outcome) ** 2))
+    by_chance = outcome.var() + decisions.var() + (outcome.mean() - decisions.mean()) ** 2
+    skill = float(1 - error / by_chance) if by_chance > 0 else 0.0
+    groups = pd.Categorical.from_codes(validation.groups, pd.Index(validation.group_names))
+    observations = Observations(
+        kind=method.problem,
+        groups=groups.remove_unused_categories(),
+        outcome=outcome,
+        decisions=decisions,
+        scores=scores if classifies else None,
+        scores_are_probabilities=classifies,
+    )
+    return Trial(
+        error=error,
+        skill=skill,
+        gap=notion_gap(observations, method.aim),
+        degenerate=is_degenerate(outcome, decisions) if classifies else skill < 1e-6,
+        cutoff=cutoff,
+    )
+
+
+def choose(trials: Sequence[Trial], max_gap: float = DEFAULT_MAX_GAP) -> int:
+    """The position of the most accurate trial within the limit, or else of the best trade-off.
+
+    A degenerate trial is chosen only where all are, and then the most skilled one.
+    """
+    skill = np.array([trial.skill for trial in trials])
+    gap = np.array([np.nan if trial.gap is None else trial.gap for trial in trials])
+    usable = ~np.isnan(gap) & (skill > 0) & [not trial.degenerate for trial in trials]
+    if not usable.any():
+        return int(np.where([trial.degenerate for trial in trials], skill - 2, skill).argmax())
+    kept = skill / skill[usable].max()
+    within = usable & (gap <= max_gap) & (kept >= LEAST_SKILL_KEPT)
+    if within.any():
+        return int(np.where(within, [trial.error for trial in trials], np.inf).argmin())
+    worth = SKILL_WEIGHT * kept - gap / max(gap[usable].max(), LEAST_GAP_SCALE)
+    return int(np.where(usable, worth, -np.inf).argmax())
+
+
+def tune(
+    method: Method,
+    train: TrainingRows,
+    settings: Sequence[Setting],
+    fit_and_score: Callable[[Setting, TrainingRows, TrainingRows], Floats],
+    max_gap: float = DEFAULT_MAX_GAP,
+) -> tuple[Setting, Trial]:
+    """The best setting and its trial, whose cutoff serves the final fit.
+
+    `fit_and_score(setting, kept, held)` fits on `kept` and returns the scores of `held`.
+    """
+    if len(settings) > 1 and len(train) < CROSS_VALIDATE_BELOW:
+        splits = fold_splits(train, method.random_state)
+    else:
+        splits = [validation_split(train, method.random_state)]
+    parts = [(train.take(kept), train.take(held)) for kept, held in splits]
+    validation = train.take(np.concatenate([held for _, held in splits]))
+    trials = []
+    for done, setting in enumerate(settings):
+        report_progress(done / (len(settings) + 1), f"{method.title}: validating")
+        scores = np.concatenate([fit_and_score(setting, kept, held) for kept, held in parts])
+        trials.append(judge(method, validation, scores))
+    best = choose(trials, max_gap)
+    return settings[best], trials[best]
