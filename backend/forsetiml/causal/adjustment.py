@@ -1,0 +1,67 @@
+"""Which columns the effects hold fixed, and which they treat as mediators, in which order.
+
+Only roles and the user's own statements decide this, never a learned direction or the slider.
+"""
+
+import networkx as nx
+
+from forsetiml.causal.discovery import Discovery
+from forsetiml.causal.graph import acyclic_graph, marked_columns, with_uncertain_reversed
+from forsetiml.causal.rules import Rules
+from forsetiml.causal.spec import CausalSpec
+from forsetiml.schema import Result
+
+
+class Adjustment(Result):
+    covariates: list[str]
+    """Held fixed: the static columns, and those that the user cut off from the group."""
+    stages: list[list[str]]
+    """The mediators from earliest to latest; those of one stage are taken jointly."""
+    resolving_stages: int | None
+    """How many leading stages hold the resolving columns; None unless those come first."""
+
+    @property
+    def mediators(self) -> list[str]:
+        return [name for stage in self.stages for name in stage]
+
+
+def plan_adjustment(discovery: Discovery, spec: CausalSpec) -> Adjustment:
+    layout = discovery.layout
+    rules = Rules(layout, spec)
+    dag = acyclic_graph(discovery.nodes, discovery.weights, rules, discovery.threshold)
+    learned = with_uncertain_reversed(dag, rules)
+    learned.add_nodes_from(layout.names)
+    # A column is cut off only where the user ruled out its own edge and no other route was found.
+    unreached = {
+        name
+        for name in layout.changeable
+        if not any(rules.allows(s, name) or nx.has_path(learned, s, name) for s in layout.sensitive)
+    }
+    mediators = [
+        name
+        for name in layout.changeable
+        if name not in unreached
+        and (rules.allows(name, layout.target) or nx.has_path(learned, name, layout.target))
+    ]
+    resolving = marked_columns(discovery, spec)[1].intersection(mediators)
+    stages = _stages(mediators, rules, resolving)
+    leading = sum(not resolving.isdisjoint(stage) for stage in stages)
+    come_first = resolving == {name for stage in stages[:leading] for name in stage}
+    return Adjustment(
+        covariates=sorted([*layout.static, *unreached]),
+        stages=stages,
+        resolving_stages=leading if come_first else None,
+    )
+
+
+def _stages(mediators: list[str], rules: Rules, resolving: set[str]) -> list[list[str]]:
+    """Columns that could each cause the other, directly or not, share a stage."""
+    may_cause: nx.DiGraph[str] = nx.DiGraph()
+    may_cause.add_nodes_from(mediators)
+    may_cause.add_edges_from((s, t) for s in mediators for t in mediators if rules.allows(s, t))
+    condensed = nx.condensation(may_cause)
+    members = {stage: sorted(condensed.nodes[stage]["members"]) for stage in condensed}
+    order = nx.lexicographical_topological_sort(
+        condensed, key=lambda stage: (not resolving.issuperset(members[stage]), members[stage])
+    )
+    return [members[stage] for stage in order]

@@ -1,0 +1,91 @@
+"""Counterfactual fairness (Kusner et al. 2017): how much changes for a row in the other group."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from forsetiml.causal.layout import lay_out, recorded_outcome
+from forsetiml.causal.regression import Encoder, Regression
+from forsetiml.causal.sample import Sample
+from forsetiml.causal.structural import StructuralModel
+from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.schema import Floats, Ints
+from forsetiml.tables.problem import Problem
+
+Decide = Callable[[pd.DataFrame, np.ndarray, Ints], Floats]
+"""Decides rows in the given groups. The positions say which of the problem's rows they were, so
+that a randomized method can hold each one's draw fixed."""
+
+_REFITS = 6
+_MOST_FITTED_ROWS = 12_000
+_MOST_JUDGED_ROWS = 2_500
+
+
+def counterfactual_change(
+    problem: Problem,
+    fitted: Sample,
+    judged: Sample,
+    pair: GroupPair,
+    covariates: list[str],
+    decide: Decide | None,
+    seed: int,
+) -> Estimate:
+    """The share of `judged` rows whose decision flips; for regression the mean absolute change.
+
+    A recorded outcome cannot be decided again, so it takes the change in a fitted probability: the
+    fewest flips that agree with it. The interval adds the spread of refits on random halves, which
+    is that of a fit on all rows, to the sampling error.
+    """
+    random = np.random.default_rng(seed)
+    layout = lay_out(problem)
+    rows = judged.positions[random.permutation(len(judged))[:_MOST_JUDGED_ROWS]]
+    actual = problem.columns.iloc[rows].reset_index(drop=True)
+    own = np.asarray(problem.groups[rows], dtype=object)
+    other = np.where(own == pair.unprivileged, pair.privileged, pair.unprivileged)
+
+    def changes(training: Ints) -> Floats:
+        frame, groups = problem.columns.iloc[training], problem.groups[training]
+        model = StructuralModel(frame, groups, layout, covariates, seed)
+        moved = model.counterfactual(actual, own, other, np.arange(len(rows)))
+        judge = decide or _outcome_model(problem, training, model, pair)
+        return np.abs(judge(moved, other, rows) - judge(actual, own, rows))
+
+    def per_group(share: float) -> Ints:
+        """A small group keeps its rows where a large one is thinned."""
+        return np.concatenate(
+            [random.permutation(side)[: int(len(side) * share)] for side in sides]
+        )
+
+    sides = [
+        random.permutation(fitted.positions[side])[: _MOST_FITTED_ROWS // 2]
+        for side in (fitted.unprivileged, fitted.privileged)
+    ]
+    changed = changes(per_group(1))
+    value = float(changed.mean())
+    # Noise in the mechanisms only ever adds change, so deviations are taken from the full fit.
+    refit_variance = np.mean([(changes(per_group(0.5)).mean() - value) ** 2 for _ in range(_REFITS)])
+    margin = np.hypot(
+        stats.t.ppf(0.975, _REFITS) * np.sqrt(refit_variance), 1.96 * stats.sem(changed)
+    )
+    if not fitted.binary:
+        return Estimate(value=value, low=max(value - margin, 0), high=value + margin)
+    # No flip among n rows still leaves room for a share of about 3 / n.
+    high = min(value + max(margin, 3 / len(rows)), 1)
+    return Estimate(value=value, low=max(value - margin, 0), high=high)
+
+
+def _outcome_model(
+    problem: Problem, training: Ints, model: StructuralModel, pair: GroupPair
+) -> Decide:
+    def inputs(rows: pd.DataFrame, groups: np.ndarray) -> pd.DataFrame:
+        member = {model.layout.sensitive[0]: (groups == pair.unprivileged) * 1.0}
+        return rows[[*model.covariates, *model.mediators]].assign(**member)
+
+    seen = inputs(problem.columns.iloc[training], np.asarray(problem.groups[training]))
+    encoder = Encoder(seen)
+    outcome = recorded_outcome(problem)[1][training]
+    regression = Regression(encoder(seen), outcome, problem.roles.problem == "classification")
+    return lambda rows, groups, _: regression(encoder(inputs(rows, groups)))

@@ -1,0 +1,157 @@
+"""Learning the weights between columns, with bootstrap refits and a second opinion."""
+
+from collections.abc import Sequence
+from math import ceil, sqrt
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.causal.layout import Layout, is_nominal, lay_out, recorded_outcome
+from forsetiml.causal.notears import fit_notears
+from forsetiml.causal.rules import Rules
+from forsetiml.causal.sample import Sample
+from forsetiml.causal.scoring import correlations, score_columns
+from forsetiml.causal.second_opinion import pc_skeleton
+from forsetiml.causal.spec import CausalSpec
+from forsetiml.errors import InputError
+from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.pair import choose_pair
+from forsetiml.metrics.problems import observe
+from forsetiml.progress import report_progress
+from forsetiml.schema import Bools, Floats, Result
+from forsetiml.tables.problem import Problem
+
+REFITS = 30
+LEAST_ROWS = 30
+_MOST_NODES = 30
+_PENALTY = 0.02
+_LEAST_THRESHOLD = 0.05
+_TIE_BREAK = 1.05
+_DECIMALS = 5
+
+Matrix = list[list[float]]
+
+
+class Discovery(Result):
+    """What was learned from the rows. Drawing, editing and path counting need nothing else."""
+
+    layout: Layout
+    pair: GroupPair
+    rows: int
+    nodes: list[str]
+    """The columns of every matrix; on a wide table, those closest to the group or the target."""
+    higher_means: dict[str, str]
+    """What a rise in a node stands for. Nodes of unordered categories have no entry."""
+    correlation: Matrix
+    weights: Matrix
+    """From row to column, in standard deviations."""
+    refits: list[Matrix]
+    pc_links: list[list[bool]]
+    pc_depth: int
+    threshold: float
+    """The weakest edge that is drawn unless the user says otherwise."""
+
+
+def discover(problem: Problem, spec: CausalSpec, refits: int = REFITS) -> Discovery:
+    layout = lay_out(problem, spec.constraints.omitted)
+    outcome = recorded_outcome(problem)[1]
+    if len(outcome) < LEAST_ROWS:
+        raise InputError(f"A graph needs {LEAST_ROWS} rows or more, and there are {len(outcome)}.")
+    rules = Rules(layout, CausalSpec(constraints=spec.constraints))
+    pair = choose_pair(observe(problem), problem.unprivileged)
+    sample = Sample.of(problem, layout, pair, outcome)
+    scores = score_columns(sample, layout)
+    nodes = _choose_nodes(scores, rules)
+    allowed = np.array([[rules.allows(source, target) for target in nodes] for source in nodes])
+    required = np.array([[rules.required.has_edge(s, t) for t in nodes] for s in nodes])
+    return _learn(sample, scores[nodes], layout, pair, allowed, required, refits, spec.seed)
+
+
+def discover_decisions(
+    discovery: Discovery, sample: Sample, inputs: Sequence[str], seed: int
+) -> Discovery:
+    """The same graph with a model's decisions in the target's place, caused only by `inputs`."""
+    layout, nodes = discovery.layout, discovery.nodes
+    read = layout.resolve(inputs, "inputs")
+    allowed = np.outer(np.isin(nodes, read), np.array(nodes) == layout.target)
+    scores = score_columns(sample, layout)[nodes]
+    nothing = np.zeros_like(allowed)
+    found = _learn(
+        sample, scores, layout, discovery.pair, allowed, nothing, len(discovery.refits), seed
+    )
+    into_target = np.array(nodes) == layout.target
+    at_target = into_target[:, None] | into_target
+    return discovery.model_copy(
+        update={
+            field: np.where(at_target, getattr(found, field), getattr(discovery, field)).tolist()
+            for field in ("weights", "refits", "pc_links")
+            if getattr(discovery, field)
+        }
+    )
+
+
+def _learn(
+    sample: Sample,
+    scores: pd.DataFrame,
+    layout: Layout,
+    pair: GroupPair,
+    allowed: Bools,
+    required: Bools,
+    refits: int,
+    seed: int,
+) -> Discovery:
+    matrix, rows = scores.to_numpy(), len(sample)
+    correlation = correlations(matrix)
+    # On standardized columns both directions of a lone edge fit alike, and an exact tie makes the
+    # optimizer shrink both to nothing. So one of the two costs a little more.
+    penalty = _PENALTY * np.where(np.tri(len(allowed), dtype=bool) & allowed.T, _TIE_BREAK, 1.0)
+
+    def fit(gram: Floats) -> Matrix:
+        weights: Matrix = fit_notears(gram, penalty, allowed, required).round(_DECIMALS).tolist()
+        return weights
+
+    random = np.random.default_rng(seed)
+    resampled = []
+    for done in range(refits):
+        report_progress(done / (refits + 2), "Refitting the graph on resampled rows")
+        counts = np.bincount(random.integers(rows, size=rows), minlength=rows)
+        resampled.append(fit(correlations(matrix, counts.astype(float))))
+    report_progress(refits / (refits + 2), "Asking PC for a second opinion")
+    threshold = max(_LEAST_THRESHOLD, ceil(100 * (3 / sqrt(rows) - _PENALTY)) / 100)
+    links, depth = pc_skeleton(correlation, rows, allowed | allowed.T, threshold)
+    return Discovery(
+        layout=layout,
+        pair=pair,
+        rows=rows,
+        nodes=list(scores.columns),
+        higher_means=_higher_means(sample, scores, layout),
+        correlation=correlation.tolist(),
+        weights=fit(correlation),
+        refits=resampled,
+        pc_links=links.tolist(),
+        pc_depth=depth,
+        threshold=threshold,
+    )
+
+
+def _choose_nodes(scores: pd.DataFrame, rules: Rules) -> list[str]:
+    """In an order that follows from the data, so that no result depends on the file's order."""
+    layout = rules.layout
+    strength = pd.DataFrame(np.abs(correlations(scores.to_numpy())), layout.names, layout.names)
+    relevance = strength[[*layout.sensitive, layout.target]].max(axis=1)
+    needed = {*layout.sensitive, layout.target, *(end for e in rules.required.edges for end in e)}
+    ranked = sorted(layout.names, key=lambda name: (name not in needed, -relevance[name], name))
+    chosen = ranked[: max(_MOST_NODES, len(needed))]
+    return sorted(chosen, key=lambda name: (strength[layout.target][name], name))
+
+
+def _higher_means(sample: Sample, scores: pd.DataFrame, layout: Layout) -> dict[str, str]:
+    meanings = {layout.target: "favorable" if sample.binary else "higher"}
+    for name in scores.columns.drop(layout.target):
+        column = sample.columns[name]
+        if not is_nominal(column):
+            meanings[name] = "higher"
+        elif column.nunique(dropna=False) == 2:
+            value = column.iloc[int(scores[name].argmax())]
+            meanings[name] = "blank" if pd.isna(value) else str(value)
+    return meanings

@@ -1,0 +1,92 @@
+"""Equality of effort (Huang et al. 2020): the level each group needs to reach the same outcome."""
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
+
+from forsetiml.causal.layout import is_nominal
+from forsetiml.causal.regression import encode, fit_linear
+from forsetiml.causal.sample import Sample
+from forsetiml.errors import InputError
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.schema import Bools, Floats, Result
+
+_Z = 1.96
+_CLEAR_SLOPE = 4.0
+
+
+class Effort(Result):
+    column: str | None
+    candidates: list[str]
+    unprivileged_needs: float | None = None
+    """The column's level at which the group's mean outcome would equal everyone's."""
+    privileged_needs: float | None = None
+    difference: Estimate
+    """In the column's own units."""
+
+
+def equality_of_effort(
+    sample: Sample, covariates: list[str], mediators: list[str], column: str | None
+) -> Effort:
+    """Every other column is held fixed, so the answer rests on no order among the mediators."""
+    frame = sample.columns
+    candidates = [name for name in mediators if not is_nominal(frame[name])]
+    candidates = [name for name in candidates if frame[name].nunique() > 1]
+    if column is not None and column not in candidates:
+        raise InputError(f"{column!r} is not a numeric mediator, so it is no effort.", "effort")
+    if not candidates or np.ptp(sample.outcome) == 0:
+        reason = "The outcome never varies." if candidates else "No mediator is numeric."
+        return Effort(column=None, candidates=candidates, difference=Estimate.undefined(reason))
+    ranks = frame[candidates].rank(pct=True).fillna(0.5)
+    closeness = ranks.apply(lambda rank: np.corrcoef(rank, sample.outcome)[0, 1])
+    column = column or str(closeness.idxmax())
+
+    sample = sample.take(np.flatnonzero(frame[column].notna()))
+    others = [name for name in (*covariates, *mediators) if name != column]
+    matrix = encode(sample.columns[[column, *others]]).linear
+    found = [_needed(sample, matrix, group) for group in (sample.unprivileged, sample.privileged)]
+    if found[0] is None or found[1] is None:
+        reason = f"No observed level of {column!r} clearly brings both groups to the mean outcome."
+        return Effort(column=column, candidates=candidates, difference=Estimate.undefined(reason))
+    center, spread = sample.columns[column].mean(), sample.columns[column].std()
+    own, other = center + spread * found[0][0], center + spread * found[1][0]
+    margin = _Z * spread * float(np.linalg.norm(found[0][1] - found[1][1]))
+    return Effort(
+        column=column,
+        candidates=candidates,
+        unprivileged_needs=own,
+        privileged_needs=other,
+        difference=Estimate(value=own - other, low=own - other - margin, high=own - other + margin),
+    )
+
+
+def _needed(sample: Sample, matrix: Floats, group: Bools) -> tuple[float, Floats] | None:
+    """The standardized level of the matrix's second column, and each row's influence on it."""
+    if not group.any():
+        return None
+    outcome = sample.outcome if sample.binary else sample.outcome - sample.outcome.mean()
+    rows, goal = matrix[group], outcome.mean()
+    coefficients, hessian = fit_linear(rows, outcome[group], sample.binary)
+
+    def mean_of(margin: Floats) -> Floats:
+        return np.asarray(expit(margin)) if sample.binary else margin
+
+    margin = rows @ coefficients
+    pulls = np.linalg.solve(hessian, rows.T * (outcome[group] - mean_of(margin)))
+    rest = margin - coefficients[1] * rows[:, 1]
+
+    def shortfall(level: float) -> float:
+        return float(mean_of(rest + coefficients[1] * level).mean() - goal)
+
+    lowest, highest = matrix[:, 1].min(), matrix[:, 1].max()
+    unclear = abs(coefficients[1]) <= _CLEAR_SLOPE * np.linalg.norm(pulls[1])
+    if unclear or shortfall(lowest) * shortfall(highest) > 0:
+        return None
+    level = float(brentq(shortfall, lowest, highest))
+    reached = mean_of(rest + coefficients[1] * level)
+    steepness = reached * (1 - reached) if sample.binary else np.ones(len(rows))
+    gradient = steepness @ rows / len(rows)
+    gradient[1] = steepness.mean() * level
+    influence = (outcome - goal) / len(outcome)
+    influence[group] -= (reached - goal) / len(rows) + gradient @ pulls
+    return level, influence / (steepness.mean() * coefficients[1])

@@ -1,0 +1,115 @@
+"""Which columns take part in a causal analysis, and in which role."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Floats, Result
+from forsetiml.tables.problem import Problem
+
+_SAME_CORRELATION = 0.9999
+_LEAST_ROWS_PER_SHARED_VALUE = 5
+
+
+class Layout(Result):
+    target: str
+    sensitive: list[str]
+    static: list[str]
+    changeable: list[str]
+    """Every other column: the candidate mediators."""
+    twins: dict[str, str]
+    """Columns that repeat another, each with the one that stands for it."""
+    left_out: dict[str, str]
+    """Columns that take no part, each with the reason."""
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.static, *self.sensitive, *self.changeable, self.target]
+
+    def resolve(self, names: Iterable[str], field: str) -> list[str]:
+        """The columns that stand for the user's names, without those that were left out."""
+        known = self.names
+        found = []
+        for name in names:
+            if name not in known and name not in self.left_out:
+                raise InputError(
+                    f"{name!r} is not a column of this analysis, which has {', '.join(known)}.",
+                    field,
+                )
+            found.append(self.twins.get(name, name))
+        return [name for name in dict.fromkeys(found) if name in known]
+
+
+def recorded_outcome(problem: Problem) -> tuple[str, Floats]:
+    """The column to explain: the target or, in a file that has none, the decisions."""
+    roles = problem.roles
+    for name, values in ((roles.target, problem.outcome), (roles.decision, problem.decisions)):
+        if name is not None and values is not None:
+            return name, values
+    raise InputError("A causal analysis needs a target or a decision column.", "target")
+
+
+def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
+    target, outcome = recorded_outcome(problem)
+    sensitive, static = sorted(problem.roles.sensitive), problem.roles.static
+    for name in omitted:
+        if name == target or name in sensitive:
+            raise InputError(f"The analysis is about {name!r}, so it must stay.", "omitted")
+        if name not in problem.columns:
+            raise InputError(f"There is no column {name!r} to leave out.", "omitted")
+
+    # Of two twins the first stays: a static one, else a numeric one, whose values have an order.
+    candidates = sorted(
+        problem.columns.columns.difference(sensitive),
+        key=lambda name: (name not in static, is_nominal(problem.columns[name]), name),
+    )
+    kept: dict[str, _Fingerprint] = {}
+    twins, left_out = {}, {}
+    outcome_print = _Fingerprint(pd.Series(outcome))
+    for name in candidates:
+        fingerprint = _Fingerprint(problem.columns[name])
+        if fingerprint.distinct < 2:
+            left_out[name] = "It has one value only."
+        elif fingerprint.matches(outcome_print):
+            left_out[name] = f"It repeats {target}."
+        elif twin := next((other for other in kept if fingerprint.matches(kept[other])), None):
+            twins[name] = twin
+            left_out[name] = f"It repeats {twin}, which stands for both."
+        else:
+            kept[name] = fingerprint
+    for name in omitted:
+        kept.pop(twins.get(name, name), None)
+        left_out |= dict.fromkeys((name, twins.get(name, name)), "You left it out.")
+    return Layout(
+        target=target,
+        sensitive=sensitive,
+        static=sorted(name for name in kept if name in static),
+        changeable=sorted(name for name in kept if name not in static),
+        twins=twins,
+        left_out=dict(sorted(left_out.items())),
+    )
+
+
+def is_nominal(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype)
+
+
+class _Fingerprint:
+    """What a column says about the rows, whatever its units and category names."""
+
+    def __init__(self, column: pd.Series) -> None:
+        self.partition, values = pd.factorize(column, use_na_sentinel=False)
+        self.distinct = len(values)
+        self.numbers = None if is_nominal(column) else column.to_numpy()
+
+    def matches(self, other: "_Fingerprint") -> bool:
+        if self.distinct != other.distinct or not np.array_equal(self.partition, other.partition):
+            return False
+        # Any two columns of mostly unique values split the rows alike, by accident.
+        if self.distinct * _LEAST_ROWS_PER_SHARED_VALUE <= len(self.partition):
+            return True
+        if self.numbers is None or other.numbers is None:
+            return False
+        return abs(pd.Series(self.numbers).corr(pd.Series(other.numbers))) > _SAME_CORRELATION

@@ -1,0 +1,126 @@
+"""Cross-fitted, multiply robust means of the outcome under changes of the group.
+
+Every mean comes as one score a row (its influence function plus the mean itself), so any
+difference of means has its interval from the same rows. The cross-world mean is that of
+Tchetgen Tchetgen and Shpitser (2012), written with group probabilities in place of mediator
+densities, so that any number of mediators of any kind can be taken jointly.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import stats
+
+from forsetiml.causal.regression import Design, Regression, encode
+from forsetiml.causal.sample import Sample
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.schema import Bools, Floats
+
+_LARGE_SAMPLE = 10_000
+_LARGEST_ODDS_RATIO = 100.0
+
+
+class Mediation:
+    """`sample` holds the two compared groups only."""
+
+    def __init__(self, sample: Sample, covariates: Sequence[str], seed: int) -> None:
+        self.sample, self.covariates = sample, list(covariates)
+        self.member, self.outcome = sample.unprivileged, sample.outcome
+        self.fold_count = 3 if len(sample) >= _LARGE_SAMPLE else 5
+        shuffled = np.random.default_rng(seed).permutation(len(sample))
+        by_group = shuffled[np.argsort(self.member[shuffled], kind="stable")]
+        self.folds = np.argsort(by_group) % self.fold_count
+        self.baseline = encode(sample.columns[self.covariates])
+        self._odds_ratios: dict[tuple[str, ...], Floats] = {}
+        chance = 1 / (1 + 1 / self._bounded_odds([]))
+        self._as_member = _mean_one(self.member / chance)
+        self._as_other = _mean_one(~self.member / (1 - chance))
+        self._chance = chance
+        self._expected_as_other = self._predict(self.baseline, self.outcome, ~self.member)
+
+    def odds_ratio(self, mediators: Sequence[str]) -> Floats:
+        """How much more typical of the unprivileged group each row's values are."""
+        key = tuple(mediators)
+        if key not in self._odds_ratios:
+            everyone = np.ones_like(self.member)
+            chance = self._predict(self._design(mediators), self.member * 1.0, everyone, True)
+            chance = np.clip(chance, 1e-9, 1 - 1e-9)
+            share = self.member.mean()
+            self._odds_ratios[key] = chance / (1 - chance) * (1 - share) / share
+        return self._odds_ratios[key]
+
+    def observed_gap(self) -> Floats:
+        own, other = self.outcome[self.member].mean(), self.outcome[~self.member].mean()
+        deviations = _mean_one(self.member * 1.0) * (self.outcome - own)
+        deviations -= _mean_one(~self.member * 1.0) * (self.outcome - other)
+        return np.asarray(own - other + deviations)
+
+    def all_privileged(self) -> Floats:
+        """E[Y(privileged)]."""
+        expected = self._expected_as_other
+        return expected + self._as_other * (self.outcome - expected)
+
+    def all_unprivileged(self) -> Floats:
+        """E[Y(unprivileged)]."""
+        expected = self._predict(self.baseline, self.outcome, self.member)
+        return expected + self._as_member * (self.outcome - expected)
+
+    def cross_world(self, mediators: Sequence[str]) -> Floats:
+        """E[Y(unprivileged)], with these mediators as they would be for the privileged."""
+        design = self._design(mediators)
+        expected, averaged = np.empty(len(design)), np.empty(len(design))
+        for fold in range(self.fold_count):
+            held_out = np.flatnonzero(self.folds == fold)
+            members = np.flatnonzero((self.folds != fold) & self.member)
+            others = np.flatnonzero((self.folds != fold) & ~self.member)
+            outcome = Regression(design.take(members), self.outcome[members], self.sample.binary)
+            average = Regression(self.baseline.take(others), outcome(design.take(others)), False)
+            expected[held_out] = outcome(design.take(held_out))
+            averaged[held_out] = average(self.baseline.take(held_out))
+        as_other = _mean_one(self.member / self._bounded_odds(mediators) / (1 - self._chance))
+        correction = as_other * (self.outcome - expected) + self._as_other * (expected - averaged)
+        return averaged + correction
+
+    def effect_on_members(self) -> Floats:
+        """E[Y(unprivileged) - Y(privileged)] among the unprivileged."""
+        surprise = self.outcome - self._expected_as_other
+        members = _mean_one(self.member * 1.0)
+        matched = _mean_one(~self.member * self._bounded_odds([]))
+        own, other = (members * surprise).mean(), (matched * surprise).mean()
+        return np.asarray(own - other + members * (surprise - own) - matched * (surprise - other))
+
+    def estimate(self, scores: Floats) -> Estimate:
+        sizes = np.array([self.member.sum(), (~self.member).sum()])
+        value, variance = float(scores.mean()), scores.var(ddof=1) / len(scores)
+        if self.sample.binary and variance > 1e-20:
+            # A small group whose outcomes all agree shows no variance, yet its rate is unsure.
+            variance += 2 * (1.0 / sizes**2).sum()
+        margin = float(stats.t.ppf(0.975, sizes.min() - 1) * np.sqrt(variance))
+        return Estimate(value=value, low=value - margin, high=value + margin)
+
+    def _design(self, mediators: Sequence[str]) -> Design:
+        return encode(self.sample.columns[[*self.covariates, *mediators]])
+
+    def _bounded_odds(self, mediators: Sequence[str]) -> Floats:
+        ratio = np.clip(self.odds_ratio(mediators), 1 / _LARGEST_ODDS_RATIO, _LARGEST_ODDS_RATIO)
+        return np.asarray(ratio * self.member.sum() / (~self.member).sum())
+
+    def _predict(
+        self, design: Design, values: Floats, among: Bools, binary: bool | None = None
+    ) -> Floats:
+        """For every row, from a model of the rows `among` that lie in the other folds."""
+        predictions = np.full(len(design), values[among].mean())
+        if not design.kinds:
+            return predictions
+        for fold in range(self.fold_count):
+            training = np.flatnonzero((self.folds != fold) & among)
+            held_out = np.flatnonzero(self.folds == fold)
+            model = Regression(
+                design.take(training), values[training], binary or self.sample.binary
+            )
+            predictions[held_out] = model(design.take(held_out))
+        return predictions
+
+
+def _mean_one(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.mean())

@@ -1,0 +1,74 @@
+"""Whether the two groups have rows that can be compared, and which column is to blame if not."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from forsetiml.causal.sample import Sample, has_few_values, levels
+from forsetiml.schema import Floats, Result
+
+_REVEALING_RATIO = 100.0
+_SHARE_BY_ONE_COLUMN = 0.05
+_SHARE_BY_ALL_COLUMNS = 0.25
+_LEAST_EXPECTED_ROWS = 10
+
+
+class Revealing(Result):
+    """A column that all but tells which group a row is in."""
+
+    column: str
+    share: float
+    """The share of one group's rows that have almost no counterpart in the other."""
+    alone: bool
+    """False where it takes several columns together, of which this one tells the most."""
+
+    @property
+    def reason(self) -> str:
+        how = "" if self.alone else ", together with other columns,"
+        return (
+            f"{self.column!r}{how} all but reveals the group: {self.share:.0%} of one group's rows "
+            "have almost no counterpart in the other to be compared with."
+        )
+
+
+def revealing_alone(sample: Sample, names: Sequence[str]) -> Revealing | None:
+    """A column with values that many in one group have and hardly anyone in the other."""
+    found = []
+    sizes = np.array([[sample.unprivileged.sum()], [sample.privileged.sum()]])
+    for name in names:
+        if has_few_values(sample.columns[name]):
+            shares = _shares(sample, name)
+            exclusive = shares > _REVEALING_RATIO * shares[::-1]
+            # A rare value is often absent from a small group by chance.
+            telling = shares * sizes.min() >= _LEAST_EXPECTED_ROWS
+            share = (shares * (exclusive & telling)).sum(axis=1).max()
+            if share > _SHARE_BY_ONE_COLUMN:
+                found.append(Revealing(column=name, share=share, alone=True))
+    return max(found, key=lambda revealing: revealing.share, default=None)
+
+
+def revealing_together(
+    sample: Sample, names: Sequence[str], odds_ratio: Floats
+) -> Revealing | None:
+    share = max(
+        (odds_ratio[sample.unprivileged] > _REVEALING_RATIO).mean(),
+        (odds_ratio[sample.privileged] < 1 / _REVEALING_RATIO).mean(),
+    )
+    if share <= _SHARE_BY_ALL_COLUMNS:
+        return None
+    distance = {name: _distance_beyond_chance(sample, name) for name in names}
+    column = max(names, key=distance.__getitem__)
+    return Revealing(column=column, share=share, alone=len(names) == 1 or distance[column] > 0.8)
+
+
+def _shares(sample: Sample, name: str) -> Floats:
+    codes = levels(sample.columns[name])
+    groups = (sample.unprivileged, sample.privileged)
+    return np.array([np.bincount(codes, group) / group.sum() for group in groups])
+
+
+def _distance_beyond_chance(sample: Sample, name: str) -> float:
+    """Total variation, less what sampling alone gives a column of many categories."""
+    own, other = _shares(sample, name)
+    noise = (own + other) / 2 * (1 / sample.unprivileged.sum() + 1 / sample.privileged.sum())
+    return float(np.sqrt(np.maximum((own - other) ** 2 - noise, 0)).sum() / 2)

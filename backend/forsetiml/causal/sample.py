@@ -1,0 +1,99 @@
+"""A problem's rows in a form that owes nothing to units, category names or row order."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.causal.layout import Layout, is_nominal
+from forsetiml.metrics.assessment import GroupPair
+from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.problem import Problem
+
+_QUANTILE_BINS = 10
+FEW_VALUES = 20
+
+
+@dataclass(frozen=True)
+class Sample:
+    columns: pd.DataFrame
+    """The layout's columns but the target. Categories are sorted by frequency."""
+    outcome: Floats
+    binary: bool
+    unprivileged: Bools
+    privileged: Bools
+    positions: Ints
+    """Where each row stands in the problem."""
+
+    @classmethod
+    def of(
+        cls,
+        problem: Problem,
+        layout: Layout,
+        pair: GroupPair,
+        outcome: Floats,
+        positions: Ints | None = None,
+    ) -> Self:
+        """`outcome` has one value for each of the problem's rows at `positions`, by default all."""
+        positions = np.arange(len(outcome)) if positions is None else positions
+        source = problem.columns[layout.names[:-1]]
+        if len(layout.sensitive) == 1:
+            source = source.assign(**{layout.sensitive[0]: problem.groups})
+        columns = source.iloc[positions].apply(_by_frequency)
+        groups = problem.groups[positions]
+        unprivileged = np.asarray(groups == pair.unprivileged)
+        privileged = np.asarray(groups == pair.privileged)
+        # Folds and resamples are drawn by position, so the positions must follow from the values.
+        keys = [c.cat.codes if is_nominal(c) else c for _, c in columns.items()]
+        keys.sort(key=lambda key: key.dtype.kind == "f")
+        order = np.lexsort([*keys, privileged, unprivileged, outcome])
+        binary = problem.roles.problem == "classification"
+        return cls(columns, outcome, binary, unprivileged, privileged, positions).take(order)
+
+    def __len__(self) -> int:
+        return len(self.outcome)
+
+    def take(self, rows: Ints) -> Self:
+        return type(self)(
+            self.columns.iloc[rows].reset_index(drop=True),
+            self.outcome[rows],
+            self.binary,
+            self.unprivileged[rows],
+            self.privileged[rows],
+            self.positions[rows],
+        )
+
+    def compared(self) -> Self:
+        """The rows of the two groups that effects compare."""
+        return self.take(np.flatnonzero(self.unprivileged | self.privileged))
+
+
+def _by_frequency(column: pd.Series) -> pd.Series:
+    if not is_nominal(column):
+        return column
+    codes, seen = pd.factorize(column)
+    order = np.argsort(-np.bincount(codes[codes >= 0], minlength=len(seen)), kind="stable")
+    return column.cat.set_categories(np.asarray(seen)[order])
+
+
+def has_few_values(column: pd.Series) -> bool:
+    return is_nominal(column) or column.nunique() <= FEW_VALUES
+
+
+def levels(column: pd.Series) -> Ints:
+    """A code from 0 for each category, or each tenth of a number's range; missing has its own."""
+    if not has_few_values(column):
+        # A value that many rows share, such as zero, keeps a level to itself.
+        common = column.map(column.value_counts(normalize=True)) >= 1 / _QUANTILE_BINS
+        ranks = column.rank(pct=True)
+        column = np.ceil(ranks * _QUANTILE_BINS).mask(common, -ranks)
+    return np.asarray(pd.factorize(column, use_na_sentinel=False)[0], dtype=np.int64)
+
+
+def standardized(values: Floats) -> Floats:
+    """Mean 0 and variance 1 over the known values; missing stays missing."""
+    known = values[~np.isnan(values)]
+    if known.size == 0 or known.min() == known.max():
+        return values * 0.0
+    return np.asarray((values - known.mean()) / known.std())

@@ -1,0 +1,88 @@
+"""Every column as one standardized number, and the correlations that discovery works on."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from forsetiml.causal.layout import Layout, is_nominal
+from forsetiml.causal.sample import Sample, levels, standardized
+from forsetiml.schema import Floats, Ints
+
+_INFORMATIVE_P = 1e-3
+_LEAST_EIGENVALUE = 1e-6
+_DECIMALS = 9
+
+
+def score_columns(sample: Sample, layout: Layout) -> pd.DataFrame:
+    """Numbers as they are, two categories as an indicator, and more by what they predict.
+
+    Categories are scored by their mean outcome. Where the outcome does not differ between them,
+    that score would be noise, so the column that differs most between them takes its place.
+    """
+    outcome = standardized(sample.outcome)
+    group = standardized(sample.unprivileged - sample.privileged.astype(float))
+    scores = {layout.target: outcome}
+    nominal = {}
+    for name in layout.names[:-1]:
+        column = sample.columns[name]
+        if not is_nominal(column):
+            scores[name] = standardized(column.to_numpy())
+        elif (codes := levels(column)).max() > 1:
+            nominal[name] = codes
+        else:
+            indicator = standardized(codes.astype(float))
+            towards = group if name in layout.sensitive else outcome
+            scores[name] = indicator if indicator @ towards >= 0 else -indicator
+    anchors = [group, *(np.nan_to_num(score) for score in scores.values())]
+    for name, codes in nominal.items():
+        anchor = _anchor(codes, [outcome])
+        anchor = _anchor(codes, anchors) if anchor is None else anchor
+        scores[name] = np.zeros(len(sample)) if anchor is None else _mean_of_others(codes, anchor)
+    return pd.DataFrame(scores)[layout.names]
+
+
+def _anchor(codes: Ints, candidates: Iterable[Floats]) -> Floats | None:
+    """The standardized candidate that the categories explain best, if better than chance."""
+    counts = np.bincount(codes)
+    between, within = len(counts) - 1, len(codes) - len(counts)
+    shares = [((np.bincount(codes, c) ** 2 / counts).mean(), c) for c in candidates]
+    explained, best = max(shares, key=lambda pair: pair[0])
+    share = min(explained * len(counts) / len(codes), 1.0)
+    if within == 0 or stats.beta.sf(share, between / 2, within / 2) > _INFORMATIVE_P:
+        return None
+    return best
+
+
+def _mean_of_others(codes: Ints, values: Floats) -> Floats:
+    """Each row's category mean without the row itself, shrunk to 0 where the category is rare.
+
+    With the row included, a column of many rare categories would seem to cause the outcome.
+    """
+    counts, sums = np.bincount(codes), np.bincount(codes, values)
+    signal = max(((sums**2 / counts).sum() - len(counts)) / len(codes), 1e-3)
+    prior_rows = max(1 / signal - 1, 1e-9)
+    return standardized((sums[codes] - values) / (counts[codes] - 1 + prior_rows))
+
+
+def correlations(scores: Floats, weights: Floats | None = None) -> Floats:
+    """Pairwise over the rows where both values are known, since imputing weakens every link."""
+    known = ~np.isnan(scores)
+    weights = np.ones(len(scores)) if weights is None else weights
+    filled = np.where(known, scores, 0.0)
+    weighted_known = known * weights[:, None]
+    centered = (filled - weights @ filled / np.maximum(weighted_known.sum(axis=0), 1)) * known
+    covariance = (centered.T * weights) @ centered / np.maximum(weighted_known.T @ known, 1)
+    # Pairwise estimates need not fit together, and NOTEARS diverges unless they do.
+    eigenvalues, vectors = np.linalg.eigh(_unit_diagonal(covariance))
+    repaired = (vectors * np.maximum(eigenvalues, _LEAST_EIGENVALUE)) @ vectors.T
+    # Rounding keeps a change of units from tipping a tie between two directions.
+    return _unit_diagonal(repaired).round(_DECIMALS) + 0.0
+
+
+def _unit_diagonal(covariance: Floats) -> Floats:
+    scale = np.sqrt(np.maximum(np.diag(covariance), 1e-12))
+    correlation = np.clip(covariance / np.outer(scale, scale), -1, 1)
+    np.fill_diagonal(correlation, 1.0)
+    return np.asarray(correlation)

@@ -1,0 +1,72 @@
+"""Which pairs of columns the PC algorithm links."""
+
+from collections.abc import Sequence
+from math import erfc, sqrt
+
+import numpy as np
+
+from forsetiml.schema import Bools, Floats
+
+_ALPHA = 0.01
+_Z_AT_ALPHA = 2.576
+_DEEPEST = 5
+_MOST_TESTS = 120_000
+
+
+def pc_skeleton(
+    correlation: Floats, rows: int, linkable: Bools, weakest: float
+) -> tuple[Bools, int]:
+    """The links, and the most columns that a test held fixed within the budget of tests.
+
+    On a large table every trace of a link is significant, so the test is given only the rows that
+    it needs to detect a partial correlation of `weakest`.
+    """
+    # causal-learn takes seconds to import, and only discovery needs it.
+    from causallearn.utils.PCUtils.SkeletonDiscovery import skeleton_discovery
+
+    test = _FisherZ(correlation, min(rows, round((_Z_AT_ALPHA / weakest) ** 2)), linkable)
+    depth = _DEEPEST
+    while True:
+        try:
+            found = skeleton_discovery(correlation, _ALPHA, test, show_progress=False, max_k=depth)
+        except _OutOfTestsError as stop:
+            depth, test.calls = stop.depth - 1, 0
+        else:
+            return np.asarray(found.G.graph != 0), depth
+
+
+class _OutOfTestsError(Exception):
+    def __init__(self, depth: int) -> None:
+        self.depth = depth
+
+
+class _FisherZ:
+    """Works on the correlations alone. Counting tests, not seconds, keeps the result repeatable."""
+
+    method = "fisherz"
+
+    def __init__(self, correlation: Floats, rows: int, linkable: Bools) -> None:
+        self.correlation, self.rows, self.linkable = correlation, rows, linkable
+        self.calls = 0
+        self._residuals: dict[tuple[int, ...], Floats] = {}
+
+    def __call__(self, first: int, second: int, given: Sequence[int]) -> float:
+        self.calls += 1
+        if self.calls > _MOST_TESTS:
+            raise _OutOfTestsError(len(given))
+        if not self.linkable[first, second]:
+            return 1.0
+        left = self._residual(tuple(given))
+        spread = sqrt(max(left[first, first] * left[second, second], 1e-18))
+        partial = min(abs(left[first, second]) / spread, 1 - 1e-9)
+        return erfc(np.arctanh(partial) * sqrt(max(self.rows - len(given) - 3, 0) / 2))
+
+    def _residual(self, given: tuple[int, ...]) -> Floats:
+        """The covariance that is left when the given columns are held fixed."""
+        if not given:
+            return self.correlation
+        if given[:-1] not in self._residuals:
+            self._residuals[given[:-1]] = self._residual(given[:-1])
+        before = self._residuals[given[:-1]]
+        last = before[given[-1]]
+        return np.asarray(before - np.outer(last, last / max(last[given[-1]], 1e-12)))

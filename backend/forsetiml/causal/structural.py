@@ -1,0 +1,190 @@
+"""The fitted structural model: what a row would look like had it been in another group.
+
+Abduction finds the row's rank on each number and its draw for the categories, the action changes
+its group, and prediction reads the same rank and draw off that group's mechanisms. Data cannot
+confirm that ranks carry over. It is the assumption that changes each row least.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.causal.layout import Layout, is_nominal, lay_out
+from forsetiml.causal.regression import Encoder, Regression
+from forsetiml.causal.transport import Exchange, RankMap, differs
+from forsetiml.errors import InputError
+from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.problem import Problem
+
+_MOST_ROWS_PER_GROUP = 10_000
+
+
+class StructuralModel:
+    """Keeps a sample of each group, and fits the change between two groups at its first use."""
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        groups: pd.Categorical,
+        layout: Layout,
+        unaffected: Iterable[str],
+        seed: int,
+    ) -> None:
+        self.layout, self.seed = layout, seed
+        self.covariates = sorted({*layout.static, *layout.resolve(unaffected, "unaffected")})
+        self.mediators = [name for name in layout.changeable if name not in self.covariates]
+        shuffled = np.random.default_rng(seed).permutation(len(frame))
+        place = pd.Series(groups[shuffled]).groupby(groups.codes[shuffled]).cumcount().to_numpy()
+        kept = np.sort(shuffled[place < _MOST_ROWS_PER_GROUP])
+        self.frame, self.groups = frame.iloc[kept].reset_index(drop=True), groups[kept]
+        self._changes: dict[tuple[str, str], _Change] = {}
+
+    @classmethod
+    def fit(
+        cls,
+        problem: Problem,
+        *,
+        unaffected: Iterable[str] = (),
+        positions: Ints | None = None,
+        seed: int = 0,
+    ) -> Self:
+        """The group can affect every column but the static and the `unaffected` ones."""
+        rows = np.arange(len(problem.groups)) if positions is None else positions
+        frame = problem.columns.iloc[rows]
+        return cls(frame, problem.groups[rows], lay_out(problem), unaffected, seed)
+
+    def switch_group(
+        self, rows: pd.DataFrame, groups: Any, to: Any, keys: Ints | None = None
+    ) -> pd.DataFrame:
+        """The rows with only their sensitive columns changed, where they have them."""
+        return self._move(rows, groups, to, keys, carry=False)
+
+    def counterfactual(
+        self, rows: pd.DataFrame, groups: Any, to: Any, keys: Ints | None = None
+    ) -> pd.DataFrame:
+        """The rows as they would be in the group `to`: one name, or one for each row.
+
+        A row's draws come from its values, so it changes the same way in any batch. To count over
+        a table pass `keys`, one integer a row, or identical rows will all share one fate.
+        """
+        return self._move(rows, groups, to, keys, carry=True)
+
+    def _move(
+        self, rows: pd.DataFrame, groups: Any, to: Any, keys: Ints | None, carry: bool
+    ) -> pd.DataFrame:
+        read = [*self.covariates, *self.mediators]
+        for name in read:
+            if name not in rows:
+                raise InputError(f"The causal model reads the column {name!r}, which rows lack.")
+        result = rows.reset_index(drop=True)
+        for name in result.columns.intersection(self.frame.columns):
+            if is_nominal(self.frame[name]):
+                column = result[name].astype("category")
+                known = self.frame[name].cat.categories
+                result[name] = column.cat.set_categories(column.cat.categories.union(known))
+            else:
+                result[name] = result[name].astype(float)
+        if keys is None:
+            keys = pd.util.hash_pandas_object(result[read].assign(_=0), index=False).to_numpy()
+        origins, destinations = (
+            np.broadcast_to(np.asarray(names, dtype=object), len(rows)) for names in (groups, to)
+        )
+        for origin, destination in set(zip(origins, destinations, strict=True)):
+            if origin == destination:
+                continue
+            moving = (origins == origin) & (destinations == destination)
+            draws = _Draws(keys[moving], self.seed)
+            before = result[moving]
+            changed = self._sensitive_values(before, origin, destination, draws)
+            if carry:
+                changed |= self._change(origin, destination)(before, draws)
+                changed |= self._twins(before, changed)
+            for name, values in changed.items():
+                result.loc[values.index, name] = values.to_numpy()
+        return result.set_axis(rows.index)
+
+    def _members(self, group: str) -> Bools:
+        members = np.asarray(self.groups == group)
+        if not members.any():
+            raise InputError(f"The causal model has seen no row of the group {group!r}.", "group")
+        return members
+
+    def _change(self, origin: str, destination: str) -> "_Change":
+        if (origin, destination) not in self._changes:
+            arriving = self._members(destination)
+            both = arriving | self._members(origin)
+            self._changes[origin, destination] = _Change(
+                self.frame[both], arriving[both], self.covariates, self.mediators
+            )
+        return self._changes[origin, destination]
+
+    def _sensitive_values(
+        self, rows: pd.DataFrame, origin: str, destination: str, draws: "_Draws"
+    ) -> dict[str, pd.Series]:
+        """Where a group spans several values, a number keeps its rank and a category is drawn."""
+        changed = {}
+        sides = self.frame[self._members(origin)], self.frame[self._members(destination)]
+        for name in rows.columns.intersection(self.layout.sensitive):
+            here, there = (side[name].sort_values().to_numpy() for side in sides)
+            stuck = rows[name][~rows[name].isin(there)]
+            rank = draws(name)[~rows[name].isin(there)]
+            if not is_nominal(rows[name]):
+                rank = here.searchsorted(stuck.to_numpy()) / len(here)
+            picked = there[np.minimum((rank * len(there)).astype(int), len(there) - 1)]
+            changed[name] = pd.Series(picked, stuck.index)
+        return changed
+
+    def _twins(self, rows: pd.DataFrame, changed: dict[str, pd.Series]) -> dict[str, pd.Series]:
+        """A column that repeats another follows it."""
+        followed = {}
+        for twin, name in self.layout.twins.items():
+            if twin in rows and name in changed:
+                lookup = self.frame.drop_duplicates(name).set_index(name)[twin]
+                moved = changed[name]
+                moved = moved[moved.to_numpy(object) != rows[name][moved.index].to_numpy(object)]
+                followed[twin] = lookup.reindex(moved).set_axis(moved.index)
+        return followed
+
+
+class _Draws:
+    """Independent uniform numbers for each row, one for each purpose."""
+
+    def __init__(self, keys: np.ndarray, seed: int) -> None:
+        self.keys, self.seed = pd.util.hash_array(keys.astype(np.uint64)), seed
+
+    def __call__(self, purpose: str) -> Floats:
+        salt = np.random.SeedSequence([self.seed, crc32(purpose.encode())]).generate_state(1)
+        return np.asarray(pd.util.hash_array(self.keys ^ salt) % 2**53 / 2**53)
+
+
+class _Change:
+    """From one group to another. A column that does not differ between them stays as it is."""
+
+    def __init__(
+        self, frame: pd.DataFrame, arriving: Bools, covariates: list[str], mediators: Sequence[str]
+    ) -> None:
+        self.encoder = Encoder(frame[covariates])
+        design = self.encoder(frame)
+        surprise = arriving - Regression(design, arriving * 1.0, True)(design)
+        affected = [name for name in mediators if differs(frame[name], surprise)]
+        discrete = [n for n in affected if is_nominal(frame[n]) or frame[n].nunique() <= 2]
+        self.exchange = Exchange(frame, discrete, covariates, arriving) if discrete else None
+        self.rank_maps = {
+            name: RankMap(frame[name].to_numpy(), design, arriving)
+            for name in affected
+            if name not in discrete
+        }
+
+    def __call__(self, rows: pd.DataFrame, draws: _Draws) -> dict[str, pd.Series]:
+        design = self.encoder(rows)
+        changed = {
+            name: pd.Series(rank_map(rows[name].to_numpy(), design, draws(name)), rows.index)
+            for name, rank_map in self.rank_maps.items()
+        }
+        if self.exchange is not None:
+            exchanged = self.exchange(rows, draws("stay"), draws("pick"))
+            changed |= {name: exchanged[name] for name in self.exchange.names}
+        return changed

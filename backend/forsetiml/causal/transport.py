@@ -1,0 +1,138 @@
+"""How a row's values would differ in another group: one mechanism for numbers, one for categories.
+
+Both condition only on the columns that the group cannot affect, never on another mediator, so
+neither depends on an order among the mediators.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from forsetiml.causal.regression import Design, Encoder, Regression, fit_linear
+from forsetiml.causal.sample import levels
+from forsetiml.schema import Bools, Floats
+
+_DIFFERS_P = 0.01
+_TIED_SHARE = 0.1
+_ROWS_PER_STRATUM = 200
+_MOST_STRATA = 10
+_MOST_DONORS = 600
+_SHARPNESS = 8.0
+_BALANCING_STEPS = 60
+_CHUNK = 2000
+
+
+def differs(column: pd.Series, surprise: Floats) -> bool:
+    """Whether a column predicts the group beyond the covariates.
+
+    `surprise` is each row's group less its probability given the covariates.
+    """
+    codes = levels(column)
+    squares = np.maximum(np.bincount(codes, np.full(len(codes), surprise.var())), 1e-12)
+    statistic = (np.bincount(codes, surprise) ** 2 / squares).sum()
+    chance = stats.chi2.sf(statistic, max(codes.max(), 1))
+    if column.dtype == float and column.nunique() > 2:
+        trend = (column.rank(pct=True) - 0.5).fillna(0).to_numpy() * surprise
+        chance = 2 * min(chance, stats.chi2.sf(trend.sum() ** 2 / max(trend @ trend, 1e-12), 1))
+    return bool(chance < _DIFFERS_P)
+
+
+class RankMap:
+    """A number keeps its rank among rows with like covariates, and takes an observed value."""
+
+    def __init__(self, values: Floats, covariates: Design, arriving: Bools) -> None:
+        known = ~np.isnan(values)
+        values, matrix, arriving = values[known], covariates.linear[known], arriving[known]
+        self.grid, counts = np.unique(values, return_counts=True)
+        with_group = np.column_stack([matrix, arriving])
+        self.slopes = fit_linear(with_group, values - values.mean(), False)[0][:-1]
+        # Subtracting the covariates' share would smear a value that many rows have, such as zero.
+        # Such a column is ranked within strata of that share instead.
+        self.tied = counts.max() > _TIED_SHARE * len(values)
+        smaller = min(arriving.sum(), (~arriving).sum())
+        strata = min(max(smaller // _ROWS_PER_STRATUM, 1), _MOST_STRATA) if self.tied else 1
+        self.cuts = np.quantile(matrix @ self.slopes, np.arange(1, strata) / strata).round(9)
+        stratum, offset = self._place(matrix)
+        self.ladders = [
+            [np.sort((values - offset)[side & (stratum == k)]) for side in (~arriving, arriving)]
+            for k in range(strata)
+        ]
+
+    def __call__(self, values: Floats, covariates: Design, draws: Floats) -> Floats:
+        stratum, offset = self._place(covariates.linear)
+        moved = values.copy()
+        for k, (here, there) in enumerate(self.ladders):
+            rows = np.flatnonzero((stratum == k) & ~np.isnan(values))
+            if here.size and there.size:
+                noise = values[rows] - offset[rows]
+                below, through = here.searchsorted(noise), here.searchsorted(noise, "right")
+                rank = (below + draws[rows] * (through - below)) / here.size
+                step = np.minimum((rank * there.size).astype(int), there.size - 1)
+                moved[rows] = _nearest(self.grid, there[step] + offset[rows])
+        return moved
+
+    def _place(self, matrix: Floats) -> tuple[np.ndarray, Floats]:
+        expected = (matrix * self.slopes).sum(axis=1).round(9)
+        return self.cuts.searchsorted(expected), expected * (not self.tied)
+
+
+def _nearest(grid: Floats, values: Floats) -> Floats:
+    return grid[((grid[1:] + grid[:-1]) / 2).searchsorted(values)]
+
+
+class Exchange:
+    """Categories change together, and for as few rows as the two groups' mix of values demands.
+
+    A row keeps its values with the probability that they have in the other group over that in its
+    own. Otherwise it takes those of a similar real row, drawn so that the changed rows make up just
+    what the other group has more of. So no unseen combination of these columns arises.
+    """
+
+    def __init__(
+        self, frame: pd.DataFrame, names: list[str], covariates: list[str], arriving: Bools
+    ) -> None:
+        self.names = names
+        self.models = []
+        for columns in (covariates, [*covariates, *names]):
+            encoder = Encoder(frame[columns])
+            self.models.append((encoder, Regression(encoder(frame), arriving * 1.0, True)))
+        ratio = self._ratio(frame)
+        leavers = _representatives(frame, ~arriving * np.maximum(1 - ratio, 0))
+        self.donors = _representatives(frame, arriving * np.maximum(1 - 1 / ratio, 0))
+        self.appeal = np.ones(len(self.donors))
+        if len(leavers) and len(self.donors):
+            affinity = self._affinity(leavers)
+            for _ in range(_BALANCING_STEPS):
+                self.appeal = 1 / (affinity.T @ (1 / (affinity @ self.appeal)))
+
+    def __call__(self, frame: pd.DataFrame, stay: Floats, pick: Floats) -> pd.DataFrame:
+        """The new values of the rows that change, under their labels in `frame`."""
+        leaving = np.flatnonzero((stay >= self._ratio(frame)) & (len(self.donors) > 0))
+        chosen = np.empty(len(leaving), dtype=int)
+        for start in range(0, len(leaving), _CHUNK):
+            rows = leaving[start : start + _CHUNK]
+            ladder = (self._affinity(frame.iloc[rows]) * self.appeal).cumsum(axis=1)
+            chosen[start : start + _CHUNK] = (ladder < pick[rows, None] * ladder[:, -1:]).sum(axis=1)
+        return self.donors[self.names].iloc[chosen].set_axis(frame.index[leaving])
+
+    def _ratio(self, frame: pd.DataFrame) -> Floats:
+        before, after = (np.clip(m(encode(frame)), 1e-9, 1 - 1e-9) for encode, m in self.models)
+        return np.asarray(after / (1 - after) * (1 - before) / before)
+
+    def _affinity(self, frame: pd.DataFrame) -> Floats:
+        """Falls with each column in which a row and a donor differ, covariates included."""
+        encoder = self.models[1][0]
+        rows, donors = encoder(frame), encoder(self.donors)
+        distance = np.zeros((len(rows), len(donors)))
+        for position, kind in enumerate(rows.kinds):
+            own, theirs = (np.nan_to_num(d.trees[:, position], nan=-9) for d in (rows, donors))
+            apart = np.abs(own[:, None] - theirs)
+            distance += apart > 0 if kind == "c" else np.minimum(apart / 2, 1)
+        return np.asarray(np.exp(-_SHARPNESS * (distance - distance.min(axis=1, keepdims=True))))
+
+
+def _representatives(frame: pd.DataFrame, weights: Floats) -> pd.DataFrame:
+    """Rows in proportion to their weights, taken at even steps."""
+    count = _MOST_DONORS if weights.any() else 0
+    steps = (np.arange(count) + 0.5) / _MOST_DONORS * weights.sum()
+    return frame.iloc[weights.cumsum().searchsorted(steps)]
