@@ -66,7 +66,9 @@ def counterfactual_change(
     changed = changes(per_group(1))
     value = float(changed.mean())
     # Noise in the mechanisms only ever adds change, so deviations are taken from the full fit.
-    refit_variance = np.mean([(changes(per_group(0.5)).mean() - value) ** 2 for _ in range(_REFITS)])
+    refit_variance = np.mean(
+        [(changes(per_group(0.5)).mean() - value) ** 2 for _ in range(_REFITS)]
+    )
     margin = np.hypot(
         stats.t.ppf(0.975, _REFITS) * np.sqrt(refit_variance), 1.96 * stats.sem(changed)
     )

@@ -66,7 +66,9 @@ def decompose(sample: Sample, adjustment: Adjustment, seed: int) -> Decompositio
     def finish(steps: list[Step], reason: str, found: Revealing | None) -> Decomposition:
         estimates = {name: mediation.estimate(score) for name, score in scores.items()}
         if steps:
-            steps.append(Step(kind="confounded", columns=covariates, effect=estimates["confounded"]))
+            steps.append(
+                Step(kind="confounded", columns=covariates, effect=estimates["confounded"])
+            )
         return Decomposition(_effects(estimates, reason), steps, found)
 
     if found := revealing(covariates, []):

@@ -178,7 +178,11 @@ def _edges(
                 signed=source in discovery.higher_means and target in discovery.higher_means,
                 certain=not rules.allows(target, source),
                 origin=(
-                    "edited" if (source, target) in edited else "required" if required else "learned"
+                    "edited"
+                    if (source, target) in edited
+                    else "required"
+                    if required
+                    else "learned"
                 ),
                 pc_agrees=discovery.pc_links[i][j],
             )

@@ -112,7 +112,9 @@ class Exchange:
         for start in range(0, len(leaving), _CHUNK):
             rows = leaving[start : start + _CHUNK]
             ladder = (self._affinity(frame.iloc[rows]) * self.appeal).cumsum(axis=1)
-            chosen[start : start + _CHUNK] = (ladder < pick[rows, None] * ladder[:, -1:]).sum(axis=1)
+            chosen[start : start + _CHUNK] = (ladder < pick[rows, None] * ladder[:, -1:]).sum(
+                axis=1
+            )
         return self.donors[self.names].iloc[chosen].set_axis(frame.index[leaving])
 
     def _ratio(self, frame: pd.DataFrame) -> Floats:
