@@ -6,7 +6,7 @@ import pytest
 
 from forsetiml.causal.adjustment import plan_adjustment
 from forsetiml.causal.discovery import Discovery
-from forsetiml.causal.edits import Edit, apply_edit
+from forsetiml.causal.edits import EdgeEdit, apply_edit
 from forsetiml.causal.graph import draw_graph
 from forsetiml.causal.layout import Layout
 from forsetiml.causal.paths import MOST_LISTED
@@ -47,7 +47,7 @@ SMALL = learned(chain("ca cy am mn no oy my") | chain("ay", 0.2))
 def edited(*edits, discovery=SMALL, **fields):
     spec = CausalSpec(**fields)
     for action, (source, target) in edits:
-        spec = apply_edit(discovery, spec, Edit(action=action, source=source, target=target))
+        spec = apply_edit(discovery, spec, EdgeEdit(action=action, source=source, target=target))
     return spec
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from forsetiml.causal.adjustment import Adjustment, plan_adjustment
 from forsetiml.causal.counterfactual import Decide, counterfactual_change
 from forsetiml.causal.discovery import Discovery, discover, discover_decisions
-from forsetiml.causal.effects import Effects, Step, decompose
-from forsetiml.causal.effort import Effort, equality_of_effort
+from forsetiml.causal.effects import Effects, WaterfallStep, decompose
+from forsetiml.causal.effort import EffortGap, equality_of_effort
 from forsetiml.causal.graph import CausalGraph, draw_graph
 from forsetiml.causal.layout import recorded_outcome
 from forsetiml.causal.overlap import Revealing
 from forsetiml.causal.sample import Sample
-from forsetiml.causal.spec import CausalSpec, Link
+from forsetiml.causal.spec import CausalSpec, ColumnLink
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.progress import report_progress
@@ -41,11 +41,11 @@ class Measurement(Result):
     """Whether effects are differences of a rate; otherwise they are in the target's units."""
     adjustment: Adjustment
     effects: Effects
-    waterfall: list[Step]
+    waterfall: list[WaterfallStep]
     revealing: Revealing | None
     """The column that keeps some effects from being identified."""
     counterfactual_fairness: Estimate
-    effort: Effort
+    effort: EffortGap
 
 
 class CausalAnalysis(CausalGraph, Measurement):
@@ -87,7 +87,7 @@ def measure(
     found = decompose(sample, adjustment, spec.seed)
     if found.effects.total.value is None:
         counterfactual = found.effects.total
-        effort = Effort(column=None, candidates=[], difference=found.effects.total)
+        effort = EffortGap(column=None, candidates=[], difference=found.effects.total)
     else:
         report_progress(0.65, "Moving rows to the other group")
         decide = model.decide if model else None
@@ -122,7 +122,7 @@ def discover_for_model(
 def without_target_edges(spec: CausalSpec, target: str) -> CausalSpec:
     """What the user said about the causes of the outcome does not bind a model of it."""
 
-    def kept(links: list[Link]) -> list[Link]:
+    def kept(links: list[ColumnLink]) -> list[ColumnLink]:
         return [link for link in links if target not in link.ends]
 
     known = spec.constraints

@@ -5,16 +5,16 @@ from typing import Literal
 from forsetiml.causal.discovery import Discovery
 from forsetiml.causal.graph import acyclic_graph
 from forsetiml.causal.rules import Rules, refuse_cycle
-from forsetiml.causal.spec import CausalSpec, Link
+from forsetiml.causal.spec import CausalSpec, ColumnLink
 from forsetiml.errors import InputError
 
 
-class Edit(Link):
+class EdgeEdit(ColumnLink):
     action: Literal["add", "remove", "reverse"]
     """Adding an edge that is already drawn confirms its direction."""
 
 
-def apply_edit(discovery: Discovery, spec: CausalSpec, edit: Edit) -> CausalSpec:
+def apply_edit(discovery: Discovery, spec: CausalSpec, edit: EdgeEdit) -> CausalSpec:
     """The spec with the edit, unless it contradicts a role or a constraint, or closes a cycle."""
     rules = Rules(discovery.layout, spec)
     threshold = spec.threshold or discovery.threshold
@@ -31,7 +31,7 @@ def apply_edit(discovery: Discovery, spec: CausalSpec, edit: Edit) -> CausalSpec
     if edit.action == "reverse":
         dag.remove_edge(source, target)
         source, target = target, source
-    (removed if edit.action == "remove" else added).append(Link(source=source, target=target))
+    (removed if edit.action == "remove" else added).append(ColumnLink(source=source, target=target))
     edited = spec.model_copy(update={"added": added, "removed": removed})
     if edit.action == "remove" and any(r.ends == edit.ends for r in spec.constraints.required):
         raise InputError(f"The edge {edit} is required: lift that constraint first.", "edge")

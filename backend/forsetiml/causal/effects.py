@@ -10,10 +10,9 @@ from forsetiml.causal.mediation import Mediation
 from forsetiml.causal.overlap import Revealing, revealing_alone, revealing_together
 from forsetiml.causal.sample import Sample
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, Result
-
-LEAST_GROUP_ROWS = 30
 
 
 class Effects(Result):
@@ -31,7 +30,7 @@ class Effects(Result):
     """Along the paths that pass through no resolving column."""
 
 
-class Step(Result):
+class WaterfallStep(Result):
     """One bar of the waterfall. The steps add up to the observed gap."""
 
     kind: Literal["direct", "indirect", "total", "confounded"]
@@ -43,15 +42,15 @@ class Step(Result):
 @dataclass(frozen=True)
 class Decomposition:
     effects: Effects
-    waterfall: list[Step]
+    waterfall: list[WaterfallStep]
     revealing: Revealing | None = None
 
 
 def decompose(sample: Sample, adjustment: Adjustment, seed: int) -> Decomposition:
     """`sample` holds the two compared groups only."""
     smaller = min(sample.unprivileged.sum(), sample.privileged.sum())
-    if smaller < LEAST_GROUP_ROWS:
-        reason = f"Effects need {LEAST_GROUP_ROWS} rows in each group, and one has {smaller}."
+    if smaller < SMALL_GROUP:
+        reason = f"Effects need {SMALL_GROUP} rows in each group, and one has {smaller}."
         return Decomposition(_effects({}, reason), [])
     covariates, mediators = adjustment.covariates, adjustment.mediators
     report_progress(0.05, "Adjusting for the confounders")
@@ -63,11 +62,11 @@ def decompose(sample: Sample, adjustment: Adjustment, seed: int) -> Decompositio
         alone = revealing_alone(sample, names)
         return alone or revealing_together(sample, names, mediation.odds_ratio(given))
 
-    def finish(steps: list[Step], reason: str, found: Revealing | None) -> Decomposition:
+    def finish(steps: list[WaterfallStep], reason: str, found: Revealing | None) -> Decomposition:
         estimates = {name: mediation.estimate(score) for name, score in scores.items()}
         if steps:
             steps.append(
-                Step(kind="confounded", columns=covariates, effect=estimates["confounded"])
+                WaterfallStep(kind="confounded", columns=covariates, effect=estimates["confounded"])
             )
         return Decomposition(_effects(estimates, reason), steps, found)
 
@@ -83,7 +82,7 @@ def decompose(sample: Sample, adjustment: Adjustment, seed: int) -> Decompositio
     if adjustment.resolving_stages == 0:
         scores["path_specific"] = total
     if mediators and (found := revealing(mediators, mediators)):
-        whole = Step(kind="total", columns=[], effect=mediation.estimate(total))
+        whole = WaterfallStep(kind="total", columns=[], effect=mediation.estimate(total))
         return finish([whole], found.reason, found)
 
     # Each mean sets one more stage of mediators to what it would be for the privileged.
@@ -96,9 +95,11 @@ def decompose(sample: Sample, adjustment: Adjustment, seed: int) -> Decompositio
     scores |= {"direct": means[-1] - privileged, "indirect": unprivileged - means[-1]}
     if adjustment.resolving_stages is not None:
         scores["path_specific"] = means[adjustment.resolving_stages] - privileged
-    steps = [Step(kind="direct", columns=[], effect=mediation.estimate(scores["direct"]))]
+    steps = [WaterfallStep(kind="direct", columns=[], effect=mediation.estimate(scores["direct"]))]
     steps += [
-        Step(kind="indirect", columns=stage, effect=mediation.estimate(means[k] - means[k + 1]))
+        WaterfallStep(
+            kind="indirect", columns=stage, effect=mediation.estimate(means[k] - means[k + 1])
+        )
         for k, stage in enumerate(adjustment.stages)
     ]
     unordered = (

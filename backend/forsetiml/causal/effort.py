@@ -15,7 +15,7 @@ _Z = 1.96
 _CLEAR_SLOPE = 4.0
 
 
-class Effort(Result):
+class EffortGap(Result):
     column: str | None
     candidates: list[str]
     unprivileged_needs: float | None = None
@@ -27,7 +27,7 @@ class Effort(Result):
 
 def equality_of_effort(
     sample: Sample, covariates: list[str], mediators: list[str], column: str | None
-) -> Effort:
+) -> EffortGap:
     """Every other column is held fixed, so the answer rests on no order among the mediators."""
     frame = sample.columns
     candidates = [name for name in mediators if not is_nominal(frame[name])]
@@ -36,7 +36,7 @@ def equality_of_effort(
         raise InputError(f"{column!r} is not a numeric mediator, so it is no effort.", "effort")
     if not candidates or np.ptp(sample.outcome) == 0:
         reason = "The outcome never varies." if candidates else "No mediator is numeric."
-        return Effort(column=None, candidates=candidates, difference=Estimate.undefined(reason))
+        return EffortGap(column=None, candidates=candidates, difference=Estimate.undefined(reason))
     ranks = frame[candidates].rank(pct=True).fillna(0.5)
     closeness = ranks.apply(lambda rank: np.corrcoef(rank, sample.outcome)[0, 1])
     column = column or str(closeness.idxmax())
@@ -47,11 +47,13 @@ def equality_of_effort(
     found = [_needed(sample, matrix, group) for group in (sample.unprivileged, sample.privileged)]
     if found[0] is None or found[1] is None:
         reason = f"No observed level of {column!r} clearly brings both groups to the mean outcome."
-        return Effort(column=column, candidates=candidates, difference=Estimate.undefined(reason))
+        return EffortGap(
+            column=column, candidates=candidates, difference=Estimate.undefined(reason)
+        )
     center, spread = sample.columns[column].mean(), sample.columns[column].std()
     own, other = center + spread * found[0][0], center + spread * found[1][0]
     margin = _Z * spread * float(np.linalg.norm(found[0][1] - found[1][1]))
-    return Effort(
+    return EffortGap(
         column=column,
         candidates=candidates,
         unprivileged_needs=own,

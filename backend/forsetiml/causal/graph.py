@@ -9,14 +9,14 @@ import numpy as np
 from forsetiml.causal.discovery import Discovery, Matrix
 from forsetiml.causal.paths import PathCheck, check_paths, count_failing, on_some_path
 from forsetiml.causal.rules import Arc, Rules
-from forsetiml.causal.spec import CausalSpec, Link
+from forsetiml.causal.spec import CausalSpec, ColumnLink
 from forsetiml.errors import InputError
 from forsetiml.schema import Result
 
 NodeRole = Literal["sensitive", "target", "confounder", "mediator", "static", "other"]
 
 
-class Node(Result):
+class CausalNode(Result):
     name: str
     role: NodeRole
     higher_means: str | None
@@ -24,7 +24,7 @@ class Node(Result):
     resolving: bool
 
 
-class Edge(Result):
+class CausalEdge(Result):
     source: str
     target: str
     weight: float
@@ -40,12 +40,12 @@ class Edge(Result):
 
 
 class CausalGraph(Result):
-    nodes: list[Node]
-    edges: list[Edge]
+    nodes: list[CausalNode]
+    edges: list[CausalEdge]
     threshold: float
     mediators: list[str]
     confounders: list[str]
-    pc_only: list[Link]
+    pc_only: list[ColumnLink]
     """Pairs that PC links and the drawing does not; the direction means nothing."""
     no_proxy_discrimination: PathCheck
     no_unresolved_discrimination: PathCheck
@@ -81,7 +81,7 @@ def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
     )
     return CausalGraph(
         nodes=[
-            Node(
+            CausalNode(
                 name=name,
                 role=roles.get(name, "other"),
                 higher_means=discovery.higher_means.get(name),
@@ -96,7 +96,7 @@ def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
         mediators=mediators,
         confounders=confounders,
         pc_only=[
-            Link(source=first, target=second)
+            ColumnLink(source=first, target=second)
             for (i, first), (j, second) in combinations(enumerate(discovery.nodes), 2)
             if discovery.pc_links[i][j] and second not in nx.all_neighbors(dag, first)
         ],
@@ -158,7 +158,7 @@ def _confounders(graph: "nx.DiGraph[str]", discovery: Discovery) -> list[str]:
 
 def _edges(
     dag: "nx.DiGraph[str]", discovery: Discovery, rules: Rules, edited: list[Arc], threshold: float
-) -> list[Edge]:
+) -> list[CausalEdge]:
     at = {name: position for position, name in enumerate(discovery.nodes)}
     refits = np.abs(np.array(discovery.refits)) >= threshold
     edges = []
@@ -170,7 +170,7 @@ def _edges(
             weight = _partial_slope(discovery.correlation, parents, i, j)
         required = rules.required.has_edge(source, target)
         edges.append(
-            Edge(
+            CausalEdge(
                 source=source,
                 target=target,
                 weight=weight,

@@ -62,7 +62,7 @@ def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
 
     # Of two twins the first stays: a static one, else a numeric one, whose values have an order.
     candidates = sorted(
-        problem.columns.columns.difference(sensitive),
+        (name for name in problem.columns.columns if name not in sensitive),
         key=lambda name: (name not in static, is_nominal(problem.columns[name]), name),
     )
     kept: dict[str, _Fingerprint] = {}

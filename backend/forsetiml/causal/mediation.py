@@ -18,6 +18,8 @@ from forsetiml.schema import Bools, Floats
 
 _LARGE_SAMPLE = 10_000
 _LARGEST_ODDS_RATIO = 100.0
+_LEAST_CAP = 4.0
+_CAP_DIVISOR = 8.0
 
 
 class Mediation:
@@ -43,7 +45,9 @@ class Mediation:
         key = tuple(mediators)
         if key not in self._odds_ratios:
             everyone = np.ones_like(self.member)
-            chance = self._predict(self._design(mediators), self.member * 1.0, everyone, True)
+            chance = self._predict(
+                self._design(mediators), self.member.astype(float), everyone, True
+            )
             chance = np.clip(chance, 1e-9, 1 - 1e-9)
             share = self.member.mean()
             self._odds_ratios[key] = chance / (1 - chance) * (1 - share) / share
@@ -51,8 +55,8 @@ class Mediation:
 
     def observed_gap(self) -> Floats:
         own, other = self.outcome[self.member].mean(), self.outcome[~self.member].mean()
-        deviations = _mean_one(self.member * 1.0) * (self.outcome - own)
-        deviations -= _mean_one(~self.member * 1.0) * (self.outcome - other)
+        deviations = _mean_one(self.member) * (self.outcome - own)
+        deviations -= _mean_one(~self.member) * (self.outcome - other)
         return np.asarray(own - other + deviations)
 
     def all_privileged(self) -> Floats:
@@ -77,14 +81,15 @@ class Mediation:
             average = Regression(self.baseline.take(others), outcome(design.take(others)), False)
             expected[held_out] = outcome(design.take(held_out))
             averaged[held_out] = average(self.baseline.take(held_out))
-        as_other = _mean_one(self.member / self._bounded_odds(mediators) / (1 - self._chance))
-        correction = as_other * (self.outcome - expected) + self._as_other * (expected - averaged)
+        weights = _mean_one(self.member / self._bounded_odds(mediators) / (1 - self._chance))
+        weights = self._steadied(weights, design, expected)
+        correction = weights * (self.outcome - expected) + self._as_other * (expected - averaged)
         return averaged + correction
 
     def effect_on_members(self) -> Floats:
         """E[Y(unprivileged) - Y(privileged)] among the unprivileged."""
         surprise = self.outcome - self._expected_as_other
-        members = _mean_one(self.member * 1.0)
+        members = _mean_one(self.member)
         matched = _mean_one(~self.member * self._bounded_odds([]))
         own, other = (members * surprise).mean(), (matched * surprise).mean()
         return np.asarray(own - other + members * (surprise - own) - matched * (surprise - other))
@@ -96,7 +101,22 @@ class Mediation:
             # A small group whose outcomes all agree shows no variance, yet its rate is unsure.
             variance += 2 * (1.0 / sizes**2).sum()
         margin = float(stats.t.ppf(0.975, sizes.min() - 1) * np.sqrt(variance))
-        return Estimate(value=value, low=value - margin, high=value + margin)
+        limit = 1.0 if self.sample.binary and abs(value) <= 1 else np.inf
+        low, high = np.clip([value - margin, value + margin], -limit, limit)
+        return Estimate(value=value, low=low, high=high)
+
+    def _steadied(self, weights: Floats, design: Design, expected: Floats) -> Floats:
+        """Cap the members' weights, then tilt them until their columns match the other group's.
+
+        Beside a strong proxy a few rows would carry the estimate. The cap grows with the rows, and
+        the tilt returns to the interval the uncertainty of leaning on the outcome model instead.
+        """
+        cap = max(_LEAST_CAP, np.sqrt(self.member.sum()) / _CAP_DIVISOR) / self.member.mean()
+        capped, matrix = np.minimum(weights, cap), design.linear
+        slope = expected * (1 - expected) if self.sample.binary else np.ones(len(expected))
+        curvature = (matrix.T * (slope * self.member)) @ matrix + np.eye(matrix.shape[1])
+        tilt = np.linalg.solve(curvature, matrix.T @ (slope * (self._as_other - capped)))
+        return np.asarray(capped + self.member * (matrix @ tilt))
 
     def _design(self, mediators: Sequence[str]) -> Design:
         return encode(self.sample.columns[[*self.covariates, *mediators]])
@@ -122,5 +142,5 @@ class Mediation:
         return predictions
 
 
-def _mean_one(weights: Floats) -> Floats:
+def _mean_one(weights: Floats | Bools) -> Floats:
     return np.asarray(weights / weights.mean())

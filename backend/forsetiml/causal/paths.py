@@ -89,7 +89,7 @@ def check_paths(
     )
     listings = (
         _shortest_paths(dag, layout, proxies),
-        _shortest_paths(nx.restricted_view(dag, resolving, []), layout, None),
+        _shortest_paths(nx.DiGraph(dag.subgraph(dag.nodes - resolving)), layout, None),
     )
 
     def check(which: int) -> PathCheck:

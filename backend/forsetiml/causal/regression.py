@@ -111,7 +111,7 @@ class Regression:
         shuffled = np.random.default_rng(0).permutation(len(design))[:_MOST_TRAINING_ROWS]
         design, values = design.take(shuffled), values[shuffled]
         self.binary = binary
-        self.center, self.spread = (0.0, 1.0) if binary else (values.mean(), values.std())
+        self.center, self.spread = float(values.mean()), float(values.std())
         values = values if binary else standardized(values).round(9)
         self.coefficients = fit_linear(design.linear, values, binary)[0]
         self.booster: xgboost.Booster | None = None

@@ -6,7 +6,7 @@ from itertools import combinations, product
 import networkx as nx
 
 from forsetiml.causal.layout import Layout
-from forsetiml.causal.spec import CausalSpec, Link
+from forsetiml.causal.spec import CausalSpec, ColumnLink
 from forsetiml.errors import InputError
 
 Arc = tuple[str, str]
@@ -29,7 +29,7 @@ class Rules:
         for source, target in nx.transitive_closure_dag(self.required).edges:
             self._reasons.setdefault((target, source), "it would close a cycle")
 
-    def arcs(self, links: Iterable[Link], field: str) -> list[Arc]:
+    def arcs(self, links: Iterable[ColumnLink], field: str) -> list[Arc]:
         """The links between columns that take part."""
         arcs = []
         for link in links:

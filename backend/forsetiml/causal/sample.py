@@ -87,7 +87,7 @@ def levels(column: pd.Series) -> Ints:
         # A value that many rows share, such as zero, keeps a level to itself.
         common = column.map(column.value_counts(normalize=True)) >= 1 / _QUANTILE_BINS
         ranks = column.rank(pct=True)
-        column = np.ceil(ranks * _QUANTILE_BINS).mask(common, -ranks)
+        column = (-ranks * _QUANTILE_BINS // 1).abs().mask(common, -ranks)
     return np.asarray(pd.factorize(column, use_na_sentinel=False)[0], dtype=np.int64)
 
 

@@ -5,7 +5,7 @@ from pydantic import Field
 from forsetiml.schema import Spec
 
 
-class Link(Spec):
+class ColumnLink(Spec):
     source: str
     target: str
 
@@ -17,11 +17,11 @@ class Link(Spec):
         return f"{self.source!r} → {self.target!r}"
 
 
-class Constraints(Spec):
+class CausalConstraints(Spec):
     """Knowledge that discovery must obey. Changing it means learning the graph again."""
 
-    forbidden: list[Link] = Field(default_factory=list)
-    required: list[Link] = Field(default_factory=list)
+    forbidden: list[ColumnLink] = Field(default_factory=list)
+    required: list[ColumnLink] = Field(default_factory=list)
     tiers: list[list[str]] = Field(default_factory=list)
     """Columns from earliest to latest: none causes a column of an earlier tier."""
     omitted: list[str] = Field(default_factory=list)
@@ -29,10 +29,10 @@ class Constraints(Spec):
 
 
 class CausalSpec(Spec):
-    constraints: Constraints = Constraints()
-    added: list[Link] = Field(default_factory=list)
+    constraints: CausalConstraints = CausalConstraints()
+    added: list[ColumnLink] = Field(default_factory=list)
     """Edges that the user drew, or whose direction they set, after discovery."""
-    removed: list[Link] = Field(default_factory=list)
+    removed: list[ColumnLink] = Field(default_factory=list)
     """Pairs that the user unlinked after discovery, in both directions."""
     proxies: list[str] = Field(default_factory=list)
     """Columns that stand in for the group, so that no path through them is acceptable."""

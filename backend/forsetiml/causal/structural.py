@@ -87,8 +87,8 @@ class StructuralModel:
                 result[name] = column.cat.set_categories(column.cat.categories.union(known))
             else:
                 result[name] = result[name].astype(float)
-        if keys is None:
-            keys = pd.util.hash_pandas_object(result[read].assign(_=0), index=False).to_numpy()
+        hashes = pd.util.hash_pandas_object(result[read].assign(_=0), index=False).to_numpy()
+        identities = hashes if keys is None else keys
         origins, destinations = (
             np.broadcast_to(np.asarray(names, dtype=object), len(rows)) for names in (groups, to)
         )
@@ -96,7 +96,7 @@ class StructuralModel:
             if origin == destination:
                 continue
             moving = (origins == origin) & (destinations == destination)
-            draws = _Draws(keys[moving], self.seed)
+            draws = _Draws(identities[moving], self.seed)
             before = result[moving]
             changed = self._sensitive_values(before, origin, destination, draws)
             if carry:
@@ -168,7 +168,7 @@ class _Change:
     ) -> None:
         self.encoder = Encoder(frame[covariates])
         design = self.encoder(frame)
-        surprise = arriving - Regression(design, arriving * 1.0, True)(design)
+        surprise = arriving - Regression(design, arriving.astype(float), True)(design)
         affected = [name for name in mediators if differs(frame[name], surprise)]
         discrete = [n for n in affected if is_nominal(frame[n]) or frame[n].nunique() <= 2]
         self.exchange = Exchange(frame, discrete, covariates, arriving) if discrete else None

@@ -95,10 +95,10 @@ class Exchange:
         self.models = []
         for columns in (covariates, [*covariates, *names]):
             encoder = Encoder(frame[columns])
-            self.models.append((encoder, Regression(encoder(frame), arriving * 1.0, True)))
+            self.models.append((encoder, Regression(encoder(frame), arriving.astype(float), True)))
         ratio = self._ratio(frame)
-        leavers = _representatives(frame, ~arriving * np.maximum(1 - ratio, 0))
-        self.donors = _representatives(frame, arriving * np.maximum(1 - 1 / ratio, 0))
+        leavers = _representatives(frame, np.where(arriving, 0, np.maximum(1 - ratio, 0)))
+        self.donors = _representatives(frame, np.where(arriving, np.maximum(1 - 1 / ratio, 0), 0))
         self.appeal = np.ones(len(self.donors))
         if len(leavers) and len(self.donors):
             affinity = self._affinity(leavers)
@@ -137,4 +137,4 @@ def _representatives(frame: pd.DataFrame, weights: Floats) -> pd.DataFrame:
     """Rows in proportion to their weights, taken at even steps."""
     count = _MOST_DONORS if weights.any() else 0
     steps = (np.arange(count) + 0.5) / _MOST_DONORS * weights.sum()
-    return frame.iloc[weights.cumsum().searchsorted(steps)]
+    return frame.take(weights.cumsum().searchsorted(steps))
