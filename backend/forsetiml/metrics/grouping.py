@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from forsetiml.schema import Bools
-from forsetiml.tables.problem import BLANK_GROUP
+from forsetiml.tables.problem import BLANK_GROUP, CROSSING
 
 SMALL_GROUP = 30
 """A group with fewer rows than this is small."""
@@ -14,7 +14,8 @@ _NAMES_SHOWN = 3
 
 
 def known_groups(names: Sequence[str]) -> Bools:
-    return np.array([name != BLANK_GROUP for name in names], dtype=bool)
+    """The groups with no blank in any sensitive column."""
+    return np.array([BLANK_GROUP not in name.split(CROSSING) for name in names], dtype=bool)
 
 
 def headline_groups(names: Sequence[str], sizes: ArrayLike) -> Bools:

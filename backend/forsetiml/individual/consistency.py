@@ -1,0 +1,53 @@
+"""Whether similar rows get similar outputs."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from forsetiml.errors import InputError
+from forsetiml.individual.distances import Distance, Space
+from forsetiml.individual.sampling import sample_rows
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.intervals import Band
+from forsetiml.metrics.samples import UNIT, Means
+
+_COMPARED_PAIRS = 100_000_000
+_LEAST_QUERIES = 400
+
+
+def consistency(
+    features: pd.DataFrame,
+    outputs: ArrayLike,
+    *,
+    distance: Distance = "gower",
+    k: int = 5,
+    seed: int = 0,
+) -> Estimate:
+    """1 minus the mean distance of a row's output from that of its k nearest other rows.
+
+    Up to 10,000 rows, each is compared with all others; beyond that, a seeded sample of them is.
+    Outputs that are not all between 0 and 1 are divided by their range.
+    """
+    values = np.asarray(outputs, dtype=float)
+    if values.shape != (len(features),) or not np.isfinite(values).all():
+        raise InputError("Consistency needs one known output for each row.", "outputs")
+    if len(values) <= k:
+        return Estimate.undefined(f"It takes more than {k} rows to give each row {k} neighbors.")
+    space = Space.fit(features, distance)
+    if space.centers.empty and not space.levels:
+        return Estimate.undefined("No feature varies, so no row is more similar than another.")
+    if values.min() < 0 or values.max() > 1:
+        values = (values - values.min()) / (np.ptp(values) or 1)
+
+    size = max(_COMPARED_PAIRS // len(values), _LEAST_QUERIES)
+    queries = sample_rows(features, values, size, seed)
+    points = space.points(features)
+    differences = np.zeros(len(queries))
+    for near in space.nearest(points.take(queries), points, k, own=queries):
+        apart = values[near.row] - values[queries[near.query]]
+        np.add.at(differences, near.query, near.weight * apart)
+    value, low, high = Means.overall(1 - np.abs(differences), UNIT)
+    # A query that is also a neighbor counts twice, which can make the variance four times as large.
+    widening = np.sqrt(1 + 3 * len(queries) / len(values))
+    band = Band(value, value - widening * (value - low), value + widening * (high - value))
+    return band.clip(0, 1).estimate("")

@@ -1,0 +1,165 @@
+"""How alike two rows are, and which rows are nearest.
+
+Numbers are scaled, so units do not matter. Categories only match or differ, so their names do
+not. A missing number stands in the middle of its column, and also differs from every known one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, Self, get_args
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Floats, Ints
+
+Distance = Literal["gower", "euclidean", "manhattan", "mahalanobis"]
+
+_PAIRS_AT_ONCE = 500_000
+_TIE = 1e-9
+"""Distances closer than this differ by rounding alone."""
+_BOUNDING_ROWS = 4000
+
+
+@dataclass(frozen=True)
+class Points:
+    """Rows as a Space sees them."""
+
+    numbers: Floats
+    """Shaped (rows, numeric columns)."""
+    categories: NDArray[np.integer]
+    """Shaped (categorical columns, rows)."""
+    blanks: NDArray[np.bool_]
+    """Shaped (numeric columns, rows)."""
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def take(self, rows: Ints | slice) -> "Points":
+        return Points(self.numbers[rows], self.categories[:, rows], self.blanks[:, rows])
+
+
+@dataclass(frozen=True)
+class Neighbors:
+    """Pairs of a query and a near row, by position, in order of query."""
+
+    query: Ints
+    row: Ints
+    distance: Floats
+    weight: Floats
+    """Each query's weights sum to 1. Rows that tie for its last places share them equally."""
+
+
+@dataclass(frozen=True)
+class Space:
+    """A distance with the scales of the rows that it was fitted on.
+
+    Gower is the mean over the columns of a mismatch or a difference as a share of the range.
+    The others measure numbers in standard deviations and count a mismatch as one; Mahalanobis
+    first removes the correlations between the numeric columns.
+    """
+
+    distance: Distance
+    centers: pd.Series
+    projection: Floats
+    levels: dict[str, pd.Index]
+
+    @classmethod
+    def fit(cls, features: pd.DataFrame, distance: Distance = "gower") -> Self:
+        if distance not in get_args(Distance):
+            known = ", ".join(get_args(Distance))
+            raise InputError(f"There is no distance named {distance}. Use: {known}.", "distance")
+        varying = features.loc[:, features.nunique(dropna=False) > 1]
+        numbers = varying.select_dtypes("number").astype(float)
+        if np.isinf(numbers.to_numpy()).any():
+            raise InputError("An infinite number has no distance to others.", "features")
+        ranges = numbers.max() - numbers.min()
+        centers = numbers.min() + ranges / 2 if distance == "gower" else numbers.mean()
+        scales = (ranges if distance == "gower" else numbers.std(ddof=0)).where(ranges > 0, 1)
+        projection = np.diag(1 / scales.to_numpy(dtype=float))
+        if distance == "mahalanobis" and len(centers):
+            projection = projection @ _whitening(_centered(numbers, centers) @ projection)
+        levels = {
+            name: pd.Index(varying[name].dropna().astype(object).unique())
+            for name in varying.columns.difference(numbers.columns)
+        }
+        return cls(distance, centers, projection, levels)
+
+    def points(self, features: pd.DataFrame) -> Points:
+        """A category that the fitted rows lack counts as missing."""
+        numbers = features[self.centers.index].astype(float)
+        codes = [known.get_indexer(pd.Index(features[name])) for name, known in self.levels.items()]
+        # Narrow codes compare several times faster.
+        narrow = np.min_scalar_type(-max(map(len, self.levels.values()), default=1) - 1)
+        return Points(
+            numbers=np.ascontiguousarray(_centered(numbers, self.centers) @ self.projection),
+            categories=np.array(codes, dtype=narrow).reshape(len(codes), len(features)),
+            blanks=np.ascontiguousarray(numbers.isna().to_numpy(dtype=bool).T),
+        )
+
+    def between(self, first: Points, second: Points) -> Floats:
+        """The distance of every row of `first` to every row of `second`."""
+        summed = self.distance in ("gower", "manhattan")
+        total = cdist(first.numbers, second.numbers, "cityblock" if summed else "sqeuclidean")
+        total += _mismatches(first.categories, second.categories)
+        with_blanks = first.blanks.any(axis=1) | second.blanks.any(axis=1)
+        if with_blanks.any():
+            blanks = _mismatches(first.blanks[with_blanks], second.blanks[with_blanks])
+            # Half the range from the middle, and half for the blank, keep a column within 1.
+            total += blanks / 2 if self.distance == "gower" else blanks
+        if self.distance == "gower":
+            total *= 1 / max(len(self.centers) + len(self.levels), 1)
+        return np.asarray(total if summed else np.sqrt(total, out=total))
+
+    def nearest(
+        self, queries: Points, rows: Points, k: int, own: Ints | None = None
+    ) -> Iterator[Neighbors]:
+        """Each query's k nearest rows and all that tie with the last, a few queries at a time.
+
+        `own` gives each query's position among the rows, so that it is not its own neighbor.
+        """
+        others = len(rows) - (own is not None)
+        if not 1 <= k <= others:
+            raise InputError(f"The number of neighbors must be between 1 and {others}.", "k")
+        step = max(_PAIRS_AT_ONCE // len(rows), 1)
+        for start in range(0, len(queries), step):
+            chunk = slice(start, start + step)
+            distances = self.between(queries.take(chunk), rows)
+            if own is not None:
+                distances[np.arange(len(distances)), own[chunk]] = np.inf
+            yield _closest(distances, k, start)
+
+
+def _centered(numbers: pd.DataFrame, centers: pd.Series) -> Floats:
+    return (numbers - centers).fillna(0).to_numpy(dtype=float)
+
+
+def _whitening(standardized: Floats) -> Floats:
+    """Directions without variance, as from a repeated column, are dropped."""
+    variances, directions = np.linalg.eigh(standardized.T @ standardized / len(standardized))
+    kept = variances > 1e-10
+    return np.asarray(directions[:, kept] / np.sqrt(variances[kept]))
+
+
+def _mismatches(first: np.ndarray, second: np.ndarray) -> NDArray[np.integer]:
+    counts = np.zeros((first.shape[1], second.shape[1]), np.min_scalar_type(len(first)))
+    for left, right in zip(first, second, strict=True):
+        counts += (left[:, None] != right).view(np.uint8)
+    return counts
+
+
+def _closest(distances: Floats, k: int, first_query: int) -> Neighbors:
+    # The k-th distance among some of the rows bounds that among all, and rules most of them out.
+    some = distances[:, :: max(distances.shape[1] // max(_BOUNDING_ROWS, k + 1), 1)]
+    bound = np.partition(some, k - 1, axis=1)[:, k - 1, None]
+    query, row = np.divmod(np.flatnonzero(distances <= bound + _TIE), distances.shape[1])
+    found = distances[query, row]
+    starts = np.searchsorted(query, np.arange(len(distances)))
+    last = found[np.lexsort((found, query))][starts + k - 1][query]
+    nearer, kept = found < last - _TIE, found <= last + _TIE
+    tied_share = (k - np.bincount(query, nearer)) / np.bincount(query, kept & ~nearer)
+    weight = np.where(nearer, 1, tied_share[query]) / k
+    return Neighbors(query[kept] + first_query, row[kept], found[kept], weight[kept])
