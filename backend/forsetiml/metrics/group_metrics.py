@@ -30,7 +30,7 @@ class GroupMetrics:
     seed: int
 
     def questions(self, kind: ProblemKind) -> dict[str, Callable[[Evidence], Estimate]]:
-        either = {
+        either: dict[str, Callable[[Evidence], Estimate]] = {
             "statistical_parity_difference": partial(self._difference, ("selection_rate",)),
             "group_mean_difference": self._group_mean_difference,
             "max_mean_difference": _max_mean_difference,
@@ -109,7 +109,9 @@ def has_benefits(evidence: Evidence) -> bool:
 
 def _table(evidence: Evidence, levels: np.ndarray, width: int) -> Floats:
     cells = evidence.codes * width + levels.astype(np.int64)
-    return np.bincount(cells, minlength=len(evidence.names) * width).reshape(-1, width) * 1.0
+    return (
+        np.bincount(cells, minlength=len(evidence.names) * width).reshape(-1, width).astype(float)
+    )
 
 
 def _decision_table(evidence: Evidence) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
 from forsetiml.metrics.intervals import ALPHA, TAIL, Band, divide
@@ -15,15 +16,15 @@ _DRAWS = 1000
 _MOST_DRAWN_CELLS = 1_000_000
 
 
-def _mean_of(term: Callable[[Floats], Floats], benefits: Floats, rows: Floats) -> Floats:
+def _mean_of(term: Callable[[Floats], ArrayLike], benefits: Floats, rows: Floats) -> Floats:
     """The mean of a function of each benefit over the mean benefit."""
     shares = rows / rows.sum(axis=-1, keepdims=True)
     relative = divide(benefits, (shares * benefits).sum(axis=-1, keepdims=True))
-    return np.asarray(np.maximum((shares * term(relative)).sum(axis=-1), 0))
+    return np.asarray(np.maximum((shares * np.asarray(term(relative))).sum(axis=-1), 0))
 
 
 def _generalized_entropy(benefits: Floats, rows: Floats) -> Floats:
-    return _mean_of(lambda relative: (relative - 1) ** 2 / 2, benefits, rows)
+    return _mean_of(lambda relative: np.square(relative - 1) / 2.0, benefits, rows)
 
 
 def _theil(benefits: Floats, rows: Floats) -> Floats:

@@ -82,7 +82,9 @@ def _equal_predictions_in_strata(evidence: Evidence) -> list[Comparison]:
     within = pd.Series(evidence.decisions).groupby(evidence.strata)
     places = ((within.rank() - 0.5) / within.transform("size")).to_numpy()
     return [
-        StratifiedComparison((places > level) * 1.0, evidence.strata, evidence.codes, "share")
+        StratifiedComparison(
+            (places > level).astype(float), evidence.strata, evidence.codes, "share"
+        )
         for level in _STRATUM_QUANTILES
     ]
 

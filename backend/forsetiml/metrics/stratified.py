@@ -133,7 +133,7 @@ def _ranges(cells: Cells, means: Floats) -> Floats:
 
 
 def _average(cells: Cells, gaps: Floats, variances: Floats, chance: float, steady: float) -> Band:
-    value = gaps @ cells.weights
+    value = float(gaps @ cells.weights)
     from_weights = (gaps - value) ** 2 @ cells.weights / len(cells.rows)
     error = np.sqrt(variances @ cells.weights**2 + from_weights)
     margin = critical_z(TAIL) * error
