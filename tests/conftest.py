@@ -1,4 +1,6 @@
+import json
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -6,11 +8,11 @@ import pytest
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
-@pytest.fixture(scope="session")
-def shared_data():
-    if not SHARED_DATA.is_dir():
-        pytest.skip("the public data sets are not in ../shared/data")
-    return SHARED_DATA
+def pytest_configure():
+    """Tests must never reach the developer's own home folder, database or graph."""
+    for name in list(os.environ):
+        if name.startswith("FORSETIML_") and not name.startswith("FORSETIML_TEST_"):
+            del os.environ[name]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -21,3 +23,57 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the public data sets are not in ../shared/data")
+    return SHARED_DATA
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("FORSETIML_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def bench(home):
+    from forsetiml.settings import Settings
+    from forsetiml.workbench.bench import Workbench
+
+    with Workbench(Settings()) as workbench:
+        yield workbench
+
+
+@pytest.fixture
+def client(bench):
+    from forsetiml.api.app import create_app
+
+    return create_app(bench).test_client()
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.out, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(home, capsys):
+    """Runs a command in this process, on a temporary home folder."""
+    from forsetiml.cli.main import main
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Finished(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,5 +1,7 @@
 """Errors whose message is written for the user."""
 
+from pydantic import ValidationError
+
 
 class ForsetiError(Exception):
     """A failure that the user can understand; `field` names the input to show it beside."""
@@ -20,3 +22,12 @@ class NotFoundError(ForsetiError):
 
 class UnavailableError(ForsetiError):
     """A service or resource that the request needs cannot be reached."""
+
+
+def input_error_from(error: ValidationError) -> InputError:
+    """The first of pydantic's complaints, naming its field."""
+    first = error.errors()[0]
+    names = [part for part in first["loc"] if isinstance(part, str)]
+    if not names:
+        return InputError(f"{first['msg']}.")
+    return InputError(f"{names[-1]}: {first['msg']}.", field=names[-1])

@@ -1,0 +1,55 @@
+"""The Flask application."""
+
+from importlib.metadata import version
+
+from flask_openapi import Info, OpenAPI
+
+from forsetiml.api import (
+    access,
+    datasets,
+    experiments,
+    history,
+    jobs,
+    mitigation,
+    runs,
+)
+from forsetiml.api.common import ErrorResponse
+from forsetiml.api.failures import failure, invalid_request
+from forsetiml.api.pages import pages
+from forsetiml.workbench.bench import Workbench
+
+BLUEPRINTS = (
+    access.api,
+    datasets.api,
+    mitigation.api,
+    experiments.api,
+    runs.api,
+    history.api,
+    jobs.api,
+)
+
+MAX_REQUEST_BYTES = 2 * 1024**3 + 1024**2
+
+
+def create_app(bench: Workbench | None) -> OpenAPI:
+    """Without a workbench the application can only describe itself."""
+    app = OpenAPI(
+        __name__,
+        info=Info(title="ForsetiML", version=version("forsetiml")),
+        security_schemes={"token": {"type": "http", "scheme": "bearer"}},
+        openapi_extensions={"security": [{}, {"token": []}]},
+        validation_error_status=400,
+        validation_error_model=ErrorResponse,
+        validation_error_callback=invalid_request,
+        doc_ui=False,
+        static_folder=None,
+    )
+    app.openapi_version = "3.1.0"  # the newest that the TypeScript generator reads
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.extensions["forsetiml"] = bench
+    for blueprint in BLUEPRINTS:
+        app.register_api(blueprint)
+    app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
+    app.register_blueprint(pages)
+    app.register_error_handler(Exception, failure)
+    return app

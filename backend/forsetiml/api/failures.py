@@ -1,0 +1,34 @@
+"""Every failure as one JSON shape."""
+
+import errno
+
+from flask import Response
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from forsetiml.api.common import ErrorDetail, ErrorResponse, answer
+from forsetiml.errors import ForsetiError, NotFoundError, UnavailableError, input_error_from
+from forsetiml.logs import log_unexpected
+
+
+def _respond(status: int, message: str, field: str | None = None) -> Response:
+    return answer(ErrorResponse(error=ErrorDetail(message=message, field=field)), status)
+
+
+def invalid_request(error: ValidationError) -> Response:
+    return failure(input_error_from(error))
+
+
+def failure(error: Exception) -> Response:
+    if isinstance(error, ForsetiError):
+        status = {NotFoundError: 404, UnavailableError: 503}
+        code = next((code for kind, code in status.items() if isinstance(error, kind)), 400)
+        return _respond(code, error.message, error.field)
+    if isinstance(error, HTTPException):
+        response = _respond(error.code or 500, error.description or error.name)
+        response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")
+        return response
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return _respond(503, "The server's disk is full. Nothing was stored.")
+    log_unexpected(error)
+    return _respond(500, "Something went wrong on the server. Its log says where.")

@@ -1,0 +1,53 @@
+"""Listing, renaming, deleting and ranking what has been done."""
+
+from flask import Response
+
+from forsetiml.api.common import ById, answer, bench, blueprint, no_content
+from forsetiml.experiments.ranking import Ranking
+from forsetiml.schema import Spec
+from forsetiml.workbench import analyses, history
+from forsetiml.workbench.analyses import AnalysisHeader, Name
+from forsetiml.workbench.history import (
+    History,
+    HistoryQuery,
+    RankingRequest,
+    RunSelection,
+    SelectedRuns,
+)
+
+api = blueprint("history", "experiments")
+
+
+class Rename(Spec):
+    name: Name
+
+
+@api.get("/history", responses={200: History})
+def list_history(query: HistoryQuery) -> Response:
+    """A page of stored analyses, newest first."""
+    return answer(history.list_history(bench(), query))
+
+
+@api.patch("/analyses/<id>", responses={200: AnalysisHeader})
+def rename_analysis(path: ById, body: Rename) -> Response:
+    """Rename an entry of the history."""
+    return answer(analyses.rename_analysis(bench(), path.id, body.name))
+
+
+@api.delete("/analyses/<id>", responses={204: None})
+def delete_analysis(path: ById) -> Response:
+    """Delete an entry of the history with its runs, and stop its jobs."""
+    analyses.delete_analysis(bench(), path.id)
+    return no_content()
+
+
+@api.post("/run-summaries", responses={200: SelectedRuns})
+def selected_runs(body: RunSelection) -> Response:
+    """The point values of the given runs; deleted ones are left out."""
+    return answer(history.selected_runs(bench(), body))
+
+
+@api.post("/ranking", responses={200: Ranking})
+def rank_runs(body: RankingRequest) -> Response:
+    """Rank runs by weighted criteria, apart for each data set and split."""
+    return answer(history.rank_runs(bench(), body))

@@ -1,0 +1,44 @@
+"""Stored runs, and deciding new rows with them."""
+
+from flask import Response
+
+from forsetiml.api.common import ById, Upload, answer, bench, blueprint, download, file_response
+from forsetiml.jobs.status import Job
+from forsetiml.workbench import predictions, runs
+from forsetiml.workbench.predictions import DecidedRows
+from forsetiml.workbench.runs import StoredRun
+
+api = blueprint("runs", "experiments")
+
+_PICKLE = "application/octet-stream"
+
+
+@api.get("/runs/<id>", responses={200: StoredRun})
+def get_run(path: ById) -> Response:
+    """One run beside its baseline."""
+    return answer(runs.get_run(bench(), path.id))
+
+
+@api.get("/runs/<id>/pipeline", responses={200: file_response(_PICKLE)})
+def download_pipeline(path: ById) -> Response:
+    """The fitted pipeline as a Python pickle."""
+    return download(runs.pickled_pipeline(bench(), path.id), f"run-{path.id}.pkl", _PICKLE)
+
+
+@api.post("/runs/<id>/predictions", responses={202: Job})
+def start_prediction(path: ById, form: Upload) -> Response:
+    """Decide a file's rows, as a job. The job's `analysis_id` names the prediction."""
+    job = predictions.start_prediction(bench(), path.id, form.name, form.file.read(), form.options)
+    return answer(job, 202)
+
+
+@api.get("/predictions/<id>", responses={200: DecidedRows})
+def get_prediction(path: ById) -> Response:
+    """Counts and the first rows of a finished prediction."""
+    return answer(predictions.get_prediction(bench(), path.id))
+
+
+@api.get("/predictions/<id>/csv", responses={200: file_response("text/csv")})
+def download_prediction(path: ById) -> Response:
+    """The uploaded rows with `decision` and `score`."""
+    return download(predictions.prediction_csv(bench(), path.id), "decisions.csv", "text/csv")

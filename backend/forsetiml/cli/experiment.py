@@ -1,0 +1,110 @@
+"""`forsetiml experiment`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from forsetiml.cli.options import AsJson, Names, RoleOptions, Seed, TableFile, key_values
+from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
+from forsetiml.cli.session import follow, open_workbench
+
+if TYPE_CHECKING:
+    from forsetiml.workbench.experiments import Experiment
+
+
+def experiment(
+    source: TableFile,
+    role_options: RoleOptions,
+    model: Annotated[str, Option(metavar="ID", help="The learner.")] = "xgboost",
+    param: Annotated[Names, Option(metavar="K=V", help="A parameter of the learner.")] = None,
+    mitigation: Annotated[
+        Names, Option(metavar="ID", help="A method, a chain such as a+b, or all.")
+    ] = None,
+    method_param: Annotated[
+        Names, Option(metavar="K=V", help="A parameter, for the methods that have it.")
+    ] = None,
+    notion: Annotated[
+        str | None, Option(metavar="ID", help="What to aim at, for the methods that can.")
+    ] = None,
+    max_gap: Annotated[
+        float | None, Option(help="The largest gap to accept, for the methods with a limit.")
+    ] = None,
+    test_share: Annotated[float, Option(help="The share of rows held out.")] = 0.2,
+    cutoff: Annotated[float | None, Option(help="The lowest favorable score.")] = None,
+    name: Annotated[str | None, Option(help="The name shown in History.")] = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Train a baseline and mitigated models, and compare them on held-out rows."""
+    from forsetiml.experiments.requests import ALL_METHODS, requested_mitigations
+    from forsetiml.experiments.spec import ExperimentSpec
+    from forsetiml.workbench import experiments
+
+    spec = ExperimentSpec(
+        roles=role_options.roles(),
+        model=model,
+        parameters=key_values(param, "--param"),
+        test_share=test_share,
+        seed=seed,
+        cutoff=cutoff,
+    )
+    limit = {} if max_gap is None else {"max_gap": max_gap}
+    mitigations = requested_mitigations(
+        mitigation or [],
+        spec.roles.problem,
+        notion,
+        {**key_values(method_param, "--method-param"), **limit},
+    )
+    with open_workbench(parallel=len(mitigations) > 2) as bench:
+        request = experiments.ExperimentRequest(
+            dataset_id=source.store(bench, spec.roles),
+            name=name,
+            spec=spec,
+            mitigations=mitigations,
+            skip_refused=ALL_METHODS in (mitigation or []),
+        )
+        started = experiments.start_experiment(bench, request)
+        for notice in experiments.get_experiment(bench, started.id).plan.notices:
+            warn(notice.message)
+        for refusal in started.refused:
+            warn(f"Skipped {refusal.title}: {refusal.reason}")
+        job = follow(bench, started.job)
+        result = experiments.get_experiment(bench, started.id)
+    if not result.runs:
+        job.raise_on_failure()
+    if as_json:
+        print_json(result)
+    else:
+        _print_runs(result, notion)
+    for task in job.tasks:
+        if task.failure:
+            warn(f"{task.label} failed: {task.failure.message}")
+    if job.state != "done":
+        raise Exit(1)
+
+
+def _print_runs(result: "Experiment", notion: str | None) -> None:
+    from forsetiml.metrics.glossary import GLOSSARY
+
+    classifies = result.spec.roles.problem == "classification"
+    measures = ["accuracy", "balanced_accuracy"] if classifies else ["rmse", "r2"]
+    notions = dict.fromkeys([notion or "statistical_parity", "equalized_odds"])
+    header = [GLOSSARY[name].title for name in measures]
+    header += [f"{GLOSSARY[name].title} gap" for name in notions]
+    print_table(
+        f"{result.name}, on {result.plan.test_rows:,} test rows",
+        ["Run", "Id", *header],
+        [
+            [run.title, run.id]
+            + [show_estimate(run.utility.get(name), interval=False) for name in measures]
+            + [
+                show_estimate(run.notions[name].gap if name in run.notions else None, False)
+                for name in notions
+            ]
+            for run in result.runs
+        ],
+    )
+    for run in result.runs:
+        for flag, reason in run.flag_reasons.items():
+            say(f"{run.title} is flagged {flag}. {reason}")
+    say(f"Intervals and all metrics: forsetiml report {result.id} --output report.html")

@@ -1,0 +1,42 @@
+"""The `forsetiml` command. Commands import numerical code only when they run."""
+
+import sys
+
+import typer
+from pydantic import ValidationError
+
+from forsetiml.cli import (
+    experiment,
+    history,
+    predict,
+    serve,
+)
+from forsetiml.cli.options import option_hint, with_option_groups
+from forsetiml.cli.output import warn
+from forsetiml.errors import ForsetiError, InputError, NotFoundError, input_error_from
+
+COMMANDS = (
+    serve.serve,
+    experiment.experiment,
+    predict.predict,
+    history.history,
+)
+
+app = typer.Typer(
+    help="A fairness workbench for decisions made about people from tables.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in COMMANDS:
+    app.command()(with_option_groups(command))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exits with 0 when done, 1 for a tripped gate or a failed run, and 2 for bad input."""
+    try:
+        app(arguments, prog_name="forsetiml")
+    except (ForsetiError, ValidationError, OSError) as error:
+        cause = input_error_from(error) if isinstance(error, ValidationError) else error
+        warn(f"Error: {cause}{option_hint(cause.field) if isinstance(cause, InputError) else ''}")
+        sys.exit(2 if isinstance(cause, InputError | NotFoundError | OSError) else 1)

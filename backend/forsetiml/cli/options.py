@@ -1,0 +1,160 @@
+"""Groups of options that several commands share."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from forsetiml.cli.output import warn
+from forsetiml.errors import InputError
+
+if TYPE_CHECKING:
+    from forsetiml.tables.roles import Roles
+    from forsetiml.tables.table import ReadOptions
+    from forsetiml.workbench.bench import Workbench
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Seed = Annotated[int, Option(help="Seeds every random choice.")]
+Names = list[str] | None
+
+
+def _reading(text: str, metavar: str | None = None) -> Any:
+    return Option(help=text, metavar=metavar, rich_help_panel="Reading the file")
+
+
+def _role(text: str, metavar: str | None = None) -> Any:
+    return Option(help=text, metavar=metavar, rich_help_panel="Roles")
+
+
+@dataclass(frozen=True)
+class TableFile:
+    file: Annotated[
+        Path, Argument(exists=True, dir_okay=False, help="A CSV, TSV, xlsx or Parquet file.")
+    ]
+    sheet: Annotated[str | None, _reading("The workbook's sheet.")] = None
+    header_row: Annotated[int | None, _reading("The line of the column names, from 1.")] = None
+    encoding: Annotated[str | None, _reading("Such as cp1250.")] = None
+    delimiter: Annotated[str | None, _reading("The character between cells.")] = None
+    decimal: Annotated[Literal[".", ","] | None, _reading("The decimal mark.")] = None
+
+    numeric: Annotated[Names, _reading("A column whose stray words count as missing.", "COL")] = (
+        None
+    )
+
+    def read_options(self, text_columns: Iterable[str] = ()) -> "ReadOptions":
+        from forsetiml.tables.table import ReadOptions
+
+        return ReadOptions(
+            sheet=self.sheet,
+            header_row=self.header_row,
+            encoding=self.encoding,
+            delimiter=self.delimiter,
+            decimal=self.decimal,
+            column_kinds=dict.fromkeys(text_columns, "categorical")
+            | dict.fromkeys(self.numeric or (), "numeric"),
+        )
+
+    def store(self, bench: "Workbench", roles: "Roles") -> str:
+        """Store the file as a data set, if its roles fit it, and return the id."""
+        from forsetiml.workbench.datasets import add_dataset
+
+        # Read as text, a column that is not used as numbers cannot get the file refused.
+        options = self.read_options([*roles.categorical, *roles.ignore])
+        dataset = add_dataset(bench, self.file.name, self.file.read_bytes(), options, roles)
+        for skipped in dataset.report.skipped:
+            kind = skipped.reason.replace("_", " ")
+            warn(f"Skipped {kind} rows: {skipped.count:,}, from line {skipped.lines[0]}.")
+        for note in dataset.report.notes:
+            warn(note)
+        return dataset.id
+
+
+@dataclass(frozen=True)
+class RoleOptions:
+    sensitive: Annotated[list[str], _role("Forms the groups; several are crossed.", "COL")]
+    target: Annotated[str | None, _role("The recorded outcome.", "COL")] = None
+    favorable: Annotated[Names, _role("A favorable value of the target.", "VALUE")] = None
+    problem: Annotated[Literal["classification", "regression"], _role("The target's kind.")] = (
+        "classification"
+    )
+    cut: Annotated[Names, _role("Bands of a numeric sensitive column.", "COL=25,60")] = None
+    unprivileged: Annotated[str | None, _role("This group against the rest.", "VALUE")] = None
+    categorical: Annotated[Names, _role("A column whose numbers are codes.", "COL")] = None
+    ignore: Annotated[Names, _role("A column to leave out.", "COL")] = None
+    keep: Annotated[Names, _role("Use this column although it looks like an id.", "COL")] = None
+    static: Annotated[Names, _role("A column that no other can change.", "COL")] = None
+    legitimate: Annotated[Names, _role("A column that may justify a difference.", "COL")] = None
+    use_sensitive: Annotated[
+        bool,
+        Option(
+            "--use-sensitive",
+            help="Let models read the sensitive columns.",
+            rich_help_panel="Roles",
+        ),
+    ] = False
+    missing: Annotated[Literal["keep", "drop"], _role("Rows with missing values.")] = "keep"
+
+    def roles(self, **more: Any) -> "Roles":
+        from forsetiml.tables.roles import Roles
+
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        cuts = key_values(given.pop("cut", None), "--cut")
+        try:
+            points = {name: [float(at) for at in text.split(",")] for name, text in cuts.items()}
+        except ValueError:
+            raise InputError("--cut takes a column and numbers, such as age=25,60.") from None
+        return Roles(**given, cuts=points, **more)
+
+
+def option_hint(field: str | None) -> str:
+    """The option that settles an error about how a file is read."""
+    if field and field.startswith("column_kinds."):
+        return " Name the column with --numeric, --categorical or --ignore."
+    if field in ("sheet", "header_row", "encoding", "delimiter", "decimal"):
+        return f" The option is --{field.replace('_', '-')}."
+    return ""
+
+
+def key_values(pairs: Names, option: str) -> dict[str, str]:
+    for pair in pairs or ():
+        if "=" not in pair:
+            raise InputError(f"{option} takes NAME=VALUE, not {pair!r}.")
+    return {name: value for name, _, value in (pair.rpartition("=") for pair in pairs or ())}
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each dataclass parameter as its fields, and hand the command the dataclass."""
+    declared = inspect.signature(command).parameters.values()
+    groups = {
+        parameter.name: parameter.annotation
+        for parameter in declared
+        if inspect.isclass(parameter.annotation) and dataclasses.is_dataclass(parameter.annotation)
+    }
+    flat = [
+        field.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for parameter in declared
+        for field in (
+            inspect.signature(parameter.annotation).parameters.values()
+            if parameter.name in groups
+            else [parameter]
+        )
+    ]
+
+    @functools.wraps(command)
+    def regrouped(**given: Any) -> None:
+        built = {
+            name: group(
+                **{field.name: given.pop(field.name) for field in dataclasses.fields(group)}
+            )
+            for name, group in groups.items()
+        }
+        command(**built, **given)
+
+    regrouped.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    regrouped.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return regrouped

@@ -1,0 +1,43 @@
+"""`forsetiml predict`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from forsetiml.cli.options import AsJson, TableFile
+from forsetiml.cli.output import print_json, say, warn
+from forsetiml.cli.session import follow, open_workbench
+from forsetiml.errors import InputError
+
+
+def predict(
+    run_id: Annotated[str, Argument(help="A run's id, as `history` lists it.")],
+    source: TableFile,
+    output: Annotated[Path, Option(dir_okay=False, help="The CSV file to write.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write a file's rows with a stored run's decision and score."""
+    from forsetiml.workbench import predictions
+    from forsetiml.workbench.analyses import delete_analysis
+
+    if output.exists() and output.samefile(source.file):
+        raise InputError("--output names the input file, which would be overwritten.")
+    with open_workbench() as bench:
+        job = predictions.start_prediction(
+            bench, run_id, source.file.name, source.file.read_bytes(), source.read_options()
+        )
+        try:
+            follow(bench, job).raise_on_failure()
+            result = predictions.get_prediction(bench, job.analysis_id)
+            output.write_bytes(predictions.prediction_csv(bench, job.analysis_id))
+        finally:
+            delete_analysis(bench, job.analysis_id)  # the home folder keeps no copy of these rows
+    if result.refit:
+        warn(result.refit.message)
+    for column, count in result.unseen.items():
+        warn(f"{column}: {count:,} values that no training row had were read as missing.")
+    if as_json:
+        print_json(result)
+    else:
+        say(f"Wrote {result.rows:,} rows to {output}.")

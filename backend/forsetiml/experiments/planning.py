@@ -1,0 +1,69 @@
+"""Checking an experiment before anything is trained."""
+
+from collections.abc import Sequence
+
+from forsetiml.errors import InputError
+from forsetiml.experiments.assembly import build_decider, check_against_rows, run_title
+from forsetiml.experiments.spec import ExperimentSpec, Mitigation, RunSpec
+from forsetiml.experiments.split import Split
+from forsetiml.mitigation.registry import find_method
+from forsetiml.schema import Result
+from forsetiml.tables.problem import Notice, OutcomeLabels, RowAccount
+
+
+class ExperimentPlan(Result):
+    """What a spec means for a table."""
+
+    rows: RowAccount
+    train_rows: int
+    test_rows: int
+    features: list[str]
+    labels: OutcomeLabels | None
+    notices: list[Notice]
+
+
+class Refusal(Result):
+    title: str
+    reason: str
+
+
+def plan_experiment(split: Split, spec: ExperimentSpec) -> ExperimentPlan:
+    build_decider(RunSpec(experiment=spec))
+    return ExperimentPlan(
+        rows=split.problem.account,
+        train_rows=len(split.train.rows),
+        test_rows=len(split.test.rows),
+        features=split.problem.feature_names,
+        labels=split.problem.labels,
+        notices=split.problem.notices,
+    )
+
+
+def workable(
+    split: Split, spec: ExperimentSpec, mitigations: Sequence[Mitigation], skip_refused: bool
+) -> tuple[list[Mitigation], list[Refusal]]:
+    """The mitigations that can work. One that cannot is an error, or skipped while any is left."""
+    accepted, refused = [], []
+    for mitigation in mitigations:
+        title = run_title(mitigation.steps)
+        try:
+            decider = build_decider(RunSpec(experiment=spec, steps=mitigation.steps))
+            check_against_rows(decider, split.train)
+            accepted.append(_with_defaults(mitigation))
+        except InputError as error:
+            if not skip_refused or len(refused) + 1 == len(mitigations):
+                raise
+            refused.append(Refusal(title=title, reason=error.message))
+    return accepted, refused
+
+
+def _with_defaults(mitigation: Mitigation) -> Mitigation:
+    """Spelled out, so that a later version with other defaults refits the same run."""
+    return Mitigation(
+        steps=[
+            step.model_copy(
+                update={"parameters": find_method(step.method).checked_parameters(step.parameters)}
+            )
+            for step in mitigation.steps
+        ]
+    )

@@ -1,0 +1,94 @@
+"""The durable record of one trained and evaluated model."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from forsetiml.metrics.assessment import Assessment
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.utility import Confusion
+from forsetiml.mitigation.method import Stage
+from forsetiml.schema import Result
+
+Flag = Literal["degenerate", "leveling_down"]
+
+
+class AppliedStep(Result):
+    method: str
+    title: str
+    stage: Stage
+    notion: str
+    parameters: dict[str, JsonValue]
+    """With defaults filled in."""
+    chosen: dict[str, JsonValue]
+    """What the method picked for itself on validation rows."""
+
+
+class Cost(Result):
+    """What a mitigation cost, beside the baseline."""
+
+    data_distortion: float | None
+    """With pre-processing the share of the training data changed; with post-processing the
+    share of test decisions changed; None for in-processing alone."""
+    decisions_changed: float
+    training_time_ratio: float
+    model_size_ratio: float
+
+
+class GroupChange(Result):
+    """How one group's test rows fare, against the baseline on the same rows."""
+
+    name: str
+    n: int
+    gained: int
+    """Rows whose decision turned favorable; for regression, whose prediction rose."""
+    lost: int
+    decision_change: Estimate
+    """The change in selection rate; for regression in the mean prediction."""
+    error_change: Estimate
+    """The change in error rate; for regression in mean absolute error."""
+
+
+class FeatureImportance(Result):
+    column: str
+    importance: float
+    """The share of test decisions that change when the column is shuffled; for regression the
+    mean absolute change of the prediction."""
+
+
+class Residual(Result):
+    group: str
+    outcome: float
+    prediction: float
+
+
+class Run(Assessment):
+    """An assessment of the test rows."""
+
+    id: str
+    title: str
+    mitigation: str | None
+    """The method's id, or a chain's ids joined by `+`; None for the baseline."""
+    steps: list[AppliedStep]
+    utility: dict[str, Estimate]
+    flags: list[Flag]
+    flag_reasons: dict[Flag, str]
+    seconds: float
+    """Processor time spent on fitting."""
+    model_bytes: int
+    cutoff: float | None
+    """None for regression, and where no single cutoff decides."""
+    needs_group_at_decision: bool
+    """True also where the model reads the sensitive columns."""
+    randomizes: bool
+    confusion: Confusion | None
+    residuals: list[Residual]
+    """For regression, a seeded sample of the test rows."""
+    importance: list[FeatureImportance]
+    cost: Cost | None
+    changes: list[GroupChange]
+    train_rows: int
+    test_rows: int
+    split: str
+    """Runs of one table with the same value were judged on the same rows, outcomes and groups."""
+    versions: dict[str, str]

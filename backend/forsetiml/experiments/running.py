@@ -1,0 +1,180 @@
+"""Fitting one run and judging it on the test rows."""
+
+import pickle
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from forsetiml.experiments.assembly import (
+    build_decider,
+    fitted_methods,
+    in_stage_order,
+    mitigation_id,
+    run_title,
+)
+from forsetiml.experiments.changes import decision_shifts, group_changes
+from forsetiml.experiments.flags import why_degenerate, why_leveling_down
+from forsetiml.experiments.importance import feature_importance
+from forsetiml.experiments.pipeline import FittedPipeline
+from forsetiml.experiments.predictions import Predictions
+from forsetiml.experiments.results import AppliedStep, Cost, Flag, Residual, Run
+from forsetiml.experiments.spec import ExperimentSpec, MitigationStep, RunSpec
+from forsetiml.experiments.split import Split
+from forsetiml.individual.consistency import consistency
+from forsetiml.metrics.assess import assess
+from forsetiml.metrics.utility import confusion, utility
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.registry import find_method
+from forsetiml.progress import report_progress
+from forsetiml.provenance import library_versions
+from forsetiml.tables.new_rows import RowReader
+from forsetiml.tables.table import Table
+
+_RESIDUAL_SAMPLE = 1000
+
+
+@dataclass(frozen=True)
+class Baseline:
+    run: Run
+    predictions: Predictions
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    run: Run
+    predictions: Predictions
+    pipeline: FittedPipeline
+
+
+def split_for(table: Table, spec: ExperimentSpec) -> Split:
+    return Split.of(table, spec.roles, spec.test_share, spec.seed)
+
+
+def mitigated_spec(
+    experiment: ExperimentSpec, steps: list[MitigationStep], baseline: Run
+) -> RunSpec:
+    """Where the baseline decides at 0.5, so do its mitigated runs.
+
+    A cutoff that was set to match the base rate belongs to one model's scores, so there each
+    run sets its own.
+    """
+    if baseline.cutoff == DEFAULT_CUTOFF:
+        experiment = experiment.model_copy(update={"cutoff": DEFAULT_CUTOFF})
+    return RunSpec(experiment=experiment, steps=steps)
+
+
+def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
+    train = split.train
+    decider = build_decider(spec).fit(
+        train.features, train.outcome, sensitive_features=train.groups
+    )
+    return FittedPipeline(RowReader.learn(table, split.problem), decider, split.problem.labels)
+
+
+def perform_run(
+    table: Table, spec: RunSpec, run_id: str, baseline: Baseline | None = None
+) -> FinishedRun:
+    report_progress(0.05, "Splitting the rows")
+    split = split_for(table, spec.experiment)
+    report_progress(0.1, "Training")
+    started = time.process_time()
+    pipeline = fit_pipeline(table, split, spec)
+    seconds = time.process_time() - started
+    report_progress(0.8, "Judging the test rows")
+    return judge(split, spec, pipeline, run_id, seconds, baseline)
+
+
+def judge(
+    split: Split,
+    spec: RunSpec,
+    pipeline: FittedPipeline,
+    run_id: str,
+    seconds: float,
+    baseline: Baseline | None,
+) -> FinishedRun:
+    decider, test, seed = pipeline.decider, split.test, spec.experiment.seed
+    roles = spec.experiment.roles
+    predictions = Predictions.of(decider, test)
+    observed = test.observe(predictions.decisions, predictions.scores)
+    assessment = assess(observed, split.pair, spec.experiment.tolerances, seed)
+    neutral_features = test.features.drop(columns=roles.sensitive, errors="ignore")
+    individual = {"consistency": consistency(neutral_features, predictions.decisions, seed=seed)}
+    usefulness = utility(observed, seed)
+    steps = _applied_steps(spec, decider)
+    model_bytes = len(pickle.dumps(decider))
+    reasons: dict[Flag, str | None] = {"degenerate": why_degenerate(observed, usefulness)}
+    cost, changes = None, []
+    if baseline:
+        changes = group_changes(baseline.predictions.decisions, observed)
+        aims = [step.notion for step in steps]
+        reasons["leveling_down"] = why_leveling_down(baseline.run, assessment, aims, changes)
+        cost = _cost(decider, predictions, seconds, model_bytes, baseline)
+    flag_reasons = {flag: reason for flag, reason in reasons.items() if reason}
+    classifies = roles.problem == "classification"
+    run = Run(
+        **{**dict(assessment), "metrics": assessment.metrics | individual},
+        id=run_id,
+        title=run_title(spec.steps),
+        mitigation=mitigation_id(spec.steps),
+        steps=steps,
+        utility=usefulness,
+        flags=list(flag_reasons),
+        flag_reasons=flag_reasons,
+        seconds=seconds,
+        model_bytes=model_bytes,
+        cutoff=decider.cutoff_,
+        needs_group_at_decision=decider.needs_group_at_decision or roles.use_sensitive,
+        randomizes=decider.randomizes,
+        confusion=confusion(observed) if classifies else None,
+        residuals=[] if classifies else _residual_sample(split, predictions, seed),
+        importance=feature_importance(decider, test, seed),
+        cost=cost,
+        changes=changes,
+        train_rows=len(split.train.rows),
+        test_rows=len(test.rows),
+        split=split.fingerprint,
+        versions=library_versions(),
+    )
+    return FinishedRun(run, predictions, pipeline)
+
+
+def _applied_steps(spec: RunSpec, decider: Decider) -> list[AppliedStep]:
+    fitted = fitted_methods(decider)
+    return [
+        AppliedStep(
+            method=step.method,
+            title=fitted[step.method].title,
+            stage=fitted[step.method].traits.stage,
+            notion=fitted[step.method].aim,
+            parameters=find_method(step.method).checked_parameters(step.parameters),
+            chosen=fitted[step.method].chosen_,
+        )
+        for step in in_stage_order(spec.steps)
+    ]
+
+
+def _cost(
+    decider: Decider, predictions: Predictions, seconds: float, model_bytes: int, baseline: Baseline
+) -> Cost:
+    shifts = decision_shifts(baseline.predictions.decisions, predictions.decisions)
+    changed = float((shifts != 0).mean())
+    by_stage = {method.traits.stage: method for method in fitted_methods(decider).values()}
+    distortion = changed if "post" in by_stage else None
+    return Cost(
+        data_distortion=by_stage["pre"].distortion_ if "pre" in by_stage else distortion,
+        decisions_changed=changed,
+        training_time_ratio=seconds / baseline.run.seconds,
+        model_size_ratio=model_bytes / baseline.run.model_bytes,
+    )
+
+
+def _residual_sample(split: Split, predictions: Predictions, seed: int) -> list[Residual]:
+    groups, outcome = split.test.groups, split.test.outcome
+    return [
+        Residual(
+            group=str(groups[row]), outcome=outcome[row], prediction=predictions.decisions[row]
+        )
+        for row in np.random.default_rng(seed).permutation(len(outcome))[:_RESIDUAL_SAMPLE]
+    ]

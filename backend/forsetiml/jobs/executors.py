@@ -1,0 +1,115 @@
+"""Where tasks run: in warm worker processes, or in this one."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import Future
+from functools import partial
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Protocol
+
+from pebble import ProcessPool
+
+from forsetiml.jobs.worker import Assignment, Outcome, perform
+
+Report = tuple[str, float, str]
+"""A task's id, its share done and its current step."""
+
+_WORKER_NICENESS = 5
+_LONGEST_STEP = 200
+
+
+class Executor(Protocol):
+    capacity: int
+
+    def submit(self, assignment: Assignment) -> Future[Outcome]:
+        """The future raises only where the worker was lost."""
+
+    def reports(self) -> list[Report]:
+        """Progress since the last call."""
+
+    def close(self) -> None: ...
+
+
+class ProcessExecutor:
+    """Cancelling a future ends its process, so the core is free at once."""
+
+    def __init__(self, workers: int) -> None:
+        self.capacity = workers
+        # A fork after an XGBoost fit hangs.
+        context = multiprocessing.get_context("spawn")
+        # A bare pipe, as a worker that is killed could keep a queue's lock forever.
+        self._receiver, self._sender = context.Pipe(duplex=False)
+        self._pool = ProcessPool(
+            workers, initializer=_start_worker, initargs=[self._sender], context=context
+        )
+
+    def submit(self, assignment: Assignment) -> Future[Outcome]:
+        return self._pool.schedule(_perform_in_worker, args=[assignment])
+
+    def reports(self) -> list[Report]:
+        reports = []
+        while self._receiver.poll():
+            reports.append(self._receiver.recv())
+        return reports
+
+    def close(self) -> None:
+        self._pool.stop()
+        self._pool.join()
+        self._receiver.close()
+        self._sender.close()
+
+
+_sender: Connection
+
+
+def _start_worker(sender: Connection) -> None:
+    global _sender
+    _sender = sender
+    os.environ["OMP_NUM_THREADS"] = "1"  # for libraries that a task loads later, such as torch
+    os.nice(_WORKER_NICENESS)  # the server answers first
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _perform_in_worker(assignment: Assignment) -> Outcome:
+    def report(fraction: float, step: str) -> None:
+        # Short messages are written in one piece, so workers cannot interleave.
+        _sender.send((assignment.task_id, fraction, step[:_LONGEST_STEP]))
+
+    return perform(assignment, report)
+
+
+class ThreadExecutor:
+    """For a command with a single task, which should not wait for processes to start."""
+
+    capacity = 1
+
+    def __init__(self) -> None:
+        self._reports: SimpleQueue[Report] = SimpleQueue()
+
+    def submit(self, assignment: Assignment) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+        future.set_running_or_notify_cancel()
+        # A daemon, so that an interrupted command exits without finishing the task.
+        threading.Thread(target=partial(self._run, assignment, future), daemon=True).start()
+        return future
+
+    def _run(self, assignment: Assignment, future: Future[Outcome]) -> None:
+        future.set_result(
+            perform(assignment, lambda *report: self._reports.put((assignment.task_id, *report)))
+        )
+
+    def reports(self) -> list[Report]:
+        return [self._reports.get() for _ in range(self._reports.qsize())]
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,216 @@
+"""The thread that moves this process's jobs from waiting to done."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Select, select
+
+from forsetiml.jobs.executors import Executor
+from forsetiml.jobs.status import UNFINISHED, Failure
+from forsetiml.jobs.tasks import Completion, Output, Task, TaskKind, add_tasks
+from forsetiml.jobs.worker import Assignment, Outcome, TableNeeded
+from forsetiml.logs import log_unexpected
+from forsetiml.storage.records import AnalysisRecord, JobRecord, TaskRecord, new_id, now
+from forsetiml.storage.store import Store, Transaction
+
+LEASE = timedelta(seconds=15)
+MAX_ATTEMPTS = 3
+_LEASE_RENEWAL_SECONDS = 3.0
+_POLL_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class _Flight:
+    job_id: str
+    assignment: Assignment
+    future: Future[Outcome]
+
+
+class Runner:
+    """The records are the only truth, so another process can cancel a job or take it over."""
+
+    def __init__(
+        self, store: Store, executor: Executor, kinds: Iterable[TaskKind[Any, Any]], adopts: bool
+    ) -> None:
+        self._store = store
+        self._executor = executor
+        self._kinds = {kind.name: kind for kind in kinds}
+        self._adopts = adopts
+        self._owner = new_id()
+        self._flights: dict[str, _Flight] = {}
+        self._renewed = -_LEASE_RENEWAL_SECONDS
+        self._wake = threading.Event()
+        self._closing = False
+        self._thread = threading.Thread(target=self._loop, name="jobs", daemon=True)
+        self._thread.start()
+
+    def enqueue(
+        self, session: Transaction, analysis: AnalysisRecord, title: str, tasks: Iterable[Task]
+    ) -> JobRecord:
+        """Add a job to the transaction; it starts once that commits."""
+        job = JobRecord(
+            title=title, analysis=analysis, lease_owner=self._owner, lease_until=now() + LEASE
+        )
+        add_tasks(job, tasks)
+        session.add(job)
+        session.flush()
+        return job
+
+    def take_over(self, job: JobRecord) -> None:
+        """Make a job this process's, unless another one is alive and working on it."""
+        if job.lease_until <= now():
+            for task in job.tasks:
+                if task.state == "running" and task.id not in self._flights:
+                    self._retry_or_fail(task)
+            job.lease_owner, job.lease_until = self._owner, now() + LEASE
+
+    def close(self) -> None:
+        """Stop the workers and leave unfinished jobs for the next server to resume."""
+        self._closing = True
+        self._wake.set()
+        self._thread.join()
+        self._executor.close()
+        with self._store.writing() as session:
+            for task in session.scalars(self._own_tasks(*UNFINISHED)):
+                task.job.lease_until = now()
+                if task.state == "running":
+                    task.state, task.attempts = "waiting", task.attempts - 1
+
+    def _loop(self) -> None:
+        while not self._closing:
+            self._wake.clear()
+            try:
+                self._keep_leases()
+                self._record_progress()
+                self._land_finished()
+                self._drop_cancelled()
+                self._start_waiting()
+            except Exception as error:  # such as a database that is down for a moment
+                log_unexpected(error)
+                time.sleep(1)
+            self._wake.wait(_POLL_SECONDS)
+
+    def _own_tasks(self, *states: str) -> Select[TaskRecord]:
+        return (
+            select(TaskRecord)
+            .join(JobRecord)
+            .where(JobRecord.lease_owner == self._owner, TaskRecord.state.in_(states))
+            .order_by(JobRecord.created_at, TaskRecord.position)
+        )
+
+    def _keep_leases(self) -> None:
+        if time.monotonic() - self._renewed < _LEASE_RENEWAL_SECONDS:
+            return
+        self._renewed = time.monotonic()
+        unfinished = select(TaskRecord.job_id).where(TaskRecord.state.in_(UNFINISHED))
+        with self._store.writing() as session:
+            for job in session.scalars(select(JobRecord).where(JobRecord.id.in_(unfinished))):
+                if job.lease_owner == self._owner:
+                    job.lease_until = now() + LEASE
+                elif self._adopts:
+                    self.take_over(job)
+
+    def _record_progress(self) -> None:
+        latest = {task_id: (share, step) for task_id, share, step in self._executor.reports()}
+        if latest:
+            with self._store.writing() as session:
+                for task in session.scalars(self._own_tasks("running")):
+                    if task.id in latest:
+                        task.progress, task.step = latest[task.id]
+
+    def _drop_cancelled(self) -> None:
+        if self._flights:
+            with self._store.reading() as session:
+                wanted = {task.id for task in session.scalars(self._own_tasks("running"))}
+            for task_id in self._flights.keys() - wanted:
+                self._flights.pop(task_id).future.cancel()
+
+    def _start_waiting(self) -> None:
+        while len(self._flights) < self._executor.capacity:
+            with self._store.reading() as session:
+                if not session.scalar(self._own_tasks("waiting").limit(1)):
+                    return
+            with self._store.writing() as session:
+                # The least served job goes first, so an audit does not wait for a whole study.
+                busy = Counter(flight.job_id for flight in self._flights.values())
+                waiting = session.scalars(self._own_tasks("waiting")).all()
+                if not waiting:
+                    return
+                task = min(waiting, key=lambda task: busy[task.job_id])
+                task.state, task.attempts, task.progress = "running", task.attempts + 1, 0.0
+                try:
+                    self._fly(task.job_id, self._assignment(task))
+                except Exception as error:
+                    _fail(task, Failure.of(error))
+
+    def _assignment(self, task: TaskRecord) -> Assignment:
+        kind = self._kinds[task.kind]
+        return Assignment(
+            task_id=task.id,
+            work=kind.work,
+            spec=kind.spec_type.model_validate(task.spec),
+            table_hash=task.files["table"],
+            files={
+                purpose: self._store.files.read(name)
+                for purpose, name in task.files.items()
+                if purpose != "table"
+            },
+        )
+
+    def _fly(self, job_id: str, assignment: Assignment) -> None:
+        future = self._executor.submit(assignment)
+        self._flights[assignment.task_id] = _Flight(job_id, assignment, future)
+        future.add_done_callback(lambda _: self._wake.set())
+
+    def _land_finished(self) -> None:
+        for task_id, flight in list(self._flights.items()):
+            if flight.future.done():
+                try:
+                    self._land(
+                        flight, None if flight.future.exception() else flight.future.result()
+                    )
+                except Exception as error:
+                    self._land(flight, Failure.of(error))
+                if self._flights[task_id] is flight:
+                    del self._flights[task_id]
+
+    def _land(self, flight: _Flight, outcome: Outcome | None) -> None:
+        assignment = flight.assignment
+        if isinstance(outcome, TableNeeded):
+            files = {**assignment.files, "table": self._store.files.read(assignment.table_hash)}
+            self._fly(flight.job_id, replace(assignment, files=files))
+            return
+        with self._store.writing() as session:
+            still_wanted = self._own_tasks("running").where(TaskRecord.id == assignment.task_id)
+            if not (task := session.scalar(still_wanted)):
+                return
+            if isinstance(outcome, Output):
+                task.state, task.progress, task.step = "done", 1.0, ""
+                written = session.write_files(outcome.files)
+                self._kinds[task.kind].keep(
+                    Completion(session, task.job, assignment.spec, outcome.result, written)
+                )
+            elif outcome is None:
+                self._retry_or_fail(task)
+            else:
+                _fail(task, outcome)
+
+    def _retry_or_fail(self, task: TaskRecord) -> None:
+        if task.attempts < MAX_ATTEMPTS:
+            task.state = "waiting"
+        else:
+            message = (
+                f"The process running this step died {MAX_ATTEMPTS} times, most likely for lack "
+                "of memory. Try fewer rows or columns, or a smaller model."
+            )
+            _fail(task, Failure(message=message))
+
+
+def _fail(task: TaskRecord, failure: Failure) -> None:
+    task.state, task.failure = "failed", failure.model_dump()

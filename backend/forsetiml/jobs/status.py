@@ -1,0 +1,86 @@
+"""What a job looks like to whoever follows it."""
+
+from typing import Literal, Self
+
+from pydantic import ConfigDict
+
+from forsetiml.errors import ForsetiError, InputError
+from forsetiml.logs import log_unexpected
+from forsetiml.schema import Result
+from forsetiml.storage.records import JobRecord
+
+State = Literal["waiting", "running", "done", "failed", "cancelled"]
+UNFINISHED: tuple[State, ...] = ("waiting", "running")
+
+
+class Failure(Result):
+    message: str
+    field: str | None = None
+    bad_input: bool = False
+
+    @classmethod
+    def of(cls, error: Exception) -> Self:
+        if isinstance(error, ForsetiError):
+            bad_input = isinstance(error, InputError)
+            return cls(message=error.message, field=error.field, bad_input=bad_input)
+        log_unexpected(error)
+        return cls(message=f"Unexpected {type(error).__name__}: {error}")
+
+    def as_error(self) -> ForsetiError:
+        return (InputError if self.bad_input else ForsetiError)(self.message, self.field)
+
+
+class TaskStatus(Result):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: str
+    kind: str
+    label: str
+    state: State
+    progress: float
+    step: str
+    failure: Failure | None
+
+
+class Job(Result):
+    id: str
+    title: str
+    analysis_id: str
+    analysis_kind: str
+    dataset_id: str
+    state: State
+    """`failed` once every task has ended and at least one failed."""
+    progress: float
+    tasks: list[TaskStatus]
+
+    @classmethod
+    def of(cls, record: JobRecord) -> Self:
+        tasks = [TaskStatus.model_validate(task) for task in record.tasks]
+        done = sum(task.progress if task.state in UNFINISHED else 1 for task in tasks)
+        return cls(
+            id=record.id,
+            title=record.title,
+            analysis_id=record.analysis_id,
+            analysis_kind=record.analysis.kind,
+            dataset_id=record.analysis.dataset_id,
+            state=_job_state({task.state for task in tasks}),
+            progress=done / len(tasks),
+            tasks=tasks,
+        )
+
+    def raise_on_failure(self) -> None:
+        for task in self.tasks:
+            if task.failure:
+                raise task.failure.as_error()
+        if self.state == "cancelled":
+            raise ForsetiError("The job was cancelled.")
+
+
+def _job_state(states: set[State]) -> State:
+    if states == {"waiting"}:
+        return "waiting"
+    if states.intersection(UNFINISHED):
+        return "running"
+    if "cancelled" in states:
+        return "cancelled"
+    return "failed" if "failed" in states else "done"

@@ -1,0 +1,55 @@
+"""What happens where a task runs."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+from threadpoolctl import threadpool_limits
+
+from forsetiml.jobs.status import Failure
+from forsetiml.jobs.tasks import Inputs, Output
+from forsetiml.progress import Listener, listening
+from forsetiml.tables.parquet import from_parquet
+from forsetiml.tables.table import Table
+
+_KEPT_TABLES = 2
+_tables: OrderedDict[str, Table] = OrderedDict()
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that a worker needs for one task."""
+
+    task_id: str
+    work: Callable[[Any, Inputs], Output[Any]]
+    spec: BaseModel
+    table_hash: str
+    files: Mapping[str, bytes]
+    """Holds `table` only once a worker has asked for it."""
+
+
+class TableNeeded:
+    """The worker does not hold the table; send the assignment again with it."""
+
+
+Outcome = Output[Any] | Failure | TableNeeded
+
+
+def perform(assignment: Assignment, listener: Listener) -> Outcome:
+    files = dict(assignment.files)
+    parquet = files.pop("table", None)
+    try:
+        if assignment.table_hash not in _tables:
+            if parquet is None:
+                return TableNeeded()
+            while len(_tables) >= _KEPT_TABLES:
+                _tables.popitem(last=False)
+            _tables[assignment.table_hash] = from_parquet(parquet)
+        _tables.move_to_end(assignment.table_hash)
+        # One thread a task: cores are never oversubscribed, and sums keep their order.
+        with threadpool_limits(1), listening(listener):
+            return assignment.work(assignment.spec, Inputs(_tables[assignment.table_hash], files))
+    except Exception as error:
+        return Failure.of(error)

@@ -1,0 +1,60 @@
+"""Opening the database and bringing it to this version's format."""
+
+import sqlite3
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+
+from forsetiml.errors import UnavailableError
+
+_POSTGRES_WRITE_LOCK = 0x466F7273
+_SQLITE_LOCK_WAIT_SECONDS = 120
+
+
+def open_engine(url: str | URL) -> Engine:
+    """An engine on which the execution option `writes=True` takes the one write lock."""
+    # Parameters hold cell values, which must stay out of errors and logs.
+    engine = create_engine(url, hide_parameters=True, pool_pre_ping=True, max_overflow=32)
+    if engine.dialect.name == "sqlite":
+        event.listen(engine, "connect", _configure_sqlite)
+    event.listen(engine, "begin", _begin)
+    return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # _begin opens transactions instead of the driver
+    for pragma in (
+        f"busy_timeout={_SQLITE_LOCK_WAIT_SECONDS * 1000}",
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin(connection: Connection) -> None:
+    writes = connection.get_execution_options().get("writes", False)
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    elif writes:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_POSTGRES_WRITE_LOCK})")
+
+
+def migrate(engine: Engine) -> None:
+    config = Config()
+    folder = str(Path(__file__).with_name("migrations"))
+    config.set_main_option("script_location", folder.replace("%", "%%"))
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    with engine.execution_options(writes=True).begin() as connection:
+        current = MigrationContext.configure(connection).get_current_revision()
+        if current is not None and current not in known:
+            raise UnavailableError(
+                "A newer ForsetiML wrote this home folder. Upgrade ForsetiML to open it."
+            )
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")

@@ -1,0 +1,53 @@
+"""The learners and methods that can be run, with the schemas of their parameter forms."""
+
+from typing import Any
+
+from pydantic import JsonValue
+
+from forsetiml.mitigation.method import Traits
+from forsetiml.mitigation.registry import METHODS
+from forsetiml.models.configurable import Configurable
+from forsetiml.models.registry import LEARNERS
+from forsetiml.schema import ProblemKind, Result
+
+
+class CatalogEntry(Result):
+    id: str
+    title: str
+    parameters: dict[str, JsonValue]
+    """A JSON Schema."""
+
+
+class LearnerEntry(CatalogEntry):
+    problems: list[ProblemKind]
+
+
+class MethodEntry(CatalogEntry):
+    summary: str
+    traits: Traits
+
+
+class Catalog(Result):
+    learners: list[LearnerEntry]
+    methods: list[MethodEntry]
+
+
+def _described(estimator: type[Configurable]) -> dict[str, Any]:
+    return {
+        "id": estimator.id,
+        "title": estimator.title,
+        "parameters": estimator.parameter_model().model_json_schema(),
+    }
+
+
+def catalog() -> Catalog:
+    return Catalog(
+        learners=[
+            LearnerEntry(**_described(learner), problems=list(learner.problems))
+            for learner in LEARNERS.values()
+        ],
+        methods=[
+            MethodEntry(**_described(method), summary=method.summary(), traits=method.traits)
+            for method in METHODS.values()
+        ],
+    )

@@ -1,0 +1,181 @@
+"""Training a baseline and its mitigated runs."""
+
+import pickle
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from forsetiml.errors import InputError
+from forsetiml.experiments.assembly import run_title
+from forsetiml.experiments.planning import ExperimentPlan, Refusal, plan_experiment, workable
+from forsetiml.experiments.predictions import Predictions
+from forsetiml.experiments.ranking import RunSummary
+from forsetiml.experiments.results import Run
+from forsetiml.experiments.running import Baseline, mitigated_spec, perform_run, split_for
+from forsetiml.experiments.spec import ExperimentSpec, Mitigation, RunSpec
+from forsetiml.jobs.status import Job
+from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind
+from forsetiml.models.registry import find_learner
+from forsetiml.schema import Result, Spec
+from forsetiml.storage.records import RunRecord, new_id
+from forsetiml.workbench.analyses import (
+    AnalysisHeader,
+    Name,
+    find_analysis,
+    header_fields,
+    start_analysis,
+)
+from forsetiml.workbench.bench import Workbench
+
+KIND = "experiment"
+
+
+class MitigationRequest(Spec):
+    mitigations: list[Mitigation] = Field(default_factory=list, max_length=100)
+    skip_refused: bool = False
+    """Leave out the mitigations that cannot work, instead of refusing them all."""
+
+
+class ExperimentRequest(MitigationRequest):
+    dataset_id: str
+    name: Name | None = None
+    spec: ExperimentSpec
+
+
+class StartedExperiment(Result):
+    id: str
+    job: Job
+    refused: list[Refusal]
+
+
+class Experiment(AnalysisHeader):
+    spec: ExperimentSpec
+    plan: ExperimentPlan
+    runs: list[Run]
+    """The finished runs, the baseline first."""
+    jobs: list[Job]
+    """Oldest first. Each task is one run: waiting, running, done, failed or cancelled."""
+
+
+class TrainingTask(Spec):
+    run_id: str = Field(default_factory=new_id)
+    run: RunSpec
+    baseline: Run | None = None
+    then: list[Mitigation] = Field(default_factory=list)
+    """What to apply once this baseline stands."""
+
+
+def _train(task: TrainingTask, inputs: Inputs) -> Output[Run]:
+    baseline = None
+    if task.baseline:
+        baseline = Baseline(task.baseline, Predictions.from_parquet(inputs.files["baseline"]))
+    finished = perform_run(inputs.table, task.run, task.run_id, baseline)
+    return Output(
+        finished.run,
+        {
+            "predictions": finished.predictions.to_parquet(),
+            "model": pickle.dumps(finished.pipeline),
+        },
+    )
+
+
+def _keep_run(done: Completion[TrainingTask, Run]) -> None:
+    summary = RunSummary.of(done.result, done.analysis.dataset.files["table"])
+    record = RunRecord(
+        id=done.result.id,
+        analysis=done.analysis,
+        spec=done.spec.run.model_dump(mode="json"),
+        result=done.result.model_dump(mode="json"),
+        summary=summary.model_dump(mode="json"),
+        files=done.files,
+    )
+    done.session.add(record)
+    done.follow_with(*mitigation_tasks(record, done.spec.then))
+
+
+TRAIN = TaskKind("train", TrainingTask, _train, _keep_run)
+
+
+def mitigation_tasks(baseline: RunRecord, mitigations: Sequence[Mitigation]) -> list[Task]:
+    run = Run.model_validate(baseline.result)
+    experiment = RunSpec.model_validate(baseline.spec).experiment
+    return [
+        TRAIN.task(
+            run_title(mitigation.steps),
+            TrainingTask(run=mitigated_spec(experiment, mitigation.steps, run), baseline=run),
+            {"baseline": baseline.files["predictions"]},
+        )
+        for mitigation in mitigations
+    ]
+
+
+def preview_experiment(bench: Workbench, request: ExperimentRequest) -> ExperimentPlan:
+    return plan_experiment(split_for(bench.table(request.dataset_id), request.spec), request.spec)
+
+
+def start_experiment(bench: Workbench, request: ExperimentRequest) -> StartedExperiment:
+    spec = request.spec
+    split = split_for(bench.table(request.dataset_id), spec)
+    plan = plan_experiment(split, spec)
+    accepted, refused = workable(split, spec, request.mitigations, request.skip_refused)
+    learner = find_learner(spec.model, spec.roles.problem)
+    # Stored with every default, so that a later version with other defaults refits the same run.
+    spec = spec.model_copy(update={"parameters": learner.checked_parameters(spec.parameters)})
+    subject = f"{spec.roles.target} by {' and '.join(spec.roles.sensitive)}"
+    job = start_analysis(
+        bench,
+        kind=KIND,
+        name=request.name or f"{learner.title}: {subject}",
+        dataset_id=request.dataset_id,
+        spec=spec,
+        result=plan,
+        tasks=[
+            TRAIN.task(run_title([]), TrainingTask(run=RunSpec(experiment=spec), then=accepted))
+        ],
+    )
+    return StartedExperiment(id=job.analysis_id, job=job, refused=refused)
+
+
+def apply_mitigations(
+    bench: Workbench, experiment_id: str, request: MitigationRequest
+) -> StartedExperiment:
+    if not request.mitigations:
+        raise InputError("Choose at least one method.", field="mitigations")
+    with bench.store.reading() as session:
+        record = find_analysis(session, KIND, experiment_id)
+        spec, dataset_id = ExperimentSpec.model_validate(record.spec), record.dataset_id
+    split = split_for(bench.table(dataset_id), spec)
+    accepted, refused = workable(split, spec, request.mitigations, request.skip_refused)
+    with bench.store.writing() as session:
+        record = find_analysis(session, KIND, experiment_id)
+        if not record.runs:
+            raise InputError("A mitigation needs its baseline, which has not been trained yet.")
+        tasks = mitigation_tasks(record.runs[0], accepted)
+        title = tasks[0].label if len(tasks) == 1 else f"{len(tasks)} mitigations"
+        job = Job.of(bench.runner.enqueue(session, record, title, tasks))
+    return StartedExperiment(id=experiment_id, job=job, refused=refused)
+
+
+def rerun_experiment(bench: Workbench, experiment_id: str) -> StartedExperiment:
+    """A new experiment with the same settings and the same mitigations."""
+    with bench.store.reading() as session:
+        record = find_analysis(session, KIND, experiment_id)
+        request = ExperimentRequest(
+            dataset_id=record.dataset_id,
+            name=f"{record.name[:190]} (rerun)",
+            spec=ExperimentSpec.model_validate(record.spec),
+            mitigations=[Mitigation(steps=run.spec["steps"]) for run in record.runs[1:]],
+        )
+    return start_experiment(bench, request)
+
+
+def get_experiment(bench: Workbench, experiment_id: str) -> Experiment:
+    with bench.store.reading() as session:
+        record = find_analysis(session, KIND, experiment_id)
+        return Experiment(
+            **header_fields(record),
+            spec=record.spec,
+            plan=record.result,
+            runs=[run.result for run in record.runs],
+            jobs=[Job.of(job) for job in record.jobs],
+        )

@@ -1,0 +1,59 @@
+"""Following, cancelling and retrying jobs."""
+
+import time
+from collections.abc import Callable
+
+from sqlalchemy import select
+
+from forsetiml.errors import InputError
+from forsetiml.jobs.status import UNFINISHED, Job
+from forsetiml.schema import Result
+from forsetiml.storage.records import JobRecord, TaskRecord
+from forsetiml.storage.store import find
+from forsetiml.workbench.bench import Workbench
+
+_WAIT_SECONDS = 0.05
+
+
+class JobList(Result):
+    jobs: list[Job]
+
+
+def get_job(bench: Workbench, job_id: str) -> Job:
+    with bench.store.reading() as session:
+        return Job.of(find(session, JobRecord, job_id))
+
+
+def unfinished_jobs(bench: Workbench) -> JobList:
+    unfinished = select(TaskRecord.job_id).where(TaskRecord.state.in_(UNFINISHED))
+    query = select(JobRecord).where(JobRecord.id.in_(unfinished)).order_by(JobRecord.created_at)
+    with bench.store.reading() as session:
+        return JobList(jobs=[Job.of(record) for record in session.scalars(query)])
+
+
+def wait_for(bench: Workbench, job_id: str, watch: Callable[[Job], None] | None = None) -> Job:
+    while (job := get_job(bench, job_id)).state in UNFINISHED:
+        if watch:
+            watch(job)
+        time.sleep(_WAIT_SECONDS)
+    return job
+
+
+def cancel_job(bench: Workbench, job_id: str) -> Job:
+    """Stop the unfinished tasks. What the finished ones produced stays."""
+    with bench.store.writing() as session:
+        job = find(session, JobRecord, job_id)
+        for task in job.tasks:
+            if task.state in UNFINISHED:
+                task.state = "cancelled"
+        return Job.of(job)
+
+
+def retry_task(bench: Workbench, task_id: str) -> Job:
+    with bench.store.writing() as session:
+        task = find(session, TaskRecord, task_id)
+        if task.state not in ("failed", "cancelled"):
+            raise InputError("Only a failed or cancelled step can be retried.")
+        task.state, task.attempts, task.progress, task.failure = "waiting", 0, 0.0, None
+        bench.runner.take_over(task.job)
+        return Job.of(task.job)

@@ -1,0 +1,94 @@
+"""Deciding new rows with a stored run."""
+
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.experiments.restoring import Refit
+from forsetiml.experiments.spec import RunSpec
+from forsetiml.jobs.status import Job
+from forsetiml.jobs.tasks import Inputs, Output, TaskKind
+from forsetiml.progress import report_progress
+from forsetiml.reports.spreadsheet import to_csv
+from forsetiml.schema import Result, Spec
+from forsetiml.storage.files import content_hash
+from forsetiml.tables.reader import read_table
+from forsetiml.tables.table import ReadOptions
+from forsetiml.workbench.analyses import find_analysis, start_analysis
+from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.runs import get_run, restore_from, run_files
+
+KIND = "prediction"
+_PREVIEW_ROWS = 20
+
+
+class PredictionTask(Spec):
+    run_id: str
+    run: RunSpec
+    options: ReadOptions
+
+
+class DecidedRows(Result):
+    rows: int
+    decisions: dict[str, int]
+    """How many rows got each decision; empty for regression."""
+    unseen: dict[str, int]
+    """By column, the cells read as missing because no training row had their category."""
+    refit: Refit | None
+    columns: list[str]
+    preview: list[list[str]]
+
+
+def _predict(task: PredictionTask, inputs: Inputs) -> Output[DecidedRows]:
+    restored = restore_from(task.run, inputs)
+    report_progress(0.5, "Deciding the rows")
+    corrections = task.options.model_dump(exclude_defaults=True, exclude={"column_kinds"})
+    options = restored.pipeline.reader.read_options.model_copy(update=corrections)
+    table, _ = read_table(inputs.files["rows"], options)
+    decided = restored.pipeline.predict(table)
+    given = table.cells.rename(columns={name: f"{name} (input)" for name in decided.columns})
+    output = pd.concat([given, decided], axis=1)
+    counts = decided["decision"].value_counts().to_dict() if restored.pipeline.labels else {}
+    result = DecidedRows(
+        rows=len(output),
+        decisions=counts,
+        unseen=decided.attrs["unseen"],
+        refit=restored.refit,
+        columns=list(output.columns),
+        preview=output.head(_PREVIEW_ROWS).round(4).astype("str").fillna("").to_numpy().tolist(),
+    )
+    return Output(result, {"decided": to_csv(output)})
+
+
+PREDICT = TaskKind("predict", PredictionTask, _predict)
+
+
+def start_prediction(
+    bench: Workbench, run_id: str, name: str, data: bytes, options: ReadOptions
+) -> Job:
+    stored = get_run(bench, run_id)
+    task = PredictionTask(run_id=run_id, run=stored.spec, options=options)
+    files = {**run_files(bench, run_id), "rows": content_hash(data)}
+    return start_analysis(
+        bench,
+        kind=KIND,
+        name=f"Decisions for {name}",
+        dataset_id=stored.experiment.dataset_id,
+        parent_id=stored.experiment.id,
+        spec=task,
+        uploads={"rows": data},
+        tasks=[PREDICT.task("Decide the rows", task, files)],
+    )
+
+
+def get_prediction(bench: Workbench, prediction_id: str) -> DecidedRows:
+    with bench.store.reading() as session:
+        result = find_analysis(session, KIND, prediction_id).result
+    if result is None:
+        raise InputError("These rows have not been decided.")
+    return DecidedRows.model_validate(result)
+
+
+def prediction_csv(bench: Workbench, prediction_id: str) -> bytes:
+    get_prediction(bench, prediction_id)
+    with bench.store.reading() as session:
+        return bench.store.files.read(find_analysis(session, KIND, prediction_id).files["decided"])

@@ -1,0 +1,74 @@
+"""Reading stored runs, and getting their models back."""
+
+import pickle
+from functools import lru_cache
+
+from forsetiml.experiments.predictions import Predictions
+from forsetiml.experiments.restoring import RestoredRun, restore
+from forsetiml.experiments.results import Run
+from forsetiml.experiments.spec import RunSpec
+from forsetiml.jobs.tasks import Inputs
+from forsetiml.schema import Result
+from forsetiml.storage.files import DamagedFileError
+from forsetiml.storage.records import FileHashes, RunRecord
+from forsetiml.storage.store import find
+from forsetiml.workbench.analyses import AnalysisHeader, header_fields
+from forsetiml.workbench.bench import Workbench
+
+
+class StoredRun(Result):
+    experiment: AnalysisHeader
+    spec: RunSpec
+    run: Run
+    baseline: Run | None
+    """None where this run is the baseline."""
+
+
+def get_run(bench: Workbench, run_id: str) -> StoredRun:
+    with bench.store.reading() as session:
+        record = find(session, RunRecord, run_id)
+        baseline = record.analysis.runs[0]
+        return StoredRun(
+            experiment=AnalysisHeader(**header_fields(record.analysis)),
+            spec=record.spec,
+            run=record.result,
+            baseline=None if baseline is record else baseline.result,
+        )
+
+
+def run_files(bench: Workbench, run_id: str) -> FileHashes:
+    """What a task needs for `restore_from`. A damaged model is left out, to be refitted."""
+    with bench.store.reading() as session:
+        files = dict(find(session, RunRecord, run_id).files)
+    try:
+        bench.store.files.read(files["model"])
+    except DamagedFileError:
+        del files["model"]
+    return files
+
+
+def restore_from(spec: RunSpec, inputs: Inputs) -> RestoredRun:
+    stored = Predictions.from_parquet(inputs.files["predictions"])
+    return restore(inputs.table, spec, stored, inputs.files.get("model"))
+
+
+def restored_run(bench: Workbench, run_id: str) -> RestoredRun:
+    """A run's model in this process, for answers that must come at once."""
+    with bench.store.reading() as session:
+        find(session, RunRecord, run_id)  # a deleted run must not be served from memory
+    return _restored_run(bench, run_id)
+
+
+@lru_cache(maxsize=2)
+def _restored_run(bench: Workbench, run_id: str) -> RestoredRun:
+    stored = get_run(bench, run_id)
+    files = {name: bench.store.files.read(held) for name, held in run_files(bench, run_id).items()}
+    return restore_from(stored.spec, Inputs(bench.table(stored.experiment.dataset_id), files))
+
+
+def pickled_pipeline(bench: Workbench, run_id: str) -> bytes:
+    """The run's pipeline for download; never one that its stored figures do not describe."""
+    restored = restored_run(bench, run_id)
+    if restored.refit and not restored.refit.matches:
+        raise DamagedFileError(restored.refit.message)
+    return pickle.dumps(restored.pipeline)

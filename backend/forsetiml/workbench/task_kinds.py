@@ -1,0 +1,11 @@
+"""Every kind of task that a job can hold."""
+
+from typing import Any
+
+from forsetiml.jobs.tasks import TaskKind
+from forsetiml.workbench import experiments, predictions
+
+TASK_KINDS: list[TaskKind[Any, Any]] = [
+    experiments.TRAIN,
+    predictions.PREDICT,
+]
