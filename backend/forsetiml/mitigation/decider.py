@@ -135,7 +135,7 @@ def _checked_weights(sample_weight: Any, count: int) -> Floats:
     weights = np.ones(count) if sample_weight is None else np.asarray(sample_weight, np.float64)
     if weights.shape != (count,) or not (np.isfinite(weights) & (weights > 0)).all():
         raise InputError(f"sample_weight must hold one positive number for each of {count} rows.")
-    return weights / weights.mean()
+    return weights / float(weights.mean())
 
 
 def _group_names(sensitive_features: Any, count: int) -> pd.Categorical:

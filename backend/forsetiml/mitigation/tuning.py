@@ -83,10 +83,10 @@ def judge(
     error = float(np.mean((decisions - outcome) ** 2))
     by_chance = outcome.var() + decisions.var() + (outcome.mean() - decisions.mean()) ** 2
     skill = float(1 - error / by_chance) if by_chance > 0 else 0.0
-    groups = pd.Categorical.from_codes(validation.groups, pd.Index(validation.group_names))
+    groups = pd.Categorical(np.array(validation.group_names, dtype=object)[validation.groups])
     observations = Observations(
         kind=method.problem,
-        groups=groups.remove_unused_categories(),
+        groups=groups,
         outcome=outcome,
         decisions=decisions,
         scores=scores if classifies else None,

@@ -41,7 +41,7 @@ def best_in_window(
         picks = np.empty((len(centers), 0), dtype=np.int64)
         for group in groups:
             reach = max(width, group.resolution) / 2
-            inside = (np.abs(group.rates.T[:, None] - centers.T[:, :, None]) <= reach).all(axis=0)
+            inside = np.abs(group.rates.T[:, None] - centers.T[:, :, None]).max(axis=0) <= reach
             picks = np.column_stack([picks, np.where(inside, group.costs, np.inf).argmin(axis=1)])
             centers, picks = centers[inside.any(axis=1)], picks[inside.any(axis=1)]
         costs = np.sum([g.costs[at] for g, at in zip(groups, picks.T, strict=True)], axis=0)
@@ -73,7 +73,7 @@ def best_by_descent(counts: Floats, start: int, penalty: Callable[[Floats], Floa
     largest = int(counts[:, 0].sum(axis=(1, 2, 3)).argmax())
     for _ in range(MOST_ROUNDS):
         before = picks.copy()
-        for other in np.delete(np.arange(len(counts)), largest):
+        for other in sorted(set(range(len(counts))) - {largest}):
             fixed = np.delete(counts[np.arange(len(counts)), picks], [largest, other], axis=0)
             penalties = penalty(fixed.sum(axis=0) + counts[largest][:, None] + counts[other])
             if penalties.min() < penalties[picks[largest], picks[other]]:

@@ -14,10 +14,10 @@ def associations(train: TrainingRows) -> pd.Series:
     found = {}
     for name, column in train.features.items():
         if column.dtype == "category":
-            found[name] = _cramers_v(column.cat.codes.to_numpy(), groups, weights)
+            found[name] = _cramers_v(column.cat.codes.to_numpy(np.int64), groups, weights)
         else:
             # Whether a number is missing can reveal the group just as its value can.
-            missing = _cramers_v(column.isna().to_numpy(np.int64), groups, weights)
+            missing = _cramers_v(np.asarray(column.isna(), np.int64), groups, weights)
             found[name] = max(missing, _correlation_ratio(column.to_numpy(), groups, weights))
     return pd.Series(found)
 

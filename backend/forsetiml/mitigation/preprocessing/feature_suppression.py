@@ -116,9 +116,9 @@ class Projection:
             name: category_rates(train, name) if train.features[name].dtype == "category" else None
             for name in names
         }
-        numbers = np.ma.masked_invalid(_numbers(train, rates))
-        means = np.ma.average(numbers, axis=0, weights=train.weights).filled(0)
-        centered = (numbers - means).filled(0) * np.sqrt(train.weights)[:, None]
+        numbers = _numbers(train, rates)
+        means = train.weights @ np.nan_to_num(numbers) / (train.weights @ ~np.isnan(numbers))
+        centered = np.nan_to_num(numbers - means) * np.sqrt(train.weights)[:, None]
         spread = np.linalg.norm(centered, axis=0)
         spread[spread == 0] = 1
         scaled = centered / spread

@@ -149,7 +149,7 @@ class CellMap:
         cell = pd.MultiIndex.from_arrays(list(self.cells.T)).get_indexer(
             pd.MultiIndex.from_arrays(list(bins.T))
         )
-        known = (cell >= 0) & self.flows.any(axis=2)[rows.groups, cell]
+        known = (cell >= 0) & (self.flows.sum(axis=2)[rows.groups, cell] > 0)
         drawn = _drawn(self.flows, rows.groups[known], cell[known], rows.draws[known])
         bins[known] = self.cells[drawn]
         return self.placed(rows, bins)
@@ -173,8 +173,8 @@ def _bins(columns: list[Binning], rows: Rows) -> Ints:
 def _drawn(chances: Floats, groups: Ints, sources: Ints, draws: Floats) -> Ints:
     """For each row, a target drawn in proportion to `chances[group, source]`."""
     drawn = np.empty(len(draws), dtype=np.int64)
-    for key, rows in pd.Series(draws).groupby(groups * chances.shape[1] + sources).indices.items():
-        options = chances.reshape(-1, chances.shape[2])[key]
+    for rows in pd.Series(draws).groupby([groups, sources]).indices.values():
+        options = chances[groups[rows[0]], sources[rows[0]]]
         targets = np.flatnonzero(options)
         ends = np.cumsum(options[targets]) / options.sum()
         drawn[rows] = targets[np.searchsorted(ends[:-1], draws[rows], side="right")]

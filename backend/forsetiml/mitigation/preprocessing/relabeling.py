@@ -47,7 +47,7 @@ class Relabeling(PreProcessor):
         random = np.random.default_rng(self.random_state)
         change = np.zeros(len(train))
         for rows in members(train, adjusted).values():
-            shortfall = train.weights[rows] @ (overall - train.outcome[rows])
+            shortfall = float(train.weights[rows] @ (overall - train.outcome[rows]))
             rows = rows[train.outcome[rows] == (shortfall < 0)]
             rows = rows[np.argsort(-doubt[rows], kind="stable")]
             change[rows] = self._changes(doubt[rows], train.weights[rows], abs(shortfall), random)
@@ -69,4 +69,5 @@ class Relabeling(PreProcessor):
         if self.variant == "soft":
             return np.asarray(chances)
         # Systematic sampling gives each row its chance and still draws the needed number.
-        return np.minimum(np.diff(np.floor(np.cumsum(np.append(random.random(), chances)))), 1)
+        passed = np.floor(np.cumsum(np.append(random.random(), chances)))
+        return (np.diff(passed) > 0).astype(np.float64)

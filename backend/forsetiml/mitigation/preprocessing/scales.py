@@ -19,7 +19,7 @@ def category_rates(train: TrainingRows, name: str) -> pd.Series:
     frame = pd.DataFrame({"weight": weights, "outcome": weights * train.outcome})
     sums = frame.groupby(train.features[name], observed=True).sum()
     rates = (sums["outcome"] + PRIOR_ROWS * frame["outcome"].mean()) / (sums["weight"] + PRIOR_ROWS)
-    return rates.set_axis(rates.index.astype("str")).sort_values(kind="stable")
+    return pd.Series(rates.to_numpy(), rates.index.astype("str")).sort_values(kind="stable")
 
 
 def as_numbers(column: pd.Series, by_category: pd.Series | None) -> Floats:

@@ -1,5 +1,7 @@
 """The linear program of optimized pre-processing, over cells of binned features and labels."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
@@ -45,17 +47,16 @@ def solve_map(mass: Floats, cells: Ints, max_gap: float, max_distortion: float) 
     levels = np.repeat(np.eye(2), group_count, axis=0)
     excess = sparse.eye_array(2 * group_count)
     # Variables: the map, each state's surplus, the two common levels, and each rate's excess.
-    at_most = sparse.block_array(
-        [
-            [sums(moved, target, state_count), -sparse.eye_array(state_count), None, None],
-            [sums(cost, origin, origins), None, None, None],
-            [rates, None, -levels, -excess],
-            [-rates, None, levels, -excess],
-        ]
-    )
+    blocks: list[list[Any]] = [
+        [sums(moved, target, state_count), -sparse.eye_array(state_count), None, None],
+        [sums(cost, origin, origins), None, None, None],
+        [rates, None, -levels, -excess],
+        [-rates, None, levels, -excess],
+    ]
+    at_most: Any = sparse.block_array(blocks)
     limits = [overall, np.full(origins, max_distortion), np.full(4 * group_count, max_gap / 2)]
     prices = [DISTORTION_PRICE * moved * cost, np.ones(state_count), np.zeros(2)]
-    totals = sums(np.ones(len(origin)), origin, origins)
+    totals: Any = sums(np.ones(len(origin)), origin, origins)
     totals.resize((origins, at_most.shape[1]))
     solved = linprog(
         np.concatenate([*prices, np.full(2 * group_count, EXCESS_PRICE)]),
