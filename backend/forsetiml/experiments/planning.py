@@ -43,7 +43,8 @@ def workable(
     split: Split, spec: ExperimentSpec, mitigations: Sequence[Mitigation], skip_refused: bool
 ) -> tuple[list[Mitigation], list[Refusal]]:
     """The mitigations that can work. One that cannot is an error, or skipped while any is left."""
-    accepted, refused = [], []
+    accepted: list[Mitigation] = []
+    refused: list[Refusal] = []
     for mitigation in mitigations:
         title = run_title(mitigation.steps)
         try:

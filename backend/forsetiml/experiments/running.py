@@ -95,7 +95,7 @@ def judge(
     baseline: Baseline | None,
 ) -> FinishedRun:
     decider, test, seed = pipeline.decider, split.test, spec.experiment.seed
-    roles = spec.experiment.roles
+    roles = split.problem.roles
     predictions = Predictions.of(decider, test)
     observed = test.observe(predictions.decisions, predictions.scores)
     assessment = assess(observed, split.pair, spec.experiment.tolerances, seed)

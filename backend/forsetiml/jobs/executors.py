@@ -5,7 +5,6 @@ import os
 import signal
 import threading
 from concurrent.futures import Future
-from functools import partial
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Protocol
@@ -100,13 +99,14 @@ class ThreadExecutor:
         future: Future[Outcome] = Future()
         future.set_running_or_notify_cancel()
         # A daemon, so that an interrupted command exits without finishing the task.
-        threading.Thread(target=partial(self._run, assignment, future), daemon=True).start()
+        threading.Thread(target=self._run, args=(assignment, future), daemon=True).start()
         return future
 
     def _run(self, assignment: Assignment, future: Future[Outcome]) -> None:
-        future.set_result(
-            perform(assignment, lambda *report: self._reports.put((assignment.task_id, *report)))
-        )
+        def report(fraction: float, step: str) -> None:
+            self._reports.put((assignment.task_id, fraction, step))
+
+        future.set_result(perform(assignment, report))
 
     def reports(self) -> list[Report]:
         return [self._reports.get() for _ in range(self._reports.qsize())]

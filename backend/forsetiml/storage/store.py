@@ -20,8 +20,10 @@ class Transaction(Session):
     """A session that holds the write lock, under which alone files are written or removed."""
 
     files: FileStore
+    wrote_files = False
 
     def write_files(self, contents: Mapping[str, bytes]) -> FileHashes:
+        self.wrote_files = True
         return {purpose: self.files.write(data) for purpose, data in contents.items()}
 
 
@@ -37,7 +39,11 @@ class Store:
             if not database.exists():
                 database.touch(mode=0o600)
             self._engine = open_engine(URL.create("sqlite", database=str(database)))
-        migrate(self._engine)
+        try:
+            migrate(self._engine)
+        except BaseException:
+            self.close()
+            raise
         self.files = FileStore(home / "forsetiml-files")
 
     def reading(self) -> Session:
@@ -46,10 +52,17 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         engine = self._engine.execution_options(writes=True)
-        with Transaction(engine, expire_on_commit=False) as session, session.begin():
+        with Transaction(engine, expire_on_commit=False) as session:
             session.files = self.files
             session.connection()  # takes the lock before any file is touched
-            yield session
+            try:
+                yield session
+                session.commit()
+            except BaseException:
+                session.rollback()
+                if session.wrote_files:
+                    self.remove_unused_files()
+                raise
 
     def delete(self, kind: type[Record], record_id: str) -> None:
         """Remove a record, all that it owns, and the files that only they held."""

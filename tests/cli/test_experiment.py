@@ -1,0 +1,95 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+ROLES = ("--target", "hired", "--favorable", "yes", "--sensitive", "sex")
+QUICK = ("--param", "n_estimators=10")
+
+
+@pytest.fixture
+def file(tmp_path):
+    random = np.random.default_rng(0)
+    sex = random.choice(["F", "M"], 600)
+    skill = random.normal(sex == "M").round(2)
+    hired = np.where(skill + random.normal(0, 0.5, 600) > 0.5, "yes", "no")
+    frame = pd.DataFrame({"sex": sex, "skill": skill, "note": "=1+1", "hired": hired})
+    frame.to_csv(tmp_path / "hiring.csv", index=False)
+    return tmp_path / "hiring.csv"
+
+
+def test_experiment_and_history_print_the_documented_json(cli, file):
+    options = ("--mitigation", "group_thresholds", "--max-gap", "0.03", "--json")
+    result = cli("experiment", file, *ROLES, *QUICK, *options).json
+    baseline, mitigated = result["runs"]
+    assert (baseline["mitigation"], mitigated["mitigation"]) == (None, "group_thresholds")
+    assert mitigated["steps"][0]["parameters"]["max_gap"] == 0.03
+    assert {"id", "groups", "metrics", "notions", "utility", "flags", "seconds"} <= set(baseline)
+    assert set(baseline["utility"]["accuracy"]) == {"value", "low", "high", "reason"}
+    [listed] = cli("history", "--json").json["experiments"]
+    assert listed["id"] == result["id"]
+    assert [run["id"] for run in listed["runs"]] == [baseline["id"], mitigated["id"]]
+
+
+def test_tables_for_people_keep_user_text_as_text(cli, file, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    done = cli("experiment", file, *ROLES, *QUICK, "--name", "[bold]mine\x1b[2J")
+    assert done.status == 0
+    for printed in (done.out, cli("history").out):
+        assert "[bold]mine" in printed
+        assert "Baseline" in printed
+        assert "\x1b" not in printed
+
+
+def test_predict_keeps_rows_and_survives_a_damaged_model(cli, file, home, tmp_path):
+    run = cli("experiment", file, *ROLES, *QUICK, "--json").json["runs"][0]["id"]
+    stored = set((home / "forsetiml-files").iterdir())
+    assert cli("predict", run, file, "--output", tmp_path / "first.csv").status == 0
+    decided = pd.read_csv(tmp_path / "first.csv")
+    assert list(decided.skill) == list(pd.read_csv(file).skill)
+    assert list(decided.decision) == list(np.where(decided.score >= 0.5, "yes", "no"))
+    assert set(decided.note) == {"'=1+1"}
+    assert set((home / "forsetiml-files").iterdir()) == stored
+
+    [model] = [path for path in stored if b"FittedPipeline" in path.read_bytes()]
+    model.write_bytes(b"damaged")
+    again = cli("predict", run, file, "--output", tmp_path / "second.csv")
+    assert "fitted again" in again.err
+    assert (tmp_path / "second.csv").read_bytes() == (tmp_path / "first.csv").read_bytes()
+
+
+def test_predict_never_overwrites_its_input(cli, file):
+    before = file.read_bytes()
+    assert cli("predict", "any", file, "--output", file).status == 2
+    assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--ignore", "height"), "height"),
+        (("--model", "oracle"), "oracle"),
+        (("--param", "max_depth=deep"), "max_depth"),
+        (("--param", "max_depth"), "NAME=VALUE"),
+        (("--cut", "skill=low"), "--cut"),
+        (("--mitigation", "magic"), "magic"),
+        (("--mitigation", "reweighing", "--notion", "equal_loss"), "equal_loss"),
+        (("--max-gap", "0.1"), "max_gap"),
+        (("--seed", "-1"), "seed"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(cli, file, options, cause):
+    refused = cli("experiment", file, *ROLES, *options, "--json")
+    assert (refused.status, refused.out) == (2, "")
+    assert cause in refused.err
+    assert cli("history", "--json").json["experiments"] == []
+
+
+def test_help_imports_no_numerical_library():
+    command = [sys.executable, "-X", "importtime", "-m", "forsetiml", "experiment", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"numpy", "pandas", "scipy", "sklearn", "torch", "xgboost"}

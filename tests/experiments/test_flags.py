@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from forsetiml.experiments.changes import group_changes, paired_change
+from forsetiml.experiments.flags import why_leveling_down
+from forsetiml.metrics.assess import assess
+from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.observations import Observations
+
+GROUPS = pd.Categorical(["A"] * 500 + ["B"] * 500)
+PAIR = GroupPair(unprivileged="B", privileged="A", named=False)
+
+
+def approving(share_a, share_b):
+    ranks = np.tile(np.arange(500) / 500, 2)
+    decisions = (ranks < np.repeat([share_a, share_b], 500)).astype(float)
+    return Observations("classification", GROUPS, (ranks < 0.5).astype(float), decisions)
+
+
+@pytest.mark.parametrize(
+    ("shares", "flagged"),
+    [
+        ((0.3, 0.3), True),
+        ((0.1, 0.1), True),
+        ((0.45, 0.45), False),
+        ((0.6, 0.6), False),
+        ((0.6, 0.1), False),
+        ((0.598, 0.3), False),
+    ],
+)
+def test_leveling_down_is_a_narrower_gap_from_losses_alone(shares, flagged):
+    before, after = approving(0.6, 0.3), approving(*shares)
+    changes = group_changes(before.decisions, after)
+    reason = why_leveling_down(
+        assess(before, PAIR), assess(after, PAIR), ["statistical_parity"], changes
+    )
+    assert bool(reason) == flagged
+
+
+@pytest.mark.parametrize("count", [10, 30, 300])
+def test_the_paired_interval_covers_the_true_change(count):
+    draws = np.random.default_rng(0).choice([-1.0, 0.0, 1.0], (600, count), p=[0.02, 0.9, 0.08])
+    estimates = [paired_change(differences, "classification") for differences in draws]
+    assert np.mean([found.low <= 0.06 <= found.high for found in estimates]) >= 0.93

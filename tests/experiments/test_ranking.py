@@ -1,0 +1,50 @@
+import pytest
+
+from forsetiml.errors import InputError
+from forsetiml.experiments.ranking import RunSummary, rank
+
+
+def run(name, accuracy, parity, flags=(), key="same"):
+    criteria = {"accuracy": accuracy, "statistical_parity": parity}
+    return RunSummary.model_construct(id=name, flags=flags, criteria=criteria, comparable_key=key)
+
+
+def order(runs, **weights):
+    return [[ranked.run.id for ranked in group] for group in rank(runs, weights).groups]
+
+
+def test_the_score_is_the_weighted_mean():
+    [[ranked]] = rank([run("a", 0.9, 0.5)], {"accuracy": 3, "statistical_parity": 1}).groups
+    assert ranked.score == pytest.approx(0.8)
+
+
+def test_the_weights_decide_the_order():
+    runs = [run("accurate", 0.9, 0.4), run("even", 0.8, 0.9)]
+    assert order(runs, accuracy=10, statistical_parity=1) == [["accurate", "even"]]
+    assert order(runs, accuracy=1, statistical_parity=1) == [["even", "accurate"]]
+
+
+def test_an_undefined_criterion_counts_as_the_worst():
+    runs = [run("undefined", 0.9, None), run("poor", 0.9, 0.01)]
+    [[first, last]] = rank(runs, {"accuracy": 1, "statistical_parity": 1}).groups
+    assert (first.run.id, last.undefined) == ("poor", ["statistical_parity"])
+
+
+def test_a_degenerate_run_ranks_last():
+    runs = [run("collapsed", 0.76, 1.0, ["degenerate"]), run("useful", 0.87, 0.3)]
+    assert order(runs, statistical_parity=1) == [["useful", "collapsed"]]
+
+
+def test_runs_on_other_rows_are_ranked_apart():
+    runs = [run("a", 0.7, 1), run("elsewhere", 0.9, 1, key="other"), run("b", 0.8, 1)]
+    assert order(runs, accuracy=1) == [["b", "a"], ["elsewhere"]]
+
+
+def test_equal_runs_share_a_rank():
+    [group] = rank([run("a", 0.8, 1), run("b", 0.8, 1), run("c", 0.7, 1)], {"accuracy": 1}).groups
+    assert [ranked.rank for ranked in group] == [1, 1, 3]
+
+
+def test_all_weights_at_zero_is_an_error():
+    with pytest.raises(InputError, match="weight above 0"):
+        rank([run("a", 0.8, 1)], {"accuracy": 0})

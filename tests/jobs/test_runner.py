@@ -1,0 +1,133 @@
+import os
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from forsetiml.jobs.executors import ProcessExecutor, ThreadExecutor
+from forsetiml.jobs.runner import MAX_ATTEMPTS, Runner
+from forsetiml.storage.records import AnalysisRecord
+from forsetiml.tables.table import ReadOptions
+from forsetiml.workbench.analyses import delete_analysis
+from forsetiml.workbench.datasets import add_dataset
+from forsetiml.workbench.jobs import cancel_job, get_job, retry_task, wait_for
+from tests.jobs.sample_tasks import KIND, Order
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def alive(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+@pytest.fixture
+def trace(tmp_path):
+    return tmp_path / "trace.txt"
+
+
+def actions(trace):
+    return [line.split()[0] for line in trace.read_text().splitlines()]
+
+
+@pytest.fixture
+def enqueue(bench, trace):
+    dataset = add_dataset(bench, "tiny", b"name,age\nSecret,1\nB,2\nC,3\n", ReadOptions())
+
+    def start(runner, *wanted, then=None):
+        tasks = [
+            KIND.task(name, Order(action=name, trace=str(trace), then=then)) for name in wanted
+        ]
+        with bench.store.writing() as session:
+            analysis = AnalysisRecord(kind="sample", name="", dataset_id=dataset.id, spec={})
+            session.add(analysis)
+            session.flush()
+            return runner.enqueue(session, analysis, "sample", tasks)
+
+    return start
+
+
+@pytest.fixture
+def in_thread(bench):
+    with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=False)) as runner:
+        yield runner
+
+
+@pytest.fixture
+def in_process(bench):
+    with closing(Runner(bench.store, ProcessExecutor(1), [KIND], adopts=False)) as runner:
+        yield runner
+
+
+def test_a_result_is_kept_and_its_follow_up_runs(bench, enqueue, in_thread, trace):
+    job = wait_for(bench, enqueue(in_thread, "count", then="again").id)
+    assert (job.state, job.progress, actions(trace)) == ("done", 1, ["count", "again"])
+    with bench.store.reading() as session:
+        assert session.get(AnalysisRecord, job.analysis_id).result == {"rows": 3}
+
+
+def test_one_failure_stops_no_other_task_and_can_be_retried_alone(bench, enqueue, in_thread, trace):
+    job = wait_for(bench, enqueue(in_thread, "refuse", "count").id)
+    assert (job.state, [task.state for task in job.tasks]) == ("failed", ["failed", "done"])
+    assert job.tasks[0].failure.model_dump() == {
+        "message": "No such column.",
+        "field": "target",
+        "bad_input": True,
+    }
+    wait_for(bench, retry_task(bench, job.tasks[0].id).id)
+    assert actions(trace) == ["refuse", "count", "refuse"]
+
+
+def test_the_log_of_a_crash_holds_no_cell_value(bench, enqueue, in_thread, caplog):
+    assert wait_for(bench, enqueue(in_thread, "crash").id).state == "failed"
+    assert "Unexpected ValueError" in caplog.text
+    assert "Secret" not in caplog.text
+
+
+@pytest.mark.parametrize("deleting", [False, True])
+def test_cancel_or_delete_ends_the_worker(bench, enqueue, in_process, trace, deleting):
+    job = enqueue(in_process, "hold", "count")
+    until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
+    assert get_job(bench, job.id).progress == 0.25
+    if deleting:
+        delete_analysis(bench, job.analysis_id)
+    else:
+        assert cancel_job(bench, job.id).state == "cancelled"
+    until(lambda: not alive(int(trace.read_text().split()[1])))
+    assert actions(trace) == ["hold"]
+
+
+def test_a_task_that_keeps_killing_its_worker_fails_clearly(bench, enqueue, in_process, trace):
+    job = wait_for(bench, enqueue(in_process, "die", "count").id)
+    assert actions(trace) == ["die"] * MAX_ATTEMPTS + ["count"]
+    assert "died 3 times" in job.tasks[0].failure.message
+
+
+def test_the_next_server_resumes_at_the_unfinished_tasks(bench, enqueue, trace):
+    with closing(Runner(bench.store, ProcessExecutor(1), [KIND], adopts=True)) as first:
+        job = enqueue(first, "count", "hold")
+        until(lambda: get_job(bench, job.id).tasks[1].step == "Holding")
+    Path(trace).with_suffix(".go").touch()
+    with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=True)):
+        assert wait_for(bench, job.id).state == "done"
+    assert actions(trace) == ["count", "hold", "hold"]
+
+
+def test_a_living_owner_keeps_its_job(bench, enqueue, in_thread, trace):
+    job = enqueue(in_thread, "hold")
+    until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
+    with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=True)) as second:
+        wait_for(bench, enqueue(second, "count").id)
+        trace.with_suffix(".go").touch()
+        assert wait_for(bench, job.id).state == "done"
+    assert actions(trace) == ["hold", "count"]

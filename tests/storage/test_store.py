@@ -1,0 +1,88 @@
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import select
+
+from forsetiml.errors import UnavailableError
+from forsetiml.settings import Settings
+from forsetiml.storage.files import DamagedFileError
+from forsetiml.storage.records import DatasetRecord, Record
+from forsetiml.storage.store import Store
+
+
+@pytest.fixture
+def store(home):
+    with closing(Store(Settings())) as opened:
+        yield opened
+
+
+def add(store, content):
+    with store.writing() as session:
+        record = DatasetRecord(name="a", description={}, files=session.write_files({"t": content}))
+        session.add(record)
+    return record
+
+
+def stored_files(home):
+    return [path.read_bytes() for path in (home / "forsetiml-files").iterdir()]
+
+
+def test_the_migrations_build_exactly_the_records(store):
+    with store.reading() as session:
+        context = MigrationContext.configure(session.connection())
+        assert compare_metadata(context, Record.metadata) == []
+
+
+@pytest.mark.parametrize("existing", [False, True])
+def test_only_the_owner_can_read_what_is_stored(home, existing):
+    if existing:
+        home.mkdir(mode=0o755)
+    with closing(Store(Settings())) as store:
+        add(store, b"personal")
+        paths = [*home.rglob("*")] + ([] if existing else [home])
+        assert len(paths) >= 3
+        assert [path for path in paths if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
+
+
+def test_a_file_goes_with_the_last_record_that_holds_it(store, home):
+    first, second = add(store, b"same"), add(store, b"same")
+    store.delete(DatasetRecord, first.id)
+    assert stored_files(home) == [b"same"]
+    store.delete(DatasetRecord, second.id)
+    assert stored_files(home) == []
+
+
+def test_a_failed_transaction_leaves_nothing(store, home):
+    def write_and_fail():
+        with store.writing() as session:
+            files = session.write_files({"table": b"half"})
+            session.add(DatasetRecord(name="a", description={}, files=files))
+            session.flush()
+            raise RuntimeError
+
+    with pytest.raises(RuntimeError):
+        write_and_fail()
+    with store.reading() as session:
+        assert session.scalars(select(DatasetRecord)).all() == []
+    assert stored_files(home) == []
+
+
+def test_a_changed_file_is_never_read(store, home):
+    name = add(store, b"original").files["t"]
+    (home / "forsetiml-files" / name).write_bytes(b"tampered")
+    with pytest.raises(DamagedFileError):
+        store.files.read(name)
+
+
+def test_a_home_of_a_newer_version_is_refused_untouched(home):
+    Store(Settings()).close()
+    with closing(sqlite3.connect(home / "forsetiml.db")) as database, database:
+        database.execute("UPDATE alembic_version SET version_num = '999'")
+    before = (home / "forsetiml.db").read_bytes()
+    with pytest.raises(UnavailableError, match="newer ForsetiML"):
+        Store(Settings())
+    assert (home / "forsetiml.db").read_bytes() == before
