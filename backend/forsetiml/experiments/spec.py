@@ -22,6 +22,8 @@ class ExperimentSpec(Spec):
     tolerances: Tolerances = Field(default_factory=Tolerances)
     goals: list[str] = Field(default_factory=list, max_length=3)
     """The fairness goals chosen in the wizard; they select what is shown and advised."""
+    notion: str | None = None
+    """The notion that the wizard singled out within those goals."""
     avoid: list[str] = Field(default_factory=list)
     """The limitations and conflicts ruled out in the wizard."""
 

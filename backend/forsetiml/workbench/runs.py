@@ -3,6 +3,7 @@
 import pickle
 from functools import lru_cache
 
+from forsetiml.experiments.planning import ExperimentPlan
 from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.restoring import RestoredRun, restore
 from forsetiml.experiments.results import Run
@@ -12,6 +13,7 @@ from forsetiml.schema import Result
 from forsetiml.storage.files import DamagedFileError
 from forsetiml.storage.records import FileHashes, RunRecord
 from forsetiml.storage.store import find
+from forsetiml.tables.problem import OutcomeLabels
 from forsetiml.workbench.analyses import AnalysisHeader, header_fields
 from forsetiml.workbench.bench import Workbench
 
@@ -19,6 +21,7 @@ from forsetiml.workbench.bench import Workbench
 class StoredRun(Result):
     experiment: AnalysisHeader
     spec: RunSpec
+    labels: OutcomeLabels | None
     run: Run
     baseline: Run | None
     """None where this run is the baseline."""
@@ -31,6 +34,7 @@ def get_run(bench: Workbench, run_id: str) -> StoredRun:
         return StoredRun(
             experiment=AnalysisHeader(**header_fields(record.analysis)),
             spec=record.spec,
+            labels=ExperimentPlan.model_validate(record.analysis.result).labels,
             run=record.result,
             baseline=None if baseline is record else baseline.result,
         )
