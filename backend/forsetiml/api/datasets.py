@@ -1,13 +1,22 @@
 """Uploading data sets and giving their columns roles."""
 
 from flask import Response
+from pydantic import Field
 
 from forsetiml.api.common import ById, Upload, answer, bench, blueprint, no_content
+from forsetiml.schema import Spec
+from forsetiml.tables.preview import RolesCheck, RowsPage
 from forsetiml.tables.roles import Roles
+from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench import datasets
-from forsetiml.workbench.datasets import Dataset, DatasetList
+from forsetiml.workbench.datasets import Dataset, DatasetDependents, DatasetList
 
 api = blueprint("datasets", "data")
+
+
+class RowsQuery(Spec):
+    offset: int = Field(default=0, ge=0)
+    limit: int = Field(default=20, ge=1, le=200)
 
 
 @api.get("/datasets", responses={200: DatasetList})
@@ -34,10 +43,34 @@ def get_dataset(path: ById) -> Response:
     return answer(datasets.get_dataset(bench(), path.id))
 
 
+@api.get("/datasets/<id>/rows", responses={200: RowsPage})
+def get_rows(path: ById, query: RowsQuery) -> Response:
+    """A page of rows, as the file spells them."""
+    return answer(datasets.get_rows(bench(), path.id, query.offset, query.limit))
+
+
+@api.put("/datasets/<id>/reading", responses={200: Dataset})
+def correct_reading(path: ById, body: ReadOptions) -> Response:
+    """Read the file again with these options. If analyses rest on it, this adds a data set."""
+    return answer(datasets.correct_reading(bench(), path.id, body))
+
+
+@api.post("/datasets/<id>/roles/check", responses={200: RolesCheck})
+def try_roles(path: ById, body: Roles) -> Response:
+    """What these roles would give, or why they cannot be used. Nothing is saved."""
+    return answer(datasets.try_roles(bench(), path.id, body))
+
+
 @api.put("/datasets/<id>/roles", responses={200: Dataset})
 def save_roles(path: ById, body: Roles) -> Response:
     """Check and save the columns' roles."""
     return answer(datasets.save_roles(bench(), path.id, body))
+
+
+@api.get("/datasets/<id>/dependents", responses={200: DatasetDependents})
+def get_dependents(path: ById) -> Response:
+    """What would be deleted with the data set."""
+    return answer(datasets.get_dependents(bench(), path.id))
 
 
 @api.delete("/datasets/<id>", responses={204: None})

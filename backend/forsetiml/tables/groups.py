@@ -9,10 +9,14 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Floats
 from forsetiml.tables.cells import compact, spread
+from forsetiml.tables.labels import read_labels
 from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.numerals import spell_number
-from forsetiml.tables.problem import BLANK_GROUP, CROSSING
-from forsetiml.tables.spelling import is_marker, listing
+from forsetiml.tables.outcomes import read_numbers
+from forsetiml.tables.problem import BLANK_GROUP, CROSSING, Notice
+from forsetiml.tables.roles import Roles
+from forsetiml.tables.spelling import is_marker, listing, quote, require
+from forsetiml.tables.table import Table
 
 
 def bands(numbers: Floats, cuts: Sequence[float]) -> pd.Categorical:
@@ -23,7 +27,7 @@ def bands(numbers: Floats, cuts: Sequence[float]) -> pd.Categorical:
     return _named(codes, [*names, f">{points[-1]}"])
 
 
-def check_group_count(count: int, columns: Sequence[str]) -> None:
+def _check_group_count(count: int, columns: Sequence[str]) -> None:
     if count > MAX_GROUPS:
         raise InputError(
             f"{listing(columns)} would make more than the limit of {MAX_GROUPS:,} groups. Cut a "
@@ -41,7 +45,7 @@ def cross(parts: dict[str, pd.Categorical]) -> pd.Categorical:
         codes, pairs = pd.factorize(
             codes * len(labels) + part.codes.astype(np.int64) % len(labels), sort=True
         )
-        check_group_count(len(pairs), list(parts))
+        _check_group_count(len(pairs), list(parts))
         names = [(*names[pair // len(labels)], labels[pair % len(labels)]) for pair in pairs]
     return _named(codes, [CROSSING.join(name) for name in names])
 
@@ -67,3 +71,51 @@ def against_rest(
     """The unprivileged group, the other known values, and the rows whose group is not known."""
     named = spread(np.asarray(groups.categories == unprivileged), groups, False)
     return _named(np.where(named, 0, np.where(unknown, 2, 1)), [unprivileged, rest, BLANK_GROUP])
+
+
+def sensitive_parts(table: Table, roles: Roles, notices: list[Notice]) -> dict[str, pd.Categorical]:
+    """Each sensitive column as bands or labels."""
+    parts = {}
+    for name in roles.sensitive:
+        if name in roles.cuts:
+            parts[name] = bands(read_numbers(table, name, "cuts").values, roles.cuts[name])
+            continue
+        # Refused before any spelling is compared; merging cannot save ten times the limit.
+        if len(table.cells[name].cat.categories) > 10 * MAX_GROUPS:
+            _check_group_count(len(table.cells[name].cat.categories), [name])
+        labels = read_labels(table, name)
+        notices += labels.notices()
+        in_order = [labels.numbers[number] for number in sorted(labels.numbers)]
+        parts[name] = labels.rows.reorder_categories(in_order) if in_order else labels.rows
+    return parts
+
+
+def form_groups(
+    parts: dict[str, pd.Categorical], roles: Roles, notices: list[Notice]
+) -> tuple[pd.Categorical, str | None]:
+    groups = cross(parts)
+    names = [name for name in groups.categories if name != BLANK_GROUP]
+    if len(names) < 2:
+        found = f"only one group, {quote(names[0])}" if names else "no group: it is blank"
+        raise InputError(
+            f"{listing(roles.sensitive)} gives {found}. At least two are needed to compare.",
+            "cuts" if roles.cuts else "sensitive",
+        )
+    if roles.unprivileged is None:
+        return groups, None
+
+    unprivileged = require(roles.unprivileged, names, "group", "unprivileged")
+    unknown = unknown_rows(parts)
+    others = [name for name in compact(groups[~unknown]).categories if name != unprivileged]
+    if not others:
+        raise InputError(
+            f"No other known group is left to compare {quote(unprivileged)} with.", "unprivileged"
+        )
+    if vague := [name for name in names if name != unprivileged and name not in others]:
+        message = (
+            f"{listing(vague)} does not tell whether a person is {quote(unprivileged)}, so those "
+            f"rows are in the group {BLANK_GROUP}."
+        )
+        notices.append(Notice(kind="unknown_values", column=roles.sensitive[0], message=message))
+    rest = others[0] if len(others) == 1 else f"not {unprivileged}"
+    return against_rest(groups, unknown, unprivileged, rest), unprivileged

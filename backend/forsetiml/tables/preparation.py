@@ -6,16 +6,16 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Ints
 from forsetiml.tables.cells import categorical, compact, spread
-from forsetiml.tables.groups import against_rest, bands, check_group_count, cross, unknown_rows
+from forsetiml.tables.groups import form_groups, sensitive_parts
 from forsetiml.tables.labels import read_labels
 from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.numerals import spell_number
 from forsetiml.tables.outcomes import Coded, read_decisions, read_numbers, read_outcome
-from forsetiml.tables.problem import BLANK_GROUP, Notice, Problem, RowAccount
+from forsetiml.tables.problem import Notice, Problem, RowAccount
 from forsetiml.tables.role_checks import resolve_roles
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.screening import determines, is_identifier
-from forsetiml.tables.spelling import is_marker, listing, quote, require
+from forsetiml.tables.spelling import is_marker, listing, quote
 from forsetiml.tables.table import Table
 
 _NO_VALUE = {"target": "no outcome", "decision": "no decision", "score": "no score"}
@@ -28,7 +28,7 @@ def prepare(table: Table, roles: Roles) -> Problem:
     roles = resolve_roles(roles, list(table.values.columns))
     coded = _read_judgements(table, roles)
     notices = [notice for column in coded.values() for notice in column.notices]
-    parts = _sensitive_parts(table, roles, notices)
+    parts = sensitive_parts(table, roles, notices)
     columns = _describe(table, roles, parts, notices)
     positions, account = _use_rows(roles, coded, columns)
     if "decision" in coded and account.dropped.get("no outcome", 0) > _NOTABLE_SHARE * account.read:
@@ -44,7 +44,7 @@ def prepare(table: Table, roles: Roles) -> Problem:
     used = {role: column.values[positions] for role, column in coded.items()}
     if "target" in used:
         _check_varies(roles, coded["target"], used["target"])
-    groups, unprivileged = _form_groups(parts, roles, notices)
+    groups, unprivileged = form_groups(parts, roles, notices)
 
     hidden = [name for name in roles.sensitive if not roles.use_sensitive or name in roles.ignore]
     feature_names = [name for name in columns.columns if name not in hidden]
@@ -84,25 +84,6 @@ def _read_judgements(table: Table, roles: Roles) -> dict[str, Coded]:
         else:
             coded[role] = read_decisions(table, name, roles.favorable_decision, coded.get("target"))
     return coded
-
-
-def _sensitive_parts(
-    table: Table, roles: Roles, notices: list[Notice]
-) -> dict[str, pd.Categorical]:
-    """Each sensitive column as bands or labels."""
-    parts = {}
-    for name in roles.sensitive:
-        if name in roles.cuts:
-            parts[name] = bands(read_numbers(table, name, "cuts").values, roles.cuts[name])
-            continue
-        # Refused before any spelling is compared; merging cannot save ten times the limit.
-        if len(table.cells[name].cat.categories) > 10 * MAX_GROUPS:
-            check_group_count(len(table.cells[name].cat.categories), [name])
-        labels = read_labels(table, name)
-        notices += labels.notices()
-        in_order = [labels.numbers[number] for number in sorted(labels.numbers)]
-        parts[name] = labels.rows.reorder_categories(in_order) if in_order else labels.rows
-    return parts
 
 
 def _describe(
@@ -192,37 +173,6 @@ def _check_varies(roles: Roles, target: Coded, outcome: np.ndarray) -> None:
         "Both favorable and unfavorable outcomes are needed.",
         "target",
     )
-
-
-def _form_groups(
-    parts: dict[str, pd.Categorical], roles: Roles, notices: list[Notice]
-) -> tuple[pd.Categorical, str | None]:
-    groups = cross(parts)
-    names = [name for name in groups.categories if name != BLANK_GROUP]
-    if len(names) < 2:
-        found = f"only one group, {quote(names[0])}" if names else "no group: it is blank"
-        raise InputError(
-            f"{listing(roles.sensitive)} gives {found}. At least two are needed to compare.",
-            "cuts" if roles.cuts else "sensitive",
-        )
-    if roles.unprivileged is None:
-        return groups, None
-
-    unprivileged = require(roles.unprivileged, names, "group", "unprivileged")
-    unknown = unknown_rows(parts)
-    others = [name for name in compact(groups[~unknown]).categories if name != unprivileged]
-    if not others:
-        raise InputError(
-            f"No other known group is left to compare {quote(unprivileged)} with.", "unprivileged"
-        )
-    if vague := [name for name in names if name != unprivileged and name not in others]:
-        message = (
-            f"{listing(vague)} does not tell whether a person is {quote(unprivileged)}, so those "
-            f"rows are in the group {BLANK_GROUP}."
-        )
-        notices.append(Notice(kind="unknown_values", column=roles.sensitive[0], message=message))
-    rest = others[0] if len(others) == 1 else f"not {unprivileged}"
-    return against_rest(groups, unknown, unprivileged, rest), unprivileged
 
 
 def _stand_in(name: str, target: str) -> Notice:

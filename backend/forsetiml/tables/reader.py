@@ -9,6 +9,7 @@ from forsetiml.tables.kinds import type_columns
 from forsetiml.tables.layout import lay_out
 from forsetiml.tables.limits import MAX_FILE_BYTES, check_bytes
 from forsetiml.tables.parquet import open_parquet
+from forsetiml.tables.spelling import quote
 from forsetiml.tables.table import FileFormat, ReadOptions, ReadReport, Table
 from forsetiml.tables.workbook import open_sheet
 
@@ -43,6 +44,8 @@ def read_table(data: bytes, options: ReadOptions | None = None) -> tuple[Table, 
         layout = lay_out(sheet.rows, options.header_row)
         typed = type_columns(layout.grid, options, ".")
         how = {"sheet": sheet.name, "sheets": sheet.names}
+        if len(sheet.names) > 1 and options.sheet is None:
+            typed.notes.append(f"Of several sheets, the largest was read: {quote(sheet.name)}.")
     else:
         text = open_delimited(data, options)
         layout = lay_out(text.rows, options.header_row)

@@ -12,6 +12,13 @@ _LISTS = ("sensitive", "static", "legitimate", "categorical", "ignore", "keep")
 
 
 def resolve_roles(roles: Roles, columns: Collection[str]) -> Roles:
+    roles = resolve_names(roles, columns)
+    _check_complete(roles)
+    _check_compatible(roles)
+    return roles
+
+
+def resolve_names(roles: Roles, columns: Collection[str]) -> Roles:
     """The roles with every column spelled as the table spells it, and cut points in order."""
     resolved: dict[str, Any] = {}
     for role in _SINGLE:
@@ -25,10 +32,7 @@ def resolve_roles(roles: Roles, columns: Collection[str]) -> Roles:
         for name, points in roles.cuts.items()
         if points
     }
-    roles = roles.model_copy(update=resolved)
-    _check_complete(roles)
-    _check_compatible(roles)
-    return roles
+    return roles.model_copy(update=resolved)
 
 
 def _check_complete(roles: Roles) -> None:

@@ -1,20 +1,22 @@
-"""Storing tables and the roles of their columns."""
+"""Storing tables, correcting how they are read, and saving the roles of their columns."""
 
 from datetime import UTC, datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from forsetiml.schema import Result
 from forsetiml.storage.files import content_hash
-from forsetiml.storage.records import DatasetRecord
+from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json, RunRecord
 from forsetiml.storage.store import find
 from forsetiml.tables.parquet import to_parquet
 from forsetiml.tables.preparation import prepare
+from forsetiml.tables.preview import RolesCheck, RowsPage, check_roles, rows_page
 from forsetiml.tables.profile import ColumnProfile, profile_table
-from forsetiml.tables.reader import ReadReport, read_table
+from forsetiml.tables.reader import read_table
 from forsetiml.tables.roles import Roles
-from forsetiml.tables.sample import LENDING_ROLES, lending_sample
-from forsetiml.tables.table import ReadOptions
+from forsetiml.tables.sample import LENDING_NAME, LENDING_ROLES, lending_sample
+from forsetiml.tables.table import ReadOptions, ReadReport, Table
 from forsetiml.workbench.bench import Workbench
 
 
@@ -37,6 +39,20 @@ class DatasetList(Result):
     datasets: list[Dataset]
 
 
+class DatasetDependents(Result):
+    """What is deleted with a data set."""
+
+    analyses: dict[str, int]
+    """How many of each kind."""
+    runs: int
+
+
+def _describe(table: Table, options: ReadOptions, report: ReadReport) -> Json:
+    return DatasetDescription(
+        rows=len(table.cells), options=options, report=report, columns=profile_table(table)
+    ).model_dump(mode="json")
+
+
 def _view(record: DatasetRecord) -> Dataset:
     return Dataset.model_validate(
         {
@@ -56,17 +72,15 @@ def add_dataset(
     """Read a file and store it, unless it or its roles are unusable, or it is stored already."""
     table, report = read_table(data, options)
     if roles:
-        prepare(table, roles)
+        roles = prepare(table, roles).roles
     parquet = to_parquet(table)
     table_hash = content_hash(parquet)
-    description = DatasetDescription(
-        rows=len(table.cells), options=options, report=report, columns=profile_table(table)
-    )
+    description = _describe(table, options, report)
     with bench.store.writing() as session:
         namesakes = session.scalars(select(DatasetRecord).where(DatasetRecord.name == name))
         record = next((found for found in namesakes if found.files["table"] == table_hash), None)
         record = record or DatasetRecord(name=name)
-        record.description = description.model_dump(mode="json")
+        record.description = description
         record.files = session.write_files({"table": parquet, "source": data})
         if roles and not record.roles:
             record.roles = roles.model_dump(mode="json")
@@ -76,7 +90,27 @@ def add_dataset(
 
 
 def add_sample(bench: Workbench) -> Dataset:
-    return add_dataset(bench, "Lending sample", lending_sample(), ReadOptions(), LENDING_ROLES)
+    return add_dataset(bench, LENDING_NAME, lending_sample(), ReadOptions(), LENDING_ROLES)
+
+
+def correct_reading(bench: Workbench, dataset_id: str, options: ReadOptions) -> Dataset:
+    """Read the uploaded file again. A table that analyses rest on stays, beside the new one."""
+    with bench.store.reading() as session:
+        source = bench.store.files.read(find(session, DatasetRecord, dataset_id).files["source"])
+    table, report = read_table(source, options)
+    parquet = to_parquet(table)
+    description = _describe(table, options, report)
+    with bench.store.writing() as session:
+        record = find(session, DatasetRecord, dataset_id)
+        files = session.write_files({"table": parquet, "source": source})
+        if files != record.files and _dependents(session, dataset_id).analyses:
+            record = DatasetRecord(name=f"{record.name} (corrected)", roles=record.roles)
+        record.description, record.files = description, files
+        session.add(record)
+        session.flush()
+        corrected = _view(record)
+    bench.store.remove_unused_files()
+    return corrected
 
 
 def get_dataset(bench: Workbench, dataset_id: str) -> Dataset:
@@ -90,12 +124,35 @@ def list_datasets(bench: Workbench) -> DatasetList:
         return DatasetList(datasets=[_view(record) for record in records])
 
 
+def get_rows(bench: Workbench, dataset_id: str, offset: int, limit: int) -> RowsPage:
+    return rows_page(bench.table(dataset_id), offset, limit)
+
+
+def try_roles(bench: Workbench, dataset_id: str, roles: Roles) -> RolesCheck:
+    return check_roles(bench.table(dataset_id), roles)
+
+
 def save_roles(bench: Workbench, dataset_id: str, roles: Roles) -> Dataset:
-    prepare(bench.table(dataset_id), roles)
+    roles = prepare(bench.table(dataset_id), roles).roles
     with bench.store.writing() as session:
         record = find(session, DatasetRecord, dataset_id)
         record.roles = roles.model_dump(mode="json")
         return _view(record)
+
+
+def _dependents(session: Session, dataset_id: str) -> DatasetDependents:
+    owned = AnalysisRecord.dataset_id == dataset_id
+    kinds = select(AnalysisRecord.kind, func.count()).where(owned).group_by(AnalysisRecord.kind)
+    runs = select(func.count(RunRecord.id)).join(RunRecord.analysis).where(owned)
+    return DatasetDependents(
+        analyses={row[0]: row[1] for row in session.execute(kinds)},
+        runs=session.scalar(runs) or 0,
+    )
+
+
+def get_dependents(bench: Workbench, dataset_id: str) -> DatasetDependents:
+    with bench.store.reading() as session:
+        return _dependents(session, find(session, DatasetRecord, dataset_id).id)
 
 
 def delete_dataset(bench: Workbench, dataset_id: str) -> None:

@@ -1,0 +1,92 @@
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+
+import { api, type Schemas, unwrap } from "@/api/client";
+import type { Dataset } from "@/api/datasets";
+import { upload } from "@/api/upload";
+
+export type ReadOptions = Schemas["ReadOptions"];
+export type Roles = Schemas["Roles"];
+export type Column = Schemas["ColumnProfile"];
+
+const byId = (id: string) => ({ path: { id } });
+
+/** A call that answers with a new or changed data set, which every screen then shows. */
+function useDatasetChange<Input = void>(mutationFn: (input: Input) => Promise<Dataset>) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn,
+    onSuccess: (dataset) => {
+      client.setQueryData(["datasets", dataset.id], dataset);
+      void client.invalidateQueries({ queryKey: ["datasets"], exact: true });
+    },
+  });
+}
+
+export function useUpload(onProgress: (share: number) => void) {
+  return useDatasetChange(({ file, options }: { file: File; options: ReadOptions }) => {
+    const form = new FormData();
+    form.set("options", JSON.stringify(options));
+    form.set("file", file);
+    onProgress(0);
+    return upload<Dataset>("/api/datasets", form, onProgress);
+  });
+}
+
+export function useAddSample() {
+  return useDatasetChange(() => unwrap(api.POST("/api/datasets/sample")));
+}
+
+export function useCorrectReading(id: string) {
+  return useDatasetChange((body: ReadOptions) =>
+    unwrap(api.PUT("/api/datasets/{id}/reading", { params: byId(id), body })),
+  );
+}
+
+export function useSaveRoles(id: string) {
+  return useDatasetChange((body: Roles) =>
+    unwrap(api.PUT("/api/datasets/{id}/roles", { params: byId(id), body })),
+  );
+}
+
+export function useDeleteDataset(id: string) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/datasets/{id}", { params: byId(id) })),
+    onSuccess: () => {
+      // Whatever was made from it is gone too, so no other screen's copy can be trusted.
+      client.removeQueries({ type: "inactive" });
+      void client.invalidateQueries({ queryKey: ["datasets"], exact: true });
+    },
+  });
+}
+
+export function useDependents(id: string) {
+  return useQuery({
+    queryKey: ["dataset-dependents", id],
+    queryFn: () => unwrap(api.GET("/api/datasets/{id}/dependents", { params: byId(id) })),
+    gcTime: 0,
+  });
+}
+
+export function useRows({ id, data_hash }: Dataset, offset: number, limit: number) {
+  return useQuery({
+    queryKey: ["dataset-rows", id, data_hash, offset, limit],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/datasets/{id}/rows", { params: { ...byId(id), query: { offset, limit } } }),
+      ),
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+  });
+}
+
+export function useRolesCheck({ id, data_hash }: Dataset, roles: Roles) {
+  return useQuery({
+    queryKey: ["roles-check", id, data_hash, roles],
+    queryFn: () =>
+      unwrap(api.POST("/api/datasets/{id}/roles/check", { params: byId(id), body: roles })),
+    enabled: roles.sensitive.length > 0,
+    placeholderData: roles.sensitive.length > 0 ? keepPreviousData : undefined,
+    staleTime: Infinity,
+  });
+}

@@ -1,0 +1,29 @@
+import { Grid, Stack } from "@mantine/core";
+
+import { PageHeader } from "@/components/PageHeader";
+
+import { DatasetList } from "./DatasetList";
+import { SampleCard } from "./SampleCard";
+import { UploadCard } from "./UploadCard";
+
+export default function DataPage() {
+  return (
+    <>
+      <PageHeader
+        title="Data Analysis"
+        description="Bring a table with one row for each person or decision. Say which columns hold the outcome and the groups, then see how the groups fare and why."
+      />
+      <Stack>
+        <Grid gap="md" align="stretch">
+          <Grid.Col span={{ base: 12, md: 8 }} display="grid">
+            <UploadCard />
+          </Grid.Col>
+          <Grid.Col span={{ base: 12, md: 4 }} display="grid">
+            <SampleCard />
+          </Grid.Col>
+        </Grid>
+        <DatasetList />
+      </Stack>
+    </>
+  );
+}

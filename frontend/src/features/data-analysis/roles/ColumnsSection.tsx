@@ -1,0 +1,76 @@
+import { Group, MultiSelect, Radio, SimpleGrid, Switch } from "@mantine/core";
+
+import { Section } from "@/components/Section";
+
+import type { Roles } from "../datasetCalls";
+import { describingColumns, namesOf, type RolesForm } from "./form";
+
+export function ColumnsSection({ form }: { form: RolesForm }) {
+  const { columns, roles, set, errorOf } = form;
+  const describing = describingColumns(form);
+  const others = describing.filter((name) => !roles.sensitive.includes(name));
+  const numeric = namesOf(columns.filter(({ kind }) => kind === "numeric"));
+  const identifiers = namesOf(columns.filter(({ identifier }) => identifier));
+  const picker = (role: "static" | "legitimate" | "categorical" | "ignore" | "keep") => ({
+    value: roles[role] ?? [],
+    onChange: (names: string[]) => set({ [role]: names }),
+    error: errorOf(role),
+    placeholder: roles[role]?.length ? undefined : "None",
+    searchable: true,
+  });
+  return (
+    <Section title="Other columns" description="A model reads every column that has no other role.">
+      <SimpleGrid cols={{ base: 1, sm: 2 }}>
+        <MultiSelect
+          {...picker("static")}
+          data={describing}
+          label="Static columns"
+          description="Nothing else in the table can change them, as with age."
+        />
+        <MultiSelect
+          {...picker("legitimate")}
+          data={others}
+          label="Legitimate columns"
+          description="They may justify a difference, as the job applied for might."
+        />
+        <MultiSelect
+          {...picker("ignore")}
+          data={others}
+          label="Ignored columns"
+          description="Leave out whatever is known only after the decision."
+        />
+        <MultiSelect
+          {...picker("categorical")}
+          data={describing.filter((name) => numeric.includes(name))}
+          label="Code columns"
+          description="Their numbers name categories and have no order."
+        />
+        {Boolean(identifiers.length || roles.keep?.length) && (
+          <MultiSelect
+            {...picker("keep")}
+            data={identifiers}
+            label="Identifiers to keep"
+            description="Columns that look like identifiers are otherwise left out."
+          />
+        )}
+      </SimpleGrid>
+      <Radio.Group
+        label="Rows with missing values"
+        value={roles.missing ?? "keep"}
+        onChange={(missing) => set({ missing: missing as Roles["missing"] })}
+        error={errorOf("missing")}
+      >
+        <Group my={6} gap="lg">
+          <Radio value="keep" label="Keep them" />
+          <Radio value="drop" label="Drop them, counting ? and NA as missing" />
+        </Group>
+      </Radio.Group>
+      <Switch
+        label="Let models read the sensitive columns"
+        description="The law may forbid deciding by them."
+        checked={roles.use_sensitive ?? false}
+        onChange={({ target }) => set({ use_sensitive: target.checked })}
+      />
+    </Section>
+  );
+}

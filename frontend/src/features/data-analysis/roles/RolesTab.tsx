@@ -1,0 +1,121 @@
+import { Box, Button, Grid, Loader, Stack, Text } from "@mantine/core";
+import { useDebouncedValue, useSessionStorage } from "@mantine/hooks";
+import { ArrowRight } from "lucide-react";
+import { useNavigate } from "react-router";
+
+import { type Dataset, useDataset } from "@/api/datasets";
+import { ApiError, fieldError } from "@/api/errors";
+import { FormError } from "@/components/forms/FormError";
+import { Section } from "@/components/Section";
+import { Loaded } from "@/components/states";
+import { usePathParam } from "@/lib/routing";
+
+import { type Roles, useRolesCheck, useSaveRoles } from "../datasetCalls";
+import { ColumnsSection } from "./ColumnsSection";
+import type { RolesForm } from "./form";
+import { GroupsSection } from "./GroupsSection";
+import { OutcomeSection } from "./OutcomeSection";
+import { RolesEffect } from "./RolesEffect";
+
+const NO_ROLES: Roles = { sensitive: [] };
+const TYPING_PAUSE_MS = 200;
+// prettier-ignore
+const FIELDS: (keyof Roles)[] = [
+  "target", "favorable", "decision", "favorable_decision", "score", "favorable_score", "sensitive",
+  "cuts", "unprivileged", "static", "legitimate", "ignore", "categorical", "keep", "missing",
+];
+
+export default function RolesTab() {
+  return (
+    <Loaded query={useDataset(usePathParam("datasetId"))}>
+      {(dataset) => <Editor key={dataset.id} dataset={dataset} />}
+    </Loaded>
+  );
+}
+
+function Editor({ dataset }: { dataset: Dataset }) {
+  const navigate = useNavigate();
+  // Unsaved choices outlive a look at the table, and a reload.
+  const [draft, setDraft] = useSessionStorage<Roles | null>({
+    key: `roles-draft:${dataset.id}`,
+    defaultValue: null,
+    getInitialValueInEffect: false,
+  });
+  const roles = draft ?? dataset.roles ?? NO_ROLES;
+  const [settled] = useDebouncedValue(roles, TYPING_PAUSE_MS);
+  const check = useRolesCheck(dataset, settled);
+  const save = useSaveRoles(dataset.id);
+
+  const checking = settled !== roles || check.isFetching;
+  const { fault, effect, choices = [] } = check.data ?? {};
+  const refusal = save.error ?? (fault && !checking && new ApiError(fault.message, 400, fault.field));
+  const form: RolesForm = {
+    columns: dataset.columns,
+    roles,
+    set: (change) => {
+      save.reset();
+      setDraft({ ...roles, ...change });
+    },
+    errorOf: (field) => fieldError(refusal, field),
+  };
+  const saveAndOpen = (path: string) =>
+    save.mutate(roles, {
+      onSuccess: () => {
+        setDraft(null);
+        void navigate(path);
+      },
+    });
+  const blocked = checking || !effect || save.isPending;
+
+  return (
+    <Grid gap="md">
+      <Grid.Col span={{ base: 12, md: 8 }}>
+        <Stack>
+          <OutcomeSection form={form} />
+          <GroupsSection form={form} choices={choices} />
+          <ColumnsSection form={form} />
+        </Stack>
+      </Grid.Col>
+      <Grid.Col span={{ base: 12, md: 4 }}>
+        <Box pos="sticky" top={76}>
+          <Section
+            title="What these roles give"
+            actions={checking && <Loader size="xs" data-loading-state />}
+          >
+            {effect ? (
+              <RolesEffect effect={effect} />
+            ) : (
+              <Text size="sm" c="dimmed">
+                {fault
+                  ? "Settle the marked field to see the rows and groups."
+                  : "Choose an outcome and a sensitive column to see the rows and groups."}
+              </Text>
+            )}
+            <FormError error={check.error ?? refusal} fields={FIELDS} />
+            <Stack gap="xs">
+              <Button
+                disabled={blocked}
+                rightSection={<ArrowRight size={16} />}
+                onClick={() => saveAndOpen(`/data/${dataset.id}/audit`)}
+              >
+                Save and audit
+              </Button>
+              <Button
+                variant="default"
+                disabled={blocked || !roles.target}
+                onClick={() => saveAndOpen(`/modelling?dataset=${dataset.id}`)}
+              >
+                Save and build a model
+              </Button>
+              {draft && dataset.roles && (
+                <Button variant="subtle" onClick={() => setDraft(null)}>
+                  Discard unsaved changes
+                </Button>
+              )}
+            </Stack>
+          </Section>
+        </Box>
+      </Grid.Col>
+    </Grid>
+  );
+}

@@ -1,0 +1,80 @@
+import { Badge, Box, Group, NativeSelect, Paper, Stack, Text, Title } from "@mantine/core";
+
+import type { Dataset } from "@/api/datasets";
+import { FormError } from "@/components/forms/FormError";
+import { formatCount, formatPercent, plural } from "@/lib/format";
+
+import type { Column } from "../datasetCalls";
+import { withKind } from "../ReadingForm";
+import { ShareBars } from "../ShareBars";
+import { Histogram } from "./Histogram";
+import { useCorrection } from "./useCorrection";
+
+const SHOWN_VALUES = 5;
+const KINDS = [
+  { value: "numeric", label: "Numbers" },
+  { value: "categorical", label: "Categories" },
+];
+
+function roleOf({ roles }: Dataset, { name, identifier }: Column) {
+  if (roles?.target === name) return { label: "Target", color: "brand" };
+  if (roles?.decision === name) return { label: "Decision", color: "brand" };
+  if (roles?.score === name) return { label: "Score", color: "brand" };
+  if (roles?.sensitive.includes(name)) return { label: "Sensitive", color: "teal" };
+  if (roles?.ignore?.includes(name)) return { label: "Ignored", color: "gray" };
+  return identifier ? { label: "Identifier", color: "gray" } : null;
+}
+
+function describeGaps({ missing, marked_missing }: Column, rows: number): string {
+  const gaps = [
+    missing > 0 && `${formatCount(missing)} missing (${formatPercent(missing / rows)})`,
+    marked_missing > 0 && `${formatCount(marked_missing)} marked unknown`,
+  ];
+  return gaps.filter(Boolean).join(" · ") || "none missing";
+}
+
+export function ColumnCard({ dataset, column }: { dataset: Dataset; column: Column }) {
+  const { name, numbers, values, distinct } = column;
+  const correction = useCorrection(dataset.id);
+  const role = roleOf(dataset, column);
+  return (
+    <Paper component="article" aria-label={name} withBorder p="sm" miw={0}>
+      <Stack gap="xs">
+        <Box>
+          <Group justify="space-between" gap="xs" wrap="nowrap">
+            <Title order={3} miw={0}>
+              {name}
+            </Title>
+            <NativeSelect
+              aria-label={`Type of ${name}`}
+              size="xs"
+              flex="none"
+              data={KINDS}
+              value={column.kind}
+              disabled={correction.isPending}
+              onChange={({ target }) =>
+                correction.correct(withKind(dataset.options, name, target.value as Column["kind"]))
+              }
+            />
+          </Group>
+          <Group gap={6} mt={4} mih={20}>
+            {role && <Badge color={role.color}>{role.label}</Badge>}
+            <Text size="xs" c="dimmed">
+              {plural(distinct, "value")} · {describeGaps(column, dataset.rows)}
+            </Text>
+          </Group>
+        </Box>
+        <FormError error={correction.error} />
+        {numbers ? (
+          <Histogram name={name} numbers={numbers} />
+        ) : (
+          <ShareBars
+            label={`Most frequent values of ${name}`}
+            values={values.slice(0, SHOWN_VALUES)}
+            total={dataset.rows}
+          />
+        )}
+      </Stack>
+    </Paper>
+  );
+}

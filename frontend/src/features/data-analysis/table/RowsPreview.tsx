@@ -1,0 +1,81 @@
+import { Table, Text } from "@mantine/core";
+import { useSearchParams } from "react-router";
+
+import type { Dataset } from "@/api/datasets";
+import { ScrollTable } from "@/components/ScrollTable";
+import { Section } from "@/components/Section";
+import { Loaded } from "@/components/states";
+import { formatCount } from "@/lib/format";
+
+import { useRows } from "../datasetCalls";
+import { Pager } from "./Pager";
+
+const PAGE_ROWS = 10;
+
+export function RowsPreview({ dataset }: { dataset: Dataset }) {
+  const [params, setParams] = useSearchParams();
+  const pages = Math.ceil(dataset.rows / PAGE_ROWS);
+  const page = Math.min(pages, Math.max(1, Math.floor(Number(params.get("page"))) || 1));
+  const first = (page - 1) * PAGE_ROWS;
+  const rows = useRows(dataset, first, PAGE_ROWS);
+  const sides = dataset.columns.map(({ kind }) => (kind === "numeric" ? "right" : "left"));
+  const last = Math.min(first + PAGE_ROWS, dataset.rows);
+  return (
+    <Section
+      title="Rows"
+      description={`${formatCount(first + 1)} to ${formatCount(last)} of ${formatCount(dataset.rows)}, as the file spells them`}
+      actions={
+        <Pager
+          of="rows"
+          total={pages}
+          value={page}
+          onChange={(to) =>
+            setParams({ page: String(to) }, { replace: true, preventScrollReset: true })
+          }
+        />
+      }
+    >
+      <Loaded query={rows}>
+        {({ offset, cells, unread }) => (
+          <ScrollTable label="Rows" verticalSpacing={6} style={{ whiteSpace: "nowrap" }}>
+            <Table.Thead>
+              <Table.Tr>
+                <Table.Th ta="right">Row</Table.Th>
+                {dataset.columns.map(({ name }, column) => (
+                  <Table.Th key={name} ta={sides[column]}>
+                    {name}
+                  </Table.Th>
+                ))}
+              </Table.Tr>
+            </Table.Thead>
+            <Table.Tbody>
+              {cells.map((texts, row) => (
+                <Table.Tr key={row}>
+                  <Table.Td ta="right" c="dimmed">
+                    {formatCount(offset + row + 1)}
+                  </Table.Td>
+                  {texts.map((text, column) => (
+                    <Table.Td key={column} ta={sides[column]}>
+                      <Cell text={text} unread={unread[row]?.[column]} />
+                    </Table.Td>
+                  ))}
+                </Table.Tr>
+              ))}
+            </Table.Tbody>
+          </ScrollTable>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Cell({ text, unread }: { text: string | null; unread?: boolean }) {
+  if (text === null || unread) {
+    return (
+      <Text span inherit c="dimmed" fs="italic">
+        {text === null ? "blank" : `${text} (missing)`}
+      </Text>
+    );
+  }
+  return text;
+}
