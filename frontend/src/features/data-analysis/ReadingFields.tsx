@@ -6,7 +6,11 @@ import { NumberField } from "@/components/forms/NumberField";
 
 import type { ReadOptions } from "./datasetCalls";
 
-export const READING_FIELDS = ["sheet", "header_row", "encoding", "delimiter", "decimal"];
+export const READING_FIELDS = {
+  csv: ["header_row", "encoding", "delimiter", "decimal"],
+  xlsx: ["sheet", "header_row", "decimal"],
+  parquet: ["decimal"],
+};
 
 export const DELIMITERS: Record<string, string> = {
   ",": "Comma",

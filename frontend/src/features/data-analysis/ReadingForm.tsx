@@ -40,7 +40,7 @@ export function ReadingForm({ options: initial, pending, onSubmit, onCancel, ...
       }}
     >
       <Stack>
-        <FormError error={error} fields={doubtful ? [] : READING_FIELDS} />
+        <FormError error={error} fields={doubtful ? [] : READING_FIELDS[fields.format]} />
         {doubtful && (
           <Group gap="xs">
             <Button variant="light" onClick={() => settle(doubtful, "numeric")}>
@@ -52,7 +52,12 @@ export function ReadingForm({ options: initial, pending, onSubmit, onCancel, ...
           </Group>
         )}
         {/* A column may share its name with one of these fields. */}
-        <ReadingFields {...fields} error={!doubtful && error} options={options} onChange={setOptions} />
+        <ReadingFields
+          {...fields}
+          error={!doubtful && error}
+          options={options}
+          onChange={setOptions}
+        />
         <Group gap="xs">
           <Button type="submit" loading={pending}>
             Read again

@@ -16,7 +16,9 @@ export function SampleCard() {
       description="Explore invented loan applications whose true causes are known."
     >
       <List size="sm" spacing={8}>
-        <List.Item>Women are approved less often, partly through income and partly directly.</List.Item>
+        <List.Item>
+          Women are approved less often, partly through income and partly directly.
+        </List.Item>
         <List.Item>An existing model never sees gender, but leans on a proxy for it.</List.Item>
         <List.Item>The roles are already chosen.</List.Item>
       </List>

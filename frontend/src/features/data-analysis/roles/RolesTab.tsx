@@ -48,7 +48,8 @@ function Editor({ dataset }: { dataset: Dataset }) {
 
   const checking = settled !== roles || check.isFetching;
   const { fault, effect, choices = [] } = check.data ?? {};
-  const refusal = save.error ?? (fault && !checking && new ApiError(fault.message, 400, fault.field));
+  const refusal =
+    save.error ?? (fault && !checking && new ApiError(fault.message, 400, fault.field));
   const form: RolesForm = {
     columns: dataset.columns,
     roles,

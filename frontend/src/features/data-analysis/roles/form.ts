@@ -13,7 +13,9 @@ export const namesOf = (columns: Column[]) => columns.map(({ name }) => name);
 
 /** The columns that are not already the target, the decision or the score. */
 export function describingColumns({ columns, roles }: RolesForm): string[] {
-  return namesOf(columns).filter((name) => ![roles.target, roles.decision, roles.score].includes(name));
+  return namesOf(columns).filter(
+    (name) => ![roles.target, roles.decision, roles.score].includes(name),
+  );
 }
 
 /** Giving a column one of these roles takes its others away. */

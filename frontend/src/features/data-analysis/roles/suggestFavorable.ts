@@ -1,4 +1,5 @@
-const GOOD_VALUE = /^(approved?|accept(ed)?|hired?|good|granted|admit(ted)?|promoted|pass(ed)?|repaid|selected|>50k)$/i;
+const GOOD_VALUE =
+  /^(approved?|accept(ed)?|hired?|good|granted|admit(ted)?|promoted|pass(ed)?|repaid|selected|>50k)$/i;
 const GOOD_COLUMN = /approv|accept|hired|granted|admit|promoted|pass|repaid|selected/i;
 const BAD_COLUMN = /default|recid|fraud|reject|denied|declined|fail|arrest|delinq|fired/i;
 const NEGATION = /(^|[^a-z])(no|not|non|never)([^a-z]|$)|^(un|dis|non|not)/i;

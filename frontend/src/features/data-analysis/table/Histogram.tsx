@@ -33,7 +33,13 @@ export function Histogram({ name, numbers }: { name: string; numbers: Schemas["N
             <g key={index}>
               <title>{describeBin(bin)}</title>
               <rect x={index} width={1} height={HEIGHT} fill="transparent" />
-              <rect x={index + 0.06} y={HEIGHT - height} width={0.88} height={height} fill={color} />
+              <rect
+                x={index + 0.06}
+                y={HEIGHT - height}
+                width={0.88}
+                height={height}
+                fill={color}
+              />
             </g>
           );
         })}
