@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PORT ?= 8000
+NEO4J_PORT ?= 7687
 BIN := .venv/bin
 NPM := npm --prefix frontend
 PACKAGES := .venv/installed
@@ -29,6 +30,9 @@ lint: $(PACKAGES) $(API_TYPES)
 
 wheel: install
 	$(BIN)/python -m build --wheel
+
+neo4j:
+	tools/neo4j/serve .neo4j $(NEO4J_PORT)
 
 $(PACKAGES): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

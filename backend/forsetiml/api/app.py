@@ -8,6 +8,7 @@ from forsetiml.api import (
     access,
     datasets,
     experiments,
+    graph,
     history,
     jobs,
     mitigation,
@@ -21,6 +22,7 @@ from forsetiml.workbench.bench import Workbench
 BLUEPRINTS = (
     access.api,
     datasets.api,
+    graph.api,
     mitigation.api,
     experiments.api,
     runs.api,

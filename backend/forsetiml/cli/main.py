@@ -7,8 +7,10 @@ from pydantic import ValidationError
 
 from forsetiml.cli import (
     experiment,
+    graph,
     history,
     predict,
+    recommend,
     serve,
 )
 from forsetiml.cli.options import option_hint, with_option_groups
@@ -17,6 +19,7 @@ from forsetiml.errors import ForsetiError, InputError, NotFoundError, input_erro
 
 COMMANDS = (
     serve.serve,
+    recommend.recommend,
     experiment.experiment,
     predict.predict,
     history.history,
@@ -30,6 +33,7 @@ app = typer.Typer(
 )
 for command in COMMANDS:
     app.command()(with_option_groups(command))
+app.add_typer(graph.app, name="graph")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,10 +1,12 @@
 """The one object that every use case works on."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 from forsetiml.jobs.executors import Executor, ProcessExecutor, ThreadExecutor
 from forsetiml.jobs.runner import Runner
+from forsetiml.knowledge.opening import open_graph
+from forsetiml.knowledge.store import GraphStore
 from forsetiml.settings import Settings
 from forsetiml.storage.records import DatasetRecord
 from forsetiml.storage.store import Store, find
@@ -36,7 +38,14 @@ class Workbench:
             name = find(session, DatasetRecord, dataset_id).files["table"]
         return self._table_by_hash(name)
 
+    @cached_property
+    def graph(self) -> GraphStore:
+        """Opened on first use, so that trouble with Neo4j touches nothing but the advice."""
+        return open_graph(self.settings)
+
     def close(self) -> None:
+        if "graph" in vars(self):
+            self.graph.close()
         self.runner.close()
         self.store.close()
 

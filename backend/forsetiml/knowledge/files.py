@@ -1,0 +1,21 @@
+"""Reads the graph/ folder: inside the package in a wheel, at the top of a checkout."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_PACKAGED = Path(__file__).parent / "graph"
+FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "graph"
+
+
+@functools.cache
+def read_yaml(name: str) -> Any:
+    return yaml.safe_load((FOLDER / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
+@functools.cache
+def read_cypher(name: str) -> tuple[str, ...]:
+    text = (FOLDER / "cypher" / f"{name}.cypher").read_text(encoding="utf-8")
+    return tuple(statement for statement in text.split(";\n") if statement.strip())

@@ -1,0 +1,105 @@
+import { Badge, Box, CloseButton, Code, Group, Stack, Text, Title } from "@mantine/core";
+import type { ReactNode } from "react";
+
+import { useGlossary } from "@/api/glossary";
+import { humanize } from "@/lib/format";
+import { nodeKey, stageLabel } from "@/lib/knowledge";
+
+import { type Edge, type Graph, kindOf, type Neighbor, neighbors, type Node } from "./graph";
+import { NodeLink } from "./NodeLink";
+
+/** How each edge reads from its source and from its target, in the order shown. */
+const READINGS: Record<Edge["type"], [string, string]> = {
+  ADHERES_TO: ["Part of", "Includes"],
+  INCOMPATIBLE_WITH: ["Incompatible with", "Incompatible with"],
+  ADDRESSES: ["Addresses", "Addressed by"],
+  CONFORMS_TO: ["Measures", "Measured by"],
+  HAS_LIMITATION: ["Limitations", "A limitation of"],
+  CAUSES: ["Conflicts", "Caused by"],
+  CAN_BE_IMPROVED_BY: ["Can be improved by", "Can improve"],
+  BELONGS_TO: ["Belongs to", "Metrics"],
+};
+
+const reading = ({ edge, outgoing }: Neighbor) => READINGS[edge.type][outgoing ? 0 : 1];
+
+function aside({ edge }: Neighbor): string {
+  const only = edge.ml_problem.length === 1 && `${edge.ml_problem[0]} only`;
+  return [edge.strength, only, !edge.shipped && "added by your team"].filter(Boolean).join(", ");
+}
+
+interface Props {
+  graph: Graph;
+  node: Node;
+  onSelect: (key: string | null) => void;
+}
+
+export function NodePanel({ graph, node, onSelect }: Props) {
+  const glossary = useGlossary();
+  const term = node.formula ? glossary.term(node.id) : undefined;
+  const linked = neighbors(graph, nodeKey(node));
+  return (
+    <Stack>
+      <Box>
+        <Group justify="space-between" wrap="nowrap" align="flex-start">
+          <Title order={2}>{node.title}</Title>
+          <CloseButton size="sm" aria-label="Close" onClick={() => onSelect(null)} />
+        </Group>
+        <Group gap={6} mt={6}>
+          <Badge>{kindOf(node)}</Badge>
+          {node.label === "Method" && <Badge color="gray">{stageLabel(node.type)}</Badge>}
+          {(node.label === "Method" || node.formula) &&
+            node.ml_problem.map((problem) => (
+              <Badge key={problem} color="gray">
+                {humanize(problem)}
+              </Badge>
+            ))}
+          {!node.shipped && <Badge color="teal">Added by your team</Badge>}
+        </Group>
+      </Box>
+      {node.description && <Text size="sm">{node.description}</Text>}
+      {node.formula && (
+        <Part title="Formula">
+          <Code p="xs">{node.formula}</Code>
+        </Part>
+      )}
+      {term && (
+        <Part title="When it misleads">
+          <Text size="sm">{term.misleads}</Text>
+        </Part>
+      )}
+      {node.paper && (
+        <Part title="Paper">
+          <Text size="sm">{node.paper}</Text>
+        </Part>
+      )}
+      {[...new Set(Object.values(READINGS).flat())].map((title) => {
+        const members = linked.filter((neighbor) => reading(neighbor) === title);
+        if (members.length === 0) return null;
+        return (
+          <Part key={title} title={title}>
+            {members.map((neighbor, index) => (
+              <NodeLink
+                key={index}
+                node={neighbor.node}
+                aside={aside(neighbor)}
+                note={neighbor.edge.reason}
+                onSelect={onSelect}
+              />
+            ))}
+          </Part>
+        );
+      })}
+    </Stack>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Stack gap={6}>
+      <Title order={3} size="h4">
+        {title}
+      </Title>
+      {children}
+    </Stack>
+  );
+}

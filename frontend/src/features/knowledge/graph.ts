@@ -1,0 +1,73 @@
+/** Reading the knowledge graph: kinds of node, neighbors, search and filters. */
+
+import type { Schemas } from "@/api/client";
+import { nodeKey } from "@/lib/knowledge";
+
+export type Graph = Schemas["Graph"];
+export type Node = Graph["nodes"][number];
+export type Edge = Graph["edges"][number];
+
+/** The map's columns, in order. `color` is a position in the chart palette. */
+export const COLUMNS = [
+  { id: "metrics", title: "Metrics", labels: ["Metric"], color: 2 },
+  { id: "goals", title: "Goals and notions", labels: ["Paradigm", "FairnessNotion"], color: 3 },
+  { id: "methods", title: "Methods", labels: ["Method"], color: 0 },
+  { id: "drawbacks", title: "Drawbacks", labels: ["Limitation", "Conflict"], color: 1 },
+];
+
+export const columnOf = (node: { label: string }) =>
+  COLUMNS.find(({ labels }) => labels.includes(node.label)) as (typeof COLUMNS)[number];
+
+export function kindOf({ label, type }: Node): string {
+  if (label !== "FairnessNotion") return label;
+  return type === "goal" ? "Goal" : "Notion";
+}
+
+export interface Neighbor {
+  edge: Edge;
+  node: Node;
+  outgoing: boolean;
+}
+
+export function neighbors(graph: Graph, key: string): Neighbor[] {
+  const nodes = new Map(graph.nodes.map((node) => [nodeKey(node), node]));
+  return graph.edges.flatMap((edge) => {
+    const outgoing = nodeKey(edge.source) === key;
+    if (!outgoing && nodeKey(edge.target) !== key) return [];
+    const node = nodes.get(nodeKey(outgoing ? edge.target : edge.source));
+    return node ? [{ edge, node, outgoing }] : [];
+  });
+}
+
+/** The nodes that hold every word, those that hold them in their title first. */
+export function search(nodes: Node[], query: string): Node[] {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const holds = (...texts: (string | null)[]) =>
+    words.every((word) => texts.join(" ").toLowerCase().includes(word));
+  return nodes
+    .filter(({ id, title, description, paper }) => holds(id, title, description, paper))
+    .sort((one, other) => Number(holds(other.title)) - Number(holds(one.title)));
+}
+
+export interface Filters {
+  problem: string | null;
+  stage: string | null;
+  hidden: string[];
+}
+
+export function filtered({ nodes, edges }: Graph, { problem, stage, hidden }: Filters): Graph {
+  const fits = (item: Node | Edge) => !problem || item.ml_problem.some((one) => one === problem);
+  const kept = nodes.filter(
+    (node) =>
+      fits(node) &&
+      !hidden.includes(columnOf(node).id) &&
+      (!stage || node.label !== "Method" || node.type === stage),
+  );
+  const keys = new Set(kept.map(nodeKey));
+  return {
+    nodes: kept,
+    edges: edges.filter(
+      (edge) => fits(edge) && keys.has(nodeKey(edge.source)) && keys.has(nodeKey(edge.target)),
+    ),
+  };
+}

@@ -1,0 +1,93 @@
+/** Places each kind of node in a column. x is in percent of the map's width, y in pixels. */
+
+import { concernGroup, nodeKey, stageLabel } from "@/lib/knowledge";
+
+import { COLUMNS, columnOf, type Edge, type Graph, type Node } from "./graph";
+
+export const ROW = 25;
+const TOP = 30;
+const GAP = 5.5;
+const INDENT = 1.2;
+
+export interface Box {
+  left: number;
+  right: number;
+  y: number;
+}
+
+export interface Layout {
+  height: number;
+  titles: (Box & { text: string })[];
+  headings: (Box & { text: string })[];
+  nodes: Map<string, Box & { node: Node }>;
+}
+
+type Row = { heading: string } | { node: Node; depth: number };
+
+export function layOut(graph: Graph): Layout {
+  const columns = COLUMNS.map((column) => ({
+    ...column,
+    nodes: graph.nodes.filter((node) => columnOf(node) === column),
+  })).filter(({ nodes }) => nodes.length > 0);
+  const width = (100 - GAP * (columns.length - 1)) / columns.length;
+  const layout: Layout = { height: TOP, titles: [], headings: [], nodes: new Map() };
+
+  columns.forEach(({ id, title, nodes }, index) => {
+    const left = index * (width + GAP);
+    const box = { left, right: left + width };
+    const rows = id === "goals" ? tree(nodes, graph.edges) : grouped(nodes);
+    layout.titles.push({ ...box, y: ROW / 2, text: title });
+    layout.height = Math.max(layout.height, TOP + rows.length * ROW);
+    rows.forEach((row, line) => {
+      const y = TOP + (line + 0.5) * ROW;
+      if ("heading" in row) {
+        layout.headings.push({ ...box, y, text: row.heading });
+      } else {
+        const { node, depth } = row;
+        layout.nodes.set(nodeKey(node), { ...box, left: left + depth * INDENT, y, node });
+      }
+    });
+  });
+  return layout;
+}
+
+function heading(node: Node): string {
+  if (node.label === "Method") return stageLabel(node.type);
+  if (node.label === "Metric") return `Of ${node.type ?? "other"} fairness`;
+  return concernGroup(node);
+}
+
+function grouped(nodes: Node[]): Row[] {
+  return [...new Set(nodes.map(heading))].flatMap((text) => [
+    { heading: text },
+    ...nodes.filter((node) => heading(node) === text).map((node) => ({ node, depth: 0 })),
+  ]);
+}
+
+/** Paradigms, with their goals and those goals' notions indented below them. */
+function tree(nodes: Node[], edges: Edge[]): Row[] {
+  const parents = new Map(
+    edges
+      .filter(({ type }) => type === "ADHERES_TO")
+      .map(({ source, target }) => [nodeKey(source), nodeKey(target)]),
+  );
+  const below = (parent: string | undefined, depth: number): Row[] =>
+    nodes
+      .filter((node) => parents.get(nodeKey(node)) === parent)
+      .flatMap((node) => [{ node, depth }, ...below(nodeKey(node), depth + 1)]);
+  return below(undefined, 0);
+}
+
+/** An elbow from a node up to its parent, an arc within a column, or a curve between columns. */
+export function edgePath(edge: Edge, from: Box, to: Box): string {
+  if (edge.type === "ADHERES_TO") return `M${from.left},${from.y} H${to.left + INDENT / 2} V${to.y}`;
+  if (from.right === to.right) {
+    const bulge = from.right + GAP / 2;
+    return `M${from.right},${from.y} C${bulge},${from.y} ${bulge},${to.y} ${to.right},${to.y}`;
+  }
+  const [start, end] = from.right < to.right ? [from, to] : [to, from];
+  // An edge that skips a column turns in the last gap, so it hides behind one row at most.
+  const turn = end.left - GAP;
+  const middle = end.left - GAP / 2;
+  return `M${start.right},${start.y} H${turn} C${middle},${start.y} ${middle},${end.y} ${end.left},${end.y}`;
+}

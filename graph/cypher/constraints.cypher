@@ -1,0 +1,6 @@
+CREATE CONSTRAINT forsetiml_paradigm IF NOT EXISTS FOR (n:Paradigm) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT forsetiml_notion IF NOT EXISTS FOR (n:FairnessNotion) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT forsetiml_metric IF NOT EXISTS FOR (n:Metric) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT forsetiml_method IF NOT EXISTS FOR (n:Method) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT forsetiml_limitation IF NOT EXISTS FOR (n:Limitation) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT forsetiml_conflict IF NOT EXISTS FOR (n:Conflict) REQUIRE n.id IS UNIQUE;
