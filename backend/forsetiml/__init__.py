@@ -5,6 +5,7 @@ from typing import Any
 
 # Loaded on first use, so that the command line starts without the numerical libraries.
 _PUBLIC = {
+    "audit": "forsetiml.workbench.frame_audit",
     "InputError": "forsetiml.errors",
 }
 

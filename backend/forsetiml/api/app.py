@@ -6,12 +6,14 @@ from flask_openapi import Info, OpenAPI
 
 from forsetiml.api import (
     access,
+    audits,
     datasets,
     experiments,
     graph,
     history,
     jobs,
     mitigation,
+    reports,
     runs,
 )
 from forsetiml.api.common import ErrorResponse
@@ -23,6 +25,8 @@ BLUEPRINTS = (
     access.api,
     datasets.api,
     graph.api,
+    audits.api,
+    reports.api,
     mitigation.api,
     experiments.api,
     runs.api,

@@ -6,11 +6,13 @@ import typer
 from pydantic import ValidationError
 
 from forsetiml.cli import (
+    audit,
     experiment,
     graph,
     history,
     predict,
     recommend,
+    report,
     serve,
 )
 from forsetiml.cli.options import option_hint, with_option_groups
@@ -20,9 +22,11 @@ from forsetiml.errors import ForsetiError, InputError, NotFoundError, input_erro
 COMMANDS = (
     serve.serve,
     recommend.recommend,
+    audit.audit,
     experiment.experiment,
     predict.predict,
     history.history,
+    report.report,
 )
 
 app = typer.Typer(

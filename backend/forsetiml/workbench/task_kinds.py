@@ -3,9 +3,10 @@
 from typing import Any
 
 from forsetiml.jobs.tasks import TaskKind
-from forsetiml.workbench import experiments, predictions
+from forsetiml.workbench import audits, experiments, predictions
 
 TASK_KINDS: list[TaskKind[Any, Any]] = [
+    audits.AUDIT,
     experiments.TRAIN,
     predictions.PREDICT,
 ]

@@ -1,0 +1,44 @@
+"""Reports and table exports."""
+
+from flask import Response
+
+from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
+from forsetiml.reports.export import ExportFormat, export_table
+from forsetiml.schema import Spec
+from forsetiml.workbench import reports
+from forsetiml.workbench.reports import ExportableTables
+
+api = blueprint("reports", "reports")
+
+_MEDIA_TYPES = {"csv": "text/csv", "json": "application/json"}
+
+
+class ByTable(ById):
+    name: str
+
+
+class ExportQuery(Spec):
+    format: ExportFormat = "csv"
+
+
+@api.get("/analyses/<id>/report", responses={200: file_response("text/html")})
+def download_report(path: ById) -> Response:
+    """One self-contained page about an audit or an experiment."""
+    page = reports.get_report(bench(), path.id).html()
+    return download(page.encode(), f"report-{path.id}.html", "text/html")
+
+
+@api.get("/analyses/<id>/tables", responses={200: ExportableTables})
+def list_tables(path: ById) -> Response:
+    """The tables that can be exported."""
+    return answer(reports.exportable_tables(bench(), path.id))
+
+
+@api.get(
+    "/analyses/<id>/tables/<name>",
+    responses={200: {"content": {media: {} for media in _MEDIA_TYPES.values()}}},
+)
+def download_table(path: ByTable, query: ExportQuery) -> Response:
+    """One table at full precision, as CSV or JSON."""
+    data = export_table(reports.get_report(bench(), path.id).table(path.name), query.format)
+    return download(data, f"{path.name}-{path.id}.{query.format}", _MEDIA_TYPES[query.format])

@@ -1,0 +1,224 @@
+"""Selection and scoring rates with impact ratios, laid out as Local Law 144 describes them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.auditing.cutoff import direction, passes
+from forsetiml.auditing.spec import AdverseImpactSpec
+from forsetiml.auditing.wording import count, named
+from forsetiml.errors import InputError
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouping import listed
+from forsetiml.metrics.intervals import ratio, wilson
+from forsetiml.schema import Bools, Floats, Result
+from forsetiml.tables.cells import compact
+from forsetiml.tables.groups import cross
+from forsetiml.tables.labels import read_labels
+from forsetiml.tables.numerals import spell_number
+from forsetiml.tables.outcomes import read_decisions, read_numbers, read_outcome
+from forsetiml.tables.roles import Roles
+from forsetiml.tables.spelling import is_marker, quote, require
+from forsetiml.tables.table import Table
+
+SMALL_SHARE = 0.02
+_MOST_CATEGORIES = 200
+
+Basis = Literal["selection", "scoring"]
+Breakdown = Literal["sex", "race", "both"]
+
+BREAKDOWNS: dict[Breakdown, str] = {
+    "sex": "sex",
+    "race": "race or ethnicity",
+    "both": "sex and race or ethnicity",
+}
+
+
+class ImpactCategory(Result):
+    name: str
+    n: int
+    selected: int
+    """How many were selected, or scored on the favorable side of the median."""
+    rate: Estimate
+    impact_ratio: Estimate
+
+
+class ImpactTable(Result):
+    basis: Basis
+    by: Breakdown
+    title: str
+    categories: list[ImpactCategory]
+    reference: str | None
+    """The category with the highest rate, which the others are divided by."""
+    unknown: int
+    """People who are in no category because theirs is not known."""
+
+
+class AdverseImpact(Result):
+    tables: list[ImpactTable]
+    choices: list[str]
+    """How the tables were made, to be published with them."""
+
+
+@dataclass(frozen=True)
+class _Judged:
+    basis: Basis
+    assessed: Bools
+    selected: Bools
+    statement: str
+
+
+def adverse_impact(
+    table: Table, roles: Roles, spec: AdverseImpactSpec, cutoff: float | None
+) -> AdverseImpact:
+    """Reads the table itself: a person counts here even where an outcome or a feature is blank."""
+    sex, race, unknown = _categories(table, spec)
+    parts: dict[Breakdown, dict[str, pd.Categorical]] = {
+        "sex": {spec.sex: sex},
+        "race": {spec.race: race},
+        "both": {spec.sex: sex, spec.race: race},
+    }
+    judgements = _judgements(table, roles, cutoff)
+    small = (
+        f"A category with under {SMALL_SHARE:.0%} of a table's people keeps its count and rate, "
+        "but has no ratio and is not the reference."
+        if spec.exclude_small
+        else "Every category has a ratio and may be the reference, however small it is."
+    )
+    return AdverseImpact(
+        tables=[
+            _impact_table(judged, by, parts[by], spec.exclude_small)
+            for judged in judgements
+            for by in BREAKDOWNS
+        ],
+        choices=[
+            *(judged.statement for judged in judgements),
+            "An impact ratio is a category's rate divided by the highest category's rate. Its "
+            "interval takes that reference as given.",
+            "People whose category is unknown are counted, and left out of the ratios. Unknown "
+            f"means blank{f' or {listed(unknown)}' if unknown else ''}.",
+            small,
+            "The layout follows New York City's Local Law 144. It is not an independent bias "
+            "audit, and does not say whether any law is met.",
+        ],
+    )
+
+
+def _categories(
+    table: Table, spec: AdverseImpactSpec
+) -> tuple[pd.Categorical, pd.Categorical, list[str]]:
+    """Both columns with their unknown values made blank, and those values."""
+    names = list(table.values.columns)
+    sex = require(spec.sex, names, "column", "adverse_impact.sex")
+    race = require(spec.race, names, "column", "adverse_impact.race")
+    if sex == race:
+        raise InputError("Sex and race or ethnicity need different columns.", "adverse_impact.race")
+    for field, name in (("sex", sex), ("race", race)):
+        if len(table.cells[name].cat.categories) > _MOST_CATEGORIES:
+            message = f"{quote(name)} has over {_MOST_CATEGORIES} values, too many for categories."
+            raise InputError(message, f"adverse_impact.{field}")
+    columns = [read_labels(table, name) for name in (sex, race)]
+    for value in spec.unknown:
+        if not any(labels.find(value) for labels in columns):
+            message = f"Neither {quote(sex)} nor {quote(race)} has the value {quote(value)}."
+            raise InputError(message, "adverse_impact.unknown")
+    known = []
+    unknown: set[str] = set()
+    for labels in columns:
+        values = labels.rows.categories
+        vague = is_marker(values) | values.isin([labels.find(value) for value in spec.unknown])
+        known.append(labels.rows.set_categories(values[~vague]))
+        unknown.update(values[vague])
+    return known[0], known[1], sorted(unknown)
+
+
+def _judgements(table: Table, roles: Roles, cutoff: float | None) -> list[_Judged]:
+    if roles.problem == "regression":
+        column = str(roles.decision or roles.score or roles.target)
+        return [_scoring(read_numbers(table, column, "decision").values, column, roles)]
+    outcome = read_outcome(table, roles.target, roles.favorable) if roles.target else None
+    found = []
+    if roles.decision:
+        decisions = read_decisions(table, roles.decision, roles.favorable_decision, outcome)
+        rule = f"{named(roles.decision)} is {decisions.labels.favorable}"
+        found.append(_selection(decisions.values, decisions.values == 1, rule))
+    elif outcome and not roles.score:
+        rule = f"{named(str(roles.target))} is {outcome.labels.favorable}"
+        found.append(_selection(outcome.values, outcome.values == 1, rule))
+    if roles.score:
+        scores = read_numbers(table, roles.score, "score").values
+        if cutoff is not None:
+            side = "least" if direction(roles) > 0 else "most"
+            rule = f"{named(roles.score)} is at {side} {spell_number(cutoff)}"
+            found.append(_selection(scores, passes(scores, cutoff, roles), rule))
+        found.append(_scoring(scores, roles.score, roles))
+    return found
+
+
+def _selection(values: Floats, selected: Bools, rule: str) -> _Judged:
+    assessed = ~np.isnan(values)
+    statement = (
+        f"The selection rate is the share whose {rule}. It counts all "
+        f"{count(assessed.sum())} people with a value in that column."
+    )
+    return _Judged("selection", assessed, selected, statement)
+
+
+def _scoring(scores: Floats, column: str, roles: Roles) -> _Judged:
+    assessed, sign = ~np.isnan(scores), direction(roles)
+    median = float(np.median(scores[assessed]))
+    side = "above" if sign > 0 else "below"
+    statement = (
+        f"The scoring rate is the share whose {named(column)} is {side} "
+        f"{median:.10g}, the median of all {count(assessed.sum())} people with a value there, "
+        "whether or not their category is known. A score equal to the median does not count."
+    )
+    return _Judged("scoring", assessed, sign * scores > sign * median, statement)
+
+
+def _impact_table(
+    judged: _Judged, by: Breakdown, parts: dict[str, pd.Categorical], exclude_small: bool
+) -> ImpactTable:
+    counted = judged.assessed & np.all([part.codes >= 0 for part in parts.values()], axis=0)
+    categories: list[ImpactCategory] = []
+    reference = None
+    if counted.any():
+        groups = cross({name: compact(part[counted]) for name, part in parts.items()})
+        categories, reference = _compare(groups, judged.selected[counted], exclude_small)
+    return ImpactTable(
+        basis=judged.basis,
+        by=by,
+        title=f"{judged.basis.capitalize()} rates by {BREAKDOWNS[by]}",
+        categories=categories,
+        reference=reference,
+        unknown=int(judged.assessed.sum() - counted.sum()),
+    )
+
+
+def _compare(
+    groups: pd.Categorical, selected: Bools, exclude_small: bool
+) -> tuple[list[ImpactCategory], str | None]:
+    sizes = np.bincount(groups.codes)
+    hits = np.bincount(groups.codes[selected], minlength=len(sizes))
+    rates = wilson(hits, sizes)
+    compared = sizes / sizes.sum() >= (SMALL_SHARE if exclude_small else 0)
+    if not compared.any():
+        compared[:] = True
+    highest = int(np.lexsort((sizes, rates.value, compared))[-1])
+    ratios = ratio(rates, rates.at(highest)).estimates("Nobody in a compared category is selected.")
+    if hits[highest]:
+        ratios[highest] = Estimate(value=1)
+    too_small = Estimate.undefined(f"The category has under {SMALL_SHARE:.0%} of the people.")
+    categories = [
+        ImpactCategory(
+            name=groups.categories[code],
+            n=sizes[code],
+            selected=hits[code],
+            rate=rate,
+            impact_ratio=ratios[code] if compared[code] else too_small,
+        )
+        for code, rate in enumerate(rates.estimates(""))
+    ]
+    return categories, categories[highest].name if hits[highest] else None

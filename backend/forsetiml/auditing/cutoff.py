@@ -1,0 +1,85 @@
+"""The score at which a file of scores without decisions is taken to decide."""
+
+from typing import Literal
+
+import numpy as np
+
+from forsetiml.auditing.wording import named, percent
+from forsetiml.errors import InputError
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
+from forsetiml.schema import Bools, Floats, Result
+from forsetiml.tables.numerals import spell_number
+from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles import Roles
+
+CutoffOrigin = Literal["set", "even_odds", "base_rate", "median"]
+
+_WHY: dict[CutoffOrigin, str] = {
+    "even_odds": "the point of even odds",
+    "base_rate": "chosen so that favorable decisions are about as common as favorable outcomes",
+    "median": "chosen so that about half of the people get a favorable decision",
+}
+
+
+class Cutoff(Result):
+    value: float
+    """In the file's units. A score equal to it is favorable."""
+    origin: CutoffOrigin
+    """Anything but `set` is an assumption of the audit."""
+    statement: str
+
+
+def direction(roles: Roles) -> int:
+    """Times this, a higher score is more favorable."""
+    return -1 if roles.favorable_score == "low" else 1
+
+
+def passes(scores: Floats, cutoff: float, roles: Roles) -> Bools:
+    return direction(roles) * scores >= direction(roles) * cutoff
+
+
+def settle_cutoff(
+    problem: Problem, scores: Floats, wanted: float | None, probabilities: bool
+) -> Cutoff:
+    roles = problem.roles
+    if wanted is not None and not scores.min() <= wanted <= scores.max():
+        # Everyone would get one decision, and a cutoff in the wrong unit would pass every gate.
+        raise InputError(
+            f"The cutoff {spell_number(wanted)} is outside the scores, which run from "
+            f"{spell_number(scores.min())} to {spell_number(scores.max())}.",
+            "cutoff",
+        )
+    value, origin = _assume(problem, scores, probabilities) if wanted is None else (wanted, "set")
+    statement = (
+        f"A {named(str(roles.score))} of {spell_number(value)} or "
+        f"{'more' if direction(roles) > 0 else 'less'} counts as a favorable decision, which "
+        f"{percent(float(passes(scores, value, roles).mean()))} of the people get."
+    )
+    if origin != "set":
+        statement += (
+            f" This cutoff is an assumption: {_WHY[origin]}. Set the one that is really used, "
+            "since the results about decisions depend on it."
+        )
+    return Cutoff(value=value, origin=origin, statement=statement)
+
+
+def _assume(problem: Problem, scores: Floats, probabilities: bool) -> tuple[float, CutoffOrigin]:
+    outcome, sign = problem.outcome, direction(problem.roles)
+    if probabilities:
+        turned = scores if sign > 0 else 1 - scores
+        # Without outcomes, probabilities still say how common the favorable one is.
+        expected = turned if outcome is None else outcome
+        if choose_cutoff(turned, expected, np.ones(len(scores))) == DEFAULT_CUTOFF:
+            return DEFAULT_CUTOFF, "even_odds"
+        return _selecting(scores, float(expected.mean()), sign), "base_rate"
+    if outcome is None:
+        return _selecting(scores, 0.5, sign), "median"
+    return _selecting(scores, float(outcome.mean()), sign), "base_rate"
+
+
+def _selecting(scores: Floats, share: float, sign: int) -> float:
+    """The score of the file that comes nearest to selecting this share, without selecting all."""
+    values, counts = np.unique(sign * scores, return_counts=True)
+    misses = np.abs(np.cumsum(counts[::-1])[::-1] / len(scores) - share)
+    misses[0] = np.inf
+    return float(sign * values[misses.argmin()]) + 0.0

@@ -1,0 +1,41 @@
+"""The rate that an audit is mainly about, and how its numbers are written."""
+
+from itertools import compress
+
+from forsetiml.auditing import wording
+from forsetiml.auditing.result import Audit
+from forsetiml.metrics.assessment import Assessment, GroupResult
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouping import headline_groups
+
+
+def is_regression(audit: Audit) -> bool:
+    return audit.spec.roles.problem == "regression"
+
+
+def main_rate(audit: Audit) -> str:
+    if not is_regression(audit):
+        return "selection_rate"
+    return "mean_outcome" if audit.audited == "outcomes" else "mean_prediction"
+
+
+def judged_noun(audit: Audit) -> str:
+    if audit.audited == "outcomes":
+        return "outcome"
+    return "prediction" if is_regression(audit) else "decision"
+
+
+def counted_groups(assessment: Assessment) -> list[GroupResult]:
+    """Those that may set a headline gap."""
+    groups = assessment.groups
+    counted = headline_groups([group.name for group in groups], [group.n for group in groups])
+    return list(compress(groups, counted))
+
+
+def rate_of(assessment: Assessment, group: str, rate: str) -> Estimate:
+    return next(each.rates[rate] for each in assessment.groups if each.name == group)
+
+
+def styles(is_rate: bool) -> tuple[wording.Style, wording.Style]:
+    """For a value, and for a difference of two."""
+    return (wording.percent, wording.points) if is_rate else (wording.number, wording.number)

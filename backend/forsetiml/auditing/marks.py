@@ -1,0 +1,20 @@
+"""A few readable values that spread over a numeric column."""
+
+import numpy as np
+
+from forsetiml.schema import Floats
+
+
+def quantile_marks(values: Floats, most: int) -> Floats:
+    """Every distinct value where there are few; otherwise quantiles, rounded as far as is safe."""
+    distinct = np.unique(values)
+    if len(distinct) <= most:
+        return distinct
+    marks = np.unique(np.quantile(values, np.linspace(0, 1, most), method="inverted_cdf"))
+    steps = np.diff(marks)
+    # Each mark is rounded by less than half the way to its neighbors, so skewed columns keep all.
+    room = np.minimum(np.append(steps, steps[-1]), np.insert(steps, 0, steps[0]))
+    decimals = -np.floor(np.log10(room)).astype(int)
+    return np.unique(
+        [round(float(mark), int(places)) for mark, places in zip(marks, decimals, strict=True)]
+    )

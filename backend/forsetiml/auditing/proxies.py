@@ -1,0 +1,104 @@
+"""How well the other columns reveal the group, on rows that were not learned from."""
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.metrics.binning import quantile_bins
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.evidence import Evidence, UnanswerableError
+from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
+from forsetiml.metrics.intervals import TAIL
+from forsetiml.metrics.ranking import auc
+from forsetiml.models.gradient_boosting import XGBoost
+from forsetiml.schema import Floats, Ints, Result
+
+NOTABLE_AUC = 0.6
+"""A column is called a proxy where its whole interval is over this."""
+_MOST_ROWS = 20_000
+_MOST_BINS = 32
+_ROWS_PER_BIN = 15
+_PRIOR_ROWS = 5
+
+
+class Proxy(Result):
+    auc: Estimate
+    """For telling the group from all others: 0.5 is a coin toss, and 1 is certainty."""
+    group: str
+    """The group that is revealed best. The interval allows for having looked at each."""
+    notable: bool
+
+
+class ColumnProxy(Proxy):
+    column: str
+
+
+class Proxies(Result):
+    columns: list[ColumnProxy]
+    """The most revealing first."""
+    together: Proxy
+    held_out_rows: int
+
+
+def find_proxies(
+    features: pd.DataFrame, evidence: Evidence, shown: dict[str, int], halves: tuple[Ints, Ints]
+) -> Proxies:
+    known = known_groups(evidence.names)[evidence.codes]
+    learned, held = (half[known[half]][:_MOST_ROWS] for half in halves)
+    members = {
+        name: (evidence.codes == code).astype(float)
+        for name, code in shown.items()
+        if evidence.sizes[code] >= SMALL_GROUP
+        and all(0 < (evidence.codes[half] == code).mean() < 1 for half in (learned, held))
+    }
+    if not members:
+        raise UnanswerableError(f"It needs a group of at least {SMALL_GROUP} rows to learn from.")
+    if len(np.unique(evidence.codes[known])) == 2:
+        # Of two groups, each is revealed exactly as well as the other.
+        members = dict([next(iter(members.items()))])
+
+    def revealed(guesses: list[Floats]) -> Proxy:
+        return _best_revealed({name: flags[held] for name, flags in members.items()}, guesses)
+
+    features = features[sorted(features.columns)]
+    columns = []
+    for name in features.columns:
+        bins = _bins(features[name], len(learned))
+        proxy = revealed([_rate_by_bin(bins, flags, learned)[held] for flags in members.values()])
+        columns.append(ColumnProxy(column=name, **dict(proxy)))
+    columns.sort(key=lambda column: -(column.auc.value or 0))
+    learner = XGBoost(n_estimators=60, max_depth=4, learning_rate=0.15, reg_lambda=5)
+    together = [
+        learner.fit(features.iloc[learned], flags[learned]).predict_score(features.iloc[held])
+        for flags in members.values()
+    ]
+    return Proxies(columns=columns, together=revealed(together), held_out_rows=len(held))
+
+
+def _bins(column: pd.Series, learned_rows: int) -> Ints:
+    """Counted from 1; a blank is bin 0, since it can reveal a group too."""
+    if column.dtype == "category":
+        return column.cat.codes.to_numpy().astype(np.int64) + 1
+    values = column.to_numpy()
+    present = ~np.isnan(values)
+    bins = np.zeros(len(values), np.int64)
+    count = int(np.clip(learned_rows // _ROWS_PER_BIN, 2, _MOST_BINS))
+    bins[present] = quantile_bins(values[present], count) + 1
+    return bins
+
+
+def _rate_by_bin(bins: Ints, flags: Floats, learned: Ints) -> Floats:
+    """For every row, the group's share of the learned rows in its bin, shrunk if they are few."""
+    size = int(bins.max()) + 1
+    hits = np.bincount(bins[learned], flags[learned], size) + _PRIOR_ROWS * flags[learned].mean()
+    return np.asarray(hits / (np.bincount(bins[learned], minlength=size) + _PRIOR_ROWS))[bins]
+
+
+def _best_revealed(members: dict[str, Floats], guesses: list[Floats]) -> Proxy:
+    """By the lower bound, so that a small group's luck does not win."""
+    bands = {
+        name: auc(flags, guess, np.zeros(len(flags), np.int64), 1).band(TAIL / len(members)).at(0)
+        for (name, flags), guess in zip(members.items(), guesses, strict=True)
+    }
+    group = max(bands, key=lambda name: float(bands[name].low))
+    best = bands[group]
+    return Proxy(auc=best.estimate(""), group=group, notable=bool(best.low > NOTABLE_AUC))

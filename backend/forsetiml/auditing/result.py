@@ -1,0 +1,59 @@
+"""What an audit answers."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from forsetiml.auditing.adverse_impact import AdverseImpact
+from forsetiml.auditing.curves import Curves
+from forsetiml.auditing.cutoff import Cutoff
+from forsetiml.auditing.proxies import Proxies
+from forsetiml.auditing.scan.subgroups import Scan
+from forsetiml.auditing.spec import AuditSpec
+from forsetiml.auditing.sweep import Sweep
+from forsetiml.metrics.assessment import Assessment, Verdict
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.schema import Result
+from forsetiml.tables.problem import Notice, RowAccount
+
+Audited = Literal["outcomes", "decisions", "scores", "predictions"]
+
+PART_TITLES = {
+    "utility": "Quality of the decisions",
+    "curves": "Score curves",
+    "sweep": "Other cutoffs",
+    "scan": "Subgroup scan",
+    "proxies": "Proxies",
+    "adverse_impact": "Adverse impact",
+}
+"""The parts that can be absent, beside rates, metrics and notions."""
+
+
+class Finding(Result):
+    topic: str
+    """The id of the notion or the part that it is about."""
+    level: Verdict | Literal["note"]
+    text: str
+
+
+class Audit(Assessment):
+    """A part that is None or empty has its reason in `absent`, under its own name."""
+
+    id: str | None = None
+    """Of the stored analysis, if it is stored."""
+    spec: AuditSpec
+    audited: Audited
+    rows: RowAccount
+    notices: list[Notice]
+    findings: list[Finding] = Field(default_factory=list)
+    captions: dict[str, str] = Field(default_factory=dict)
+    """One plain sentence for each headline chart, by rate or metric id, and for `share`."""
+    cutoff: Cutoff | None
+    """Only where the decisions were made from the scores."""
+    utility: dict[str, Estimate]
+    curves: Curves | None
+    sweep: Sweep | None
+    scan: Scan | None
+    proxies: Proxies | None
+    adverse_impact: AdverseImpact | None
+    versions: dict[str, str]

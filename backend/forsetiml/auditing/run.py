@@ -1,0 +1,180 @@
+"""A table and a spec become an audit."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from forsetiml.auditing.adverse_impact import AdverseImpact, adverse_impact
+from forsetiml.auditing.captions import write_captions
+from forsetiml.auditing.curves import Curves, draw_curves
+from forsetiml.auditing.cutoff import Cutoff, direction, passes, settle_cutoff
+from forsetiml.auditing.findings import write_findings
+from forsetiml.auditing.halves import split_halves
+from forsetiml.auditing.proxies import Proxies, find_proxies
+from forsetiml.auditing.result import PART_TITLES, Audit, Audited
+from forsetiml.auditing.scan.subgroups import Scan, scan_subgroups
+from forsetiml.auditing.shown_groups import shown_groups
+from forsetiml.auditing.spec import AuditSpec
+from forsetiml.auditing.sweep import Sweep, sweep_cutoffs
+from forsetiml.errors import InputError
+from forsetiml.individual.consistency import consistency
+from forsetiml.metrics.assess import assess
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.evidence import Evidence, UnanswerableError
+from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.pair import choose_pair
+from forsetiml.metrics.problems import observe
+from forsetiml.metrics.utility import utility
+from forsetiml.progress import report_progress
+from forsetiml.provenance import library_versions
+from forsetiml.schema import Ints
+from forsetiml.tables.preparation import prepare
+from forsetiml.tables.problem import Problem
+from forsetiml.tables.table import Table
+
+_NO_SCORES = "It needs scores, and no score column was given."
+_TURNED_OFF = "It was turned off."
+
+
+def run_audit(table: Table, spec: AuditSpec) -> Audit:
+    return Auditor(table, spec).run()
+
+
+class Auditor:
+    """Making one checks the input, which is quick; `run` does the work."""
+
+    def __init__(self, table: Table, spec: AuditSpec) -> None:
+        self.problem = problem = prepare(table, spec.roles)
+        self.spec = spec.model_copy(update={"roles": problem.roles})
+        self.observations, self.cutoff = _observe(problem, spec)
+        self.evidence = Evidence(self.observations)
+        # Chosen by the outcomes, the pair could miss the two groups that the decisions part most.
+        judged = replace(self.observations, outcome=None, decisions=self.evidence.decisions)
+        self.pair = choose_pair(judged, problem.unprivileged)
+        self.shown = shown_groups(self.evidence, self.pair)
+        self.impact = None
+        if spec.adverse_impact:
+            self.impact = adverse_impact(table, problem.roles, spec.adverse_impact, spec.cutoff)
+
+    def run(self) -> Audit:
+        report_progress(0, "Comparing the groups")
+        assessment = assess(self.observations, self.pair, self.spec.tolerances, self.spec.seed)
+        steps = {
+            "consistency": self._consistency,
+            "utility": self._utility,
+            "curves": self._curves,
+            "sweep": self._sweep,
+            "scan": self._scan,
+            "proxies": self._proxies,
+            "adverse_impact": self._adverse_impact,
+        }
+        parts: dict[str, Any] = {}
+        absent = dict(assessment.absent)
+        for done, (name, step) in enumerate(steps.items(), 1):
+            report_progress(
+                done / (len(steps) + 1), PART_TITLES.get(name, "Comparing similar rows")
+            )
+            try:
+                parts[name] = step()
+            except UnanswerableError as lack:
+                parts[name], absent[name] = None, str(lack)
+        metrics = dict(assessment.metrics)
+        if alike := parts.pop("consistency"):
+            metrics["consistency"] = alike
+        audit = Audit(
+            **dict(assessment) | {"metrics": metrics, "absent": absent},
+            **parts | {"utility": parts["utility"] or {}},
+            spec=self.spec,
+            audited=_audited(self.problem),
+            rows=self.problem.account,
+            notices=self.problem.notices,
+            cutoff=self.cutoff,
+            versions=library_versions(),
+        )
+        words = {"findings": write_findings(audit), "captions": write_captions(audit)}
+        return audit.model_copy(update=words)
+
+    @cached_property
+    def _halves(self) -> tuple[Ints, Ints]:
+        return split_halves(self.problem.columns, self.observations, self.spec.seed)
+
+    def _features(self) -> pd.DataFrame:
+        features = self.problem.columns.drop(columns=self.spec.roles.sensitive)
+        if features.empty:
+            raise UnanswerableError("It needs a column besides the group and what is audited.")
+        return features
+
+    def _consistency(self) -> Estimate:
+        return consistency(self._features(), self.evidence.decisions, seed=self.spec.seed)
+
+    def _utility(self) -> dict[str, Estimate]:
+        _ = self.evidence.outcome  # Says why, where there is nothing to check against.
+        return utility(self.observations, self.spec.seed)
+
+    def _curves(self) -> Curves:
+        roles = self.spec.roles
+        values = self.evidence.decisions if self.evidence.regression else self.problem.scores
+        if values is None:
+            raise UnanswerableError(_NO_SCORES)
+        column = str(roles.score or roles.decision or roles.target)
+        return draw_curves(self.evidence, self.shown, column, values, direction(roles) > 0)
+
+    def _sweep(self) -> Sweep:
+        if self.evidence.regression:
+            raise UnanswerableError("Regression has no cutoff.")
+        if self.problem.scores is None:
+            raise UnanswerableError(_NO_SCORES)
+        current = self.cutoff.value if self.cutoff else None
+        return sweep_cutoffs(
+            self.evidence, self.shown, self.pair, self.problem.scores, self.spec.roles, current
+        )
+
+    def _scan(self) -> Scan:
+        if not self.spec.scan:
+            raise UnanswerableError(_TURNED_OFF)
+        sensitive = self.spec.roles.sensitive
+        return scan_subgroups(self.problem.columns, sensitive, self.evidence, self._halves)
+
+    def _proxies(self) -> Proxies:
+        if not self.spec.proxies:
+            raise UnanswerableError(_TURNED_OFF)
+        return find_proxies(self._features(), self.evidence, self.shown, self._halves)
+
+    def _adverse_impact(self) -> AdverseImpact:
+        if self.impact is None:
+            raise UnanswerableError("It needs a column of sex and one of race or ethnicity.")
+        return self.impact
+
+
+def _audited(problem: Problem) -> Audited:
+    if problem.decisions is None and problem.scores is None:
+        return "outcomes"
+    if problem.roles.problem == "regression":
+        return "predictions"
+    return "scores" if problem.decisions is None else "decisions"
+
+
+def _observe(problem: Problem, spec: AuditSpec) -> tuple[Observations, Cutoff | None]:
+    """The file's columns, with decisions made from the scores where it has none."""
+    given, scores, audited = observe(problem), problem.scores, _audited(problem)
+    if spec.cutoff is not None and audited != "scores":
+        raise InputError(
+            "A cutoff makes yes-or-no decisions from a score column, so it needs scores and no "
+            "column of decisions.",
+            "cutoff",
+        )
+    if scores is None:
+        return given, None
+    if audited == "predictions":
+        if problem.decisions is not None:
+            raise InputError("A regression has one column of predictions, not two.", "score")
+        return replace(given, decisions=scores, scores=None, scores_are_probabilities=False), None
+    probabilities = given.scores_are_probabilities and spec.probabilities
+    given = replace(given, scores_are_probabilities=probabilities)
+    if audited == "decisions":
+        return given, None
+    cutoff = settle_cutoff(problem, scores, spec.cutoff, probabilities)
+    decisions = passes(scores, cutoff.value, problem.roles).astype(float)
+    return replace(given, decisions=decisions), cutoff

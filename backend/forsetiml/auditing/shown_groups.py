@@ -1,0 +1,15 @@
+"""Which groups get a line of their own, so that a result's size does not grow with the groups."""
+
+import numpy as np
+
+from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.evidence import Evidence
+
+MOST_SHOWN = 8
+
+
+def shown_groups(evidence: Evidence, pair: GroupPair) -> dict[str, int]:
+    """The compared pair and the largest others, with their codes, in the groups' own order."""
+    paired = np.isin(evidence.names, [pair.unprivileged, pair.privileged])
+    chosen = np.lexsort((-evidence.sizes, ~paired))[:MOST_SHOWN]
+    return {evidence.names[code]: code for code in sorted(chosen.tolist())}

@@ -1,0 +1,156 @@
+"""An assessment as tables, for audits and for runs."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from forsetiml.auditing import wording
+from forsetiml.auditing.result import PART_TITLES
+from forsetiml.auditing.wording import count, named, number, percent
+from forsetiml.metrics.assessment import Assessment, GroupResult
+from forsetiml.metrics.confusion import CELLS
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.grouping import SMALL_GROUP, lacking
+from forsetiml.reports.table import Cell, Column, ResultTable
+
+VERDICTS = {
+    "disparity": "Disparity",
+    "within_tolerance": "Within tolerance",
+    "inconclusive": "Inconclusive",
+}
+
+# In parts that each fit a printed page.
+_RATE_TABLES = {
+    "groups": (
+        "Groups",
+        ("base_rate", "selection_rate", "mean_outcome", "mean_prediction", "mae", "rmse"),
+    ),
+    "accuracy": ("Accuracy by group", ("accuracy", "balanced_accuracy", "auc")),
+    "error_rates": (
+        "Error rates by group",
+        ("true_positive_rate", "false_negative_rate", "false_positive_rate", "true_negative_rate"),
+    ),
+    "predictive_values": (
+        "Predictive values by group",
+        (
+            "positive_predictive_value",
+            "false_discovery_rate",
+            "negative_predictive_value",
+            "false_omission_rate",
+        ),
+    ),
+}
+
+
+def title_of(name: str) -> str:
+    return GLOSSARY[name].title if name in GLOSSARY else PART_TITLES[name]
+
+
+def style_of(name: str) -> wording.Style:
+    shares = ("accuracy", "balanced_accuracy", "precision", "recall")
+    return percent if name in shares or name.endswith(("_rate", "_predictive_value")) else number
+
+
+def assessment_tables(assessment: Assessment) -> dict[str, ResultTable]:
+    return {
+        **_rate_tables(assessment.groups),
+        "notions": _notions(assessment),
+        "metrics": _metrics(assessment),
+    }
+
+
+def _rate_tables(groups: list[GroupResult]) -> dict[str, ResultTable]:
+    small = [group.name for group in groups if group.small]
+    tables = {}
+    for name, (title, wanted) in _RATE_TABLES.items():
+        rates = [rate for rate in wanted if rate in groups[0].rates]
+        if not rates:
+            continue
+        sized = name == "groups"
+        tables[name] = ResultTable(
+            title,
+            [
+                Column("Group"),
+                *([Column("Rows", count), Column("Share of rows", percent)] if sized else []),
+                *(Column(title_of(rate), style_of(rate)) for rate in rates),
+            ],
+            [
+                [group.name, *_size(group, sized), *(group.rates[rate] for rate in rates)]
+                for group in groups
+            ],
+            [lacking(small, f"under {SMALL_GROUP} rows")] if small and sized else [],
+        )
+    if CELLS.keys() <= groups[0].rates.keys():
+        tables["confusion"] = ResultTable(
+            "Right and wrong decisions by group",
+            [Column("Group"), *(Column(title_of(cell), count) for cell in CELLS)],
+            [
+                [group.name, *(round(group.rates[cell].value or 0) for cell in CELLS)]
+                for group in groups
+            ],
+            ["Positive means favorable."],
+        )
+    return tables
+
+
+def _size(group: GroupResult, wanted: bool) -> list[Cell]:
+    return [group.n, group.share] if wanted else []
+
+
+def _notions(assessment: Assessment) -> ResultTable:
+    reasons: dict[str, list[str]] = defaultdict(list)
+    for name, notion in assessment.notions.items():
+        if notion.verdict == "inconclusive" and notion.gap.value is not None:
+            reasons[notion.explanation].append(title_of(name))
+    return ResultTable(
+        "Notions",
+        [
+            Column("Notion"),
+            Column("Largest gap", number),
+            Column("Score", number),
+            Column("Verdict"),
+        ],
+        [
+            [title_of(name), notion.gap, notion.score, VERDICTS[notion.verdict]]
+            for name, notion in assessment.notions.items()
+        ],
+        [
+            "The gap is the largest difference between two groups. The score runs from 0 (not met) "
+            "to 1 (met).",
+            *(f"{', '.join(titles)}: {reason}" for reason, titles in reasons.items()),
+        ],
+    )
+
+
+def _metrics(assessment: Assessment) -> ResultTable:
+    pair = assessment.pair
+    notes: dict[str, list[str]] = defaultdict(list)
+    for name, note in assessment.notes.items():
+        notes[note].append(title_of(name))
+    compared = (
+        f"Differences are {named(pair.unprivileged)} minus {named(pair.privileged)}, and ratios "
+        "the first over the second."
+    )
+    chosen = "" if pair.named else " These are the groups that fare worst and best in the data."
+    return ResultTable(
+        "Metrics",
+        [Column("Metric"), Column("Value", number)],
+        [[title_of(name), estimate] for name, estimate in assessment.metrics.items()],
+        [compared + chosen, *(f"{', '.join(titles)}: {note}" for note, titles in notes.items())],
+    )
+
+
+def utility_table(utility: Mapping[str, Estimate]) -> ResultTable:
+    return ResultTable(
+        PART_TITLES["utility"],
+        [Column("Metric"), Column("Value", number)],
+        [[title_of(name), estimate] for name, estimate in utility.items()],
+    )
+
+
+def absences(assessment: Assessment) -> dict[str, list[str]]:
+    """The titles of what could not be measured, by reason."""
+    titles: dict[str, list[str]] = defaultdict(list)
+    for name, reason in assessment.absent.items():
+        titles[reason].append(title_of(name))
+    return titles

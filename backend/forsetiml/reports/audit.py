@@ -1,0 +1,59 @@
+"""The report of an audit."""
+
+from forsetiml.auditing.result import Audit
+from forsetiml.auditing.wording import interval, number
+from forsetiml.reports.assessment_tables import absences, title_of
+from forsetiml.reports.audit_charts import group_charts, notion_chart, score_charts
+from forsetiml.reports.audit_tables import audit_tables, impact_tables
+from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.settings import list_settings, spell
+from forsetiml.tables.roles import Roles
+
+
+def audit_title(roles: Roles) -> str:
+    subject = roles.decision or roles.score or roles.target
+    return f"Audit of {subject} by {' and '.join(roles.sensitive)}"
+
+
+def audit_report(audit: Audit, origin: Origin) -> Report:
+    spec, cutoff = audit.spec, audit.cutoff
+    more = {
+        "Cutoff": cutoff
+        and f"{spell(cutoff.value)} ({'set' if cutoff.origin == 'set' else 'assumed'})",
+        "Scores may be probabilities": spec.probabilities if spec.roles.score else None,
+        "Adverse impact": spec.adverse_impact
+        and spec.adverse_impact.model_dump(exclude_defaults=True),
+    }
+    return Report(
+        template="audit.html",
+        origin=origin,
+        findings=audit.findings,
+        tables=audit_tables(audit),
+        details={
+            "audit": audit,
+            "figures": _figures(audit),
+            "group_charts": group_charts(audit),
+            "notion_chart": notion_chart(audit),
+            "score_charts": score_charts(audit),
+            "impact_tables": impact_tables(audit),
+            "absences": absences(audit),
+        },
+        rows=audit.rows,
+        notices=audit.notices,
+        settings=list_settings(spec.roles, more, spec.tolerances, spec.seed),
+        versions=audit.versions,
+    )
+
+
+def _figures(audit: Audit) -> list[tuple[str, str, str, str]]:
+    """The headline metrics: title, value, interval and sentence."""
+    return [
+        (
+            title_of(name),
+            "not defined" if estimate.value is None else number(estimate.value),
+            interval(estimate, number),
+            caption,
+        )
+        for name, caption in audit.captions.items()
+        if (estimate := audit.metrics.get(name))
+    ]

@@ -1,0 +1,207 @@
+"""The report of an experiment: the baseline beside its mitigated runs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from forsetiml.auditing.result import Finding
+from forsetiml.auditing.wording import Style, number, percent, with_interval
+from forsetiml.experiments.planning import ExperimentPlan
+from forsetiml.experiments.results import Run
+from forsetiml.experiments.spec import ExperimentSpec
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.reports.assessment_tables import (
+    absences,
+    assessment_tables,
+    style_of,
+    title_of,
+    utility_table,
+)
+from forsetiml.reports.charts import IntervalChart
+from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.settings import list_settings, spell
+from forsetiml.reports.table import Column, ResultTable, stacked
+
+_QUALITIES = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse", "r2")}
+_MOST_NOTIONS = 3
+_NOT_MEASURED = Estimate.undefined("This run's outputs cannot answer it.")
+
+
+def experiment_report(
+    spec: ExperimentSpec, plan: ExperimentPlan, runs: Sequence[Run], origin: Origin
+) -> Report:
+    """`runs` starts with the baseline."""
+    by_title = _by_title(runs)
+    qualities = _QUALITIES[spec.roles.problem]
+    notions = _main_notions(runs)
+    own_tables = {
+        title: assessment_tables(run) | {"utility": utility_table(run.utility)}
+        for title, run in by_title.items()
+    }
+    tables = {"runs": _comparison(by_title, qualities, notions), "costs": _costs(by_title)}
+    for name, first in next(iter(own_tables.values())).items():
+        alike = {
+            title: own[name]
+            for title, own in own_tables.items()
+            if name in own and own[name].columns == first.columns
+        }
+        tables[name] = stacked(first.title, "Run", alike)
+    more = {
+        "Models read the sensitive columns": spec.roles.use_sensitive,
+        "Features": plan.features,
+        "Model": spec.model,
+        "Model parameters": spec.parameters,
+        "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
+        "Baseline cutoff": runs[0].cutoff,
+    }
+    return Report(
+        template="experiment.html",
+        origin=origin,
+        findings=[
+            *_findings(by_title, qualities[0]),
+            *(
+                Finding(topic="columns", level="note", text=each.message)
+                for each in plan.notices
+                if each.kind == "determines_outcome"
+            ),
+        ],
+        tables=tables,
+        details={
+            "charts": _charts(by_title, qualities[0], notions, spec),
+            "runs": by_title,
+            "own_tables": own_tables,
+            "test_rows": plan.test_rows,
+            "spell": spell,
+            "absences": absences(runs[0]),
+        },
+        rows=plan.rows,
+        notices=plan.notices,
+        settings=list_settings(spec.roles, more, spec.tolerances, spec.seed),
+        versions=runs[0].versions,
+    )
+
+
+def _by_title(runs: Sequence[Run]) -> dict[str, Run]:
+    """A method can be applied twice with other parameters, so repeated titles are numbered."""
+    seen: Counter[str] = Counter()
+    titled = {}
+    for run in runs:
+        seen[run.title] += 1
+        titled[run.title + (f" ({seen[run.title]})" if seen[run.title] > 1 else "")] = run
+    return titled
+
+
+def _aims(run: Run) -> list[str]:
+    return [step.notion for step in run.steps if step.notion in run.notions]
+
+
+def _main_notions(runs: Sequence[Run]) -> list[str]:
+    aimed = [notion for notion, _ in Counter(n for run in runs for n in _aims(run)).most_common()]
+    return list(dict.fromkeys([*aimed, "statistical_parity", "equalized_odds"]))[:_MOST_NOTIONS]
+
+
+def _gap(run: Run, notion: str) -> Estimate:
+    return run.notions[notion].gap if notion in run.notions else _NOT_MEASURED
+
+
+def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
+    baseline, style = next(iter(runs.values())), style_of(quality)
+    measure = title_of(quality)
+    for title, run in runs.items():
+        notion = next(iter(_aims(run)), "statistical_parity")
+        gap = f"{title_of(notion).lower()} gap is {with_interval(_gap(run, notion), number)}"
+        if run is baseline:
+            sentences = [
+                f"Without mitigation, the {gap}.",
+                f"{measure}: {with_interval(run.utility[quality], style)}.",
+            ]
+        else:
+            before, after = (_point(each.utility[quality], style) for each in (baseline, run))
+            sentences = [
+                f"{title}: the {gap}, against {_point(_gap(baseline, notion), number)} before.",
+                f"{measure} goes from {before} to {after}.",
+            ]
+        sentences += run.flag_reasons.values()
+        if run.needs_group_at_decision:
+            sentences.append("It needs each person's group to decide.")
+        if run.randomizes:
+            sentences.append("It decides some people by chance.")
+        # A model that gives everyone one decision has no gap, and must not look like a success.
+        level = "note" if "degenerate" in run.flags else run.notions[notion].verdict
+        yield Finding(topic=notion, level=level, text=" ".join(sentences))
+
+
+def _point(estimate: Estimate, style: Style) -> str:
+    return with_interval(Estimate(value=estimate.value), style)
+
+
+def _comparison(
+    runs: dict[str, Run], qualities: Sequence[str], notions: Sequence[str]
+) -> ResultTable:
+    return ResultTable(
+        "Runs",
+        [
+            Column("Run"),
+            *(Column(title_of(name), style_of(name)) for name in qualities),
+            *(Column(f"{title_of(name)} gap", number) for name in notions),
+            Column("Flags"),
+        ],
+        [
+            [
+                title,
+                *(run.utility[name] for name in qualities),
+                *(_gap(run, name) for name in notions),
+                ", ".join(flag.replace("_", " ") for flag in run.flags),
+            ]
+            for title, run in runs.items()
+        ],
+    )
+
+
+def _costs(runs: dict[str, Run]) -> ResultTable:
+    return ResultTable(
+        "What each mitigation costs",
+        [
+            Column("Run"),
+            Column("Decisions changed", percent),
+            Column("Data distortion", percent),
+            Column("Training time ratio", number),
+            Column("Model size ratio", number),
+            Column("Needs the group"),
+            Column("Randomizes"),
+        ],
+        [
+            [
+                title,
+                cost.decisions_changed,
+                cost.data_distortion,
+                cost.training_time_ratio,
+                cost.model_size_ratio,
+                spell(run.needs_group_at_decision),
+                spell(run.randomizes),
+            ]
+            for title, run in runs.items()
+            if (cost := run.cost)
+        ],
+    )
+
+
+def _charts(
+    runs: dict[str, Run], quality: str, notions: Sequence[str], spec: ExperimentSpec
+) -> list[IntervalChart]:
+    baseline = next(iter(runs.values()))
+    gaps = [
+        IntervalChart.of(
+            f"{title_of(notion)} gap",
+            GLOSSARY[notion].meaning,
+            "Largest difference between two groups; lower is more even",
+            [(title, _gap(run, notion)) for title, run in runs.items()],
+            number,
+            {"tolerance": spec.tolerances.gap * baseline.notions[notion].scale},
+        )
+        for notion in notions
+        if notion in baseline.notions
+    ]
+    rows = [(title, run.utility[quality]) for title, run in runs.items()]
+    name = title_of(quality)
+    return [*gaps, IntervalChart.of(name, "", name, rows, style_of(quality), spanning=())]

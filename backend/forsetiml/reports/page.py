@@ -1,0 +1,60 @@
+"""What every kind of report consists of, and the page that it becomes."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from forsetiml.auditing import wording
+from forsetiml.auditing.result import Finding
+from forsetiml.reports.table import ResultTable
+from forsetiml.tables.problem import Notice, RowAccount
+from forsetiml.tables.spelling import require
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Which analysis of which data a report is about."""
+
+    title: str
+    data_name: str
+    data_hash: str
+    created: datetime
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    template: str
+    """A file in templates/ that extends base.html."""
+    origin: Origin
+    findings: list[Finding]
+    tables: dict[str, ResultTable]
+    """Everything that can be exported, by name."""
+    details: dict[str, Any]
+    """Whatever else the template shows."""
+    rows: RowAccount
+    notices: list[Notice]
+    settings: dict[str, str]
+    versions: dict[str, str]
+
+    def html(self) -> str:
+        return _templates().get_template(self.template).render(vars(self), **self.details)
+
+    def table(self, name: str) -> ResultTable:
+        return self.tables[require(name, self.tables, "table", "table")]
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("forsetiml.reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["count"] = wording.count
+    return environment

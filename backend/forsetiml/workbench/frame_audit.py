@@ -1,0 +1,90 @@
+"""`forsetiml.audit`: an audit of a pandas frame, with nothing stored."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from html import escape
+from typing import Any
+
+import pandas as pd
+from pydantic import PrivateAttr, ValidationError
+
+from forsetiml.auditing.result import Audit
+from forsetiml.auditing.run import run_audit
+from forsetiml.auditing.spec import AuditSpec
+from forsetiml.errors import input_error_from
+from forsetiml.reports.audit import audit_report, audit_title
+from forsetiml.reports.export import plain_columns
+from forsetiml.reports.page import Origin, Report
+from forsetiml.storage.files import content_hash
+from forsetiml.tables.frames import table_from_frame
+from forsetiml.tables.keywords import roles_from_keywords
+from forsetiml.tables.parquet import to_parquet
+
+
+class FrameAudit(Audit):
+    """An audit that shows as its report in a notebook."""
+
+    _data_hash: str = PrivateAttr()
+
+    def to_html(self) -> str:
+        """The report, as one self-contained page."""
+        return self._report().html()
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of the report's tables, such as `groups`, `notions` or `proxies`."""
+        return pd.DataFrame(plain_columns(self._report().table(name)))
+
+    def _report(self) -> Report:
+        title = audit_title(self.spec.roles)
+        return audit_report(self, Origin(title, "A data frame", self._data_hash, datetime.now(UTC)))
+
+    def _repr_html_(self) -> str:
+        # A frame of its own keeps the report's styles out of the notebook.
+        return (
+            f'<iframe title="Audit report" sandbox srcdoc="{escape(self.to_html())}" '
+            'style="width: 100%; height: 720px; border: 1px solid #d5dae1"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        findings = (f"- [{finding.level}] {finding.text}" for finding in self.findings)
+        return "\n".join([audit_title(self.spec.roles), *findings])
+
+    __str__ = __repr__
+
+
+def audit(
+    frame: pd.DataFrame,
+    *,
+    cutoff: float | None = None,
+    probabilities: bool = True,
+    tolerances: Mapping[str, float] | None = None,
+    adverse_impact: Mapping[str, Any] | None = None,
+    scan: bool = True,
+    proxies: bool = True,
+    seed: int = 0,
+    **roles: Any,
+) -> FrameAudit:
+    """Audit a frame's outcomes, decisions or scores.
+
+    `roles` name the columns as the command's options do: `sensitive`, `target` and `favorable`,
+    `decision` and `favorable_decision`, `score` and `favorable_score`, and so on. `tolerances`
+    has the keys `gap` and `ratio`; `adverse_impact` has `sex`, `race`, `unknown` and
+    `exclude_small`. Bad input raises `forsetiml.InputError`.
+    """
+    try:
+        spec = AuditSpec(
+            roles=roles_from_keywords(**roles),
+            cutoff=cutoff,
+            probabilities=probabilities,
+            tolerances=tolerances or {},
+            adverse_impact=adverse_impact,
+            scan=scan,
+            proxies=proxies,
+            seed=seed,
+        )
+    except ValidationError as error:
+        raise input_error_from(error) from None
+    table = table_from_frame(frame)
+    result = FrameAudit(**dict(run_audit(table, spec)))
+    result._data_hash = content_hash(to_parquet(table))
+    return result

@@ -1,0 +1,64 @@
+"""Reports and table exports of stored analyses."""
+
+from collections.abc import Callable
+
+from forsetiml.errors import InputError
+from forsetiml.reports.audit import audit_report
+from forsetiml.reports.experiment import experiment_report
+from forsetiml.reports.page import Origin, Report
+from forsetiml.schema import Result
+from forsetiml.storage.records import AnalysisRecord
+from forsetiml.storage.store import find
+from forsetiml.workbench import audits, experiments
+from forsetiml.workbench.analyses import AnalysisHeader
+from forsetiml.workbench.bench import Workbench
+
+
+class ExportableTable(Result):
+    name: str
+    title: str
+
+
+class ExportableTables(Result):
+    tables: list[ExportableTable]
+
+
+def origin_of(header: AnalysisHeader) -> Origin:
+    return Origin(header.name, header.dataset_name, header.data_hash, header.created_at, header.id)
+
+
+def _of_audit(bench: Workbench, audit_id: str) -> Report:
+    stored = audits.get_audit(bench, audit_id)
+    if stored.result is None:
+        raise InputError("This audit has not finished, so there is nothing to report.")
+    return audit_report(stored.result, origin_of(stored))
+
+
+def _of_experiment(bench: Workbench, experiment_id: str) -> Report:
+    stored = experiments.get_experiment(bench, experiment_id)
+    if not stored.runs:
+        raise InputError("No run of this experiment has finished, so there is nothing to report.")
+    return experiment_report(stored.spec, stored.plan, stored.runs, origin_of(stored))
+
+
+REPORTS: dict[str, Callable[[Workbench, str], Report]] = {
+    audits.KIND: _of_audit,
+    experiments.KIND: _of_experiment,
+}
+
+
+def get_report(bench: Workbench, analysis_id: str) -> Report:
+    with bench.store.reading() as session:
+        kind = find(session, AnalysisRecord, analysis_id).kind
+    if kind not in REPORTS:
+        raise InputError(
+            f"There is no report for the kind {kind!r}, only for: {', '.join(REPORTS)}."
+        )
+    return REPORTS[kind](bench, analysis_id)
+
+
+def exportable_tables(bench: Workbench, analysis_id: str) -> ExportableTables:
+    tables = get_report(bench, analysis_id).tables
+    return ExportableTables(
+        tables=[ExportableTable(name=name, title=table.title) for name, table in tables.items()]
+    )
