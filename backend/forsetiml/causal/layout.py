@@ -61,10 +61,8 @@ def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
             raise InputError(f"There is no column {name!r} to leave out.", "omitted")
 
     # Of two twins the first stays: a static one, else a numeric one, whose values have an order.
-    candidates = sorted(
-        (name for name in problem.columns.columns if name not in sensitive),
-        key=lambda name: (name not in static, is_nominal(problem.columns[name]), name),
-    )
+    candidates = [name for name in problem.columns.columns if name not in sensitive]
+    candidates.sort(key=lambda name: (name not in static, is_nominal(problem.columns[name]), name))
     kept: dict[str, _Fingerprint] = {}
     twins, left_out = {}, {}
     outcome_print = _Fingerprint(pd.Series(outcome))
