@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forsetiml.causal.analysis import ModelDecisions, discover_for_model, measure
-from forsetiml.causal.discovery import discover
+from forsetiml.causal.analysis import ModelDecisions, discover_for_model, measure, pose_question
+from forsetiml.causal.discovery import discover, with_decisions
 from forsetiml.causal.graph import draw_graph
 from forsetiml.causal.spec import CausalSpec
 from tests.causal.worlds import WORLDS, problem_of
@@ -13,7 +13,7 @@ SPEC = CausalSpec()
 
 def measured(frame, **roles):
     problem = problem_of(frame, **roles)
-    return measure(problem, discover(problem, SPEC, refits=0), SPEC)
+    return measure(problem, pose_question(discover(problem, SPEC, refits=0), SPEC))
 
 
 def test_a_blind_model_has_no_direct_effect_and_still_flips_decisions():
@@ -26,13 +26,15 @@ def test_a_blind_model_has_no_direct_effect_and_still_flips_decisions():
 
     judged = np.arange(4_000, 8_000)
     model = ModelDecisions(judged, decide(problem.columns)[judged], ["skill", "hours"], decide)
-    found = measure(problem, discovery, SPEC, model)
+    question = pose_question(discovery, SPEC)
+    found = measure(problem, question, model)
     as_u, as_p = (decide(world.draw(200_000, 1, in_skill=group)) for group in (1, 0))
     assert found.effects.direct.value == pytest.approx(0, abs=0.01)
     assert found.effects.indirect.value == pytest.approx((as_u - as_p).mean(), abs=0.04)
     flips = found.counterfactual_fairness
     assert flips.low <= (as_u != as_p).mean() <= flips.high < flips.low + 0.12
-    graph = draw_graph(discover_for_model(problem, discovery, model, 0), SPEC)
+    decisions = discover_for_model(problem, question, discovery.nodes, model)
+    graph = draw_graph(with_decisions(discovery, decisions), SPEC)
     assert [edge.source for edge in graph.edges if edge.target == "y"] == ["skill"]
 
 
@@ -65,7 +67,7 @@ def test_crossed_sensitive_columns_are_each_a_source():
     discovery = discover(problem, SPEC, refits=0)
     paths = draw_graph(discovery, SPEC).no_unresolved_discrimination.paths
     assert {path.nodes[0] for path in paths} == {"group", "age"}
-    effects = measure(problem, discovery, SPEC).effects
+    effects = measure(problem, pose_question(discovery, SPEC)).effects
     assert effects.total.value == pytest.approx(effects.observed.value)
 
 

@@ -6,7 +6,7 @@ Only roles and the user's own statements decide this, never a learned direction 
 import networkx as nx
 
 from forsetiml.causal.discovery import Discovery
-from forsetiml.causal.graph import acyclic_graph, marked_columns, with_uncertain_reversed
+from forsetiml.causal.graph import acyclic_graph, with_uncertain_reversed
 from forsetiml.causal.rules import Rules
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.schema import Result
@@ -43,7 +43,7 @@ def plan_adjustment(discovery: Discovery, spec: CausalSpec) -> Adjustment:
         if name not in unreached
         and (rules.allows(name, layout.target) or nx.has_path(learned, name, layout.target))
     ]
-    resolving = marked_columns(discovery, spec)[1].intersection(mediators)
+    resolving = rules.resolving.intersection(mediators)
     stages = _stages(mediators, rules, resolving)
     leading = sum(not resolving.isdisjoint(stage) for stage in stages)
     come_first = resolving == {name for stage in stages[:leading] for name in stage}

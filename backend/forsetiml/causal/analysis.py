@@ -8,10 +8,11 @@ from forsetiml.causal.discovery import Discovery, discover, discover_decisions
 from forsetiml.causal.effects import Effects, WaterfallStep, decompose
 from forsetiml.causal.effort import EffortGap, equality_of_effort
 from forsetiml.causal.graph import CausalGraph, draw_graph
-from forsetiml.causal.layout import recorded_outcome
+from forsetiml.causal.layout import Layout, recorded_outcome
 from forsetiml.causal.overlap import Revealing
 from forsetiml.causal.sample import Sample
 from forsetiml.causal.spec import CausalSpec, ColumnLink
+from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.progress import report_progress
@@ -29,6 +30,16 @@ class ModelDecisions:
     inputs: list[str]
     """The columns that it reads, with the sensitive ones if it needs the group."""
     decide: Decide
+
+
+class Question(Result):
+    """All that the effects depend on, so that other changes to a graph need no new estimate."""
+
+    layout: Layout
+    pair: GroupPair
+    adjustment: Adjustment
+    effort: str | None
+    seed: int
 
 
 class Measurement(Result):
@@ -56,7 +67,7 @@ class CausalAnalysis(CausalGraph, Measurement):
 def analyze(problem: Problem, spec: CausalSpec) -> CausalAnalysis:
     discovery = discover(problem, spec)
     graph = draw_graph(discovery, spec)
-    return combine(graph, measure(problem, discovery, spec))
+    return combine(graph, measure(problem, pose_question(discovery, spec)))
 
 
 def combine(graph: CausalGraph, measurement: Measurement) -> CausalAnalysis:
@@ -73,18 +84,27 @@ def combine(graph: CausalGraph, measurement: Measurement) -> CausalAnalysis:
     return CausalAnalysis(**dict(graph), **dict(measurement), metrics=metrics)
 
 
+def pose_question(discovery: Discovery, spec: CausalSpec) -> Question:
+    layout, adjustment = discovery.layout, plan_adjustment(discovery, spec)
+    chosen = layout.resolve([spec.effort] if spec.effort else [], "effort")
+    if not set(chosen) <= set(layout.changeable):
+        raise InputError(f"{spec.effort!r} is nothing that a person can change.", "effort")
+    effort = next((name for name in chosen if name in adjustment.mediators), None)
+    return Question(
+        layout=layout, pair=discovery.pair, adjustment=adjustment, effort=effort, seed=spec.seed
+    )
+
+
 def measure(
-    problem: Problem, discovery: Discovery, spec: CausalSpec, model: ModelDecisions | None = None
+    problem: Problem, question: Question, model: ModelDecisions | None = None
 ) -> Measurement:
     """The effects on the recorded outcome, or on a model's decisions."""
-    layout, pair = discovery.layout, discovery.pair
+    layout, pair, adjustment = question.layout, question.pair, question.adjustment
     recorded = Sample.of(problem, layout, pair, recorded_outcome(problem)[1]).compared()
     sample = recorded
     if model is not None:
         sample = Sample.of(problem, layout, pair, model.decisions, model.positions).compared()
-        spec = without_target_edges(spec, layout.target)
-    adjustment = plan_adjustment(discovery, spec)
-    found = decompose(sample, adjustment, spec.seed)
+    found = decompose(sample, adjustment, question.seed)
     if found.effects.total.value is None:
         counterfactual = found.effects.total
         effort = EffortGap(column=None, candidates=[], difference=found.effects.total)
@@ -92,12 +112,9 @@ def measure(
         report_progress(0.65, "Moving rows to the other group")
         decide = model.decide if model else None
         counterfactual = counterfactual_change(
-            problem, recorded, sample, pair, adjustment.covariates, decide, spec.seed
+            problem, recorded, sample, pair, adjustment.covariates, decide, question.seed
         )
-        chosen = layout.resolve([spec.effort] if spec.effort else [], "effort")
-        effort = equality_of_effort(
-            sample, adjustment.covariates, adjustment.mediators, next(iter(chosen), None)
-        )
+        effort = equality_of_effort(sample, adjustment.covariates, adjustment.mediators, question.effort)
     return Measurement(
         pair=pair,
         rows=len(sample),
@@ -112,11 +129,11 @@ def measure(
 
 
 def discover_for_model(
-    problem: Problem, discovery: Discovery, model: ModelDecisions, seed: int
+    problem: Problem, question: Question, nodes: list[str], model: ModelDecisions
 ) -> Discovery:
-    """The graph with the model's decisions as its target. Draw it `without_target_edges`."""
-    sample = Sample.of(problem, discovery.layout, discovery.pair, model.decisions, model.positions)
-    return discover_decisions(discovery, sample, model.inputs, seed)
+    """Only the edges into the model's decisions; `with_decisions` joins them to a graph."""
+    sample = Sample.of(problem, question.layout, question.pair, model.decisions, model.positions)
+    return discover_decisions(sample, question.layout, question.pair, nodes, model.inputs, question.seed)
 
 
 def without_target_edges(spec: CausalSpec, target: str) -> CausalSpec:

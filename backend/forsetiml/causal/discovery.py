@@ -68,22 +68,21 @@ def discover(problem: Problem, spec: CausalSpec, refits: int = REFITS) -> Discov
 
 
 def discover_decisions(
-    discovery: Discovery, sample: Sample, inputs: Sequence[str], seed: int
+    sample: Sample, layout: Layout, pair: GroupPair, nodes: list[str], inputs: Sequence[str], seed: int
 ) -> Discovery:
-    """The same graph with a model's decisions in the target's place, caused only by `inputs`."""
-    layout, nodes = discovery.layout, discovery.nodes
-    read = layout.resolve(inputs, "inputs")
-    allowed = np.outer(np.isin(nodes, read), np.array(nodes) == layout.target)
+    """The edges into a model's decisions, which only its `inputs` can cause."""
+    allowed = np.outer(np.isin(nodes, layout.resolve(inputs, "inputs")), np.isin(nodes, layout.target))
     scores = score_columns(sample, layout)[nodes]
-    nothing = np.zeros_like(allowed)
-    found = _learn(
-        sample, scores, layout, discovery.pair, allowed, nothing, len(discovery.refits), seed
-    )
-    into_target = np.array(nodes) == layout.target
+    return _learn(sample, scores, layout, pair, allowed, np.zeros_like(allowed), REFITS, seed)
+
+
+def with_decisions(discovery: Discovery, decisions: Discovery) -> Discovery:
+    """The same graph with the model's decisions in the target's place."""
+    into_target = np.isin(discovery.nodes, discovery.layout.target)
     at_target = into_target[:, None] | into_target
     return discovery.model_copy(
         update={
-            field: np.where(at_target, getattr(found, field), getattr(discovery, field)).tolist()
+            field: np.where(at_target, getattr(decisions, field), getattr(discovery, field)).tolist()
             for field in ("weights", "refits", "pc_links")
             if getattr(discovery, field)
         }

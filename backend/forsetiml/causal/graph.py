@@ -10,7 +10,6 @@ from forsetiml.causal.discovery import Discovery, Matrix
 from forsetiml.causal.paths import PathCheck, check_paths, count_failing, on_some_path
 from forsetiml.causal.rules import Arc, Rules
 from forsetiml.causal.spec import CausalSpec, ColumnLink
-from forsetiml.errors import InputError
 from forsetiml.schema import Result
 
 NodeRole = Literal["sensitive", "target", "confounder", "mediator", "static", "other"]
@@ -60,7 +59,7 @@ def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
     threshold = spec.threshold or discovery.threshold
     dag = acyclic_graph(discovery.nodes, discovery.weights, rules, threshold)
     either_way = with_uncertain_reversed(dag, rules)
-    proxies, resolving = marked_columns(discovery, spec)
+    proxies, resolving = rules.proxies, rules.resolving
     mediators = on_some_path(either_way, layout.sensitive, layout.target)
     confounders = _confounders(either_way, discovery)
     roles: dict[str, NodeRole] = {
@@ -105,19 +104,6 @@ def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
         left_out=layout.left_out,
         undrawn=[name for name in layout.names if name not in dag],
     )
-
-
-def marked_columns(discovery: Discovery, spec: CausalSpec) -> tuple[set[str], set[str]]:
-    """The proxies and the resolving columns."""
-    layout = discovery.layout
-    proxies = set(layout.resolve(spec.proxies, "proxies"))
-    resolving = set(layout.resolve(spec.resolving, "resolving"))
-    for field, names in (("proxies", proxies), ("resolving", resolving)):
-        for name in sorted(names & {layout.target, *layout.sensitive}):
-            raise InputError(f"{name!r} is an end of every path, so it cannot be marked.", field)
-    for name in sorted(proxies & resolving):
-        raise InputError(f"{name!r} cannot be both a proxy and resolving.", "resolving")
-    return proxies, resolving
 
 
 def acyclic_graph(

@@ -1,4 +1,4 @@
-"""Which edges may exist and which must, from the roles and the user's knowledge."""
+"""A spec checked against the roles: which edges may exist, which must, and what is marked."""
 
 from collections.abc import Iterable
 from itertools import combinations, product
@@ -28,6 +28,10 @@ class Rules:
                 self._require(*arc, field)
         for source, target in nx.transitive_closure_dag(self.required).edges:
             self._reasons.setdefault((target, source), "it would close a cycle")
+        self.proxies = self._marked(spec.proxies, "proxies")
+        self.resolving = self._marked(spec.resolving, "resolving")
+        if both := self.proxies & self.resolving:
+            raise InputError(f"{min(both)!r} cannot be both a proxy and resolving.", "resolving")
 
     def arcs(self, links: Iterable[ColumnLink], field: str) -> list[Arc]:
         """The links between columns that take part."""
@@ -54,6 +58,12 @@ class Rules:
 
     def allows(self, source: str, target: str) -> bool:
         return self.objection(source, target) is None
+
+    def _marked(self, names: list[str], field: str) -> set[str]:
+        marked = set(self.layout.resolve(names, field))
+        if ends := marked & {self.layout.target, *self.layout.sensitive}:
+            raise InputError(f"{min(ends)!r} is an end of the paths, so it takes no mark.", field)
+        return marked
 
     def _forbid_against_tiers(self, named: list[list[str]]) -> None:
         tiers = [self.layout.resolve(tier, "tiers") for tier in named]

@@ -1,0 +1,139 @@
+"""`forsetiml causal`"""
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from forsetiml.cli.options import AsJson, Names, RoleOptions, Seed, TableFile
+from forsetiml.cli.output import print_json, print_table, say, show_estimate
+from forsetiml.cli.session import follow, open_workbench
+from forsetiml.errors import InputError
+
+if TYPE_CHECKING:
+    from forsetiml.causal.analysis import CausalAnalysis
+
+_PATHS_SHOWN = 5
+
+
+def causal(
+    source: TableFile,
+    role_options: RoleOptions,
+    proxy: Annotated[Names, Option(metavar="COL", help="A stand-in for the group.")] = None,
+    resolving: Annotated[
+        Names, Option(metavar="COL", help="A column through which the group may act.")
+    ] = None,
+    tier: Annotated[
+        Names, Option(metavar="COL,COL", help="Columns of one tier; earliest tier first.")
+    ] = None,
+    forbid: Annotated[Names, Option(metavar="COL->COL", help="An impossible edge.")] = None,
+    require: Annotated[Names, Option(metavar="COL->COL", help="A known edge.")] = None,
+    omit: Annotated[
+        Names, Option(metavar="COL", help="Leave out of this analysis, though a run reads it.")
+    ] = None,
+    effort: Annotated[
+        str | None, Option(metavar="COL", help="The column for equality of effort.")
+    ] = None,
+    threshold: Annotated[float | None, Option(help="The weakest edge to show.")] = None,
+    run: Annotated[
+        str | None, Option(metavar="ID", help="Explain this run's decisions instead.")
+    ] = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Find the paths from the sensitive column to the outcome, and how much goes through each."""
+    from forsetiml.causal.spec import CausalConstraints, CausalSpec
+    from forsetiml.workbench.causal import analyze_dataset
+
+    roles = role_options.roles()
+    spec = CausalSpec(
+        constraints=CausalConstraints(
+            forbidden=_links(forbid, "--forbid"),
+            required=_links(require, "--require"),
+            tiers=[[name.strip() for name in names.split(",")] for names in tier or ()],
+            omitted=omit or [],
+        ),
+        proxies=proxy or [],
+        resolving=resolving or [],
+        effort=effort,
+        threshold=threshold,
+        seed=seed,
+    )
+    with open_workbench() as bench:
+        dataset_id = source.store(bench, roles)
+        result = analyze_dataset(bench, dataset_id, roles, spec, run, partial(follow, bench))
+    if as_json:
+        print_json(result)
+    else:
+        _print_graph(result)
+        _print_effects(result)
+
+
+def _links(texts: Names, option: str) -> list[dict[str, str]]:
+    links = []
+    for text in texts or ():
+        source, arrow, target = text.partition("->")
+        if not arrow:
+            raise InputError(f"{option} takes 'SOURCE->TARGET', not {text!r}.")
+        links.append({"source": source.strip(), "target": target.strip()})
+    return links
+
+
+def _print_graph(result: "CausalAnalysis") -> None:
+    print_table(
+        f"Edges of weight {result.threshold:g} or more",
+        ["From", "To", "Weight", "Stability", "Direction", "PC agrees"],
+        [
+            [
+                edge.source,
+                edge.target,
+                f"{edge.weight:+.2f}" if edge.signed else f"{abs(edge.weight):.2f}",
+                f"{edge.stability:.0%}",
+                "fixed" if edge.certain else "uncertain",
+                "yes" if edge.pc_agrees else "no",
+            ]
+            for edge in result.edges
+        ],
+    )
+    say(f"Mediators: {', '.join(result.mediators) or 'none'}")
+    say(f"Confounders: {', '.join(result.confounders) or 'none'}")
+    for name, reason in result.left_out.items():
+        say(f"{name} takes no part. {reason}")
+    for title, check in (
+        ("Paths through a proxy", result.no_proxy_discrimination),
+        ("Paths through no resolving column", result.no_unresolved_discrimination),
+    ):
+        count = "" if check.failing.value is None else f" {check.failing.value:,.0f}."
+        say(f"\n{title}:{count} {check.reason or ''}".rstrip())
+        for path in check.paths[:_PATHS_SHOWN]:
+            say(f"  {' -> '.join(path.nodes)}{'' if path.certain else ' (uncertain direction)'}")
+
+
+def _print_effects(result: "CausalAnalysis") -> None:
+    effects, pair = result.effects, result.pair
+    ordered = [step for step in result.waterfall if step.kind == "indirect"]
+    rows = {
+        "Observed gap": effects.observed,
+        "Confounded part": effects.confounded,
+        "Total effect": effects.total,
+        "Direct effect": effects.direct,
+        "Indirect effect": effects.indirect,
+        **{f"  through {', '.join(s.columns)}": s.effect for s in ordered if len(ordered) > 1},
+        "Effect on the treated": effects.on_treated,
+        "Effect along unresolved paths": effects.path_specific,
+        "Counterfactual change": result.counterfactual_fairness,
+        f"Extra effort ({result.effort.column or 'no column'})": result.effort.difference,
+    }
+    say("")
+    print_table(
+        f"{pair.unprivileged} minus {pair.privileged}, on {result.rows:,} rows",
+        ["Measure", "Value [95% interval]"],
+        [[title, show_estimate(estimate)] for title, estimate in rows.items()],
+    )
+    for reason in dict.fromkeys(estimate.reason for estimate in rows.values() if estimate.reason):
+        say(f"Undefined: {reason}")
+    if result.revealing:
+        say(f"To redo the analysis without it, add --omit {result.revealing.column!r}.")
+    if not result.adjustment.covariates:
+        say("No column is --static, so nothing was adjusted for as a confounder.")
+    say("These figures assume that no common cause is missing from the table. Data cannot show that.")

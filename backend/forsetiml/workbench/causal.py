@@ -1,0 +1,230 @@
+"""A data set's causal graph, with the user's edits, and the effects on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from forsetiml.causal.analysis import CausalAnalysis, combine, pose_question, without_target_edges
+from forsetiml.causal.discovery import Discovery, with_decisions
+from forsetiml.causal.edits import EdgeEdit, apply_edit
+from forsetiml.causal.graph import CausalGraph, draw_graph
+from forsetiml.causal.layout import lay_out
+from forsetiml.causal.rules import Rules
+from forsetiml.causal.spec import CausalSpec
+from forsetiml.errors import InputError
+from forsetiml.jobs.status import UNFINISHED, Job
+from forsetiml.schema import Result
+from forsetiml.storage.records import AnalysisRecord, DatasetRecord
+from forsetiml.storage.store import find
+from forsetiml.tables.preparation import prepare
+from forsetiml.tables.roles import Roles
+from forsetiml.workbench.analyses import start_analysis
+from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.causal_tasks import (
+    DISCOVER,
+    MEASURE,
+    DiscoveryTask,
+    EffectsTask,
+    JudgedRun,
+    Measured,
+)
+from forsetiml.workbench.datasets import get_dataset
+from forsetiml.workbench.runs import get_run, run_files
+
+KIND = "causal"
+_ROLES_THAT_MAY_DIFFER = {"static", "legitimate", "use_sensitive"}
+
+
+class RunChoice(Result):
+    id: str
+    title: str
+    experiment: str
+
+
+class CausalView(Result):
+    spec: CausalSpec | None
+    """None until an analysis is started."""
+    runs: list[RunChoice]
+    """The runs that were trained with the data set's present roles."""
+    graph: CausalGraph | None = None
+    analysis: CausalAnalysis | None = None
+    job: Job | None = None
+    """The job of the first step that has no result."""
+    conflict: str | None = None
+    """Why the stored spec no longer fits, after a change of roles."""
+
+
+@dataclass(frozen=True)
+class _Progress:
+    discovery: Discovery | None = None
+    graph: CausalGraph | None = None
+    analysis: CausalAnalysis | None = None
+    pending: DiscoveryTask | EffectsTask | None = None
+    job: Job | None = None
+
+
+def causal_view(
+    bench: Workbench, dataset_id: str, run_id: str | None = None, *, start: bool = False
+) -> CausalView:
+    """The stored analysis as far as it is computed; `start` also begins its next step."""
+    roles, spec = _roles(bench, dataset_id), _saved_spec(bench, dataset_id)
+    runs = _matching_runs(bench, dataset_id, roles)
+    if spec is None:
+        return CausalView(spec=None, runs=runs)
+    _check_run(runs, run_id)
+    try:
+        found = _progress(bench, dataset_id, roles, spec, run_id)
+    except InputError as error:
+        return CausalView(spec=spec, runs=runs, conflict=error.message)
+    job = found.job
+    if start and found.pending and not job:
+        job = _start(bench, dataset_id, found.pending)
+    return CausalView(spec=spec, runs=runs, graph=found.graph, analysis=found.analysis, job=job)
+
+
+def save_causal_spec(
+    bench: Workbench, dataset_id: str, spec: CausalSpec, run_id: str | None = None
+) -> CausalView:
+    """Store the user's knowledge and marks if they fit, and start whatever they make necessary."""
+    superseded = causal_view(bench, dataset_id, run_id).job
+    _progress(bench, dataset_id, _roles(bench, dataset_id), spec, None)
+    with bench.store.writing() as session:
+        dataset = find(session, DatasetRecord, dataset_id)
+        record = _newest(session, dataset_id, KIND)
+        record = record or AnalysisRecord(kind=KIND, name="Causal graph", dataset=dataset)
+        record.spec = spec.model_dump(mode="json")
+        session.add(record)
+    view = causal_view(bench, dataset_id, run_id, start=True)
+    if superseded and superseded.state in UNFINISHED and superseded.id != (view.job and view.job.id):
+        bench.store.delete(AnalysisRecord, superseded.analysis_id)
+    return view
+
+
+def edit_causal_graph(bench: Workbench, dataset_id: str, edit: EdgeEdit) -> CausalView:
+    spec = _saved_spec(bench, dataset_id)
+    roles = _roles(bench, dataset_id)
+    if not (spec and (discovery := _progress(bench, dataset_id, roles, spec, None).discovery)):
+        raise InputError("There is no graph to edit until it has been learned.")
+    return save_causal_spec(bench, dataset_id, apply_edit(discovery, spec, edit))
+
+
+def analyze_dataset(
+    bench: Workbench,
+    dataset_id: str,
+    roles: Roles,
+    spec: CausalSpec,
+    run_id: str | None,
+    wait: Callable[[Job], Job],
+) -> CausalAnalysis:
+    """A whole analysis at once. The graph that the dashboard keeps stays as it is."""
+    _check_run(_matching_runs(bench, dataset_id, roles), run_id)
+    while (found := _progress(bench, dataset_id, roles, spec, run_id)).pending:
+        wait(_start(bench, dataset_id, found.pending)).raise_on_failure()
+    assert found.analysis is not None
+    return found.analysis
+
+
+def _progress(
+    bench: Workbench, dataset_id: str, roles: Roles, spec: CausalSpec, run_id: str | None
+) -> _Progress:
+    """Raises InputError where the spec does not fit the roles."""
+    learning = DiscoveryTask(roles=roles, constraints=spec.constraints, seed=spec.seed)
+    stored, job = _stored(bench, dataset_id, learning)
+    if stored is None:
+        if job is None:
+            layout = lay_out(prepare(bench.table(dataset_id), roles), spec.constraints.omitted)
+            Rules(layout, spec)
+        return _Progress(pending=learning, job=job)
+
+    discovery = Discovery.model_validate(stored)
+    graph = draw_graph(discovery, spec)
+    run = None
+    if run_id:
+        spec = without_target_edges(spec, discovery.layout.target)
+        run = JudgedRun(id=run_id, spec=get_run(bench, run_id).spec, nodes=discovery.nodes)
+    measuring = EffectsTask(roles=roles, question=pose_question(discovery, spec), run=run)
+    stored, job = _stored(bench, dataset_id, measuring)
+    if stored is None:
+        return _Progress(discovery, None if run else graph, pending=measuring, job=job)
+    measured = Measured.model_validate(stored)
+    if measured.decisions:
+        graph = draw_graph(with_decisions(discovery, measured.decisions), spec)
+    return _Progress(discovery, graph, combine(graph, measured.measurement))
+
+
+def _stored(
+    bench: Workbench, dataset_id: str, task: DiscoveryTask | EffectsTask
+) -> tuple[JsonValue, Job | None]:
+    """The task's result, or else the job that is to make it."""
+    kind = DISCOVER if isinstance(task, DiscoveryTask) else MEASURE
+    wanted = task.model_dump(mode="json")
+    with bench.store.reading() as session:
+        for record in _records(session, dataset_id, kind.name):
+            if record.spec == wanted:
+                # The job first: it may end between the two reads, and then the result is there.
+                job = Job.of(record.jobs[-1])
+                return record.result, job
+    return None, None
+
+
+def _start(bench: Workbench, dataset_id: str, step: DiscoveryTask | EffectsTask) -> Job:
+    parent_id = None
+    if isinstance(step, DiscoveryTask):
+        task = DISCOVER.task("Learning the graph", step)
+    elif step.run:
+        task = MEASURE.task("Estimating the effects", step, run_files(bench, step.run.id))
+        parent_id = get_run(bench, step.run.id).experiment.id
+    else:
+        task = MEASURE.task("Estimating the effects", step)
+    return start_analysis(
+        bench,
+        kind=task.kind,
+        name=task.kind.capitalize(),
+        dataset_id=dataset_id,
+        spec=step,
+        tasks=[task],
+        parent_id=parent_id,
+    )
+
+
+def _records(session: Session, dataset_id: str, kind: str) -> list[AnalysisRecord]:
+    """Newest first."""
+    query = select(AnalysisRecord).filter_by(dataset_id=dataset_id, kind=kind)
+    return list(session.scalars(query.order_by(AnalysisRecord.created_at.desc())))
+
+
+def _newest(session: Session, dataset_id: str, kind: str) -> AnalysisRecord | None:
+    return next(iter(_records(session, dataset_id, kind)), None)
+
+
+def _saved_spec(bench: Workbench, dataset_id: str) -> CausalSpec | None:
+    with bench.store.reading() as session:
+        record = _newest(session, dataset_id, KIND)
+        return CausalSpec.model_validate(record.spec) if record else None
+
+
+def _roles(bench: Workbench, dataset_id: str) -> Roles:
+    if (roles := get_dataset(bench, dataset_id).roles) is None:
+        raise InputError("Choose the data set's target and sensitive columns first.", "roles")
+    return roles
+
+
+def _matching_runs(bench: Workbench, dataset_id: str, roles: Roles) -> list[RunChoice]:
+    def essence(given: Roles) -> dict[str, JsonValue]:
+        return given.model_dump(exclude=_ROLES_THAT_MAY_DIFFER)
+
+    with bench.store.reading() as session:
+        return [
+            RunChoice(id=run.id, title=run.summary["title"], experiment=experiment.name)
+            for experiment in _records(session, dataset_id, "experiment")
+            if essence(Roles.model_validate(experiment.spec["roles"])) == essence(roles)
+            for run in experiment.runs
+        ]
+
+
+def _check_run(runs: list[RunChoice], run_id: str | None) -> None:
+    if run_id and all(run.id != run_id for run in runs):
+        raise InputError(f"No run {run_id!r} was trained on this data with these roles.", "run_id")

@@ -1,0 +1,92 @@
+"""The two slow steps of a causal analysis. Each result is stored under the spec that made it."""
+
+from importlib.metadata import version
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from forsetiml.causal.analysis import (
+    Measurement,
+    ModelDecisions,
+    Question,
+    discover_for_model,
+    measure,
+)
+from forsetiml.causal.discovery import Discovery, discover
+from forsetiml.causal.spec import CausalConstraints, CausalSpec
+from forsetiml.errors import ForsetiError, InputError
+from forsetiml.experiments.restoring import RestoredRun
+from forsetiml.experiments.spec import RunSpec
+from forsetiml.jobs.tasks import Inputs, Output, TaskKind
+from forsetiml.schema import Floats, Ints, Result, Spec
+from forsetiml.tables.preparation import prepare
+from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles import Roles
+from forsetiml.workbench.runs import restore_from
+
+
+class CausalTask(Spec):
+    roles: Roles
+    version: str = Field(default_factory=lambda: version("forsetiml"))
+    """Keeps a result of an earlier release from being reused."""
+
+
+class DiscoveryTask(CausalTask):
+    constraints: CausalConstraints
+    seed: int
+
+
+class JudgedRun(Spec):
+    id: str
+    spec: RunSpec
+    nodes: list[str]
+
+
+class EffectsTask(CausalTask):
+    question: Question
+    run: JudgedRun | None
+
+
+class Measured(Result):
+    measurement: Measurement
+    decisions: Discovery | None
+    """For a run, the edges into its decisions."""
+
+
+def _discover(task: DiscoveryTask, inputs: Inputs) -> Output[Discovery]:
+    spec = CausalSpec(constraints=task.constraints, seed=task.seed)
+    return Output(discover(prepare(inputs.table, task.roles), spec))
+
+
+def _measure(task: EffectsTask, inputs: Inputs) -> Output[Measured]:
+    problem = prepare(inputs.table, task.roles)
+    model = decisions = None
+    if task.run:
+        model = _model_decisions(problem, restore_from(task.run.spec, inputs))
+        decisions = discover_for_model(problem, task.question, task.run.nodes, model)
+    return Output(Measured(measurement=measure(problem, task.question, model), decisions=decisions))
+
+
+def _model_decisions(problem: Problem, run: RestoredRun) -> ModelDecisions:
+    if run.refit and not run.refit.matches:
+        raise ForsetiError(run.refit.message)
+    trained_on, decider = run.split.problem, run.pipeline.decider
+    if not np.array_equal(trained_on.positions, problem.positions):
+        raise InputError("This run was trained on other rows than the roles now select.", "run_id")
+    features = trained_on.features
+
+    def decide(rows: pd.DataFrame, groups: np.ndarray, positions: Ints) -> Floats:
+        actual = features.iloc[positions].reset_index(drop=True)
+        changed = actual.assign(**{name: rows[name] for name in actual.columns if name in rows})
+        draws = decider.rows(actual, groups).draws
+        return decider.decide_rows(decider.rows(changed, groups, draws))
+
+    inputs = [name for name in features.columns if name in problem.columns]
+    if decider.needs_group_at_decision:
+        inputs += problem.roles.sensitive
+    return ModelDecisions(run.split.test.rows, run.predictions.decisions, inputs, decide)
+
+
+DISCOVER = TaskKind("causal graph", DiscoveryTask, _discover)
+MEASURE = TaskKind("causal effects", EffectsTask, _measure)
