@@ -1,0 +1,47 @@
+import pytest
+
+import forsetiml
+from tests.causal.worlds import WORLDS
+
+FRAME = WORLDS["confounder"].draw(600, 0).drop(columns=["job", "noise", "hours"]).round(3)
+
+
+@pytest.fixture
+def causal(cli, tmp_path):
+    FRAME.to_csv(tmp_path / "w.csv", index=False)
+    roles = ["--target", "y", "--favorable", "1", "--sensitive", "group", "--unprivileged", "u"]
+    return lambda *more: cli("causal", tmp_path / "w.csv", *roles, "--static", "age", *more)
+
+
+def test_the_command_and_the_library_agree(causal):
+    found = causal("--proxy", "skill", "--json").json
+    assert {"source", "target", "weight", "stability"} <= set(found["edges"][0])
+    assert (found["mediators"], found["confounders"]) == (["skill"], ["age"])
+    same = forsetiml.causal_analysis(
+        FRAME,
+        target="y",
+        favorable=1,
+        sensitive="group",
+        unprivileged="u",
+        static="age",
+        proxies="skill",
+    )
+    assert same.model_dump(mode="json") == found
+    text = causal("--proxy", "skill").out
+    assert "group -> skill -> y" in text
+    assert f"{found['effects']['total']['value']:.4f}" in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--proxy", "skil"], "'skil'"),
+        (["--require", "skill->age"], "static"),
+        (["--forbid", "skill"], "SOURCE->TARGET"),
+        (["--proxy", "skill", "--resolving", "skill"], "both"),
+    ],
+)
+def test_bad_input_is_named(causal, arguments, message):
+    finished = causal(*arguments)
+    assert finished.status == 2
+    assert message in finished.err
