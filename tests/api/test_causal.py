@@ -64,7 +64,9 @@ def test_the_effects_on_a_run_are_those_on_its_decisions(bench, client, dataset_
     wait_for(bench, started["job"]["id"]).raise_on_failure()
     (run,) = client.put(url, json={}).json["runs"]
     analysis = finish(run_id=run["id"])["analysis"]
-    gap = client.get(f"/api/runs/{run['id']}").json["run"]["metrics"]["statistical_parity_difference"]
+    gap = client.get(f"/api/runs/{run['id']}").json["run"]["metrics"][
+        "statistical_parity_difference"
+    ]
     assert analysis["effects"]["observed"]["value"] == pytest.approx(gap["value"])
     assert analysis["effects"]["direct"]["value"] == pytest.approx(0, abs=0.03)
     assert analysis["counterfactual_fairness"]["low"] > 0.05

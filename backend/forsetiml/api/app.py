@@ -7,6 +7,7 @@ from flask_openapi import Info, OpenAPI
 from forsetiml.api import (
     access,
     audits,
+    causal,
     datasets,
     experiments,
     glossary,
@@ -29,6 +30,7 @@ BLUEPRINTS = (
     glossary.api,
     audits.api,
     reports.api,
+    causal.api,
     mitigation.api,
     experiments.api,
     runs.api,

@@ -114,7 +114,9 @@ def measure(
         counterfactual = counterfactual_change(
             problem, recorded, sample, pair, adjustment.covariates, decide, question.seed
         )
-        effort = equality_of_effort(sample, adjustment.covariates, adjustment.mediators, question.effort)
+        effort = equality_of_effort(
+            sample, adjustment.covariates, adjustment.mediators, question.effort
+        )
     return Measurement(
         pair=pair,
         rows=len(sample),
@@ -133,7 +135,9 @@ def discover_for_model(
 ) -> Discovery:
     """Only the edges into the model's decisions; `with_decisions` joins them to a graph."""
     sample = Sample.of(problem, question.layout, question.pair, model.decisions, model.positions)
-    return discover_decisions(sample, question.layout, question.pair, nodes, model.inputs, question.seed)
+    return discover_decisions(
+        sample, question.layout, question.pair, nodes, model.inputs, question.seed
+    )
 
 
 def without_target_edges(spec: CausalSpec, target: str) -> CausalSpec:

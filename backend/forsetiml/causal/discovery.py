@@ -68,10 +68,17 @@ def discover(problem: Problem, spec: CausalSpec, refits: int = REFITS) -> Discov
 
 
 def discover_decisions(
-    sample: Sample, layout: Layout, pair: GroupPair, nodes: list[str], inputs: Sequence[str], seed: int
+    sample: Sample,
+    layout: Layout,
+    pair: GroupPair,
+    nodes: list[str],
+    inputs: Sequence[str],
+    seed: int,
 ) -> Discovery:
     """The edges into a model's decisions, which only its `inputs` can cause."""
-    allowed = np.outer(np.isin(nodes, layout.resolve(inputs, "inputs")), np.isin(nodes, layout.target))
+    allowed = np.outer(
+        np.isin(nodes, layout.resolve(inputs, "inputs")), np.isin(nodes, layout.target)
+    )
     scores = score_columns(sample, layout)[nodes]
     return _learn(sample, scores, layout, pair, allowed, np.zeros_like(allowed), REFITS, seed)
 
@@ -82,7 +89,9 @@ def with_decisions(discovery: Discovery, decisions: Discovery) -> Discovery:
     at_target = into_target[:, None] | into_target
     return discovery.model_copy(
         update={
-            field: np.where(at_target, getattr(decisions, field), getattr(discovery, field)).tolist()
+            field: np.where(
+                at_target, getattr(decisions, field), getattr(discovery, field)
+            ).tolist()
             for field in ("weights", "refits", "pc_links")
             if getattr(discovery, field)
         }

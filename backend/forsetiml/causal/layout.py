@@ -62,7 +62,8 @@ def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
 
     # Of two twins the first stays: a static one, else a numeric one, whose values have an order.
     candidates = [name for name in problem.columns.columns if name not in sensitive]
-    candidates.sort(key=lambda name: (name not in static, is_nominal(problem.columns[name]), name))
+    nominal = set(problem.columns.select_dtypes("category"))
+    candidates.sort(key=lambda name: (name not in static, name in nominal, name))
     kept: dict[str, _Fingerprint] = {}
     twins, left_out = {}, {}
     outcome_print = _Fingerprint(pd.Series(outcome))

@@ -136,4 +136,4 @@ def _print_effects(result: "CausalAnalysis") -> None:
         say(f"To redo the analysis without it, add --omit {result.revealing.column!r}.")
     if not result.adjustment.covariates:
         say("No column is --static, so nothing was adjusted for as a confounder.")
-    say("These figures assume that no common cause is missing from the table. Data cannot show that.")
+    say("These figures assume that the table holds every common cause. Data cannot show that.")

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from forsetiml.cli import (
     audit,
+    causal,
     experiment,
     graph,
     history,
@@ -23,6 +24,7 @@ COMMANDS = (
     serve.serve,
     recommend.recommend,
     audit.audit,
+    causal.causal,
     experiment.experiment,
     predict.predict,
     history.history,

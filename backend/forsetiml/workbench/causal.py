@@ -98,7 +98,11 @@ def save_causal_spec(
         record.spec = spec.model_dump(mode="json")
         session.add(record)
     view = causal_view(bench, dataset_id, run_id, start=True)
-    if superseded and superseded.state in UNFINISHED and superseded.id != (view.job and view.job.id):
+    if (
+        superseded
+        and superseded.state in UNFINISHED
+        and superseded.id != (view.job and view.job.id)
+    ):
         bench.store.delete(AnalysisRecord, superseded.analysis_id)
     return view
 

@@ -3,10 +3,12 @@
 from typing import Any
 
 from forsetiml.jobs.tasks import TaskKind
-from forsetiml.workbench import audits, experiments, predictions
+from forsetiml.workbench import audits, causal_tasks, experiments, predictions
 
 TASK_KINDS: list[TaskKind[Any, Any]] = [
     audits.AUDIT,
     experiments.TRAIN,
     predictions.PREDICT,
+    causal_tasks.DISCOVER,
+    causal_tasks.MEASURE,
 ]
