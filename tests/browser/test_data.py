@@ -7,7 +7,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 def drop(page, name, text, encoding="utf-8"):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode(encoding)}
-    page.get_by_label("Data file").set_input_files(file)
+    page.get_by_label("Drop a file here").set_input_files(file)
 
 
 def click(page, name):

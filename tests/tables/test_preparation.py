@@ -197,6 +197,13 @@ def test_identifiers_and_stand_ins_are_pointed_out(screened):
     assert "row" in prepare(screened, Roles(**BASE, keep=["row"])).feature_names
 
 
+def test_ages_and_ranks_of_a_small_table_are_not_identifiers():
+    rows = "".join(
+        f"{'FM'[n % 2]},{'no' if n % 3 else 'yes'},{20 + n},{n + 1}\n" for n in range(30)
+    )
+    assert prepared("sex,hired,age,exam_rank\n" + rows).feature_names == ["age", "exam_rank"]
+
+
 def test_adult(shared_data):
     table, _ = read_table((shared_data / "adult.csv").read_bytes())
     roles = Roles(target="income", favorable=[">50K"], sensitive=["sex"], missing="drop")

@@ -120,6 +120,7 @@ def test_reports_skipped_rows_by_line():
         "x,firm,sex\n1,Shell,F\n2,Esso,M\n3,Total,F\n",
         "name,x,y\nAnn,1,a\nBob,2,b\nCy,,\n",
         ",x,y\n0,1,a\n1,2,b\n2,3,a\n",
+        ",x,y,z\n0,1,,a\n1,2,5,b\n2,3,6,a\n",
         "a,,c,x\nu,v,w,1\nu,v,w,2\nu,v,w,3\n",
         "x,2019,2020\n1,5,6\n2,7,8\n3,9,9\n",
     ],
@@ -226,6 +227,10 @@ def test_refusals_name_the_cause(text, options, field, cause):
 def test_row_limit(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 3)
     assert "3 rows" in refusal(CLEAN).message
+
+
+def test_too_many_lines_are_refused_unparsed():
+    assert "10,000,000 rows" in refusal(b"a,b\n" + b"1\n" * 11_000_000).message
 
 
 def test_corrections_override_what_is_detected():

@@ -13,6 +13,7 @@ import charset_normalizer
 
 from forsetiml.errors import InputError
 from forsetiml.tables.header import Row
+from forsetiml.tables.limits import check_shape
 from forsetiml.tables.spelling import quote
 from forsetiml.tables.table import ReadOptions
 
@@ -32,6 +33,9 @@ class Delimited:
 
 
 def open_delimited(data: bytes, options: ReadOptions) -> Delimited:
+    if b'"' not in data:
+        # Without quotes every line is a row, so too many show before any is parsed.
+        check_shape(data.count(b"\n") - _HEAD_LINES, 1)
     encoding = options.encoding or _encoding_of(data)
     lines = _lines(data, encoding)
     head = list(islice(lines, _HEAD_LINES)) or [""]

@@ -23,12 +23,13 @@ def find_header(head: Sequence[Row]) -> int:
     usual = np.quantile(counts, 0.75, method="lower" if len(head) > 2 else "higher")
     position = next(index for index, count in enumerate(counts) if count >= usual)
     cells = head[position][1]
-    if position and not are_numbers(filled(above := head[position - 1][1])).any():
-        # A header may leave columns unnamed, as pandas does its index.
-        only_first_unnamed = len(above) > 1 and not above[0] and all(above[1 : len(cells)])
-        names_most = 2 * counts[position - 1] > usual or (only_first_unnamed and usual == 2)
-        if names_most and (only_first_unnamed or are_numbers(filled(cells)).any()):
-            return position - 1
+    # A header may leave columns unnamed, as pandas does its index, and so be sparser than data.
+    worded = (at for at in reversed(range(position)) if not are_numbers(filled(head[at][1])).any())
+    if (above := next(worded, None)) is not None:
+        names = head[above][1]
+        only_first_unnamed = len(names) == len(cells) and not names[0] and all(names[1:])
+        if only_first_unnamed or (2 * counts[above] > usual and are_numbers(filled(cells)).any()):
+            return above
     _refuse_data_as_header(head[position], head[position + 1 :])
     return position
 

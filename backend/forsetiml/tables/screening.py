@@ -8,10 +8,12 @@ import pandas as pd
 from forsetiml.schema import Floats, ProblemKind
 
 _IDENTIFIER_NAME = re.compile(
-    r"(?i:(^|[^a-z])(id|uuid|guid|ssn|key|index|ref|reference|no|nr|number)\W*$|^id[^a-z])"
+    r"(?i:(^|[^a-z])(id|uuid|guid|ssn|key|ref|no|nr|number)\W*$|^id[^a-z])"
     r"|[a-z](Id|ID|No|Number)$"
 )
+_AMOUNT_NAME = re.compile(r"(?i)amount|balance|income|salary|price|value|score|rank")
 _FEWEST_IDENTIFIERS = 20
+_OLDEST_AGE = 120
 _SCREENED_ROWS = 50_000
 _UNEXPLAINED = 0.1
 _CORRELATION = 0.98
@@ -31,12 +33,13 @@ def is_identifier(name: str, column: pd.Series) -> bool:
         return True
     if not numeric:
         return distinct >= 0.9 * present or (distinct > 200 and distinct >= 0.5 * present)
-    if distinct < present:
+    if distinct < present or _AMOUNT_NAME.search(name):
         return False
     # Amounts can be all different too, but they neither count up nor share eight or more digits.
     low, high = column.min(), column.max()
     same_length = low >= 1e7 and int(np.log10(low)) == int(np.log10(high))
-    return bool(high - low < 1.25 * distinct or same_length)
+    counts_up = high - low < 1.25 * distinct and (low <= 1 or high > _OLDEST_AGE)
+    return bool(counts_up or same_length)
 
 
 def determines(column: pd.Series, outcome: Floats, problem: ProblemKind) -> bool:
