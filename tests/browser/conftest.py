@@ -87,6 +87,18 @@ class Api:
         assert job["state"] == "done", job
         return job
 
+    def train(self, dataset, *methods, name=None, **spec):
+        """A finished experiment: a baseline, and one run for each method."""
+        request = {
+            "dataset_id": dataset["id"],
+            "name": name,
+            "spec": {"roles": dataset["roles"], **spec},
+            "mitigations": [{"steps": [{"method": method}]} for method in methods],
+        }
+        started = self.post("/experiments", request)
+        self.finish(started["job"])
+        return self.get(f"/experiments/{started['id']}")
+
 
 @pytest.fixture(scope="package")
 def browser():

@@ -57,6 +57,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
     "--page-background": colors.gray[0],
+    "--selected-background": colors.brand[0],
     "--mantine-color-dimmed": "#596378",
     "--mantine-color-placeholder": colors.gray[6],
     "--mantine-color-error": readableOnLight.red,
@@ -70,6 +71,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
   },
   dark: {
     "--page-background": colors.dark[8],
+    "--selected-background": "#1d2a4a",
     "--mantine-color-placeholder": colors.dark[2],
     "--mantine-color-error": "#ff9c94",
     "--mantine-color-red-filled": readableOnLight.red,

@@ -22,10 +22,16 @@ const VERDICTS = {
   },
 };
 
-export function VerdictBadge({ verdict }: { verdict: keyof typeof VERDICTS }) {
+interface Props {
+  verdict: keyof typeof VERDICTS;
+  /** Why this notion got it; otherwise the verdict's general meaning is shown. */
+  explanation?: string;
+}
+
+export function VerdictBadge({ verdict, explanation }: Props) {
   const { label, color, icon: Icon, meaning } = VERDICTS[verdict];
   return (
-    <Tooltip label={meaning}>
+    <Tooltip label={explanation || meaning}>
       <Badge color={color} leftSection={<Icon size={12} />} tabIndex={0}>
         {label}
       </Badge>

@@ -13,3 +13,11 @@ const PAGES: Record<string, (analysis: Analysis) => string> = {
 export function analysisPath(analysis: Analysis): string {
   return PAGES[analysis.kind]?.(analysis) ?? `/data/${analysis.dataset_id}`;
 }
+
+export const reportUrl = (analysisId: string) => `/api/analyses/${analysisId}/report`;
+
+/** More ids would make an address longer than the server accepts. */
+export const MOST_COMPARED_RUNS = 200;
+
+export const comparisonPath = (runIds: string[]) =>
+  `/history/compare?${new URLSearchParams(runIds.slice(0, MOST_COMPARED_RUNS).map((id) => ["run", id]))}`;

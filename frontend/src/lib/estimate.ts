@@ -10,7 +10,8 @@ export interface Estimate {
 export const NOT_DEFINED = "Not defined";
 
 export function intervalText({ low, high }: Estimate, format: Format): string | null {
-  return low == null || high == null ? null : `${format(low)} to ${format(high)}`;
+  if (low == null) return null;
+  return high == null ? `${format(low)} or more` : `${format(low)} to ${format(high)}`;
 }
 
 /** One line for a tooltip or a chart's table. */
@@ -20,4 +21,9 @@ export function estimateText(estimate: Estimate | undefined, format: Format): st
   }
   const interval = intervalText(estimate, format);
   return format(estimate.value) + (interval ? ` (${interval})` : "");
+}
+
+/** A point value that may be undefined. */
+export function valueText(value: number | null | undefined, format: Format): string {
+  return value == null ? NOT_DEFINED : format(value);
 }

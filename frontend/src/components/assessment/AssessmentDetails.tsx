@@ -35,6 +35,7 @@ export function AssessmentDetails({
           label="Fairness metrics"
           metrics={assessment.metrics}
           before={before?.metrics}
+          notes={assessment.notes}
         />
       </Section>
       <AbsentSection absent={assessment.absent} />

@@ -23,7 +23,7 @@ export function GroupRatesChart({ assessment, before, initialRate = "selection_r
   const glossary = useGlossary();
   const [picked, setPicked] = useState(initialRate);
   const ids = rateIds(assessment).filter((id) => metricFormat(id) !== formatCount);
-  const rate = ids.includes(picked) ? picked : ids[0];
+  const rate = [picked, "mean_prediction"].find((id) => ids.includes(id)) ?? ids[0];
   if (!rate) return null;
   const title = glossary.title(rate);
   const estimates = ({ groups }: Assessment) =>
@@ -31,7 +31,7 @@ export function GroupRatesChart({ assessment, before, initialRate = "selection_r
   return (
     <IntervalChart
       title={`${title} by group`}
-      description={glossary.term(rate)?.meaning}
+      description={assessment.notes?.[rate] ?? glossary.term(rate)?.meaning}
       names={assessment.groups.map(({ name, small }) => (small ? `${name} (small)` : name))}
       series={
         before

@@ -14,9 +14,10 @@ interface Props {
   metrics: Record<string, Estimate>;
   /** With it, the table compares before and after instead of explaining each metric. */
   before?: Record<string, Estimate>;
+  notes?: Assessment["notes"];
 }
 
-export function MetricsTable({ label, metrics, before }: Props) {
+export function MetricsTable({ label, metrics, before, notes }: Props) {
   const glossary = useGlossary();
   return (
     <ScrollTable label={label}>
@@ -33,6 +34,11 @@ export function MetricsTable({ label, metrics, before }: Props) {
           <Table.Tr key={id}>
             <Table.Th scope="row" miw={before ? undefined : 220}>
               <TermLabel id={id} />
+              {notes?.[id] && (
+                <Text size="xs" c="dimmed" maw={420}>
+                  {notes[id]}
+                </Text>
+              )}
             </Table.Th>
             {[...(before ? [before[id]] : []), estimate].map((shown, index) => (
               <Table.Td key={index} ta="right">

@@ -1,6 +1,7 @@
-import { Table } from "@mantine/core";
+import { Table, Text } from "@mantine/core";
 
 import { useGlossary } from "@/api/glossary";
+import { formatList } from "@/lib/format";
 
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
@@ -40,12 +41,13 @@ export function NotionsTable({ notions, before }: Props) {
           {headings("Largest gap", "right")}
           {headings("Score", "right")}
           {headings("Verdict", "left")}
+          {!before && <Table.Th>Why</Table.Th>}
         </Table.Tr>
       </Table.Thead>
       {[...new Set(ids.map(goalOf))].map((goal) => (
         <Table.Tbody key={goal}>
           <Table.Tr bg="var(--page-background)">
-            <Table.Th scope="rowgroup" colSpan={1 + 3 * sides.length} py={6} fz="xs" fw={650}>
+            <Table.Th scope="rowgroup" colSpan={before ? 7 : 5} py={6} fz="xs" fw={650}>
               <TermLabel id={goal} />
             </Table.Th>
           </Table.Tr>
@@ -55,14 +57,24 @@ export function NotionsTable({ notions, before }: Props) {
               <Table.Tr key={id}>
                 <Table.Th scope="row">
                   <TermLabel id={id} />
+                  {before && Boolean(notions[id]?.left_out?.length) && (
+                    <Text size="xs" c="dimmed">
+                      Not counted: {formatList(notions[id]?.left_out ?? [])}
+                    </Text>
+                  )}
                 </Table.Th>
                 {estimates(id, "gap")}
                 {estimates(id, "score")}
                 {sides.map((side, index) => (
                   <Table.Td key={index} pl="lg">
-                    {side[id] && <VerdictBadge verdict={side[id].verdict} />}
+                    {side[id] && <VerdictBadge {...side[id]} />}
                   </Table.Td>
                 ))}
+                {!before && (
+                  <Table.Td c="dimmed" fz="xs" w="36%">
+                    {notions[id]?.explanation}
+                  </Table.Td>
+                )}
               </Table.Tr>
             ))}
         </Table.Tbody>

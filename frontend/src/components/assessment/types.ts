@@ -2,6 +2,6 @@ import type { Schemas } from "@/api/client";
 
 /** Audits and runs both carry these fields. */
 export type Assessment = Pick<
-  Schemas["Assessment"],
-  "groups" | "pair" | "metrics" | "notions" | "absent"
+  Schemas["Run"],
+  "groups" | "pair" | "metrics" | "notions" | "absent" | "notes"
 >;

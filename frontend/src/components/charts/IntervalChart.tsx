@@ -1,7 +1,7 @@
 import type { CustomSeriesOption, CustomSeriesRenderItem } from "echarts";
 import type { ReactNode } from "react";
 
-import { type Estimate, estimateText, NOT_DEFINED } from "@/lib/estimate";
+import { type Estimate, estimateText, valueText } from "@/lib/estimate";
 import { type Format, formatNumber } from "@/lib/format";
 
 import { Chart } from "./Chart";
@@ -100,13 +100,15 @@ function whisker(
     const at = (dimension: number) => api.coord([api.value(dimension), row]) as [number, number];
     const [[x, center], [low], [high]] = [at(1), at(2), at(3)];
     const y = center + offset;
-    const value = series.estimates[row]?.value;
+    const estimate = series.estimates[row];
+    const value = estimate?.value;
+    const unbounded = estimate?.low != null && estimate.high == null;
     const label = {
       type: "text",
       x: Math.max(high, x) + 9,
       y,
       style: {
-        text: value == null ? NOT_DEFINED : format(value),
+        text: valueText(value, format) + (unbounded ? ", no upper limit" : ""),
         fill: value == null || series.muted ? palette.muted : palette.text,
         font: api.font({ fontSize: 11 }),
         verticalAlign: "middle",

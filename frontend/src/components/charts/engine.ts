@@ -58,6 +58,7 @@ export function createChart(element: HTMLElement, palette: Palette): Instance {
     color: [...palette.series],
     animation: false,
     textStyle: { fontFamily: getComputedStyle(element).fontFamily },
+    bar: { barMaxWidth: 22, itemStyle: { borderRadius: 2 } },
     valueAxis: axes,
     logAxis: axes,
     categoryAxis: { ...axes, axisLabel: { color: text } },

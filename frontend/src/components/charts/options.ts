@@ -40,10 +40,26 @@ export function shorten(name: string): string {
   return short.length > 24 ? short.replaceAll("_", "_ ") : short;
 }
 
+/** Short lines, for a title where ECharts does not wrap by itself. */
+export function wrap(title = ""): string {
+  return title.replace(/(?=.{17})(.{1,16}|\S+) /g, "$1\n");
+}
+
 export function rowsHeight(names: string[], seriesCount = 1): number {
   const lines = Math.ceil(Math.max(1, ...names.map((name) => shorten(name).length)) / 22);
   const row = Math.max(34, 14 * lines + 10, 14 * seriesCount + 14);
   return names.length * row + (seriesCount > 1 ? 92 : 70);
+}
+
+/** A horizontal bar's value at its end. Leave it room with `grid.right`. */
+export function barLabel(palette: Palette, format: Format) {
+  return {
+    show: true,
+    position: "right",
+    color: palette.text,
+    fontSize: 11,
+    formatter: ({ value }: { value: unknown }) => format(value as number),
+  } as const;
 }
 
 /** A series' `markLine`, for a value such as "no difference". */

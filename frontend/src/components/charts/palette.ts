@@ -12,7 +12,8 @@ const PALETTES = {
     surface: "#ffffff",
     /** The "before" of a comparison, and whatever is only context. */
     neutral: "#8790a3",
-    ramp: ["#f0f5fb", "#0b5d96"],
+    /** From none to all; `text` is legible on the whole of it. */
+    ramp: ["#f0f5fb", "#4aa3df"],
   },
   dark: {
     series: ["#56b4e9", "#e69f00", "#2fc79b", "#e58fbf", "#a8a2ff", "#ff7f45", "#f0e442", "#5f8fdb", "#b5c96b", "#9fe3e0", "#c9a184", "#b8bfcc"],
@@ -22,7 +23,7 @@ const PALETTES = {
     axis: "#46526c",
     surface: "#19202f",
     neutral: "#8590a8",
-    ramp: ["#1f2a3f", "#7cc6f0"],
+    ramp: ["#212b40", "#1668a5"],
   },
 } as const;
 
@@ -45,4 +46,17 @@ export function seriesMarks(index: number) {
     symbol: SYMBOLS[index % SYMBOLS.length],
     lineStyle: { type: DASHES[Math.floor(index / SYMBOLS.length) % DASHES.length], width: 2 },
   };
+}
+
+/** The sides of a comparison with their colors; with no "before", the one side under `alone`. */
+export function beforeAndAfter<T>(
+  palette: Palette,
+  before: T | null | undefined,
+  after: T,
+  alone: string,
+) {
+  return [
+    ...(before ? [{ name: "Before", color: palette.neutral, side: before }] : []),
+    { name: before ? "After" : alone, color: palette.series[0], side: after },
+  ];
 }

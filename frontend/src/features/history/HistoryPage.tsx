@@ -1,0 +1,172 @@
+import {
+  Button,
+  Group,
+  Pagination,
+  Paper,
+  SegmentedControl,
+  Stack,
+  Text,
+  TextInput,
+} from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { History, ListOrdered, Search, SearchX } from "lucide-react";
+import { Link } from "react-router";
+
+import { PageHeader } from "@/components/PageHeader";
+import { EmptyState, Loaded } from "@/components/states";
+import { comparisonPath, MOST_COMPARED_RUNS } from "@/lib/analyses";
+import { plural } from "@/lib/format";
+import { useUrlParams } from "@/lib/useUrlParams";
+
+import { PAGE_SIZE, useHistory } from "./api";
+import { EntryCard } from "./EntryCard";
+
+const KINDS = [
+  { value: "", label: "All" },
+  { value: "experiment", label: "Experiments" },
+  { value: "audit", label: "Audits" },
+];
+
+export default function HistoryPage() {
+  const [params, update] = useUrlParams();
+  const [search, kind, selected, open] = [
+    params.get("search") ?? "",
+    params.get("kind"),
+    params.getAll("run"),
+    params.getAll("open"),
+  ];
+  const page = Math.max(1, Number.parseInt(params.get("page") ?? "") || 1);
+  const history = useHistory(useDebouncedValue(search, 250)[0], kind, page);
+  const toggled = (ids: string[], changed: string[], on: boolean) => [
+    ...ids.filter((id) => !changed.includes(id)),
+    ...(on ? changed : []),
+  ];
+  const narrowed = Boolean(search || kind || page > 1);
+  return (
+    <>
+      <PageHeader
+        title="History"
+        description="Every audit and experiment, newest first. Select runs to compare and rank them."
+      />
+      <Stack gap="sm">
+        <Group>
+          <TextInput
+            type="search"
+            aria-label="Search by name or data set"
+            placeholder="Search by name or data set"
+            leftSection={<Search size={16} />}
+            w={340}
+            value={search}
+            onChange={(event) => update({ search: event.currentTarget.value, page: null })}
+          />
+          <SegmentedControl
+            aria-label="Kind"
+            data={KINDS}
+            value={kind ?? ""}
+            onChange={(picked) => update({ kind: picked, page: null })}
+          />
+          {history.data && (
+            <Text size="sm" c="dimmed" ml="auto" role="status">
+              {plural(history.data.total, "entry", "entries")}
+            </Text>
+          )}
+        </Group>
+        <Loaded query={history}>
+          {({ entries, total }) => (
+            <>
+              {entries.length === 0 && (
+                <NoEntries
+                  onShowAll={
+                    narrowed ? () => update({ search: null, kind: null, page: null }) : undefined
+                  }
+                />
+              )}
+              {entries.map((entry) => (
+                <EntryCard
+                  key={entry.id}
+                  entry={entry}
+                  open={open.includes(entry.id)}
+                  selected={selected}
+                  onOpen={(on) => update({ open: toggled(open, [entry.id], on) })}
+                  onSelect={(ids, on) => update({ run: toggled(selected, ids, on) })}
+                />
+              ))}
+              <Pagination
+                mx="auto"
+                hideWithOnePage
+                total={Math.ceil(total / PAGE_SIZE)}
+                value={page}
+                getControlProps={(control) => ({ "aria-label": `${control} page` })}
+                onChange={(picked) => update({ page: String(picked), open: null })}
+              />
+            </>
+          )}
+        </Loaded>
+        {selected.length > 0 && (
+          <SelectionBar selected={selected} onClear={() => update({ run: null })} />
+        )}
+      </Stack>
+    </>
+  );
+}
+
+function NoEntries({ onShowAll }: { onShowAll?: () => void }) {
+  return (
+    <Paper withBorder>
+      {onShowAll ? (
+        <EmptyState
+          icon={SearchX}
+          title="Nothing matches"
+          description="Try part of a name or of a data set's name."
+        >
+          <Button variant="default" onClick={onShowAll}>
+            Show everything
+          </Button>
+        </EmptyState>
+      ) : (
+        <EmptyState
+          icon={History}
+          title="Nothing here yet"
+          description="Audits and experiments are kept here, also after a restart."
+        >
+          <Button component={Link} to="/data">
+            Start with your data
+          </Button>
+        </EmptyState>
+      )}
+    </Paper>
+  );
+}
+
+function SelectionBar({ selected, onClear }: { selected: string[]; onClear: () => void }) {
+  return (
+    <Paper
+      withBorder
+      shadow="lg"
+      p="sm"
+      pl="lg"
+      pos="sticky"
+      bottom={16}
+      mx="auto"
+      style={{ zIndex: 10 }}
+    >
+      <Group>
+        <Text size="sm" fw={600} mr="lg">
+          {plural(selected.length, "run")} selected
+          {selected.length > MOST_COMPARED_RUNS &&
+            `; the first ${MOST_COMPARED_RUNS} can be compared`}
+        </Text>
+        <Button variant="default" onClick={onClear}>
+          Clear
+        </Button>
+        <Button
+          component={Link}
+          to={comparisonPath(selected)}
+          leftSection={<ListOrdered size={16} />}
+        >
+          Compare and rank
+        </Button>
+      </Group>
+    </Paper>
+  );
+}

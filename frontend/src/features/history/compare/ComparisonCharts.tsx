@@ -1,0 +1,119 @@
+import { type Glossary, useGlossary } from "@/api/glossary";
+import { Chart, type ChartTable } from "@/components/charts/Chart";
+import { valueAxis, wrap } from "@/components/charts/options";
+import { seriesMarks, usePalette } from "@/components/charts/palette";
+import { valueText } from "@/lib/estimate";
+import { formatNumber, formatShort } from "@/lib/format";
+
+import type { Contender } from "./comparison";
+
+interface Props {
+  contenders: Contender[];
+  criteria: string[];
+}
+
+/** With more runs than this, their names no longer fit under the line chart. */
+const MOST_NAMED = 7;
+
+const valuesOf = ({ run, score }: Contender, criteria: string[]) => [
+  ...criteria.map((id) => run.criteria[id] ?? null),
+  score,
+];
+
+const headingsOf = (criteria: string[], glossary: Glossary) => [
+  ...criteria.map(glossary.title),
+  "Weighted score",
+];
+
+function tableOf({ contenders, criteria }: Props, glossary: Glossary): ChartTable {
+  return {
+    columns: ["Run", ...headingsOf(criteria, glossary)],
+    rows: contenders.map((one) => [
+      one.name,
+      ...valuesOf(one, criteria).map((value) => valueText(value, formatNumber)),
+    ]),
+  };
+}
+
+/** One run's row of the table, as a tooltip. */
+function tooltipOf({ columns, rows }: ChartTable, position = 0): string {
+  return (rows[position] ?? [])
+    .map((cell, index) => (index ? `${columns[index]}: ${cell}` : cell))
+    .join("\n");
+}
+
+export function ParallelCoordinates({ contenders, criteria }: Props) {
+  const glossary = useGlossary();
+  const palette = usePalette();
+  const table = tableOf({ contenders, criteria }, glossary);
+  return (
+    <Chart
+      title="Parallel coordinates"
+      description="One line for each run. Higher is better on every axis, and each axis has its own range. An undefined value is drawn at 0."
+      height={380}
+      table={table}
+      option={{
+        legend: { top: "auto", bottom: 0 },
+        parallel: { left: 70, right: 70, top: 56, bottom: 48 },
+        parallelAxis: headingsOf(criteria, glossary).map((name, dim) => ({
+          dim,
+          name: wrap(name),
+          scale: true,
+          nameTextStyle: { color: palette.text, fontWeight: 500 },
+          axisLine: { show: true, lineStyle: { color: palette.axis } },
+          axisLabel: { color: palette.muted, formatter: formatShort },
+          splitLine: { show: false },
+        })),
+        tooltip: { formatter: (shown) => tooltipOf(table, [shown].flat()[0]?.seriesIndex) },
+        series: contenders.map((one, position) => ({
+          type: "parallel",
+          name: one.name,
+          color: one.color,
+          z: 2 + contenders.length - position,
+          lineStyle: { color: one.color, width: one.rank === 1 ? 4 : 2, opacity: 0.9 },
+          data: [valuesOf(one, criteria).map((value) => value ?? 0)],
+        })),
+      }}
+    />
+  );
+}
+
+export function CriteriaLines({ contenders, criteria }: Props) {
+  const glossary = useGlossary();
+  const palette = usePalette();
+  const table = tableOf({ contenders, criteria }, glossary);
+  const label = ({ rank, run }: Contender) =>
+    contenders.length > MOST_NAMED ? String(rank) : wrap(`${rank}. ${run.title}`);
+  return (
+    <Chart
+      title="Criteria along the ranking"
+      description="One line for each criterion, from the best run to the worst. A break in a line is an undefined value."
+      height={340}
+      table={table}
+      option={{
+        legend: {},
+        xAxis: {
+          type: "category",
+          name: "Runs by rank",
+          nameLocation: "middle",
+          nameGap: 28,
+          data: contenders.map(label),
+          axisLabel: { interval: contenders.length > MOST_NAMED ? "auto" : 0, fontSize: 11 },
+        },
+        yAxis: { ...valueAxis("0 (worst) to 1 (best)"), min: 0, max: 1 },
+        tooltip: {
+          trigger: "axis",
+          formatter: (shown) => tooltipOf(table, [shown].flat()[0]?.dataIndex),
+        },
+        series: headingsOf(criteria, glossary).map((name, index) => ({
+          type: "line",
+          name,
+          symbolSize: 8,
+          ...seriesMarks(index),
+          ...(index === criteria.length && { color: palette.text, lineStyle: { type: "dashed" } }),
+          data: contenders.map((one) => valuesOf(one, criteria)[index] ?? null),
+        })),
+      }}
+    />
+  );
+}

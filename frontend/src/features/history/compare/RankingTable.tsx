@@ -1,0 +1,89 @@
+import { Anchor, ColorSwatch, Group, Paper, Table, Text } from "@mantine/core";
+import { Link } from "react-router";
+
+import { useGlossary } from "@/api/glossary";
+import { EstimateValue } from "@/components/EstimateValue";
+import { RunBadges } from "@/components/runs/RunBadges";
+import { ScrollTable } from "@/components/ScrollTable";
+import { formatNumber } from "@/lib/format";
+
+import type { Weights } from "../api";
+import type { Contender } from "./comparison";
+
+const UNDEFINED_COUNTS = "This run has no value here, which counts as 0, the worst.";
+
+export function RankingTable({
+  contenders,
+  criteria,
+}: {
+  contenders: Contender[];
+  criteria: string[];
+}) {
+  const glossary = useGlossary();
+  return (
+    <ScrollTable label="Ranking">
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Th w={48}>Rank</Table.Th>
+          <Table.Th miw={180}>Run</Table.Th>
+          {["Score", ...criteria.map(glossary.title)].map((heading) => (
+            <Table.Th key={heading} ta="right">
+              {heading}
+            </Table.Th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {contenders.map(({ run, rank, score, name, color }) => (
+          <Table.Tr
+            key={run.id}
+            bg={
+              rank === 1 && !run.flags.includes("degenerate")
+                ? "var(--selected-background)"
+                : undefined
+            }
+          >
+            <Table.Td fw={650}>{rank}</Table.Td>
+            <Table.Th scope="row">
+              <Group gap={8} wrap="nowrap">
+                <ColorSwatch color={color} size={10} withShadow={false} />
+                <Anchor component={Link} to={`/runs/${run.id}`} inherit>
+                  {name}
+                </Anchor>
+              </Group>
+              <RunBadges of={run} />
+            </Table.Th>
+            <Table.Td ta="right" fw={700}>
+              {formatNumber(score)}
+            </Table.Td>
+            {criteria.map((id) => (
+              <Table.Td key={id} ta="right">
+                <EstimateValue
+                  estimate={{ value: run.criteria[id] ?? null, reason: UNDEFINED_COUNTS }}
+                />
+              </Table.Td>
+            ))}
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </ScrollTable>
+  );
+}
+
+/** The score with the user's weights filled in, and the server's general rule. */
+export function Formula({ weights, rule }: { weights: Weights; rule: string }) {
+  const glossary = useGlossary();
+  const weighed = Object.entries(weights).filter(([, weight]) => weight > 0);
+  const total = weighed.reduce((sum, [, weight]) => sum + weight, 0);
+  return (
+    <Paper p="sm" bg="var(--page-background)">
+      <Text size="sm" fw={600}>
+        Score = ({weighed.map(([id, weight]) => `${weight} × ${glossary.title(id)}`).join(" + ")}) /{" "}
+        {total}
+      </Text>
+      <Text size="xs" c="dimmed" mt={4}>
+        In general, {rule}
+      </Text>
+    </Paper>
+  );
+}

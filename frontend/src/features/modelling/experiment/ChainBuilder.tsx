@@ -1,0 +1,65 @@
+import { Button, Select, SimpleGrid } from "@mantine/core";
+import { useState } from "react";
+
+import { FormError } from "@/components/forms/FormError";
+import { STAGES } from "@/components/runs/runs";
+import { Section } from "@/components/Section";
+
+import { type Experiment, useApplyMitigations } from "./api";
+import type { Candidate } from "./MethodRow";
+
+interface Props {
+  candidates: Candidate[];
+  isRecommended: (candidate: Candidate) => boolean;
+  experiment: Experiment;
+}
+
+export function ChainBuilder({ candidates, isRecommended, experiment }: Props) {
+  const apply = useApplyMitigations(experiment.id);
+  const [byStage, setByStage] = useState<Record<string, string | null>>({});
+  const steps = candidates
+    .filter(({ method }) => byStage[method.traits.stage] === method.id)
+    .map(({ step }) => step);
+  const options = (stage: string, recommended: boolean) =>
+    candidates
+      .filter((one) => one.method.traits.stage === stage && isRecommended(one) === recommended)
+      .map(({ method }) => ({ value: method.id, label: method.title }));
+  return (
+    <Section
+      title="Chain methods"
+      description="Combine methods of two or three stages in one run. Each keeps the settings that it has on this page."
+      actions={
+        <Button
+          variant="light"
+          disabled={steps.length < 2 || !experiment.runs.length}
+          loading={apply.isPending}
+          onClick={() => apply.mutate([steps])}
+        >
+          Apply the chain
+        </Button>
+      }
+    >
+      <SimpleGrid cols={{ base: 1, sm: 3 }}>
+        {Object.entries(STAGES).map(([stage, label]) => (
+          <Select
+            key={stage}
+            label={label}
+            placeholder="None"
+            clearable
+            clearButtonProps={{ "aria-label": `No ${label}` }}
+            data={[
+              ...options(stage, true),
+              { group: "Not recommended", items: options(stage, false) },
+            ]}
+            value={byStage[stage] ?? null}
+            onChange={(id) => {
+              apply.reset();
+              setByStage({ ...byStage, [stage]: id });
+            }}
+          />
+        ))}
+      </SimpleGrid>
+      <FormError error={apply.error} />
+    </Section>
+  );
+}

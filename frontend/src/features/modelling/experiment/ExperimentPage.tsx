@@ -1,0 +1,79 @@
+import { Anchor, Button, Paper } from "@mantine/core";
+import { useQueryClient } from "@tanstack/react-query";
+import { FileText, ListOrdered } from "lucide-react";
+import { Link } from "react-router";
+
+import { isUnfinished, type Job, useJob } from "@/api/jobs";
+import { JobProgress } from "@/components/JobProgress";
+import { PageHeader } from "@/components/PageHeader";
+import { RouteTabs } from "@/components/RouteTabs";
+import { comparisonPath, reportUrl } from "@/lib/analyses";
+import { formatDate, plural } from "@/lib/format";
+
+import { experimentKey, useCurrentExperiment } from "./api";
+
+export default function ExperimentPage() {
+  const { id, name, dataset_id, dataset_name, created_at, plan, runs, jobs } =
+    useCurrentExperiment();
+  return (
+    <>
+      <PageHeader
+        title={name}
+        trail={[{ label: "History", to: "/history" }]}
+        description={
+          <>
+            <Anchor component={Link} to={`/data/${dataset_id}`} inherit underline="always">
+              {dataset_name}
+            </Anchor>{" "}
+            · {plural(plan.train_rows, "training row")} · {plural(plan.test_rows, "test row")} ·{" "}
+            {formatDate(created_at)}
+          </>
+        }
+        actions={
+          <>
+            {runs.length > 1 && (
+              <Button
+                component={Link}
+                to={comparisonPath(runs.map((run) => run.id))}
+                variant="default"
+                leftSection={<ListOrdered size={16} />}
+              >
+                Rank these runs
+              </Button>
+            )}
+            {runs.length > 0 && (
+              <Button
+                component="a"
+                href={reportUrl(id)}
+                download
+                variant="default"
+                leftSection={<FileText size={16} />}
+              >
+                Report
+              </Button>
+            )}
+          </>
+        }
+      />
+      {jobs
+        .filter(({ state }) => state !== "done")
+        .map((job) => (
+          <FollowedJob key={job.id} stored={job} />
+        ))}
+      <RouteTabs />
+    </>
+  );
+}
+
+function FollowedJob({ stored }: { stored: Job }) {
+  const client = useQueryClient();
+  const refresh = () =>
+    void client.invalidateQueries({ queryKey: experimentKey(stored.analysis_id) });
+  const job = useJob(stored.id, refresh).data ?? stored;
+  if (job.state === "done") return null;
+  return (
+    <Paper withBorder={isUnfinished(job)} p={isUnfinished(job) ? "md" : 0} mb="md">
+      <JobProgress job={job} />
+    </Paper>
+  );
+}

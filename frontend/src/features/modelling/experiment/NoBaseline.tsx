@@ -1,0 +1,27 @@
+import { Paper } from "@mantine/core";
+import { CircleSlash, Hourglass } from "lucide-react";
+
+import { EmptyState } from "@/components/states";
+
+import type { Experiment } from "./api";
+
+export function NoBaseline({ experiment }: { experiment: Experiment }) {
+  const stopped = experiment.jobs.every(({ state }) => state === "failed" || state === "cancelled");
+  return (
+    <Paper withBorder>
+      {stopped ? (
+        <EmptyState
+          icon={CircleSlash}
+          title="The baseline was not trained"
+          description="Choose Run again above, or start a new experiment with other settings."
+        />
+      ) : (
+        <EmptyState
+          icon={Hourglass}
+          title="Training the baseline"
+          description="Its results appear here. You can look at the methods meanwhile, or leave and find it in History."
+        />
+      )}
+    </Paper>
+  );
+}

@@ -1,0 +1,96 @@
+import { Paper, SimpleGrid, Stack } from "@mantine/core";
+
+import type { Schemas } from "@/api/client";
+import { metricFormat, useGlossary } from "@/api/glossary";
+import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
+import { MetricsTable } from "@/components/assessment/MetricsTable";
+import { NotionsTable } from "@/components/assessment/NotionsTable";
+import { EstimateValue } from "@/components/EstimateValue";
+import { leadingUtility, type Run } from "@/components/runs/runs";
+import { Section } from "@/components/Section";
+import { Stat, StatGrid } from "@/components/Stat";
+import { TermLabel } from "@/components/TermLabel";
+import { VerdictBadge } from "@/components/VerdictBadge";
+import { formatNumber, plural } from "@/lib/format";
+
+import { ConfusionMatrix } from "./ConfusionMatrix";
+import { FlagAlerts } from "./FlagAlerts";
+import { goalNotions, pick } from "./notions";
+import { NotionScores } from "./NotionScores";
+import { ResidualPlots } from "./ResidualPlots";
+
+interface Props {
+  run: Run;
+  goals: string[] | undefined;
+  labels?: Schemas["OutcomeLabels"] | null;
+}
+
+/** How well a run does on the test rows, and for whom. */
+export function BaselineResult({ run, goals, labels }: Props) {
+  const glossary = useGlossary();
+  const notions = goalNotions(run, goals, glossary);
+  const shown = pick(run.notions, notions);
+  const utilities = [leadingUtility(run.utility), run.confusion ? "balanced_accuracy" : "mae"];
+  const disparities = Object.values(shown).filter(({ verdict }) => verdict === "disparity").length;
+  const inconclusive = Object.values(shown).filter(
+    ({ verdict }) => verdict === "inconclusive",
+  ).length;
+  const [leading] = Object.entries(shown);
+  return (
+    <Stack>
+      <FlagAlerts run={run} />
+      <StatGrid>
+        {utilities.map((id) => (
+          <Stat key={id} label={<TermLabel id={id} />}>
+            <EstimateValue large estimate={run.utility[id]} format={metricFormat(id)} />
+          </Stat>
+        ))}
+        {leading && (
+          <Stat
+            label={
+              <>
+                Largest gap: <TermLabel id={leading[0]} />
+              </>
+            }
+            note={<VerdictBadge {...leading[1]} />}
+          >
+            <EstimateValue large estimate={leading[1].gap} />
+          </Stat>
+        )}
+        <Stat
+          label="Notions with a disparity"
+          note={`${plural(inconclusive, "other is", "others are")} inconclusive.`}
+        >
+          {disparities} of {notions.length}
+        </Stat>
+      </StatGrid>
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        <Paper withBorder p="lg" miw={0}>
+          {run.confusion ? (
+            <ConfusionMatrix title="Confusion matrix" confusion={run.confusion} labels={labels} />
+          ) : (
+            <GroupRatesChart assessment={run} />
+          )}
+        </Paper>
+        <Paper withBorder p="lg" miw={0}>
+          <NotionScores notions={notions} run={run} />
+        </Paper>
+      </SimpleGrid>
+      <Paper withBorder p="lg">
+        {run.confusion ? <GroupRatesChart assessment={run} /> : <ResidualPlots run={run} />}
+      </Paper>
+      <Section
+        title="Fairness notions"
+        description="The gap is the largest difference between two groups. Ranges are 95% intervals."
+      >
+        <NotionsTable notions={shown} />
+      </Section>
+      <Section
+        title="Utility"
+        description={`On ${plural(run.test_rows, "test row")}.${run.cutoff === null ? "" : ` A score of ${formatNumber(run.cutoff)} or more gets the favorable decision.`}`}
+      >
+        <MetricsTable label="Utility" metrics={run.utility} />
+      </Section>
+    </Stack>
+  );
+}

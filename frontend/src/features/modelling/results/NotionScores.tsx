@@ -1,0 +1,138 @@
+import { SegmentedControl } from "@mantine/core";
+import { useState } from "react";
+
+import { useGlossary } from "@/api/glossary";
+import { Chart } from "@/components/charts/Chart";
+import {
+  barLabel,
+  type ChartOption,
+  namesAxis,
+  rowsHeight,
+  valueAxis,
+  wrap,
+} from "@/components/charts/options";
+import { beforeAndAfter, type Palette, usePalette } from "@/components/charts/palette";
+import type { Run } from "@/components/runs/runs";
+import { estimateText } from "@/lib/estimate";
+import { formatList, formatNumber } from "@/lib/format";
+
+const SHAPES = ["Radar", "Bar", "Line"] as const;
+type Shape = (typeof SHAPES)[number];
+
+const FEWEST_RADAR_AXES = 3;
+
+interface Scores {
+  name: string;
+  color: string;
+  values: (number | null)[];
+}
+
+export function NotionScores({
+  notions,
+  run,
+  before,
+}: {
+  notions: string[];
+  run: Run;
+  before?: Run;
+}) {
+  const glossary = useGlossary();
+  const palette = usePalette();
+  const [picked, setPicked] = useState<Shape>("Radar");
+  const sides = beforeAndAfter(palette, before, run, "Score");
+  const score = ({ side }: { side: Run }, id: string) => side.notions[id]?.score;
+  // A radar would draw an undefined score at its center, as if it were 0.
+  const defined = notions.filter((id) => sides.every((side) => score(side, id)?.value != null));
+  const radarFits = defined.length >= FEWEST_RADAR_AXES;
+  const shape = picked === "Radar" && !radarFits ? "Bar" : picked;
+  const drawn = shape === "Radar" ? defined : notions;
+  const titles = drawn.map(glossary.title);
+  const series = sides.map((side) => ({
+    ...side,
+    values: drawn.map((id) => score(side, id)?.value ?? null),
+  }));
+  const missing = notions.filter((id) => !defined.includes(id)).map(glossary.title);
+  return (
+    <Chart
+      title="Notion scores"
+      description={`From 0 (not met) to 1 (met).${missing.length ? ` Not defined here: ${formatList(missing)}.` : ""}`}
+      height={Math.max(
+        300,
+        shape === "Radar" ? 22 * drawn.length : rowsHeight(titles, series.length),
+      )}
+      option={{
+        ...(before && { legend: {} }),
+        ...(shape === "Radar"
+          ? radar(titles, series, palette)
+          : rows(titles, series, shape, palette)),
+      }}
+      table={{
+        columns: ["Notion", ...sides.map(({ name }) => `${name} (95% interval)`)],
+        rows: notions.map((id) => [
+          glossary.title(id),
+          ...sides.map((side) => estimateText(score(side, id), formatNumber)),
+        ]),
+      }}
+      controls={
+        <SegmentedControl
+          aria-label="Kind of chart"
+          size="xs"
+          data={SHAPES.map((value) => ({
+            value,
+            label: value,
+            disabled: value === "Radar" && !radarFits,
+          }))}
+          value={shape}
+          onChange={(value) => setPicked(value as Shape)}
+        />
+      }
+    />
+  );
+}
+
+function radar(titles: string[], series: Scores[], palette: Palette): ChartOption {
+  return {
+    radar: {
+      indicator: titles.map((name, index) => ({
+        name,
+        min: 0,
+        max: 1,
+        axisLabel: { show: index === 0, showMinLabel: false, color: palette.muted, fontSize: 10 },
+      })),
+      center: ["50%", series.length > 1 ? "55%" : "52%"],
+      radius: "66%",
+      splitNumber: 4,
+      axisName: { color: palette.text, fontSize: 11, formatter: wrap },
+      axisNameGap: 8,
+      splitArea: { show: false },
+      splitLine: { lineStyle: { color: palette.grid } },
+      axisLine: { lineStyle: { color: palette.grid } },
+    },
+    series: series.map(({ name, color, values }) => ({
+      type: "radar",
+      name,
+      color,
+      symbolSize: 5,
+      areaStyle: { opacity: 0.14 },
+      lineStyle: { type: color === palette.neutral ? "dashed" : "solid" },
+      data: [{ name, value: values as number[], itemStyle: { color } }],
+    })),
+  };
+}
+
+function rows(titles: string[], series: Scores[], shape: Shape, palette: Palette): ChartOption {
+  return {
+    grid: { right: 44 },
+    xAxis: { ...valueAxis("Score"), min: 0, max: 1 },
+    yAxis: namesAxis(titles),
+    tooltip: { trigger: "axis" },
+    series: series.map(({ name, color, values }) => ({
+      name,
+      color,
+      data: values,
+      ...(shape === "Bar"
+        ? { type: "bar", label: barLabel(palette, formatNumber) }
+        : { type: "line", symbol: "circle", symbolSize: 8, showAllSymbol: true }),
+    })),
+  };
+}

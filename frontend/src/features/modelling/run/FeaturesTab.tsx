@@ -1,0 +1,61 @@
+import { Paper } from "@mantine/core";
+
+import { useCurrentRun } from "@/api/runs";
+import { Chart } from "@/components/charts/Chart";
+import { barLabel, namesAxis, rowsHeight, valueAxis } from "@/components/charts/options";
+import { beforeAndAfter, usePalette } from "@/components/charts/palette";
+import { formatNumber, formatPercent } from "@/lib/format";
+
+const MOST_DRAWN = 25;
+
+export default function FeaturesTab() {
+  const { run, baseline } = useCurrentRun();
+  const palette = usePalette();
+  const sides = beforeAndAfter(palette, baseline, run, "Importance").map(
+    ({ name, color, side }) => ({
+      name,
+      color,
+      byColumn: new Map(side.importance.map(({ column, importance }) => [column, importance])),
+    }),
+  );
+  const largest = (column: string) =>
+    Math.max(...sides.map(({ byColumn }) => byColumn.get(column) ?? 0));
+  const columns = run.importance
+    .map(({ column }) => column)
+    .toSorted((first, second) => largest(second) - largest(first));
+  const drawn = columns.slice(0, MOST_DRAWN);
+  const format = run.confusion ? formatPercent : formatNumber;
+  const measure = run.confusion
+    ? "Share of decisions that change"
+    : "Mean change of the prediction";
+  return (
+    <Paper withBorder p="lg">
+      <Chart
+        title={baseline ? "Feature importance before and after" : "Feature importance"}
+        description={`${measure} when a column is shuffled among the test rows. Columns that carry the same information share their importance.${columns.length > MOST_DRAWN ? ` The table lists more than these ${MOST_DRAWN}.` : ""}`}
+        height={rowsHeight(drawn, sides.length)}
+        option={{
+          ...(baseline && { legend: {} }),
+          grid: { right: 56 },
+          xAxis: valueAxis(measure, format),
+          yAxis: namesAxis(drawn, 220),
+          tooltip: { trigger: "axis", valueFormatter: (value) => format(value as number) },
+          series: sides.map(({ name, color, byColumn }) => ({
+            type: "bar",
+            name,
+            color,
+            label: barLabel(palette, format),
+            data: drawn.map((column) => byColumn.get(column) ?? 0),
+          })),
+        }}
+        table={{
+          columns: ["Column", ...sides.map(({ name }) => name)],
+          rows: columns.map((column) => [
+            column,
+            ...sides.map(({ byColumn }) => format(byColumn.get(column) ?? 0)),
+          ]),
+        }}
+      />
+    </Paper>
+  );
+}

@@ -1,0 +1,34 @@
+import { Stack } from "@mantine/core";
+
+import { useCurrentRun } from "@/api/runs";
+import { Facts } from "@/components/Facts";
+import { ExperimentSettings, useStepFacts } from "@/components/runs/settings";
+import { Section } from "@/components/Section";
+
+import { BaselineResult } from "../results/BaselineResult";
+import { BeforeAfter } from "../results/BeforeAfter";
+import { Deployment } from "./Deployment";
+
+export default function OverviewTab() {
+  const { run, baseline, spec, labels } = useCurrentRun();
+  const stepFacts = useStepFacts();
+  const { goals } = spec.experiment;
+  return (
+    <Stack>
+      <Deployment run={run} />
+      {baseline ? (
+        <BeforeAfter run={run} baseline={baseline} goals={goals} labels={labels} />
+      ) : (
+        <BaselineResult run={run} goals={goals} labels={labels} />
+      )}
+      {run.steps.map((step) => (
+        <Section key={step.method} title={`Settings of ${step.title}`}>
+          <Facts facts={stepFacts(step)} />
+        </Section>
+      ))}
+      <Section title="Settings of the experiment">
+        <ExperimentSettings spec={spec.experiment} />
+      </Section>
+    </Stack>
+  );
+}

@@ -1,0 +1,51 @@
+import { Button, Code, Stack, Text } from "@mantine/core";
+import { Download } from "lucide-react";
+
+import { useCurrentRun } from "@/api/runs";
+import { Section } from "@/components/Section";
+
+import { FlagAlerts } from "../results/FlagAlerts";
+import { Deployment } from "./Deployment";
+import { ScoreFile } from "./ScoreFile";
+
+export default function UseTab() {
+  const { run } = useCurrentRun();
+  const example = [
+    "import forsetiml",
+    "import pandas as pd",
+    "",
+    `pipeline = forsetiml.load_pipeline("run-${run.id}.pkl")`,
+    'decided = pipeline.predict(pd.read_csv("new.csv"))',
+  ];
+  return (
+    <Stack>
+      <FlagAlerts run={run} />
+      <Deployment run={run} />
+      <ScoreFile run={run} />
+      <Section
+        title="Take it with you"
+        description="The fitted pipeline holds the encoding, the mitigation and the model. It is a Python pickle: load only one that you trust."
+        actions={
+          <Button
+            component="a"
+            href={`/api/runs/${run.id}/pipeline`}
+            download
+            variant="default"
+            leftSection={<Download size={16} />}
+          >
+            Download the pipeline
+          </Button>
+        }
+      >
+        <Code block tabIndex={0}>
+          {example.join("\n")}
+        </Code>
+        <Text size="sm">Or from the command line, on the machine that stores this run:</Text>
+        <Code
+          block
+          tabIndex={0}
+        >{`forsetiml predict ${run.id} new.csv --output decisions.csv`}</Code>
+      </Section>
+    </Stack>
+  );
+}

@@ -1,0 +1,205 @@
+import { Button, Grid, Select, SimpleGrid, Stack, Switch, TextInput } from "@mantine/core";
+import { Play } from "lucide-react";
+import { useState } from "react";
+import { Link } from "react-router";
+
+import type { Intent } from "@/api/advice";
+import { useCatalog } from "@/api/catalog";
+import type { Schemas } from "@/api/client";
+import { fieldError } from "@/api/errors";
+import { useGlossary } from "@/api/glossary";
+import { Facts } from "@/components/Facts";
+import { FormError } from "@/components/forms/FormError";
+import { NumberField } from "@/components/forms/NumberField";
+import { schemaFields } from "@/components/forms/schemaFields";
+import { SchemaForm } from "@/components/forms/SchemaForm";
+import type { ExperimentSpec } from "@/components/runs/runs";
+import { roleFacts } from "@/components/runs/settings";
+import { Section } from "@/components/Section";
+import { formatList } from "@/lib/format";
+
+import { usePlan, useStartExperiment } from "./api";
+import { Notices, PlanSummary } from "./PlanSummary";
+
+export const rolesPath = (datasetId: string) => `/data/${datasetId}/roles`;
+
+interface Props {
+  datasetId: string;
+  roles: Schemas["Roles"];
+  intent: Intent;
+}
+
+const SPLIT_FIELDS = ["test_share", "seed", "cutoff", "tolerances.gap", "tolerances.ratio"];
+
+export function TrainingForm({ datasetId, roles, intent: { goals, avoid, notion } }: Props) {
+  const glossary = useGlossary();
+  const learners = useCatalog().learners.filter(({ problems }) =>
+    problems.includes(roles.problem ?? "classification"),
+  );
+  const [name, setName] = useState("");
+  const [settings, setSettings] = useState<ExperimentSpec>({ roles, model: learners[0]?.id });
+  const request = { dataset_id: datasetId, spec: { ...settings, goals, avoid, notion } };
+  const plan = usePlan(request);
+  const start = useStartExperiment();
+  const error = start.error ?? plan.error;
+  const learner = learners.find(({ id }) => id === settings.model);
+  const parameterFields = schemaFields(learner?.parameters ?? {}).map(
+    (field) => `parameters.${field.name}`,
+  );
+
+  const change = (changes: Partial<ExperimentSpec>) => {
+    start.reset();
+    setSettings({ ...settings, ...changes });
+  };
+  const changeRoles = (changes: Partial<Schemas["Roles"]>) =>
+    change({ roles: { ...settings.roles, ...changes } });
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        start.mutate({ ...request, name: name.trim() || null });
+      }}
+    >
+      <Grid>
+        <Grid.Col span={{ base: 12, md: 8 }}>
+          <Stack>
+            <Section
+              title="Data and roles"
+              description="Carried over from Data Analysis."
+              actions={
+                <Button component={Link} to={rolesPath(datasetId)} size="xs" variant="default">
+                  Change the roles
+                </Button>
+              }
+            >
+              <Facts
+                facts={[
+                  ...roleFacts(settings.roles),
+                  ["Fairness goals", formatList(goals.map(glossary.title)) || "None chosen"],
+                ]}
+              />
+              {plan.data && (
+                <Notices
+                  plan={plan.data}
+                  onLeaveOut={(column) =>
+                    changeRoles({ ignore: [...(settings.roles.ignore ?? []), column] })
+                  }
+                />
+              )}
+              <Switch
+                label={`Let the model read ${formatList(roles.sensitive)}`}
+                description="The law often forbids this. Other columns can still stand in for a sensitive one, so leaving it out does not remove a disparity."
+                checked={settings.roles.use_sensitive ?? false}
+                onChange={(event) => changeRoles({ use_sensitive: event.currentTarget.checked })}
+              />
+            </Section>
+            <Section title="Learner" description="An empty field keeps the default shown in it.">
+              <Select
+                label="Model"
+                maw={420}
+                allowDeselect={false}
+                data={learners.map(({ id, title }) => ({ value: id, label: title }))}
+                value={settings.model}
+                onChange={(model) => model && change({ model, parameters: {} })}
+              />
+              <SchemaForm
+                schema={learner?.parameters ?? {}}
+                values={settings.parameters ?? {}}
+                error={error}
+                onChange={(parameters) => change({ parameters })}
+              />
+            </Section>
+            <Section
+              title="Split and judging"
+              description="The split is shuffled and keeps each group's outcomes in proportion. Nothing is fitted on the test rows."
+            >
+              <SplitFields settings={settings} error={error} onChange={change} />
+            </Section>
+          </Stack>
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, md: 4 }}>
+          <div style={{ position: "sticky", top: 72 }}>
+            <Section title="What will be trained">
+              {!plan.isError && <PlanSummary plan={plan.data} />}
+              <TextInput
+                label="Name"
+                placeholder="Optional, shown in History"
+                value={name}
+                error={fieldError(error, "name")}
+                onChange={(event) => setName(event.currentTarget.value)}
+              />
+              <FormError error={error} fields={["name", ...SPLIT_FIELDS, ...parameterFields]} />
+              <Button
+                type="submit"
+                size="md"
+                leftSection={<Play size={16} />}
+                loading={start.isPending}
+                disabled={!plan.data}
+              >
+                Train the baseline
+              </Button>
+            </Section>
+          </div>
+        </Grid.Col>
+      </Grid>
+    </form>
+  );
+}
+
+interface SplitProps {
+  settings: ExperimentSpec;
+  error: unknown;
+  onChange: (changes: Partial<ExperimentSpec>) => void;
+}
+
+function SplitFields({ settings, error, onChange }: SplitProps) {
+  const { tolerances } = settings;
+  return (
+    <SimpleGrid minColWidth={200} verticalSpacing="sm">
+      <NumberField
+        label="Share of test rows"
+        description="From 0.05 to 0.5."
+        placeholder="0.2"
+        value={settings.test_share}
+        error={fieldError(error, "test_share")}
+        onChange={(test_share) => onChange({ test_share })}
+      />
+      <NumberField
+        label="Seed"
+        description="The same seed gives the same split and model."
+        placeholder="0"
+        allowDecimal={false}
+        value={settings.seed}
+        error={fieldError(error, "seed")}
+        onChange={(seed) => onChange({ seed })}
+      />
+      {settings.roles.problem !== "regression" && (
+        <NumberField
+          label="Decision cutoff"
+          description="The lowest favorable score. Automatic is 0.5, unless almost nobody would then get the rarer outcome."
+          placeholder="Automatic"
+          value={settings.cutoff ?? undefined}
+          error={fieldError(error, "cutoff")}
+          onChange={(cutoff) => onChange({ cutoff })}
+        />
+      )}
+      <NumberField
+        label="Tolerated gap"
+        description="The largest accepted difference between groups."
+        placeholder="0.05"
+        value={tolerances?.gap}
+        error={fieldError(error, "tolerances.gap")}
+        onChange={(gap) => onChange({ tolerances: { ...tolerances, gap } })}
+      />
+      <NumberField
+        label="Tolerated ratio"
+        description="The lowest accepted ratio between groups."
+        placeholder="0.8"
+        value={tolerances?.ratio}
+        error={fieldError(error, "tolerances.ratio")}
+        onChange={(ratio) => onChange({ tolerances: { ...tolerances, ratio } })}
+      />
+    </SimpleGrid>
+  );
+}

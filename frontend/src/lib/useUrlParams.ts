@@ -1,0 +1,22 @@
+import { startTransition, useOptimistic } from "react";
+import { useNavigate, useSearchParams } from "react-router";
+
+export type ParamChanges = Record<string, string | string[] | null>;
+
+/** The query string as state that changes at once, so that it can drive a slider or a text box. */
+export function useUrlParams() {
+  const navigate = useNavigate();
+  const [params, show] = useOptimistic(useSearchParams()[0]);
+  const update = (changes: ParamChanges) => {
+    const next = new URLSearchParams(params);
+    for (const [name, values] of Object.entries(changes)) {
+      next.delete(name);
+      for (const value of [values].flat()) if (value) next.append(name, value);
+    }
+    startTransition(async () => {
+      show(next);
+      await navigate({ search: next.toString() }, { replace: true, preventScrollReset: true });
+    });
+  };
+  return [params, update] as const;
+}
