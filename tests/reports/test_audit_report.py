@@ -1,0 +1,113 @@
+import csv
+import io
+import json
+import re
+from html import unescape
+from html.parser import HTMLParser
+
+import pandas as pd
+import pytest
+
+from forsetiml import audit
+from forsetiml.reports.audit_tables import audit_tables
+from forsetiml.reports.export import export_table
+from forsetiml.reports.spreadsheet import to_csv
+from tests.auditing.people import DECISION, HOSTILE_NAMES, OUTCOME, SCORE, applicants, words
+
+FRAME = applicants(names=HOSTILE_NAMES)
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attrs)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture(scope="module")
+def result():
+    column = HOSTILE_NAMES[0]
+    frame = FRAME.rename(columns={"score": column})
+    frame.loc[:2, "repaid"] = None
+    impact = {"sex": "sex", "race": "group"}
+    roles = {"sensitive": "group", "score": column, "favorable_score": "high", **OUTCOME}
+    return audit(frame, adverse_impact=impact, seed=41, **roles)
+
+
+def test_the_page_is_self_contained_and_user_text_stays_text(result):
+    html = result.to_html()
+    page = Page(html)
+    assert not page.tags & {"img", "script", "link", "iframe"}
+    assert not page.attributes & {"src", "href", "onerror"}
+    assert "url(" not in html
+    assert "svg" in page.tags
+    assert all(name in page.text for name in HOSTILE_NAMES)
+    assert not re.search(r"\b(fair|compliant|nan|inf)\b", html, re.IGNORECASE)
+
+
+def test_findings_come_first_and_provenance_last(result):
+    text = Page(result.to_html()).text
+    order = [
+        result.findings[0].text,
+        "Calibration",
+        "Data hash",
+        "3: no outcome",
+        "Seed41",
+        "numpy",
+    ]
+    assert sorted(order, key=text.index) == order
+    assert re.search(r"Data hash[0-9a-f]{64}", text)
+    assert "does not say whether any law is met" in text
+
+
+def test_a_notebook_shows_the_report_in_a_sandbox(result):
+    assert Page(result._repr_html_()).tags == {"iframe"}
+    assert "<h2>Findings</h2>" in unescape(result._repr_html_())
+    assert list(result.table("groups")["Rows"]) == [group.n for group in result.groups]
+
+
+def test_exports_keep_text_as_text_and_numbers_as_numbers(result):
+    tables = audit_tables(result)
+    for table in tables.values():
+        text = export_table(table, "csv").decode("utf-8-sig")
+        for row in csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC):
+            assert not any(isinstance(cell, str) and cell.startswith(tuple("=+-@")) for cell in row)
+    assert b'"\'=1+1"' in export_table(tables["groups"], "csv")
+    metrics = pd.read_csv(io.BytesIO(export_table(tables["metrics"], "csv")), index_col=0)
+    difference = result.metrics["statistical_parity_difference"].value
+    assert metrics.loc["Statistical parity difference", "Value"] == pytest.approx(difference)
+    assert difference < 0
+    rows = json.loads(export_table(tables["groups"], "json"))["rows"]
+    assert {row["Group"] for row in rows} == set(HOSTILE_NAMES)
+
+
+def test_a_spreadsheet_runs_no_cell_or_header():
+    texts = ["=1+1", "@SUM(A1)", "-2+3", "\t=1", "-1.5", "<=50K", "a;=1+1", None]
+    safe = ["'=1+1", "'@SUM(A1)", "'-2+3", "'\t=1", "-1.5", "<=50K", "a;=1+1", ""]
+    frame = pd.DataFrame({"+text": texts, "codes": pd.Categorical(texts), "number": -1.5})
+    header, *rows = csv.reader(io.StringIO(to_csv(frame).decode()), quoting=csv.QUOTE_NONNUMERIC)
+    assert header == ["'+text", "codes", "number"]
+    assert rows == [[cell, cell, -1.5] for cell in safe]
+
+
+@pytest.mark.parametrize(
+    ("change", "roles"),
+    [
+        ({"repaid": words((FRAME.group != "=1+1") & (FRAME.repaid == "yes"))}, OUTCOME | SCORE),
+        ({"approved": "no"}, OUTCOME | DECISION),
+        ({"score": 3.0}, OUTCOME | SCORE),
+        ({}, {"problem": "regression", "target": "income"}),
+        ({"score": 1.0}, {"problem": "regression", "target": "income", "decision": "score"}),
+    ],
+)
+def test_the_page_renders_where_much_is_undefined(change, roles):
+    html = audit(FRAME.assign(**change), sensitive="group", **roles).to_html()
+    assert "Not measured" in html
+    assert not re.search(r"\b(nan|None|inf)\b", html)
