@@ -16,5 +16,5 @@ RETURN node, serves,
   COLLECT {
     MATCH (node)-[edge:HAS_LIMITATION|CAUSES]->(far:Limitation|Conflict)
     WHERE far.id IS :: STRING NOT NULL
-    RETURN [edge, far]
+    RETURN [far.id, toStringOrNull(edge.reason)]
   } AS drawbacks

@@ -54,7 +54,7 @@ exponentiated_gradient:
       equal_loss: It shifts weight to the worst-served groups, which helps as far as their loss can be lowered at all.
   limitations:
     complexity: The result is a weighted mixture of several fitted models.
-    overfitting: The limit is met on the rows used in fitting, and the gap among new people can be wider.
+    overfitting: The mixture is chosen to just meet the limit on the training rows, so the gap among new people can be wider.
     reliance_on_estimator: The learner must honor row weights, through which the costs reach it.
     reliance_on_fairness_constraints: It holds the one constraint that you choose, and no other.
     computational_cost: It trains the learner again in every round.
@@ -100,21 +100,20 @@ gerryfair:
       predictive_equality: Each round raises the price of false positives in the subgroup whose rate strays furthest.
       equal_opportunity: Each round raises the price of wrongful refusals in the subgroup whose rate strays furthest.
   limitations:
-    complexity: The result is a mixture of the models from many rounds of a two-player game.
-    reliance_on_estimator: The learner must honor row weights, through which the auditor's prices reach it.
+    complexity: The result is a mixture of the rules from many rounds of a two-player game.
+    reliance_on_estimator: The prices act on the learner's estimates of outcome and group, so they work only as far as those are right.
     reliance_on_fairness_constraints: It watches one error rate, and weights a subgroup's gap by its size, so a tiny subgroup can still be treated badly.
-    computational_cost: It trains a learner and an auditor in every round.
-    randomized_decisions: Where the rounds' models disagree, a lot decides.
-    needs_retraining: It trains several new models.
+    randomized_decisions: Where the rounds' rules disagree, a lot decides.
+    needs_retraining: It trains its own estimate of each person's outcome and group.
   conflicts:
     fairness_accuracy_tradeoff: Every subgroup that it protects is one more constraint on the learner.
-    transparency: Some refusals can be explained only by which model the lot picked.
-    interpretability: There is no single model to read.
+    transparency: Some refusals can be explained only by which round's rule the lot picked.
+    interpretability: There is no single rule to read.
     between_metrics: Evening out one error rate can widen the gap in the other.
 
 meta_fair:
   title: Meta-fair classifier
-  description: Finds the most accurate rule that keeps the ratio of the groups' rates above a bound.
+  description: Finds the most accurate rule that keeps the ratio of the groups' rates above a bound, using the group that a person's features suggest.
   paper: "Celis et al. 2019, Classification with Fairness Constraints: A Meta-Algorithm with Provable Guarantees"
   ml_problem: [classification]
   addresses:
@@ -122,9 +121,9 @@ meta_fair:
       statistical_parity: It keeps the lowest selection rate above a set share of the highest.
       predictive_parity: It keeps the lowest false discovery rate above a set share of the highest.
   limitations:
-    reliance_on_estimator: Its rule is the best one only if the estimated probabilities behind it are right.
+    reliance_on_estimator: Its rule is the best one only if the learner's estimates of outcome and group are right.
     reliance_on_fairness_constraints: It holds the ratio of the one rate that you choose.
-    needs_retraining: It trains its own estimate of each person's chances.
+    needs_retraining: It trains its own estimate of each person's outcome and group.
   conflicts:
     fairness_accuracy_tradeoff: The closer the bound is to 1, the further the rule moves from the most accurate one.
     between_metrics: Equal selection rates and equal false discovery rates exclude each other where outcome rates differ.

@@ -45,9 +45,10 @@ calibrated_equalized_odds:
   paper: Pleiss et al. 2017, On Fairness and Calibration
   ml_problem: [classification]
   addresses:
-    enforces:
-      balance_positive_class: It withholds scores until those with a good outcome get the same mean score in every group.
-      balance_negative_class: It withholds scores until those with a bad outcome get the same mean score in every group.
+    targets:
+      balance_positive_class: It withholds scores, up to a set share, to even out the mean score of those with a good outcome.
+      balance_negative_class: It withholds scores, up to a set share, to even out the mean score of those with a bad outcome.
+      equal_loss: With the weighted cost it evens out how far each group's scores lie from its outcomes.
     helps:
       well_calibration: A withheld score becomes the group's base rate, so scores that were calibrated stay so.
   limitations:
@@ -74,7 +75,7 @@ reject_option:
       statistical_parity: It widens the band of doubtful cases until the selection rates are within your limit.
       equal_opportunity: It widens the band of doubtful cases until the true positive rates are within your limit.
   limitations:
-    intersectional_fairness: It sorts all groups into just two sides, so it cannot even out many groups at once.
+    intersectional_fairness: A small crossed group has too few doubtful cases to bring its rate into line.
     reliance_on_fairness_constraints: The band is chosen for the one gap that you name.
     needs_group_at_decision: Inside the band, the group alone decides.
   conflicts:

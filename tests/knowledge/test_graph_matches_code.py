@@ -57,5 +57,7 @@ def test_the_group_metrics_and_notions_are_those_that_an_assessment_computes(pro
     )
     assessment = assess(observations, choose_pair(observations))
     for kind, computed in [("group", assessment.metrics), ("notion", assessment.notions)]:
-        stated = {node.id for node in GRAPH.nodes if node.type == kind and problem in node.ml_problem}
+        stated = {
+            node.id for node in GRAPH.nodes if node.type == kind and problem in node.ml_problem
+        }
         assert stated == set(computed)

@@ -135,7 +135,10 @@ def test_a_teams_own_node_and_edge_are_not_taken_over_by_a_release(empty_neo4j, 
     """)
     empty_neo4j.load(shipped_graph())
     method = find(advise(empty_neo4j, PARITY).methods, "fairvic")
-    assert (method.title, find(method.drawbacks, "interpretability").reason) == ("Ours", "Ours too.")
+    assert (method.title, find(method.drawbacks, "interpretability").reason) == (
+        "Ours",
+        "Ours too.",
+    )
 
 
 def test_an_added_limitation_rules_a_method_out(loaded_neo4j, cypher):

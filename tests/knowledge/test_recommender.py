@@ -16,7 +16,12 @@ INCOME = Intent(
 )
 CREDIT = Intent(
     goals=["separation", "sufficiency"],
-    avoid=["reliance_on_estimator", "reliance_on_parameters", "reliance_on_data", "interpretability"],
+    avoid=[
+        "reliance_on_estimator",
+        "reliance_on_parameters",
+        "reliance_on_data",
+        "interpretability",
+    ],
 )
 
 
@@ -44,7 +49,7 @@ def by_id(items):
             CREDIT,
             {"reject_option"},
             {
-                "feature_suppression": ["goals"],
+                "feature_suppression": ["goals", "reliance_on_parameters"],
                 "calibrated_equalized_odds": ["reliance_on_estimator"],
             },
         ),
@@ -180,7 +185,7 @@ def test_another_goal_is_proposed_where_allowing_everything_would_not_help(embed
     assert advice.methods == []
     change = advice.changes[0]
     widened = Intent(problem="regression", goals=["individual", change.add_goal.id])
-    assert ids(advise(embedded, widened).methods) == ids(change.methods)
+    assert set(ids(advise(embedded, widened).methods)) == set(ids(change.methods))
 
 
 @pytest.mark.parametrize(

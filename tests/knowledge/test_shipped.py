@@ -59,7 +59,10 @@ def test_every_node_is_described_and_every_method_cites_a_paper():
 
 
 def test_metrics_and_notions_are_those_of_the_glossary():
-    for label, kind, term_kind in [("Metric", None, "metric"), ("FairnessNotion", "notion", "notion")]:
+    for label, kind, term_kind in [
+        ("Metric", None, "metric"),
+        ("FairnessNotion", "notion", "notion"),
+    ]:
         assert ids(label, kind) == {term.id for term in GLOSSARY.values() if term.kind == term_kind}
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from forsetiml.experiments.spec import ExperimentSpec, Mitigation, MitigationStep
 from forsetiml.knowledge.intent import Intent
-from forsetiml.tables.table import ReadOptions
 from forsetiml.tables.roles import Roles
+from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench.advice import recommend
 from forsetiml.workbench.datasets import add_dataset, save_roles
 from forsetiml.workbench.experiments import ExperimentRequest, get_experiment, start_experiment

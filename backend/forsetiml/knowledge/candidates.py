@@ -1,4 +1,4 @@
-"""One method or metric weighed against an intent."""
+"""One method weighed against an intent."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from forsetiml.knowledge.advice import (
     Named,
     Support,
 )
-from forsetiml.knowledge.elements import STRENGTHS, Node, node_order
+from forsetiml.knowledge.elements import STRENGTHS, Node
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.shipped import shipped_aims
 from forsetiml.knowledge.store import Finding, Link
@@ -25,19 +25,18 @@ def named(node: Node) -> Named:
     return Named(id=node.id, title=node.title)
 
 
-def drawbacks_of(finding: Finding) -> list[Drawback]:
-    ordered = sorted(
-        finding.drawbacks, key=lambda link: (node_order(link.node), link.edge.reason or "")
-    )
-    once = {link.node.id: link for link in ordered}
+def drawbacks_of(finding: Finding, concerns: list[Node]) -> list[Drawback]:
+    # Sorted, so that two parallel edges give the same reason in whatever order they came.
+    reasons = dict(sorted(finding.drawbacks, key=lambda drawback: drawback[1] or ""))
     return [
         Drawback(
-            id=link.node.id,
-            title=link.node.title,
-            kind="conflict" if link.node.label == "Conflict" else "limitation",
-            reason=link.edge.reason,
+            id=concern.id,
+            title=concern.title,
+            kind="conflict" if concern.label == "Conflict" else "limitation",
+            reason=reasons[concern.id],
         )
-        for link in once.values()
+        for concern in concerns
+        if concern.id in reasons
     ]
 
 
@@ -47,6 +46,7 @@ class Candidate:
     intent: Intent
     goals: list[Node]
     """The goals that the finding was asked for, the most important first."""
+    drawbacks: list[Drawback]
 
     @property
     def node(self) -> Node:
@@ -62,10 +62,6 @@ class Candidate:
         if self.runnable and self.intent.problem not in shipped_aims()[self.node.id]:
             return False
         return self.intent.problem in self.node.ml_problem
-
-    @cached_property
-    def drawbacks(self) -> list[Drawback]:
-        return drawbacks_of(self.finding)
 
     @property
     def ruled_out(self) -> list[Drawback]:

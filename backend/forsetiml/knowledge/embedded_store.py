@@ -1,12 +1,15 @@
 """The default store: the graph in memory, in NetworkX."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import networkx as nx
 
 from forsetiml.knowledge.elements import Edge, EdgeType, Graph, Label, Node, Ref
 from forsetiml.knowledge.store import Finding, Link
 from forsetiml.schema import ProblemKind
+
+_Edges = Iterable[tuple[Ref, Ref, Any]]
 
 
 class EmbeddedStore:
@@ -91,8 +94,8 @@ class EmbeddedStore:
         return [goal, *(link.node for link in self._into(goal, "ADHERES_TO"))]
 
     def _finding(self, node: Node, serves: list[tuple[str, Link]]) -> Finding:
-        drawbacks = self._out_of(node, "HAS_LIMITATION") + self._out_of(node, "CAUSES")
-        return Finding(node, serves, drawbacks)
+        links = self._out_of(node, "HAS_LIMITATION") + self._out_of(node, "CAUSES")
+        return Finding(node, serves, [(link.node.id, link.edge.reason) for link in links])
 
     def _goals(self, ids: Sequence[str]) -> list[Node]:
         return [node for node in self._labelled("FairnessNotion") if node.id in ids]
@@ -101,9 +104,9 @@ class EmbeddedStore:
         return [node for node in self._graph.nodes if node.label == label]
 
     def _out_of(self, node: Node, kind: EdgeType) -> list[Link]:
-        edges = self._network.out_edges(node.ref, data="edge")
+        edges: _Edges = self._network.out_edges(node.ref, data="edge")
         return [Link(edge, self._nodes[far]) for _, far, edge in edges if edge.type == kind]
 
     def _into(self, node: Node, kind: EdgeType) -> list[Link]:
-        edges = self._network.in_edges(node.ref, data="edge")
+        edges: _Edges = self._network.in_edges(node.ref, data="edge")
         return [Link(edge, self._nodes[far]) for far, _, edge in edges if edge.type == kind]

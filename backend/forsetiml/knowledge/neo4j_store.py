@@ -8,8 +8,8 @@ import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 
 from forsetiml.errors import UnavailableError
-from forsetiml.knowledge.files import read_cypher
 from forsetiml.knowledge.elements import EDGE_TYPES, Edge, Graph, Node, node_order
+from forsetiml.knowledge.files import read_cypher
 from forsetiml.knowledge.neo4j_records import REVISION, to_edge, to_node, to_row
 from forsetiml.knowledge.store import Finding, Link
 from forsetiml.schema import ProblemKind, Result
@@ -144,5 +144,5 @@ def _finding(row: neo4j.Record) -> Finding:
     return Finding(
         node=to_node(row["node"]),
         serves=[(goal, Link(to_edge(edge), to_node(far))) for goal, edge, far in row["serves"]],
-        drawbacks=[Link(to_edge(edge), to_node(far)) for edge, far in row["drawbacks"]],
+        drawbacks=[(concern, reason) for concern, reason in row["drawbacks"]],
     )

@@ -19,7 +19,7 @@ def advise(store: GraphStore, intent: Intent, base_rates: BaseRates | None = Non
     goals = [known[goal] for goal in intent.goals]
     notions = _notions(store, intent)
 
-    candidates = _candidates(store, intent, goals)
+    candidates = _candidates(store, intent, goals, vocabulary.concerns)
     fitting = [candidate for candidate in candidates if candidate.fits]
     methods = [candidate.advised() for candidate in fitting if candidate.runnable]
     left_out = sorted(
@@ -32,11 +32,10 @@ def advise(store: GraphStore, intent: Intent, base_rates: BaseRates | None = Non
     changes = smallest_changes(candidates, unserved)
     if not methods and not changes:
         others = [goal for goal in vocabulary.goals if goal.id not in intent.goals]
-        changes = smallest_changes(
-            _candidates(store, intent, others), [named(goal) for goal in others], adding=True
-        )
+        widened = _candidates(store, intent, others, vocabulary.concerns)
+        changes = smallest_changes(widened, [named(goal) for goal in others], adding=True)
 
-    metrics, excluded_metrics = _metrics(store, intent)
+    metrics, excluded_metrics = _metrics(store, intent, vocabulary.concerns)
     return Advice(
         intent=intent,
         store=store.name,
@@ -52,9 +51,13 @@ def advise(store: GraphStore, intent: Intent, base_rates: BaseRates | None = Non
     )
 
 
-def _candidates(store: GraphStore, intent: Intent, goals: list[Node]) -> list[Candidate]:
+def _candidates(
+    store: GraphStore, intent: Intent, goals: list[Node], concerns: list[Node]
+) -> list[Candidate]:
     findings = store.methods([goal.id for goal in goals], intent.problem)
-    candidates = [Candidate(finding, intent, goals) for finding in findings]
+    candidates = [
+        Candidate(finding, intent, goals, drawbacks_of(finding, concerns)) for finding in findings
+    ]
     return sorted(candidates, key=lambda candidate: candidate.rank)
 
 
@@ -75,12 +78,14 @@ def _notions(store: GraphStore, intent: Intent) -> list[MeasureAdvice]:
     return notions
 
 
-def _metrics(store: GraphStore, intent: Intent) -> tuple[list[MeasureAdvice], list[ExcludedMetric]]:
+def _metrics(
+    store: GraphStore, intent: Intent, concerns: list[Node]
+) -> tuple[list[MeasureAdvice], list[ExcludedMetric]]:
     kept, excluded = [], []
     findings = store.metrics(intent.goals, intent.problem)
     for finding in sorted(findings, key=lambda finding: node_order(finding.node)):
         node = finding.node
-        ruled_out = [item for item in drawbacks_of(finding) if item.id in intent.avoid]
+        ruled_out = [item for item in drawbacks_of(finding, concerns) if item.id in intent.avoid]
         if ruled_out:
             because = [item.id for item in ruled_out]
             why = why_ruled_out(ruled_out)

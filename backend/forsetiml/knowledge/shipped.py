@@ -4,7 +4,16 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
-from forsetiml.knowledge.elements import PROBLEMS, Edge, EdgeType, Graph, Label, Node, Ref, node_order
+from forsetiml.knowledge.elements import (
+    PROBLEMS,
+    Edge,
+    EdgeType,
+    Graph,
+    Label,
+    Node,
+    Ref,
+    node_order,
+)
 from forsetiml.knowledge.files import read_yaml
 from forsetiml.metrics.glossary import GLOSSARY, Term
 from forsetiml.schema import ProblemKind
@@ -106,7 +115,9 @@ def _effects(name: str, entry: Any) -> Iterator[Edge]:
         if key == "addresses":
             edge = _edge(method, "ADDRESSES", "FairnessNotion", measure, reason)
         else:
-            edge = _edge(Ref(label="Metric", id=measure), "CAN_BE_IMPROVED_BY", "Method", name, reason)
+            edge = _edge(
+                Ref(label="Metric", id=measure), "CAN_BE_IMPROVED_BY", "Method", name, reason
+            )
         problems = [
             problem
             for problem in entry["ml_problem"]

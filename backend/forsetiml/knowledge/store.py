@@ -23,7 +23,8 @@ class Finding:
     node: Node
     serves: list[tuple[str, Link]]
     """Each asked goal that it serves, with the first step of the path there."""
-    drawbacks: list[Link]
+    drawbacks: list[tuple[str, str | None]]
+    """The ids of its limitations and conflicts, each with the edge's reason."""
 
 
 class GraphStore(Protocol):

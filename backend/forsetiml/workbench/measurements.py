@@ -69,7 +69,10 @@ def _measurement(record: RunRecord, baseline: RunRecord, problem: ProblemKind) -
     aim, utility = GLOSSARY[after.steps[0].notion], GLOSSARY[_UTILITY[problem]]
     if aim.kind == "notion":
         fairness = BeforeAndAfter(
-            id=aim.id, title=f"{aim.title} gap", before=_gap(before, aim.id), after=_gap(after, aim.id)
+            id=aim.id,
+            title=f"{aim.title} gap",
+            before=_gap(before, aim.id),
+            after=_gap(after, aim.id),
         )
     else:
         # Of the individual metrics, a run records only this one.
@@ -95,4 +98,6 @@ def _measurement(record: RunRecord, baseline: RunRecord, problem: ProblemKind) -
 
 
 def _gap(run: Run, notion: str) -> Estimate:
-    return run.notions[notion].gap if notion in run.notions else Estimate.undefined(run.absent[notion])
+    return (
+        run.notions[notion].gap if notion in run.notions else Estimate.undefined(run.absent[notion])
+    )
