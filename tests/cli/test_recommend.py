@@ -17,10 +17,10 @@ def test_people_get_reasons_and_the_conflict_between_their_goals(cli):
 
 
 def test_no_method_left_is_an_answer_that_names_the_option_to_drop(cli):
-    done = cli("recommend", "--goal", "loss", "--avoid", "needs_retraining")
+    done = cli("recommend", "--goal", "loss", "--avoid", "reliance_on_estimator")
     assert done.status == 0
     assert "No method remains for loss." in done.out
-    assert "drop --avoid needs_retraining." in done.out
+    assert "drop --avoid reliance_on_estimator." in done.out
 
 
 @pytest.mark.parametrize(

@@ -174,10 +174,12 @@ def test_the_changes_are_the_smallest_that_trying_every_subset_finds(embedded, a
 
 
 def test_a_goal_left_without_a_method_is_named_though_others_remain(embedded):
-    advice = advise(embedded, Intent(goals=["independence", "loss"], avoid=["computational_cost"]))
+    advice = advise(
+        embedded, Intent(goals=["independence", "loss"], avoid=["reliance_on_estimator"])
+    )
     assert advice.methods
     assert ids(advice.unserved_goals) == ["loss"]
-    assert [change.action for change in advice.changes] == ["Allow “Computational cost”"]
+    assert [change.action for change in advice.changes] == ["Allow “Reliance on the estimator”"]
 
 
 def test_another_goal_is_proposed_where_allowing_everything_would_not_help(embedded):

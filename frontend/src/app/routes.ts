@@ -2,7 +2,9 @@ import type { RouteObject } from "react-router";
 
 import { dataRoutes } from "@/features/data-analysis/routes";
 import { historyRoutes } from "@/features/history/routes";
+import { knowledgeRoutes } from "@/features/knowledge/routes";
 import { modellingRoutes } from "@/features/modelling/routes";
+import { wizardRoutes } from "@/features/modelling/wizard/routes";
 
 /** Every feature's routes, one line each. */
 // prettier-ignore
@@ -10,4 +12,6 @@ export const featureRoutes: RouteObject[] = [
   ...dataRoutes([]),
   ...modellingRoutes(),
   ...historyRoutes,
+  ...wizardRoutes,
+  ...knowledgeRoutes,
 ];

@@ -50,7 +50,12 @@ export function GraphMap({ graph, selected, found, onSelect }: Props) {
 
   return (
     <Box style={{ overflowX: "auto" }}>
-      <div role="group" aria-label="Graph" className={classes.map} style={{ height: layout.height }}>
+      <div
+        role="group"
+        aria-label="Graph"
+        className={classes.map}
+        style={{ height: layout.height }}
+      >
         <svg
           aria-hidden
           className={classes.edges}

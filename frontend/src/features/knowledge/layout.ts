@@ -80,7 +80,8 @@ function tree(nodes: Node[], edges: Edge[]): Row[] {
 
 /** An elbow from a node up to its parent, an arc within a column, or a curve between columns. */
 export function edgePath(edge: Edge, from: Box, to: Box): string {
-  if (edge.type === "ADHERES_TO") return `M${from.left},${from.y} H${to.left + INDENT / 2} V${to.y}`;
+  if (edge.type === "ADHERES_TO")
+    return `M${from.left},${from.y} H${to.left + INDENT / 2} V${to.y}`;
   if (from.right === to.right) {
     const bulge = from.right + GAP / 2;
     return `M${from.right},${from.y} C${bulge},${from.y} ${bulge},${to.y} ${to.right},${to.y}`;

@@ -5,8 +5,7 @@ import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
 import { metricFormat } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
-import type { Estimate } from "@/lib/estimate";
-import { type Format, formatNumber, humanize } from "@/lib/format";
+import { humanize } from "@/lib/format";
 
 /** What a method did the last time that it ran on this data. */
 export function MeasuredResult({ measured }: { measured: Schemas["Measurement"] }) {
@@ -18,7 +17,7 @@ export function MeasuredResult({ measured }: { measured: Schemas["Measurement"] 
             Measured on your data
           </Text>
           <Anchor component={Link} to={`/experiments/${measured.experiment_id}`} size="sm">
-            Open the experiment
+            {measured.experiment_name}
           </Anchor>
           <Group gap={6}>
             {measured.flags.map((flag) => (
@@ -28,33 +27,23 @@ export function MeasuredResult({ measured }: { measured: Schemas["Measurement"] 
             ))}
           </Group>
         </Box>
-        <Shift
-          label={`${measured.notion.title} gap`}
-          before={measured.gap_before}
-          after={measured.gap_after}
-          format={formatNumber}
-        />
-        <Shift
-          label={measured.utility.title}
-          before={measured.utility_before}
-          after={measured.utility_after}
-          format={metricFormat(measured.utility.id)}
-        />
+        <Shift {...measured.fairness} />
+        <Shift {...measured.utility} />
       </Group>
     </Paper>
   );
 }
 
-function Shift(props: { label: string; before: Estimate; after: Estimate; format: Format }) {
+function Shift({ id, title, before, after }: Schemas["BeforeAndAfter"]) {
   return (
     <Box>
       <Text size="xs" c="dimmed">
-        {props.label}, before and after
+        {title}, before and after
       </Text>
       <Group gap="xs" wrap="nowrap">
-        <EstimateValue estimate={props.before} format={props.format} />
+        <EstimateValue estimate={before} format={metricFormat(id)} />
         <ArrowRight size={14} aria-hidden />
-        <EstimateValue estimate={props.after} format={props.format} />
+        <EstimateValue estimate={after} format={metricFormat(id)} />
       </Group>
     </Box>
   );

@@ -19,7 +19,13 @@ export function MethodList({ methods, ranked = false }: Props) {
           <Divider mb="md" />
           <Group align="flex-start" wrap="nowrap" gap="sm">
             {ranked && (
-              <ThemeIcon radius="xl" size={26} variant={index ? "light" : "filled"} fz="sm" fw={650}>
+              <ThemeIcon
+                radius="xl"
+                size={26}
+                variant={index ? "light" : "filled"}
+                fz="sm"
+                fw={650}
+              >
                 {index + 1}
               </ThemeIcon>
             )}

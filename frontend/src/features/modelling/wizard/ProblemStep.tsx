@@ -73,9 +73,9 @@ export function ProblemStep({ datasets, choices, choose }: Props) {
             allowDeselect={false}
             value={dataset?.id ?? null}
             onChange={pick}
-            data={datasets.map(({ id, name, rows, created }) => ({
+            data={datasets.map(({ id, name, rows, created_at }) => ({
               value: id,
-              label: `${name} · ${plural(rows, "row")} · ${formatDate(created)}`,
+              label: `${name} · ${plural(rows, "row")} · ${formatDate(created_at)}`,
             }))}
           />
         )}

@@ -1,4 +1,5 @@
-import { Accordion, Grid, Paper, Stack, Text } from "@mantine/core";
+import { Accordion, Alert, Grid, Paper, Stack, Text } from "@mantine/core";
+import { TriangleAlert } from "lucide-react";
 
 import type { Advice } from "@/api/advice";
 import { Facts } from "@/components/Facts";
@@ -32,6 +33,11 @@ export function ReviewStep({ vocabulary, advice, datasetName, choices, choose }:
         />
       </Paper>
       <GoalConflicts conflicts={advice.goal_conflicts} />
+      {advice.cautions.map((caution) => (
+        <Alert key={caution} color="orange" icon={<TriangleAlert size={18} />}>
+          {caution}
+        </Alert>
+      ))}
       <SmallestChanges advice={advice} choices={choices} choose={choose} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 8.5 }}>

@@ -37,9 +37,12 @@ export default function WizardPage() {
   const vocabulary = useVocabulary();
   const asked = readChoices(params);
   const dataset = datasets.data?.find(({ id }) => id === asked.dataset);
-  const problem = params.has("problem") ? asked.problem : (dataset?.roles?.problem ?? asked.problem);
+  const problem = params.has("problem")
+    ? asked.problem
+    : (dataset?.roles?.problem ?? asked.problem);
   const choices: Choices = { ...asked, problem };
-  const advice = useAdvice(intentOf(choices), dataset?.id);
+  // The live count needs nothing from the data, and is quicker without it.
+  const advice = useAdvice(intentOf(choices), choices.step === "limitations" ? null : dataset?.id);
 
   // Only a move between steps earns an entry in the browser's history.
   const choose: Choose = (changes) =>
@@ -64,7 +67,11 @@ export default function WizardPage() {
       />
       <Stack>
         <Paper withBorder px="lg" py="md">
-          <Stepper size="sm" active={position} onStepClick={(step) => choose({ step: STEPS[step] })}>
+          <Stepper
+            size="sm"
+            active={position}
+            onStepClick={(step) => choose({ step: STEPS[step] })}
+          >
             {STEPS.map((step, index) => (
               <Stepper.Step
                 key={step}
