@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from forsetiml.metrics.gaps import notion_gap
 from scipy.special import expit
 
+from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.observations import Observations
 from forsetiml.mitigation.unmitigated import Unmitigated
 from forsetiml.models.gradient_boosting import XGBoost
@@ -96,3 +96,23 @@ def gap(model, sample, notion):
         scores_are_probabilities=classifies,
     )
     return notion_gap(observations, notion)
+
+
+def scored_rows(count, seed, shares=(0.45, 0.3, 0.25)):
+    """Training rows, and scores from a fixed formula that never saw them."""
+    sample = applicants(count, seed, shares=shares)
+    scores = expit(1.6 * sample.features["skill"] + 0.7 * sample.features["district"])
+    return training_rows(sample), scores.to_numpy()
+
+
+def group_means(values, train, weights=None):
+    weights = np.ones(len(train)) if weights is None else weights
+    return np.bincount(train.groups, weights * values) / np.bincount(train.groups, weights)
+
+
+def chances(rule, train, scores):
+    """Each row's chance of a favorable decision under a fitted post-processing rule."""
+    return rule.all_chances(train.groups, scores, (scores >= rule.model_cutoff_).astype(float))
+
+
+TWO_GROUPS = (0.6, 0, 0.4)

@@ -125,10 +125,13 @@ def tune(
     settings: Sequence[Setting],
     fit_and_score: Callable[[Setting, TrainingRows, TrainingRows], Floats],
     max_gap: float = DEFAULT_MAX_GAP,
+    *,
+    weakest_first: bool = False,
 ) -> tuple[Setting, Trial]:
     """The best setting and its trial, whose cutoff serves the final fit.
 
     `fit_and_score(setting, kept, held)` fits on `kept` and returns the scores of `held`.
+    Where the settings come `weakest_first`, the search ends at the first within the limit.
     """
     if len(settings) > 1 and len(train) < CROSS_VALIDATE_BELOW:
         splits = fold_splits(train, method.random_state)
@@ -140,6 +143,13 @@ def tune(
     for done, setting in enumerate(settings):
         report_progress(done / (len(settings) + 1), f"{method.title}: validating")
         scores = np.concatenate([fit_and_score(setting, kept, held) for kept, held in parts])
-        trials.append(judge(method, validation, scores))
+        trials.append(trial := judge(method, validation, scores))
+        if (
+            weakest_first
+            and not trial.degenerate
+            and trial.gap is not None
+            and trial.gap <= max_gap
+        ):
+            break
     best = choose(trials, max_gap)
     return settings[best], trials[best]

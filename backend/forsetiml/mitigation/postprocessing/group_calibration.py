@@ -8,6 +8,7 @@ from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.postprocessing.base import PostProcessor, Scored
 from forsetiml.mitigation.rows import Rows
+from forsetiml.mitigation.splitting import FOLDS
 from forsetiml.schema import Floats, Ints
 
 Curve = tuple[Floats, Floats]
@@ -22,7 +23,8 @@ class GroupCalibration(PostProcessor):
     """Corrects each group's scores, so that one score means the same outcome in every group.
 
     Chouldechova 2017; DiCiccio et al. 2023. The score s of a row in group a becomes an estimate
-    of E[Y | S = s, A = a], by isotonic regression or by a Gaussian kernel smoother.
+    of E[Y | S = s, A = a], by isotonic regression or by a Gaussian kernel smoother. A group's
+    curve is drawn toward that of all rows, as far as cross-validation finds its departures noise.
     """
 
     id = "group_calibration"
@@ -52,7 +54,9 @@ class GroupCalibration(PostProcessor):
         # Left as they are, a small group's scores would be on another scale than the rest.
         pooled = self._curve(scored, np.arange(len(train)))
         self.curves_ = [
-            self._curve(scored, scored.members[group]) if group in scored.members else pooled
+            self._shrunk(scored, scored.members[group], pooled)
+            if group in scored.members
+            else pooled
             for group in range(len(train.group_names))
         ]
         if small := self.chosen_.pop("groups_left_unadjusted", None):
@@ -68,6 +72,22 @@ class GroupCalibration(PostProcessor):
         if self.problem == "regression":
             return calibrated
         return np.clip(calibrated, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+
+    def _shrunk(self, scored: Scored, rows: Ints, pooled: Curve) -> Curve:
+        if len(rows) < FOLDS:
+            return pooled
+        rows = rows[np.argsort(scored.scores[rows], kind="stable")]
+        scores, weights = scored.scores[rows], scored.rows.weights[rows]
+        common, own = np.interp(scores, *pooled), np.empty(len(rows))
+        for fold in range(FOLDS):
+            held = np.arange(len(rows)) % FOLDS == fold
+            own[held] = np.interp(scores[held], *self._curve(scored, rows[~held]))
+        spread = weights @ (own - common) ** 2
+        gain = weights @ ((own - common) * (scored.rows.outcome[rows] - common))
+        trust = np.clip(gain / spread, 0, 1) if spread > 0 else 0.0
+        curve = self._curve(scored, rows)
+        x = np.union1d(curve[0], pooled[0])
+        return x, trust * np.interp(x, *curve) + (1 - trust) * np.interp(x, *pooled)
 
     def _curve(self, scored: Scored, rows: Ints) -> Curve:
         scores, weights = scored.scores[rows], scored.rows.weights[rows]

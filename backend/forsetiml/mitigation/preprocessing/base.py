@@ -40,8 +40,20 @@ class PreProcessor(Method):
     def decide_rows(self, rows: Rows) -> Floats:
         return self.inner_.decide_rows(_mapped(rows, self.map_features_))
 
+    def _with_soft_labels(self, train: TrainingRows, probabilities: Floats) -> TrainingRows:
+        """Each uncertain row once with each label and its weight split, which any learner fits."""
+        if isinstance(self.estimator, Method):
+            # A chained method validates on these rows, and there each must have one label.
+            drawn = np.random.default_rng(self.random_state).random(len(train)) < probabilities
+            return replace(train, outcome=drawn.astype(np.float64))
+        shares = np.column_stack([1 - probabilities, probabilities])
+        positions, labels = np.nonzero(shares)
+        rows = train.take(positions)
+        weights = rows.weights * shares[positions, labels]
+        return replace(rows, outcome=labels.astype(np.float64), weights=weights)
+
     def _candidates(self, train: TrainingRows) -> Sequence[dict[str, float]]:
-        """The parameter values to choose between."""
+        """The parameter values to choose between, weakest first."""
         return [{}]
 
     def _gap_limit(self) -> float:
@@ -58,7 +70,9 @@ class PreProcessor(Method):
         candidates = self._candidates(train)
         setting = candidates[0]
         if lacks_cutoff or len(candidates) > 1:
-            setting, trial = tune(self, train, candidates, self._trial_scores, self._gap_limit())
+            setting, trial = tune(
+                self, train, candidates, self._trial_scores, self._gap_limit(), weakest_first=True
+            )
             if lacks_cutoff:
                 model.set_params(cutoff=trial.cutoff)
         prepared = self._prepared_with(setting, train)
@@ -87,6 +101,7 @@ class TunedPreProcessor(PreProcessor):
     max_gap: MaxGap = DEFAULT_MAX_GAP
 
     def strengths(self, train: TrainingRows) -> Sequence[float]:
+        """The values to try, weakest first."""
         raise NotImplementedError
 
     @property
@@ -109,17 +124,6 @@ def changed_cells(before: pd.DataFrame, after: pd.DataFrame) -> float:
     """The share of cells that differ between two frames of the same columns and types."""
     same = (before == after) | (before.isna() & after.isna())
     return float(1 - same.to_numpy().mean())
-
-
-def with_soft_labels(train: TrainingRows, probabilities: Floats) -> TrainingRows:
-    """Each uncertain row once with each label, its weight split, which any learner can fit."""
-    favorable, unfavorable = np.flatnonzero(probabilities > 0), np.flatnonzero(probabilities < 1)
-    positions = np.concatenate([favorable, unfavorable])
-    labels = np.repeat([1.0, 0.0], [len(favorable), len(unfavorable)])
-    shares = np.concatenate([probabilities[favorable], 1 - probabilities[unfavorable]])
-    order = np.argsort(positions, kind="stable")
-    rows = train.take(positions[order])
-    return replace(rows, outcome=labels[order], weights=rows.weights * shares[order])
 
 
 def _mapped(rows: Rows, map_features: Callable[[Rows], pd.DataFrame] | None) -> Rows:

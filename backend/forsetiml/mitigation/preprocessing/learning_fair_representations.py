@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from forsetiml.mitigation.groups import adjustable_groups
 from forsetiml.mitigation.method import Traits
-from forsetiml.mitigation.preprocessing.base import Prepared, TunedPreProcessor, with_soft_labels
+from forsetiml.mitigation.preprocessing.base import Prepared, TunedPreProcessor
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.splitting import stratified_split
 from forsetiml.models.encoding import DenseEncoder
@@ -63,7 +63,7 @@ class LearningFairRepresentations(TunedPreProcessor):
     ] = 100
 
     def strengths(self, train: TrainingRows) -> Sequence[float]:
-        return (0.1, 0.3, 1.0)
+        return (0.15, 0.4, 1.0, 3.0, 10.0)
 
     def prepare(self, train: TrainingRows) -> Prepared:
         left_out = max(0.0, 1 - MAX_FITTED_ROWS / len(train))
@@ -86,7 +86,8 @@ class LearningFairRepresentations(TunedPreProcessor):
         representation = Representation(encoder, centers, importance)
         features = representation(train)
         mapped = replace(train, features=features)
-        return Prepared(with_soft_labels(mapped, features.to_numpy() @ outcomes), 1, representation)
+        labeled = self._with_soft_labels(mapped, features.to_numpy() @ outcomes)
+        return Prepared(labeled, 1.0, representation)
 
 
 def _memberships(matrix: Floats, centers: Floats, importance: Floats) -> Floats:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
@@ -8,22 +9,21 @@ from pydantic import Field
 from forsetiml.errors import InputError
 from forsetiml.mitigation.groups import adjustable_groups, group_totals, unadjusted_note
 from forsetiml.mitigation.method import Traits
-from forsetiml.mitigation.preprocessing.base import Prepared, PreProcessor, changed_cells
+from forsetiml.mitigation.preprocessing.base import Prepared, TunedPreProcessor, changed_cells
 from forsetiml.mitigation.preprocessing.scales import RankScale, varying_columns
 from forsetiml.mitigation.preprocessing.transport import solve_map
 from forsetiml.mitigation.rows import Rows, TrainingRows, further_draws, with_columns
-from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP
 from forsetiml.schema import Floats, Ints
 
 MOST_CELLS = 256
 
 
-class OptimizedPreprocessing(PreProcessor):
+class OptimizedPreprocessing(TunedPreProcessor):
     """Randomly moves a few features and labels by small steps until the groups' outcomes match.
 
     Calmon et al. 2017. A linear program finds the map P(x', y' | x, y, a) that is closest to the
     data's distribution in total variation, while the groups' P(y' = 1 | a) differ by at most
-    `max_gap` and each row's expected distortion is at most `max_distortion`. New rows go through
+    the limit and each row's expected distortion is at most `max_distortion`. New rows go through
     P(x' | x, a). It maps the columns that carry most of the outcome gap, in bins.
     """
 
@@ -35,16 +35,17 @@ class OptimizedPreprocessing(PreProcessor):
         needs_group_at_decision=True,
         randomizes=True,
     )
+    strength_name = "discrimination_limit"
 
-    max_gap: Annotated[
-        float,
+    discrimination_limit: Annotated[
+        float | None,
         Field(
             ge=0,
             le=1,
-            title="Largest gap",
+            title="Discrimination limit",
             description="How far the groups' outcome rates may differ in the mapped training rows.",
         ),
-    ] = DEFAULT_MAX_GAP
+    ] = None
     max_distortion: Annotated[
         float,
         Field(
@@ -61,6 +62,9 @@ class OptimizedPreprocessing(PreProcessor):
     bins: Annotated[
         int, Field(ge=2, le=16, title="Bins", description="The most bins for each mapped column.")
     ] = 4
+
+    def strengths(self, train: TrainingRows) -> Sequence[float]:
+        return (0.1, 0.05, 0.025)
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -87,7 +91,7 @@ class OptimizedPreprocessing(PreProcessor):
         chances = np.tile(np.eye(2 * len(cells)), (len(adjusted), 1, 1))
         seen = np.repeat(mass[adjusted].reshape(-1, len(cells), 2).any(axis=(0, 2)), 2)
         chances[np.ix_(adjusted, seen, seen)] = solve_map(
-            mass[adjusted][:, seen], cells[seen[::2]], self.max_gap, self.max_distortion
+            mass[adjusted][:, seen], cells[seen[::2]], self.strength, self.max_distortion
         )
         flows = (mass[:, :, None] * chances).reshape(-1, len(cells), 2, len(cells), 2)
         cell_map = CellMap(binned, cells, flows.sum(axis=(2, 4)))

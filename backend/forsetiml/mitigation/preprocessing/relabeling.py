@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -7,7 +6,7 @@ from scipy.optimize import brentq
 
 from forsetiml.mitigation.groups import adjustable_groups, members, unadjusted_note
 from forsetiml.mitigation.method import Traits
-from forsetiml.mitigation.preprocessing.base import Prepared, PreProcessor, with_soft_labels
+from forsetiml.mitigation.preprocessing.base import Prepared, PreProcessor
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import out_of_fold
 from forsetiml.schema import Floats
@@ -52,8 +51,7 @@ class Relabeling(PreProcessor):
             rows = rows[np.argsort(-doubt[rows], kind="stable")]
             change[rows] = self._changes(doubt[rows], train.weights[rows], abs(shortfall), random)
         labels = np.abs(train.outcome - change)
-        soft = self.variant == "soft"
-        relabeled = with_soft_labels(train, labels) if soft else replace(train, outcome=labels)
+        relabeled = self._with_soft_labels(train, labels)
         return Prepared(relabeled, float(change.mean()), chosen=unadjusted_note(train, adjusted))
 
     def _changes(

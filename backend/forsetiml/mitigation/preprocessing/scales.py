@@ -15,11 +15,11 @@ PRIOR_ROWS = 10
 
 def category_rates(train: TrainingRows, name: str) -> pd.Series:
     """The mean outcome of each category that occurs, lowest first."""
-    weights = train.weights / train.weights.mean()
-    frame = pd.DataFrame({"weight": weights, "outcome": weights * train.outcome})
-    sums = frame.groupby(train.features[name], observed=True).sum()
-    rates = (sums["outcome"] + PRIOR_ROWS * frame["outcome"].mean()) / (sums["weight"] + PRIOR_ROWS)
-    return pd.Series(rates.to_numpy(), rates.index.astype("str")).sort_values(kind="stable")
+    column, weights = train.features[name], train.weights / train.weights.mean()
+    codes, count = column.cat.codes.to_numpy(np.int64) + 1, len(column.cat.categories) + 1
+    sizes, sums = (np.bincount(codes, w, count)[1:] for w in (weights, weights * train.outcome))
+    rates = (sums + PRIOR_ROWS * np.mean(weights * train.outcome)) / (sizes + PRIOR_ROWS)
+    return pd.Series(rates[sizes > 0], column.cat.categories[sizes > 0]).sort_values(kind="stable")
 
 
 def as_numbers(column: pd.Series, by_category: pd.Series | None) -> Floats:
@@ -54,8 +54,9 @@ class RankScale:
     def positions(self, column: pd.Series, within_ties: Floats | float) -> Floats:
         """NaN where the value is missing; an unseen number lies between its neighbors."""
         numbers = as_numbers(column, self.category_ranks)
-        low = self.edges[np.searchsorted(self.values, numbers, side="left")]
-        high = self.edges[np.searchsorted(self.values, numbers, side="right")]
+        below = np.searchsorted(self.values, numbers)
+        seen = self.values.take(below, mode="clip") == numbers
+        low, high = self.edges[below], self.edges[below + seen]
         return np.where(np.isnan(numbers), np.nan, low + within_ties * (high - low))
 
     def moved(self, column: pd.Series, positions: Floats) -> pd.Series:
