@@ -25,8 +25,7 @@ def chain(*names, **settings):
         ("equalized_odds", "optimized_preprocessing"),
         ("threshold_optimizer", "disparate_impact_remover"),
         ("equalized_odds", "calibrated_equalized_odds"),
-        ("reweighing", "reject_option"),
-        ("learning_fair_representations", "group_thresholds"),
+        ("reject_option", "relabeling", "feature_suppression"),
     ],
     ids="-".join,
 )
@@ -52,6 +51,14 @@ def test_a_chain_inherits_what_its_inner_methods_need():
     assert model.needs_group_at_decision
     assert model.randomizes
     assert not chain("group_thresholds", "reweighing", variant="inferred").needs_group_at_decision
+
+
+@pytest.mark.parametrize(
+    "names", [("reweighing", "reject_option"), ("reject_option", "deterministic_reranking")]
+)
+def test_a_chain_in_the_wrong_order_is_refused(names):
+    with pytest.raises(InputError, match="must come after"):
+        chain(*names).check_parameters()
 
 
 def test_an_inner_method_that_cannot_serve_is_refused_before_fitting():

@@ -1,19 +1,10 @@
 """The score from which a decision is favorable."""
 
-from typing import Any
-
 import numpy as np
 
 from forsetiml.schema import Floats
 
 DEFAULT_CUTOFF = 0.5
-
-
-def starves(selection_rate: Any, base_rate: float) -> Any:
-    """Whether the rarer outcome gets under half its share of the decisions; also for arrays."""
-    if base_rate <= 0.5:
-        return selection_rate < base_rate / 2
-    return 1 - selection_rate < (1 - base_rate) / 2
 
 
 def choose_cutoff(scores: Floats, outcome: Floats, weights: Floats) -> float:
@@ -24,8 +15,12 @@ def choose_cutoff(scores: Floats, outcome: Floats, weights: Floats) -> float:
     """
     base_rate = np.average(outcome, weights=weights)
     selection_rate = np.average(scores >= DEFAULT_CUTOFF, weights=weights)
+    if base_rate <= 0.5:
+        starved = selection_rate < base_rate / 2
+    else:
+        starved = 1 - selection_rate < (1 - base_rate) / 2
     values, codes = np.unique(scores, return_inverse=True)
-    if not starves(selection_rate, base_rate) or len(values) == 1:
+    if not starved or len(values) == 1:
         return DEFAULT_CUTOFF
     rejected = np.cumsum(np.bincount(codes, weights))[:-1] / weights.sum()
     last_rejected = np.abs(rejected - (1 - base_rate)).argmin()

@@ -91,8 +91,18 @@ class Method(Decider):
                 f"Choose from: {', '.join(aims)}.",
                 field="notion",
             )
+        if isinstance(self.estimator, Method) and self.estimator.traits.stage == "post":
+            self._check_wraps_post_processor(self.estimator)
         if isinstance(self.estimator, Decider):
             self.inner().check_parameters()
+
+    def _check_wraps_post_processor(self, wrapped: "Method") -> None:
+        """It would close its gap on changed rows, or have its shortlist taken apart again."""
+        if self.traits.stage != "post" or wrapped.traits.decides_batch:
+            raise InputError(
+                f"{wrapped.title} must come after {self.title}, as the outer of the two.",
+                field="mitigation",
+            )
 
     def check_rows(self, train: TrainingRows) -> None:
         """Refuse, quickly and before any fitting, rows on which the method cannot work."""

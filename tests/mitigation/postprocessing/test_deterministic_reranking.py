@@ -29,11 +29,11 @@ def test_every_prefix_gives_every_group_its_minimum_in_its_own_order(variant, co
 
 @pytest.mark.parametrize(
     ("variant", "expected"),
-    [("greedy", [0, 2, 3, 4]), ("conservative", [2, 3, 4, 0]), ("relaxed", [2, 3, 0, 4])],
+    [("greedy", [0, 2]), ("conservative", [6, 2]), ("relaxed", [2, 6]), ("constrained", [2, 6])],
 )
 def test_worked_example(variant, expected):
-    """The best two of eight candidates are the whole of a group that is due every fourth place."""
-    assert list(rerank(np.array([0, 0, 1, 1, 1, 1, 1, 1]), 4, variant)) == expected
+    """From the best group to the worst, the floors first rise at 5.5, 2.75 and 2.2 places."""
+    assert list(rerank(np.repeat([0, 1, 2], [2, 4, 5]), 2, variant)) == expected
 
 
 def test_the_shortlist_is_as_long_as_the_models_or_as_asked():

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from forsetiml.errors import InputError
-from forsetiml.mitigation.cutoff import choose_cutoff, starves
+from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.groups import adjustable_groups, members, unadjusted_note
 from forsetiml.mitigation.method import Method
@@ -151,8 +151,8 @@ class PricedRule(DecisionRule):
 
 def collapses(scored: Scored, selection_rate: Floats | float) -> np.ndarray:
     """Whether a decision falls under half of its share both by outcome and by the model."""
-    by_outcome = starves(selection_rate, scored.mean(scored.rows.outcome))
-    return np.asarray(by_outcome & starves(selection_rate, scored.mean(scored.decisions)))
+    low, high = sorted([scored.mean(scored.rows.outcome), scored.mean(scored.decisions)])
+    return np.asarray((selection_rate < low / 2) | (1 - selection_rate < (1 - high) / 2))
 
 
 def scores_and_decisions(model: Decider, rows: Rows) -> tuple[Floats, Floats]:

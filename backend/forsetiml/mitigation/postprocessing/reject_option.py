@@ -61,9 +61,9 @@ class RejectOption(ThresholdRule):
         thresholds = []
         for up, down in zip(rising[:, : step + 1], falling[:, : step + 1], strict=True):
             if up[0] <= (floor[step] + ceiling[step]) / 2:
-                thresholds.append(lowered[max(np.sum(up <= floor[step]) - 1, 0)])
+                thresholds.append(lowered[_reaching(up, floor[step])])
             else:
-                thresholds.append(raised[max(np.sum(down >= ceiling[step]) - 1, 0)])
+                thresholds.append(raised[_reaching(-down, -ceiling[step])])
         self._keep(scored, thresholds)
         if self.band is None:
             self.chosen_["band"] = float(expit(widths[step]) - 0.5)
@@ -76,3 +76,8 @@ class RejectOption(ThresholdRule):
             widest = logit(0.5 + self.band)
             widths = np.append(widths[widths < widest], widest)
         return np.unique(np.append(0.0, widths))
+
+
+def _reaching(rising: Floats, level: float) -> int:
+    """The last step that gives exactly this level, or else the first that passes it."""
+    return int(max(np.sum(rising <= level) - 1, np.sum(rising < level)))
