@@ -17,8 +17,17 @@ def as_frame(features: Any) -> pd.DataFrame:
     return pd.DataFrame(features).rename(columns=str).reset_index(drop=True)
 
 
-def _as_text_categories(column: pd.Series) -> pd.Series:
-    return column.astype("category").cat.rename_categories(str)
+def _named_codes(column: pd.Series) -> tuple[list[str], np.ndarray]:
+    """A column's categories as text, and each row's place among them or -1."""
+    values = column.array if isinstance(column.array, pd.Categorical) else pd.Categorical(column)
+    return list(map(str, values.categories.tolist())), values.codes
+
+
+def _frequent_categories(column: pd.Series, least_rows: int, most: int | None) -> list[str]:
+    names, codes = _named_codes(column)
+    counts = np.bincount(codes[codes >= 0], minlength=len(names))
+    ranked = sorted(zip((-counts).tolist(), names, strict=True))[:most]
+    return sorted({name for negated, name in ranked if -negated >= least_rows})
 
 
 @dataclass(frozen=True)
@@ -28,41 +37,34 @@ class FeatureSchema:
     categories: dict[str, list[str] | None]
 
     @classmethod
-    def learn(cls, frame: pd.DataFrame) -> Self:
+    def learn(cls, frame: pd.DataFrame, least_rows: int = 1, most: int | None = None) -> Self:
+        """Keeps each column's `most` frequent categories among those with `least_rows`."""
         return cls(
             {
-                name: None
-                if pd.api.types.is_numeric_dtype(frame[name])
-                else sorted(_as_text_categories(frame[name]).dropna().unique())
-                for name in frame.columns
+                str(name): None
+                if pd.api.types.is_numeric_dtype(column)
+                else _frequent_categories(column, least_rows, most)
+                for name, column in frame.items()
             }
         )
 
     def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The known columns as float64 or fixed categories; an unseen category becomes missing."""
-        columns: dict[str, pd.Series] = {}
+        columns: dict[str, Any] = {}
         for name, categories in self.categories.items():
             if name not in frame:
                 raise InputError(f"The model reads the column {name!r}, which these rows lack.")
             column = frame[name]
             if categories is None:
                 columns[name] = column.astype("float64")
-            elif column.dtype == "category" and list(column.cat.categories) == categories:
+            elif column.dtype == "category" and column.cat.categories.tolist() == categories:
                 columns[name] = column
             else:
-                columns[name] = _as_text_categories(column).cat.set_categories(categories)
+                names, codes = _named_codes(column)
+                known = pd.Index(categories, dtype="str")
+                places = np.append(known.get_indexer(pd.Index(names, dtype="str")), -1)
+                columns[name] = pd.Categorical.from_codes(places[codes], known)
         return pd.DataFrame(columns, index=frame.index, copy=False)
-
-    def without_rare(self, frame: pd.DataFrame, most: int) -> Self:
-        """Only each column's `most` frequent categories, and none that a single row holds.
-
-        One row's category can only be memorized, and free text would cost a branch for every row.
-        """
-        categories = dict(self.categories)
-        for name, column in self.conform(frame).select_dtypes("category").items():
-            counts = column.value_counts(sort=False)
-            categories[str(name)] = sorted(counts[counts > 1].nlargest(most).index)
-        return type(self)(categories)
 
     def count_unseen(self, frame: pd.DataFrame) -> dict[str, int]:
         """How many cells of each column hold a category that no training row had."""
@@ -103,23 +105,12 @@ class DenseEncoder:
     """
 
     def fit(self, frame: pd.DataFrame) -> Self:
-        self.schema_ = FeatureSchema.learn(frame)
+        self.schema_ = FeatureSchema.learn(frame, most=MAX_ONE_HOT_CATEGORIES)
         frame = self.schema_.conform(frame)
         numbers = frame.select_dtypes("number")
         self.means_ = numbers.mean().fillna(0.0)
         self.scales_ = numbers.std(ddof=0).where(numbers.max() > numbers.min(), 1.0)
         self.incomplete_ = set(numbers.columns[numbers.isna().any()])
-        self.kept_codes_ = {
-            name: np.sort(
-                frame[name]
-                .cat.codes.value_counts()
-                .drop(-1, errors="ignore")
-                .sort_index()
-                .nlargest(MAX_ONE_HOT_CATEGORIES)
-                .index.to_numpy()
-            )
-            for name in frame.columns.difference(numbers.columns)
-        }
         self.sources_ = [
             name for name, block in self._blocks(frame.head(0)) for _ in range(block.shape[1])
         ]
@@ -132,10 +123,10 @@ class DenseEncoder:
 
     def _blocks(self, frame: pd.DataFrame) -> list[tuple[str, np.ndarray]]:
         blocks = []
-        for name in frame.columns:
-            if name in self.kept_codes_:
-                codes = frame[name].cat.codes.to_numpy()
-                blocks.append((name, codes[:, None] == self.kept_codes_[name]))
+        for name, categories in self.schema_.categories.items():
+            if categories is not None:
+                _, codes = _named_codes(frame[name])
+                blocks.append((name, codes[:, None] == np.arange(len(categories))))
                 continue
             scaled = (frame[name].to_numpy()[:, None] - self.means_[name]) / self.scales_[name]
             blocks.append((name, np.nan_to_num(scaled)))

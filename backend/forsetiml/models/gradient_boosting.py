@@ -79,8 +79,8 @@ def _codes(frame: pd.DataFrame) -> np.ndarray:
     """A plain matrix, since XGBoost refuses column names with brackets or `<`."""
     matrix = np.empty(frame.shape, dtype=np.float32)
     for position, (_, column) in enumerate(frame.items()):
-        if column.dtype == "category":
-            codes = column.cat.codes.to_numpy()
+        if isinstance(column.array, pd.Categorical):
+            codes = column.array.codes
             matrix[:, position] = np.where(codes < 0, np.nan, codes)
         else:
             matrix[:, position] = column.to_numpy()

@@ -36,7 +36,8 @@ class Learner(Configurable):
             raise InputError("Row weights must be finite, not negative, and not all zero.")
         if not (counted := weights > 0).all():
             frame, outcome, weights = as_frame(frame[counted]), outcome[counted], weights[counted]
-        self.schema_ = FeatureSchema.learn(frame).without_rare(frame, MAX_CATEGORIES)
+        # One row's category can only be memorized, and free text would cost a branch for each row.
+        self.schema_ = FeatureSchema.learn(frame, least_rows=2, most=MAX_CATEGORIES)
         self.classes_ = np.array([0, 1])
         self.outcome_scale_ = OutcomeScale.learn(outcome, self.problem)
         self.constant_: float | None = None

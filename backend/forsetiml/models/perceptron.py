@@ -55,8 +55,9 @@ class MultilayerPerceptron(MatrixLearner):
             seed=self.random_state,
         )
         trainee = Trainee(start, self.problem, matrix, outcome, weights, self.random_state)
+        steps = self.epochs * trainee.batches_per_epoch
         self.network_ = trainee.train(
-            trainee.plain_gradients, self.epochs, self.learning_rate, self.penalty
+            trainee.plain_gradients, steps, self.learning_rate, self.penalty
         )
 
     def _score_matrix(self, matrix: Floats) -> Floats:

@@ -15,7 +15,7 @@ from forsetiml.schema import Floats, ProblemKind
 # Large enough to measure a gap between groups within one batch.
 BATCH_ROWS = 512
 # A small table needs about as many steps as a larger one.
-LEAST_BATCHES_PER_EPOCH = 8
+LEAST_BATCHES_PER_EPOCH = 10
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ class Trainee:
     def parameters(self) -> list[Tensor]:
         return [tensor for layer in self.layers for tensor in layer if tensor.requires_grad]
 
+    @property
+    def batches_per_epoch(self) -> int:
+        return max(len(self.rows.positions) // BATCH_ROWS, LEAST_BATCHES_PER_EPOCH)
+
     def hidden(self, values: Tensor, start: int = 0, stop: int = -1) -> Tensor:
         """The activations after the hidden layers from `start` up to `stop`."""
         for weights, biases in self.layers[start:stop]:
@@ -77,14 +81,13 @@ class Trainee:
     def train(
         self,
         set_gradients: Callable[[Batch], None],
-        epochs: int,
+        steps: int,
         learning_rate: float,
         penalty: float,
     ) -> Network:
         """Adam on random batches, its rate falling to zero. `penalty` weighs against all rows."""
         rows = self.rows
         count = len(rows.positions)
-        steps = epochs * max(count // BATCH_ROWS, LEAST_BATCHES_PER_EPOCH)
         weights = [tensor for tensor in self.parameters if tensor.ndim == 2]
         biases = [tensor for tensor in self.parameters if tensor.ndim == 1]
         optimizer = torch.optim.Adam(

@@ -1,0 +1,83 @@
+"""Adversarially robust training."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
+
+from forsetiml.mitigation.inprocessing.network_method import NetworkMethod
+from forsetiml.mitigation.inprocessing.refitting import log_losses, validated_cutoff
+from forsetiml.mitigation.method import Traits
+from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.splitting import validation_split
+from forsetiml.progress import report_progress
+from forsetiml.schema import Floats
+
+if TYPE_CHECKING:
+    from forsetiml.models.training import Batch, Trainee
+
+_EPSILONS = (0.1, 0.2, 0.4, 0.8)
+_ASCENT_STEPS = {"fgm": 1, "pgd": 3}
+# How much more validation loss than the plain network's robustness may cost.
+_LOSS_ALLOWED = 1.05
+
+
+class AdversariallyRobustTraining(NetworkMethod):
+    """Trains a network on each row and its worst small change, so that like rows get like scores.
+
+    It minimizes, over standardized numbers and one-hot categories x,
+
+        loss(x) / 2 + max over |d| <= epsilon of loss(x + d) / 2
+
+    which flattens the score around every training row. It does not look at the groups.
+    """
+
+    id = "adversarially_robust_training"
+    title = "Adversarially robust training"
+    traits = Traits(stage="in", aims={"classification": ("local_lipschitz",)}, uses_learner=False)
+
+    epsilon: Annotated[
+        float | None,
+        Field(
+            gt=0,
+            le=10,
+            title="Size of a change",
+            description="In standard deviations. Empty takes the largest that raises the loss on "
+            "validation rows by at most 5%.",
+        ),
+    ] = None
+    variant: Annotated[
+        Literal["fgm", "pgd"],
+        Field(
+            title="Variant",
+            description="Find the worst change in one gradient step (fgm), or in three (pgd).",
+        ),
+    ] = "fgm"
+
+    def _fit(self, train: TrainingRows) -> None:
+        kept, held = map(train.take, validation_split(train, self.random_state))
+        retrain = self._retraining(kept)
+
+        def validated(epsilon: float) -> tuple[Floats, float]:
+            scores = retrain(epsilon).predict_score(held.features)
+            return scores, float(held.weights @ log_losses(scores, held.outcome))
+
+        epsilon, *larger = _EPSILONS if self.epsilon is None else (self.epsilon,)
+        (scores, _), (_, plain_loss) = validated(epsilon), validated(0.0)
+        for done, candidate in enumerate(larger, 1):
+            report_progress(done / (len(_EPSILONS) + 1), f"{self.title}: validating")
+            candidate_scores, loss = validated(candidate)
+            if loss > _LOSS_ALLOWED * plain_loss:
+                break
+            epsilon, scores = candidate, candidate_scores
+        self._fit_final(train, epsilon, validated_cutoff(self, held, scores))
+        self.chosen_["epsilon"] = epsilon
+
+    def _gradients(
+        self, trainee: "Trainee", train: TrainingRows, strength: float
+    ) -> Callable[["Batch"], None]:
+        from forsetiml.mitigation.inprocessing.networks.perturbation import set_robust_gradients
+
+        steps = _ASCENT_STEPS[self.variant]
+        return functools.partial(set_robust_gradients, trainee, strength, steps)

@@ -1,0 +1,90 @@
+"""Fairness constraints that are linear in the rows' decisions or losses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forsetiml.mitigation.groups import adjustable_groups
+from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.schema import Floats, Ints
+
+# The outcomes among which each notion compares the groups' selection rates.
+_EVENTS = {
+    "statistical_parity": [(0, 1)],
+    "equal_opportunity": [(1,)],
+    "equalized_odds": [(0,), (1,)],
+}
+
+
+def outcome_cells(train: TrainingRows) -> Ints:
+    """Each row's place in a flattened table of the two outcomes by the groups."""
+    return train.outcome.astype(np.int64) * len(train.group_names) + train.groups
+
+
+def rate_error(rate: float | Floats, counts: Ints | Floats) -> Floats:
+    """The standard error of a rate measured on so many rows."""
+    return np.asarray(np.sqrt(rate * (1 - rate) / np.maximum(counts, 1)))
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """`matrix @ (sum of the rows' values in each cell) - offsets <= bounds`.
+
+    Each is scaled by the root of its cell's share, so that one step size suits groups of any size.
+    No bound is tighter than its own standard error, since a model would only chase noise.
+    """
+
+    cells: Ints
+    matrix: Floats
+    offsets: Floats
+    bounds: Floats
+
+    def measure(self, values: Floats) -> Floats:
+        sums = np.bincount(self.cells, values, minlength=self.matrix.shape[1])
+        return np.asarray(self.matrix @ sums - self.offsets)
+
+    def row_prices(self, multipliers: Floats) -> Floats:
+        """What a unit of each row's value adds to the Lagrangian, times the number of rows."""
+        return np.asarray(len(self.cells) * (multipliers @ self.matrix)[self.cells])
+
+
+def rate_constraints(
+    train: TrainingRows, notion: str, max_gap: float, decisions: Floats
+) -> Constraints:
+    """Hold each group's rate near the overall one. `decisions` are the unconstrained model's."""
+    cells = outcome_cells(train)
+    group_count = len(train.group_names)
+    counts = np.bincount(cells, minlength=2 * group_count)
+    selected = np.bincount(cells, decisions, minlength=2 * group_count)
+    rows, bounds = [np.zeros((0, len(counts)))], [np.zeros(0)]
+    for outcomes in _EVENTS[notion]:
+        members = np.kron(np.isin((0, 1), outcomes), np.eye(group_count))
+        members = members[adjustable_groups(train, outcomes if len(outcomes) == 1 else ())]
+        if len(members) < 2:
+            continue
+        sizes, everyone = members @ counts, members.sum(axis=0)
+        scale = np.sqrt(sizes / len(train))
+        rows.append(scale[:, None] * (members / sizes[:, None] - everyone / sizes.sum()))
+        # Split so that no two groups' bounds add up to more than the largest gap.
+        room = 1 - sizes / sizes.sum()
+        allowed = max_gap * room / np.sort(room)[-2:].sum()
+        noise = rate_error(everyone @ selected / sizes.sum(), sizes) * np.sqrt(room)
+        bounds.append(scale * np.maximum(allowed, noise))
+    above, bound = np.vstack(rows), np.concatenate(bounds)
+    return Constraints(
+        cells, np.vstack([above, -above]), np.zeros(2 * len(bound)), np.tile(bound, 2)
+    )
+
+
+def loss_constraints(train: TrainingRows, max_gap: float, losses: Floats) -> Constraints:
+    """Hold each group's mean loss under that of everyone in `losses`, the unconstrained ones."""
+    counts = np.bincount(train.groups, minlength=len(train.group_names))
+    members = np.eye(len(counts))[adjustable_groups(train)]
+    sizes = members @ counts
+    scale = np.sqrt(sizes / len(train))
+    return Constraints(
+        cells=train.groups,
+        matrix=(scale / sizes)[:, None] * members,
+        offsets=scale * losses.mean(),
+        bounds=scale * np.maximum(max_gap * losses.mean(), losses.std() / np.sqrt(sizes)),
+    )

@@ -1,0 +1,74 @@
+"""The exponentiated gradient reduction."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
+from forsetiml.mitigation.inprocessing.lagrangian import AIMS, Lagrangian
+from forsetiml.mitigation.method import Traits
+from forsetiml.mitigation.rows import Rows, TrainingRows
+from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap
+from forsetiml.schema import Floats
+
+_FITS_PER_ROUND = 3
+
+
+class ExponentiatedGradient(InProcessor):
+    """Trains the model many times with changing costs, and mixes the fits to stay within a gap.
+
+    Agarwal et al. 2018, "A Reductions Approach to Fair Classification", finds the saddle point of
+
+        min over mixtures Q, max over multipliers l >= 0 of  error(Q) + l . (gamma(Q) - bound)
+
+    where gamma holds each group's rate minus the overall one. For equal loss gamma holds each
+    group's loss (Agarwal et al. 2019, "Fair Regression"), and the members are averaged, which a
+    convex loss never punishes.
+    """
+
+    id = "exponentiated_gradient"
+    title = "Exponentiated gradient"
+    traits = Traits(stage="in", aims=AIMS, randomizes=True)
+
+    max_gap: MaxGap = DEFAULT_MAX_GAP
+    rounds: Annotated[
+        int,
+        Field(
+            ge=2,
+            le=100,
+            title="Most rounds",
+            description="Each round tries about three sets of costs. It stops once none helps.",
+        ),
+    ] = 8
+
+    @property
+    def randomizes(self) -> bool:
+        return self.aim != "equal_loss"
+
+    def _fit(self, train: TrainingRows) -> None:
+        from forsetiml.mitigation.inprocessing.fairlearn_solvers import exponentiated_gradient
+
+        lagrangian = Lagrangian(self, train, self.max_gap, fits=_FITS_PER_ROUND * self.rounds)
+        if len(lagrangian.constraints.bounds):
+            mixture = exponentiated_gradient(lagrangian, self.rounds)
+        else:
+            mixture = [(1.0, np.zeros(0))]
+        self.members_ = [(share, lagrangian.best_response(prices)) for share, prices in mixture]
+        self.member_cutoff_ = lagrangian.cutoff
+        if self.problem == "classification" and lagrangian.bounds_loss:
+            self.cutoff_ = lagrangian.cutoff
+        self.chosen_["models_mixed"] = len(mixture)
+
+    def score_rows(self, rows: Rows) -> Floats:
+        scores = np.asarray(sum(share * member.score_rows(rows) for share, member in self.members_))
+        return scores if self.problem == "regression" else np.minimum(scores, 1.0)
+
+    def decide_rows(self, rows: Rows) -> Floats:
+        if self.aim == "equal_loss":
+            return super().decide_rows(rows)
+        favorable = sum(
+            share * (member.score_rows(rows) >= self.member_cutoff_)
+            for share, member in self.members_
+        )
+        return (rows.draws < np.round(favorable, 12)).astype(np.float64)

@@ -1,0 +1,108 @@
+"""The cost-sensitive problems of the two reductions, and the learner's answers to them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
+from forsetiml.mitigation.inprocessing.refitting import (
+    LEAST_PROBABILITY,
+    cross_fitted,
+    cross_fitting_splits,
+    fit_scorer,
+    log_losses,
+    validated_cutoff,
+)
+from forsetiml.mitigation.method import Method
+from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.progress import report_progress
+from forsetiml.schema import Floats, ProblemKind
+
+AIMS: dict[ProblemKind, tuple[str, ...]] = {
+    "classification": ("statistical_parity", "equalized_odds", "equal_opportunity", "equal_loss"),
+    "regression": ("equal_loss",),
+}
+# The most error that a unit of violation is worth: B in Agarwal et al.
+VIOLATION_PRICE = 5.0
+
+
+class Lagrangian:
+    """Error plus priced constraints, over one value a row: its decision, or its loss.
+
+    Values come from fits that left the row out. A flexible learner meets any constraint on the
+    rows that it has memorized, and none on new ones.
+    """
+
+    def __init__(self, method: Method, train: TrainingRows, max_gap: float, fits: int) -> None:
+        self.method, self.train, self._expected_fits = method, train, fits
+        self.bounds_loss = method.aim == "equal_loss"
+        self._splits = cross_fitting_splits(method, train)
+        self._answers: dict[int, Floats] = {}
+        self._weights = train.weights / train.weights.mean()
+        scores = self._unseen_scores(replace(train, weights=self._weights))
+        classifies = method.problem == "classification"
+        self.cutoff = validated_cutoff(method, train, scores) if classifies else DEFAULT_CUTOFF
+        # A cutoff of 0 or 1 would make one kind of error free.
+        cost = np.clip(self.cutoff, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+        self._error_costs = 2 * np.array([cost, 1 - cost])
+        if self.bounds_loss:
+            self._loss_unit = float(self._losses(scores).mean()) or 1.0
+            self.gains = self._weights
+            self.constraints = loss_constraints(train, max_gap, self._values(scores))
+        else:
+            self.gains = 2 * self._weights * (train.outcome - cost)
+            self.constraints = rate_constraints(train, method.aim, max_gap, self._values(scores))
+
+    def __len__(self) -> int:
+        return len(self.train)
+
+    def error(self, values: Floats) -> float:
+        if self.bounds_loss:
+            return float(np.mean(self._weights * values))
+        return float(np.mean(np.abs(self.gains * (values - self.train.outcome))))
+
+    def constraint_gains(self, multipliers: Floats) -> Floats:
+        """What the constraints add to `gains`: the worth of deciding 1, or of a lower loss."""
+        prices = self.constraints.row_prices(multipliers)
+        return prices if self.bounds_loss else -prices
+
+    def unseen_values(self, labels: Floats, weights: Floats) -> Floats:
+        return self._values(self._unseen_scores(self._relabeled(labels, weights)))
+
+    def best_response(self, multipliers: Floats) -> Decider:
+        """The learner's answer to these multipliers, fitted on all rows."""
+        gains = self.gains + self.constraint_gains(multipliers)
+        labels = self.train.outcome if self.bounds_loss else (gains > 0).astype(np.float64)
+        return fit_scorer(self.method, self._relabeled(labels, np.abs(gains)))
+
+    def _relabeled(self, labels: Floats, weights: Floats) -> TrainingRows:
+        if not self.bounds_loss:
+            # The cutoff applies the two errors' costs, so that scores stay probabilities.
+            weights = weights / self._error_costs[labels.astype(np.int64)]
+        # Rounding lets equal problems share one answer.
+        return replace(self.train, outcome=labels, weights=np.round(weights / weights.mean(), 9))
+
+    def _unseen_scores(self, rows: TrainingRows) -> Floats:
+        key = hash((rows.outcome.tobytes(), rows.weights.tobytes()))
+        if key not in self._answers:
+            done = min(len(self._answers) / self._expected_fits, 0.95)
+            report_progress(done, f"{self.method.title}: fitting candidates")
+            self._answers[key] = cross_fitted(
+                self._splits,
+                rows,
+                lambda kept, held: fit_scorer(self.method, kept).score_rows(held),
+            )
+        return self._answers[key]
+
+    def _values(self, scores: Floats) -> Floats:
+        if self.bounds_loss:
+            return self._losses(scores) / self._loss_unit
+        return (scores >= self.cutoff).astype(np.float64)
+
+    def _losses(self, scores: Floats) -> Floats:
+        outcome = self.train.outcome
+        if self.method.problem == "regression":
+            return (scores - outcome) ** 2
+        return log_losses(scores, outcome)

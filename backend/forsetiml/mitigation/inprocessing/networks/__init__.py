@@ -1,0 +1,1 @@
+"""How each network method trains. These modules import torch, so import them late."""

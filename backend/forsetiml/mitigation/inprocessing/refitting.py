@@ -1,0 +1,46 @@
+"""Fitting the chosen learner many times, and scoring rows that a fit did not see."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.method import Method
+from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.splitting import fold_splits
+from forsetiml.schema import Floats, Ints
+
+# From here on half of the rows give nearly the model that all of them give.
+TWO_FOLDS_FROM = 10_000
+LEAST_PROBABILITY = 1e-6
+
+
+def fit_scorer(method: Method, train: TrainingRows) -> Decider:
+    """The method's learner, without the second fit that choosing a cutoff would take."""
+    scorer: Decider = method.core().set_params(cutoff=DEFAULT_CUTOFF).fit_rows(train)
+    return scorer
+
+
+def cross_fitting_splits(method: Method, train: TrainingRows) -> list[tuple[Ints, Ints]]:
+    return fold_splits(train, method.random_state, 2 if len(train) >= TWO_FOLDS_FROM else 3)
+
+
+def cross_fitted(
+    splits: list[tuple[Ints, Ints]],
+    train: TrainingRows,
+    fit_and_score: Callable[[TrainingRows, TrainingRows], Floats],
+) -> Floats:
+    """Each row's scores, in row order, from the fit that left it out."""
+    scores = [fit_and_score(train.take(kept), train.take(held)) for kept, held in splits]
+    return np.concatenate(scores)[np.argsort(np.concatenate([held for _, held in splits]))]
+
+
+def validated_cutoff(method: Method, train: TrainingRows, unseen_scores: Floats) -> float:
+    if method.cutoff is not None:
+        return method.cutoff
+    return choose_cutoff(unseen_scores, train.outcome, train.weights)
+
+
+def log_losses(scores: Floats, outcome: Floats) -> Floats:
+    return -np.log(np.maximum(np.where(outcome == 1, scores, 1 - scores), LEAST_PROBABILITY))
