@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -90,9 +91,8 @@ class Trainee:
         count = len(rows.positions)
         weights = [tensor for tensor in self.parameters if tensor.ndim == 2]
         biases = [tensor for tensor in self.parameters if tensor.ndim == 1]
-        optimizer = torch.optim.Adam(
-            [{"params": weights, "weight_decay": penalty / count}, {"params": biases}], fused=True
-        )
+        decayed: dict[str, Any] = {"params": weights, "weight_decay": penalty / count}
+        optimizer = torch.optim.Adam([decayed, {"params": biases}], fused=True)
         for step in range(steps):
             for group in optimizer.param_groups:
                 group["lr"] = learning_rate * (1 + math.cos(math.pi * step / steps)) / 2

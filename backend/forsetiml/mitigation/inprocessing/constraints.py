@@ -9,7 +9,7 @@ from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.schema import Floats, Ints
 
 # The outcomes among which each notion compares the groups' selection rates.
-_EVENTS = {
+_EVENTS: dict[str, list[tuple[int, ...]]] = {
     "statistical_parity": [(0, 1)],
     "equal_opportunity": [(1,)],
     "equalized_odds": [(0,), (1,)],

@@ -81,10 +81,10 @@ def shifted_scores(probability: Floats, thresholds: Floats, cutoff: float) -> Fl
         for value in (probability, thresholds, cutoff)
     )
     favorable, unfavorable = chance * (1 - bar) * common, (1 - chance) * bar * (1 - common)
-    scores = favorable / (favorable + unfavorable)
+    scores: Floats = favorable / (favorable + unfavorable)
     # Clipping must not carry a row across the cutoff.
     below = np.minimum(scores, np.nextafter(cutoff, 0))
-    return np.where(probability >= thresholds, np.maximum(scores, cutoff), below)
+    return np.asarray(np.where(probability >= thresholds, np.maximum(scores, cutoff), below))
 
 
 def _group_model(method: Method, rows: TrainingRows, group: int) -> Decider | float:

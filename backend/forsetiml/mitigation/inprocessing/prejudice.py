@@ -44,10 +44,10 @@ class PrejudiceLoss:
         self._last = np.zeros(self._design.shape[1])
         self.minimize(0.0)
         if regression:
-            self._noise = max(self._weights @ (self._design @ self._last - outcome) ** 2, 1e-3)
+            self._noise = max(self._weights @ (self._outputs(self._last) - outcome) ** 2, 1e-3)
 
     def value_and_gradient(self, coefficients: Floats, strength: float) -> tuple[float, Floats]:
-        outputs = self._design @ coefficients
+        outputs = self._outputs(coefficients)
         if self._regression:
             errors = outputs - self._outcome
             loss = self._weights @ errors**2 / (2 * self._noise)
@@ -85,9 +85,12 @@ class PrejudiceLoss:
         self._last = moved(found.x)
         return self._last.reshape(self._shape)
 
+    def _outputs(self, coefficients: Floats) -> Floats:
+        return np.asarray(self._design @ coefficients)
+
     def _whitening(self) -> Floats:
         """For each row of coefficients, the inverse Cholesky factor of the loss's curvature."""
-        chances = expit(self._design @ self._last)
+        chances = expit(self._outputs(self._last))
         curvature = self._weights * (
             1 / self._noise if self._regression else chances * (1 - chances)
         )

@@ -5,12 +5,16 @@ import torch
 from scipy.special import logit
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import outcome_bins
 from forsetiml.models.training import Batch, Trainee, as_tensor
 
+# The paper learns this. Left to itself the adversary reads probabilities, not decisions, and
+# evening out those overshoots the decisions' gap.
+_SHARPNESS = 4.0
 # In standard deviations of the predictions.
 _REGRESSION_KNOTS = (-1.0, 0.0, 1.0)
 
@@ -32,23 +36,23 @@ class Adversary:
         np.add.at(counts, (bands, train.groups), 1)
         self._bands, self._groups = torch.tensor(bands), torch.tensor(train.groups)
         self._knots = as_tensor(np.array(self._boundaries(train, cutoff)))
-        self._sharpness = torch.ones(1, requires_grad=True)
         self._biases = as_tensor(np.log(counts)).requires_grad_()
         self._weights = torch.zeros((*counts.shape, len(self._knots)), requires_grad=True)
-        self._own = [self._sharpness, self._biases, self._weights]
         # On standardized inputs this is near Newton's step. A slower adversary lags behind the
         # predictor, and the two circle each other without settling.
-        self._optimizer = torch.optim.SGD(self._own, lr=2 / len(self._knots))
+        self._optimizer = torch.optim.SGD([self._biases, self._weights], lr=2 / len(self._knots))
 
     def set_gradients(self, batch: Batch) -> None:
         parameters = self._trainee.parameters
         outputs = self._trainee.outputs(batch.inputs)
         own_loss, guessing_loss = self._trainee.loss(outputs, batch), self._loss(outputs, batch)
         accurate = torch.autograd.grad(own_loss, parameters, retain_graph=True)
-        guessing_loss.backward()  # type: ignore[no-untyped-call]
-        for parameter, gradient in zip(parameters, accurate, strict=True):
-            assert parameter.grad is not None
-            parameter.grad = opposed(gradient, parameter.grad, self._strength)
+        torch.autograd.backward(guessing_loss)
+        revealing = [parameter.grad for parameter in parameters if parameter.grad is not None]
+        opposed = oppose(
+            parameters_to_vector(accurate), parameters_to_vector(revealing), self._strength
+        )
+        vector_to_parameters(opposed, revealing)
         self._optimizer.step()
         self._optimizer.zero_grad()
 
@@ -64,7 +68,7 @@ class Adversary:
     def _loss(self, outputs: Tensor, batch: Batch) -> Tensor:
         if self._trainee.problem == "regression":
             outputs = _standardized(outputs)
-        seen = torch.sigmoid((1 + self._sharpness.abs()) * (outputs[:, None] - self._knots))
+        seen = torch.sigmoid(_SHARPNESS * (outputs[:, None] - self._knots))
         bands = self._bands[batch.positions]
         weights, biases = self._weights.index_select(0, bands), self._biases.index_select(0, bands)
         guesses = (weights * _standardized(seen)[:, None]).sum(2) + biases
@@ -76,7 +80,7 @@ def _standardized(values: Tensor) -> Tensor:
     return (values - values.mean(0)) / (values.var(0, correction=0) + 1e-6).sqrt()
 
 
-def opposed(accurate: Tensor, revealing: Tensor, strength: float) -> Tensor:
+def oppose(accurate: Tensor, revealing: Tensor, strength: float) -> Tensor:
     """The accuracy gradient without its part that helps the adversary, and a push against it."""
-    along = (accurate * revealing).sum() / (revealing.square().sum() + 1e-20)
+    along = accurate @ revealing / (revealing @ revealing + 1e-20)
     return accurate - (along + strength) * revealing
