@@ -32,11 +32,10 @@ def serving(home, **settings):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("FORSETIML_")}
     command = Path(sys.executable).with_name("forsetiml")
     process = subprocess.Popen(
         [command, "serve", "--port", str(port), "--no-browser"],
-        env={**inherited, "FORSETIML_HOME": str(home), **settings},
+        env={**os.environ, "FORSETIML_HOME": str(home), **settings},
     )
 
     def answers():
@@ -160,10 +159,10 @@ def settle(page):
 
 @pytest.fixture
 def screenshot(page):
-    """Saves the whole page into the folder FORSETIML_SCREENSHOTS, if that is set."""
+    """Saves the whole page into the folder FORSETIML_TEST_SCREENSHOTS, if that is set."""
 
     def save(name):
-        if folder := os.environ.get("FORSETIML_SCREENSHOTS"):
+        if folder := os.environ.get("FORSETIML_TEST_SCREENSHOTS"):
             page.evaluate("scrollTo(0, 0)")
             settle(page)
             page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
