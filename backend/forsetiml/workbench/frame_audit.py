@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from html import escape
 from typing import Any
 
 import pandas as pd
@@ -13,7 +12,7 @@ from forsetiml.auditing.run import run_audit
 from forsetiml.auditing.spec import AuditSpec
 from forsetiml.errors import input_error_from
 from forsetiml.reports.audit import audit_report, audit_title
-from forsetiml.reports.export import plain_columns
+from forsetiml.reports.notebook import ShowsReport
 from forsetiml.reports.page import Origin, Report
 from forsetiml.storage.files import content_hash
 from forsetiml.tables.frames import table_from_frame
@@ -21,35 +20,14 @@ from forsetiml.tables.keywords import roles_from_keywords
 from forsetiml.tables.parquet import to_parquet
 
 
-class FrameAudit(Audit):
+class FrameAudit(ShowsReport, Audit):
     """An audit that shows as its report in a notebook."""
 
     _data_hash: str = PrivateAttr()
 
-    def to_html(self) -> str:
-        """The report, as one self-contained page."""
-        return self._report().html()
-
-    def table(self, name: str) -> pd.DataFrame:
-        """One of the report's tables, such as `groups`, `notions` or `proxies`."""
-        return pd.DataFrame(plain_columns(self._report().table(name)))
-
     def _report(self) -> Report:
         title = audit_title(self.spec.roles)
         return audit_report(self, Origin(title, "A data frame", self._data_hash, datetime.now(UTC)))
-
-    def _repr_html_(self) -> str:
-        # A frame of its own keeps the report's styles out of the notebook.
-        return (
-            f'<iframe title="Audit report" sandbox srcdoc="{escape(self.to_html())}" '
-            'style="width: 100%; height: 720px; border: 1px solid #d5dae1"></iframe>'
-        )
-
-    def __repr__(self) -> str:
-        findings = (f"- [{finding.level}] {finding.text}" for finding in self.findings)
-        return "\n".join([audit_title(self.spec.roles), *findings])
-
-    __str__ = __repr__
 
 
 def audit(

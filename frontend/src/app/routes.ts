@@ -1,5 +1,6 @@
 import type { RouteObject } from "react-router";
 
+import { auditRoutes, auditTab } from "@/features/data-analysis/audit/routes";
 import { dataRoutes } from "@/features/data-analysis/routes";
 import { historyRoutes } from "@/features/history/routes";
 import { knowledgeRoutes } from "@/features/knowledge/routes";
@@ -9,7 +10,8 @@ import { wizardRoutes } from "@/features/modelling/wizard/routes";
 /** Every feature's routes, one line each. */
 // prettier-ignore
 export const featureRoutes: RouteObject[] = [
-  ...dataRoutes([]),
+  ...dataRoutes([auditTab]),
+  ...auditRoutes,
   ...modellingRoutes(),
   ...historyRoutes,
   ...wizardRoutes,

@@ -1,0 +1,52 @@
+import { Button, Loader, Menu } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { useState } from "react";
+
+import { api, unwrap } from "@/api/client";
+import { errorMessage } from "@/api/errors";
+
+const FORMATS = ["csv", "json"];
+
+/** Downloads any table of an analysis's report. */
+export function TableExportMenu({ analysisId: id }: { analysisId: string }) {
+  const [opened, setOpened] = useState(false);
+  const [format, setFormat] = useState("csv");
+  const { data, error, isPending } = useQuery({
+    queryKey: ["exportable-tables", id],
+    queryFn: () => unwrap(api.GET("/api/analyses/{id}/tables", { params: { path: { id } } })),
+    enabled: opened,
+  });
+  return (
+    <Menu opened={opened} onChange={setOpened} position="bottom-end" shadow="md">
+      <Menu.Target>
+        <Button variant="default" leftSection={<Download size={16} />}>
+          Export
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown mah="70vh" style={{ overflowY: "auto" }}>
+        <Menu.Label>Format</Menu.Label>
+        <Menu.RadioGroup value={format} onChange={setFormat}>
+          {FORMATS.map((name) => (
+            <Menu.RadioItem key={name} value={name} closeMenuOnClick={false}>
+              {name.toUpperCase()}
+            </Menu.RadioItem>
+          ))}
+        </Menu.RadioGroup>
+        <Menu.Divider />
+        <Menu.Label>{error ? errorMessage(error) : "Table"}</Menu.Label>
+        {isPending && <Loader size="xs" m="sm" data-loading-state />}
+        {data?.tables.map(({ name, title }) => (
+          <Menu.Item
+            key={name}
+            component="a"
+            href={`/api/analyses/${id}/tables/${name}?format=${format}`}
+            download
+          >
+            {title}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

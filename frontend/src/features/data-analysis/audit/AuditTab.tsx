@@ -1,0 +1,88 @@
+import { Alert, Anchor, Button, Stack } from "@mantine/core";
+import { History, ListChecks } from "lucide-react";
+import { Link, Navigate, useSearchParams } from "react-router";
+
+import { type Dataset, useDataset } from "@/api/datasets";
+import { useJob } from "@/api/jobs";
+import { JobProgress } from "@/components/JobProgress";
+import { Section } from "@/components/Section";
+import { EmptyState, Loaded } from "@/components/states";
+import { usePathParam } from "@/lib/routing";
+
+import type { Roles } from "../datasetCalls";
+import { sameRoles, type StoredAudit, useAudit, useCurrentAuditId } from "./api";
+import { AuditViews } from "./AuditViews";
+
+export default function AuditTab() {
+  const auditId = useSearchParams()[0].get("audit");
+  return (
+    <Loaded query={useDataset(usePathParam("datasetId"))}>
+      {(dataset) => {
+        if (auditId) return <OneAudit key={auditId} id={auditId} dataset={dataset} />;
+        if (dataset.roles) return <CurrentAudit datasetId={dataset.id} roles={dataset.roles} />;
+        return (
+          <EmptyState
+            icon={ListChecks}
+            title="Say what to audit"
+            description="Choose the outcome or decision, and the column that forms the groups."
+          >
+            <Button component={Link} to={`/data/${dataset.id}/roles`} variant="default">
+              Open the roles
+            </Button>
+          </EmptyState>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function CurrentAudit({ datasetId, roles }: { datasetId: string; roles: Roles }) {
+  const [params] = useSearchParams();
+  return (
+    <Loaded query={useCurrentAuditId(datasetId, roles)} label="Starting the audit">
+      {(audit) => (
+        <Navigate replace to={`?${new URLSearchParams([["audit", audit], ...params])}`} />
+      )}
+    </Loaded>
+  );
+}
+
+function OneAudit({ id, dataset }: { id: string; dataset: Dataset }) {
+  const query = useAudit(id);
+  return (
+    <Loaded query={query}>
+      {(stored) => {
+        // Another data set's name must not stand over these numbers.
+        if (stored.dataset_id !== dataset.id) return <Navigate replace to={`/audits/${id}`} />;
+        if (!stored.result) return <Running stored={stored} onEnd={() => void query.refetch()} />;
+        return (
+          <Stack>
+            {dataset.roles && !sameRoles(dataset.roles, stored.spec.roles) && (
+              <Alert color="gray" icon={<History size={18} />} py="xs">
+                This audit has other roles than the data set has now.{" "}
+                <Anchor
+                  component={Link}
+                  to={`/data/${dataset.id}/audit`}
+                  inherit
+                  underline="always"
+                >
+                  Audit with the current roles
+                </Anchor>
+              </Alert>
+            )}
+            <AuditViews stored={stored} audit={stored.result} columns={dataset.columns} />
+          </Stack>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Running({ stored, onEnd }: { stored: StoredAudit; onEnd: () => void }) {
+  const job = useJob(stored.job.id, onEnd).data ?? stored.job;
+  return (
+    <Section title={stored.name} description="You can leave this page while the audit runs.">
+      <JobProgress job={job} />
+    </Section>
+  );
+}

@@ -1,0 +1,55 @@
+import { Anchor, Badge, Box, Flex, Stack, Text } from "@mantine/core";
+import { Info } from "lucide-react";
+import { Link } from "react-router";
+
+import { VerdictBadge } from "@/components/VerdictBadge";
+
+import type { Audit } from "./api";
+
+/** The view that has more on a topic. */
+const VIEWS: Record<string, string> = {
+  notions: "measures",
+  cutoff: "scores",
+  scan: "subgroups",
+  proxies: "subgroups",
+  adverse_impact: "impact",
+};
+
+export function Findings({ audit }: { audit: Audit }) {
+  return (
+    <Stack component="ul" gap="sm" m={0} p={0}>
+      {audit.findings.map(({ topic, level, text }, index) => (
+        <Flex
+          component="li"
+          key={index}
+          direction={{ base: "column", xs: "row" }}
+          align="baseline"
+          columnGap="sm"
+        >
+          <Box w={140} flex="none">
+            {level === "note" ? (
+              <Badge color="gray" variant="default" leftSection={<Info size={12} />}>
+                Note
+              </Badge>
+            ) : (
+              <VerdictBadge verdict={level} />
+            )}
+          </Box>
+          <Text size={index ? "sm" : "lg"} fw={index ? undefined : 550} miw={0} maw={960}>
+            {text}{" "}
+            {VIEWS[topic] && (
+              <Anchor
+                component={Link}
+                to={`?audit=${audit.id}&view=${VIEWS[topic]}`}
+                inherit
+                underline="always"
+              >
+                Details
+              </Anchor>
+            )}
+          </Text>
+        </Flex>
+      ))}
+    </Stack>
+  );
+}

@@ -1,0 +1,69 @@
+import { Button, Checkbox, Group, MultiSelect, Select, SimpleGrid } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+
+import type { Schemas } from "@/api/client";
+import { fieldError } from "@/api/errors";
+import { FormError } from "@/components/forms/FormError";
+import { Section } from "@/components/Section";
+
+import { useAuditAgain } from "./api";
+import type { ViewProps } from "./AuditViews";
+
+export function ImpactForm({ stored, columns }: ViewProps) {
+  const names = columns.map(({ name }) => name);
+  const guess = (pattern: RegExp) => names.find((name) => pattern.test(name)) ?? "";
+  const [spec, set] = useSetState<Schemas["AdverseImpactSpec"]>(
+    stored.spec.adverse_impact ?? {
+      sex: guess(/^(sex|gender)$/i),
+      race: guess(/^(race|ethnicity)/i),
+      exclude_small: true,
+    },
+  );
+  const again = useAuditAgain(stored);
+  const values = columns
+    .filter(({ name }) => name === spec.sex || name === spec.race)
+    .flatMap((column) => column.values.map(({ value }) => value));
+  const picker = (role: "sex" | "race") => ({
+    data: names,
+    value: spec[role] || null,
+    onChange: (name: string | null) => set({ [role]: name ?? "", unknown: [] }),
+    error: fieldError(again.error, role),
+    placeholder: "Choose a column",
+    searchable: true,
+  });
+  return (
+    <Section
+      title="Adverse impact"
+      description="Rates and impact ratios by sex, by race or ethnicity, and by both, in the layout of New York City's Local Law 144."
+    >
+      <SimpleGrid cols={{ base: 1, sm: 3 }}>
+        <Select {...picker("sex")} label="Sex" />
+        <Select {...picker("race")} label="Race or ethnicity" />
+        <MultiSelect
+          label="Values that mean unknown"
+          placeholder={spec.unknown?.length ? undefined : "Blanks always do"}
+          data={[...new Set(values)]}
+          value={spec.unknown ?? []}
+          onChange={(unknown) => set({ unknown })}
+          error={fieldError(again.error, "unknown")}
+        />
+      </SimpleGrid>
+      <FormError error={again.error} fields={["sex", "race", "unknown"]} />
+      <Group justify="space-between">
+        <Checkbox
+          label="Give no ratio to categories under 2% of the people"
+          checked={spec.exclude_small}
+          onChange={(event) => set({ exclude_small: event.currentTarget.checked })}
+        />
+        <Button
+          variant={stored.spec.adverse_impact ? "default" : "filled"}
+          disabled={!spec.sex || !spec.race}
+          loading={again.isPending}
+          onClick={() => again.mutate({ adverse_impact: spec })}
+        >
+          Make the tables
+        </Button>
+      </Group>
+    </Section>
+  );
+}

@@ -1,0 +1,75 @@
+import { List, Stack, Table, Text } from "@mantine/core";
+
+import type { Schemas } from "@/api/client";
+import { EstimateValue } from "@/components/EstimateValue";
+import { ScrollTable } from "@/components/ScrollTable";
+import { Section } from "@/components/Section";
+import { formatCount, formatPercent, humanize, plural } from "@/lib/format";
+
+import type { ViewProps } from "./AuditViews";
+import { ImpactForm } from "./ImpactForm";
+
+export function ImpactView(props: ViewProps) {
+  const impact = props.audit.adverse_impact;
+  return (
+    <Stack>
+      <ImpactForm {...props} />
+      {impact?.tables.map((table) => (
+        <ImpactTable key={table.title} table={table} />
+      ))}
+      {impact && (
+        <Section title="How these tables are made">
+          <List size="sm" spacing={4}>
+            {impact.choices.map((choice) => (
+              <List.Item key={choice}>{choice}</List.Item>
+            ))}
+          </List>
+        </Section>
+      )}
+    </Stack>
+  );
+}
+
+function ImpactTable({ table }: { table: Schemas["ImpactTable"] }) {
+  const { title, basis, categories, reference, unknown } = table;
+  const counted = basis === "selection" ? "Selected" : "Better than the median";
+  return (
+    <Section
+      title={title}
+      description={`Of unknown category, and left out of the ratios: ${plural(unknown, "person", "people")}.`}
+    >
+      <ScrollTable label={title}>
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th w="36%">Category</Table.Th>
+            {["People", counted, `${humanize(basis)} rate`, "Impact ratio"].map((heading) => (
+              <Table.Th key={heading} ta="right" w="16%">
+                {heading}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {categories.map(({ name, n, selected, rate, impact_ratio }) => (
+            <Table.Tr key={name}>
+              <Table.Th scope="row">{name}</Table.Th>
+              <Table.Td ta="right">{formatCount(n)}</Table.Td>
+              <Table.Td ta="right">{formatCount(selected)}</Table.Td>
+              <Table.Td ta="right">
+                <EstimateValue estimate={rate} format={formatPercent} />
+              </Table.Td>
+              <Table.Td ta="right">
+                <EstimateValue estimate={impact_ratio} />
+                {name === reference && (
+                  <Text size="xs" c="dimmed">
+                    highest rate
+                  </Text>
+                )}
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </ScrollTable>
+    </Section>
+  );
+}

@@ -1,0 +1,98 @@
+import type { LineSeriesOption } from "echarts";
+
+import { Chart } from "@/components/charts/Chart";
+import { referenceLine, valueAxis } from "@/components/charts/options";
+import { seriesColor, seriesMarks, usePalette } from "@/components/charts/palette";
+import { valueText } from "@/lib/estimate";
+import { type Format, formatPercent, formatShort } from "@/lib/format";
+
+export interface Point {
+  x: number;
+  y: number | null;
+  /** Stands for the value in the tooltip and the table. */
+  text?: string;
+}
+
+export interface Line {
+  name: string;
+  points: Point[];
+}
+
+interface Axis {
+  label: string;
+  format?: Format;
+}
+
+interface Props {
+  title: string;
+  description: string;
+  x: Axis;
+  y: Axis;
+  lines: Line[];
+  /** Names the line on which both values are equal, and draws it. */
+  diagonal?: string;
+  cutoff?: number;
+}
+
+const MOST_MARKED_POINTS = 24;
+
+export const pointsOf = (xs: number[], ys: (number | null)[] = []): Point[] =>
+  xs.map((x, index) => ({ x, y: ys[index] ?? null }));
+
+export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }: Props) {
+  const palette = usePalette();
+  const [formatX, formatY] = [x.format ?? formatShort, y.format ?? formatShort];
+  const textOf = (point: Point) => point.text ?? valueText(point.y, formatY);
+  const xs = lines.flatMap(({ points }) => points.map((point) => point.x));
+  const series = lines.map(({ name, points }, index): LineSeriesOption => ({
+    type: "line",
+    name,
+    color: seriesColor(palette, index),
+    ...seriesMarks(index),
+    showSymbol: points.length <= MOST_MARKED_POINTS,
+    symbolSize: 6,
+    data: points.map((point) => [point.x, point.y]),
+  }));
+  const guide: LineSeriesOption = {
+    type: "line",
+    silent: true,
+    symbol: "none",
+    tooltip: { show: false },
+    lineStyle: { color: palette.neutral, type: "dashed", width: 1 },
+    data: diagonal ? [Math.min(...xs), Math.max(...xs)].map((at) => [at, at]) : [],
+    ...(cutoff !== undefined && {
+      markLine: { ...referenceLine(palette, "xAxis", cutoff, ""), precision: 12 },
+    }),
+  };
+  return (
+    <Chart
+      title={title}
+      description={diagonal ? `${description} The dashed line is ${diagonal}.` : description}
+      option={{
+        legend: { data: lines.map(({ name }) => name) },
+        xAxis: { ...valueAxis(x.label, formatX), scale: true },
+        yAxis: { ...valueAxis(y.label, formatY), nameGap: 44, scale: formatY !== formatPercent },
+        tooltip: {
+          trigger: "axis",
+          formatter: (hovered) => {
+            const found = [hovered].flat().flatMap(({ seriesIndex = -1, dataIndex }) => {
+              const line = lines[seriesIndex];
+              const point = line?.points[dataIndex];
+              return line && point ? [{ name: line.name, point }] : [];
+            });
+            const heading = found[0] ? `${x.label}: ${formatX(found[0].point.x)}` : "";
+            const values = found.map(({ name, point }) => `${name}: ${textOf(point)}`);
+            return [heading, ...values].join("\n");
+          },
+        },
+        series: [...series, guide],
+      }}
+      table={{
+        columns: ["Line", x.label, y.label],
+        rows: lines.flatMap(({ name, points }) =>
+          points.map((point) => [name, formatX(point.x), textOf(point)]),
+        ),
+      }}
+    />
+  );
+}
