@@ -80,4 +80,4 @@ class RejectOption(ThresholdRule):
 
 def _reaching(rising: Floats, level: float) -> int:
     """The last step that gives exactly this level, or else the first that passes it."""
-    return int(max(np.sum(rising <= level) - 1, np.sum(rising < level)))
+    return max(int(np.sum(rising <= level)) - 1, int(np.sum(rising < level)))

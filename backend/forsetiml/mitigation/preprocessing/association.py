@@ -14,7 +14,7 @@ def associations(train: TrainingRows) -> pd.Series:
     found = {}
     for name, column in train.features.items():
         if column.dtype == "category":
-            found[name] = _cramers_v(column.cat.codes.to_numpy(np.int64), groups, weights)
+            found[name] = _cramers_v(np.asarray(column.cat.codes, np.int64), groups, weights)
         else:
             # Whether a number is missing can reveal the group just as its value can.
             missing = _cramers_v(np.asarray(column.isna(), np.int64), groups, weights)

@@ -68,4 +68,4 @@ class Relabeling(PreProcessor):
             return np.asarray(chances)
         # Systematic sampling gives each row its chance and still draws the needed number.
         passed = np.floor(np.cumsum(np.append(random.random(), chances)))
-        return (np.diff(passed) > 0).astype(np.float64)
+        return np.asarray(np.diff(passed) > 0, dtype=np.float64)
