@@ -64,7 +64,7 @@ def test_refused_file_is_corrected_then_deleted(page, refusals, screenshot, chec
     expect(page.get_by_text("Skipped 1 title row, on line 1.")).to_be_visible()
     pay = page.get_by_role("article", name="pay")
     expect(pay).to_contain_text("20,250")
-    click(page, "Correct")
+    click(page, "Make corrections")
     page.get_by_label("Encoding").first.fill("klingon")
     click(page, "Read again")
     expect(page.get_by_text("There is no text encoding 'klingon'")).to_be_visible()

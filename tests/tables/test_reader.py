@@ -64,6 +64,7 @@ SAME_AS_CLEAN = {
     "title": "Applicants, third quarter\n\n" + CLEAN,
     "padded title": "Applicants,,,,,\nExported,2024-01-05,,,,\n,,,,,\n" + CLEAN,
     "names above names": "Person,,,Loan,,\n" + CLEAN,
+    "units": FIRST + "-,,,(EUR),in %,\n" + "".join(BODY),
     "blank rows": FIRST + "\n" + BODY[0] + " \n,,,,,\n" + "".join(BODY[1:]) + "\n\n",
     "totals": CLEAN + "Total,,,1348180,9.25,\n",
     "bare totals": CLEAN + ",,,1348180,,\n",

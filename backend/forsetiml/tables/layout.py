@@ -17,7 +17,7 @@ from forsetiml.tables.cells import PADDING, compact, from_dictionary
 from forsetiml.tables.grid import Grid, name_columns
 from forsetiml.tables.header import Row, filled, find_header
 from forsetiml.tables.limits import check_shape
-from forsetiml.tables.summaries import find_summaries
+from forsetiml.tables.summaries import find_summaries, starts_with_units
 from forsetiml.tables.table import SkippedRows
 
 _HEAD_ROWS = 100
@@ -61,6 +61,9 @@ def lay_out(rows: Iterator[Row], header_row: int | None) -> Layout:
     skips.add("totals", lines[totals].tolist())
     skips.add("footer", lines[footer].tolist())
     kept = ~(totals | footer)
+    if starts_with_units(columns):
+        kept[0] = False
+        skips.add("units", [int(lines[0])])
     if (ragged := short & kept).any():
         row = ragged.argmax()
         raise _ragged(lines[row], widths[row], header_line, named_width)

@@ -1,4 +1,4 @@
-"""Rows that describe a table instead of a person: totals, and notes below it."""
+"""Rows that describe a table instead of a person: units, totals, and notes below it."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,14 @@ import pandas as pd
 from forsetiml.schema import Bools, Ints
 from forsetiml.tables.cells import spread, tally
 from forsetiml.tables.numerals import are_numbers, matches, parse_numbers
+from forsetiml.tables.spelling import is_marker
 
 _TOTAL = r"(?i)^((grand|sub)[ -]?)?(totals?|totaal|totale|sum|summe|gesamt)\b|\s(sub)?total$"
 _STATISTIC = r"(?i)^(average|mean|median|count):?$"
 _LONGEST_TAIL = 20
 _LABEL_COLUMNS = 3
 _TEXT_SAMPLE = 50
+_FEWEST_BELOW_UNITS = 5
 
 
 def find_summaries(
@@ -35,6 +37,20 @@ def find_summaries(
             break
         footer[notes] = True
     return totals, footer
+
+
+def starts_with_units(columns: Sequence[pd.Categorical]) -> bool:
+    """Whether the first row has only texts found nowhere else, two of them above numbers."""
+    cells = [(column, str(column[0])) for column in columns if column.codes[0] >= 0]
+    if len(columns[0]) < _FEWEST_BELOW_UNITS or not all(_is_unique_text(*cell) for cell in cells):
+        return False
+    above_numbers = 0
+    for column, _ in cells:
+        texts = column.categories
+        numbers = are_numbers(texts)
+        words = np.flatnonzero(~numbers & ~is_marker(texts))
+        above_numbers += bool(numbers.any()) and words.tolist() == [column.codes[0]]
+    return above_numbers >= 2
 
 
 def _is_unique_text(column: pd.Categorical, text: str) -> bool:
@@ -64,7 +80,8 @@ def _is_bare_total(cells: Sequence[tuple[pd.Categorical, str]], width: int) -> b
                     return True
         return False
 
-    return len(cells) < width and all(is_sum(column, text) for column, text in cells)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return len(cells) < width and all(is_sum(column, text) for column, text in cells)
 
 
 def _subtotals(columns: Sequence[pd.Categorical]) -> Bools:

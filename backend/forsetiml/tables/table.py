@@ -29,7 +29,7 @@ class ReadOptions(Spec):
 
 
 class SkippedRows(Result):
-    reason: Literal["title", "blank", "repeated_header", "totals", "footer"]
+    reason: Literal["title", "units", "blank", "repeated_header", "totals", "footer"]
     count: int
     lines: list[int]
     """The first few, counted from 1."""

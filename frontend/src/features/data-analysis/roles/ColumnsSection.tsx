@@ -19,7 +19,10 @@ export function ColumnsSection({ form }: { form: RolesForm }) {
     searchable: true,
   });
   return (
-    <Section title="Other columns" description="A model reads every column that has no other role.">
+    <Section
+      title="Other columns"
+      description="A model reads each of these, unless it is ignored or an identifier."
+    >
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <MultiSelect
           {...picker("static")}

@@ -94,6 +94,11 @@ function Editor({ dataset }: { dataset: Dataset }) {
             )}
             <FormError error={check.error ?? refusal} fields={FIELDS} />
             <Stack gap="xs">
+              {draft && dataset.roles && (
+                <Text size="sm" fw={500}>
+                  Not saved yet: analyses use the saved roles.
+                </Text>
+              )}
               <Button
                 disabled={blocked}
                 rightSection={<ArrowRight size={16} />}

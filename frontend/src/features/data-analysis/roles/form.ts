@@ -18,11 +18,10 @@ export function describingColumns({ columns, roles }: RolesForm): string[] {
   );
 }
 
-/** Giving a column one of these roles takes its others away. */
+/** Giving a column one of these roles takes its others away; it stays ignored, for afterwards. */
 export function releasing(roles: Roles, name: string | null): Partial<Roles> {
   const without = (names: string[] = []) => names.filter((other) => other !== name);
   return {
-    ignore: without(roles.ignore),
     static: without(roles.static),
     legitimate: without(roles.legitimate),
     keep: without(roles.keep),

@@ -44,17 +44,13 @@ export function Histogram({ name, numbers }: { name: string; numbers: Schemas["N
           );
         })}
       </svg>
-      <Group justify="space-between" gap="xs" mt={4} wrap="nowrap">
-        {[
-          formatShort(numbers.minimum),
-          `median ${formatShort(numbers.median)}`,
-          formatShort(numbers.maximum),
-        ].map((text, index) => (
-          <Text key={index} size="xs" c="dimmed" truncate>
-            {text}
-          </Text>
-        ))}
+      <Group justify="space-between" gap="xs" mt={4} fz="xs" c="dimmed">
+        <span>{formatShort(numbers.minimum)}</span>
+        <span>{formatShort(numbers.maximum)}</span>
       </Group>
+      <Text size="xs">
+        Median {formatShort(numbers.median)} · mean {formatShort(numbers.mean)}
+      </Text>
     </Box>
   );
 }

@@ -14,6 +14,7 @@ import { useCorrection } from "./useCorrection";
 const FORMATS = { csv: "Text file", xlsx: "Excel workbook", parquet: "Parquet file" };
 const SKIPPED = {
   title: "title row",
+  units: "units row",
   blank: "blank row",
   repeated_header: "repeated header",
   totals: "totals row",
@@ -60,7 +61,7 @@ export function ReadingSection({ dataset }: { dataset: Dataset }) {
             leftSection={<SlidersHorizontal size={16} />}
             onClick={() => setEditing(true)}
           >
-            Correct
+            Make corrections
           </Button>
         )
       }

@@ -40,7 +40,9 @@ export function RowsPreview({ dataset }: { dataset: Dataset }) {
           <ScrollTable label="Rows" verticalSpacing={6} style={{ whiteSpace: "nowrap" }}>
             <Table.Thead>
               <Table.Tr>
-                <Table.Th ta="right">Row</Table.Th>
+                <Table.Th ta="right" w={56}>
+                  Row
+                </Table.Th>
                 {dataset.columns.map(({ name }, column) => (
                   <Table.Th key={name} ta={sides[column]}>
                     {name}
