@@ -19,6 +19,8 @@ from forsetiml.schema import Floats, ProblemKind
 
 PEOPLE = 2000
 """Distinct rows in each group. Larger groups hold copies of them."""
+COVERED = ["rates", "utility", "metrics", "gaps", "scores"]
+"""The families of checks that ask whether an interval holds the truth."""
 PAIR = GroupPair(unprivileged="0", privileged="1", named=True)
 
 
@@ -28,7 +30,7 @@ class World:
     awkward: bool = False
     """A rare outcome, or for regression errors with a long tail."""
     disparity: bool = False
-    """Group 0 has lower, noisier outcomes and is also scored too low; the others differ a little."""
+    """Group 0 has lower, noisier outcomes and is also scored too low."""
 
     def population(self, sizes: Sequence[int]) -> Observations:
         """Groups in proportion to the sizes, which are multiples of the least."""

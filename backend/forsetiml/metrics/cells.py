@@ -56,15 +56,18 @@ class Cells:
         return smoothed * (1 - smoothed) / self.sizes
 
     def mean_variances(self, values: Floats) -> Floats:
-        """A small cell borrows the spread of its bin, scaled by that of its group."""
+        """A small cell borrows the spread of all rows, raised where its group's or bin's is wider."""
         squares = np.bincount(self.of_row, (values - self.means(values)[self.of_row]) ** 2)
         free = self.sizes - 1
         overall = squares.sum() / free.sum() if free.any() else values.var()
-        of_bin = (np.bincount(self.bin, squares) + overall) / (np.bincount(self.bin, free) + 1)
-        relative = np.nan_to_num(divide(squares, of_bin[self.bin]))
-        of_group = (np.bincount(self.group, relative) + 2) / (np.bincount(self.group, free) + 2)
-        borrowed = _BORROWED_ROWS * of_bin[self.bin] * of_group[self.group]
-        return np.asarray((squares + borrowed) / (free + _BORROWED_ROWS) / self.sizes)
+        group_free = np.bincount(self.group, free) + 1
+        of_group = np.maximum((np.bincount(self.group, squares) + overall) / group_free, overall)
+        relative = np.nan_to_num(divide(squares, of_group[self.group]))
+        of_bin = (np.bincount(self.bin, relative) + 1) / (np.bincount(self.bin, free) + 1)
+        borrowed = _BORROWED_ROWS * of_group[self.group] * np.maximum(of_bin[self.bin], 1)
+        # A few rows of a skewed group usually understate its spread.
+        allowance = 1 + 4 / np.sqrt(group_free[self.group])
+        return np.asarray(allowance * (squares + borrowed) / (free + _BORROWED_ROWS) / self.sizes)
 
     def shuffled_rates(self, rates: Floats, draws: int, rng: np.random.Generator) -> Floats:
         """The rates after dealing each bin's rows out to its groups at random."""

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from forsetiml.errors import InputError
-from forsetiml.metrics import confusion
+from forsetiml.metrics import confusion, ranking
 from forsetiml.metrics.grouping import headline_groups
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.samples import Means, Proportions, Sample, Support
@@ -108,6 +108,10 @@ class Evidence:
         return self._share(self.decisions)
 
     @cached_property
+    def auc(self) -> Proportions:
+        return ranking.auc(self.outcome, self.scores, self.codes, len(self.names))
+
+    @cached_property
     def losses(self) -> Floats:
         """Each row's log loss, or for regression its squared error."""
         if self.regression:
@@ -118,6 +122,8 @@ class Evidence:
     def rate(self, name: str) -> Sample:
         if name == "selection_rate":
             return self.selection
+        if name == "auc":
+            return self.auc
         if name == "base_rate":
             return self._share(self.recorded_outcome)
         return Proportions(*confusion.fraction(self.counts, name))

@@ -8,19 +8,28 @@ import numpy as np
 
 from forsetiml.metrics import inequality
 from forsetiml.metrics.assessment import GroupPair
-from forsetiml.metrics.binning import score_bins
+from forsetiml.metrics.binning import quantile_bins
 from forsetiml.metrics.confusion import DIFFERENCE_RATES
 from forsetiml.metrics.distributions import DistributionComparison
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.evidence import Evidence
-from forsetiml.metrics.grouping import lacking
-from forsetiml.metrics.intervals import TAIL, Band, average, critical_z, difference, ratio
+from forsetiml.metrics.evidence import Evidence, UnanswerableError
+from forsetiml.metrics.grouping import NO_PAIR, lacking
+from forsetiml.metrics.intervals import (
+    FALSE_ALARM,
+    TAIL,
+    Band,
+    average,
+    critical_z,
+    difference,
+    ratio,
+)
 from forsetiml.metrics.notions import NOTIONS
-from forsetiml.metrics.rates import RATES, fraction_band, lack
+from forsetiml.metrics.rates import rate_band, lack
 from forsetiml.metrics.verdict import gap_estimate
 from forsetiml.schema import Floats, ProblemKind
 
 INEQUALITY_INDICES = ("coefficient_of_variation", *inequality.INDICES)
+_DECILES = 10
 _NO_BENEFIT = "No row gets any benefit, so there is no spread to measure."
 
 
@@ -43,7 +52,7 @@ class GroupMetrics:
             "disparate_impact": self._disparate_impact,
             **{name: partial(self._difference, rates) for name, rates in DIFFERENCE_RATES.items()},
             "equalized_odds_difference": self._equalized_odds_difference,
-            "auc_parity": self._auc_parity,
+            "auc_parity": partial(self._difference, ("auc",)),
             **either,
             "coefficient_of_variation": self._coefficient_of_variation,
             **{name: partial(self._index, name) for name in inequality.INDICES},
@@ -62,15 +71,10 @@ class GroupMetrics:
         return ratio(first, second).estimate(reason or zero)
 
     def _difference(self, rates: tuple[str, ...], evidence: Evidence) -> Estimate:
-        sides = [self._sides(fraction_band(rate, evidence), rate, evidence) for rate in rates]
+        sides = [self._sides(rate_band(rate, evidence), rate, evidence) for rate in rates]
         gaps = [difference(first, second) for first, second, _ in sides]
         reasons = " ".join(reason for *_, reason in sides if reason)
         return (average(*gaps) if len(gaps) == 2 else gaps[0]).estimate(reasons)
-
-    def _auc_parity(self, evidence: Evidence) -> Estimate:
-        areas = RATES["classification"]["auc"](evidence)
-        first, second, reason = self._sides(areas, "auc", evidence)
-        return difference(first, second).estimate(reason)
 
     def _equalized_odds_difference(self, evidence: Evidence) -> Estimate:
         parts = NOTIONS["classification"]["equalized_odds"](evidence)
@@ -108,6 +112,8 @@ def has_benefits(evidence: Evidence) -> bool:
 
 
 def _table(evidence: Evidence, levels: np.ndarray, width: int) -> Floats:
+    if np.count_nonzero(evidence.sizes) < 2:
+        raise UnanswerableError(NO_PAIR)
     cells = evidence.codes * width + levels.astype(np.int64)
     return (
         np.bincount(cells, minlength=len(evidence.names) * width).reshape(-1, width).astype(float)
@@ -117,7 +123,7 @@ def _table(evidence: Evidence, levels: np.ndarray, width: int) -> Floats:
 def _decision_table(evidence: Evidence) -> Floats:
     if not evidence.regression:
         return _table(evidence, evidence.decisions, 2)
-    bins = score_bins(evidence.decisions)
+    bins = quantile_bins(evidence.decisions, _DECILES)
     return _table(evidence, bins, int(bins.max()) + 1)
 
 
@@ -136,7 +142,7 @@ def _max_mean_difference(evidence: Evidence) -> Estimate:
     plain = _against_everyone(evidence, TAIL).at(among)
     # Two groups make one comparison: each is the other's mirror image.
     looks = 1 if np.count_nonzero(evidence.sizes) == 2 else int(among.sum())
-    strict = _against_everyone(evidence, TAIL / looks).at(among)
+    strict = _against_everyone(evidence, FALSE_ALARM / 2 / looks).at(among)
     low = np.max([strict.low, -strict.high], initial=0)
     largest = Band.of(np.abs(plain.value).max(), low, np.max([plain.high, -plain.low]))
-    return largest.estimate("There are no two groups to compare.")
+    return largest.estimate(NO_PAIR)

@@ -10,6 +10,7 @@ from forsetiml.tables.problem import BLANK_GROUP, CROSSING
 
 SMALL_GROUP = 30
 """A group with fewer rows than this is small."""
+NO_PAIR = "There are no two groups to compare."
 _NAMES_SHOWN = 3
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from forsetiml.metrics.intervals import ALPHA, TAIL, Band, divide
+from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Band, critical_z, divide
 from forsetiml.schema import Floats
 
 Index = Callable[[Floats, Floats], Floats]
@@ -84,8 +84,9 @@ def _dependence(statistic: Callable[[Floats], Floats], table: Floats, seed: int)
     plausible = statistic(rng.standard_gamma(table + 0.5, (draws, *table.shape)))
     sizes, pooled = table.sum(axis=1).astype(np.int64), table.sum(axis=0) / table.sum()
     alike = rng.multinomial(sizes, pooled, (draws, len(sizes))).astype(float)
-    chance = np.quantile(np.nan_to_num(statistic(alike)), 1 - 0.8 * ALPHA, method="higher")
+    chance = np.quantile(np.nan_to_num(statistic(alike)), 1 - FALSE_ALARM, method="higher")
     beyond_chance = np.maximum(np.sqrt(value) - np.sqrt(chance) - 1e-7, 0) ** 2
     low, high = np.quantile(plausible, [TAIL, 1 - TAIL])
-    # Half a row in each cell pulls many tiny groups together, which must not lower the bound.
-    return Band.of(value, np.minimum(low, beyond_chance), high + max(value - plausible.mean(), 0))
+    # Half a row in each cell pulls sparse groups together, which must not lower the bound.
+    around_value = (np.sqrt(value) + critical_z(TAIL) * np.sqrt(plausible).std()) ** 2
+    return Band.of(value, np.minimum(low, beyond_chance), np.maximum(high, around_value))

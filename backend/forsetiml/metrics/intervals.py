@@ -10,8 +10,10 @@ from scipy import special
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Floats
 
-ALPHA = 0.05
-TAIL = ALPHA / 2
+TAIL = 0.025
+"""How often a 95% interval may miss on one side."""
+FALSE_ALARM = 0.04
+"""How often a gap may look real by chance. At 5%, ten rows a group would reach 8%."""
 
 
 class Band(NamedTuple):

@@ -1,6 +1,7 @@
 """What each notion wants equal across the groups."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -57,8 +58,11 @@ def _well_calibration(evidence: Evidence) -> list[Comparison]:
 
 def _equal_loss(evidence: Evidence) -> list[Comparison]:
     losses = evidence.means(evidence.losses, NON_NEGATIVE)
-    varies = evidence.regression and np.ptp(evidence.outcome) > 0
-    return [LevelComparison(losses, "no rows", float(evidence.outcome.var()) if varies else 1)]
+    if evidence.regression:
+        variance = float(evidence.outcome.var()) if np.ptp(evidence.outcome) else 1
+        return [LevelComparison(losses, "no rows", variance)]
+    # However right the rows so far, the next may be a wrong call, which costs at least ln 2.
+    return [LevelComparison(replace(losses, most=np.maximum(losses.most, np.log(2))), "no rows")]
 
 
 def _loss_independence(evidence: Evidence) -> list[Comparison]:

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from forsetiml.metrics import ranking
 from forsetiml.metrics.confusion import AVERAGES, CELLS
 from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.intervals import Band, average
@@ -42,22 +41,17 @@ def lack(rate: str) -> str:
     return next((text for text, rates in _LACKS.items() if rate in rates), "no rows")
 
 
-def fraction_band(name: str, evidence: Evidence) -> Band:
+def rate_band(name: str, evidence: Evidence) -> Band:
     return evidence.rate(name).band()
 
 
 def _balanced_accuracy(evidence: Evidence) -> Band:
-    return average(*(fraction_band(name, evidence) for name in AVERAGES["balanced_accuracy"]))
-
-
-def _auc(evidence: Evidence) -> Band:
-    groups = len(evidence.names)
-    return ranking.auc(evidence.outcome, evidence.scores, evidence.codes, groups).band()
+    return average(*(rate_band(name, evidence) for name in AVERAGES["balanced_accuracy"]))
 
 
 def _count(name: str, evidence: Evidence) -> Band:
     """The bounds say what another sample of this size might count."""
-    count = fraction_band(name, evidence).times(evidence.sizes)
+    count = rate_band(name, evidence).times(evidence.sizes)
     return Band.of(np.rint(count.value), count.low, count.high)
 
 
@@ -71,9 +65,9 @@ def _rmse(evidence: Evidence) -> Band:
 
 RATES: dict[ProblemKind, dict[str, Callable[[Evidence], Band]]] = {
     "classification": {
-        **{name: partial(fraction_band, name) for name in _FRACTIONS},
+        **{name: partial(rate_band, name) for name in _FRACTIONS},
         "balanced_accuracy": _balanced_accuracy,
-        "auc": _auc,
+        "auc": partial(rate_band, "auc"),
         **{name: partial(_count, name) for name in CELLS},
     },
     "regression": {

@@ -14,6 +14,8 @@ UNIT: Support = (0, 1)
 NON_NEGATIVE: Support = (0, np.inf)
 ANY: Support = (-np.inf, np.inf)
 
+_TAIL_ROWS = 2
+
 
 class Sample(Protocol):
     @property
@@ -73,6 +75,10 @@ class Means:
         # An open end is put where one in 4n of all rows lies, or at the group's own extreme.
         depth = (len(values) / (4 * np.maximum(sums[0], 1))).astype(np.int64)
         least, most = ordered[depth], ordered[-1 - depth]
+        # Where that is past the last row, the tail goes on as far as its last few rows reached.
+        inward = min(_TAIL_ROWS, len(ordered) - 1)
+        least -= (depth == 0) * (ordered[inward] - ordered[0])
+        most += (depth == 0) * (ordered[-1] - ordered[-1 - inward])
         np.minimum.at(least, codes, values)
         np.maximum.at(most, codes, values)
         if np.isfinite(support[0]):

@@ -136,12 +136,7 @@ def _average(cells: Cells, gaps: Floats, variances: Floats, chance: float, stead
     value = float(gaps @ cells.weights)
     from_weights = (gaps - value) ** 2 @ cells.weights / len(cells.rows)
     error = np.sqrt(variances @ cells.weights**2 + from_weights)
-    margin = critical_z(TAIL) * error
-    low = max(value - chance, steady)
-    # The shuffle knows the bins' totals, so on a clear gap it can be surer than the data are.
-    return Band.of(
-        value, min(low, value - critical_z(TAIL) * np.sqrt(from_weights)), value + margin
-    )
+    return Band.of(value, max(value - chance, steady), value + critical_z(TAIL) * error)
 
 
 def _steady_difference(cells: Cells, means: Floats, variances: Floats, alpha: float) -> float:

@@ -13,7 +13,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence, UnanswerableError, answer
 from forsetiml.metrics.intervals import Band, divide, ratio, wilson
 from forsetiml.metrics.observations import Observations
-from forsetiml.metrics.rates import RATES, fraction_band, lack
+from forsetiml.metrics.rates import RATES, rate_band, lack
 from forsetiml.metrics.samples import NON_NEGATIVE, UNIT
 from forsetiml.schema import ProblemKind, Result
 
@@ -77,8 +77,8 @@ UTILITY: dict[ProblemKind, dict[str, Callable[[Evidence], Band]]] = {
     "classification": {
         "accuracy": RATES["classification"]["accuracy"],
         "balanced_accuracy": RATES["classification"]["balanced_accuracy"],
-        "precision": partial(fraction_band, "precision"),
-        "recall": partial(fraction_band, "recall"),
+        "precision": partial(rate_band, "precision"),
+        "recall": partial(rate_band, "recall"),
         "f1": partial(_f1, "f1"),
         "f1_macro": _f1_macro,
         "auc": RATES["classification"]["auc"],

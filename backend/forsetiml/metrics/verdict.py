@@ -8,13 +8,12 @@ from forsetiml.metrics.assessment import NotionResult, Tolerances, Verdict
 from forsetiml.metrics.comparison import Comparison, Finding
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence
-from forsetiml.metrics.grouping import SMALL_GROUP, lacking, listed
-from forsetiml.metrics.intervals import ALPHA, Band
+from forsetiml.metrics.grouping import NO_PAIR, SMALL_GROUP, lacking, listed
+from forsetiml.metrics.intervals import FALSE_ALARM, Band
 from forsetiml.schema import Bools
 
 _ROUNDING = 1e-12
 """Keeps 0.55 - 0.50 from counting as over 0.05."""
-_NO_PAIR = "There are no two groups to compare."
 _ZERO_OVER_ZERO = "The value is 0 in every group, so there is no ratio."
 
 
@@ -26,7 +25,7 @@ def judge(
     left_out = _names(evidence, ~np.all(judged, axis=0))
     unjudged = _why_unjudged(parts, judged, evidence)
     if np.isnan(point_gap(parts, among)):
-        reason = unjudged or _NO_PAIR
+        reason = unjudged or NO_PAIR
         nothing = Estimate.undefined(reason)
         return NotionResult(
             gap=nothing,
@@ -79,9 +78,9 @@ def _why_unjudged(parts: Sequence[Comparison], judged: list[Bools], evidence: Ev
 
 
 def _worst_finding(parts: Sequence[Comparison], among: Bools, seed: int) -> Finding:
-    """The largest gap and the lowest ratios of the parts, which share the 5% risk."""
+    """The largest gap and the lowest ratios of the parts, which share the risk of a false alarm."""
     rng = np.random.default_rng(seed)
-    findings = [part.finding(among, ALPHA / len(parts), rng) for part in parts]
+    findings = [part.finding(among, FALSE_ALARM / len(parts), rng) for part in parts]
     widest = max(findings, key=lambda finding: float(finding.gap.value))
     complements = [finding.complement for finding in findings if finding.complement]
     gap = np.max([finding.gap for finding in findings], axis=0)

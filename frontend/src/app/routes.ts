@@ -2,6 +2,7 @@ import type { RouteObject } from "react-router";
 
 import { auditRoutes, auditTab } from "@/features/data-analysis/audit/routes";
 import { dataRoutes } from "@/features/data-analysis/routes";
+import { glossaryRoutes } from "@/features/glossary/routes";
 import { historyRoutes } from "@/features/history/routes";
 import { knowledgeRoutes } from "@/features/knowledge/routes";
 import { modellingRoutes } from "@/features/modelling/routes";
@@ -16,4 +17,5 @@ export const featureRoutes: RouteObject[] = [
   ...historyRoutes,
   ...wizardRoutes,
   ...knowledgeRoutes,
+  ...glossaryRoutes,
 ];

@@ -38,7 +38,9 @@ class Glossary(Result):
 
 NOTATION = (
     "Y is the outcome, D the decision (for regression, the prediction), S the score and A the "
-    "group. 1 and “positive” mean favorable. u is the unprivileged group and p the privileged one."
+    "group. 1 and “positive” mean favorable. u is the unprivileged group and p the privileged one. "
+    "TP, FP, TN and FN count the true and false positives and negatives. A notion's formula is "
+    "what it wants equal across the groups, and its gap is the largest difference between two."
 )
 
 

@@ -98,8 +98,8 @@ terms:
   mutual_information:
     title: Mutual information
     problems: *both
-    formula: Σ P(a, d) · ln(P(a, d) / (P(a) · P(d))), in nats. For regression, D is cut into quantile bins
-    range: 0 to ln 2; for regression, up to the logarithm of the number of bins or groups
+    formula: Σ P(a, d) · ln(P(a, d) / (P(a) · P(d))), in nats. For regression, D is cut into deciles
+    range: 0 to ln 2; for regression, up to ln 10
     meaning: How much a decision reveals about the person's group.
     misleads: It weighs groups by their size, so shutting out a small group barely shows. Many small groups raise it by chance.
   consistency:
@@ -149,7 +149,7 @@ terms:
     title: Path-specific effect
     paradigm: causal
     problems: *both
-    formula: The change in E[Y] when A is u along the chosen paths and p along the others. The direct edge gives the natural direct effect, and the other paths the natural indirect effect
+    formula: The change in E[Y] when A is u along the paths that avoid every resolving column, and p along the others. The direct edge alone gives the natural direct effect, and all the other paths the natural indirect effect
     range: *effect
     meaning: The part of the group's effect that travels along particular paths of the graph.
     misleads: A mediator that is missing from the data or the graph is counted as direct effect.
@@ -165,18 +165,18 @@ terms:
     title: Proxy discrimination
     paradigm: causal
     problems: *both
-    formula: The effect of A along the paths through the columns named as proxies
-    range: *effect
-    meaning: How much of the group's effect reaches the result through stand-ins for the group.
-    misleads: It sees only the proxies that you name.
+    formula: The number of paths from A to the result that pass through a proxy
+    range: &paths 0 or more; the interval is the range over bootstrap refits
+    meaning: Whether the group reaches the result through a stand-in for it.
+    misleads: It sees only the proxies that you name, and counts the graph's paths whatever their strength.
   no_unresolved_discrimination:
     title: Unresolved discrimination
     paradigm: causal
     problems: *both
-    formula: The effect of A along the paths that avoid every resolving column
-    range: *effect
-    meaning: How much of the group's effect is left after the explanations that you accept.
-    misleads: Calling a column resolving excuses all that flows through it, including earlier discrimination.
+    formula: The number of paths from A to the result that pass through no resolving column
+    range: *paths
+    meaning: Whether the group reaches the result by a route that you have not accepted.
+    misleads: Calling a column resolving excuses all that flows through it, including earlier discrimination. Weak paths count as much as strong ones.
   equality_of_effort:
     title: Equality of effort
     paradigm: causal

@@ -1,0 +1,3 @@
+import { page } from "@/lib/routing";
+
+export const glossaryRoutes = [page("/glossary", () => import("./GlossaryPage"))];
