@@ -56,7 +56,7 @@ class Cells:
         return smoothed * (1 - smoothed) / self.sizes
 
     def mean_variances(self, values: Floats) -> Floats:
-        """A small cell borrows the spread of all rows, raised where its group's or bin's is wider."""
+        """A small cell borrows the spread of all rows, raised if its group's or bin's is wider."""
         squares = np.bincount(self.of_row, (values - self.means(values)[self.of_row]) ** 2)
         free = self.sizes - 1
         overall = squares.sum() / free.sum() if free.any() else values.var()

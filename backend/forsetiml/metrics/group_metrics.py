@@ -24,7 +24,7 @@ from forsetiml.metrics.intervals import (
     ratio,
 )
 from forsetiml.metrics.notions import NOTIONS
-from forsetiml.metrics.rates import rate_band, lack
+from forsetiml.metrics.rates import lack, rate_band
 from forsetiml.metrics.verdict import gap_estimate
 from forsetiml.schema import Floats, ProblemKind
 
@@ -51,7 +51,7 @@ class GroupMetrics:
         return {
             "disparate_impact": self._disparate_impact,
             **{name: partial(self._difference, rates) for name, rates in DIFFERENCE_RATES.items()},
-            "equalized_odds_difference": self._equalized_odds_difference,
+            "equalized_odds_difference": partial(self._gap, "equalized_odds"),
             "auc_parity": partial(self._difference, ("auc",)),
             **either,
             "coefficient_of_variation": self._coefficient_of_variation,
@@ -76,17 +76,18 @@ class GroupMetrics:
         reasons = " ".join(reason for *_, reason in sides if reason)
         return (average(*gaps) if len(gaps) == 2 else gaps[0]).estimate(reasons)
 
-    def _equalized_odds_difference(self, evidence: Evidence) -> Estimate:
-        parts = NOTIONS["classification"]["equalized_odds"](evidence)
-        return gap_estimate(parts, evidence, self.seed)
+    def _gap(self, notion: str, evidence: Evidence) -> Estimate:
+        return gap_estimate(NOTIONS[evidence.given.kind][notion](evidence), evidence, self.seed)
 
     def _group_mean_difference(self, evidence: Evidence) -> Estimate:
         own, _, reason = self._sides(_against_everyone(evidence, TAIL), "selection_rate", evidence)
         return own.estimate(reason)
 
     def _ks_statistical_parity(self, evidence: Evidence) -> Estimate:
-        values = evidence.decisions if evidence.given.scores is None else evidence.scores
-        return gap_estimate([DistributionComparison(values, evidence.codes)], evidence, self.seed)
+        if evidence.given.scores is None:
+            return self._gap("statistical_parity", evidence)
+        scores = DistributionComparison(evidence.scores, evidence.codes)
+        return gap_estimate([scores], evidence, self.seed)
 
     def _mutual_information(self, evidence: Evidence) -> Estimate:
         return inequality.mutual_information(_decision_table(evidence), self.seed).estimate("")

@@ -13,7 +13,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence, UnanswerableError, answer
 from forsetiml.metrics.intervals import Band, divide, ratio, wilson
 from forsetiml.metrics.observations import Observations
-from forsetiml.metrics.rates import RATES, rate_band, lack
+from forsetiml.metrics.rates import RATES, lack, rate_band
 from forsetiml.metrics.samples import NON_NEGATIVE, UNIT
 from forsetiml.schema import ProblemKind, Result
 

@@ -14,9 +14,10 @@ _INTRODUCTION = f"""# Goals, notions and metrics
 
 {NOTATION}
 
-[Intervals and verdicts](uncertainty.md) explains how far each number can be trusted. The dashboard's
-Glossary shows these same entries. Both come from the YAML files in `backend/forsetiml/metrics/glossary`,
-and `python -m forsetiml.metrics.glossary.manual > docs/metrics.md` writes this page."""
+[Intervals and verdicts](uncertainty.md) explains how far each number can be trusted. The
+dashboard's Glossary shows these same entries. Both come from the YAML files in
+`backend/forsetiml/metrics/glossary`, and this page is written by
+`python -m forsetiml.metrics.glossary.manual > docs/metrics.md`."""
 
 
 def page() -> str:
