@@ -26,6 +26,8 @@ def chain(*names, **settings):
         ("threshold_optimizer", "disparate_impact_remover"),
         ("equalized_odds", "calibrated_equalized_odds"),
         ("reject_option", "relabeling", "feature_suppression"),
+        ("group_thresholds", "learning_fair_representations", "prejudice_remover"),
+        ("equalized_odds", "meta_fair"),
     ],
     ids="-".join,
 )

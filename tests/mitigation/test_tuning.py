@@ -19,9 +19,10 @@ def trial(skill, gap, degenerate=False):
         ([trial(0.6, 0.2), trial(0.7, 0.0, degenerate=True)], 0),
         ([trial(0.6, 0.2), trial(0.56, 0.05), trial(0.3, 0.03)], 1),
         ([trial(0.6, 0.03), trial(0.1, 0.0)], 0),
+        ([trial(0.24, 0.44), trial(0.13, 0.12), trial(0.11, 0.09)], 1),
         ([trial(0.5, None), trial(0.6, None), trial(0.7, None, degenerate=True)], 1),
     ],
-    ids=["within the limit", "degenerate", "trade-off", "all but collapsed", "no gap"],
+    ids=["within the limit", "degenerate", "trade-off", "all but collapsed", "costly", "no gap"],
 )
 def test_choice(trials, best):
     assert choose(trials, max_gap=0.02) == best

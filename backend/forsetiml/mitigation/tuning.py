@@ -20,13 +20,13 @@ from forsetiml.schema import Floats
 Setting = TypeVar("Setting")
 
 MaxGap = Annotated[
-    float,
+    float | None,
     Field(
         ge=0,
         le=1,
         title="Largest gap",
         description="The gap between groups to stay within on validation rows. "
-        "On new rows it can be somewhat larger.",
+        "On new rows it can be somewhat larger. Unless set, 0.02, or less for a rare outcome.",
     ),
 ]
 DEFAULT_MAX_GAP = 0.02
@@ -35,6 +35,9 @@ DEFAULT_MAX_GAP = 0.02
 CROSS_VALIDATE_BELOW = 4000
 # A candidate that meets the limit by giving up more skill than this has all but collapsed.
 LEAST_SKILL_KEPT = 2 / 3
+# Outside the limit, candidates that cut the gap this far and keep this much skill come first.
+MOST_GAP_LEFT = 2 / 3
+LEAST_SKILL_LEFT = 1 / 3
 # Closing the whole gap is worth half of the skill.
 SKILL_WEIGHT = 2.0
 # Keeps a trade between two small gaps from looking like a large gain.
@@ -53,6 +56,20 @@ class Trial:
     degenerate: bool
     cutoff: float | None
     """The cutoff that turned its scores into decisions, if one did."""
+
+
+def gap_limit(method: Method, train: TrainingRows, max_gap: float | None) -> float:
+    """The user's limit, or the default, which for parity is at most a tenth of the rarer outcome.
+
+    Rates of 1% and 3% are within 0.02 of each other, and far outside the four-fifths rule.
+    A tenth keeps that rule as long as the rarer decision gets half of its outcome's share.
+    """
+    if max_gap is not None:
+        return max_gap
+    if method.problem == "regression" or method.aim != "statistical_parity":
+        return DEFAULT_MAX_GAP
+    base_rate = float(np.average(train.outcome, weights=train.weights))
+    return min(DEFAULT_MAX_GAP, base_rate / 10, (1 - base_rate) / 10)
 
 
 def is_degenerate(outcome: Floats, decisions: Floats) -> bool:
@@ -116,7 +133,9 @@ def choose(trials: Sequence[Trial], max_gap: float = DEFAULT_MAX_GAP) -> int:
     if within.any():
         return int(np.where(within, [trial.error for trial in trials], np.inf).argmin())
     worth = SKILL_WEIGHT * kept - gap / max(gap[usable].max(), LEAST_GAP_SCALE)
-    return int(np.where(usable, worth, -np.inf).argmax())
+    # Whoever asks for a method wants a smaller gap, and is shown what it costs.
+    effective = usable & (gap <= MOST_GAP_LEFT * gap[usable].max()) & (kept >= LEAST_SKILL_LEFT)
+    return int(np.where(effective if effective.any() else usable, worth, -np.inf).argmax())
 
 
 def tune(
@@ -124,7 +143,7 @@ def tune(
     train: TrainingRows,
     settings: Sequence[Setting],
     fit_and_score: Callable[[Setting, TrainingRows, TrainingRows], Floats],
-    max_gap: float = DEFAULT_MAX_GAP,
+    max_gap: float | None = None,
     *,
     weakest_first: bool = False,
 ) -> tuple[Setting, Trial]:
@@ -139,17 +158,12 @@ def tune(
         splits = [validation_split(train, method.random_state)]
     parts = [(train.take(kept), train.take(held)) for kept, held in splits]
     validation = train.take(np.concatenate([held for _, held in splits]))
-    trials = []
+    limit, trials = gap_limit(method, train, max_gap), []
     for done, setting in enumerate(settings):
         report_progress(done / (len(settings) + 1), f"{method.title}: validating")
         scores = np.concatenate([fit_and_score(setting, kept, held) for kept, held in parts])
         trials.append(trial := judge(method, validation, scores))
-        if (
-            weakest_first
-            and not trial.degenerate
-            and trial.gap is not None
-            and trial.gap <= max_gap
-        ):
+        if weakest_first and not trial.degenerate and trial.gap is not None and trial.gap <= limit:
             break
-    best = choose(trials, max_gap)
+    best = choose(trials, limit)
     return settings[best], trials[best]

@@ -101,6 +101,15 @@ def test_a_tiny_group_is_named_and_keeps_the_models_decisions(method):
     np.testing.assert_array_equal(chances(rule, train, SCORES)[:12], SCORES[:12] >= 0.5)
 
 
+@pytest.mark.parametrize("method", [RejectOption, GroupThresholds])
+def test_the_default_limit_narrows_for_a_rare_outcome(method):
+    scores = SCORES**30
+    rare = replace(TRAIN, outcome=1.0 * (TRAIN.draws < scores))
+    assert rare.outcome.mean() < 0.04
+    rates = group_means(chances(method().fit_scores(rare, scores), rare, scores), rare)
+    assert rates.min() / rates.max() >= 0.8
+
+
 def test_rates_that_only_one_group_has_are_refused():
     train = replace(TRAIN, outcome=TRAIN.outcome * (TRAIN.groups == 0))
     GroupThresholds().check_rows(train)

@@ -8,6 +8,7 @@ from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.postprocessing.base import Scored, collapses
 from forsetiml.mitigation.postprocessing.inferred_groups import GroupGuesser
 from forsetiml.mitigation.postprocessing.threshold_search import (
+    NARROWEST_WINDOW,
     Options,
     best_by_descent,
     best_in_window,
@@ -20,7 +21,7 @@ from forsetiml.mitigation.postprocessing.thresholds import (
     selected_in,
 )
 from forsetiml.mitigation.rows import Rows
-from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap
+from forsetiml.mitigation.tuning import MaxGap, gap_limit
 from forsetiml.schema import Floats, Ints
 
 QUANTILES = 200
@@ -44,7 +45,7 @@ class GroupThresholds(ThresholdRule):
         stage="post", aims={"classification": tuple(NOTION_RATES)}, needs_group_at_decision=True
     )
 
-    max_gap: MaxGap = DEFAULT_MAX_GAP
+    max_gap: MaxGap = None
     variant: Annotated[
         Literal["known", "inferred"],
         Field(
@@ -81,9 +82,10 @@ class GroupThresholds(ThresholdRule):
                 )
             )
         total = sum(scored.rows.weights[rows].sum() for rows in scored.members.values())
-        found = best_in_window(options, self.max_gap, lambda n: ~collapses(scored, n / total))
+        limit = gap_limit(self, scored.rows, self.max_gap)
+        found = best_in_window(options, limit, lambda n: ~collapses(scored, n / total))
         picks, width = found or (None, 1.0)
-        if picks is None or width > self.max_gap:
+        if picks is None or width > max(limit, NARROWEST_WINDOW):
             self.chosen_["gap_widened_to"] = width
         if picks is None:
             return [self.model_cutoff_] * len(options)
@@ -113,7 +115,8 @@ class GroupThresholds(ThresholdRule):
         """The cost of [..., group, outcome, decision], plus a price on rates outside the window."""
         rates = compared_rates(shares, self.aim)
         middle = (rates.max(axis=-2, keepdims=True) + rates.min(axis=-2, keepdims=True)) / 2
-        excess = np.maximum(np.abs(rates - middle) - self.max_gap / 2, 0).sum(axis=(-2, -1))
+        limit = gap_limit(self, scored.rows, self.max_gap)
+        excess = np.maximum(np.abs(rates - middle) - limit / 2, 0).sum(axis=(-2, -1))
         overall = shares.sum(axis=-3)
         penalty = cost_of(overall, self.model_cutoff_) + EXCESS_PRICE * excess
         return np.where(

@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.postprocessing.base import Scored
 from forsetiml.mitigation.postprocessing.thresholds import ThresholdRule, compared_rates, counts_at
-from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap
+from forsetiml.mitigation.tuning import MaxGap, gap_limit
 from forsetiml.schema import Floats
 
 BANDS = 2000
@@ -31,7 +31,7 @@ class RejectOption(ThresholdRule):
         needs_group_at_decision=True,
     )
 
-    max_gap: MaxGap = DEFAULT_MAX_GAP
+    max_gap: MaxGap = None
     band: Annotated[
         float | None,
         Field(
@@ -53,7 +53,8 @@ class RejectOption(ThresholdRule):
         rising, falling = np.split(compared_rates(counts, self.aim)[..., 0], 2, axis=1)
         floor, ceiling = rising.min(axis=0), falling.max(axis=0)
         gaps = ceiling - floor
-        within = np.flatnonzero(gaps <= (self.max_gap if self.band is None else 0))
+        limit = gap_limit(self, scored.rows, self.max_gap) if self.band is None else 0
+        within = np.flatnonzero(gaps <= limit)
         step = within[0] if len(within) else len(widths) - 1
         if step > 0 and -gaps[step] > gaps[step - 1]:
             # Tied scores made the last step overshoot by more than it gained.

@@ -9,7 +9,7 @@ import pandas as pd
 
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap, tune
+from forsetiml.mitigation.tuning import MaxGap, tune
 from forsetiml.mitigation.unmitigated import Unmitigated
 from forsetiml.schema import Floats
 
@@ -56,8 +56,8 @@ class PreProcessor(Method):
         """The parameter values to choose between, weakest first."""
         return [{}]
 
-    def _gap_limit(self) -> float:
-        return DEFAULT_MAX_GAP
+    def _gap_limit(self) -> float | None:
+        return None
 
     def _fit(self, train: TrainingRows) -> None:
         model = self.inner()
@@ -98,7 +98,7 @@ class TunedPreProcessor(PreProcessor):
 
     strength_name: ClassVar[str]
 
-    max_gap: MaxGap = DEFAULT_MAX_GAP
+    max_gap: MaxGap = None
 
     def strengths(self, train: TrainingRows) -> Sequence[float]:
         """The values to try, weakest first."""
@@ -116,7 +116,7 @@ class TunedPreProcessor(PreProcessor):
             return [{}]
         return [{self.strength_name: float(value)} for value in self.strengths(train)]
 
-    def _gap_limit(self) -> float:
+    def _gap_limit(self) -> float | None:
         return self.max_gap
 
 
