@@ -9,7 +9,7 @@ from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.inprocessing.lagrangian import AIMS, Lagrangian
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap
+from forsetiml.mitigation.tuning import MaxGap
 from forsetiml.schema import Floats
 
 _FITS_PER_ROUND = 3
@@ -31,7 +31,7 @@ class ExponentiatedGradient(InProcessor):
     title = "Exponentiated gradient"
     traits = Traits(stage="in", aims=AIMS, randomizes=True)
 
-    max_gap: MaxGap = DEFAULT_MAX_GAP
+    max_gap: MaxGap = None
     rounds: Annotated[
         int,
         Field(

@@ -9,7 +9,7 @@ from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.inprocessing.lagrangian import AIMS, VIOLATION_PRICE, Lagrangian
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap
+from forsetiml.mitigation.tuning import MaxGap
 from forsetiml.schema import Floats
 
 _STEPS = np.array([0.5, 1.0, 2.0])
@@ -30,7 +30,7 @@ class GridSearch(InProcessor):
     title = "Grid search"
     traits = Traits(stage="in", aims=AIMS)
 
-    max_gap: MaxGap = DEFAULT_MAX_GAP
+    max_gap: MaxGap = None
     rounds: Annotated[
         int,
         Field(

@@ -8,7 +8,6 @@ from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
 from forsetiml.mitigation.inprocessing.refitting import (
-    LEAST_PROBABILITY,
     cross_fitted,
     cross_fitting_splits,
     fit_scorer,
@@ -17,6 +16,7 @@ from forsetiml.mitigation.inprocessing.refitting import (
 )
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.tuning import gap_limit
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, ProblemKind
 
@@ -35,7 +35,9 @@ class Lagrangian:
     rows that it has memorized, and none on new ones.
     """
 
-    def __init__(self, method: Method, train: TrainingRows, max_gap: float, fits: int) -> None:
+    def __init__(
+        self, method: Method, train: TrainingRows, max_gap: float | None, fits: int
+    ) -> None:
         self.method, self.train, self._expected_fits = method, train, fits
         self.bounds_loss = method.aim == "equal_loss"
         self._splits = cross_fitting_splits(method, train)
@@ -44,15 +46,14 @@ class Lagrangian:
         scores = self._unseen_scores(replace(train, weights=self._weights))
         classifies = method.problem == "classification"
         self.cutoff = validated_cutoff(method, train, scores) if classifies else DEFAULT_CUTOFF
-        # A cutoff of 0 or 1 would make one kind of error free.
-        cost = np.clip(self.cutoff, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
-        self._error_costs = 2 * np.array([cost, 1 - cost])
+        self._error_costs = 2 * np.array([self.cutoff, 1 - self.cutoff])
+        max_gap = gap_limit(method, train, max_gap)
         if self.bounds_loss:
             self._loss_unit = float(self._losses(scores).mean()) or 1.0
             self.gains = self._weights
             self.constraints = loss_constraints(train, max_gap, self._values(scores))
         else:
-            self.gains = 2 * self._weights * (train.outcome - cost)
+            self.gains = 2 * self._weights * (train.outcome - self.cutoff)
             self.constraints = rate_constraints(train, method.aim, max_gap, self._values(scores))
 
     def __len__(self) -> int:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap, tune
+from forsetiml.mitigation.tuning import MaxGap, tune
 from forsetiml.models.linear import Penalty
 from forsetiml.models.perceptron import Epochs, HiddenUnits, MultilayerPerceptron
 from forsetiml.schema import Floats
@@ -90,7 +90,7 @@ class GapNetworkMethod(NetworkMethod):
             "Empty chooses it on validation rows.",
         ),
     ] = None
-    max_gap: MaxGap = DEFAULT_MAX_GAP
+    max_gap: MaxGap = None
 
     def _fit(self, train: TrainingRows) -> None:
         stages: dict[int, Retrain] = {}
@@ -101,6 +101,8 @@ class GapNetworkMethod(NetworkMethod):
             return stages[id(kept)](strength).predict_score(held.features)
 
         strengths = (0.0, *self.strengths) if self.strength is None else (self.strength,)
-        strength, trial = tune(self, train, strengths, fit_and_score, self.max_gap)
+        strength, trial = tune(
+            self, train, strengths, fit_and_score, self.max_gap, weakest_first=True
+        )
         self._fit_final(train, strength, trial.cutoff)
         self.chosen_["strength"] = strength

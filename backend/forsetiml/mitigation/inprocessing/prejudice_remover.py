@@ -10,7 +10,7 @@ from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.inprocessing.prejudice import PrejudiceLoss, with_intercept
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP, MaxGap, tune
+from forsetiml.mitigation.tuning import MaxGap, tune
 from forsetiml.models.encoding import DenseEncoder, OutcomeScale, row_products
 from forsetiml.models.linear import Penalty
 from forsetiml.schema import Floats
@@ -46,7 +46,7 @@ class PrejudiceRemover(InProcessor):
             description="The weight of the penalty (eta). Empty chooses it on validation rows.",
         ),
     ] = None
-    max_gap: MaxGap = DEFAULT_MAX_GAP
+    max_gap: MaxGap = None
     variant: Annotated[
         Literal["shared", "per_group"],
         Field(
@@ -73,7 +73,9 @@ class PrejudiceRemover(InProcessor):
             return self._scores(design, held, loss.minimize(strength))
 
         strengths = _STRENGTHS if self.strength is None else (self.strength,)
-        strength, trial = tune(self, train, strengths, fit_and_score, self.max_gap)
+        strength, trial = tune(
+            self, train, strengths, fit_and_score, self.max_gap, weakest_first=True
+        )
         self.coefficients_ = self._loss(train).minimize(strength)
         self.cutoff_ = trial.cutoff
         self.chosen_["strength"] = strength

@@ -13,7 +13,7 @@ from forsetiml.schema import Floats, Ints
 
 # From here on half of the rows give nearly the model that all of them give.
 TWO_FOLDS_FROM = 10_000
-LEAST_PROBABILITY = 1e-6
+_LEAST_PROBABILITY = 1e-6
 
 
 def fit_scorer(method: Method, train: TrainingRows) -> Decider:
@@ -43,4 +43,4 @@ def validated_cutoff(method: Method, train: TrainingRows, unseen_scores: Floats)
 
 
 def log_losses(scores: Floats, outcome: Floats) -> Floats:
-    return -np.log(np.maximum(np.where(outcome == 1, scores, 1 - scores), LEAST_PROBABILITY))
+    return -np.log(np.maximum(np.where(outcome == 1, scores, 1 - scores), _LEAST_PROBABILITY))

@@ -63,7 +63,7 @@ class Adversary:
         if cutoff is None:
             scores = self._trainee.outputs(self._trainee.rows.inputs).detach().sigmoid()
             cutoff = choose_cutoff(scores.double().numpy(), train.outcome, train.weights)
-        return (float(logit(np.clip(cutoff, 1e-6, 1 - 1e-6))),)
+        return (float(logit(cutoff)),)
 
     def _loss(self, outputs: Tensor, batch: Batch) -> Tensor:
         if self._trainee.problem == "regression":
