@@ -94,6 +94,8 @@ class SupportVectorMachine(MatrixLearner):
             weights = weights * len(weights) / (2 * np.bincount(classes, weights)[classes])
         if len(matrix) <= EXACT_UP_TO:
             exact = (svm.SVC if classifies else svm.SVR)(C=self.cost, gamma=gamma)
+            # Unset, libsvm draws a seed that it never uses from NumPy's global generator.
+            exact.random_state = self.random_state
             exact.fit(matrix, outcome, sample_weight=weights)
             return _KernelSum(
                 exact.support_vectors_, exact.dual_coef_[0], exact.intercept_[0], gamma

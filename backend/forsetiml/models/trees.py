@@ -57,7 +57,7 @@ class RandomForest(MatrixLearner):
 
     n_estimators: TreeCount = 100
     max_depth: Depth = 16
-    min_samples_leaf: LeafRows = 5
+    min_samples_leaf: LeafRows = 10
     max_features: Annotated[
         float,
         Field(
