@@ -9,6 +9,20 @@ statistical_parity_difference:
   conforms_to: statistical_parity
   limitations:
     intersectional_fairness: It compares one pair of groups, and says nothing of the others.
+group_mean_difference:
+  conforms_to: statistical_parity
+  limitations:
+    intersectional_fairness: It compares one group with everyone, and says nothing of the others.
+max_mean_difference:
+  conforms_to: statistical_parity
+ks_statistical_parity:
+  conforms_to: statistical_parity
+  limitations:
+    reliance_on_data: The distance between two small samples is large by chance alone.
+mutual_information:
+  conforms_to: statistical_parity
+  limitations:
+    reliance_on_data: Estimated from few rows, it is above zero even when the groups are treated alike.
 equal_opportunity_difference:
   conforms_to: equal_opportunity
   limitations:
@@ -25,32 +39,16 @@ error_rate_difference:
   limitations:
     intersectional_fairness: It compares one pair of groups, and says nothing of the others.
     suitability: It suits decisions in which a wrongful refusal and a wrongful acceptance hurt equally.
-average_predictive_value_difference:
-  conforms_to: conditional_use_accuracy_equality
-  limitations:
-    intersectional_fairness: It compares one pair of groups, and says nothing of the others.
-    suitability: It suits gaps that point the same way, since opposite ones cancel to zero.
-group_mean_difference:
-  conforms_to: statistical_parity
-  limitations:
-    intersectional_fairness: It compares one group with everyone, and says nothing of the others.
-max_mean_difference:
-  conforms_to: statistical_parity
-ks_statistical_parity:
-  conforms_to: statistical_parity
-  limitations:
-    reliance_on_data: The distance between two small samples is large by chance alone.
-auc_parity:
-  conforms_to: pairwise_equal_accuracy
-  limitations:
-    intersectional_fairness: It compares one pair of groups, and says nothing of the others.
-    reliance_on_data: A group's AUC needs many people of both outcomes.
-    reliance_on_estimator: It needs scores, and cannot be had from decisions alone.
 accuracy_parity:
   conforms_to: overall_accuracy_equality
   limitations:
     intersectional_fairness: It compares one pair of groups, and says nothing of the others.
     suitability: It suits decisions in which a wrongful refusal and a wrongful acceptance hurt equally.
+average_predictive_value_difference:
+  conforms_to: conditional_use_accuracy_equality
+  limitations:
+    intersectional_fairness: It compares one pair of groups, and says nothing of the others.
+    suitability: It suits gaps that point the same way, since opposite ones cancel to zero.
 coefficient_of_variation:
   conforms_to: loss
   limitations:
@@ -63,10 +61,12 @@ theil_index:
   conforms_to: loss
   limitations:
     suitability: It measures how unevenly errors fall on all people, so it can be large where the groups are treated alike.
-mutual_information:
-  conforms_to: statistical_parity
+auc_parity:
+  conforms_to: pairwise_equal_accuracy
   limitations:
-    reliance_on_data: Estimated from few rows, it is above zero even when the groups are treated alike.
+    intersectional_fairness: It compares one pair of groups, and says nothing of the others.
+    reliance_on_data: A group's AUC needs many people of both outcomes.
+    reliance_on_estimator: It needs scores, and cannot be had from decisions alone.
 
 consistency:
   limitations:

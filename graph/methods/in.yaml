@@ -58,11 +58,11 @@ exponentiated_gradient:
     reliance_on_estimator: The learner must honor row weights, through which the costs reach it.
     reliance_on_fairness_constraints: It holds the one constraint that you choose, and no other.
     computational_cost: It trains the learner again in every round.
-    randomized_decisions: Where the mixed models disagree, a lot decides, except when it aims at equal loss.
+    randomized_decisions: Where the mixed models disagree, a random draw decides, except when it aims at equal loss.
     needs_retraining: It trains several new models.
   conflicts:
     fairness_accuracy_tradeoff: It accepts as many extra errors as the limit demands.
-    transparency: Some refusals can be explained only by which model the lot picked.
+    transparency: Some refusals can be explained only by which model the draw picked.
     interpretability: There is no single model to read.
     between_metrics: Holding selection rates equal tends to widen the gap in error rates, and the reverse.
 
@@ -103,11 +103,11 @@ gerryfair:
     complexity: The result is a mixture of the rules from many rounds of a two-player game.
     reliance_on_estimator: The prices act on the learner's estimates of outcome and group, so they work only as far as those are right.
     reliance_on_fairness_constraints: It watches one error rate, and weights a subgroup's gap by its size, so a tiny subgroup can still be treated badly.
-    randomized_decisions: Where the rounds' rules disagree, a lot decides.
+    randomized_decisions: Where the rounds' rules disagree, a random draw decides.
     needs_retraining: It trains its own estimate of each person's outcome and group.
   conflicts:
     fairness_accuracy_tradeoff: Every subgroup that it protects is one more constraint on the learner.
-    transparency: Some refusals can be explained only by which round's rule the lot picked.
+    transparency: Some refusals can be explained only by which round's rule the draw picked.
     interpretability: There is no single rule to read.
     between_metrics: Evening out one error rate can widen the gap in the other.
 
@@ -121,6 +121,7 @@ meta_fair:
       statistical_parity: It keeps the lowest selection rate above a set share of the highest.
       predictive_parity: It keeps the lowest false discovery rate above a set share of the highest.
   limitations:
+    overfitting: The rule that just meets the bound on the training rows can miss it among new people.
     reliance_on_estimator: Its rule is the best one only if the learner's estimates of outcome and group are right.
     reliance_on_fairness_constraints: It holds the ratio of the one rate that you choose.
     needs_retraining: It trains its own estimate of each person's outcome and group.

@@ -12,7 +12,7 @@ equalized_odds:
     reliance_on_fairness_constraints: It holds equalized odds and nothing else.
     model_performance: It ignores the scores, so a clear case is as likely to be flipped as a doubtful one.
     needs_group_at_decision: Each group has its own flip rates.
-    randomized_decisions: A lot decides whose decision is flipped.
+    randomized_decisions: A random draw decides whose decision is flipped.
   conflicts:
     fairness_accuracy_tradeoff: It evens out the error rates by adding errors in the better-served groups.
     transparency: A flipped decision has no reason in the person's own facts.
@@ -33,7 +33,7 @@ threshold_optimizer:
     intersectional_fairness: Every crossed group needs both outcomes and enough rows for an ROC curve of its own.
     reliance_on_fairness_constraints: It holds the one constraint that you choose, and no other.
     needs_group_at_decision: Each group has its own thresholds.
-    randomized_decisions: A lot decides for the scores between a group's two thresholds.
+    randomized_decisions: A random draw decides for the scores between a group's two thresholds.
   conflicts:
     fairness_accuracy_tradeoff: No group keeps the threshold that would be most accurate for it.
     transparency: Two people of one group with the same score can get different decisions.
@@ -59,7 +59,7 @@ calibrated_equalized_odds:
     conflicting_fairness_requirements: Calibration leaves room to equalize only one error cost, and sometimes not even that.
     model_performance: A withheld score carries no information about the person.
     needs_group_at_decision: Each group has its own base rate and share of withheld scores.
-    randomized_decisions: A lot decides whose score is withheld.
+    randomized_decisions: A random draw decides whose score is withheld.
   conflicts:
     fairness_accuracy_tradeoff: It closes the gap only by serving the better-served groups worse.
     transparency: Some people are decided by their group's average instead of their own facts.
@@ -75,8 +75,10 @@ reject_option:
       statistical_parity: It widens the band of doubtful cases until the selection rates are within your limit.
       equal_opportunity: It widens the band of doubtful cases until the true positive rates are within your limit.
   limitations:
+    overfitting: The narrowest band that meets the limit in fitting can miss it among new people.
     intersectional_fairness: A small crossed group has too few doubtful cases to bring its rate into line.
     reliance_on_fairness_constraints: The band is chosen for the one gap that you name.
+    model_performance: One band serves both sides, so it cannot move each group's threshold by the amount that costs least.
     needs_group_at_decision: Inside the band, the group alone decides.
   conflicts:
     fairness_accuracy_tradeoff: Inside the band the model's better guess is overruled.

@@ -37,7 +37,7 @@ disparate_impact_remover:
     intersectional_fairness: A small crossed group has too few rows to give its own quantiles.
     model_performance: It repairs every column, including those whose differences the model would not have turned into a gap.
     needs_group_at_decision: A new row is repaired from its own group's quantiles.
-    randomized_decisions: People who share a value are spread over the common distribution by lot.
+    randomized_decisions: People who share a value are spread over the common distribution at random.
     needs_retraining: The model has to be trained on the repaired values.
   conflicts:
     fairness_accuracy_tradeoff: The features lose whatever predictive power came from differences between groups.
@@ -146,7 +146,7 @@ optimized_preprocessing:
     suitability: It suits tables in which a few coarse columns carry the gap.
     reliance_on_parameters: The distortion budget and the bins decide the result, and neither has a natural value.
     needs_group_at_decision: New rows go through their own group's map.
-    randomized_decisions: The map draws each row's new values by lot.
+    randomized_decisions: The map draws each row's new values at random.
     needs_retraining: The model has to be trained on the mapped rows.
   conflicts:
     fairness_accuracy_tradeoff: The map adds noise to the very columns that predict the outcome gap.

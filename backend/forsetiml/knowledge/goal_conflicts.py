@@ -7,8 +7,8 @@ from forsetiml.knowledge.store import GraphStore
 from forsetiml.schema import ProblemKind
 
 _CONCLUSIONS = {
-    "yes": "No useful model meets both goals in full, so decide which comes first.",
-    "no": "The groups are close enough for a model to come near both goals.",
+    "yes": "No useful model meets such goals in full, so decide which comes first.",
+    "no": "The groups are close enough for a model to come near all of them.",
     "unsure": "There are too few rows to tell whether that is enough to set the goals at odds.",
 }
 

@@ -22,8 +22,8 @@ const READINGS: Record<Edge["type"], [string, string]> = {
 
 const reading = ({ edge, outgoing }: Neighbor) => READINGS[edge.type][outgoing ? 0 : 1];
 
-function aside({ edge }: Neighbor): string {
-  const only = edge.ml_problem.length === 1 && `${edge.ml_problem[0]} only`;
+function aside({ edge }: Neighbor, node: Node): string {
+  const only = edge.ml_problem.length < node.ml_problem.length && `${edge.ml_problem[0]} only`;
   return [edge.strength, only, !edge.shipped && "added by your team"].filter(Boolean).join(", ");
 }
 
@@ -47,7 +47,7 @@ export function NodePanel({ graph, node, onSelect }: Props) {
         <Group gap={6} mt={6}>
           <Badge>{kindOf(node)}</Badge>
           {node.label === "Method" && <Badge color="gray">{stageLabel(node.type)}</Badge>}
-          {(node.label === "Method" || node.formula) &&
+          {(node.label === "Method" || (node.formula && node.type !== "goal")) &&
             node.ml_problem.map((problem) => (
               <Badge key={problem} color="gray">
                 {humanize(problem)}
@@ -81,7 +81,7 @@ export function NodePanel({ graph, node, onSelect }: Props) {
               <NodeLink
                 key={index}
                 node={neighbor.node}
-                aside={aside(neighbor)}
+                aside={aside(neighbor, node)}
                 note={neighbor.edge.reason}
                 onSelect={onSelect}
               />

@@ -22,7 +22,11 @@ export interface Layout {
   nodes: Map<string, Box & { node: Node }>;
 }
 
-type Row = { heading: string } | { node: Node; depth: number };
+interface NodeRow {
+  node: Node;
+  depth: number;
+}
+type Row = NodeRow | { heading: string };
 
 export function layOut(graph: Graph): Layout {
   const columns = COLUMNS.map((column) => ({
@@ -71,11 +75,13 @@ function tree(nodes: Node[], edges: Edge[]): Row[] {
       .filter(({ type }) => type === "ADHERES_TO")
       .map(({ source, target }) => [nodeKey(source), nodeKey(target)]),
   );
-  const below = (parent: string | undefined, depth: number): Row[] =>
+  const below = (parent: string | undefined, depth: number): NodeRow[] =>
     nodes
       .filter((node) => parents.get(nodeKey(node)) === parent)
       .flatMap((node) => [{ node, depth }, ...below(nodeKey(node), depth + 1)]);
-  return below(undefined, 0);
+  const rooted = below(undefined, 0);
+  const strays = nodes.filter((node) => !rooted.some((row) => row.node === node));
+  return [...rooted, ...strays.map((node) => ({ node, depth: 0 }))];
 }
 
 /** An elbow from a node up to its parent, an arc within a column, or a curve between columns. */
@@ -87,8 +93,14 @@ export function edgePath(edge: Edge, from: Box, to: Box): string {
     return `M${from.right},${from.y} C${bulge},${from.y} ${bulge},${to.y} ${to.right},${to.y}`;
   }
   const [start, end] = from.right < to.right ? [from, to] : [to, from];
-  // An edge that skips a column turns in the last gap, so it hides behind one row at most.
+  const curve = (x: number, y: number, toX: number, toY: number) =>
+    `C${(x + toX) / 2},${y} ${(x + toX) / 2},${toY} ${toX},${toY}`;
+  const origin = `M${start.right},${start.y}`;
+  if (end.left - start.right < 2 * GAP) {
+    return origin + curve(start.right, start.y, end.left, end.y);
+  }
+  // It crosses a column between two rows, so that it does not seem to end at one of them.
+  const lane = start.y + ROW / 2;
   const turn = end.left - GAP;
-  const middle = end.left - GAP / 2;
-  return `M${start.right},${start.y} H${turn} C${middle},${start.y} ${middle},${end.y} ${end.left},${end.y}`;
+  return `${origin}${curve(start.right, start.y, start.right + GAP, lane)}H${turn}${curve(turn, lane, end.left, end.y)}`;
 }

@@ -1,4 +1,4 @@
-import { Badge, SegmentedControl, Select, SimpleGrid, Stack } from "@mantine/core";
+import { Badge, SegmentedControl, Select, SimpleGrid } from "@mantine/core";
 
 import type { Advice } from "@/api/advice";
 import { useGlossary } from "@/api/glossary";
@@ -7,7 +7,6 @@ import { Section } from "@/components/Section";
 import type { Vocabulary } from "./api";
 import { ChoiceCard } from "./ChoiceCard";
 import { type Choices, type Choose, toggled } from "./choices";
-import { GoalConflicts } from "./GoalConflicts";
 import { PlainQuestions } from "./PlainQuestions";
 
 export interface StepProps {
@@ -18,9 +17,8 @@ export interface StepProps {
 }
 
 export function GoalsStep(props: StepProps) {
-  const { vocabulary, advice, choices, choose } = props;
+  const { vocabulary, choices, choose } = props;
   return (
-    <Stack>
       <Section
         title="What does fair mean here?"
         description={
@@ -43,8 +41,6 @@ export function GoalsStep(props: StepProps) {
       >
         {choices.guided ? <PlainQuestions {...props} /> : <GoalCards {...props} />}
       </Section>
-      {advice && !choices.guided && <GoalConflicts conflicts={advice.goal_conflicts} />}
-    </Stack>
   );
 }
 

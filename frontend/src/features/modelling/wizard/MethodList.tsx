@@ -63,6 +63,9 @@ function Merits({ method }: { method: AdvisedMethod }) {
         </Text>
       ))}
       <Group gap={6} role="group" aria-label="Drawbacks">
+        <Text size="xs" c="dimmed">
+          {method.drawbacks.length > 0 ? "Drawbacks" : "No drawbacks are recorded"}
+        </Text>
         {method.drawbacks.map(({ id, title, reason }) => (
           <Tooltip key={id} label={reason} disabled={!reason}>
             <Badge variant="default" fw={400} tabIndex={0} style={{ cursor: "help" }}>

@@ -18,7 +18,7 @@ interface Props {
 /** The live count beside the goals and the limitations. */
 export function RemainingMethods({ query, choices, choose }: Props) {
   return (
-    <Paper component="aside" aria-label="Remaining methods" withBorder p="lg" pos="sticky" top={72}>
+    <Paper component="aside" aria-label="Remaining methods" withBorder p="lg">
       {choices.goals.length === 0 ? (
         <Text size="sm" c="dimmed">
           Choose a goal to see which methods serve it.

@@ -6,8 +6,14 @@ import { formatList } from "@/lib/format";
 import type { Choices, Choose } from "./choices";
 
 const OFFERED = 3;
+const NAMED = 3;
 
 const titles = (items: { title: string }[]) => formatList(items.map(({ title }) => title));
+
+function someTitles(items: { title: string }[]): string {
+  const rest = items.length - NAMED;
+  return titles(rest > 1 ? [...items.slice(0, NAMED), { title: `${rest} more` }] : items);
+}
 
 interface Props {
   advice: Advice;
@@ -49,7 +55,7 @@ export function SmallestChanges({ advice, choices, choose }: Props) {
               {action}
             </Button>
             <Text size="xs" mt={4}>
-              Brings back {titles(methods)}.
+              Brings back {someTitles(methods)}.
             </Text>
           </Box>
         ))}

@@ -18,6 +18,7 @@ import {
   STEPS,
   trainingParams,
 } from "./choices";
+import { GoalConflicts } from "./GoalConflicts";
 import { GoalsStep } from "./GoalsStep";
 import { LimitationsStep } from "./LimitationsStep";
 import { ProblemStep, trainingObstacle } from "./ProblemStep";
@@ -63,7 +64,7 @@ export default function WizardPage() {
     <>
       <PageHeader
         title="Plan an experiment"
-        description="Say what you care about and what you cannot accept. The knowledge graph answers with the metrics to watch and the methods to try."
+        description="Say what you care about and what you cannot accept, and get the metrics to watch and the methods to try."
       />
       <Stack>
         <Paper withBorder px="lg" py="md">
@@ -121,7 +122,12 @@ export default function WizardPage() {
           </Grid.Col>
           {withCount && (
             <Grid.Col span={{ base: 12, md: 3.5 }}>
-              <RemainingMethods query={advice} choices={choices} choose={choose} />
+              <Stack>
+                {current && choices.step === "goals" && (
+                  <GoalConflicts conflicts={current.goal_conflicts} />
+                )}
+                <RemainingMethods query={advice} choices={choices} choose={choose} />
+              </Stack>
             </Grid.Col>
           )}
         </Grid>
