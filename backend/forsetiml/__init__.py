@@ -7,6 +7,7 @@ from typing import Any
 _PUBLIC = {
     "audit": "forsetiml.workbench.frame_audit",
     "InputError": "forsetiml.errors",
+    "recommend": "forsetiml.knowledge.library",
     "experiment": "forsetiml.workbench.frame_experiment",
     "causal_analysis": "forsetiml.causal.frames",
 }

@@ -1,5 +1,7 @@
 import pytest
 
+import forsetiml
+
 
 def test_the_json_has_the_keys_that_scripts_rely_on(cli):
     done = cli("recommend", "--goal", "independence", "--avoid", "needs_retraining", "--json")
@@ -8,6 +10,14 @@ def test_the_json_has_the_keys_that_scripts_rely_on(cli):
     assert "disparate_impact" in [metric["id"] for metric in done.json["metrics"]]
     because = {method["id"]: method["because"] for method in done.json["excluded"]}
     assert because["reweighing"] == ["needs_retraining"]
+
+
+def test_the_library_gives_the_commands_advice(cli):
+    advice = forsetiml.recommend(["loss"], ["transparency"], problem="regression")
+    options = ["--goal", "loss", "--avoid", "transparency", "--problem", "regression"]
+    assert cli("recommend", *options, "--json").json == advice.model_dump(mode="json")
+    with pytest.raises(forsetiml.InputError, match="problem"):
+        forsetiml.recommend(["loss"], problem="ranking")
 
 
 def test_people_get_reasons_and_the_conflict_between_their_goals(cli):
@@ -28,6 +38,7 @@ def test_no_method_left_is_an_answer_that_names_the_option_to_drop(cli):
     [
         (["recommend", "--goal", "equality"], "'equality'"),
         (["recommend", "--goal", "loss", "--avoid", "cost"], "'cost'"),
+        (["recommend", "--goal", "loss", "--dataset", "gone"], "'gone'"),
         (["graph", "load"], "FORSETIML_NEO4J_URI"),
     ],
 )

@@ -26,4 +26,4 @@ def load(as_json: AsJson = False) -> None:
         f"Neo4j holds ForsetiML's {report.nodes} nodes and {report.edges} edges "
         f"({report.created} new, {report.removed} retired)."
     )
-    say(f"Your own, left alone: {report.team_nodes} nodes and {report.team_edges} edges.")
+    say(f"Left alone: {report.team_nodes} of your own nodes and {report.team_edges} of your edges.")

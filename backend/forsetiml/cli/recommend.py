@@ -38,12 +38,17 @@ def recommend(
     as_json: AsJson = False,
 ) -> None:
     """Advise which methods to try and which metrics to watch."""
+    from forsetiml.knowledge import library
     from forsetiml.knowledge.intent import Intent
-    from forsetiml.workbench import advice as use_case
 
-    intent = Intent(problem=problem, goals=goal, avoid=avoid or [], notion=notion)
-    with open_workbench() as bench:
-        advice = use_case.recommend(bench, intent, dataset)
+    if dataset is None:
+        advice = library.recommend(goal, avoid or [], problem=problem, notion=notion)
+    else:
+        from forsetiml.workbench import advice as use_case
+
+        intent = Intent(problem=problem, goals=goal, avoid=avoid or [], notion=notion)
+        with open_workbench() as bench:
+            advice = use_case.recommend(bench, intent, dataset)
     if as_json:
         print_json(advice)
     else:
@@ -64,7 +69,7 @@ def _print_methods(advice: "Advice") -> None:
 
 
 def _advised(method: "MethodAdvice") -> list[str]:
-    aim = f"\nAim it with --notion {method.notion}." if method.notion else ""
+    aim = f"\nRun `experiment` with --notion {method.notion}." if method.notion else ""
     drawbacks = f"\nDrawbacks: {_ids(method.drawbacks)}." if method.drawbacks else ""
     return [method.id, f"{method.why}{aim}{drawbacks}{_measured(method)}\n"]
 

@@ -4,7 +4,8 @@ import { type Edge, filtered, neighbors, type Node } from "./graph";
 import { layOut } from "./layout";
 
 const common = { position: 0, shipped: true, ml_problem: ["classification", "regression"] };
-const node = (label: string, id: string) => ({ ...common, label, id, title: id, type: null }) as Node;
+const node = (label: string, id: string) =>
+  ({ ...common, label, id, title: id, type: null }) as Node;
 const edge = (source: Node, type: string, target: Node) =>
   ({ ...common, source, type, target }) as unknown as Edge;
 

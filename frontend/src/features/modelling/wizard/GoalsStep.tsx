@@ -19,28 +19,28 @@ export interface StepProps {
 export function GoalsStep(props: StepProps) {
   const { vocabulary, choices, choose } = props;
   return (
-      <Section
-        title="What does fair mean here?"
-        description={
-          choices.guided
-            ? "Answer what you can. The answers become goals that you can still change."
-            : `Choose up to ${vocabulary.max_goals} goals, the most important first.`
-        }
-        actions={
-          <SegmentedControl
-            size="xs"
-            aria-label="How to choose"
-            value={choices.guided ? "guided" : "direct"}
-            onChange={(way) => choose({ guided: way === "guided" })}
-            data={[
-              { value: "direct", label: "Choose goals" },
-              { value: "guided", label: "Help me choose" },
-            ]}
-          />
-        }
-      >
-        {choices.guided ? <PlainQuestions {...props} /> : <GoalCards {...props} />}
-      </Section>
+    <Section
+      title="What does fair mean here?"
+      description={
+        choices.guided
+          ? "Answer what you can. The answers become goals that you can still change."
+          : `Choose up to ${vocabulary.max_goals} goals, the most important first.`
+      }
+      actions={
+        <SegmentedControl
+          size="xs"
+          aria-label="How to choose"
+          value={choices.guided ? "guided" : "direct"}
+          onChange={(way) => choose({ guided: way === "guided" })}
+          data={[
+            { value: "direct", label: "Choose goals" },
+            { value: "guided", label: "Help me choose" },
+          ]}
+        />
+      }
+    >
+      {choices.guided ? <PlainQuestions {...props} /> : <GoalCards {...props} />}
+    </Section>
   );
 }
 
