@@ -2,32 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.subgroup_scan import flips, people, scan
 from forsetiml.auditing.halves import split_halves
-from forsetiml.auditing.scan.subgroups import scan_subgroups
-from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.observations import Observations
-
-
-def people(rng, rows):
-    return pd.DataFrame(
-        {
-            "sex": pd.Categorical(rng.choice(["F", "M"], rows)),
-            "region": pd.Categorical(rng.choice(["north", "south", "east", "west"], rows)),
-            "job": pd.Categorical(rng.choice(list("abcdefgh"), rows)),
-            "age": rng.integers(20, 60, rows).astype(float),
-            "income": rng.lognormal(10, 1, rows),
-        }
-    )
-
-
-def flips(rng, chance, rows):
-    return (rng.random(rows) < chance).astype(float)
-
-
-def scan(columns, kind="classification", **judged):
-    observations = Observations(kind, columns.sex.array, **judged)
-    halves = split_halves(columns, observations, seed=0)
-    return scan_subgroups(columns, ["sex"], Evidence(observations), halves)
 
 
 def members(columns, subgroup):
@@ -122,7 +99,7 @@ def test_underprediction_is_found():
     outcome = predictions + rng.normal(0, 3, 4000) + 4 * planted
     found = scan(columns, "regression", outcome=outcome, decisions=predictions).subgroups
     (low,) = [each for each in found if (each.measure, each.worse) == ("mean_error", "lower")]
-    assert low.description == "sex is M, job is c"
+    assert low.description == "sex is M and job is c"
     assert low.difference.low < -4 < low.difference.high
 
 
@@ -143,5 +120,5 @@ def test_equal_rows_are_dealt_to_both_halves():
     columns = people(rng, 2000)[["sex", "region"]]
     planted = (columns.sex == "F") & (columns.region == "west")
     (subgroup,) = scan(columns, decisions=flips(rng, np.where(planted, 0.1, 0.6), 2000)).subgroups
-    assert subgroup.description == "sex is F, region is west"
+    assert subgroup.description == "sex is F and region is west"
     assert subgroup.n == pytest.approx(planted.sum() / 2, rel=0.2)

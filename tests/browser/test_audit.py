@@ -9,6 +9,16 @@ def open_view(page, name):
     page.get_by_role("radiogroup", name="Part of the audit").get_by_text(name).click()
 
 
+def expect_tooltip(chart, text):
+    """Moves down the chart, since where a group's row lies depends on the font."""
+    box = chart.bounding_box()
+    for y in range(10, int(box["height"]), 15):
+        chart.hover(position={"x": 0.65 * box["width"], "y": y})
+        if text in chart.text_content():
+            return
+    raise AssertionError(f"No tooltip shows {text}.")
+
+
 def downloaded(page, link):
     with page.expect_download() as download:
         link.click()
@@ -63,9 +73,8 @@ def test_scores_are_explored_and_group_names_stay_text(page, api, screenshot, ch
     page.on("dialog", lambda dialog: page.evaluate("console.error('A name ran as a script.')"))
     page.goto(f"/audits/{job['analysis_id']}")
     expect(page.get_by_role("region", name="Findings")).to_contain_text(f"“{markup}”")
-    chart = page.get_by_role("img", name="Group shares")
-    chart.hover(position={"x": 300, "y": 25})
-    expect(chart).to_contain_text(markup)
+    screenshot("audit-names")
+    expect_tooltip(page.get_by_role("img", name="Group shares"), markup)
 
     open_view(page, "Scores")
     expect(page.get_by_text("This cutoff is an assumption")).to_be_visible()
@@ -76,9 +85,7 @@ def test_scores_are_explored_and_group_names_stay_text(page, api, screenshot, ch
     page.reload()
     row = page.get_by_role("table", name="Rates at this cutoff").get_by_role("row", name="=1+1")
     expect(row.get_by_role("cell").first).to_have_text(selected)
-    chart = page.get_by_role("img", name="Distribution")
-    chart.hover()
-    expect(chart).to_contain_text(markup)
+    expect_tooltip(page.get_by_role("img", name="Distribution"), markup)
     expect(page.locator("img[src=x]")).to_have_count(0)
     screenshot("audit-scores")
     check_page()

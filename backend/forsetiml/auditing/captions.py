@@ -10,11 +10,15 @@ from forsetiml.auditing.headline import (
 )
 from forsetiml.auditing.result import Audit
 from forsetiml.auditing.wording import named, number, percent
-from forsetiml.metrics.grouping import SMALL_GROUP, lacking
+from forsetiml.metrics.grouping import SMALL_GROUP, lacking, listed
 
 
 def write_captions(audit: Audit) -> dict[str, str]:
-    captions = {"share": _shares(audit), main_rate(audit): _spread(audit, main_rate(audit))}
+    captions = {
+        "subject": _subject(audit),
+        "share": _shares(audit),
+        main_rate(audit): _spread(audit, main_rate(audit)),
+    }
     recorded = "mean_outcome" if is_regression(audit) else "base_rate"
     if audit.audited != "outcomes" and audit.spec.roles.target:
         captions[recorded] = _spread(audit, recorded)
@@ -29,6 +33,25 @@ def write_captions(audit: Audit) -> dict[str, str]:
             value = estimate.value
             captions[metric] = str(estimate.reason) if value is None else write(audit, value)
     return captions
+
+
+def _subject(audit: Audit) -> str:
+    roles = audit.spec.roles
+
+    def column(name: str | None, favorable: list[str]) -> str:
+        return named(str(name)) + (f" (favorable: {', '.join(favorable)})" if favorable else "")
+
+    outcomes = f"recorded outcomes in {column(roles.target, roles.favorable)}"
+    if roles.decision:
+        judged = column(roles.decision, roles.favorable_decision or roles.favorable)
+    else:
+        judged = column(roles.score, [roles.favorable_score] if roles.favorable_score else [])
+    if audit.audited == "outcomes":
+        subject = outcomes
+    else:
+        subject = f"{audit.audited} in {judged}"
+        subject += f", checked against the {outcomes}" if roles.target else ""
+    return f"The {subject}, compared by {listed(roles.sensitive)}."
 
 
 def _shares(audit: Audit) -> str:
@@ -87,8 +110,8 @@ def _consistency(audit: Audit, value: float) -> str:
     noun = judged_noun(audit)
     if is_regression(audit):
         return (
-            f"A person's {noun} differs from the mean of the five most similar people by "
-            f"{percent(1 - value)} of the whole range, on average."
+            f"Similar people get similar {noun}s to a degree of {number(value)}; 1 would mean that "
+            "each equals the mean of the five nearest."
         )
     return f"On average, {percent(value)} of the five people most like a person share their {noun}."
 

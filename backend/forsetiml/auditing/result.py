@@ -47,7 +47,7 @@ class Audit(Assessment):
     notices: list[Notice]
     findings: list[Finding] = Field(default_factory=list)
     captions: dict[str, str] = Field(default_factory=dict)
-    """One plain sentence for each headline chart, by rate or metric id, and for `share`."""
+    """Plain sentences: by rate or metric id, for the groups' `share`, and the audit's `subject`."""
     cutoff: Cutoff | None
     """Only where the decisions were made from the scores."""
     utility: dict[str, Estimate]

@@ -1,10 +1,19 @@
 """Numbers and names as sentences and tables write them."""
 
 from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from forsetiml.metrics.estimate import Estimate
 
 Style = Callable[[float], str]
+
+_NOISE = 1e-12
+
+
+def _rounded(value: float, places: int, shift: int = 0) -> str:
+    """Halves round up, as the dashboard's do: 57.25% must not be 57.2% here and 57.3% there."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(repr(float(value))).scaleb(shift):z,.{places}f}"
 
 
 def count(value: float) -> str:
@@ -14,17 +23,19 @@ def count(value: float) -> str:
 def percent(share: float) -> str:
     """Only none reads as 0.0%, and only all as 100.0%."""
     edge = min(abs(share), abs(1 - share))
-    return f"{share:z.{1 if edge >= 0.0005 or edge < 1e-9 else 3}%}"
+    return f"{_rounded(share, 1 if edge >= 0.0005 or edge < _NOISE else 3, shift=2)}%"
 
 
 def points(difference: float) -> str:
-    return f"{difference * 100:z.1f} points"
+    return f"{_rounded(difference, 1, shift=2)} points"
 
 
 def number(value: float) -> str:
-    """Three decimals, or four significant digits where the value is large."""
+    """Three decimals, or four significant digits where large; a small value is not shown as 0."""
     size = abs(value)
-    return f"{value:z,.{3 if size < 10 else 2 if size < 100 else 1 if size < 1000 else 0}f}"
+    if _NOISE < size < 0.001:
+        return f"{Decimal(f'{value:.1g}'):f}"
+    return _rounded(value, 3 if size < 10 else 2 if size < 100 else 1 if size < 1000 else 0)
 
 
 def interval(estimate: Estimate, style: Style) -> str:

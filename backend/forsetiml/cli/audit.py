@@ -118,10 +118,9 @@ def audit(
 
 def _print_audit(result: "Audit") -> None:
     from forsetiml.reports.assessment_tables import VERDICTS, absences
-    from forsetiml.reports.audit import audit_title
     from forsetiml.reports.audit_tables import audit_tables
 
-    say(f"{audit_title(result.spec.roles)}, on {result.rows.used:,} of {result.rows.read:,} rows\n")
+    say(f"{result.captions['subject']} Rows used: {result.rows.used:,} of {result.rows.read:,}.\n")
     findings = [[VERDICTS.get(each.level, "Note"), each.text] for each in result.findings]
     print_table("Findings", ["Verdict", "Finding"], findings)
     for name, table in audit_tables(result).items():

@@ -148,6 +148,12 @@ def utility_table(utility: Mapping[str, Estimate]) -> ResultTable:
     )
 
 
+def meanings(assessment: Assessment) -> dict[str, str]:
+    """What each measured notion and metric means, by title."""
+    terms = [GLOSSARY[name] for name in (*assessment.notions, *assessment.metrics)]
+    return {term.title: term.meaning for term in terms}
+
+
 def absences(assessment: Assessment) -> dict[str, list[str]]:
     """The titles of what could not be measured, by reason."""
     titles: dict[str, list[str]] = defaultdict(list)

@@ -2,7 +2,7 @@
 
 from forsetiml.auditing.result import Audit
 from forsetiml.auditing.wording import interval, number
-from forsetiml.reports.assessment_tables import absences, title_of
+from forsetiml.reports.assessment_tables import absences, meanings, title_of
 from forsetiml.reports.audit_charts import group_charts, notion_chart, score_charts
 from forsetiml.reports.audit_tables import audit_tables, impact_tables
 from forsetiml.reports.page import Origin, Report
@@ -37,6 +37,7 @@ def audit_report(audit: Audit, origin: Origin) -> Report:
             "score_charts": score_charts(audit),
             "impact_tables": impact_tables(audit),
             "absences": absences(audit),
+            "meanings": meanings(audit),
         },
         rows=audit.rows,
         notices=audit.notices,

@@ -5,6 +5,7 @@ from forsetiml.auditing.headline import main_rate
 from forsetiml.auditing.result import Audit
 from forsetiml.auditing.sweep import Sweep
 from forsetiml.auditing.wording import number, percent
+from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.reports.assessment_tables import style_of, title_of
 from forsetiml.reports.charts import Axis, IntervalChart, LineChart, known_points
 
@@ -20,7 +21,7 @@ def group_charts(audit: Audit) -> list[IntervalChart]:
     return [
         IntervalChart.of(
             f"{title_of(rate)} {by}",
-            audit.captions.get(rate, ""),
+            audit.captions.get(rate, GLOSSARY[rate].meaning),
             title_of(rate),
             [(group.name, group.rates[rate]) for group in groups],
             style_of(rate),
@@ -96,7 +97,7 @@ def _by_cutoff(sweep: Sweep, column: str, marks: dict[str, float]) -> list[LineC
         ("Selection rate by cutoff", "Selection rate"): {
             group.name: group.rates["selection_rate"] for group in sweep.groups
         },
-        ("Gaps by cutoff", "Largest gap"): {
+        ("Gaps by cutoff", "Largest gap, in points"): {
             title_of(name): values for name, values in sweep.gaps.items()
         },
         ("Quality by cutoff", "All groups together"): {

@@ -13,6 +13,7 @@ from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.reports.assessment_tables import (
     absences,
     assessment_tables,
+    meanings,
     style_of,
     title_of,
     utility_table,
@@ -73,6 +74,7 @@ def experiment_report(
             "test_rows": plan.test_rows,
             "spell": spell,
             "absences": absences(runs[0]),
+            "meanings": meanings(runs[0]),
         },
         rows=plan.rows,
         notices=plan.notices,

@@ -136,7 +136,7 @@ def _describe(
     conditions.sort(key=lambda condition: condition.column not in sensitive)
     return Subgroup(
         conditions=conditions,
-        description=", ".join(condition.describe() for condition in conditions),
+        description=" and ".join(condition.describe() for condition in conditions),
         names_sensitive=conditions[0].column in sensitive,
         measure=measure.id,
         measure_title=measure.title,

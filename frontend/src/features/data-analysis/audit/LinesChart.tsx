@@ -67,7 +67,7 @@ export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }
   return (
     <Chart
       title={title}
-      description={diagonal ? `${description} The dashed line is ${diagonal}.` : description}
+      description={diagonal ? `${description} The gray diagonal is ${diagonal}.` : description}
       option={{
         legend: { data: lines.map(({ name }) => name) },
         xAxis: { ...valueAxis(x.label, formatX), scale: true },

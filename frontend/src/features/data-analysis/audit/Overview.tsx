@@ -4,7 +4,7 @@ import { metricFormat, useGlossary } from "@/api/glossary";
 import { IntervalChart } from "@/components/charts/IntervalChart";
 import { Facts } from "@/components/Facts";
 import { Section } from "@/components/Section";
-import { formatCount, formatDate, formatList, formatPercent, plural } from "@/lib/format";
+import { formatCount, formatDate, formatList, formatPercent } from "@/lib/format";
 
 import type { Audit } from "./api";
 import type { ViewProps } from "./AuditViews";
@@ -18,7 +18,7 @@ export function Overview({ stored, audit }: ViewProps) {
   const dropped = Object.entries(rows.dropped).map(([why, n]) => `${formatCount(n)}: ${why}`);
   return (
     <Stack>
-      <Section title="Findings" description={describeSubject(audit)}>
+      <Section title="Findings" description={audit.captions.subject}>
         <Findings audit={audit} />
       </Section>
       <HeadlineMetrics audit={audit} />
@@ -45,16 +45,6 @@ export function Overview({ stored, audit }: ViewProps) {
       </Section>
     </Stack>
   );
-}
-
-function describeSubject({ audited, spec: { roles }, rows }: Audit): string {
-  const column = roles.decision ?? roles.score ?? roles.target;
-  const favorable = roles.favorable_decision?.length ? roles.favorable_decision : roles.favorable;
-  const means =
-    audited !== "scores" && favorable?.length ? ` (favorable: ${favorable.join(", ")})` : "";
-  const checked = audited !== "outcomes" && roles.target ? `, checked against ${roles.target}` : "";
-  const what = audited === "outcomes" ? "recorded outcomes" : audited;
-  return `The ${what} in ${column}${means}${checked}, by ${formatList(roles.sensitive)}, on ${plural(rows.used, "row")}.`;
 }
 
 function GroupCharts({ audit }: { audit: Audit }) {

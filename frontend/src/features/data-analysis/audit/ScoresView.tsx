@@ -56,7 +56,7 @@ function Curves({ curves, amounts }: { curves: Schemas["Curves"]; amounts: boole
       {groups.some(({ calibration }) => calibration.length) && (
         <LinesChart
           title="Calibration"
-          description="Where lines part, the same value means something else for each group."
+          description="Lines that part show the same value meaning different things. Point at one for its interval: small groups stray by chance."
           diagonal={curves.diagonal ? "perfect calibration" : undefined}
           x={{ label: column }}
           y={{ label: curves.observed, format: observed }}
