@@ -50,10 +50,10 @@ class ExponentiatedGradient(InProcessor):
         from forsetiml.mitigation.inprocessing.fairlearn_solvers import exponentiated_gradient
 
         lagrangian = Lagrangian(self, train, self.max_gap, fits=_FITS_PER_ROUND * self.rounds)
-        if len(lagrangian.constraints.bounds):
-            mixture = exponentiated_gradient(lagrangian, self.rounds)
+        if lagrangian.already_met:
+            mixture = [(1.0, np.zeros(len(lagrangian.constraints.bounds)))]
         else:
-            mixture = [(1.0, np.zeros(0))]
+            mixture = exponentiated_gradient(lagrangian, self.rounds)
         self.members_ = [(share, lagrangian.best_response(prices)) for share, prices in mixture]
         self.member_cutoff_ = lagrangian.cutoff
         if self.problem == "classification" and lagrangian.bounds_loss:

@@ -44,7 +44,7 @@ class GridSearch(InProcessor):
     def _fit(self, train: TrainingRows) -> None:
         lagrangian = Lagrangian(self, train, self.max_gap, fits=len(_STEPS) * self.rounds)
         multipliers = np.zeros(len(lagrangian.constraints.bounds))
-        if len(multipliers):
+        if not lagrangian.already_met:
             multipliers = self._search(lagrangian, multipliers)
         self.model_ = lagrangian.best_response(multipliers)
         if self.problem == "classification":

@@ -55,6 +55,9 @@ class Lagrangian:
         else:
             self.gains = 2 * self._weights * (train.outcome - self.cutoff)
             self.constraints = rate_constraints(train, method.aim, max_gap, self._values(scores))
+        plain = self.constraints.measure(self._values(scores))
+        self.already_met = bool((plain <= self.constraints.bounds).all())
+        """Whether the unconstrained model will do, so that a search could only pick up noise."""
 
     def __len__(self) -> int:
         return len(self.train)
