@@ -32,6 +32,11 @@ def awkward(api):
     return api.upload("awkward.csv", awkward_table(), roles)
 
 
+def drop(page, text):
+    file = {"name": "new.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+
+
 def table_of(page, chart):
     figure = page.get_by_role("figure", name=chart, exact=True)
     figure.get_by_role("button", name="Show as table").click()
@@ -120,8 +125,8 @@ def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(
     thresholds = page.get_by_role("article", name="Group thresholds")
     thresholds.get_by_role("button", name="Settings").click()
     thresholds.get_by_label(re.compile("gap", re.I)).fill("0.07")
-    for stage, method in [("Pre", "Reweighing"), ("Post", "Group thresholds")]:
-        page.get_by_role("combobox", name=f"{stage}-processing").click()
+    for stage, method in [("Before", "Reweighing"), ("After", "Group thresholds")]:
+        page.get_by_role("combobox", name=f"{stage} training").click()
         page.get_by_role("option", name=method).click()
     page.get_by_role("button", name="Apply the chain").click()
     page.get_by_role("link", name="Open this run").click()
@@ -132,10 +137,10 @@ def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(
     assert run["steps"][1]["parameters"]["max_gap"] == 0.07
 
     page.get_by_role("tab", name="Use this model").click()
-    rows = f"origin,income,{LONG_COLUMN}\nRegion 1,95,50\nRegion 1,15,1\n".encode()
-    page.locator("input[type=file]").set_input_files(
-        {"name": "new.csv", "mimeType": "text/csv", "buffer": rows}
-    )
+    header = f"origin,income,{LONG_COLUMN}\n"
+    drop(page, header + "Atlantis,95,50\n")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("failed.*Atlantis"))
+    drop(page, header + "Region 1,95,50\nRegion 1,15,1\n")
     with page.expect_download() as decided:
         page.get_by_role("link", name="Download the decisions").click()
     screenshot("run-use")

@@ -2,6 +2,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 
 import { api, type Schemas, unwrap } from "./client";
+import { ApiError } from "./errors";
 
 export type Job = Schemas["Job"];
 
@@ -20,7 +21,10 @@ export function useJob(jobId: string | null | undefined, onTaskEnd?: (job: Job) 
     queryKey: ["jobs", jobId],
     enabled: Boolean(jobId),
     queryFn: () => unwrap(api.GET("/api/jobs/{id}", { params: { path: { id: jobId as string } } })),
-    refetchInterval: ({ state }) => (state.data && isUnfinished(state.data) ? FOLLOW_MS : false),
+    refetchInterval: ({ state: { data, error } }) => {
+      const deleted = error instanceof ApiError && error.status === 404;
+      return data && isUnfinished(data) && !deleted ? FOLLOW_MS : false;
+    },
   });
   const job = query.data;
   const ended = job?.tasks.filter((task) => !isUnfinished(task)).length;

@@ -18,7 +18,7 @@ export function PageHeader({ title, description, trail, actions }: Props) {
       {trail && (
         <Breadcrumbs mb={8} separatorMargin={6}>
           {trail.map(({ label, to }) => (
-            <Anchor key={to} component={Link} to={to} size="sm" maw={360} truncate>
+            <Anchor key={to} component={Link} to={to} size="sm" lh={1.4} maw={360} truncate>
               {label}
             </Anchor>
           ))}

@@ -5,13 +5,13 @@ import { Link } from "react-router";
 import { useGlossary } from "@/api/glossary";
 
 /** The title of a rate, metric or notion, with a button that explains it. */
-export function TermLabel({ id }: { id: string }) {
+export function TermLabel({ id, suffix = "" }: { id: string; suffix?: string }) {
   const glossary = useGlossary();
   const term = glossary.term(id);
-  if (!term) return glossary.title(id);
+  if (!term) return glossary.title(id) + suffix;
   return (
     <span>
-      {term.title}
+      {term.title + suffix}
       <span style={{ whiteSpace: "nowrap" }}>
         {"\u2060"}
         <Popover width={360} shadow="md" withArrow trapFocus returnFocus>

@@ -60,6 +60,9 @@ export function formatList(items: readonly string[]): string {
 
 /** One of our own ids as words, where no title exists. Never for users' text. */
 export function humanize(id: string): string {
-  const words = id.replaceAll("_", " ");
+  return capitalize(id.replaceAll("_", " "));
+}
+
+export function capitalize(words: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -1,4 +1,4 @@
-import { Table, Text } from "@mantine/core";
+import { Table } from "@mantine/core";
 
 import { useGlossary } from "@/api/glossary";
 import { formatList } from "@/lib/format";
@@ -19,6 +19,7 @@ export function NotionsTable({ notions, before }: Props) {
   const glossary = useGlossary();
   const goalOf = (id: string) => glossary.term(id)?.goal ?? "other";
   const ids = Object.keys(notions);
+  const leftOut = [...new Set(Object.values(notions).flatMap(({ left_out }) => left_out ?? []))];
   const sides = before ? [before, notions] : [notions];
   const suffixes = before ? [" before", " after"] : [""];
   const headings = (name: string, ta: "right" | "left") =>
@@ -35,9 +36,14 @@ export function NotionsTable({ notions, before }: Props) {
     ));
   return (
     <ScrollTable label="Fairness notions">
+      {leftOut.length > 0 && (
+        <Table.Caption ta="left">
+          Some of these gaps do not count {formatList(leftOut)}: too few rows, or no defined value.
+        </Table.Caption>
+      )}
       <Table.Thead>
         <Table.Tr>
-          <Table.Th>Notion</Table.Th>
+          <Table.Th miw={150}>Notion</Table.Th>
           {headings("Largest gap", "right")}
           {headings("Score", "right")}
           {headings("Verdict", "left")}
@@ -57,11 +63,6 @@ export function NotionsTable({ notions, before }: Props) {
               <Table.Tr key={id}>
                 <Table.Th scope="row">
                   <TermLabel id={id} />
-                  {before && Boolean(notions[id]?.left_out?.length) && (
-                    <Text size="xs" c="dimmed">
-                      Not counted: {formatList(notions[id]?.left_out ?? [])}
-                    </Text>
-                  )}
                 </Table.Th>
                 {estimates(id, "gap")}
                 {estimates(id, "score")}

@@ -44,6 +44,7 @@ export function IntervalChart(props: Props) {
       name: one.name,
       color,
       clip: false,
+      z: 6,
       encode: { y: 0, x: [1, 2, 3, 4] },
       // The last value is never drawn: it keeps the reference inside the axis.
       data: names.map((_, row) => {
@@ -112,6 +113,7 @@ function whisker(
         fill: value == null || series.muted ? palette.muted : palette.text,
         font: api.font({ fontSize: 11 }),
         verticalAlign: "middle",
+        backgroundColor: palette.surface,
       },
     } as const;
     if (value == null) return { type: "group", children: [label] };

@@ -2,15 +2,21 @@
 
 import type { EChartsOption } from "echarts";
 
-import { type Format, formatPercent, formatShort } from "@/lib/format";
+import { type Format, formatPercent, formatPoints, formatShort } from "@/lib/format";
 
 import type { Palette } from "./palette";
 
 export type ChartOption = EChartsOption;
 
+const HUNDREDTHS = new Map([
+  [formatPercent, "%"],
+  [formatPoints, " pts"],
+]);
+
 export function valueAxis(name: string, format: Format = formatShort) {
-  const tick =
-    format === formatPercent ? (share: number) => `${formatShort(share * 100)}%` : formatShort;
+  const unit = HUNDREDTHS.get(format);
+  const tick = unit ? (share: number) => formatShort(share * 100) + unit : formatShort;
+
   return {
     type: "value",
     name,
@@ -21,7 +27,8 @@ export function valueAxis(name: string, format: Format = formatShort) {
 }
 
 /** Names down the side, wrapped where they are long. Give the chart `rowsHeight`. */
-export function namesAxis(names: string[], width = 170) {
+export function namesAxis(names: string[], widest = 170) {
+  const width = Math.min(widest, 16 + 8 * Math.max(0, ...names.map(({ length }) => length)));
   return {
     type: "category",
     data: names,
@@ -45,9 +52,16 @@ export function wrap(title = ""): string {
   return title.replace(/(?=.{17})(.{1,16}|\S+) /g, "$1\n");
 }
 
+const LEAST_PLOT_HEIGHT = 100;
+
 export function rowsHeight(names: string[], seriesCount = 1): number {
   const lines = Math.ceil(Math.max(1, ...names.map((name) => shorten(name).length)) / 22);
-  const row = Math.max(34, 14 * lines + 10, 14 * seriesCount + 14);
+  const row = Math.max(
+    34,
+    14 * lines + 10,
+    14 * seriesCount + 14,
+    LEAST_PLOT_HEIGHT / (names.length || 1),
+  );
   return names.length * row + (seriesCount > 1 ? 92 : 70);
 }
 

@@ -3,13 +3,6 @@ import type { Schemas } from "@/api/client";
 export type Run = Schemas["Run"];
 export type RunSummary = Schemas["RunSummary"];
 export type ExperimentSpec = Schemas["ExperimentSpec"];
-export type Stage = Schemas["Traits"]["stage"];
-
-export const STAGES: Record<Stage, string> = {
-  pre: "Pre-processing",
-  in: "In-processing",
-  post: "Post-processing",
-};
 
 export const FLAGS: Record<Run["flags"][number], { label: string; meaning: string }> = {
   degenerate: {

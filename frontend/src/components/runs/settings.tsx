@@ -5,16 +5,20 @@ import { Text } from "@mantine/core";
 import { useCatalog } from "@/api/catalog";
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
-import { formatList, formatPercent, formatShort, humanize } from "@/lib/format";
+import { capitalize, formatList, formatPercent, formatShort, humanize } from "@/lib/format";
+import { stageLabel } from "@/lib/knowledge";
 
 import { type Fact, Facts } from "../Facts";
 import { type JsonSchema, schemaFields, settingText } from "../forms/schemaFields";
-import { type ExperimentSpec, STAGES } from "./runs";
+import type { ExperimentSpec } from "./runs";
+
+/** A name with spaces is in words already, and may hold a group's name, which must stay as it is. */
+const settingName = (name: string) => (name.includes(" ") ? capitalize(name) : humanize(name));
 
 function parameterFacts(schema: JsonSchema | undefined, values: object = {}): Fact[] {
   const labels = new Map(schemaFields(schema ?? {}).map(({ name, label }) => [name, label]));
   return Object.entries(values).map(([name, value]) => [
-    labels.get(name) ?? humanize(name),
+    labels.get(name) ?? settingName(name),
     settingText(value),
   ]);
 }
@@ -72,7 +76,7 @@ export function useStepFacts() {
       ([name, value]) => value !== null || !(name in step.chosen),
     );
     return [
-      ["Stage", STAGES[step.stage]],
+      ["Stage", stageLabel(step.stage)],
       ["Aims at", glossary.title(step.notion)],
       ...parameterFacts(schema, Object.fromEntries(asked)),
       ...parameterFacts(schema, step.chosen).map(([label, value]): Fact => [
@@ -83,9 +87,9 @@ export function useStepFacts() {
   };
 }
 
-/** The same in one line, for a table. */
+/** What was asked of it in one line, for a table. */
 export function StepLine({ step }: { step: Schemas["AppliedStep"] }) {
-  const facts = useStepFacts()(step);
+  const facts = useStepFacts()({ ...step, chosen: {} });
   return (
     <Text size="xs" c="dimmed" maw={560}>
       {facts.map(([label, value]) => `${label}: ${String(value)}`).join(" · ")}

@@ -141,7 +141,8 @@ function NoEntries({ onShowAll }: { onShowAll?: () => void }) {
 function SelectionBar({ selected, onClear }: { selected: string[]; onClear: () => void }) {
   return (
     <Paper
-      withBorder
+      bg="brand.9"
+      c="white"
       shadow="lg"
       p="sm"
       pl="lg"

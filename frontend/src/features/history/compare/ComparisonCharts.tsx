@@ -61,7 +61,12 @@ export function ParallelCoordinates({ contenders, criteria }: Props) {
           scale: true,
           nameTextStyle: { color: palette.text, fontWeight: 500 },
           axisLine: { show: true, lineStyle: { color: palette.axis } },
-          axisLabel: { color: palette.muted, formatter: formatShort },
+          z: 3 + contenders.length,
+          axisLabel: {
+            color: palette.muted,
+            backgroundColor: palette.surface,
+            formatter: formatShort,
+          },
           splitLine: { show: false },
         })),
         tooltip: { formatter: (shown) => tooltipOf(table, [shown].flat()[0]?.seriesIndex) },

@@ -2,8 +2,8 @@ import { Button, Select, SimpleGrid } from "@mantine/core";
 import { useState } from "react";
 
 import { FormError } from "@/components/forms/FormError";
-import { STAGES } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
+import { STAGES } from "@/lib/knowledge";
 
 import { type Experiment, useApplyMitigations } from "./api";
 import type { Candidate } from "./MethodRow";
@@ -46,7 +46,7 @@ export function ChainBuilder({ candidates, isRecommended, experiment }: Props) {
             label={label}
             placeholder="None"
             clearable
-            clearButtonProps={{ "aria-label": `No ${label}` }}
+            clearButtonProps={{ "aria-label": `No method ${label.toLowerCase()}` }}
             data={[
               ...options(stage, true),
               { group: "Not recommended", items: options(stage, false) },

@@ -23,7 +23,7 @@ import { FormError } from "@/components/forms/FormError";
 import { schemaFields } from "@/components/forms/schemaFields";
 import { SchemaForm } from "@/components/forms/SchemaForm";
 import { RunBadges } from "@/components/runs/RunBadges";
-import { STAGES } from "@/components/runs/runs";
+import { stageLabel } from "@/lib/knowledge";
 
 import { type Experiment, type Step, useApplyMitigations } from "./api";
 
@@ -59,7 +59,7 @@ export function MethodRow({ candidate, experiment, excluded, onChange }: Props) 
           <Box miw={0} maw={880}>
             <Group gap="xs">
               <Title order={3}>{method.title}</Title>
-              <Badge size="sm">{STAGES[method.traits.stage]}</Badge>
+              <Badge size="sm">{stageLabel(method.traits.stage)}</Badge>
               {applied && (
                 <Anchor
                   component={Link}

@@ -16,7 +16,7 @@ import { formatNumber, plural } from "@/lib/format";
 import { ConfusionMatrix } from "./ConfusionMatrix";
 import { FlagAlerts } from "./FlagAlerts";
 import { goalNotions, pick } from "./notions";
-import { NotionScores } from "./NotionScores";
+import { NotionScores, sideBySide } from "./NotionScores";
 import { ResidualPlots } from "./ResidualPlots";
 
 interface Props {
@@ -47,11 +47,7 @@ export function BaselineResult({ run, goals, labels }: Props) {
         ))}
         {leading && (
           <Stat
-            label={
-              <>
-                Largest gap: <TermLabel id={leading[0]} />
-              </>
-            }
+            label={<TermLabel id={leading[0]} suffix=" gap" />}
             note={<VerdictBadge {...leading[1]} />}
           >
             <EstimateValue large estimate={leading[1].gap} />
@@ -59,12 +55,12 @@ export function BaselineResult({ run, goals, labels }: Props) {
         )}
         <Stat
           label="Notions with a disparity"
-          note={`${plural(inconclusive, "other is", "others are")} inconclusive.`}
+          note={`${notions.length < Object.keys(run.notions).length ? "Among those of your goals. " : ""}Inconclusive: ${inconclusive}.`}
         >
           {disparities} of {notions.length}
         </Stat>
       </StatGrid>
-      <SimpleGrid cols={{ base: 1, md: 2 }}>
+      <SimpleGrid cols={{ base: 1, md: sideBySide(run, notions) ? 2 : 1 }}>
         <Paper withBorder p="lg" miw={0}>
           {run.confusion ? (
             <ConfusionMatrix title="Confusion matrix" confusion={run.confusion} labels={labels} />

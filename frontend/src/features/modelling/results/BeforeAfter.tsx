@@ -19,7 +19,7 @@ import { ConfusionMatrix } from "./ConfusionMatrix";
 import { FlagAlerts } from "./FlagAlerts";
 import { GroupChanges } from "./GroupChanges";
 import { aimedNotions, goalNotions, pick } from "./notions";
-import { NotionScores } from "./NotionScores";
+import { NotionScores, sideBySide } from "./NotionScores";
 import { ResidualPlots } from "./ResidualPlots";
 
 interface Props {
@@ -41,11 +41,7 @@ export function BeforeAfter({ run, baseline, goals, labels }: Props) {
       <StatGrid>
         {leading && (
           <Stat
-            label={
-              <>
-                Largest gap: <TermLabel id={leading[0]} />
-              </>
-            }
+            label={<TermLabel id={leading[0]} suffix=" gap" />}
             note={<VerdictBadge {...leading[1]} />}
           >
             <Shift
@@ -73,7 +69,7 @@ export function BeforeAfter({ run, baseline, goals, labels }: Props) {
           </Stat>
         )}
       </StatGrid>
-      <SimpleGrid cols={{ base: 1, md: 2 }}>
+      <SimpleGrid cols={{ base: 1, md: sideBySide(run, notions) ? 2 : 1 }}>
         <Paper withBorder p="lg" miw={0}>
           <NotionScores notions={notions} run={run} before={baseline} />
         </Paper>

@@ -20,6 +20,11 @@ const SHAPES = ["Radar", "Bar", "Line"] as const;
 type Shape = (typeof SHAPES)[number];
 
 const FEWEST_RADAR_AXES = 3;
+const MOST_AT_A_GLANCE = 10;
+
+/** Whether the charts of a run's notions and groups are small enough to share a row. */
+export const sideBySide = (run: Run, notions: string[]) =>
+  Math.max(notions.length, run.groups.length) <= MOST_AT_A_GLANCE;
 
 interface Scores {
   name: string;
@@ -38,7 +43,7 @@ export function NotionScores({
 }) {
   const glossary = useGlossary();
   const palette = usePalette();
-  const [picked, setPicked] = useState<Shape>("Radar");
+  const [picked, setPicked] = useState<Shape>(notions.length > MOST_AT_A_GLANCE ? "Bar" : "Radar");
   const sides = beforeAndAfter(palette, before, run, "Score");
   const score = ({ side }: { side: Run }, id: string) => side.notions[id]?.score;
   // A radar would draw an undefined score at its center, as if it were 0.
@@ -56,10 +61,9 @@ export function NotionScores({
     <Chart
       title="Notion scores"
       description={`From 0 (not met) to 1 (met).${missing.length ? ` Not defined here: ${formatList(missing)}.` : ""}`}
-      height={Math.max(
-        300,
-        shape === "Radar" ? 22 * drawn.length : rowsHeight(titles, series.length),
-      )}
+      height={
+        shape === "Radar" ? Math.max(300, 32 * drawn.length) : rowsHeight(titles, series.length)
+      }
       option={{
         ...(before && { legend: {} }),
         ...(shape === "Radar"
@@ -97,10 +101,17 @@ function radar(titles: string[], series: Scores[], palette: Palette): ChartOptio
         name,
         min: 0,
         max: 1,
-        axisLabel: { show: index === 0, showMinLabel: false, color: palette.muted, fontSize: 10 },
+        axisLabel: {
+          show: index === 0,
+          showMinLabel: false,
+          showMaxLabel: false,
+          color: palette.muted,
+          fontSize: 10,
+        },
       })),
       center: ["50%", series.length > 1 ? "55%" : "52%"],
       radius: "66%",
+      clockwise: true,
       splitNumber: 4,
       axisName: { color: palette.text, fontSize: 11, formatter: wrap },
       axisNameGap: 8,

@@ -32,7 +32,7 @@ export default function FeaturesTab() {
     <Paper withBorder p="lg">
       <Chart
         title={baseline ? "Feature importance before and after" : "Feature importance"}
-        description={`${measure} when a column is shuffled among the test rows. Columns that carry the same information share their importance.${columns.length > MOST_DRAWN ? ` The table lists more than these ${MOST_DRAWN}.` : ""}`}
+        description={`${measure} when a column is shuffled among the test rows. Columns that carry the same information share their importance.${run.needs_group_at_decision ? " The group that a method reads is held fixed." : ""}${columns.length > MOST_DRAWN ? ` The table lists more than these ${MOST_DRAWN}.` : ""}`}
         height={rowsHeight(drawn, sides.length)}
         option={{
           ...(baseline && { legend: {} }),

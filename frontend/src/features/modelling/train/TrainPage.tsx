@@ -21,7 +21,12 @@ export default function TrainPage() {
       <PageHeader
         title="Train a baseline"
         description="A model without any mitigation. Every method that you try next is measured against it, on the same test rows."
-        trail={[{ label: "Goals and advice", to: `/modelling?${params}` }]}
+        trail={[
+          {
+            label: "Goals and advice",
+            to: `/modelling?${params}${params.has("goal") ? "&step=review" : ""}`,
+          },
+        ]}
         actions={
           stored.length > 0 && (
             <Select
