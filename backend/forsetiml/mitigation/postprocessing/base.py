@@ -149,10 +149,22 @@ class PricedRule(DecisionRule):
                 return
 
 
+def selection_bounds(scored: Scored) -> tuple[float, float]:
+    """The selection rates between which each decision keeps half of its outcome's share.
+
+    Where the user's cutoff already gives a decision less, it keeps half of that.
+    """
+
+    def least(by_outcome: float, by_model: float) -> float:
+        return (by_outcome if by_model >= by_outcome / 2 else by_model) / 2
+
+    base_rate, selection_rate = scored.mean(scored.rows.outcome), scored.mean(scored.decisions)
+    return least(base_rate, selection_rate), 1 - least(1 - base_rate, 1 - selection_rate)
+
+
 def collapses(scored: Scored, selection_rate: Floats | float) -> np.ndarray:
-    """Whether a decision falls under half of its share both by outcome and by the model."""
-    low, high = sorted([scored.mean(scored.rows.outcome), scored.mean(scored.decisions)])
-    return np.asarray((selection_rate < low / 2) | (1 - selection_rate < (1 - high) / 2))
+    least, most = selection_bounds(scored)
+    return np.asarray((selection_rate < least) | (selection_rate > most))
 
 
 def scores_and_decisions(model: Decider, rows: Rows) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from pydantic import Field
 from scipy.special import expit, logit
 
 from forsetiml.mitigation.method import Traits
-from forsetiml.mitigation.postprocessing.base import Scored
+from forsetiml.mitigation.postprocessing.base import Scored, selection_bounds
 from forsetiml.mitigation.postprocessing.thresholds import ThresholdRule, compared_rates, counts_at
 from forsetiml.mitigation.tuning import MaxGap, gap_limit
 from forsetiml.schema import Floats
@@ -44,13 +44,8 @@ class RejectOption(ThresholdRule):
     ] = None
 
     def _fit_rule(self, scored: Scored) -> None:
-        center = logit(self.model_cutoff_)
-        widths = self._widths(scored.scores, center)
-        lowered, raised = expit(center - widths), expit(center + widths)
-        lowered[0] = raised[0] = self.model_cutoff_
-        ends = np.append(lowered, raised)
-        counts = np.array([counts_at(scored, rows, ends) for rows in scored.members.values()])
-        rising, falling = np.split(compared_rates(counts, self.aim)[..., 0], 2, axis=1)
+        widths, lowered, raised = self._bands(scored)
+        rising, falling = (_rates(scored, ends, self.aim) for ends in (lowered, raised))
         floor, ceiling = rising.min(axis=0), falling.max(axis=0)
         gaps = ceiling - floor
         limit = gap_limit(self, scored.rows, self.max_gap) if self.band is None else 0
@@ -69,6 +64,18 @@ class RejectOption(ThresholdRule):
         if self.band is None:
             self.chosen_["band"] = float(expit(widths[step]) - 0.5)
 
+    def _bands(self, scored: Scored) -> tuple[Floats, Floats, Floats]:
+        """Each band's half-width and two ends. An end stops before it starves a decision."""
+        center = logit(self.model_cutoff_)
+        widths = self._widths(scored.scores, center)
+        lowered, raised = expit(center - widths), expit(center + widths)
+        lowered[0] = raised[0] = self.model_cutoff_
+        least, most = selection_bounds(scored)
+        can_lower = _rates(scored, lowered[1:], "statistical_parity").min(axis=0) <= most
+        can_raise = _rates(scored, raised[1:], "statistical_parity").max(axis=0) >= least
+        lowest, highest = lowered[can_lower.sum()], raised[can_raise.sum()]
+        return widths, np.maximum(lowered, lowest), np.minimum(raised, highest)
+
     def _widths(self, scores: Floats, center: float) -> Floats:
         """Rising half-widths in log odds, from 0, spaced by where the scores lie."""
         distances = np.abs(logit(scores.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)) - center)
@@ -77,6 +84,12 @@ class RejectOption(ThresholdRule):
             widest = logit(0.5 + self.band)
             widths = np.append(widths[widths < widest], widest)
         return np.unique(np.append(0.0, widths))
+
+
+def _rates(scored: Scored, thresholds: Floats, notion: str) -> Floats:
+    """As [group, threshold]."""
+    counts = np.array([counts_at(scored, rows, thresholds) for rows in scored.members.values()])
+    return compared_rates(counts, notion)[..., 0]
 
 
 def _reaching(rising: Floats, level: float) -> int:
