@@ -67,7 +67,7 @@ def compare(name: str, matrix: Floats, penalty: float, threshold: float) -> list
 
 def main() -> None:
     logging.disable(logging.INFO)
-    header = ["Matrix", "ForsetiML, s", "gCastle, s", "Times faster", "Edges of each", "Differing"]
+    header = ["Matrix", "ForsetiML, s", "gCastle, s", "Times faster", "Edges", "Cells apart"]
     rows = [
         compare("Simulated", simulated(20_000), PENALTY, THRESHOLD),
         compare("Adult, scored", adult(), 0.02, 0.1),

@@ -109,6 +109,12 @@ def test_the_extra_effort_is_the_penalty_over_the_slope():
     assert sum(effort.low <= 2 <= effort.high for effort in found) >= 53
 
 
+def test_the_extra_effort_keeps_its_sign_where_less_is_better():
+    frame = effort_frame(0)
+    mirrored = effort_of(frame.assign(years=-frame.years)).difference
+    assert mirrored.value == pytest.approx(effort_of(frame).difference.value)
+
+
 def test_effort_needs_a_numeric_column_that_helps():
     assert effort_of(effort_frame(0, slope=0)).difference.value is None
     with pytest.raises(InputError, match="'group' is not a numeric mediator"):

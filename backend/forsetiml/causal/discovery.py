@@ -18,13 +18,15 @@ from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe
 from forsetiml.progress import report_progress
-from forsetiml.schema import Bools, Floats, Result
+from forsetiml.schema import Bools, Result
 from forsetiml.tables.problem import Problem
 
 REFITS = 30
 LEAST_ROWS = 30
 _MOST_NODES = 30
-_PENALTY = 0.02
+_LEAST_PENALTY = 0.02
+# Refits only count links, which settle long before the last trace of a cycle is gone.
+_REFIT_TOLERANCE = 1e-5
 _LEAST_THRESHOLD = 0.05
 _TIE_BREAK = 1.05
 _DECIMALS = 5
@@ -110,22 +112,21 @@ def _learn(
 ) -> Discovery:
     matrix, rows = scores.to_numpy(), len(sample)
     correlation = correlations(matrix)
+    noise = 1 / sqrt(rows)
+    penalty = max(_LEAST_PENALTY, noise)
     # On standardized columns both directions of a lone edge fit alike, and an exact tie makes the
     # optimizer shrink both to nothing. So one of the two costs a little more.
-    penalty = _PENALTY * np.where(np.tri(len(allowed), dtype=bool) & allowed.T, _TIE_BREAK, 1.0)
-
-    def fit(gram: Floats) -> Matrix:
-        weights: Matrix = fit_notears(gram, penalty, allowed, required).round(_DECIMALS).tolist()
-        return weights
+    costs = penalty * np.where(np.tri(len(allowed), dtype=bool) & allowed.T, _TIE_BREAK, 1.0)
 
     random = np.random.default_rng(seed)
     resampled = []
     for done in range(refits):
         report_progress(done / (refits + 2), "Refitting the graph on resampled rows")
         counts = np.bincount(random.integers(rows, size=rows), minlength=rows)
-        resampled.append(fit(correlations(matrix, counts.astype(float))))
+        gram = correlations(matrix, counts.astype(float))
+        resampled.append(fit_notears(gram, costs, allowed, required, _REFIT_TOLERANCE))
     report_progress(refits / (refits + 2), "Asking PC for a second opinion")
-    threshold = max(_LEAST_THRESHOLD, ceil(100 * (3 / sqrt(rows) - _PENALTY)) / 100)
+    threshold = max(_LEAST_THRESHOLD, ceil(100 * (3 * noise - penalty)) / 100)
     links, depth = pc_skeleton(correlation, rows, allowed | allowed.T, threshold)
     return Discovery(
         layout=layout,
@@ -134,8 +135,8 @@ def _learn(
         nodes=list(scores.columns),
         higher_means=_higher_means(sample, scores, layout),
         correlation=correlation.tolist(),
-        weights=fit(correlation),
-        refits=resampled,
+        weights=fit_notears(correlation, costs, allowed, required).round(_DECIMALS).tolist(),
+        refits=np.round(resampled, _DECIMALS).tolist(),
         pc_links=links.tolist(),
         pc_depth=depth,
         threshold=threshold,

@@ -1,5 +1,7 @@
 """Equality of effort (Huang et al. 2020): the level each group needs to reach the same outcome."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
@@ -22,7 +24,7 @@ class EffortGap(Result):
     """The column's level at which the group's mean outcome would equal everyone's."""
     privileged_needs: float | None = None
     difference: Estimate
-    """In the column's own units."""
+    """In the column's units; positive where the unprivileged must do more of what helps."""
 
 
 def equality_of_effort(
@@ -39,31 +41,41 @@ def equality_of_effort(
         return EffortGap(column=None, candidates=candidates, difference=Estimate.undefined(reason))
     ranks = frame[candidates].rank(pct=True).fillna(0.5)
     closeness = ranks.apply(lambda rank: np.corrcoef(rank, sample.outcome)[0, 1])
-    column = column or str(closeness.idxmax())
+    column = column or str(closeness.abs().idxmax())
 
     sample = sample.take(np.flatnonzero(frame[column].notna()))
     others = [name for name in (*covariates, *mediators) if name != column]
     matrix = encode(sample.columns[[column, *others]]).linear
     found = [_needed(sample, matrix, group) for group in (sample.unprivileged, sample.privileged)]
-    if found[0] is None or found[1] is None:
+    first, second = found
+    if first is None or second is None or first.direction != second.direction:
         reason = f"No observed level of {column!r} clearly brings both groups to the mean outcome."
         return EffortGap(
             column=column, candidates=candidates, difference=Estimate.undefined(reason)
         )
     center, spread = sample.columns[column].mean(), sample.columns[column].std()
-    own, other = center + spread * found[0][0], center + spread * found[1][0]
-    margin = _Z * spread * float(np.linalg.norm(found[0][1] - found[1][1]))
+    own, other = center + spread * first.level, center + spread * second.level
+    margin = _Z * spread * float(np.linalg.norm(first.influence - second.influence))
+    extra = (own - other) * first.direction
     return EffortGap(
         column=column,
         candidates=candidates,
         unprivileged_needs=own,
         privileged_needs=other,
-        difference=Estimate(value=own - other, low=own - other - margin, high=own - other + margin),
+        difference=Estimate(value=extra, low=extra - margin, high=extra + margin),
     )
 
 
-def _needed(sample: Sample, matrix: Floats, group: Bools) -> tuple[float, Floats] | None:
-    """The standardized level of the matrix's second column, and each row's influence on it."""
+class _Need(NamedTuple):
+    level: float
+    influence: Floats
+    """Each row's share of the level's error."""
+    direction: int
+    """1 where more of the column helps, and -1 where less does."""
+
+
+def _needed(sample: Sample, matrix: Floats, group: Bools) -> _Need | None:
+    """The standardized level of the matrix's second column at which a group reaches the mean."""
     if not group.any():
         return None
     outcome = sample.outcome if sample.binary else sample.outcome - sample.outcome.mean()
@@ -91,4 +103,5 @@ def _needed(sample: Sample, matrix: Floats, group: Bools) -> tuple[float, Floats
     gradient[1] = steepness.mean() * level
     influence = (outcome - goal) / len(outcome)
     influence[group] -= (reached - goal) / len(rows) + gradient @ pulls
-    return level, influence / (steepness.mean() * coefficients[1])
+    slope = steepness.mean() * coefficients[1]
+    return _Need(level, influence / slope, int(np.sign(slope)))

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from forsetiml.causal.analysis import CausalAnalysis, analyze
 from forsetiml.causal.spec import CausalConstraints, CausalSpec
 from forsetiml.tables.frames import table_from_frame
+from forsetiml.tables.keywords import roles_from_keywords
 from forsetiml.tables.preparation import prepare
-from forsetiml.tables.roles import Roles
 
 Names = str | Sequence[str]
 Pairs = Sequence[tuple[str, str]]
@@ -21,8 +20,6 @@ def causal_analysis(
     *,
     target: str,
     sensitive: Names,
-    favorable: Any = (),
-    static: Names = (),
     proxies: Names = (),
     resolving: Names = (),
     tiers: Sequence[Names] = (),
@@ -36,24 +33,18 @@ def causal_analysis(
 ) -> CausalAnalysis:
     """The paths from the sensitive columns to the target, and the effects along them.
 
-    Other keywords are fields of `Roles`, such as `problem`, `cuts` and `unprivileged`.
+    Other keywords are fields of `Roles`, such as `favorable`, `static` and `unprivileged`.
     """
-    given = Roles(
-        target=target,
-        sensitive=_texts(sensitive),
-        favorable=_texts(favorable),
-        static=_texts(static),
-        **roles,
-    )
+    given = roles_from_keywords(target=target, sensitive=sensitive, **roles)
     spec = CausalSpec(
         constraints=CausalConstraints(
             forbidden=[{"source": source, "target": end} for source, end in forbidden],
             required=[{"source": source, "target": end} for source, end in required],
-            tiers=[_texts(tier) for tier in tiers],
-            omitted=_texts(omitted),
+            tiers=[_listed(tier) for tier in tiers],
+            omitted=_listed(omitted),
         ),
-        proxies=_texts(proxies),
-        resolving=_texts(resolving),
+        proxies=_listed(proxies),
+        resolving=_listed(resolving),
         effort=effort,
         threshold=threshold,
         seed=seed,
@@ -61,5 +52,5 @@ def causal_analysis(
     return analyze(prepare(table_from_frame(frame), given), spec)
 
 
-def _texts(one_or_several: Any) -> list[str]:
-    return [str(value) for value in np.atleast_1d(np.array(one_or_several, dtype=object))]
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

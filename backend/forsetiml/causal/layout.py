@@ -11,6 +11,7 @@ from forsetiml.tables.problem import Problem
 
 _SAME_CORRELATION = 0.9999
 _LEAST_ROWS_PER_SHARED_VALUE = 5
+_NO_FEATURE = {"constant": "It has one value only.", "identifier": "It looks like an identifier."}
 
 
 class Layout(Result):
@@ -54,10 +55,15 @@ def recorded_outcome(problem: Problem) -> tuple[str, Floats]:
 def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
     target, outcome = recorded_outcome(problem)
     sensitive, static = sorted(problem.roles.sensitive), problem.roles.static
+    left_out = {
+        notice.column: _NO_FEATURE[notice.kind]
+        for notice in problem.notices
+        if notice.kind in _NO_FEATURE and notice.column not in problem.columns
+    }
     for name in omitted:
         if name == target or name in sensitive:
             raise InputError(f"The analysis is about {name!r}, so it must stay.", "omitted")
-        if name not in problem.columns:
+        if name not in problem.columns and name not in left_out:
             raise InputError(f"There is no column {name!r} to leave out.", "omitted")
 
     # Of two twins the first stays: a static one, else a numeric one, whose values have an order.
@@ -65,12 +71,12 @@ def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
     nominal = set(problem.columns.select_dtypes("category"))
     candidates.sort(key=lambda name: (name not in static, name in nominal, name))
     kept: dict[str, _Fingerprint] = {}
-    twins, left_out = {}, {}
+    twins = {}
     outcome_print = _Fingerprint(pd.Series(outcome))
     for name in candidates:
         fingerprint = _Fingerprint(problem.columns[name])
         if fingerprint.distinct < 2:
-            left_out[name] = "It has one value only."
+            left_out[name] = _NO_FEATURE["constant"]
         elif fingerprint.matches(outcome_print):
             left_out[name] = f"It repeats {target}."
         elif twin := next((other for other in kept if fingerprint.matches(kept[other])), None):

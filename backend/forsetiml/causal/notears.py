@@ -9,7 +9,6 @@ from scipy.optimize import Bounds, minimize
 
 from forsetiml.schema import Bools, Floats
 
-_ACYCLIC_ENOUGH = 1e-8
 _LARGEST_RHO = 1e16
 _REQUIRED_MASS = 0.25
 
@@ -19,6 +18,7 @@ def fit_notears(
     penalty: float | Floats,
     allowed: Bools | None = None,
     required: Bools | None = None,
+    tolerance: float = 1e-8,
 ) -> Floats:
     """The weight of each edge from row to column, under an L1 `penalty` for all edges or each."""
     size = len(gram)
@@ -54,7 +54,7 @@ def fit_notears(
         return float(value), np.concatenate((slope, -slope)) + costs
 
     parts, rho, alpha, cycles = np.zeros(2 * free.size), 1.0, 0.0, np.inf
-    while cycles > _ACYCLIC_ENOUGH and rho < _LARGEST_RHO:
+    while cycles > tolerance and rho < _LARGEST_RHO:
         trial = minimize(
             objective, parts, (rho, alpha), method="L-BFGS-B", jac=True, bounds=Bounds(0, np.inf)
         ).x

@@ -1,6 +1,7 @@
 import type { RouteObject } from "react-router";
 
 import { auditRoutes, auditTab } from "@/features/data-analysis/audit/routes";
+import { causalTab } from "@/features/data-analysis/causal/routes";
 import { dataRoutes } from "@/features/data-analysis/routes";
 import { glossaryRoutes } from "@/features/glossary/routes";
 import { historyRoutes } from "@/features/history/routes";
@@ -11,7 +12,7 @@ import { wizardRoutes } from "@/features/modelling/wizard/routes";
 /** Every feature's routes, one line each. */
 // prettier-ignore
 export const featureRoutes: RouteObject[] = [
-  ...dataRoutes([auditTab]),
+  ...dataRoutes([auditTab, causalTab]),
   ...auditRoutes,
   ...modellingRoutes(),
   ...historyRoutes,

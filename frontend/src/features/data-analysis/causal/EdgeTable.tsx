@@ -1,0 +1,89 @@
+import { ActionIcon, Group, Table, Text, Tooltip } from "@mantine/core";
+import { ArrowLeftRight, Check, Trash2 } from "lucide-react";
+
+import { ScrollTable } from "@/components/ScrollTable";
+import { formatList, formatPercent } from "@/lib/format";
+
+import { weightText } from "./drawing";
+import { type Editor, type Graph, type GraphEdge, linkId, linkText } from "./useCausal";
+
+const ACTIONS = [
+  { action: "add", verb: "Confirm", Icon: Check },
+  { action: "reverse", verb: "Reverse", Icon: ArrowLeftRight },
+  { action: "remove", verb: "Remove", Icon: Trash2 },
+] as const;
+
+export const directionText = ({ certain, origin }: GraphEdge) =>
+  origin !== "learned" ? "Set by you" : certain ? "Fixed by a constraint" : "Uncertain";
+
+export const stabilityText = ({ stability }: GraphEdge) =>
+  stability === null ? "Not measured" : formatPercent(stability);
+
+export function EdgeActions({ edge, editor }: { edge: GraphEdge; editor: Editor }) {
+  const { source, target } = edge;
+  const settled = edge.certain && edge.origin !== "edited";
+  return (
+    <Group gap={4} wrap="nowrap" justify="flex-end">
+      {ACTIONS.filter(({ action }) =>
+        action === "add" ? !edge.certain : action === "remove" || !settled,
+      ).map(({ action, verb, Icon }) => (
+        <Tooltip key={action} label={action === "add" ? "Confirm this direction" : verb}>
+          <ActionIcon
+            variant="default"
+            aria-label={`${verb} ${linkText(edge)}`}
+            onClick={() => editor.mutate({ action, source, target })}
+          >
+            <Icon size={15} />
+          </ActionIcon>
+        </Tooltip>
+      ))}
+    </Group>
+  );
+}
+
+export function EdgeTable({ graph, editor }: { graph: Graph; editor?: Editor }) {
+  const onlyPc = graph.pc_only.map(({ source, target }) => `${source} – ${target}`);
+  return (
+    <>
+      <ScrollTable label="Edges" maxHeight={560}>
+        <Table.Thead>
+          <Table.Tr>
+            {[
+              "Edge",
+              "Weight",
+              "Stability",
+              "Direction",
+              "PC agrees",
+              ...(editor ? ["Change"] : []),
+            ].map((title) => (
+              <Table.Th key={title} ta={title === "Change" ? "right" : undefined}>
+                {title}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {graph.edges.map((edge) => (
+            <Table.Tr key={linkId(edge)}>
+              <Table.Td>{linkText(edge)}</Table.Td>
+              <Table.Td>{weightText(edge)}</Table.Td>
+              <Table.Td>{stabilityText(edge)}</Table.Td>
+              <Table.Td>{directionText(edge)}</Table.Td>
+              <Table.Td>{edge.pc_agrees ? "Yes" : "No"}</Table.Td>
+              {editor && (
+                <Table.Td>
+                  <EdgeActions edge={edge} editor={editor} />
+                </Table.Td>
+              )}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </ScrollTable>
+      {onlyPc.length > 0 && (
+        <Text size="xs" c="dimmed">
+          Only PC links {formatList(onlyPc)}.
+        </Text>
+      )}
+    </>
+  );
+}

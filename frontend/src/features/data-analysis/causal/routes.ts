@@ -1,0 +1,7 @@
+import type { Tab } from "@/lib/routing";
+
+export const causalTab: Tab = {
+  path: "causal",
+  label: "Causal paths",
+  load: () => import("./CausalTab"),
+};
