@@ -265,3 +265,13 @@ def test_round_trip(rows, delimiter, decimal):
     pd.testing.assert_frame_equal(stored.cells, table.cells)
     pd.testing.assert_frame_equal(stored.values, table.values)
     assert to_parquet(stored) == to_parquet(table)
+
+
+@pytest.mark.parametrize("sign", ["€", "£", "\N{MINUS SIGN}", "≤", "é", "≥€≤"])
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_8_sig", "utf_16", "cp1252"])
+@pytest.mark.parametrize("rows", [3, 300])
+def test_a_lone_symbol_is_read_as_written(sign, encoding, rows):
+    lines = "".join(f"Female,{sign}{number + 1},yes\n" for number in range(rows))
+    data = f"sex,amount,paid\n{lines}".encode(encoding, errors="replace")
+    table, _ = read(data)
+    assert table.cells["amount"][0] == data.decode(encoding).split(",")[3]

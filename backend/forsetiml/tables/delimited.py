@@ -19,6 +19,8 @@ from forsetiml.tables.table import ReadOptions
 
 # In order of preference: commas also occur inside numbers and sentences.
 _DELIMITERS = "\t;|,"
+# In order of preference: the library's own ranking reads a UTF-8 euro sign as three letters.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEAD_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\t;, ]*[\r\n]*', re.IGNORECASE)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1e]+")
@@ -61,10 +63,10 @@ def _not_text() -> InputError:
 
 
 def _encoding_of(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    fitting = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    if not fitting:
         raise _not_text()
-    return match.encoding
+    return min((match.encoding for match in fitting), key=_ENCODINGS.index)
 
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:
