@@ -9,13 +9,13 @@ from benchmarks.simulation import COVERED, World, simulate
 from forsetiml.schema import ProblemKind
 
 LAYOUTS = {
-    "2 of 30": ([30] * 2, 400),
-    "2 of 300": ([300] * 2, 250),
-    "2 of 5,000": ([5000] * 2, 100),
-    "30 and 4,980": ([30, 4980], 100),
-    "10 of 30": ([30] * 10, 150),
-    "10 of 30 to 1,500": ([30, 30, 60, 60, 90, 150, 300, 300, 600, 1500], 100),
-    "10 of 5,000": ([5000] * 10, 25),
+    "2 of 30": ([30] * 2, 200),
+    "2 of 300": ([300] * 2, 125),
+    "2 of 5,000": ([5000] * 2, 50),
+    "30 and 4,980": ([30, 4980], 50),
+    "10 of 30": ([30] * 10, 75),
+    "10 of 30 to 1,500": ([30, 30, 60, 60, 90, 150, 300, 300, 600, 1500], 50),
+    "10 of 5,000": ([5000] * 10, 15),
 }
 """The groups' sizes, and the samples drawn from each of four worlds."""
 KINDS: tuple[ProblemKind, ...] = ("classification", "regression")

@@ -3,8 +3,9 @@
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import Assessment, GroupPair, GroupResult, Tolerances
 from forsetiml.metrics.evidence import Evidence, answer
-from forsetiml.metrics.group_metrics import INEQUALITY_INDICES, GroupMetrics, has_benefits
+from forsetiml.metrics.group_metrics import GroupMetrics, has_benefits
 from forsetiml.metrics.grouping import SMALL_GROUP
+from forsetiml.metrics.inequality import INDICES
 from forsetiml.metrics.intervals import Band, wilson
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.observations import Observations
@@ -25,10 +26,13 @@ def assess(
     for name in (pair.unprivileged, pair.privileged):
         if name not in evidence.names:
             raise InputError(f"There is no group named “{name}”.", "unprivileged")
-    group_metrics = GroupMetrics(pair, seed)
     rates, absent_rates = answer(RATES[kind], evidence)
+    comparisons, absent_notions = answer(NOTIONS[kind], evidence)
+    notions = {
+        name: judge(parts, evidence, tolerances, seed) for name, parts in comparisons.items()
+    }
+    group_metrics = GroupMetrics(pair, seed, notions, absent_notions)
     metrics, absent_metrics = answer(group_metrics.questions(kind), evidence)
-    notions, absent_notions = answer(NOTIONS[kind], evidence)
     absent = absent_rates | absent_metrics | absent_notions
     if evidence.regression:
         for name in [*group_metrics.questions("classification"), *NOTIONS["classification"]]:
@@ -40,7 +44,7 @@ def assess(
         groups=_groups(evidence, rates),
         pair=pair,
         metrics=metrics,
-        notions={name: judge(parts, evidence, tolerances, seed) for name, parts in notions.items()},
+        notions=notions,
         absent=absent,
         notes={name: note for name, note in _notes(evidence).items() if name in metrics},
     )
@@ -72,4 +76,4 @@ def _notes(evidence: Evidence) -> dict[str, str]:
         ("outcomes", "selection") if evidence.given.outcome is None else ("decisions", "outcome")
     )
     note = f"Without {lacks}, it measures the spread of the groups' {rate} rates."
-    return dict.fromkeys(INEQUALITY_INDICES, note)
+    return dict.fromkeys(INDICES, note)

@@ -52,6 +52,7 @@ class Evidence:
         self.sizes: Ints = np.bincount(self.codes, minlength=len(self.names))
         self.headline = headline_groups(self.names, self.sizes)
         self.outcomes_are_decisions = observations.decisions is None and observations.scores is None
+        self._fractions: dict[str, Proportions] = {}
 
     def in_canonical_order(self) -> "Evidence":
         """The same rows in an order of their own, so that sums agree to the last digit."""
@@ -126,7 +127,9 @@ class Evidence:
             return self.auc
         if name == "base_rate":
             return self._share(self.recorded_outcome)
-        return Proportions(*confusion.fraction(self.counts, name))
+        if name not in self._fractions:
+            self._fractions[name] = Proportions(*confusion.fraction(self.counts, name))
+        return self._fractions[name]
 
     def means(self, values: Floats, support: Support, rows: Bools | None = None) -> Means:
         chosen = slice(None) if rows is None else rows

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from forsetiml.metrics import inequality
-from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.assessment import GroupPair, NotionResult, Tolerances
 from forsetiml.metrics.binning import quantile_bins
 from forsetiml.metrics.confusion import DIFFERENCE_RATES
 from forsetiml.metrics.distributions import DistributionComparison
@@ -23,12 +23,10 @@ from forsetiml.metrics.intervals import (
     difference,
     ratio,
 )
-from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.rates import lack, rate_band
-from forsetiml.metrics.verdict import gap_estimate
+from forsetiml.metrics.verdict import judge
 from forsetiml.schema import Floats, ProblemKind
 
-INEQUALITY_INDICES = ("coefficient_of_variation", *inequality.INDICES)
 _DECILES = 10
 _NO_BENEFIT = "No row gets any benefit, so there is no spread to measure."
 
@@ -37,6 +35,9 @@ _NO_BENEFIT = "No row gets any benefit, so there is no spread to measure."
 class GroupMetrics:
     pair: GroupPair
     seed: int
+    notions: dict[str, NotionResult]
+    absent: dict[str, str]
+    """With `notions`, what is known of the notions whose gaps are metrics too."""
 
     def questions(self, kind: ProblemKind) -> dict[str, Callable[[Evidence], Estimate]]:
         either: dict[str, Callable[[Evidence], Estimate]] = {
@@ -48,14 +49,14 @@ class GroupMetrics:
         }
         if kind == "regression":
             return either
+        indices = cache(self._indices)
         return {
             "disparate_impact": self._disparate_impact,
             **{name: partial(self._difference, rates) for name, rates in DIFFERENCE_RATES.items()},
             "equalized_odds_difference": partial(self._gap, "equalized_odds"),
             "auc_parity": partial(self._difference, ("auc",)),
             **either,
-            "coefficient_of_variation": self._coefficient_of_variation,
-            **{name: partial(self._index, name) for name in inequality.INDICES},
+            **{name: partial(_one_of, indices, at) for at, name in enumerate(inequality.INDICES)},
         }
 
     def _sides(self, band: Band, rate: str, evidence: Evidence) -> tuple[Band, Band, str]:
@@ -77,7 +78,9 @@ class GroupMetrics:
         return (average(*gaps) if len(gaps) == 2 else gaps[0]).estimate(reasons)
 
     def _gap(self, notion: str, evidence: Evidence) -> Estimate:
-        return gap_estimate(NOTIONS[evidence.given.kind][notion](evidence), evidence, self.seed)
+        if notion not in self.notions:
+            raise UnanswerableError(self.absent[notion])
+        return self.notions[notion].gap
 
     def _group_mean_difference(self, evidence: Evidence) -> Estimate:
         own, _, reason = self._sides(_against_everyone(evidence, TAIL), "selection_rate", evidence)
@@ -87,24 +90,23 @@ class GroupMetrics:
         if evidence.given.scores is None:
             return self._gap("statistical_parity", evidence)
         scores = DistributionComparison(evidence.scores, evidence.codes)
-        return gap_estimate([scores], evidence, self.seed)
+        return judge([scores], evidence, Tolerances(), self.seed).gap
 
     def _mutual_information(self, evidence: Evidence) -> Estimate:
         return inequality.mutual_information(_decision_table(evidence), self.seed).estimate("")
 
-    def _index(self, name: str, evidence: Evidence) -> Estimate:
-        return self._index_band(name, evidence).estimate(_NO_BENEFIT)
-
-    def _coefficient_of_variation(self, evidence: Evidence) -> Estimate:
-        entropy = self._index_band("generalized_entropy_index", evidence)
-        return Band(*np.sqrt(entropy.times(2))).estimate(_NO_BENEFIT)
-
-    def _index_band(self, name: str, evidence: Evidence) -> Band:
-        index = inequality.INDICES[name]
+    def _indices(self, evidence: Evidence) -> list[Estimate]:
         if has_benefits(evidence):
-            return inequality.of_benefits(index, evidence.counts, self.seed)
+            return inequality.of_benefits(evidence.counts, self.seed).estimates(_NO_BENEFIT)
         flags = evidence.decisions if evidence.given.outcome is None else evidence.recorded_outcome
-        return inequality.between_groups(index, _table(evidence, flags, 2), self.seed)
+        table = _table(evidence, flags, 2)
+        return inequality.between_groups(table, self.seed).estimates(_NO_BENEFIT)
+
+
+def _one_of(
+    answers: Callable[[Evidence], list[Estimate]], place: int, evidence: Evidence
+) -> Estimate:
+    return answers(evidence)[place]
 
 
 def has_benefits(evidence: Evidence) -> bool:

@@ -3,61 +3,53 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
 from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Band, critical_z, divide
 from forsetiml.schema import Floats
 
-Index = Callable[[Floats, Floats], Floats]
-"""Of benefits, and of how many rows get each, along the last axis."""
+INDICES = ("coefficient_of_variation", "generalized_entropy_index", "theil_index")
 
 _DRAWS = 1000
 _MOST_DRAWN_CELLS = 1_000_000
 
 
-def _mean_of(term: Callable[[Floats], ArrayLike], benefits: Floats, rows: Floats) -> Floats:
-    """The mean of a function of each benefit over the mean benefit."""
-    shares = rows / rows.sum(axis=-1, keepdims=True)
-    relative = divide(benefits, (shares * benefits).sum(axis=-1, keepdims=True))
-    return np.asarray(np.maximum((shares * np.asarray(term(relative))).sum(axis=-1), 0))
+def _total(values: Floats) -> Floats:
+    """The sum along a short last axis, which `sum` is slow at."""
+    return np.asarray(values @ np.ones(values.shape[-1]))
 
 
-def _generalized_entropy(benefits: Floats, rows: Floats) -> Floats:
-    return _mean_of(lambda relative: np.square(relative - 1) / 2.0, benefits, rows)
+def _indices(benefits: Floats, rows: Floats) -> Floats:
+    """The `INDICES` along a new first axis, from benefits and how many rows get each."""
+    shares = rows / _total(rows)[..., None]
+    relative = divide(benefits, _total(shares * benefits)[..., None])
+    variance = _total(shares * (relative - 1) ** 2)
+    theil = np.maximum(_total(shares * xlogy(relative, relative)), 0)
+    return np.array([np.sqrt(variance), variance / 2, theil])
 
 
-def _theil(benefits: Floats, rows: Floats) -> Floats:
-    return _mean_of(lambda relative: xlogy(relative, relative), benefits, rows)
-
-
-INDICES: dict[str, Index] = {
-    "generalized_entropy_index": _generalized_entropy,
-    "theil_index": _theil,
-}
-
-
-def of_benefits(index: Index, counts: Floats, seed: int) -> Band:
-    """The index of each row's benefit D - Y + 1, from confusion counts."""
+def of_benefits(counts: Floats, seed: int) -> Band:
+    """The indices of each row's benefit D - Y + 1, from confusion counts."""
     (true_negatives, false_positives), (false_negatives, true_positives) = counts.sum(axis=0)
     rows = np.array([false_negatives, true_negatives + true_positives, false_positives])
     benefits = np.arange(3.0)
-    drawn = np.random.default_rng(seed).standard_gamma(rows + 0.5, (2 * _DRAWS, 3))
-    # Each bound is drawn as if one more row had been seen that moves it outward.
-    extra = np.random.default_rng([seed, 1]).standard_gamma(0.5, (2 * _DRAWS, 1))
-    low = np.quantile(index(benefits, drawn + extra * [0, 1, 0]), TAIL)
-    high = np.quantile(index(benefits, drawn + extra * [1, 0, 0]), 1 - TAIL)
-    return Band.of(index(benefits, rows), low, high)
+    drawn = np.random.default_rng(seed).standard_gamma([*rows + 0.5, 0.5], (_DRAWS, 4))
+    # Each bound is drawn with half a row more of the kind that moves it outward.
+    plausible, extra = drawn[:, :3], drawn[:, 3:]
+    low = np.quantile(_indices(benefits, plausible + extra * [0, 1, 0]), TAIL, axis=-1)
+    high = np.quantile(_indices(benefits, plausible + extra * [1, 0, 0]), 1 - TAIL, axis=-1)
+    return Band.of(_indices(benefits, rows), low, high)
 
 
-def between_groups(index: Index, table: Floats, seed: int) -> Band:
-    """The index where each row's benefit is its group's rate, from groups by no and yes."""
+def between_groups(table: Floats, seed: int) -> Band:
+    """The indices where each row's benefit is its group's rate, from groups by no and yes."""
 
     def statistic(tables: Floats) -> Floats:
-        sizes = tables.sum(axis=-1)
-        return index(tables[..., 1] / sizes, sizes)
+        sizes = _total(tables)
+        return _indices(tables[..., 1] / sizes, sizes)[1:]
 
-    return _dependence(statistic, table, seed)
+    squared = _dependence(statistic, table, seed)
+    return Band(*(np.array([np.sqrt(2 * part[0]), *part]) for part in squared))
 
 
 def mutual_information(table: Floats, seed: int) -> Band:
@@ -84,9 +76,9 @@ def _dependence(statistic: Callable[[Floats], Floats], table: Floats, seed: int)
     plausible = statistic(rng.standard_gamma(table + 0.5, (draws, *table.shape)))
     sizes, pooled = table.sum(axis=1).astype(np.int64), table.sum(axis=0) / table.sum()
     alike = rng.multinomial(sizes, pooled, (draws, len(sizes))).astype(float)
-    chance = np.quantile(np.nan_to_num(statistic(alike)), 1 - FALSE_ALARM, method="higher")
+    chance = np.quantile(np.nan_to_num(statistic(alike)), 1 - FALSE_ALARM, -1, method="higher")
     beyond_chance = np.maximum(np.sqrt(value) - np.sqrt(chance) - 1e-7, 0) ** 2
-    low, high = np.quantile(plausible, [TAIL, 1 - TAIL])
+    low, high = np.quantile(plausible, [TAIL, 1 - TAIL], axis=-1)
     # Half a row in each cell pulls sparse groups together, which must not lower the bound.
-    around_value = (np.sqrt(value) + critical_z(TAIL) * np.sqrt(plausible).std()) ** 2
+    around_value = (np.sqrt(value) + critical_z(TAIL) * np.sqrt(plausible).std(axis=-1)) ** 2
     return Band.of(value, np.minimum(low, beyond_chance), np.maximum(high, around_value))

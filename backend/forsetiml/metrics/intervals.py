@@ -30,7 +30,8 @@ class Band(NamedTuple):
         return cls(middle, np.minimum(low, middle), np.maximum(high, middle))
 
     def at(self, index: ArrayLike) -> "Band":
-        return Band(*(part[np.asarray(index)] for part in self))
+        chosen = np.asarray(index)
+        return Band(self.value[chosen], self.low[chosen], self.high[chosen])
 
     def column(self) -> "Band":
         """Shaped so that an operation with a row of groups gives every pair."""
@@ -82,19 +83,18 @@ def pair_tail(alpha: float, groups: int) -> float:
 
 def wilson(successes: ArrayLike, totals: ArrayLike, tail: float = TAIL) -> Band:
     """Wilson's interval for a rate, missing on each side with probability `tail`."""
-    hits, rows = np.broadcast_arrays(np.asarray(successes, float), np.asarray(totals, float))
-    low, high = _lower_bound(hits, rows, tail), 1 - _lower_bound(rows - hits, rows, tail)
-    return Band.of(divide(hits, rows), low, high)
-
-
-def _lower_bound(hits: Floats, rows: Floats, tail: float) -> Floats:
+    hits = np.asarray(successes, dtype=float)
+    rows = np.where(np.equal(totals, 0), np.nan, totals)
+    # The upper bound is one minus the lower bound of the misses.
+    events = np.array(np.broadcast_arrays(hits, rows - hits))
     z = critical_z(tail)
-    spread = z * np.sqrt(np.maximum(divide(hits * (rows - hits), rows), 0) + z * z / 4)
-    bound = np.array((hits + z * z / 2 - spread) / (rows + z * z))
+    spread = z * np.sqrt(np.maximum(events[0] * events[1] / rows, 0) + z * z / 4)
+    bounds = np.maximum((events + z * z / 2 - spread) / (rows + z * z), 0)
     # On a handful of events Wilson's bound lies too far from zero, so the exact one is used.
-    few = (hits > 0) & (hits < z * z) & (hits < rows / 2)
-    bound[few] = special.betaincinv(hits[few], rows[few] - hits[few] + 1, tail)
-    return np.maximum(bound, 0)
+    few = (events > 0) & (events < np.minimum(z * z, rows / 2))
+    if few.any():
+        bounds[few] = special.betaincinv(events[few], events[::-1][few] + 1, tail)
+    return Band.of(hits / rows, bounds[0], 1 - bounds[1])
 
 
 def difference(first: Band, second: Band) -> Band:

@@ -1,6 +1,6 @@
 """One statistic for each group, which can give its bounds at any confidence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, Self
 
 import numpy as np
@@ -35,13 +35,16 @@ class Proportions:
     successes: Floats
     totals: Floats
     support: Support = UNIT
+    _bands: dict[float, Band] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def value(self) -> Floats:
         return divide(self.successes, self.totals)
 
     def band(self, tail: float = TAIL) -> Band:
-        return wilson(self.successes, self.totals, tail)
+        if tail not in self._bands:
+            self._bands[tail] = wilson(self.successes, self.totals, tail)
+        return self._bands[tail]
 
     def of_the_others(self) -> "Proportions":
         return Proportions(self.successes.sum() - self.successes, self.totals.sum() - self.totals)

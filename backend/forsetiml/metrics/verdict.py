@@ -65,10 +65,6 @@ def point_gap(parts: Sequence[Comparison], among: Bools) -> float:
     return float(np.max([part.gap(among) for part in parts]))
 
 
-def gap_estimate(parts: Sequence[Comparison], evidence: Evidence, seed: int) -> Estimate:
-    return judge(parts, evidence, Tolerances(), seed).gap
-
-
 def _why_unjudged(parts: Sequence[Comparison], judged: list[Bools], evidence: Evidence) -> str:
     missing = [_names(evidence, evidence.headline & ~flags) for flags in judged]
     reasons = [
