@@ -35,7 +35,7 @@ def _assess(rows: Observations) -> Assessment:
 
 def main() -> None:
     adult = pd.read_csv(DATA / "adult.csv")
-    outcome = (adult.pop("income") == ">50K").to_numpy(dtype=float)
+    outcome = np.asarray(adult.pop("income") == ">50K", dtype=np.float64)
     sex = adult.pop("sex")
     rng = np.random.default_rng(0)
     scores = 0.3 * outcome + 0.7 * rng.random(len(outcome))
