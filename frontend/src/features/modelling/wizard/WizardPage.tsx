@@ -55,8 +55,11 @@ export default function WizardPage() {
 
   const position = STEPS.indexOf(choices.step);
   const [previous, next] = [STEPS[position - 1], STEPS[position + 1]];
-  const reachable = (step: number) => step <= 1 || choices.goals.length > 0;
+  // Moving on from the questions would silently drop answers that have not become goals yet.
+  const answering = choices.step === "goals" && choices.guided;
+  const reachable = (step: number) => step <= 1 || (choices.goals.length > 0 && !answering);
   const obstacle = trainingObstacle(dataset, problem);
+  const hint = answering ? "Use the goals below the questions to go on." : !next && obstacle;
   const current = choices.goals.length > 0 ? advice.data : undefined;
   const withCount = choices.step === "goals" || choices.step === "limitations";
 
@@ -144,9 +147,9 @@ export default function WizardPage() {
                 Back
               </Button>
             )}
-            {!next && obstacle && (
+            {hint && (
               <Text size="sm" c="dimmed">
-                {obstacle}
+                {hint}
               </Text>
             )}
             {next || obstacle ? (
