@@ -82,6 +82,7 @@ def test_a_low_favorable_score_mirrors_a_high_one():
     [
         (1, OUTCOME, "even_odds", (FRAME.score >= 0.5).mean()),
         (850, OUTCOME, "base_rate", (FRAME.repaid == "yes").mean()),
+        (0.01, OUTCOME, "base_rate", (FRAME.repaid == "yes").mean()),
         (850, {}, "median", 0.5),
         (0.1, {}, "base_rate", FRAME.score.mean() / 10),
     ],
@@ -122,7 +123,7 @@ def test_scores_read_the_wrong_way_round_are_pointed_out():
 def test_the_sweep_equals_an_audit_at_each_cutoff(end):
     common = {"sensitive": "group", "score": "score", "favorable_score": end, **OUTCOME, **QUICK}
     sweep = audit(FRAME, **common).sweep
-    for place in (1, 30, len(sweep.cutoffs) - 2):
+    for place in (0, 30, -1):
         there = audit(FRAME, cutoff=sweep.cutoffs[place], **common)
         for notion, gaps in sweep.gaps.items():
             assert gaps[place] == pytest.approx(there.notions[notion].gap.value)
@@ -163,6 +164,13 @@ def test_regression_predictions_are_audited(predictions):
     assert result.notions["equal_loss"].verdict == "disparity"
     assert result.sweep is None
     assert all(group.calibration and not group.roc for group in result.curves.groups)
+
+
+def test_the_scan_takes_numbered_groups_for_codes():
+    frame = applicants(2000, names=(1, 2, 3, 4))[["group"]]
+    frame["approved"] = words(frame.group > 2)
+    found = audit(frame, sensitive="group", **DECISION).scan.subgroups
+    assert {each.description for each in found} == {"group is 1", "group is 2"}
 
 
 def test_a_blank_group_and_a_blank_outcome_are_accounted_for():

@@ -56,7 +56,7 @@ def test_findings_come_first_and_provenance_last(result):
     text = Page(result.to_html()).text
     order = [
         result.findings[0].text,
-        "Calibration",
+        "ROC curves",
         "Data hash",
         "3: no outcome",
         "Seed41",

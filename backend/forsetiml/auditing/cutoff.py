@@ -6,7 +6,7 @@ import numpy as np
 
 from forsetiml.auditing.wording import named, percent
 from forsetiml.errors import InputError
-from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.schema import Bools, Floats, Result
 from forsetiml.tables.numerals import spell_number
 from forsetiml.tables.problem import Problem
@@ -65,16 +65,16 @@ def settle_cutoff(
 
 def _assume(problem: Problem, scores: Floats, probabilities: bool) -> tuple[float, CutoffOrigin]:
     outcome, sign = problem.outcome, direction(problem.roles)
-    if probabilities:
-        turned = scores if sign > 0 else 1 - scores
-        # Without outcomes, probabilities still say how common the favorable one is.
-        expected = turned if outcome is None else outcome
-        if choose_cutoff(turned, expected, np.ones(len(scores))) == DEFAULT_CUTOFF:
-            return DEFAULT_CUTOFF, "even_odds"
-        return _selecting(scores, float(expected.mean()), sign), "base_rate"
-    if outcome is None:
+    if outcome is None and not probabilities:
         return _selecting(scores, 0.5, sign), "median"
-    return _selecting(scores, float(outcome.mean()), sign), "base_rate"
+    # Without outcomes, probabilities still say how common the favorable one is.
+    chances = scores if sign > 0 else 1 - scores
+    share = float((chances if outcome is None else outcome).mean())
+    selected = passes(scores, DEFAULT_CUTOFF, problem.roles).mean()
+    # A cutoff that gives nearly everyone one decision would make any scores look even.
+    if probabilities and selected >= share / 2 and 1 - selected >= (1 - share) / 2:
+        return DEFAULT_CUTOFF, "even_odds"
+    return _selecting(scores, share, sign), "base_rate"
 
 
 def _selecting(scores: Floats, share: float, sign: int) -> float:

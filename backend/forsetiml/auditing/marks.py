@@ -15,6 +15,7 @@ def quantile_marks(values: Floats, most: int) -> Floats:
     # Each mark is rounded by less than half the way to its neighbors, so skewed columns keep all.
     room = np.minimum(np.append(steps, steps[-1]), np.insert(steps, 0, steps[0]))
     decimals = -np.floor(np.log10(room)).astype(int)
-    return np.unique(
-        [round(float(mark), int(places)) for mark, places in zip(marks, decimals, strict=True)]
-    )
+    rounded = [
+        round(float(mark), int(places)) for mark, places in zip(marks, decimals, strict=True)
+    ]
+    return np.unique(np.clip(rounded, distinct[0], distinct[-1]))

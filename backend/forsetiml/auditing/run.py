@@ -30,6 +30,7 @@ from forsetiml.metrics.utility import utility
 from forsetiml.progress import report_progress
 from forsetiml.provenance import library_versions
 from forsetiml.schema import Ints
+from forsetiml.tables.labels import read_labels
 from forsetiml.tables.preparation import prepare
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.table import Table
@@ -46,6 +47,7 @@ class Auditor:
     """Making one checks the input, which is quick; `run` does the work."""
 
     def __init__(self, table: Table, spec: AuditSpec) -> None:
+        self.table = table
         self.problem = problem = prepare(table, spec.roles)
         self.spec = spec.model_copy(update={"roles": problem.roles})
         self.observations, self.cutoff = _observe(problem, spec)
@@ -134,8 +136,11 @@ class Auditor:
     def _scan(self) -> Scan:
         if not self.spec.scan:
             raise UnanswerableError(_TURNED_OFF)
-        sensitive = self.spec.roles.sensitive
-        return scan_subgroups(self.problem.columns, sensitive, self.evidence, self._halves)
+        roles, columns = self.spec.roles, self.problem.columns.copy(deep=False)
+        # Numbers that name groups are codes, and a range of codes means nothing.
+        for name in set(roles.sensitive) - set(roles.cuts):
+            columns[name] = read_labels(self.table, name).rows[self.problem.positions]
+        return scan_subgroups(columns, roles.sensitive, self.evidence, self._halves)
 
     def _proxies(self) -> Proxies:
         if not self.spec.proxies:
