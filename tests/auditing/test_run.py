@@ -60,7 +60,10 @@ def test_row_order_index_and_label_codes_change_nothing():
     other["repaid"] = (other.repaid == "no").astype(int)
     first = audit(FRAME, sensitive="group", **OUTCOME, **SCORE)
     second = audit(other, sensitive="group", target="repaid", favorable=0, **SCORE)
-    assert first.model_dump(exclude={"spec"}) == second.model_dump(exclude={"spec"})
+    naming_the_labels = {"spec": True, "captions": {"subject"}}
+    assert first.model_dump(exclude=naming_the_labels) == second.model_dump(
+        exclude=naming_the_labels
+    )
 
 
 def test_a_low_favorable_score_mirrors_a_high_one():

@@ -46,6 +46,12 @@ def title_of(name: str) -> str:
     return GLOSSARY[name].title if name in GLOSSARY else PART_TITLES[name]
 
 
+def meaning_of(name: str) -> str:
+    """A notion's meaning describes the ideal, and must not read as a claim about the data."""
+    term = GLOSSARY[name]
+    return f"The aim: {term.meaning}" if term.kind == "notion" else term.meaning
+
+
 def style_of(name: str) -> wording.Style:
     shares = ("accuracy", "balanced_accuracy", "precision", "recall")
     return percent if name in shares or name.endswith(("_rate", "_predictive_value")) else number
@@ -150,8 +156,7 @@ def utility_table(utility: Mapping[str, Estimate]) -> ResultTable:
 
 def meanings(assessment: Assessment) -> dict[str, str]:
     """What each measured notion and metric means, by title."""
-    terms = [GLOSSARY[name] for name in (*assessment.notions, *assessment.metrics)]
-    return {term.title: term.meaning for term in terms}
+    return {title_of(name): meaning_of(name) for name in (*assessment.notions, *assessment.metrics)}
 
 
 def absences(assessment: Assessment) -> dict[str, list[str]]:

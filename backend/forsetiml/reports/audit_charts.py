@@ -5,8 +5,7 @@ from forsetiml.auditing.headline import main_rate
 from forsetiml.auditing.result import Audit
 from forsetiml.auditing.sweep import Sweep
 from forsetiml.auditing.wording import number, percent
-from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.reports.assessment_tables import style_of, title_of
+from forsetiml.reports.assessment_tables import meaning_of, style_of, title_of
 from forsetiml.reports.charts import Axis, IntervalChart, LineChart, known_points
 
 _MOST_GROUPS = 30
@@ -21,7 +20,7 @@ def group_charts(audit: Audit) -> list[IntervalChart]:
     return [
         IntervalChart.of(
             f"{title_of(rate)} {by}",
-            audit.captions.get(rate, GLOSSARY[rate].meaning),
+            audit.captions.get(rate, meaning_of(rate)),
             title_of(rate),
             [(group.name, group.rates[rate]) for group in groups],
             style_of(rate),

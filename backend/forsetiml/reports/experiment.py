@@ -9,10 +9,10 @@ from forsetiml.experiments.planning import ExperimentPlan
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.spec import ExperimentSpec
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.reports.assessment_tables import (
     absences,
     assessment_tables,
+    meaning_of,
     meanings,
     style_of,
     title_of,
@@ -195,7 +195,7 @@ def _charts(
     gaps = [
         IntervalChart.of(
             f"{title_of(notion)} gap",
-            GLOSSARY[notion].meaning,
+            meaning_of(notion),
             "Largest difference between two groups; lower is more even",
             [(title, _gap(run, notion)) for title, run in runs.items()],
             number,
