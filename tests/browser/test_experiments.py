@@ -1,11 +1,15 @@
 """Training, mitigating and using a run, through the dashboard."""
 
 import csv
+import io
 import random
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
+
+import forsetiml
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LONG_GROUP = "Applicants whose self-described background did not fit any of the listed categories"
@@ -140,7 +144,8 @@ def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(
     header = f"origin,income,{LONG_COLUMN}\n"
     drop(page, header + "Atlantis,95,50\n")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("failed.*Atlantis"))
-    drop(page, header + "Region 1,95,50\nRegion 1,15,1\n")
+    rows = "Region 1,95,50\nRegion 1,15,1\n"
+    drop(page, header + rows)
     with page.expect_download() as decided:
         page.get_by_role("link", name="Download the decisions").click()
     screenshot("run-use")
@@ -149,4 +154,6 @@ def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(
     with page.expect_download() as pipeline:
         page.get_by_role("link", name="Download the pipeline").click()
     assert pipeline.value.suggested_filename == f"run-{run['id']}.pkl"
-    assert pipeline.value.failure() is None
+    new_rows = pd.read_csv(io.StringIO(header + rows), dtype=str, keep_default_na=False)
+    decided_in_python = forsetiml.load_pipeline(pipeline.value.path()).predict(new_rows)
+    assert list(decided_in_python["decision"]) == ["yes", "no"]

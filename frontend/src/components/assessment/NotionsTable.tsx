@@ -24,7 +24,7 @@ export function NotionsTable({ notions, before }: Props) {
   const suffixes = before ? [" before", " after"] : [""];
   const headings = (name: string, ta: "right" | "left") =>
     suffixes.map((suffix) => (
-      <Table.Th key={suffix} ta={ta} pl={ta === "left" ? "lg" : undefined}>
+      <Table.Th key={suffix} ta={ta} pl={ta === "left" ? "sm" : undefined}>
         {name + suffix}
       </Table.Th>
     ));
@@ -35,7 +35,7 @@ export function NotionsTable({ notions, before }: Props) {
       </Table.Td>
     ));
   return (
-    <ScrollTable label="Fairness notions">
+    <ScrollTable label="Fairness notions" horizontalSpacing={6}>
       {leftOut.length > 0 && (
         <Table.Caption ta="left">
           Some of these gaps do not count {formatList(leftOut)}: too few rows, or no defined value.
@@ -43,7 +43,7 @@ export function NotionsTable({ notions, before }: Props) {
       )}
       <Table.Thead>
         <Table.Tr>
-          <Table.Th miw={150}>Notion</Table.Th>
+          <Table.Th miw={130}>Notion</Table.Th>
           {headings("Largest gap", "right")}
           {headings("Score", "right")}
           {headings("Verdict", "left")}
@@ -67,7 +67,7 @@ export function NotionsTable({ notions, before }: Props) {
                 {estimates(id, "gap")}
                 {estimates(id, "score")}
                 {sides.map((side, index) => (
-                  <Table.Td key={index} pl="lg">
+                  <Table.Td key={index} pl="sm">
                     {side[id] && <VerdictBadge {...side[id]} />}
                   </Table.Td>
                 ))}

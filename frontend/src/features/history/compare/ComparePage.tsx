@@ -141,14 +141,14 @@ function Comparison({ runs, weights, onWeights }: ComparisonProps) {
   return (
     <>
       <Grid>
-        <Grid.Col span={{ base: 12, sm: 4, lg: 3 }}>
+        <Grid.Col span={{ base: 12, md: 3 }}>
           <WeightSliders
             weights={weights}
             available={criteriaOf(runs.map(({ run }) => run))}
             onChange={onWeights}
           />
         </Grid.Col>
-        <Grid.Col span={{ base: 12, sm: 8, lg: 9 }}>
+        <Grid.Col span={{ base: 12, md: 9 }}>
           <Section
             title="Ranking"
             description="By point values: runs whose scores lie close together may not truly differ."

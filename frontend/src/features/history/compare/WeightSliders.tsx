@@ -1,4 +1,4 @@
-import { Box, CloseButton, Group, Select, Slider, Text } from "@mantine/core";
+import { Box, CloseButton, Group, Select, SimpleGrid, Slider, Text } from "@mantine/core";
 import { Plus } from "lucide-react";
 
 import { useGlossary } from "@/api/glossary";
@@ -22,33 +22,35 @@ export function WeightSliders({ weights, available, onChange }: Props) {
     glossary.term(id)?.kind === "notion" || id === "consistency" ? "Fairness" : "Utility";
   return (
     <Section title="Weights" description={`From 0 (ignored) to ${HEAVIEST}.`}>
-      {entries.map(([id, weight]) => (
-        <Box key={id}>
-          <Group gap={4} wrap="nowrap" mb={4}>
-            <Text component="div" size="sm" fw={500} flex={1}>
-              <TermLabel id={id} />
-            </Text>
-            <Text size="sm" fw={650}>
-              {weight}
-            </Text>
-            <CloseButton
-              size="sm"
-              aria-label={`Remove ${glossary.title(id)}`}
-              disabled={entries.length === 1}
-              onClick={() =>
-                onChange(Object.fromEntries(entries.filter(([other]) => other !== id)))
-              }
+      <SimpleGrid minColWidth={190}>
+        {entries.map(([id, weight]) => (
+          <Box key={id}>
+            <Group gap={4} wrap="nowrap" mb={4}>
+              <Text component="div" size="sm" fw={500} flex={1}>
+                <TermLabel id={id} />
+              </Text>
+              <Text size="sm" fw={650}>
+                {weight}
+              </Text>
+              <CloseButton
+                size="sm"
+                aria-label={`Remove ${glossary.title(id)}`}
+                disabled={entries.length === 1}
+                onClick={() =>
+                  onChange(Object.fromEntries(entries.filter(([other]) => other !== id)))
+                }
+              />
+            </Group>
+            <Slider
+              thumbLabel={`Weight of ${glossary.title(id)}`}
+              label={null}
+              max={HEAVIEST}
+              value={weight}
+              onChange={(moved) => moved !== weight && onChange({ ...weights, [id]: moved })}
             />
-          </Group>
-          <Slider
-            thumbLabel={`Weight of ${glossary.title(id)}`}
-            label={null}
-            max={HEAVIEST}
-            value={weight}
-            onChange={(moved) => moved !== weight && onChange({ ...weights, [id]: moved })}
-          />
-        </Box>
-      ))}
+          </Box>
+        ))}
+      </SimpleGrid>
       <Select
         aria-label="Add a criterion"
         placeholder="Add a criterion"

@@ -133,7 +133,7 @@ function costFacts({ cost, steps, seconds }: Run): Fact[] {
     `${ratio.toLocaleString("en-US", { maximumSignificantDigits: 2 })}× the baseline's`;
   const distorted = steps.some(({ stage }) => stage === "pre")
     ? "Training data changed"
-    : "Test decisions changed";
+    : "Test results changed";
   return [
     ...(cost.data_distortion === null
       ? []

@@ -15,7 +15,8 @@ export default function UseTab() {
     "import pandas as pd",
     "",
     `pipeline = forsetiml.load_pipeline("run-${run.id}.pkl")`,
-    'decided = pipeline.predict(pd.read_csv("new.csv"))',
+    'rows = pd.read_csv("new.csv", dtype=str, keep_default_na=False)  # as the file spells them',
+    "decided = pipeline.predict(rows)",
   ];
   return (
     <Stack>
