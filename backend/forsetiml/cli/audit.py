@@ -1,6 +1,7 @@
 """`forsetiml audit`"""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Exit, Option
@@ -13,20 +14,17 @@ from forsetiml.errors import InputError
 if TYPE_CHECKING:
     from forsetiml.auditing.result import Audit
 
-_PRINTED_APART = ("cutoffs", "predictive_values", "confusion")
-"""Tables that are left to the report, to keep the terminal readable."""
+_LEFT_TO_THE_REPORT = ("cutoffs", "predictive_values", "confusion")
+"""Tables that would crowd the terminal."""
 
 
-def _audited(text: str, metavar: str | None = None) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Existing decisions")
+def _option(panel: str, text: str, metavar: str | None = None) -> Any:
+    return Option(help=text, metavar=metavar, rich_help_panel=panel)
 
 
-def _judging(text: str, metavar: str | None = None) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Verdicts")
-
-
-def _impact(text: str, metavar: str | None = None) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Adverse impact (Local Law 144)")
+_audited = partial(_option, "Existing decisions")
+_judging = partial(_option, "Verdicts")
+_impact = partial(_option, "Adverse impact (Local Law 144)")
 
 
 @dataclass(frozen=True)
@@ -124,7 +122,7 @@ def _print_audit(result: "Audit") -> None:
     findings = [[VERDICTS.get(each.level, "Note"), each.text] for each in result.findings]
     print_table("Findings", ["Verdict", "Finding"], findings)
     for name, table in audit_tables(result).items():
-        if name in _PRINTED_APART:
+        if name in _LEFT_TO_THE_REPORT:
             continue
         # Beside a single column of numbers there is room for the interval on the same line.
         gap = " " if len(table.columns) == 2 else "\n"
