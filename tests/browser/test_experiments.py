@@ -9,8 +9,6 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-import forsetiml
-
 MARKUP = "<img src=x onerror=alert(1)>"
 LONG_GROUP = "Applicants whose self-described background did not fit any of the listed categories"
 LONG_COLUMN = "months_since_the_most_recent_delinquency_on_any_revolving_or_installment_account"
@@ -155,5 +153,5 @@ def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(
         page.get_by_role("link", name="Download the pipeline").click()
     assert pipeline.value.suggested_filename == f"run-{run['id']}.pkl"
     new_rows = pd.read_csv(io.StringIO(header + rows), dtype=str, keep_default_na=False)
-    decided_in_python = forsetiml.load_pipeline(pipeline.value.path()).predict(new_rows)
+    decided_in_python = pd.read_pickle(pipeline.value.path()).predict(new_rows)
     assert list(decided_in_python["decision"]) == ["yes", "no"]

@@ -20,7 +20,10 @@ export function AssessmentDetails({
 }) {
   return (
     <Stack>
-      <Section title="Groups" description="How each group fares. Ranges are 95% intervals.">
+      <Section
+        title="Groups"
+        description={`How each group fares. Ranges are 95% intervals.${before ? " The table holds the rates after mitigation." : ""}`}
+      >
         <GroupRatesChart assessment={assessment} before={before} />
         <GroupRatesTable assessment={assessment} />
       </Section>

@@ -11,10 +11,9 @@ import { ScoreFile } from "./ScoreFile";
 export default function UseTab() {
   const { run } = useCurrentRun();
   const example = [
-    "import forsetiml",
     "import pandas as pd",
     "",
-    `pipeline = forsetiml.load_pipeline("run-${run.id}.pkl")`,
+    `pipeline = pd.read_pickle("run-${run.id}.pkl")`,
     'rows = pd.read_csv("new.csv", dtype=str, keep_default_na=False)  # as the file spells them',
     "decided = pipeline.predict(rows)",
   ];
@@ -25,7 +24,7 @@ export default function UseTab() {
       <ScoreFile run={run} />
       <Section
         title="Take it with you"
-        description="The fitted pipeline holds the encoding, the mitigation and the model. It is a Python pickle: load only one that you trust."
+        description="The fitted pipeline holds the encoding, the mitigation and the model. It is a Python pickle that needs ForsetiML installed: load only one that you trust."
         actions={
           <Button
             component="a"
