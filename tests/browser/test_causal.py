@@ -2,13 +2,13 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.causal.worlds import WORLDS
+from tests.causal.worlds import World
 
 ROLES = {"target": "y", "favorable": ["1"], "sensitive": ["group"], "unprivileged": "u"}
 
 
 def test_editing_the_graph_changes_the_failing_paths(page, api, refusals, screenshot, check_page):
-    frame = WORLDS["confounder"].draw(2_500, 0).drop(columns="job")
+    frame = World(binary=True, direct=-1.5).draw(1_200, 0).drop(columns="job")
     frame["title"] = frame.group.where(frame.pop("noise") > 0.5, "none")
     dataset = api.upload("causal.csv", frame.to_csv(index=False).encode(), ROLES)
     page.goto(f"/data/{dataset['id']}/causal")
@@ -24,7 +24,7 @@ def test_editing_the_graph_changes_the_failing_paths(page, api, refusals, screen
     page.get_by_role("button", name="Redo without title").click()
     expect(page.get_by_text("You left it out.")).to_be_visible()
     expect(page.get_by_role("figure", name="What makes up the gap")).to_be_visible()
-    expect(page.get_by_text("Not defined")).to_have_count(0)
+    expect(page.get_by_text("runs both directly and through other columns")).to_be_visible()
 
     choose("Proxies", "hours")
     proxy_paths = page.get_by_role("group", name="Paths and proxies")

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
+from pydantic import ValidationError
 
 from forsetiml.causal.analysis import CausalAnalysis, analyze
 from forsetiml.causal.spec import CausalConstraints, CausalSpec
+from forsetiml.errors import input_error_from
 from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.keywords import roles_from_keywords
 from forsetiml.tables.preparation import prepare
@@ -36,19 +38,22 @@ def causal_analysis(
     Other keywords are fields of `Roles`, such as `favorable`, `static` and `unprivileged`.
     """
     given = roles_from_keywords(target=target, sensitive=sensitive, **roles)
-    spec = CausalSpec(
-        constraints=CausalConstraints(
-            forbidden=[{"source": source, "target": end} for source, end in forbidden],
-            required=[{"source": source, "target": end} for source, end in required],
-            tiers=[_listed(tier) for tier in tiers],
-            omitted=_listed(omitted),
-        ),
-        proxies=_listed(proxies),
-        resolving=_listed(resolving),
-        effort=effort,
-        threshold=threshold,
-        seed=seed,
-    )
+    try:
+        spec = CausalSpec(
+            constraints=CausalConstraints(
+                forbidden=[{"source": source, "target": end} for source, end in forbidden],
+                required=[{"source": source, "target": end} for source, end in required],
+                tiers=[_listed(tier) for tier in tiers],
+                omitted=_listed(omitted),
+            ),
+            proxies=_listed(proxies),
+            resolving=_listed(resolving),
+            effort=effort,
+            threshold=threshold,
+            seed=seed,
+        )
+    except ValidationError as error:
+        raise input_error_from(error) from None
     return analyze(prepare(table_from_frame(frame), given), spec)
 
 
