@@ -13,6 +13,7 @@ from forsetiml.api import (
     glossary,
     graph,
     history,
+    individual,
     jobs,
     mitigation,
     reports,
@@ -34,6 +35,7 @@ BLUEPRINTS = (
     mitigation.api,
     experiments.api,
     runs.api,
+    individual.api,
     history.api,
     jobs.api,
 )

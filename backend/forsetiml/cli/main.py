@@ -13,6 +13,7 @@ from forsetiml.cli import (
     history,
     predict,
     recommend,
+    recourse,
     report,
     serve,
 )
@@ -27,6 +28,7 @@ COMMANDS = (
     causal.causal,
     experiment.experiment,
     predict.predict,
+    recourse.recourse,
     history.history,
     report.report,
 )

@@ -21,7 +21,7 @@ from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.results import AppliedStep, Cost, Flag, Residual, Run
 from forsetiml.experiments.spec import ExperimentSpec, MitigationStep, RunSpec
 from forsetiml.experiments.split import Split
-from forsetiml.individual.consistency import consistency
+from forsetiml.individual.stability import individual_metrics
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.utility import confusion, utility
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
@@ -99,8 +99,14 @@ def judge(
     predictions = Predictions.of(decider, test)
     observed = test.observe(predictions.decisions, predictions.scores)
     assessment = assess(observed, split.pair, spec.experiment.tolerances, seed)
-    neutral_features = test.features.drop(columns=roles.sensitive, errors="ignore")
-    individual = {"consistency": consistency(neutral_features, predictions.decisions, seed=seed)}
+    individual = individual_metrics(
+        decider,
+        decider.rows(test.features, test.groups),
+        predictions.decisions,
+        predictions.scores,
+        sensitive=roles.sensitive,
+        seed=seed,
+    )
     usefulness = utility(observed, seed)
     steps = _applied_steps(spec, decider)
     model_bytes = len(pickle.dumps(decider))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from forsetiml.jobs.tasks import TaskKind
-from forsetiml.workbench import audits, causal_tasks, experiments, predictions
+from forsetiml.workbench import audits, causal_tasks, experiments, individuals_tasks, predictions
 
 TASK_KINDS: list[TaskKind[Any, Any]] = [
     audits.AUDIT,
@@ -11,4 +11,9 @@ TASK_KINDS: list[TaskKind[Any, Any]] = [
     predictions.PREDICT,
     causal_tasks.DISCOVER,
     causal_tasks.MEASURE,
+    individuals_tasks.MAP,
+    individuals_tasks.METRICS,
+    individuals_tasks.FLIPS,
+    individuals_tasks.GROUP_RECOURSE,
+    individuals_tasks.FILE_RECOURSE,
 ]

@@ -1,0 +1,97 @@
+"""`forsetiml recourse`"""
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from forsetiml.cli.options import AsJson, Names, TableFile, key_values
+from forsetiml.cli.output import print_json, print_table, say, warn
+from forsetiml.cli.session import follow, open_workbench
+from forsetiml.errors import InputError
+
+if TYPE_CHECKING:
+    from forsetiml.workbench.individuals_tasks import FileRecourse
+
+
+def recourse(
+    run_id: Annotated[str, Argument(help="A run's id, as `history` lists it.")],
+    source: TableFile,
+    mutable: Annotated[list[str], Option(help="A column that may change.", metavar="COL")],
+    only_up: Annotated[
+        Names, Option(help="A mutable number that only rises.", metavar="COL")
+    ] = None,
+    only_down: Annotated[Names, Option(help="One that only falls.", metavar="COL")] = None,
+    bounds: Annotated[
+        Names, Option(help="Limits on a new number; one may be blank.", metavar="COL=LOW,HIGH")
+    ] = None,
+    allow: Annotated[
+        Names, Option(help="A category that may be taken up; by default all.", metavar="COL=VALUE")
+    ] = None,
+    at_least: Annotated[float | None, Option(help="Regression: the least wanted value.")] = None,
+    at_most: Annotated[float | None, Option(help="Regression: the most wanted value.")] = None,
+    seconds: Annotated[float, Option(help="The time budget of each row.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Find small changes that would get a file's rejected rows the favorable decision."""
+    from forsetiml.individual.recourse.spec import RecourseSpec
+    from forsetiml.workbench.individuals_jobs import file_recourse
+
+    columns = _mutable_columns(mutable, only_up or [], only_down or [], bounds, allow or [])
+    spec = RecourseSpec(mutable=columns, at_least=at_least, at_most=at_most, seconds=seconds)
+    with open_workbench() as bench:
+        data, options = source.file.read_bytes(), source.read_options()
+        found = file_recourse(bench, run_id, data, options, spec, partial(follow, bench))
+    for note in [*found.notes, *([found.refit.message] if found.refit else [])]:
+        warn(note)
+    if hurried := sum(row.cut_short for row in found.rows):
+        warn(f"The time budget cut {hurried:,} searches short. Raise --seconds to finish them.")
+    if as_json:
+        print_json(found)
+    else:
+        _print(found)
+
+
+def _mutable_columns(
+    names: list[str], rising: list[str], falling: list[str], bounds: Names, allowed: list[str]
+) -> list[dict[str, Any]]:
+    columns: dict[str, dict[str, Any]] = {name: {"column": name} for name in names}
+
+    def limits(name: str, option: str) -> dict[str, Any]:
+        if name not in columns:
+            raise InputError(f"{option} names {name!r}, which no --mutable does.")
+        return columns[name]
+
+    if both := set(rising) & set(falling):
+        raise InputError(f"{min(both)!r} cannot both only rise and only fall.")
+    for direction, listed in (("up", rising), ("down", falling)):
+        for name in listed:
+            limits(name, f"--only-{direction}")["direction"] = direction
+    for name, text in key_values(bounds, "--bounds").items():
+        try:
+            low, high = (float(end) if end.strip() else None for end in text.split(","))
+        except ValueError:
+            raise InputError("--bounds takes a column and two ends, such as hours=20,50.") from None
+        limits(name, "--bounds").update(low=low, high=high)
+    for pair in allowed:
+        # A category such as <=50K holds an equals sign more often than a column's name does.
+        name, _, category = pair.partition("=")
+        limits(name, "--allow").setdefault("categories", []).append(category)
+    return list(columns.values())
+
+
+def _print(found: "FileRecourse") -> None:
+    lines = []
+    for row in found.rows:
+        for option in row.options:
+            changes = "; ".join(f"{name} → {value}" for name, value in option.changes.items())
+            lines.append([str(row.row), changes, f"{option.effort:.2f}", f"{option.score:.4f}"])
+        if not row.options:
+            lines.append([str(row.row), "None found" + " in time" * row.cut_short, "", ""])
+    if lines:
+        print_table("Recourse (rows count from 0)", ["Row", "Changes", "Effort", "Score"], lines)
+    helped = sum(bool(row.options) for row in found.rows)
+    say(
+        f"{len(found.rows):,} of {found.read:,} rows lack the wanted result. "
+        f"An option was found for {helped:,} of them."
+    )

@@ -1,0 +1,164 @@
+"""A fitted pipeline with the rows that it was trained and judged on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.individual.distances import Points, Space
+from forsetiml.individual.variants import ALL_DRAWS, Variants
+from forsetiml.metrics.assessment import GroupPair
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.method import Method
+from forsetiml.mitigation.postprocessing.base import scores_and_decisions
+from forsetiml.mitigation.rows import Rows
+from forsetiml.schema import Floats, Ints, Result
+from forsetiml.tables.frames import table_from_frame
+from forsetiml.tables.new_rows import RowReader
+from forsetiml.tables.problem import Problem
+from forsetiml.tables.table import ReadOptions, Table
+
+Value = int | float | str | None
+
+
+class Pipeline(Protocol):
+    @property
+    def reader(self) -> RowReader: ...
+
+    @property
+    def decider(self) -> Decider: ...
+
+    def predict(self, rows: Table) -> pd.DataFrame: ...
+
+
+class RowResult(Result):
+    score: float
+    """For regression, the prediction."""
+    favorable: bool | None
+    """None for regression, and where only a batch can be decided."""
+    chance: float | None = None
+    """For one row under a randomized method, the share of draws that are favorable."""
+
+
+class Person(Result):
+    row: int
+    """Where the row stands in the table, counted from 0."""
+    group: str
+    cells: dict[str, str | None]
+    """As the file spells them."""
+    result: RowResult
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """`train` and `test` count the problem's rows; `decisions` and `scores` line up with `test`."""
+
+    table: Table
+    problem: Problem
+    pair: GroupPair
+    pipeline: Pipeline
+    train: Ints
+    test: Ints
+    decisions: Floats
+    scores: Floats
+    seed: int
+
+    @property
+    def decider(self) -> Decider:
+        return self.pipeline.decider
+
+    @property
+    def classifies(self) -> bool:
+        return self.problem.roles.problem == "classification"
+
+    @property
+    def sees_group(self) -> bool:
+        read = set(self.problem.feature_names) & set(self.problem.roles.sensitive)
+        return bool(read) or self.decider.needs_group_at_decision
+
+    @property
+    def batch_note(self) -> str | None:
+        """Why one row has no decision, where it has none."""
+        if isinstance(self.decider, Method) and self.decider.traits.decides_batch:
+            return (
+                f"{self.decider.title} decides a whole batch at once, so a row has a score but "
+                "no decision of its own: that depends on who else is in the batch."
+            )
+        return None
+
+    @cached_property
+    def neutral(self) -> pd.DataFrame:
+        """The features that make rows alike: all but the sensitive columns."""
+        return self.problem.features.drop(columns=self.problem.roles.sensitive, errors="ignore")
+
+    @cached_property
+    def space(self) -> Space:
+        return Space.fit(self.neutral.iloc[self.test])
+
+    @cached_property
+    def test_points(self) -> Points:
+        return self.space.points(self.neutral.iloc[self.test])
+
+    def locate(self, row: int) -> Ints:
+        """A table row's place in the problem, as an array of one."""
+        count = self.problem.account.read
+        if not 0 <= row < count:
+            raise InputError(f"There is no such row: the file has {count:,}.", "row")
+        found = np.flatnonzero(self.problem.positions == row)
+        if not found.size:
+            reasons = " or ".join(self.problem.account.dropped)
+            raise InputError(f"The experiment left this row out, since it has {reasons}.", "row")
+        return found
+
+    def rows(self, places: Ints) -> Rows:
+        return self.decider.rows(self.problem.features.iloc[places], self.problem.groups[places])
+
+    def decide_alone(self, row: Rows) -> RowResult:
+        if self.batch_note or not self.classifies:
+            return RowResult(score=self.decider.score_rows(row)[0], favorable=None)
+        scores, decisions = scores_and_decisions(self.decider, row)
+        chance = None
+        if self.decider.randomizes:
+            variants, owners = Variants(self.decider, row), np.zeros(len(ALL_DRAWS), np.int64)
+            redrawn = variants.of(owners, variants.values[owners], ALL_DRAWS)
+            chance = self.decider.decide_rows(redrawn).mean()
+        return RowResult(score=scores[0], favorable=decisions[0] == 1, chance=chance)
+
+    def person(self, place: int, result: RowResult) -> Person:
+        row = int(self.problem.positions[place])
+        group = str(self.problem.groups[place])
+        return Person(row=row, group=group, cells=values_of(self.table.cells, row), result=result)
+
+    def tested_person(self, index: int) -> Person:
+        """With the decision that the run's figures count."""
+        favorable = self.decisions[index] == 1 if self.classifies else None
+        result = RowResult(score=self.scores[index], favorable=favorable)
+        return self.person(self.test[index], result)
+
+
+def plain(value: object) -> Value:
+    """A cell for JSON, where a whole number has no decimals."""
+    if not isinstance(value, float):
+        return str(value)
+    return None if np.isnan(value) else int(value) if value.is_integer() else float(value)
+
+
+def values_of(frame: pd.DataFrame, row: int) -> dict[str, Value]:
+    return {str(name): plain(column.iloc[row]) for name, column in frame.items()}
+
+
+def as_new_rows(frame: pd.DataFrame, changes: list[Mapping[str, Value]]) -> Table:
+    """Typed rows, each with its changes, written out and read again as a new file would be."""
+    columns = {}
+    for name in frame.columns:
+        values = [
+            changed.get(name, value) for changed, value in zip(changes, frame[name], strict=True)
+        ]
+        columns[name] = pd.Series(values, dtype=float if frame[name].dtype == float else object)
+    texts = [name for name in frame.columns if frame[name].dtype != float]
+    options = ReadOptions(column_kinds=dict.fromkeys(texts, "categorical"))
+    return table_from_frame(pd.DataFrame(columns), options)

@@ -1,0 +1,80 @@
+"""One row as it is, and with some of its values edited."""
+
+import numpy as np
+
+from forsetiml.errors import InputError
+from forsetiml.individual.cohort import Cohort, Person, RowResult, Value, as_new_rows, values_of
+from forsetiml.individual.drivers import Drivers, find_drivers
+from forsetiml.schema import Ints, Result, Spec
+from forsetiml.tables.spelling import quote, require
+
+_NEIGHBORS = 5
+
+
+class Neighbor(Person):
+    distance: float
+
+
+class Inspection(Person):
+    tested: bool
+    """False for a row that the model was trained on."""
+    values: dict[str, Value]
+    """The columns that can be edited, typed."""
+    drivers: Drivers
+    neighbors: list[Neighbor]
+    """The nearest test rows by Gower distance, without regard to the sensitive columns."""
+
+
+class RowEdit(Spec):
+    changes: dict[str, float | str | None]
+
+
+class EditedRow(Result):
+    result: RowResult
+    group: str
+    unseen: list[str]
+    """The columns whose category no training row had, and which count as missing."""
+
+
+def inspect_row(cohort: Cohort, row: int) -> Inspection:
+    place = cohort.locate(row)
+    prepared, tested = cohort.rows(place), np.flatnonzero(cohort.test == place[0])
+    person = cohort.person(place[0], cohort.decide_alone(prepared))
+    if cohort.batch_note and tested.size:
+        person = cohort.tested_person(tested[0])
+    return Inspection(
+        **dict(person),
+        tested=bool(tested.size),
+        values=values_of(cohort.problem.columns, place[0]),
+        drivers=find_drivers(cohort, prepared),
+        neighbors=_neighbors(cohort, place),
+    )
+
+
+def _neighbors(cohort: Cohort, place: Ints) -> list[Neighbor]:
+    point = cohort.space.points(cohort.neutral.iloc[place])
+    distances = cohort.space.between(point, cohort.test_points)[0]
+    order = np.lexsort((cohort.test, distances))
+    return [
+        Neighbor(**dict(cohort.tested_person(index)), distance=distances[index])
+        for index in order[cohort.test[order] != place[0]][:_NEIGHBORS]
+    ]
+
+
+def edit_row(cohort: Cohort, row: int, edit: RowEdit) -> EditedRow:
+    """The row keeps its draw, so that only the edit can move the result."""
+    place, columns = cohort.locate(row), cohort.problem.columns
+    changes: dict[str, Value] = {}
+    for wanted, value in edit.changes.items():
+        name = require(wanted, list(columns.columns), "input column", "changes")
+        if columns[name].dtype == float and isinstance(value, str):
+            raise InputError(f"{quote(name)} takes a number, not {quote(value)}.", "changes")
+        changes[name] = value
+    edited, reader = as_new_rows(columns.iloc[place], [changes]), cohort.pipeline.reader
+    features, groups = reader.features(edited), reader.groups(edited)
+    prepared = cohort.decider.rows(features, groups, cohort.rows(place).draws)
+    return EditedRow(
+        result=cohort.decide_alone(prepared),
+        group=str(groups[0]),
+        unseen=list(cohort.decider.schema_.count_unseen(features)),
+    )

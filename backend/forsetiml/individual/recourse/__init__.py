@@ -1,0 +1,1 @@
+"""Small changes that turn a rejection into the favorable decision."""

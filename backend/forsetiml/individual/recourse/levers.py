@@ -1,0 +1,168 @@
+"""The values that each mutable column may take."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.causal.layout import lay_out
+from forsetiml.errors import InputError
+from forsetiml.individual.cohort import Cohort
+from forsetiml.individual.columns import use_of
+from forsetiml.individual.recourse.spec import Direction, MutableColumn
+from forsetiml.individual.variants import as_matrix
+from forsetiml.schema import Floats
+from forsetiml.tables.numerals import spell_number
+from forsetiml.tables.spelling import is_marker, quote, require
+
+_FEW_VALUES = 12
+_MOST_STEPS = 100_000
+_TRIED_WHOLE = 30
+_SPREAD = np.linspace(0, 1, 11)
+_NEARBY_DEVIATIONS = np.outer([-1, 1], [0.05, 0.2, 0.5, 1]).ravel()
+_MOST_CATEGORIES = 1000
+_WHY_NOT = {
+    "sensitive": "it is sensitive",
+    "static": "it is static",
+    "unused": "the model does not read it",
+}
+
+
+@dataclass(frozen=True)
+class Lever:
+    column: int
+    """Its place among the model's features."""
+    ladder: Floats
+    """Every allowed number, or category code, ascending."""
+    deviation: float | None
+    """None for categories."""
+    direction: Direction
+    landmarks: Floats
+    """Numbers spread over the range and over the rows, to try first."""
+    twins: dict[int, Floats] = field(default_factory=dict)
+    """The columns that repeat this one, each with its value at every step of the ladder."""
+
+    def reachable(self, value: float) -> Floats:
+        """A blank number has no direction and no effort, so it stays."""
+        if np.isnan(value):
+            return self.ladder[:0]
+        start = self.ladder.searchsorted(value, "right") if self.direction == "up" else 0
+        end = self.ladder.searchsorted(value) if self.direction == "down" else None
+        return self.ladder[start:end]
+
+    def first_moves(self, value: float) -> Floats:
+        steps = self.reachable(value)
+        if self.deviation and len(steps) > _TRIED_WHOLE:
+            wanted = np.append(self.landmarks, value + self.deviation * _NEARBY_DEVIATIONS)
+            steps = steps[np.unique(steps.searchsorted(wanted).clip(max=len(steps) - 1))]
+        return np.asarray(steps[steps != value])
+
+    def between(self, value: float, goal: float) -> Floats:
+        """The steps from `value` toward `goal`, without either."""
+        low, high = sorted((value, goal))
+        steps = self.ladder[self.ladder.searchsorted(low, "right") : self.ladder.searchsorted(high)]
+        return steps if value < goal else steps[::-1]
+
+
+def build_levers(
+    cohort: Cohort, mutable: list[MutableColumn], static: Collection[str]
+) -> tuple[list[Lever], list[str]]:
+    """The levers in the order of the features, and notes on columns that repeat others."""
+    train = cohort.decider.schema_.conform(cohort.problem.features.iloc[cohort.train])
+    levers: dict[str, Lever] = {}
+    for wanted in mutable:
+        name = require(wanted.column, list(cohort.table.cells.columns), "column", "mutable")
+        if reason := _WHY_NOT.get(use_of(cohort, name, static)):
+            raise InputError(f"{quote(name)} cannot be changed: {reason}.", "mutable")
+        if name in levers:
+            raise InputError(f"{quote(name)} is listed twice.", "mutable")
+        build = _number_lever if train[name].dtype == float else _category_lever
+        levers[name] = build(list(train.columns).index(name), train[name].dropna(), wanted)
+
+    notes = []
+    for twin, name in lay_out(cohort.problem).twins.items():
+        if twin in levers and name in levers:
+            levers[name] = _joined(levers[name], levers.pop(twin), as_matrix(train[[name, twin]]))
+        elif twin in levers or name in levers:
+            moving, staying = (twin, name) if twin in levers else (name, twin)
+            notes.append(
+                f"{quote(moving)} repeats {quote(staying)}, which may not change. An option that "
+                "changes only one of them describes nobody who could exist."
+            )
+    return sorted(levers.values(), key=lambda lever: lever.column), notes
+
+
+def _number_lever(column: int, known: pd.Series, wanted: MutableColumn) -> Lever:
+    name = quote(str(known.name))
+    if wanted.categories:
+        raise InputError(f"{name} holds numbers, not categories.", "mutable")
+    seen = np.unique(known)
+    ladder = seen if len(seen) <= _FEW_VALUES else _possible_numbers(seen)
+    low = -np.inf if wanted.low is None else wanted.low
+    high = np.inf if wanted.high is None else wanted.high
+    ladder = ladder[(ladder >= low) & (ladder <= high)]
+    if not ladder.size:
+        ends = " to ".join(map(spell_number, seen[[0, -1]])) if seen.size else "nothing"
+        raise InputError(
+            f"No value of {name} lies within its bounds: the training rows have {ends}.", "mutable"
+        )
+    spread = [np.quantile(values, _SPREAD) for values in (ladder[[0, -1]], seen)]
+    deviation = float(known.std(ddof=0)) or 1.0
+    return Lever(column, ladder, deviation, wanted.direction, np.concatenate(spread))
+
+
+def _possible_numbers(seen: Floats) -> Floats:
+    """The observed range, in steps of the last digit that the column uses."""
+    low, high = seen[0], seen[-1]
+    finest = int(np.floor(np.log10(_MOST_STEPS / (high - low))))
+    fitting = (d for d in range(finest - 5, finest + 1) if np.array_equal(seen.round(d), seen))
+    digits = next(fitting, finest)
+    counts = np.arange(np.floor(low * 10.0**digits), np.ceil(high * 10.0**digits) + 1)
+    steps = (counts / 10.0**digits).round(digits)
+    if not np.array_equal(seen.round(digits), seen):
+        # One outlier can stretch the range until these steps pass over all the other rows.
+        typical = np.quantile(seen, np.linspace(0, 1, 1000), method="nearest")
+        steps = np.union1d(steps, [float(f"{value:.3g}") for value in typical])
+    return np.asarray(steps[(steps >= low) & (steps <= high)])
+
+
+def _category_lever(column: int, known: pd.Series, wanted: MutableColumn) -> Lever:
+    name, categories = quote(str(known.name)), known.cat.categories
+    if wanted.direction != "any" or wanted.low is not None or wanted.high is not None:
+        raise InputError(f"{name} holds categories, which have no direction or bounds.", "mutable")
+    if wanted.categories:
+        what = f"category of {name} named"
+        allowed = [require(text, list(categories), what, "mutable") for text in wanted.categories]
+    else:
+        # Learners read a category of one row as missing, and `?` is nothing to become.
+        counts = known.value_counts()
+        allowed = list(counts.index[counts > 1][:_MOST_CATEGORIES])
+        allowed = list(categories[categories.isin(allowed) & ~is_marker(categories)])
+    ladder = np.flatnonzero(categories.isin(allowed)).astype(np.float64)
+    return Lever(column, ladder, None, "any", ladder)
+
+
+def _joined(lever: Lever, twin: Lever, pairs: Floats) -> Lever:
+    """The two move as one, between the pairs of values that rows have and that both allow."""
+    pairs = np.unique(pairs[~np.isnan(pairs).any(axis=1)], axis=0)
+    for values, side in zip(pairs.T.copy(), (lever, twin), strict=True):
+        if side.deviation:
+            ends = side.ladder[[0, -1]]
+            pairs[(values < ends[0]) | (values > ends[1])] = np.nan
+        else:
+            pairs[~np.isin(values, side.ladder)] = np.nan
+    pairs = pairs[~np.isnan(pairs).any(axis=1)]
+    direction = lever.direction
+    if twin.direction != "any" and len(pairs) > 1:
+        slopes = np.sign(np.diff(pairs[:, 1])) * (1 if twin.direction == "up" else -1)
+        direction = "up" if slopes[0] > 0 else "down"
+        if np.ptp(slopes) or lever.direction not in ("any", direction) or not lever.deviation:
+            raise InputError(
+                "Two columns that repeat each other have directions that cannot both hold.",
+                "mutable",
+            )
+    kept = lever.ladder.searchsorted(pairs[:, 0])
+    twins = {column: values[kept] for column, values in lever.twins.items()}
+    twins[twin.column] = pairs[:, 1]
+    return replace(lever, ladder=pairs[:, 0], direction=direction, twins=twins)

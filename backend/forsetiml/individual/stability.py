@@ -1,0 +1,102 @@
+"""How far and how steeply a score moves around a row. Both are means over sampled rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.individual.chunks import in_chunks
+from forsetiml.individual.consistency import consistency
+from forsetiml.individual.distances import Distance, Space
+from forsetiml.individual.sampling import sample_rows
+from forsetiml.individual.variants import Variants
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.samples import NON_NEGATIVE, Means
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.rows import Rows
+from forsetiml.schema import Floats, Ints
+
+SAME_PLACE = 1e-9
+"""A distance that only rounding keeps from being zero."""
+_SMALL_SHARE_OF_RANGE = 0.05
+_SMALL_SHARE_OF_DEVIATION = 0.25
+_STRIDES = np.array([1, -1, 0.5, -0.5])
+_MOVED_CELLS = 4000
+_COMPARED_PAIRS = 10_000_000
+_NEIGHBORS = 5
+
+
+def individual_metrics(
+    decider: Decider,
+    rows: Rows,
+    decisions: Floats,
+    scores: Floats,
+    *,
+    sensitive: Sequence[str],
+    distance: Distance = "gower",
+    seed: int = 0,
+) -> dict[str, Estimate]:
+    neutral = rows.features.drop(columns=list(sensitive), errors="ignore")
+    space, variants = Space.fit(neutral, distance), Variants(decider, rows)
+    order = sample_rows(rows.features, scores, len(rows), seed)
+    return {
+        "consistency": consistency(neutral, decisions, distance=distance, seed=seed),
+        "sensitivity": _sensitivity(variants, scores, space, order),
+        "local_lipschitz": _local_lipschitz(variants, scores, space, order),
+    }
+
+
+def _sensitivity(variants: Variants, scores: Floats, space: Space, order: Ints) -> Estimate:
+    """Each number is moved alone, and then all of them along the slope that this showed."""
+    if space.centers.empty:
+        return Estimate.undefined("No numeric feature varies, and a new category is no small step.")
+    columns = [variants.names.index(name) for name in space.centers.index]
+    queries = order[: int(np.clip(_MOVED_CELLS // len(columns), 100, 500))]
+    radius = _SMALL_SHARE_OF_RANGE if space.distance == "gower" else _SMALL_SHARE_OF_DEVIATION
+    power = 1 if space.distance in ("gower", "manhattan") else 2
+
+    def to_radius(steps: Floats) -> Floats:
+        lengths = np.linalg.norm(steps @ space.projection, power, axis=-1, keepdims=True)
+        return np.asarray(steps * radius / np.where(lengths > 0, lengths, np.inf))
+
+    def changes(steps: Floats) -> Floats:
+        """Shaped (strides, queries)."""
+        moved = np.tile(variants.values[queries], (len(_STRIDES), 1, 1))
+        moved[:, :, columns] += _STRIDES[:, None, None] * steps
+        found = variants.scores(np.tile(queries, len(_STRIDES)), np.concatenate(moved))
+        return found.reshape(len(_STRIDES), -1) - scores[queries]
+
+    axes = to_radius(np.eye(len(columns)))
+    alone = np.array([changes(step) for step in axes])
+    # Measured in steps along the axes, so that no column's unit upsets the inverse.
+    spans = axes @ space.projection
+    steepest = (alone[:, 0] - alone[:, 1]).T @ np.linalg.pinv(spans @ spans.T) @ axes
+    return _mean(np.abs([*alone, changes(to_radius(steepest))]).max(axis=(0, 1)))
+
+
+def _local_lipschitz(variants: Variants, scores: Floats, space: Space, order: Ints) -> Estimate:
+    """A neighbor keeps its group and takes the query's draw. Equal rows are no neighbors."""
+    features = variants.rows.features
+    repeats = pd.DataFrame(np.column_stack([variants.values, variants.rows.groups])).duplicated()
+    distinct = np.flatnonzero(~repeats)
+    if space.centers.empty and not space.levels:
+        return Estimate.undefined("No feature varies, so no row is more similar than another.")
+    points = space.points(features)
+    queries = order[: int(np.clip(_COMPARED_PAIRS // len(distinct), 100, 1000))]
+    found, last = [], min(_NEIGHBORS, len(distinct)) - 1
+    for start, distances in in_chunks(space, points.take(queries), points.take(distinct)):
+        distances[distances < SAME_PLACE] = np.inf
+        farthest = np.partition(distances, last, axis=1)[:, last, None] + SAME_PLACE
+        query, row = np.nonzero((distances <= farthest) & np.isfinite(distances))
+        found.append((query + start, distinct[row], distances[query, row]))
+    query, row, apart = map(np.concatenate, zip(*found, strict=True))
+    theirs = scores[row]
+    if variants.decider.randomizes:
+        theirs = variants.scores(row, variants.values[row], variants.rows.draws[queries[query]])
+    steepest = np.zeros(len(queries))
+    np.maximum.at(steepest, query, np.abs(theirs - scores[queries[query]]) / apart)
+    return _mean(steepest)
+
+
+def _mean(values: Floats) -> Estimate:
+    return Means.overall(values, NON_NEGATIVE).estimate("There are too few rows.")

@@ -1,0 +1,118 @@
+"""The slow work on a run's single rows."""
+
+from importlib.metadata import version
+
+from pydantic import Field
+
+from forsetiml.experiments.restoring import Refit, RestoredRun
+from forsetiml.experiments.spec import RunSpec
+from forsetiml.individual.cohort import Cohort
+from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals, FlipShares
+from forsetiml.individual.distances import Distance
+from forsetiml.individual.people_map import PeopleMap, draw_map
+from forsetiml.individual.recourse.groups import RecourseComparison, compare_groups
+from forsetiml.individual.recourse.planner import Planner
+from forsetiml.individual.recourse.spec import Recourse, RecourseSpec
+from forsetiml.individual.stability import individual_metrics
+from forsetiml.jobs.tasks import Inputs, Output, TaskKind
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.schema import Result, Spec
+from forsetiml.tables.reader import read_table
+from forsetiml.tables.table import ReadOptions, Table
+from forsetiml.workbench.runs import restore_from
+
+
+class RunTask(Spec):
+    run_id: str
+    run: RunSpec
+    version: str = Field(default_factory=lambda: version("forsetiml"))
+    """Keeps a result of an earlier release from being reused."""
+
+
+class DistanceTask(RunTask):
+    distance: Distance
+
+
+class FlipTask(RunTask):
+    knowledge: CausalKnowledge
+
+
+class GroupRecourseTask(RunTask):
+    recourse: RecourseSpec
+    static: list[str]
+
+
+class FileRecourseTask(RunTask):
+    recourse: RecourseSpec
+    options: ReadOptions
+
+
+class IndividualMetrics(Result):
+    metrics: dict[str, Estimate]
+
+
+class FileRecourse(Recourse):
+    read: int
+    """How many rows the file has."""
+    refit: Refit | None
+
+
+def cohort_of(table: Table, run: RestoredRun, seed: int) -> Cohort:
+    return Cohort(
+        table=table,
+        problem=run.split.problem,
+        pair=run.split.pair,
+        pipeline=run.pipeline,
+        train=run.split.train.rows,
+        test=run.split.test.rows,
+        decisions=run.predictions.decisions,
+        scores=run.predictions.scores,
+        seed=seed,
+    )
+
+
+def _cohort(task: RunTask, inputs: Inputs) -> Cohort:
+    return cohort_of(inputs.table, restore_from(task.run, inputs), task.run.experiment.seed)
+
+
+def _map(task: RunTask, inputs: Inputs) -> Output[PeopleMap]:
+    return Output(draw_map(_cohort(task, inputs)))
+
+
+def _measure(task: DistanceTask, inputs: Inputs) -> Output[IndividualMetrics]:
+    cohort = _cohort(task, inputs)
+    metrics = individual_metrics(
+        cohort.decider,
+        cohort.rows(cohort.test),
+        cohort.decisions,
+        cohort.scores,
+        sensitive=cohort.problem.roles.sensitive,
+        distance=task.distance,
+        seed=cohort.seed,
+    )
+    return Output(IndividualMetrics(metrics=metrics))
+
+
+def _flip(task: FlipTask, inputs: Inputs) -> Output[FlipShares]:
+    return Output(Counterfactuals(_cohort(task, inputs), task.knowledge).flip_shares())
+
+
+def _compare(task: GroupRecourseTask, inputs: Inputs) -> Output[RecourseComparison]:
+    return Output(compare_groups(Planner(_cohort(task, inputs), task.recourse, task.static)))
+
+
+def _help_file(task: FileRecourseTask, inputs: Inputs) -> Output[FileRecourse]:
+    run = restore_from(task.run, inputs)
+    planner = Planner(cohort_of(inputs.table, run, task.run.experiment.seed), task.recourse)
+    stated = task.options.model_dump(exclude_defaults=True, exclude={"column_kinds"})
+    as_in_training = run.pipeline.reader.read_options.model_copy(update=stated)
+    table, _ = read_table(inputs.files["rows"], as_in_training)
+    found = planner.for_table(table)
+    return Output(FileRecourse(**dict(found), read=len(table.cells), refit=run.refit))
+
+
+MAP = TaskKind("map of people", RunTask, _map)
+METRICS = TaskKind("individual metrics", DistanceTask, _measure)
+FLIPS = TaskKind("counterfactuals by group", FlipTask, _flip)
+GROUP_RECOURSE = TaskKind("recourse by group", GroupRecourseTask, _compare)
+FILE_RECOURSE = TaskKind("recourse for a file", FileRecourseTask, _help_file)
