@@ -6,6 +6,7 @@ import { dataRoutes } from "@/features/data-analysis/routes";
 import { glossaryRoutes } from "@/features/glossary/routes";
 import { historyRoutes } from "@/features/history/routes";
 import { knowledgeRoutes } from "@/features/knowledge/routes";
+import { individualsTab } from "@/features/modelling/individual/routes";
 import { modellingRoutes } from "@/features/modelling/routes";
 import { wizardRoutes } from "@/features/modelling/wizard/routes";
 
@@ -14,7 +15,7 @@ import { wizardRoutes } from "@/features/modelling/wizard/routes";
 export const featureRoutes: RouteObject[] = [
   ...dataRoutes([auditTab, causalTab]),
   ...auditRoutes,
-  ...modellingRoutes(),
+  ...modellingRoutes([individualsTab]),
   ...historyRoutes,
   ...wizardRoutes,
   ...knowledgeRoutes,

@@ -116,18 +116,18 @@ terms:
     title: Sensitivity
     paradigm: individual
     problems: *both
-    formula: The largest |f(x′) − f(x)| for x′ within a small distance of x
+    formula: The mean over rows x of the largest |f(x′) − f(x)| found within a small distance of x, where f is the score. By Gower, small is 5% of one number's range
     range: 0 to 1; for regression, in the target's unit
-    meaning: How far a small change in a person's data can move their result.
-    misleads: A search finds only some of the changes, and some of those could not occur in life.
+    meaning: How far a small change in a person's numbers can move their score. Lower is steadier.
+    misleads: A search finds only some of the changes, and some of those could not occur in life. A method that only moves cutoffs leaves it as it was.
     peers: AIF360's sensitivity_score is the true positive rate.
   local_lipschitz:
     title: Local Lipschitz constant
     paradigm: individual
     problems: *both
-    formula: The largest |f(x) − f(x′)| / d(x, x′) over a row's neighbors x′
+    formula: The mean over rows x of the largest |f(x) − f(x′)| / d(x, x′) among the five nearest different rows x′, where f is the score
     range: 0 or more
-    meaning: How steeply the result changes between people who are nearly alike.
+    meaning: How steeply the score changes between people who are nearly alike. Lower is smoother.
     misleads: Two almost equal rows can make it huge, and values under different distances cannot be compared.
   total_effect:
     title: Total effect

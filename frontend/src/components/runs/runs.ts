@@ -26,3 +26,5 @@ export function distinctNames(titles: string[]): string[] {
     return earlier ? `${title} (${earlier + 1})` : title;
   });
 }
+
+export const INDIVIDUAL_METRICS = ["consistency", "sensitivity", "local_lipschitz"];

@@ -3,7 +3,12 @@ import { Link } from "react-router";
 
 import { metricFormat, useGlossary } from "@/api/glossary";
 import { RunBadges } from "@/components/runs/RunBadges";
-import { distinctNames, leadingUtility, type RunSummary } from "@/components/runs/runs";
+import {
+  distinctNames,
+  INDIVIDUAL_METRICS,
+  leadingUtility,
+  type RunSummary,
+} from "@/components/runs/runs";
 import { StepLine } from "@/components/runs/settings";
 import { ScrollTable } from "@/components/ScrollTable";
 import { valueText } from "@/lib/estimate";
@@ -41,6 +46,11 @@ export function EntryRuns({ runs, selected, onSelect }: Props) {
       heading: `${glossary.title(id)} gap`,
       format: formatNumber,
       of: (run: RunSummary) => run.gaps[id],
+    })),
+    ...INDIVIDUAL_METRICS.map((id) => ({
+      heading: glossary.title(id),
+      format: formatNumber,
+      of: (run: RunSummary) => run.metrics[id],
     })),
   ];
   return (

@@ -1,0 +1,123 @@
+import { Autocomplete, Group, MultiSelect, Pagination, Select, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { useState } from "react";
+
+import type { Schemas } from "@/api/client";
+import { useCurrentRun } from "@/api/runs";
+import { NumberField } from "@/components/forms/NumberField";
+import { Section } from "@/components/Section";
+import { Loaded } from "@/components/states";
+import { plural } from "@/lib/format";
+
+import { type Column, type Setup, usePeople } from "../api";
+import { PeopleTable } from "../PeopleTable";
+
+type Filter = Schemas["ValueFilter"];
+
+const PAGE = 10;
+
+export function FilterView({ setup: { columns } }: { setup: Setup }) {
+  const { labels } = useCurrentRun();
+  const [query, setQuery] = useState<Schemas["PeopleQuery"]>({ limit: PAGE });
+  const people = usePeople(useDebouncedValue(query, 200)[0]);
+  const { filters = [], favorable, offset = 0 } = query;
+  const change = (part: Schemas["PeopleQuery"]) => setQuery({ ...query, offset: 0, ...part });
+  return (
+    <Section title="Filter the test rows" description="A row must meet every condition.">
+      <Group align="flex-end">
+        <MultiSelect
+          label="Filter by"
+          placeholder="Choose columns"
+          searchable
+          flex="1 1 18rem"
+          maw={560}
+          data={columns.map(({ name }) => name)}
+          value={filters.map(({ column }) => column)}
+          onChange={(names) =>
+            change({
+              filters: names.map(
+                (column) => filters.find((f) => f.column === column) ?? { column },
+              ),
+            })
+          }
+        />
+        {labels && (
+          <Select
+            label="Decision"
+            allowDeselect={false}
+            data={[
+              { value: "any", label: "Any" },
+              { value: "true", label: labels.favorable },
+              { value: "false", label: labels.unfavorable },
+            ]}
+            value={String(favorable ?? "any")}
+            onChange={(value) => change({ favorable: value === "any" ? null : value === "true" })}
+          />
+        )}
+      </Group>
+      {filters.length > 0 && (
+        <Group align="flex-end">
+          {filters.map((filter) => (
+            <Condition
+              key={filter.column}
+              filter={filter}
+              column={columns.find(({ name }) => name === filter.column) as Column}
+              onChange={(next) =>
+                change({ filters: filters.map((f) => (f === filter ? next : f)) })
+              }
+            />
+          ))}
+        </Group>
+      )}
+      <Loaded query={people}>
+        {({ total, people: page }) => (
+          <>
+            {total > 0 && <PeopleTable label="Matching rows" people={page} columns={columns} />}
+            <Group justify="space-between">
+              <Text size="sm" c="dimmed" role="status">
+                {plural(total, "row matches", "rows match")}
+              </Text>
+              <Pagination
+                size="sm"
+                hideWithOnePage
+                total={Math.ceil(total / PAGE)}
+                value={offset / PAGE + 1}
+                onChange={(number) => change({ offset: (number - 1) * PAGE })}
+                getControlProps={(control) => ({ "aria-label": `${control} matches` })}
+              />
+            </Group>
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+interface ConditionProps {
+  filter: Filter;
+  column: Column;
+  onChange: (filter: Filter) => void;
+}
+
+function Condition({ filter, column, onChange }: ConditionProps) {
+  if (column.kind === "categorical") {
+    return (
+      <Autocomplete
+        label={`${column.name} is`}
+        placeholder="Anything"
+        data={column.categories}
+        value={filter.category ?? ""}
+        onChange={(category) => onChange({ ...filter, category: category || null })}
+      />
+    );
+  }
+  return (["low", "high"] as const).map((end) => (
+    <NumberField
+      key={end}
+      label={`${column.name} ${end === "low" ? "from" : "to"}`}
+      placeholder={String(column[end] ?? "")}
+      value={filter[end] ?? undefined}
+      onChange={(value) => onChange({ ...filter, [end]: value })}
+    />
+  ));
+}

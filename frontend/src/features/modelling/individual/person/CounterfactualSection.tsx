@@ -1,0 +1,94 @@
+import { Group, Paper, Select, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+
+import type { Schemas } from "@/api/client";
+import { Section } from "@/components/Section";
+import { Loaded } from "@/components/states";
+import { formatList, formatSigned } from "@/lib/format";
+
+import { type Inspection, type RowResult, type Setup, useCounterfactual } from "../api";
+import { BLIND, GraphNote } from "../GraphNote";
+import { ChangeList, ResultLine } from "../results";
+
+export function CounterfactualSection({ person, setup }: { person: Inspection; setup: Setup }) {
+  const [chosen, setChosen] = useState<string>();
+  const query = useCounterfactual(person.row, chosen);
+  const others = setup.groups.filter((group) => group !== person.group);
+  return (
+    <Section
+      title="In another group"
+      description={`Would the result differ if this person were in the group ${query.data?.to ?? chosen ?? "compared"}?`}
+      actions={
+        others.length > 1 && (
+          <Select
+            aria-label="Other group"
+            searchable
+            allowDeselect={false}
+            data={others}
+            value={chosen ?? query.data?.to ?? null}
+            onChange={(group) => setChosen(group ?? undefined)}
+          />
+        )
+      }
+    >
+      <Loaded query={query}>
+        {({ actual, alone, carried, reason, held }) => (
+          <>
+            <SimpleGrid cols={{ base: 1, sm: 2 }}>
+              <Side title="Only the group changed" actual={actual} side={alone} person={person}>
+                {!setup.sees_group && BLIND}
+              </Side>
+              <Side title="With its effects carried" actual={actual} side={carried} person={person}>
+                {reason}
+              </Side>
+            </SimpleGrid>
+            <GraphNote setup={setup}>
+              {held.length ? `Held fixed: ${formatList(held)}.` : undefined}
+            </GraphNote>
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+interface SideProps {
+  title: string;
+  actual: RowResult;
+  side: Schemas["ChangedRow"] | null;
+  person: Inspection;
+  children: ReactNode;
+}
+
+function Side({ title, actual, side, person, children }: SideProps) {
+  return (
+    <Paper withBorder p="md" role="group" aria-label={title}>
+      <Stack gap="sm">
+        <Title order={3}>{title}</Title>
+        {side && (
+          <>
+            <Group justify="space-between">
+              <ResultLine result={side.result} large />
+              <Text size="sm" fw={600}>
+                {verdict(actual, side.result)}
+              </Text>
+            </Group>
+            <Group gap="6px 28px">
+              <ChangeList before={person.cells} changes={side.changes} />
+            </Group>
+          </>
+        )}
+        {children && (
+          <Text size="sm" c="dimmed">
+            {children}
+          </Text>
+        )}
+      </Stack>
+    </Paper>
+  );
+}
+
+function verdict(actual: RowResult, changed: RowResult): string {
+  if (actual.favorable === null) return `Changes by ${formatSigned(changed.score - actual.score)}`;
+  return actual.favorable === changed.favorable ? "The decision stays" : "The decision flips";
+}

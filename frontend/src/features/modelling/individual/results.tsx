@@ -1,0 +1,86 @@
+/** How one row's result and values are shown. */
+
+import { Anchor, Badge, Group, Text } from "@mantine/core";
+import { ArrowRight, Check, X } from "lucide-react";
+import { Link } from "react-router";
+
+import { useCurrentRun } from "@/api/runs";
+import { formatNumber, formatPercent } from "@/lib/format";
+
+import { rowName, useRowAddress } from "./address";
+import type { RowResult } from "./api";
+
+type Value = string | number | null | undefined;
+
+/** Never rounded: an option works exactly as it is written. */
+export const spelled = (value: Value) => (value == null ? "(blank)" : String(value));
+
+export function RowLink({ row }: { row: number }) {
+  return (
+    <Anchor component={Link} to={useRowAddress()(row)} inherit style={{ whiteSpace: "nowrap" }}>
+      {rowName(row)}
+    </Anchor>
+  );
+}
+
+export function Decision({ favorable, size }: { favorable: boolean; size?: string }) {
+  const { labels } = useCurrentRun();
+  const Icon = favorable ? Check : X;
+  return (
+    <Badge
+      color={favorable ? "teal" : "orange"}
+      size={size}
+      leftSection={<Icon size={13} aria-label={favorable ? "Favorable" : "Unfavorable"} />}
+      miw="max-content"
+    >
+      {favorable ? labels?.favorable : labels?.unfavorable}
+    </Badge>
+  );
+}
+
+export function ResultLine({ result, large }: { result: RowResult; large?: boolean }) {
+  const { labels } = useCurrentRun();
+  const { favorable, score, chance } = result;
+  return (
+    <div>
+      <Group gap="xs" wrap="nowrap">
+        {favorable !== null && <Decision favorable={favorable} size={large ? "xl" : "md"} />}
+        <Text size={large ? "lg" : "sm"} fw={large ? 650 : 400} style={{ whiteSpace: "nowrap" }}>
+          {large && (
+            <Text span size="sm" c="dimmed">
+              {labels ? "Score " : "Prediction "}
+            </Text>
+          )}
+          {formatNumber(score)}
+        </Text>
+      </Group>
+      {large && chance != null && chance > 0 && chance < 1 && (
+        <Text size="xs" c="dimmed" mt={4}>
+          Decided by a draw: {formatPercent(chance)} of draws are favorable.
+        </Text>
+      )}
+    </div>
+  );
+}
+
+interface ChangeProps {
+  before: Record<string, Value>;
+  changes: Record<string, Value>;
+}
+
+export function ChangeList({ before, changes }: ChangeProps) {
+  return Object.entries(changes).map(([column, value]) => (
+    <div key={column} style={{ overflowWrap: "anywhere" }}>
+      <Text size="xs" c="dimmed">
+        {column}
+      </Text>
+      <Group gap={6}>
+        <Text size="sm">{spelled(before[column])}</Text>
+        <ArrowRight size={14} aria-label="becomes" />
+        <Text size="sm" fw={650}>
+          {spelled(value)}
+        </Text>
+      </Group>
+    </div>
+  ));
+}
