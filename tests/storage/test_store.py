@@ -86,3 +86,24 @@ def test_a_home_of_a_newer_version_is_refused_untouched(home):
     with pytest.raises(UnavailableError, match="newer ForsetiML"):
         Store(Settings())
     assert (home / "forsetiml.db").read_bytes() == before
+
+
+def test_a_deleted_record_is_gone_from_the_disk_while_the_store_is_open(store, home):
+    with store.writing() as session:
+        session.add(record := DatasetRecord(name="Jane Roe", description={}))
+    store.delete(DatasetRecord, record.id)
+    assert [path for path in home.glob("*.db*") if b"Jane Roe" in path.read_bytes()] == []
+
+
+def test_another_database_on_the_same_home_removes_none_of_its_files(store, home, tmp_path):
+    name = add(store, b"personal").files["t"]
+    with closing(Store(Settings(database_url=f"sqlite:///{tmp_path / 'other.db'}"))) as other:
+        other.remove_unused_files()
+    assert store.files.read(name) == b"personal"
+
+
+def test_a_damaged_database_is_named(home):
+    home.mkdir()
+    (home / "forsetiml.db").write_bytes(b"not a database" * 100)
+    with pytest.raises(UnavailableError, match=r"forsetiml\.db cannot be opened"):
+        Store(Settings())

@@ -44,5 +44,5 @@ class FileStore:
 
     def remove_all_but(self, kept: set[str]) -> None:
         for path in self._folder.iterdir():
-            if path.name not in kept:
+            if path.name not in kept and path.is_file():
                 path.unlink()

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from sqlalchemy import URL, select
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from forsetiml.errors import NotFoundError
+from forsetiml.errors import NotFoundError, UnavailableError
 from forsetiml.settings import Settings
-from forsetiml.storage.database import migrate, open_engine
-from forsetiml.storage.files import FileStore
+from forsetiml.storage.database import erase_deleted, migrate, open_engine
+from forsetiml.storage.files import FileStore, content_hash
 from forsetiml.storage.records import FileHashes, HoldsFiles, Record
 
 R = TypeVar("R", bound=Record)
@@ -31,9 +32,12 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         home = settings.home.expanduser()
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        database = home / "forsetiml.db"
+        database, folder = home / "forsetiml.db", "forsetiml-files"
         if settings.database_url:
             self._engine = open_engine(settings.database_url.get_secret_value())
+            # Files that a database does not know are removed, so two must never share a folder.
+            url = self._engine.url
+            folder += f"-{content_hash(f'{url.host}:{url.port}/{url.database}'.encode())[:12]}"
         else:
             # The folder may have existed with wider rights; SQLite's side files copy this mode.
             if not database.exists():
@@ -41,10 +45,13 @@ class Store:
             self._engine = open_engine(URL.create("sqlite", database=str(database)))
         try:
             migrate(self._engine)
-        except BaseException:
+        except BaseException as error:
             self.close()
+            if isinstance(error, DBAPIError):
+                message = f"The database {self._engine.url.database} cannot be opened: {error.orig}"
+                raise UnavailableError(message) from None
             raise
-        self.files = FileStore(home / "forsetiml-files")
+        self.files = FileStore(home / folder)
 
     def reading(self) -> Session:
         return Session(self._engine)
@@ -69,6 +76,7 @@ class Store:
         with self.writing() as session:
             session.delete(find(session, kind, record_id))
         self.remove_unused_files()
+        erase_deleted(self._engine)
 
     def remove_unused_files(self) -> None:
         with self.writing() as session:
