@@ -28,7 +28,7 @@ def wait_until(condition, what):
 
 
 @contextmanager
-def serving(home, **settings):
+def server_process(home, **settings):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
@@ -45,10 +45,16 @@ def serving(home, **settings):
 
     try:
         wait_until(answers, "the server")
-        yield url
+        yield url, process
     finally:
         process.terminate()
         process.wait(PATIENCE_SECONDS)
+
+
+@contextmanager
+def serving(home, **settings):
+    with server_process(home, **settings) as (url, _):
+        yield url
 
 
 class Api:

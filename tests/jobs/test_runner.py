@@ -1,4 +1,5 @@
 import os
+import signal
 import time
 from contextlib import closing
 from pathlib import Path
@@ -7,7 +8,7 @@ import pytest
 
 from forsetiml.jobs.executors import ProcessExecutor, ThreadExecutor
 from forsetiml.jobs.runner import MAX_ATTEMPTS, Runner
-from forsetiml.storage.records import AnalysisRecord
+from forsetiml.storage.records import AnalysisRecord, JobRecord, now
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench.analyses import delete_analysis
 from forsetiml.workbench.datasets import add_dataset
@@ -131,3 +132,21 @@ def test_a_living_owner_keeps_its_job(bench, enqueue, in_thread, trace):
         trace.with_suffix(".go").touch()
         assert wait_for(bench, job.id).state == "done"
     assert actions(trace) == ["hold", "count"]
+
+
+def test_jobs_still_run_after_an_idle_worker_was_killed(bench, enqueue, in_process, trace):
+    wait_for(bench, enqueue(in_process, "count").id)
+    worker = int(trace.read_text().split()[1])
+    os.kill(worker, signal.SIGKILL)
+    until(lambda: not alive(worker))
+    assert wait_for(bench, enqueue(in_process, "count").id).state == "done"
+
+
+def test_a_command_takes_back_the_job_of_a_server_that_is_gone(bench, enqueue, in_thread, trace):
+    job = enqueue(in_thread, "hold")
+    until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
+    with bench.store.writing() as session:
+        record = session.get(JobRecord, job.id)
+        record.lease_owner, record.lease_until = "a server", now()
+    trace.with_suffix(".go").touch()
+    until(lambda: get_job(bench, job.id).state == "done")

@@ -38,14 +38,21 @@ class ProcessExecutor:
     def __init__(self, workers: int) -> None:
         self.capacity = workers
         # A fork after an XGBoost fit hangs.
-        context = multiprocessing.get_context("spawn")
+        self._context = multiprocessing.get_context("spawn")
         # A bare pipe, as a worker that is killed could keep a queue's lock forever.
-        self._receiver, self._sender = context.Pipe(duplex=False)
-        self._pool = ProcessPool(
-            workers, initializer=_start_worker, initargs=[self._sender], context=context
+        self._receiver, self._sender = self._context.Pipe(duplex=False)
+        self._pool = self._new_pool()
+
+    def _new_pool(self) -> ProcessPool:
+        return ProcessPool(
+            self.capacity, initializer=_start_worker, initargs=[self._sender], context=self._context
         )
 
     def submit(self, assignment: Assignment) -> Future[Outcome]:
+        # Pebble gives up for good when an idle worker is killed, as the kernel does for memory.
+        if not self._pool.active:
+            self._stop_pool()
+            self._pool = self._new_pool()
         return self._pool.schedule(_perform_in_worker, args=[assignment])
 
     def reports(self) -> list[Report]:
@@ -55,10 +62,13 @@ class ProcessExecutor:
         return reports
 
     def close(self) -> None:
-        self._pool.stop()
-        self._pool.join()
+        self._stop_pool()
         self._receiver.close()
         self._sender.close()
+
+    def _stop_pool(self) -> None:
+        self._pool.stop()
+        self._pool.join()
 
 
 _sender: Connection

@@ -44,6 +44,7 @@ class Runner:
         self._adopts = adopts
         self._owner = new_id()
         self._flights: dict[str, _Flight] = {}
+        self._enqueued: set[str] = set()
         self._renewed = -_LEASE_RENEWAL_SECONDS
         self._wake = threading.Event()
         self._closing = False
@@ -60,6 +61,8 @@ class Runner:
         add_tasks(job, tasks)
         session.add(job)
         session.flush()
+        if not self._adopts:
+            self._enqueued.add(job.id)
         return job
 
     def take_over(self, job: JobRecord) -> None:
@@ -113,7 +116,8 @@ class Runner:
             for job in session.scalars(select(JobRecord).where(JobRecord.id.in_(unfinished))):
                 if job.lease_owner == self._owner:
                     job.lease_until = now() + LEASE
-                elif self._adopts:
+                # A command takes its job back from a server that adopted it and then stopped.
+                elif self._adopts or job.id in self._enqueued:
                     self.take_over(job)
 
     def _record_progress(self) -> None:
@@ -164,6 +168,9 @@ class Runner:
         )
 
     def _fly(self, job_id: str, assignment: Assignment) -> None:
+        # A task that is cancelled and retried at once can still have its first flight.
+        if earlier := self._flights.get(assignment.task_id):
+            earlier.future.cancel()
         future = self._executor.submit(assignment)
         self._flights[assignment.task_id] = _Flight(job_id, assignment, future)
         future.add_done_callback(lambda _: self._wake.set())
