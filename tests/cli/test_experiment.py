@@ -5,6 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from forsetiml.tables.table import ReadOptions
+from forsetiml.workbench.datasets import add_dataset, list_datasets
+from forsetiml.workbench.runs import restored_run
+
 ROLES = ("--target", "hired", "--favorable", "yes", "--sensitive", "sex")
 QUICK = ("--param", "n_estimators=10")
 
@@ -60,6 +64,34 @@ def test_predict_keeps_rows_and_survives_a_damaged_model(cli, file, home, tmp_pa
     assert (tmp_path / "second.csv").read_bytes() == (tmp_path / "first.csv").read_bytes()
 
 
+def test_new_rows_are_read_as_in_training_and_none_is_skipped_unsaid(cli, bench, file, tmp_path):
+    frame = pd.read_csv(file).replace({"hired": {"yes": "1", "no": "-1"}})
+    frame.to_csv(file, sep=";", decimal=",", index=False)
+    roles = ("--target", "hired", "--favorable", "1", "--sensitive", "sex", "--ignore", "note")
+    run = cli("experiment", file, *roles, *QUICK, "--json").json["runs"][0]["id"]
+    (new := tmp_path / "new.csv").write_text("name;skill\nA;-1,500\nB;2,500\nTotal;1,000\n")
+    done = cli("predict", run, new, "--output", tmp_path / "out.csv")
+    assert list(pd.read_csv(tmp_path / "out.csv").decision) == [-1, 1]
+    assert "Skipped totals rows: 1, from line 4." in done.err
+
+    pipeline = restored_run(bench, run).pipeline
+    assert list(pipeline.predict(pd.DataFrame({"skill": ["-1,5"]})).decision) == ["-1"]
+    with pytest.raises(ValueError, match="decimal mark"):  # and not read as 1500
+        pipeline.predict(pd.DataFrame({"skill": ["1,500"]}))
+
+
+def test_a_run_says_where_it_fell_short(cli, file):
+    frame = pd.read_csv(file)
+    frame.loc[:11, "sex"] = "X"
+    frame.to_csv(file, index=False)
+    methods = ("--mitigation", "reject_option", "--mitigation", "deterministic_reranking")
+    printed = cli("experiment", file, *ROLES, *QUICK, *methods, "--max-gap", "1").out
+    assert "Reject option makes no adjustment for “X”" in printed
+    assert "Reject option: It did not narrow the gap" in printed
+    assert "reranking: It did not narrow" not in printed
+    assert "depends on who else is in it" in printed
+
+
 def test_predict_never_overwrites_its_input(cli, file):
     before = file.read_bytes()
     assert cli("predict", "any", file, "--output", file).status == 2
@@ -80,11 +112,18 @@ def test_predict_never_overwrites_its_input(cli, file):
         (("--seed", "-1"), "seed"),
     ],
 )
-def test_bad_input_exits_with_2_and_names_the_cause(cli, file, options, cause):
+def test_bad_input_exits_with_2_and_names_the_cause(cli, file, home, options, cause):
     refused = cli("experiment", file, *ROLES, *options, "--json")
     assert (refused.status, refused.out) == (2, "")
     assert cause in refused.err
     assert cli("history", "--json").json["experiments"] == []
+    assert list((home / "forsetiml-files").iterdir()) == []
+
+
+def test_a_refused_command_keeps_a_data_set_that_was_stored_before(cli, bench, file):
+    stored = add_dataset(bench, file.name, file.read_bytes(), ReadOptions())
+    assert cli("experiment", file, *ROLES, "--model", "oracle").status == 2
+    assert [dataset.id for dataset in list_datasets(bench).datasets] == [stored.id]
 
 
 def test_help_imports_no_numerical_library():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,3 +45,12 @@ def test_the_paired_interval_covers_the_true_change(count):
     draws = np.random.default_rng(0).choice([-1.0, 0.0, 1.0], (600, count), p=[0.02, 0.9, 0.08])
     estimates = [paired_change(differences, "classification") for differences in draws]
     assert np.mean([found.low <= 0.06 <= found.high for found in estimates]) >= 0.93
+
+
+def test_one_lucky_row_in_a_small_group_hides_no_leveling_down():
+    groups = pd.Categorical(["A"] * 500 + ["B"] * 496 + ["C"] * 4)
+    before, after = (replace(approving(share, 0.3), groups=groups) for share in (0.6, 0.3))
+    after.decisions[-1] = 1
+    changes = group_changes(before.decisions, after)
+    aims = ["statistical_parity"]
+    assert why_leveling_down(assess(before, PAIR), assess(after, PAIR), aims, changes)

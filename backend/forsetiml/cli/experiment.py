@@ -36,6 +36,7 @@ def experiment(
     as_json: AsJson = False,
 ) -> None:
     """Train a baseline and mitigated models, and compare them on held-out rows."""
+    from forsetiml.experiments.assembly import mitigation_id
     from forsetiml.experiments.requests import ALL_METHODS, requested_mitigations
     from forsetiml.experiments.spec import ExperimentSpec
     from forsetiml.workbench import experiments
@@ -72,6 +73,9 @@ def experiment(
         result = experiments.get_experiment(bench, started.id)
     if not result.runs:
         job.raise_on_failure()
+    # Runs finish in any order; scripts get them in the order asked for.
+    asked = [None, *(mitigation_id(each.steps) for each in mitigations)]
+    result.runs.sort(key=lambda run: asked.index(run.mitigation))
     if as_json:
         print_json(result)
     else:
@@ -107,4 +111,6 @@ def _print_runs(result: "Experiment", notion: str | None) -> None:
     for run in result.runs:
         for flag, reason in run.flag_reasons.items():
             say(f"{run.title} is flagged {flag}. {reason}")
+        for caution in run.cautions:
+            say(f"{run.title}: {caution}")
     say(f"Intervals and all metrics: forsetiml report {result.id} --output report.html")

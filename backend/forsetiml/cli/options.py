@@ -5,6 +5,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -60,16 +61,19 @@ class TableFile:
         )
 
     def store(self, bench: "Workbench", roles: "Roles") -> str:
-        """Store the file as a data set, if its roles fit it, and return the id."""
-        from forsetiml.workbench.datasets import add_dataset
+        """Store the file as a data set, if its roles fit it, and return the id.
+
+        A new data set goes again if the command is refused before it starts an analysis.
+        """
+        from forsetiml.workbench.datasets import add_dataset, discard_if_unused
 
         # Read as text, a column that is not used as numbers cannot get the file refused.
         options = self.read_options([*roles.categorical, *roles.ignore])
+        started = datetime.now(UTC)
         dataset = add_dataset(bench, self.file.name, self.file.read_bytes(), options, roles)
-        for skipped in dataset.report.skipped:
-            kind = skipped.reason.replace("_", " ")
-            warn(f"Skipped {kind} rows: {skipped.count:,}, from line {skipped.lines[0]}.")
-        for note in dataset.report.notes:
+        if dataset.created_at >= started:
+            bench.on_close.callback(discard_if_unused, bench, dataset.id)
+        for note in (*dataset.report.skipped_sentences(), *dataset.report.notes):
             warn(note)
         return dataset.id
 

@@ -35,9 +35,11 @@ def predict(
             delete_analysis(bench, job.analysis_id)  # the home folder keeps no copy of these rows
     if result.refit:
         warn(result.refit.message)
+    for sentence in result.skipped:
+        warn(sentence)
     for column, count in result.unseen.items():
         warn(f"{column}: {count:,} values that no training row had were read as missing.")
     if as_json:
         print_json(result)
     else:
-        say(f"Wrote {result.rows:,} rows to {output}.")
+        say(f"Wrote {result.rows:,} {'row' if result.rows == 1 else 'rows'} to {output}.")

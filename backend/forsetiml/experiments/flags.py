@@ -1,10 +1,12 @@
 """Runs whose good-looking gaps should not be taken at face value."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 from forsetiml.experiments.results import GroupChange
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouping import headline_groups
 from forsetiml.metrics.observations import Observations
 from forsetiml.mitigation.tuning import is_degenerate
 
@@ -37,13 +39,14 @@ def why_leveling_down(
     """A gap that was aimed at shrank, a group lost beyond noise, and none really gained.
 
     Better off means fewer errors for the notions about errors, and otherwise more favorable
-    decisions or higher predictions.
+    decisions or higher predictions. A small group sets no gap, and one lucky row in it is no gain.
     """
+    counted = headline_groups([each.name for each in changes], [each.n for each in changes])
     for notion in aims:
         if not _narrowed(before, after, notion):
             continue
         gains, clear_losses = [], {}
-        for change in changes:
+        for change in compress(changes, counted):
             gain, most = _gain(change, notion)
             gains.append(gain)
             if most is not None and most < 0:

@@ -26,7 +26,8 @@ class FittedPipeline:
         `attrs["unseen"]` counts, by column, the categories that were read as missing because no
         training row had them.
         """
-        table = rows if isinstance(rows, Table) else table_from_frame(rows)
+        options = self.reader.read_options
+        table = rows if isinstance(rows, Table) else table_from_frame(rows, options)
         features = self.reader.features(table)
         groups = self.reader.groups(table) if self.decider.needs_group_at_decision else None
         prepared = self.decider.rows(features, groups)

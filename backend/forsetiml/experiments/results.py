@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
@@ -73,6 +73,8 @@ class Run(Assessment):
     utility: dict[str, Estimate]
     flags: list[Flag]
     flag_reasons: dict[Flag, str]
+    cautions: list[str] = Field(default_factory=list)
+    """Sentences on where the mitigation falls short, such as groups that it left as they were."""
     seconds: float
     """Processor time spent on fitting."""
     model_bytes: int

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from forsetiml.experiments.assembly import (
     build_decider,
@@ -13,9 +14,11 @@ from forsetiml.experiments.assembly import (
     mitigation_id,
     run_title,
 )
+from forsetiml.experiments.cautions import cautions_about
 from forsetiml.experiments.changes import decision_shifts, group_changes
 from forsetiml.experiments.flags import why_degenerate, why_leveling_down
 from forsetiml.experiments.importance import feature_importance
+from forsetiml.experiments.libraries import load_libraries
 from forsetiml.experiments.pipeline import FittedPipeline
 from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.results import AppliedStep, Cost, Flag, Residual, Run
@@ -66,10 +69,10 @@ def mitigated_spec(
 
 
 def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
-    train = split.train
-    decider = build_decider(spec).fit(
-        train.features, train.outcome, sensitive_features=train.groups
-    )
+    train, decider = split.train, build_decider(spec)
+    load_libraries(decider)
+    with threadpool_limits(1):  # so that a refit gives the same model on any number of cores
+        decider.fit(train.features, train.outcome, sensitive_features=train.groups)
     return FittedPipeline(RowReader.learn(table, split.problem), decider, split.problem.labels)
 
 
@@ -79,9 +82,10 @@ def perform_run(
     report_progress(0.05, "Splitting the rows")
     split = split_for(table, spec.experiment)
     report_progress(0.1, "Training")
-    started = time.process_time()
+    load_libraries(build_decider(spec))
+    started = time.thread_time()
     pipeline = fit_pipeline(table, split, spec)
-    seconds = time.process_time() - started
+    seconds = time.thread_time() - started
     report_progress(0.8, "Judging the test rows")
     return judge(split, spec, pipeline, run_id, seconds, baseline)
 
@@ -128,6 +132,7 @@ def judge(
         utility=usefulness,
         flags=list(flag_reasons),
         flag_reasons=flag_reasons,
+        cautions=cautions_about(decider, baseline.run, assessment) if baseline else [],
         seconds=seconds,
         model_bytes=model_bytes,
         cutoff=decider.cutoff_,

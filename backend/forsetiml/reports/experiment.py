@@ -123,7 +123,7 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
                 f"{title}: the {gap}, against {_point(_gap(baseline, notion), number)} before.",
                 f"{measure} goes from {before} to {after}.",
             ]
-        sentences += run.flag_reasons.values()
+        sentences += [*run.flag_reasons.values(), *run.cautions]
         if run.needs_group_at_decision:
             sentences.append("It needs each person's group to decide.")
         if run.randomizes:

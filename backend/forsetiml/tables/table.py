@@ -49,6 +49,13 @@ class ReadReport(Result):
     notes: list[str] = Field(default_factory=list)
     """Columns that were renamed, left out, or typed in a way worth a look."""
 
+    def skipped_sentences(self) -> list[str]:
+        return [
+            f"Skipped {rows.reason.replace('_', ' ')} rows: {rows.count:,}, "
+            f"from line {rows.lines[0]}."
+            for rows in self.skipped
+        ]
+
 
 @dataclass(frozen=True)
 class Table:

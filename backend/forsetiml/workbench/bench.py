@@ -1,5 +1,6 @@
 """The one object that every use case works on."""
 
+from contextlib import ExitStack
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -29,6 +30,8 @@ class Workbench:
             ProcessExecutor(settings.workers) if parallel or serves else ThreadExecutor()
         )
         self.runner = Runner(self.store, executor, TASK_KINDS, adopts=serves)
+        self.on_close = ExitStack()
+        """Callbacks that run last before the store closes."""
         self._table_by_hash = lru_cache(_KEPT_TABLES)(
             lambda name: from_parquet(self.store.files.read(name))
         )
@@ -47,6 +50,7 @@ class Workbench:
         if "graph" in vars(self):
             self.graph.close()
         self.runner.close()
+        self.on_close.close()
         self.store.close()
 
     def __enter__(self) -> Self:

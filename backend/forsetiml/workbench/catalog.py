@@ -4,6 +4,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from forsetiml.experiments.spec import ExperimentSpec
+from forsetiml.metrics.assessment import Tolerances
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.configurable import Configurable
@@ -27,7 +29,14 @@ class MethodEntry(CatalogEntry):
     traits: Traits
 
 
+class ExperimentDefaults(Result):
+    test_share: float
+    seed: int
+    tolerances: Tolerances
+
+
 class Catalog(Result):
+    defaults: ExperimentDefaults
     learners: list[LearnerEntry]
     methods: list[MethodEntry]
 
@@ -42,6 +51,10 @@ def _described(estimator: type[Configurable]) -> dict[str, Any]:
 
 def catalog() -> Catalog:
     return Catalog(
+        defaults={
+            name: ExperimentSpec.model_fields[name].get_default(call_default_factory=True)
+            for name in ExperimentDefaults.model_fields
+        },
         learners=[
             LearnerEntry(**_described(learner), problems=list(learner.problems))
             for learner in LEARNERS.values()

@@ -157,3 +157,12 @@ def get_dependents(bench: Workbench, dataset_id: str) -> DatasetDependents:
 
 def delete_dataset(bench: Workbench, dataset_id: str) -> None:
     bench.store.delete(DatasetRecord, dataset_id)
+
+
+def discard_if_unused(bench: Workbench, dataset_id: str) -> None:
+    with bench.store.reading() as session:
+        unused = (
+            session.get(DatasetRecord, dataset_id) and not _dependents(session, dataset_id).analyses
+        )
+    if unused:
+        delete_dataset(bench, dataset_id)

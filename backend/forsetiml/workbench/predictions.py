@@ -33,6 +33,8 @@ class DecidedRows(Result):
     """How many rows got each decision; empty for regression."""
     unseen: dict[str, int]
     """By column, the cells read as missing because no training row had their category."""
+    skipped: list[str]
+    """Sentences on the file's rows and sheets that got no decision."""
     refit: Refit | None
     columns: list[str]
     preview: list[list[str]]
@@ -43,15 +45,19 @@ def _predict(task: PredictionTask, inputs: Inputs) -> Output[DecidedRows]:
     report_progress(0.5, "Deciding the rows")
     corrections = task.options.model_dump(exclude_defaults=True, exclude={"column_kinds"})
     options = restored.pipeline.reader.read_options.model_copy(update=corrections)
-    table, _ = read_table(inputs.files["rows"], options)
+    table, report = read_table(inputs.files["rows"], options)
     decided = restored.pipeline.predict(table)
     given = table.cells.rename(columns={name: f"{name} (input)" for name in decided.columns})
     output = pd.concat([given, decided], axis=1)
     counts = decided["decision"].value_counts().to_dict() if restored.pipeline.labels else {}
+    skipped = report.skipped_sentences()
+    if len(report.sheets) > 1:
+        skipped.append(f"Of {len(report.sheets)} sheets, only {report.sheet!r} was read.")
     result = DecidedRows(
         rows=len(output),
         decisions=counts,
         unseen=decided.attrs["unseen"],
+        skipped=skipped,
         refit=restored.refit,
         columns=list(output.columns),
         preview=output.head(_PREVIEW_ROWS).round(4).astype("str").fillna("").to_numpy().tolist(),

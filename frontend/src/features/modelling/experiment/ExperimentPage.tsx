@@ -7,6 +7,7 @@ import { isUnfinished, type Job, useJob } from "@/api/jobs";
 import { JobProgress } from "@/components/JobProgress";
 import { PageHeader } from "@/components/PageHeader";
 import { RouteTabs } from "@/components/RouteTabs";
+import { TableExportMenu } from "@/components/TableExportMenu";
 import { comparisonPath, reportUrl } from "@/lib/analyses";
 import { formatDate, plural } from "@/lib/format";
 
@@ -41,6 +42,7 @@ export default function ExperimentPage() {
                 Rank these runs
               </Button>
             )}
+            {runs.length > 0 && <TableExportMenu analysisId={id} />}
             {runs.length > 0 && (
               <Button
                 component="a"

@@ -13,7 +13,7 @@ import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
 import { VerdictBadge } from "@/components/VerdictBadge";
 import { type Estimate, valueText } from "@/lib/estimate";
-import { formatPercent, formatSeconds, plural } from "@/lib/format";
+import { formatNumber, formatPercent, formatSeconds, plural } from "@/lib/format";
 
 import { ConfusionMatrix } from "./ConfusionMatrix";
 import { FlagAlerts } from "./FlagAlerts";
@@ -127,7 +127,7 @@ function Shift({ id, before, after }: { id: string; before?: Estimate; after?: E
   );
 }
 
-function costFacts({ cost, steps, seconds }: Run): Fact[] {
+function costFacts({ cost, cutoff, steps, seconds }: Run): Fact[] {
   if (!cost) return [];
   const times = (ratio: number) =>
     `${ratio.toLocaleString("en-US", { maximumSignificantDigits: 2 })}× the baseline's`;
@@ -140,5 +140,6 @@ function costFacts({ cost, steps, seconds }: Run): Fact[] {
       : [[distorted, formatPercent(cost.data_distortion)] as Fact]),
     ["Training time", `${formatSeconds(seconds)}, ${times(cost.training_time_ratio)}`],
     ["Model size", times(cost.model_size_ratio)],
+    ...(cutoff === null ? [] : [["Lowest favorable score", formatNumber(cutoff)] as Fact]),
   ];
 }

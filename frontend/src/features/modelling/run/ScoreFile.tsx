@@ -1,6 +1,6 @@
 import { Alert, Button, Group, Table, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Download, Info, TriangleAlert } from "lucide-react";
+import { Download, Info, Trash2, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 
 import { api, unwrap } from "@/api/client";
@@ -31,17 +31,34 @@ export function ScoreFile({ run }: { run: Run }) {
   });
   const followed = useJob(params.get("job"));
   const job = followed.data;
+  const remove = useMutation({
+    mutationFn: (id: string) =>
+      unwrap(api.DELETE("/api/analyses/{id}", { params: { path: { id } } })),
+    onSuccess: () => update({ job: null }),
+  });
   return (
     <Section
       title="Decide new rows"
-      description={`The file needs the columns that the model was trained on${run.needs_group_at_decision ? ", and the sensitive columns" : ""}. It does not need the outcome.`}
+      description={`The file needs the columns that the model was trained on${run.needs_group_at_decision ? ", and the sensitive columns" : ""}. It does not need the outcome. The rows stay stored until you delete them or the experiment.`}
+      actions={
+        job && (
+          <Button
+            variant="default"
+            leftSection={<Trash2 size={16} />}
+            loading={remove.isPending}
+            onClick={() => remove.mutate(job.analysis_id)}
+          >
+            Delete these rows
+          </Button>
+        )
+      }
     >
       <FileDrop
         label="Drop a file of new rows, or click to choose one"
         sent={start.isPending ? sent : null}
         onFile={start.mutate}
       />
-      <FormError error={start.error ?? followed.error} />
+      <FormError error={start.error ?? followed.error ?? remove.error} />
       <JobProgress job={job} />
       {job?.state === "done" && <DecidedRows id={job.analysis_id} />}
     </Section>
@@ -55,7 +72,7 @@ function DecidedRows({ id }: { id: string }) {
   });
   return (
     <Loaded query={query}>
-      {({ rows, decisions, unseen, refit, columns, preview }) => {
+      {({ rows, decisions, unseen, skipped, refit, columns, preview }) => {
         const counts = Object.entries(decisions).map(([decision, count]): Fact => [
           `Decision: ${decision}`,
           `${formatCount(count)} (${formatPercent(count / rows)})`,
@@ -72,6 +89,11 @@ function DecidedRows({ id }: { id: string }) {
                 py="xs"
               >
                 {refit.message}
+              </Alert>
+            )}
+            {skipped.length > 0 && (
+              <Alert color="yellow" icon={<Info size={18} />} py="xs">
+                {skipped.join(" ")}
               </Alert>
             )}
             {unknown.length > 0 && (

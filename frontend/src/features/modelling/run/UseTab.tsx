@@ -3,6 +3,7 @@ import { Download } from "lucide-react";
 
 import { useCurrentRun } from "@/api/runs";
 import { Section } from "@/components/Section";
+import { formatList } from "@/lib/format";
 
 import { FlagAlerts } from "../results/FlagAlerts";
 import { Deployment } from "./Deployment";
@@ -40,6 +41,9 @@ export default function UseTab() {
         <Code block tabIndex={0}>
           {example.join("\n")}
         </Code>
+        <Text size="xs" c="dimmed">
+          Fitted with {formatList(Object.entries(run.versions).map((entry) => entry.join(" ")))}.
+        </Text>
         <Text size="sm">Or from the command line, on the machine that stores this run:</Text>
         <Code
           block

@@ -155,12 +155,13 @@ interface SplitProps {
 
 function SplitFields({ settings, error, onChange }: SplitProps) {
   const { tolerances } = settings;
+  const { defaults } = useCatalog();
   return (
     <SimpleGrid minColWidth={200} verticalSpacing="sm">
       <NumberField
         label="Share of test rows"
         description="From 0.05 to 0.5."
-        placeholder="0.2"
+        placeholder={String(defaults.test_share)}
         value={settings.test_share}
         error={fieldError(error, "test_share")}
         onChange={(test_share) => onChange({ test_share })}
@@ -168,7 +169,7 @@ function SplitFields({ settings, error, onChange }: SplitProps) {
       <NumberField
         label="Seed"
         description="The same seed gives the same split and model."
-        placeholder="0"
+        placeholder={String(defaults.seed)}
         allowDecimal={false}
         value={settings.seed}
         error={fieldError(error, "seed")}
@@ -187,7 +188,7 @@ function SplitFields({ settings, error, onChange }: SplitProps) {
       <NumberField
         label="Tolerated gap"
         description="The largest accepted difference between groups."
-        placeholder="0.05"
+        placeholder={String(defaults.tolerances.gap)}
         value={tolerances?.gap}
         error={fieldError(error, "tolerances.gap")}
         onChange={(gap) => onChange({ tolerances: { ...tolerances, gap } })}
@@ -195,7 +196,7 @@ function SplitFields({ settings, error, onChange }: SplitProps) {
       <NumberField
         label="Tolerated ratio"
         description="The lowest accepted ratio between groups."
-        placeholder="0.8"
+        placeholder={String(defaults.tolerances.ratio)}
         value={tolerances?.ratio}
         error={fieldError(error, "tolerances.ratio")}
         onChange={(ratio) => onChange({ tolerances: { ...tolerances, ratio } })}

@@ -1,0 +1,44 @@
+"""Where a mitigation did less than its name promises."""
+
+from collections.abc import Iterator
+
+from forsetiml.experiments.assembly import fitted_methods
+from forsetiml.metrics.assessment import Assessment
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.grouping import listed
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.method import Method
+
+
+def cautions_about(decider: Decider, before: Assessment, after: Assessment) -> list[str]:
+    methods = fitted_methods(decider).values()
+    aims = dict.fromkeys(method.aim for method in methods)
+    return [
+        *(text for aim in aims for text in _gap_not_narrowed(aim, before, after)),
+        *(text for method in methods for text in _limits(method)),
+    ]
+
+
+def _gap_not_narrowed(notion: str, before: Assessment, after: Assessment) -> Iterator[str]:
+    if notion in before.notions and notion in after.notions:
+        old, new = before.notions[notion].gap.value, after.notions[notion].gap.value
+        if old is not None and new is not None and new >= old and new > 0:
+            yield (
+                f"It did not narrow the gap that it aimed at: on the test rows the "
+                f"{GLOSSARY[notion].title.lower()} gap is {new:.3f}, against {old:.3f} without it."
+            )
+
+
+def _limits(method: Method) -> Iterator[str]:
+    if isinstance(groups := method.chosen_.get("groups_left_unadjusted"), list):
+        yield (
+            f"{method.title} makes no adjustment for {listed(groups)}: too few training rows, "
+            "or too few with one of the outcomes."
+        )
+    if widened := method.chosen_.get("gap_widened_to"):
+        yield f"{method.title} could not meet its limit, and allowed a gap of {widened:.3f}."
+    if method.traits.decides_batch:
+        yield (
+            f"{method.title} decides a whole file at once: a person's decision depends on who "
+            "else is in it."
+        )
