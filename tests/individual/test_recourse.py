@@ -174,6 +174,20 @@ def test_a_group_that_is_never_surely_approved_has_no_recourse():
         assert bool(row.options) == (FRAME.sex[row.row] == "F")
 
 
+def test_a_row_is_not_given_up_because_each_trimmed_change_meets_a_bad_draw(monkeypatch):
+    run = cohort(lambda x: x.hours / 80, "equalized_odds")
+
+    def decide(rows):
+        unlucky = np.abs(rows.draws - 0.5) < 0.01  # none of the draws that are tried first
+        return 1.0 * (rows.features.hours.to_numpy() >= 45 + 10 * unlucky)
+
+    run.decider.decide_rows = decide
+    expected = plan(run, "hours", rows=8)
+    assert {row.options[0].changes["hours"] for row in expected} == {55}
+    monkeypatch.setattr(search, "_ATTEMPTS", 1)
+    assert plan(run, "hours", rows=8) == expected
+
+
 def test_regression_reaches_a_wanted_range_from_both_sides():
     run = cohort(lambda x: x.hours, problem="regression")
     rows = plan(run, "hours", at_least=29.5, at_most=33)

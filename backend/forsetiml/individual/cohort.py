@@ -10,7 +10,7 @@ import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.individual.distances import Points, Space
-from forsetiml.individual.variants import ALL_DRAWS, Variants
+from forsetiml.individual.variants import Variants
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
@@ -23,6 +23,8 @@ from forsetiml.tables.problem import Problem
 from forsetiml.tables.table import ReadOptions, Table
 
 Value = int | float | str | None
+
+_EVEN_DRAWS = (np.arange(1000) + 0.5) / 1000
 
 
 class Pipeline(Protocol):
@@ -123,8 +125,8 @@ class Cohort:
         scores, decisions = scores_and_decisions(self.decider, row)
         chance = None
         if self.decider.randomizes:
-            variants, owners = Variants(self.decider, row), np.zeros(len(ALL_DRAWS), np.int64)
-            redrawn = variants.of(owners, variants.values[owners], ALL_DRAWS)
+            variants, owners = Variants(self.decider, row), np.zeros(len(_EVEN_DRAWS), np.int64)
+            redrawn = variants.of(owners, variants.values[owners], _EVEN_DRAWS)
             chance = self.decider.decide_rows(redrawn).mean()
         return RowResult(score=scores[0], favorable=decisions[0] == 1, chance=chance)
 

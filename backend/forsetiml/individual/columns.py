@@ -27,11 +27,12 @@ class ColumnChoice(Result):
 
 
 def use_of(cohort: Cohort, name: str, static: Collection[str]) -> ColumnUse:
+    """`static` adds to the columns that the run was trained with as static."""
     if name in cohort.problem.roles.sensitive:
         return "sensitive"
     if name not in cohort.problem.feature_names:
         return "unused"
-    return "static" if name in static else "changeable"
+    return "static" if name in {*static, *cohort.problem.roles.static} else "changeable"
 
 
 def typed_column(cohort: Cohort, name: str) -> pd.Series:

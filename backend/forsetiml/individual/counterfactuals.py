@@ -23,7 +23,7 @@ from forsetiml.schema import Floats, Ints, Result, Spec
 from forsetiml.tables.problem import BLANK_GROUP
 from forsetiml.tables.spelling import quote, require
 
-_MOST_ROWS_PER_GROUP = 5000
+_MOST_ROWS_PER_GROUP = 20_000
 
 
 class CausalKnowledge(Spec):

@@ -72,7 +72,7 @@ def individuals_setup(bench: Workbench, run_id: str) -> IndividualsSetup:
     knowledge, note = causal_knowledge(bench, run_id)
     return IndividualsSetup(
         rows=cohort.problem.account.read,
-        columns=column_choices(cohort, {*knowledge.static, *cohort.problem.roles.static}),
+        columns=column_choices(cohort, knowledge.static),
         groups=named_groups(cohort),
         sees_group=cohort.sees_group,
         batch_note=cohort.batch_note,

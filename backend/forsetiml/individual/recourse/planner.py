@@ -39,8 +39,7 @@ class Planner:
         self.cohort, self.spec = cohort, spec
         self.low = -np.inf if spec.at_least is None else spec.at_least
         self.high = np.inf if spec.at_most is None else spec.at_most
-        locked = {*static, *cohort.problem.roles.static}
-        self.levers, self.notes = build_levers(cohort, spec.mutable, locked)
+        self.levers, self.notes = build_levers(cohort, spec.mutable, static)
         if cohort.decider.randomizes:
             self.notes.append(_RANDOMIZED)
 

@@ -45,6 +45,8 @@ class RowSearch:
         self.randomizes = variants.decider.randomizes
         own = variants.rows.draws[[owner]]
         self.draws = np.append(_FIRST_DRAWS, own) if self.randomizes else own
+        self.clearest: list[tuple[float, Floats]] = []
+        """Each round's success with the most room to spare."""
         self.evaluations = 0
         self.cut_short = False
 
@@ -59,6 +61,8 @@ class RowSearch:
             sure = np.vstack([sure, states[holds]])
             if holds[:MOST_OPTIONS].all() or self._spent():
                 break
+        if not len(sure):
+            sure = yield from self._from_clearest()
         return self._best(sure, MOST_OPTIONS)
 
     def effort(self, states: Floats) -> Floats:
@@ -100,7 +104,25 @@ class RowSearch:
         if len(self.draws) > 1 and (alive := worst[:, 1] == 1).any():
             others = yield from self._ask(states[alive], self.draws[1:])
             worst[alive] = np.minimum(worst[alive], others.min(axis=1))
-        return worst[:, 0], worst[:, 1] == 1
+        nearness, success = worst[:, 0], worst[:, 1] == 1
+        if self.randomizes and success.any():
+            best = nearness[success].argmax()
+            self.clearest.append((nearness[success][best], states[success][best]))
+        return nearness, success
+
+    def _from_clearest(self) -> Probing[Floats]:
+        """Where every trimmed state met a draw that defeats it, trim against all draws at once."""
+        if self.clearest and not self._out_of_time():
+            # The beam passed over costly states, and those have the most room.
+            yield from self._judge(self._random_states())
+        ranked = sorted(self.clearest, key=lambda entry: -entry[0])[:_FINALISTS]
+        states = np.reshape([state for _, state in ranked], (len(ranked), len(self.levers)))
+        holds = yield from self._hold_for_every_draw(states)
+        if not holds.any():
+            return states[:0]
+        self.draws = np.append(self.draws, ALL_DRAWS)
+        trimmed = yield from self._trim(self._best(states[holds], 1)[0])
+        return trimmed[None]
 
     def _hold_for_every_draw(self, states: Floats) -> Probing[Bools]:
         if not (self.randomizes and len(states)):

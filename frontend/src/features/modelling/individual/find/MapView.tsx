@@ -26,11 +26,11 @@ export function MapView() {
       {(map) => (
         <>
           {map.points.length ? (
-            <Grid>
+            <Grid align="stretch">
               <Grid.Col span={{ base: 12, md: 8 }}>
                 <PeopleMap map={map} />
               </Grid.Col>
-              <Grid.Col span={{ base: 12, md: 4 }}>
+              <Grid.Col span={{ base: 12, md: 4 }} display="grid">
                 <Clusters map={map} />
               </Grid.Col>
             </Grid>

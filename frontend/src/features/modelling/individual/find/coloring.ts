@@ -38,14 +38,14 @@ export function layers(by: Coloring, points: Point[], labels: Labels, palette: P
   }
   if (labels) {
     return [
-      layer("Right", palette.axis, ({ decision, outcome }) => decision === outcome),
+      layer("Right", palette.neutral, ({ decision, outcome }) => decision === outcome),
       layer("Wrongly favorable", blue, ({ decision, outcome }) => decision > outcome),
       layer("Wrongly unfavorable", red, ({ decision, outcome }) => decision < outcome),
     ];
   }
   const of = ({ decision, outcome }: Point) => (by === "error" ? decision - outcome : decision);
   const sorted = points.map(of).toSorted((a, b) => a - b);
-  const colors = [red, orange, palette.axis, sky, blue];
+  const colors = [red, orange, palette.neutral, sky, blue];
   const cuts = [1, 2, 3, 4].map((fifth) => sorted[Math.floor((sorted.length * fifth) / 5)] ?? 0);
   return colors.flatMap((color, index) => {
     const members = points.filter((p) => cuts.filter((cut) => cut <= of(p)).length === index);

@@ -11,12 +11,12 @@ import { BLIND, GraphNote } from "../GraphNote";
 import { JobResult } from "../JobResult";
 
 export function FlipsSection({ setup }: { setup: Setup }) {
-  const { labels } = useCurrentRun();
+  const { labels, run } = useCurrentRun();
   const measure = labels ? "Share whose decision flips" : "Mean change of the prediction";
   return (
     <Section
       title="Would the result differ in another group?"
-      description="Each group's test rows are moved to the privileged group, and its own to the unprivileged one."
+      description={`The test rows of ${run.pair.privileged} are moved to ${run.pair.unprivileged}, and all others to ${run.pair.privileged}.`}
     >
       <JobResult query={useFlips()}>
         {({ groups }) => (

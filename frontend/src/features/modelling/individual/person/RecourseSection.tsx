@@ -25,7 +25,7 @@ export function RecourseSection({ person, setup }: { person: Inspection; setup: 
   return (
     <Section
       title="Recourse"
-      description={`Small changes that would bring this person to ${labels?.favorable ?? "a wanted prediction"}. They move the model's result, which does not prove that they would move the real outcome.`}
+      description={`Small changes that would get this person ${labels ? `the decision “${labels.favorable}”` : "a wanted prediction"}. They move the model's result, which does not prove that they would move the real outcome.`}
     >
       <RecourseForm columns={setup.columns} initial={spec} action="Find recourse" onSubmit={save} />
       {spec && <Options person={person} spec={spec} />}
