@@ -192,7 +192,8 @@ class RowSearch:
     def _best(self, states: Floats, count: int) -> Floats:
         """The cheapest, without any that changes all the columns of a cheaper one."""
         states = states[np.argsort(self._cost(states), kind="stable")]
-        changed, picked = states != self.origin, []
+        changed = states != self.origin
+        picked: list[int] = []
         left = changed.any(axis=1)
         while left.any() and len(picked) < count:
             picked.append(int(left.argmax()))
