@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from forsetiml.metrics.assessment import Tolerances
@@ -104,3 +105,29 @@ def test_a_named_group_stays_unprivileged_when_it_does_better(selected, assessed
 def test_equal_groups_still_make_a_pair(selected):
     pair = choose_pair(selected({"A": (20, 40), "B": (20, 40)}))
     assert pair.unprivileged != pair.privileged
+
+
+def test_a_slight_real_gap_does_not_vouch_for_a_wide_chance_one(parity, counted, rows, assessed):
+    large = {"A": (10_000, 20_000), "B": (10_400, 20_000)}
+    found = parity(large | {"C": (13, 30)})
+    assert found.gap.low > 0
+    assert found.verdict == "inconclusive"
+    assert parity(large | {"C": (3, 30)}).verdict == "disparity"
+
+    notions = assessed(counted(A=(25, 10_000, 25, 10_000), B=(30, 10_400, 20, 9600))).notions
+    assert notions["predictive_equality"].verdict == "within_tolerance"
+    assert notions["equal_opportunity"].verdict == "inconclusive"
+    assert notions["equalized_odds"].verdict == "inconclusive"
+
+    even = np.linspace(0, 1, 20_000)
+    amounts = [*even, *(even + 0.03), *np.linspace(0.1, 1, 30)]
+    given = rows("A" * 20_000 + "B" * 20_000 + "C" * 30, decisions=amounts, kind="regression")
+    found = assessed(given).notions["statistical_parity"]
+    assert found.gap.low > 0
+    assert found.verdict == "inconclusive"
+
+
+def test_rejecting_everyone_is_not_blamed_on_too_few_rows(parity):
+    found = parity({"A": (0, 5000), "B": (0, 5000)})
+    assert found.verdict == "inconclusive"
+    assert "0 in every group" in found.explanation

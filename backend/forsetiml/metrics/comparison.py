@@ -5,14 +5,22 @@ bounds, so it is at least that of the pair whose gap is truly the largest.
 """
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from forsetiml.metrics.confusion import largest_gap
 from forsetiml.metrics.intervals import Band, difference, divide, least_ratio, pair_tail
 from forsetiml.metrics.samples import UNIT, Sample
-from forsetiml.schema import Bools
+from forsetiml.schema import Bools, Floats
+
+
+class Extent(NamedTuple):
+    """What the tolerances judge; by default, that of equal groups. The gap has no unit."""
+
+    gap: float = 0
+    score: float = 1
+    complement: float = 1
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,8 @@ class Finding:
     scale: float = 1
     ends: tuple[int, int] | None = None
     """The codes of the lowest and the highest group."""
+    significant: Extent | None = None
+    """Where pairs are tested one by one, the worst of those that chance does not explain."""
 
 
 class Comparison(Protocol):
@@ -64,17 +74,30 @@ class LevelComparison:
         plain = self.sample.band().at(codes)
         strict = self.sample.band(pair_tail(alpha, len(codes))).at(codes)
         others = ~np.eye(len(codes), dtype=bool)
-        low = difference(strict.column(), strict).low[others].max()
+        low = difference(strict.column(), strict).low
         high = difference(plain.column(), plain).high[others].max()
-        gap = Band.of(np.ptp(plain.value), max(low, 0), high)
+        gap = Band.of(np.ptp(plain.value), max(low[others].max(), 0), high)
         order = codes[np.argsort(plain.value, kind="stable")]
         ends = (int(order[0]), int(order[-1]))
+        significant = self._extent(*plain.value[np.argwhere(low > 0).T])
         if self.sample.support[0] < 0:
-            return Finding(gap, scaled_score(gap, self.scale), None, self.scale, ends)
+            score = scaled_score(gap, self.scale)
+        else:
+            score = _lowest_ratio(plain, strict, others)
         complement = None
         if self.sample.support == UNIT:
             complement = _lowest_ratio(plain.complement(), strict.complement(), others)
-        return Finding(gap, _lowest_ratio(plain, strict, others), complement, self.scale, ends)
+        return Finding(gap, score, complement, self.scale, ends, significant)
+
+    def _extent(self, higher: Floats, lower: Floats) -> Extent:
+        """The worst among the pairs with these values."""
+        gap = (higher - lower).max(initial=0) / self.scale
+        if self.sample.support[0] < 0:
+            return Extent(gap, 1 - gap)
+        score = (lower / higher).min(initial=1)
+        if self.sample.support != UNIT:
+            return Extent(gap, score)
+        return Extent(gap, score, ((1 - higher) / (1 - lower)).min(initial=1))
 
 
 def _lowest_ratio(plain: Band, strict: Band, others: Bools) -> Band:

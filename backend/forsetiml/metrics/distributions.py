@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from forsetiml.metrics.comparison import Finding, scaled_score
+from forsetiml.metrics.comparison import Extent, Finding, scaled_score
 from forsetiml.metrics.intervals import TAIL, Band, critical_z, pair_tail
 from forsetiml.schema import Bools, Floats, Ints
 
@@ -42,11 +42,13 @@ class DistributionComparison:
         others = ~np.eye(len(sizes), dtype=bool)
         # Chance may widen the distance anywhere, but narrows it only at its true widest point.
         kolmogorov = np.sqrt(-np.log(pair_tail(alpha, len(sizes))) / 2)
-        low = (on_grid - kolmogorov * noise)[others].max()
+        low = on_grid - kolmogorov * noise
         high = (at_most + critical_z(TAIL) / 2 * noise)[others].max()
-        gap = Band.of(distance, low, high).clip(0, 1)
+        gap = Band.of(distance, low[others].max(), high).clip(0, 1)
+        real = on_grid[low > 0].max(initial=0)
         order = np.flatnonzero(judged)[np.argsort(-curves[:, np.searchsorted(grid, widest_at)])]
-        return Finding(gap, scaled_score(gap, 1), ends=(int(order[0]), int(order[-1])))
+        ends = (int(order[0]), int(order[-1]))
+        return Finding(gap, scaled_score(gap, 1), ends=ends, significant=Extent(real, 1 - real))
 
     def _sorted(self, judged: Bools) -> tuple[Floats, Ints]:
         """The judged groups' values in rising order, with those groups numbered from 0."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from forsetiml.metrics.assessment import NotionResult, Tolerances, Verdict
-from forsetiml.metrics.comparison import Comparison, Finding
+from forsetiml.metrics.comparison import Comparison, Extent, Finding
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.grouping import NO_PAIR, SMALL_GROUP, lacking, listed
@@ -42,7 +42,7 @@ def judge(
         verdict, explanation = "inconclusive", "The groups that can be judged are within tolerance."
     elif verdict == "within_tolerance" and small:
         everyone = _worst_finding(parts, np.ones_like(among), seed)
-        if _excess(everyone, tolerances, surely=True):
+        if _excess(_extent(everyone, surely=True), everyone.scale, tolerances):
             verdict = "inconclusive"
             explanation = "The larger groups are within tolerance, but a small one clearly is not."
     not_counted = f"Not counted, with under {SMALL_GROUP} rows: {listed(small)}." if small else ""
@@ -80,36 +80,63 @@ def _worst_finding(parts: Sequence[Comparison], among: Bools, seed: int) -> Find
     widest = max(findings, key=lambda finding: float(finding.gap.value))
     complements = [finding.complement for finding in findings if finding.complement]
     gap = np.max([finding.gap for finding in findings], axis=0)
+    real_gaps, *real_ratios = np.transpose([_significant(finding) for finding in findings])
     return Finding(
         gap=Band(*np.where(gap < _ROUNDING * widest.scale, 0.0, gap)),
         score=Band(*np.fmin.reduce([finding.score for finding in findings])),
         complement=Band(*np.fmin.reduce(complements)) if complements else None,
         scale=widest.scale,
         ends=widest.ends,
+        significant=Extent(real_gaps.max(), *np.fmin.reduce(real_ratios, axis=1)),
     )
 
 
+def _extent(found: Finding, surely: bool = False) -> Extent:
+    """That of the estimate, or with `surely` the mildest in its interval."""
+    ratios = (found.score, found.complement)
+    return Extent(
+        float(found.gap.low if surely else found.gap.value) / found.scale,
+        *(float(ratio.high if surely else ratio.value) for ratio in ratios if ratio),
+    )
+
+
+def _significant(found: Finding) -> Extent:
+    if found.gap.low < _ROUNDING * found.scale:
+        return Extent()
+    return found.significant or _extent(found)
+
+
 def _verdict(found: Finding, tolerances: Tolerances) -> tuple[Verdict, str]:
-    excess = _excess(found, tolerances, surely=False)
-    if excess and found.gap.low > 0:
+    # One and the same difference must be both: a slight but certain one between two large groups
+    # does not vouch for a wide one of thirty people.
+    if excess := _excess(_significant(found), found.scale, tolerances):
         return "disparity", f"The gap is more than chance explains, and {excess}."
-    if excess:
-        return "inconclusive", f"Chance could explain the gap, although {excess}."
+    if excess := _excess(_extent(found), found.scale, tolerances):
+        doubt = f"Chance could explain the gap, although {excess}."
+        slight = "Only differences inside the tolerances are more than chance explains."
+        return "inconclusive", f"{doubt} {slight}" if found.gap.low > 0 else doubt
     if found.gap.high / found.scale > tolerances.gap:
         return "inconclusive", "There are too few rows to rule out a gap over the tolerance."
-    if any(ratio and ratio.low < tolerances.ratio for ratio in (found.score, found.complement)):
+    doubtful = [
+        ratio for ratio in (found.score, found.complement) if ratio and ratio.low < tolerances.ratio
+    ]
+    if any(np.isnan(ratio.value) for ratio in doubtful):
+        return (
+            "inconclusive",
+            "The value or its opposite is 0 in every group, so no ratio is known.",
+        )
+    if doubtful:
         return "inconclusive", "There are too few rows to rule out a ratio under the tolerance."
     return "within_tolerance", "The whole interval is inside both tolerances."
 
 
-def _excess(found: Finding, tolerances: Tolerances, surely: bool) -> str | None:
-    """The tolerance that the estimate breaks, or with `surely` that its whole interval does."""
-    if (found.gap.low if surely else found.gap.value) / found.scale > tolerances.gap + _ROUNDING:
-        of_scale = "" if found.scale == 1 else " of its scale"
-        return f"it is over the tolerance of {tolerances.gap:g}{of_scale}"
-    ratios = {"the score": found.score, "the ratio of the opposite rates": found.complement}
+def _excess(extent: Extent, scale: float, tolerances: Tolerances) -> str | None:
+    """The tolerance that it breaks."""
+    if extent.gap > tolerances.gap + _ROUNDING:
+        return f"it is over the tolerance of {tolerances.gap:g}{' of its scale' * (scale != 1)}"
+    ratios = {"the score": extent.score, "the ratio of the opposite rates": extent.complement}
     for name, ratio in ratios.items():
-        if ratio and (ratio.high if surely else ratio.value) < tolerances.ratio - _ROUNDING:
+        if ratio < tolerances.ratio - _ROUNDING:
             return f"{name} is under {tolerances.ratio:g}"
     return None
 
