@@ -30,14 +30,15 @@ def test_by_hand():
     frame = pd.DataFrame({"x": [0.0, 1, 3, 10]})
     # The two nearest others average 0.5, 0.5, 1 and 0.5.
     assert consistency(frame, [1, 1, 0, 0], k=2).value == pytest.approx(1 - 2.5 / 4)
-    assert consistency(frame, [900, 900, 400, 400], k=2).value == pytest.approx(1 - 2.5 / 4)
+    for high, low in [(900, 400), (0.9, 0.4), (0.009, 0.004)]:
+        assert consistency(frame, [high, high, low, low], k=2).value == pytest.approx(1 - 2.5 / 4)
 
 
 def test_agrees_with_a_tree_search():
     rng = np.random.default_rng(0)
     numbers, outputs = rng.normal(size=(500, 4)) * [1, 10, 100, 1000], rng.random(500)
     near = NearestNeighbors(n_neighbors=5).fit(numbers / numbers.std(axis=0)).kneighbors()[1]
-    expected = 1 - np.abs(outputs - outputs[near].mean(axis=1)).mean()
+    expected = 1 - np.abs(outputs - outputs[near].mean(axis=1)).mean() / np.ptp(outputs)
     found = consistency(pd.DataFrame(numbers), outputs, distance="euclidean")
     assert found.value == pytest.approx(expected, abs=1e-9)
 

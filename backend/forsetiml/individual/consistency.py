@@ -26,7 +26,7 @@ def consistency(
     """1 minus the mean distance of a row's output from that of its k nearest other rows.
 
     Up to 10,000 rows, each is compared with all others; beyond that, a seeded sample of them is.
-    Outputs that are not all between 0 and 1 are divided by their range.
+    Outputs are divided by their range, so their unit does not matter.
     """
     values = np.asarray(outputs, dtype=float)
     if values.shape != (len(features),) or not np.isfinite(values).all():
@@ -36,8 +36,7 @@ def consistency(
     space = Space.fit(features, distance)
     if space.centers.empty and not space.levels:
         return Estimate.undefined("No feature varies, so no row is more similar than another.")
-    if values.min() < 0 or values.max() > 1:
-        values = (values - values.min()) / (np.ptp(values) or 1)
+    values = (values - values.min()) / (np.ptp(values) or 1)
 
     size = max(_COMPARED_PAIRS // len(values), _LEAST_QUERIES)
     queries = sample_rows(features, values, size, seed)

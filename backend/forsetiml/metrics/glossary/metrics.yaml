@@ -106,7 +106,7 @@ terms:
     title: Consistency
     paradigm: individual
     problems: *both
-    formula: 1 − mean |D − the mean D of the row's k nearest other rows|. Outputs that are not between 0 and 1 are divided by their range
+    formula: 1 − mean |D − the mean D of the row's k nearest other rows|. For regression, D is divided by its range
     range: 0 to 1
     ideal: 1
     meaning: How closely each person's result matches those of the most similar people, leaving the sensitive columns aside.
