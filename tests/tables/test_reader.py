@@ -275,3 +275,32 @@ def test_a_lone_symbol_is_read_as_written(sign, encoding, rows):
     data = f"sex,amount,paid\n{lines}".encode(encoding, errors="replace")
     table, _ = read(data)
     assert table.cells["amount"][0] == data.decode(encoding).split(",")[3]
+
+
+LOANS = "name,sex,amount,status\n" + "".join(
+    f"p{row},{'FM'[row % 2]},{row}00,{'bad' if row % 3 else 'good'}\n" for row in range(1, 21)
+)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Total,-,21000,\u2013",
+        "Total,N/A,21000,N/A",
+        "Total,Total,21000,Total",
+        "Total,,21000,6 good",
+        "Ergebnis,,,20",
+        "Razem,,21000,",
+    ],
+)
+def test_a_totals_row_is_known_by_its_label_or_its_sums(row):
+    table, report = read_table(f"{LOANS}{row}\n".encode())
+    assert table.values.equals(read_table(LOANS.encode())[0].values)
+    assert [skipped.reason for skipped in report.skipped] == ["totals"]
+
+
+@pytest.mark.parametrize(
+    "row", ["Sum Wong,F,300,good", "Ann,F,21000,", "Ann,-,300,N/A", "Ann,X,21000,late"]
+)
+def test_a_last_person_is_no_totals_row(row):
+    assert len(read_table(f"{LOANS}{row}\n".encode())[0].values) == 21

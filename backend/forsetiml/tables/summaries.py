@@ -1,6 +1,7 @@
 """Rows that describe a table instead of a person: units, totals, and notes below it."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,11 @@ from forsetiml.tables.cells import spread, tally
 from forsetiml.tables.numerals import are_numbers, matches, parse_numbers
 from forsetiml.tables.spelling import is_marker
 
-_TOTAL = r"(?i)^((grand|sub)[ -]?)?(totals?|totaal|totale|sum|summe|gesamt)\b|\s(sub)?total$"
+_TOTAL = (
+    r"(?i)^((grand|sub)[ -]?|gesamt)?(totals?|totaal|totale|sum|summe|gesamt|ergebnis)\b"
+    r"|\s(sub)?total$"
+)
+_DASHES = r"^\p{Pd}+$"
 _STATISTIC = r"(?i)^(average|mean|median|count):?$"
 _LONGEST_TAIL = 20
 _LABEL_COLUMNS = 3
@@ -26,7 +31,7 @@ def find_summaries(
     notes: list[int] = []
     for row in range(len(lines) - 1, max(len(lines) - 1 - _LONGEST_TAIL, 0), -1):
         cells = [(column, str(column[row])) for column in columns if column.codes[row] >= 0]
-        if totals[row] or _is_labelled_total(cells) or _is_bare_total(cells, len(columns)):
+        if totals[row] or _is_total(cells, len(columns)):
             totals[row] = True
         elif len(cells) == 1 and len(columns) > 1 and _is_unique_text(*cells[0]):
             notes.append(row)
@@ -57,31 +62,31 @@ def _is_unique_text(column: pd.Categorical, text: str) -> bool:
     return not are_numbers([text])[0] and int((column == text).sum()) == 1
 
 
-def _is_labelled_total(cells: Sequence[tuple[pd.Categorical, str]]) -> bool:
-    texts = [text for _, text in cells]
-    words = [cell for cell, number in zip(cells, are_numbers(texts), strict=True) if not number]
-    if len(words) != 1:
+def _is_total(cells: Sequence[tuple[pd.Categorical, str]], width: int) -> bool:
+    """Whether the row shares no word with another, and is labelled a total or holds only sums."""
+    texts = pd.Index([text for _, text in cells], dtype="str")
+    numeric = are_numbers(texts)
+    worded = ~(numeric | is_marker(texts) | matches(texts, _DASHES))
+    if not all(_is_unique_text(*cell) for cell in compress(cells, worded)):
         return False
-    column, label = words[0]
-    labels = pd.Index([label])
-    is_label = matches(labels, _TOTAL)[0] or matches(labels, _STATISTIC)[0]
-    return bool(is_label) and _is_unique_text(column, label)
+    if matches(texts, f"{_TOTAL}|{_STATISTIC}").any():
+        return True
+    amounts = list(compress(cells, numeric))
+    # One sum in a full row may be a coincidence.
+    fewest = 1 if (numeric | worded).sum() < width else 2
+    return len(amounts) >= fewest and all(_is_sum(*cell) for cell in amounts)
 
 
-def _is_bare_total(cells: Sequence[tuple[pd.Categorical, str]], width: int) -> bool:
-    """Whether the row has gaps, and each of its cells is the sum of three or more others."""
-
-    def is_sum(column: pd.Categorical, text: str) -> bool:
-        for mark in (".", ","):
-            if value := np.nan_to_num(parse_numbers([text], mark)[0]):
-                numbers, counts = parse_numbers(column.categories, mark), tally(column)
-                addends = counts[np.abs(numbers) > 0].sum() - 1
+def _is_sum(column: pd.Categorical, text: str) -> bool:
+    """Whether the cell is the sum of the rest of its column, and of at least three numbers."""
+    for mark in (".", ","):
+        if value := np.nan_to_num(parse_numbers([text], mark)[0]):
+            numbers, counts = parse_numbers(column.categories, mark), tally(column)
+            addends = counts[np.abs(numbers) > 0].sum() - 1
+            with np.errstate(over="ignore", invalid="ignore"):
                 if addends >= 3 and np.isclose(np.nansum(numbers * counts), 2 * value, rtol=1e-6):
                     return True
-        return False
-
-    with np.errstate(over="ignore", invalid="ignore"):
-        return len(cells) < width and all(is_sum(column, text) for column, text in cells)
+    return False
 
 
 def _subtotals(columns: Sequence[pd.Categorical]) -> Bools:
