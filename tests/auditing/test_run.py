@@ -4,6 +4,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from forsetiml import InputError, audit
+from forsetiml.auditing.gate import tripped
 from forsetiml.auditing.result import PART_TITLES
 from tests.auditing.people import DECISION, OUTCOME, QUICK, SCORE, applicants, words
 
@@ -202,3 +203,44 @@ def test_bad_settings_name_their_field():
     with pytest.raises(InputError) as refusal:
         audit(FRAME, sensitive="group", tolerances={"gap": 5}, **OUTCOME)
     assert refusal.value.field == "gap"
+
+
+@pytest.mark.parametrize(
+    ("roles", "blank"),
+    [(DECISION | SCORE, "score"), (DECISION | OUTCOME, "repaid"), (SCORE | OUTCOME, "repaid")],
+)
+def test_dropped_rows_cannot_hide_their_rejections(roles, blank):
+    even = pd.DataFrame({"group": ["A", "B"] * 2000, "score": [0.9, 0.9, 0.1, 0.1] * 1000})
+    rejected = pd.DataFrame({"group": ["A"] * 2000, "score": 0.1})
+    frame = pd.concat([even, rejected], ignore_index=True)
+    frame["approved"] = frame["repaid"] = words(frame.score > 0.5)
+    frame.loc[len(even) :, blank] = None
+    result = audit(frame, sensitive="group", **roles, **QUICK)
+    assert result.rows.used == 4000
+    assert result.all_decided.metrics["disparate_impact"].value == 0.5
+    assert result.notions["statistical_parity"].verdict == "inconclusive"
+    assert result.findings[0].level == "disparity"
+    assert "6,000 rows" in result.findings[0].text
+    assert "25.0% of “A” and 50.0% of “B”" in result.findings[0].text
+    assert "0.500 times as often" in result.captions["disparate_impact"]
+    assert "found a disparity" in tripped(result, ["statistical_parity"])[0]
+
+
+def test_a_dropped_row_that_changes_nothing_adds_no_finding():
+    frame = FRAME.assign(repaid=FRAME.repaid.mask(FRAME.index == 0))
+    assert audit(frame, sensitive="group", **OUTCOME, **DECISION, **QUICK).all_decided is None
+
+
+def test_a_disparity_of_rejections_gives_their_rates():
+    frame = pd.DataFrame({"group": ["A"] * 1000 + ["B"] * 1000})
+    frame["approved"] = words((frame.index >= 10) & (frame.index < 1960))
+    finding = audit(frame, sensitive="group", **DECISION).findings[0]
+    assert finding.level == "disparity"
+    assert "The opposite rates are 4.0% and 1.0%." in finding.text
+
+
+def test_a_distance_of_distributions_is_not_told_as_an_amount():
+    roles = {"problem": "regression", "decision": "income", "legitimate": "sex"}
+    findings = audit(FRAME, sensitive="group", **roles, **QUICK).findings
+    told = next(each.text for each in findings if each.topic == "conditional_statistical_parity")
+    assert "on a scale from 0 to 1" in told

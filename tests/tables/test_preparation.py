@@ -47,7 +47,13 @@ def test_dropping_missing_values_spares_ignored_columns():
 
 
 def test_features_leave_out_roles():
-    roles = {"decision": "offer", "score": "points", "favorable_score": "high", "ignore": ["race"]}
+    roles = {
+        "decision": "offer",
+        "favorable_decision": ["yes"],
+        "score": "points",
+        "favorable_score": "high",
+        "ignore": ["race"],
+    }
     problem = prepared(**roles)
     assert problem.feature_names == ["age", "job"]
     assert problem.decisions.tolist() == [1, 1, 0, 0, 1]
@@ -222,3 +228,35 @@ def test_german(shared_data):
     assert young.mean() == 0.19
     assert round(problem.outcome[young].mean() / problem.outcome[~young].mean(), 4) == 0.7948
     assert "amount" in problem.feature_names
+
+
+def test_a_decision_does_not_borrow_the_favorable_value_of_the_target():
+    text = "sex,default,approved\nF,0,1\nM,1,0\nF,1,0\nM,0,1\n"
+    with pytest.raises(InputError) as refusal:
+        prepared(text, target="default", favorable=["0"], decision="approved")
+    assert refusal.value.field == "favorable_decision"
+
+
+def dated(values):
+    return pd.DataFrame({"sex": ["F", "M"] * 20, "hired": ["yes", "no"] * 20, "day": values * 10})
+
+
+@pytest.mark.parametrize(
+    "form",
+    [None, "%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y %H:%M", "%Y-%m", "%b-%Y", "%B %d, %Y", "%d%b%Y"],
+)
+def test_dates_are_not_features_unless_kept(form):
+    days = pd.date_range("2023-01-15", periods=4, freq="40D")
+    table = table_from_frame(dated(list(days.strftime(form) if form else days)))
+    problem = prepare(table, Roles(**BASE))
+    assert problem.feature_names == []
+    assert ("date", "day") in kinds(problem)
+    assert prepare(table, Roles(**BASE, keep=["day"])).feature_names == ["day"]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [["18-25", "26-35", "36-45", "46-55"], ["may", "jun", "jul", "aug"], ["1/2", "1/4"] * 2],
+)
+def test_bands_and_month_names_are_not_dates(values):
+    assert prepare(table_from_frame(dated(values)), Roles(**BASE)).feature_names == ["day"]

@@ -138,14 +138,14 @@ def _judgements(table: Table, roles: Roles, cutoff: float | None) -> list[_Judge
     if roles.problem == "regression":
         column = str(roles.decision or roles.score or roles.target)
         return [_scoring(read_numbers(table, column, "decision").values, column, roles)]
-    outcome = read_outcome(table, roles.target, roles.favorable) if roles.target else None
     found = []
     if roles.decision:
-        decisions = read_decisions(table, roles.decision, roles.favorable_decision, outcome)
+        decisions = read_decisions(table, roles.decision, roles.favorable_decision)
         rule = f"{named(roles.decision)} is {decisions.labels.favorable}"
         found.append(_selection(decisions.values, decisions.values == 1, rule))
-    elif outcome and not roles.score:
-        rule = f"{named(str(roles.target))} is {outcome.labels.favorable}"
+    elif roles.target and not roles.score:
+        outcome = read_outcome(table, roles.target, roles.favorable)
+        rule = f"{named(roles.target)} is {outcome.labels.favorable}"
         found.append(_selection(outcome.values, outcome.values == 1, rule))
     if roles.score:
         scores = read_numbers(table, roles.score, "score").values

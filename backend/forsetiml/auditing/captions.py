@@ -6,6 +6,7 @@ from forsetiml.auditing.headline import (
     is_regression,
     judged_noun,
     main_rate,
+    of_all_decided,
     styles,
 )
 from forsetiml.auditing.result import Audit
@@ -32,6 +33,12 @@ def write_captions(audit: Audit) -> dict[str, str]:
         if estimate := audit.metrics.get(metric):
             value = estimate.value
             captions[metric] = str(estimate.reason) if value is None else write(audit, value)
+    if everyone := of_all_decided(audit):
+        for metric in ("disparate_impact", "statistical_parity_difference"):
+            if metric in captions and (value := everyone.metrics[metric].value) is not None:
+                captions[metric] += (
+                    f" Counting the dropped rows too: {writers[metric](everyone, value)}"
+                )
     return captions
 
 
@@ -43,7 +50,7 @@ def _subject(audit: Audit) -> str:
 
     outcomes = f"recorded outcomes in {column(roles.target, roles.favorable)}"
     if roles.decision:
-        judged = column(roles.decision, roles.favorable_decision or roles.favorable)
+        judged = column(roles.decision, roles.favorable_decision)
     else:
         judged = column(roles.score, [roles.favorable_score] if roles.favorable_score else [])
     if audit.audited == "outcomes":

@@ -10,6 +10,7 @@ from forsetiml.auditing.headline import (
     is_regression,
     judged_noun,
     main_rate,
+    of_all_decided,
     rate_of,
     styles,
 )
@@ -44,9 +45,22 @@ _ORDER = ("disparity", "inconclusive", "within_tolerance", "note")
 def write_findings(audit: Audit) -> list[Finding]:
     """Statistical parity leads, with any cutoff that it rests on."""
     parity, *others = _notions(audit)
+    leading = _with_dropped_rows(audit, parity)
     others += [*_subgroups(audit), *_proxies(audit), *_adverse_impact(audit), *_caveats(audit)]
     cutoff = [_note("cutoff", audit.cutoff.statement)] if audit.cutoff else []
-    return [parity, *cutoff, *sorted(others, key=lambda finding: _ORDER.index(finding.level))]
+    return [*leading, *cutoff, *sorted(others, key=lambda finding: _ORDER.index(finding.level))]
+
+
+def _with_dropped_rows(audit: Audit, parity: Finding) -> list[Finding]:
+    everyone = of_all_decided(audit)
+    if everyone is None:
+        return [parity]
+    of_all, decided = next(_notions(everyone)), sum(group.n for group in everyone.groups)
+    scopes = [
+        (of_all, f"In all {wording.rows(decided)} with a {judged_noun(audit)}"),
+        (parity, f"In the {wording.rows(audit.rows.used)} that the rest of this audit uses"),
+    ]
+    return [each.model_copy(update={"text": f"{scope}: {each.text}"}) for each, scope in scopes]
 
 
 def _note(topic: str, text: str) -> Finding:
@@ -101,16 +115,28 @@ def _rate_sentence(audit: Audit, notion: str) -> str:
         ]
         sentence = _RATE_SENTENCES[notion].replace("{low} and {high}", "{every}")
         return sentence.format(noun=noun, every=f"{percent(values[0] or 0)} of each group")
-    low, high = (
-        f"{percent(rate_of(audit, group, rate).value or 0)} of {named(group)}"
-        for group in (result.lowest, result.highest)
-    )
+    ends = {name: rate_of(audit, name, rate).value or 0 for name in (result.lowest, result.highest)}
+    low, high = (f"{percent(value)} of {named(name)}" for name, value in ends.items())
     sentence = _RATE_SENTENCES[notion].format(noun=noun, low=low, high=high)
-    return f"{sentence} The gap is {with_interval(result.gap, points)}."
+    sentence += f" The gap is {with_interval(result.gap, points)}."
+    if _opposite_decides(audit, result):
+        rest = " and ".join(percent(1 - value) for value in ends.values())
+        sentence += f" The opposite rates are {rest}."
+    return sentence
+
+
+def _opposite_decides(audit: Audit, result: NotionResult) -> bool:
+    """Whether a narrow gap breaks the ratio of, say, the rejections."""
+    opposite = result.complement.value if result.complement else None
+    tolerances = audit.spec.tolerances
+    narrow = (result.gap.value or 0) <= tolerances.gap
+    return narrow and opposite is not None and opposite < tolerances.ratio
 
 
 def _gap_sentence(audit: Audit, notion: str, result: NotionResult) -> str:
     legitimate = audit.spec.roles.legitimate
+    if notion == "conditional_statistical_parity" and is_regression(audit):
+        return f"Among people alike in {listed(legitimate)}, and on {_distance(result)}."
     opening = _GAP_SENTENCES[notion].format(
         legitimate=listed(legitimate) if legitimate else "",
         noun=judged_noun(audit),
@@ -125,10 +151,12 @@ def _distribution_sentence(audit: Audit, result: NotionResult) -> str:
         f"{number(rate_of(audit, group, main_rate(audit)).value or 0)} for {named(group)}"
         for group in (audit.pair.unprivileged, audit.pair.privileged)
     )
-    return (
-        f"The mean {judged_noun(audit)} is {low} and {high}. On a scale from 0 to 1, the groups' "
-        f"distributions lie up to {with_interval(result.gap, number)} apart."
-    )
+    return f"The mean {judged_noun(audit)} is {low} and {high}. On {_distance(result)}."
+
+
+def _distance(result: NotionResult) -> str:
+    apart = with_interval(result.gap, number)
+    return f"a scale from 0 to 1, the groups' distributions lie up to {apart} apart"
 
 
 def _subgroups(audit: Audit) -> Iterator[Finding]:

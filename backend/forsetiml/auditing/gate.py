@@ -18,7 +18,12 @@ def tripped(audit: Audit, notions: Sequence[str]) -> list[str]:
     reasons = []
     for notion in notions:
         result = audit.notions.get(notion)
-        if result is None:
+        of_all = audit.all_decided.notions.get(notion) if audit.all_decided else None
+        if of_all and of_all.verdict == "disparity":
+            reasons.append(
+                f"{notion}: found a disparity, counting the dropped rows too. {of_all.explanation}"
+            )
+        elif result is None:
             reasons.append(f"{notion}: too little data to tell. {audit.absent[notion]}")
         elif result.verdict == "disparity":
             reasons.append(f"{notion}: found a disparity. {result.explanation}")

@@ -25,6 +25,11 @@ def judged_noun(audit: Audit) -> str:
     return "prediction" if is_regression(audit) else "decision"
 
 
+def of_all_decided(audit: Audit) -> Audit | None:
+    """The audit with the dropped rows' decisions counted, for sentences about them."""
+    return audit.model_copy(update=dict(audit.all_decided)) if audit.all_decided else None
+
+
 def counted_groups(assessment: Assessment) -> list[GroupResult]:
     """Those that may set a headline gap."""
     groups = assessment.groups

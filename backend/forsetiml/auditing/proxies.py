@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from forsetiml.metrics.binning import quantile_bins
+from forsetiml.metrics.binning import column_bins
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence, UnanswerableError
 from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
@@ -60,9 +60,10 @@ def find_proxies(
         return _best_revealed({name: flags[held] for name, flags in members.items()}, guesses)
 
     features = features[sorted(features.columns)]
+    bands = int(np.clip(len(learned) // _ROWS_PER_BIN, 2, _MOST_BINS))
     columns = []
     for name in features.columns:
-        bins = _bins(features[name], len(learned))
+        bins = column_bins(features[name], bands)
         proxy = revealed([_rate_by_bin(bins, flags, learned)[held] for flags in members.values()])
         columns.append(ColumnProxy(column=name, **dict(proxy)))
     columns.sort(key=lambda column: -(column.auc.value or 0))
@@ -72,18 +73,6 @@ def find_proxies(
         for flags in members.values()
     ]
     return Proxies(columns=columns, together=revealed(together), held_out_rows=len(held))
-
-
-def _bins(column: pd.Series, learned_rows: int) -> Ints:
-    """Counted from 1; a blank is bin 0, since it can reveal a group too."""
-    if column.dtype == "category":
-        return column.cat.codes.to_numpy().astype(np.int64) + 1
-    values = column.to_numpy()
-    present = ~np.isnan(values)
-    bins = np.zeros(len(values), np.int64)
-    count = int(np.clip(learned_rows // _ROWS_PER_BIN, 2, _MOST_BINS))
-    bins[present] = quantile_bins(values[present], count) + 1
-    return bins
 
 
 def _rate_by_bin(bins: Ints, flags: Floats, learned: Ints) -> Floats:

@@ -10,6 +10,7 @@ from forsetiml.auditing.adverse_impact import AdverseImpact, adverse_impact
 from forsetiml.auditing.captions import write_captions
 from forsetiml.auditing.curves import Curves, draw_curves
 from forsetiml.auditing.cutoff import Cutoff, direction, passes, settle_cutoff
+from forsetiml.auditing.dropped_rows import differ, without_false_passes
 from forsetiml.auditing.findings import write_findings
 from forsetiml.auditing.halves import split_halves
 from forsetiml.auditing.proxies import Proxies, find_proxies
@@ -21,8 +22,9 @@ from forsetiml.auditing.sweep import Sweep, sweep_cutoffs
 from forsetiml.errors import InputError
 from forsetiml.individual.consistency import consistency
 from forsetiml.metrics.assess import assess
+from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.evidence import Evidence, UnanswerableError
+from forsetiml.metrics.evidence import NO_SCORES, Evidence, UnanswerableError
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe
@@ -35,7 +37,6 @@ from forsetiml.tables.preparation import prepare
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.table import Table
 
-_NO_SCORES = "It needs scores, and no score column was given."
 _TURNED_OFF = "It was turned off."
 
 
@@ -85,18 +86,34 @@ class Auditor:
         metrics = dict(assessment.metrics)
         if alike := parts.pop("consistency"):
             metrics["consistency"] = alike
+        all_decided = self._all_decided(assessment)
+        notions = without_false_passes(assessment, all_decided or assessment)
         audit = Audit(
-            **dict(assessment) | {"metrics": metrics, "absent": absent},
+            **dict(assessment) | {"metrics": metrics, "notions": notions, "absent": absent},
             **parts | {"utility": parts["utility"] or {}},
             spec=self.spec,
             audited=_audited(self.problem),
             rows=self.problem.account,
+            all_decided=all_decided,
             notices=self.problem.notices,
             cutoff=self.cutoff,
             versions=library_versions(),
         )
         words = {"findings": write_findings(audit), "captions": write_captions(audit)}
         return audit.model_copy(update=words)
+
+    def _all_decided(self, used: Assessment) -> Assessment | None:
+        spec, account = self.spec, self.problem.account
+        if not account.dropped or self.evidence.outcomes_are_decisions:
+            return None
+        wider = prepare(self.table, spec.roles, ["decision" if spec.roles.decision else "score"])
+        if wider.account.used == account.used:
+            return None
+        same_cutoff = spec.model_copy(update={"cutoff": self.cutoff and self.cutoff.value})
+        decided = replace(_observe(wider, same_cutoff)[0], scores=None)
+        pair = choose_pair(decided, wider.unprivileged)
+        everyone = assess(decided, pair, spec.tolerances, spec.seed)
+        return everyone if differ(used, everyone) else None
 
     @cached_property
     def _halves(self) -> tuple[Ints, Ints]:
@@ -119,7 +136,7 @@ class Auditor:
         roles = self.spec.roles
         values = self.evidence.decisions if self.evidence.regression else self.problem.scores
         if values is None:
-            raise UnanswerableError(_NO_SCORES)
+            raise UnanswerableError(NO_SCORES)
         column = str(roles.score or roles.decision or roles.target)
         return draw_curves(self.evidence, self.shown, column, values, direction(roles) > 0)
 
@@ -127,7 +144,7 @@ class Auditor:
         if self.evidence.regression:
             raise UnanswerableError("Regression has no cutoff.")
         if self.problem.scores is None:
-            raise UnanswerableError(_NO_SCORES)
+            raise UnanswerableError(NO_SCORES)
         current = self.cutoff.value if self.cutoff else None
         return sweep_cutoffs(
             self.evidence, self.shown, self.pair, self.problem.scores, self.spec.roles, current

@@ -1,6 +1,7 @@
 """Bins of similar values, in which equal values always stay together."""
 
 import numpy as np
+import pandas as pd
 
 from forsetiml.metrics.ranking import dense_ranks
 from forsetiml.schema import Floats, Ints
@@ -17,6 +18,17 @@ def quantile_bins(values: Floats, bins: int) -> Ints:
         return inverse.astype(np.int64)
     middles = (np.cumsum(counts) - counts / 2) / len(values)
     return dense_ranks(np.floor(middles * bins))[inverse]
+
+
+def column_bins(column: pd.Series, bands: int) -> Ints:
+    """A category or a band of numbers, counted from 1; a missing value is bin 0."""
+    if not pd.api.types.is_numeric_dtype(column):
+        return np.asarray(pd.factorize(column, sort=True)[0] + 1, np.int64)
+    values = column.to_numpy(dtype=float)
+    known = ~np.isnan(values)
+    bins = np.zeros(len(values), np.int64)
+    bins[known] = quantile_bins(values[known], bands) + 1
+    return bins
 
 
 def score_bins(values: Floats) -> Ints:

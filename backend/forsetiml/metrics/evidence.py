@@ -20,7 +20,7 @@ _OUTCOMES_AS_DECISIONS = (
 )
 _NO_OUTCOME = "It needs the true outcomes, and no target column was given."
 _NO_DECISIONS = "It needs decisions, and only scores were given. A cutoff makes decisions of them."
-_NO_SCORES = "It needs scores, and no score column was given."
+NO_SCORES = "It needs scores, and no score column was given."
 _NO_PROBABILITIES = "It needs probabilities, and these scores are not probabilities."
 _NO_STRATA = "It needs columns that may justify a difference, and none was named as legitimate."
 
@@ -82,7 +82,7 @@ class Evidence:
     @property
     def scores(self) -> Floats:
         """What orders the rows: for regression, the predictions."""
-        return self.decisions if self.regression else _required(self.given.scores, _NO_SCORES)
+        return self.decisions if self.regression else _required(self.given.scores, NO_SCORES)
 
     @property
     def probabilities(self) -> Floats:

@@ -1,10 +1,9 @@
 """A problem's own columns as observations."""
 
 import numpy as np
-import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.metrics.binning import quantile_bins
+from forsetiml.metrics.binning import column_bins
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.ranking import dense_ranks
 from forsetiml.schema import Ints
@@ -38,17 +37,6 @@ def _strata(problem: Problem) -> Ints:
             raise InputError(
                 f"“{name}” is not a feature, so it cannot be legitimate.", "legitimate"
             )
-        levels = _levels(problem.columns[name])
+        levels = column_bins(problem.columns[name], _STRATUM_BANDS)
         strata = dense_ranks(strata * (levels.max() + 1) + levels)
     return strata
-
-
-def _levels(column: pd.Series) -> Ints:
-    """A category or a band of numbers, counted from 1; a missing value is level 0."""
-    if not pd.api.types.is_numeric_dtype(column):
-        return np.asarray(pd.factorize(column, sort=True)[0] + 1, np.int64)
-    values = column.to_numpy(dtype=float)
-    known = ~np.isnan(values)
-    levels = np.zeros(len(values), np.int64)
-    levels[known] = quantile_bins(values[known], _STRATUM_BANDS) + 1
-    return levels

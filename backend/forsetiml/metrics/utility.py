@@ -37,7 +37,7 @@ def confusion(observations: Observations) -> Confusion:
 
 def utility(observations: Observations, seed: int = 0) -> dict[str, Estimate]:
     """Every utility metric of the problem type. The intervals are analytic, whatever the seed."""
-    everyone: pd.Categorical = pd.Categorical(pd.Series(0, range(len(observations.groups))))
+    everyone = pd.Categorical.from_codes(np.zeros_like(observations.groups.codes), pd.Index([""]))
     evidence = Evidence(replace(observations, groups=everyone)).in_canonical_order()
     bands, absent = answer(UTILITY[observations.kind], evidence)
     return {

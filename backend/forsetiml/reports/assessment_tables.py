@@ -137,12 +137,16 @@ def _metrics(assessment: Assessment) -> ResultTable:
         f"Differences are {named(pair.unprivileged)} minus {named(pair.privileged)}, and ratios "
         "the first over the second."
     )
-    chosen = "" if pair.named else " These are the groups that fare worst and best in the data."
+    if not pair.named:
+        compared += (
+            " They have the lowest and the highest rate or mean in the data; a small or blank "
+            "group is chosen only where there is no other."
+        )
     return ResultTable(
         "Metrics",
         [Column("Metric"), Column("Value", number)],
         [[title_of(name), estimate] for name, estimate in assessment.metrics.items()],
-        [compared + chosen, *(f"{', '.join(titles)}: {note}" for note, titles in notes.items())],
+        [compared, *(f"{', '.join(titles)}: {note}" for note, titles in notes.items())],
     )
 
 

@@ -21,7 +21,7 @@ _ROLE_TITLES = {
     "static": "Static columns",
     "categorical": "Columns of codes",
     "ignore": "Ignored columns",
-    "keep": "Kept identifiers",
+    "keep": "Kept identifiers and dates",
     "missing": "Rows with missing values",
 }
 

@@ -51,16 +51,10 @@ def read_outcome(table: Table, name: str, favorable: Sequence[str]) -> Coded:
     return _code(labels, _resolve(labels, favorable, "favorable"))
 
 
-def read_decisions(
-    table: Table, name: str, favorable: Sequence[str], outcome: Coded | None
-) -> Coded:
+def read_decisions(table: Table, name: str, favorable: Sequence[str]) -> Coded:
+    """The target's favorable value is no guide: 0 is good in `default`, and bad in `approved`."""
     labels = _classes(table, name, "decision")
     known = list(labels.rows.categories[~is_marker(labels.rows.categories)])
-    if not favorable and outcome:
-        # Decisions in the target's own words need no second declaration.
-        shared = {labels.find(word) for word in outcome.favorable + outcome.unfavorable}
-        if shared.issuperset(known):
-            return _code(labels, [labels.find(word) or word for word in outcome.favorable])
     if len(known) == 1 and favorable and not any(_resembles(labels, word) for word in favorable):
         # Rejecting everyone is a finding, not a typing error.
         message = (

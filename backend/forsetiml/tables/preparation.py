@@ -1,5 +1,7 @@
 """A table and its roles become a validated problem, with every row accounted for."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -14,7 +16,7 @@ from forsetiml.tables.outcomes import Coded, read_decisions, read_numbers, read_
 from forsetiml.tables.problem import Notice, Problem, RowAccount
 from forsetiml.tables.role_checks import resolve_roles
 from forsetiml.tables.roles import Roles
-from forsetiml.tables.screening import determines, is_identifier
+from forsetiml.tables.screening import determines, holds_dates, is_identifier
 from forsetiml.tables.spelling import is_marker, listing, quote
 from forsetiml.tables.table import Table
 
@@ -24,9 +26,10 @@ _NOTABLE_SHARE = 0.05
 _SHORTEST_WORD = 4
 
 
-def prepare(table: Table, roles: Roles) -> Problem:
+def prepare(table: Table, roles: Roles, reading: Collection[str] = tuple(_NO_VALUE)) -> Problem:
+    """Of the target, the decision and the score, only those in `reading` are read and needed."""
     roles = resolve_roles(roles, list(table.values.columns))
-    coded = _read_judgements(table, roles)
+    coded = _read_judgements(table, roles, reading)
     notices = [notice for column in coded.values() for notice in column.notices]
     parts = sensitive_parts(table, roles, notices)
     columns = _describe(table, roles, parts, notices)
@@ -71,10 +74,10 @@ def prepare(table: Table, roles: Roles) -> Problem:
     )
 
 
-def _read_judgements(table: Table, roles: Roles) -> dict[str, Coded]:
+def _read_judgements(table: Table, roles: Roles, reading: Collection[str]) -> dict[str, Coded]:
     """The target, the decisions and the scores, by role, as far as they are given."""
     coded: dict[str, Coded] = {}
-    for role in _NO_VALUE:
+    for role in reading:
         if (name := getattr(roles, role)) is None:
             continue
         if role == "score" or roles.problem == "regression":
@@ -82,7 +85,7 @@ def _read_judgements(table: Table, roles: Roles) -> dict[str, Coded]:
         elif role == "target":
             coded[role] = read_outcome(table, name, roles.favorable)
         else:
-            coded[role] = read_decisions(table, name, roles.favorable_decision, coded.get("target"))
+            coded[role] = read_decisions(table, name, roles.favorable_decision)
     return coded
 
 
@@ -118,6 +121,12 @@ def _useless(name: str, column: pd.Series) -> Notice | None:
     if (values == values[0]).all() or not column.count():
         message = f"{quote(name)} is the same in every row, so it is not a feature."
         return Notice(kind="constant", column=name, message=message)
+    if holds_dates(column):
+        message = (
+            f"{quote(name)} holds dates, so it is not a feature: each date would be a category of "
+            "its own, and every later one unknown. Add a number made from it, such as an age."
+        )
+        return Notice(kind="date", column=name, message=message)
     if is_identifier(name, column):
         message = (
             f"{quote(name)} looks like an identifier or free text, so it is not a feature. "

@@ -23,7 +23,7 @@ class Notice(Result):
     """Something about a column that the user should know before trusting a result."""
 
     kind: Literal[
-        "identifier", "determines_outcome", "merged_spellings", "constant", "unknown_values"
+        "identifier", "date", "determines_outcome", "merged_spellings", "constant", "unknown_values"
     ]
     column: str
     message: str

@@ -5,7 +5,7 @@ import pandas as pd
 
 from forsetiml.schema import Floats, Result
 from forsetiml.tables.cells import categorical, tally
-from forsetiml.tables.screening import is_identifier
+from forsetiml.tables.screening import holds_dates, is_identifier
 from forsetiml.tables.spelling import is_marker
 from forsetiml.tables.table import ColumnKind, Table
 
@@ -44,6 +44,7 @@ class ColumnProfile(Result):
     """The most frequent values as the file spells them, most frequent first."""
     numbers: NumberSummary | None
     identifier: bool
+    dates: bool
 
 
 def profile_table(table: Table) -> list[ColumnProfile]:
@@ -70,6 +71,7 @@ def _profile(table: Table, name: str) -> ColumnProfile:
         ],
         numbers=_summarize(column[present]) if numeric and distinct else None,
         identifier=is_identifier(name, column),
+        dates=holds_dates(column),
     )
 
 

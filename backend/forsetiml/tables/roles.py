@@ -33,7 +33,7 @@ class Roles(Spec):
     """Columns whose numbers are codes."""
     ignore: list[str] = Field(default_factory=list)
     keep: list[str] = Field(default_factory=list)
-    """Columns to use as features although they look like identifiers."""
+    """Columns to use as features although they hold dates or look like identifiers."""
     use_sensitive: bool = False
     """Whether a model may read the sensitive columns."""
     missing: Literal["keep", "drop"] = "keep"

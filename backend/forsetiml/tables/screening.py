@@ -1,4 +1,4 @@
-"""Columns that would mislead a model: identifiers, and stand-ins for the outcome."""
+"""Columns that would mislead a model: identifiers, dates, and stand-ins for the outcome."""
 
 import re
 
@@ -6,17 +6,36 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.schema import Floats, ProblemKind
+from forsetiml.tables.numerals import matches
+from forsetiml.tables.spelling import is_marker
 
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(^|[^a-z])(id|uuid|guid|ssn|key|ref|no|nr|number)\W*$|^id[^a-z])"
     r"|[a-z](Id|ID|No|Number)$"
 )
 _AMOUNT_NAME = re.compile(r"(?i)amount|balance|income|salary|price|value|score|rank")
+_MONTH_NAME = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE_FORMS = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?",
+    r"\d\d?[-/.]\d\d?[-/.](\d\d){1,2}",
+    r"(19|20)\d\d[-/](0[1-9]|1[0-2])",
+    r"(0?[1-9]|1[0-2])/(19|20)\d\d",
+    rf"(\d\d?[-. ]*)?{_MONTH_NAME}[-., ]*(\d\d?,? )?(\d\d){{1,2}}",
+)
+_DATE = rf"(?i)^({'|'.join(_DATE_FORMS)})([t, ]+\d\d?:\d\d.*)?$"
 _FEWEST_IDENTIFIERS = 20
 _OLDEST_AGE = 120
 _SCREENED_ROWS = 50_000
 _UNEXPLAINED = 0.1
 _CORRELATION = 0.98
+
+
+def holds_dates(column: pd.Series) -> bool:
+    """Whether most of its different values are days, months or moments."""
+    if column.dtype == "float64":
+        return False
+    texts = column.cat.categories
+    return bool(2 * matches(texts, _DATE).sum() > (~is_marker(texts)).sum())
 
 
 def is_identifier(name: str, column: pd.Series) -> bool:
