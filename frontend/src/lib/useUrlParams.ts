@@ -8,7 +8,8 @@ export function useUrlParams() {
   const navigate = useNavigate();
   const [params, show] = useOptimistic(useSearchParams()[0]);
   const update = (changes: ParamChanges) => {
-    const next = new URLSearchParams(params);
+    // The address already has other components' changes, while `params` waits for their render.
+    const next = new URLSearchParams(window.location.search);
     for (const [name, values] of Object.entries(changes)) {
       next.delete(name);
       for (const value of [values].flat()) if (value) next.append(name, value);

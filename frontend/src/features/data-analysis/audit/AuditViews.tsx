@@ -1,9 +1,9 @@
 import { Box, Button, Group, SegmentedControl, Stack } from "@mantine/core";
 import { FileText } from "lucide-react";
-import { useSearchParams } from "react-router";
 
 import { TableExportMenu } from "@/components/TableExportMenu";
 import { reportUrl } from "@/lib/analyses";
+import { useUrlParams } from "@/lib/useUrlParams";
 
 import type { Column } from "../datasetCalls";
 import type { Audit, StoredAudit } from "./api";
@@ -30,7 +30,7 @@ const VIEWS = [
 ];
 
 export function AuditViews(props: ViewProps) {
-  const [params, setParams] = useSearchParams();
+  const [params, update] = useUrlParams();
   const { value, View } = VIEWS.find((view) => view.value === params.get("view")) ?? OVERVIEW;
   return (
     <Stack>
@@ -40,7 +40,7 @@ export function AuditViews(props: ViewProps) {
             aria-label="Part of the audit"
             data={VIEWS}
             value={value}
-            onChange={(view) => setParams({ audit: props.stored.id, view })}
+            onChange={(view) => update({ view })}
           />
         </Box>
         <Group gap="xs">

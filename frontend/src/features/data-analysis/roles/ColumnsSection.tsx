@@ -10,7 +10,7 @@ export function ColumnsSection({ form }: { form: RolesForm }) {
   const describing = describingColumns(form);
   const others = describing.filter((name) => !roles.sensitive.includes(name));
   const numeric = namesOf(columns.filter(({ kind }) => kind === "numeric"));
-  const identifiers = namesOf(columns.filter(({ identifier }) => identifier));
+  const leftOut = namesOf(columns.filter(({ identifier, dates }) => identifier || dates));
   const picker = (role: "static" | "legitimate" | "categorical" | "ignore" | "keep") => ({
     value: roles[role] ?? [],
     onChange: (names: string[]) => set({ [role]: names }),
@@ -21,7 +21,7 @@ export function ColumnsSection({ form }: { form: RolesForm }) {
   return (
     <Section
       title="Other columns"
-      description="A model reads each of these, unless it is ignored or an identifier."
+      description="A model reads each of these, unless it is ignored, an identifier or a date."
     >
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <MultiSelect
@@ -48,12 +48,12 @@ export function ColumnsSection({ form }: { form: RolesForm }) {
           label="Code columns"
           description="Their numbers name categories and have no order."
         />
-        {Boolean(identifiers.length || roles.keep?.length) && (
+        {Boolean(leftOut.length || roles.keep?.length) && (
           <MultiSelect
             {...picker("keep")}
-            data={identifiers}
-            label="Identifiers to keep"
-            description="Columns that look like identifiers are otherwise left out."
+            data={leftOut}
+            label="Identifiers and dates to keep"
+            description="They are otherwise left out. A kept date is a category."
           />
         )}
       </SimpleGrid>

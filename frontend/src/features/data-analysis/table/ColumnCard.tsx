@@ -16,12 +16,13 @@ const KINDS = [
   { value: "categorical", label: "Categories" },
 ];
 
-function roleOf({ roles }: Dataset, { name, identifier }: Column) {
+function roleOf({ roles }: Dataset, { name, identifier, dates }: Column) {
   if (roles?.target === name) return { label: "Target", color: "brand" };
   if (roles?.decision === name) return { label: "Decision", color: "brand" };
   if (roles?.score === name) return { label: "Score", color: "brand" };
   if (roles?.sensitive.includes(name)) return { label: "Sensitive", color: "teal" };
   if (roles?.ignore?.includes(name)) return { label: "Ignored", color: "gray" };
+  if (dates) return { label: "Dates", color: "gray" };
   return identifier ? { label: "Identifier", color: "gray" } : null;
 }
 
