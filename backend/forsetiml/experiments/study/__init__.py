@@ -1,0 +1,1 @@
+"""Cross-validated comparisons of interventions for the three fairness criteria."""

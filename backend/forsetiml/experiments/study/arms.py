@@ -1,0 +1,60 @@
+"""Applying one intervention on one fold."""
+
+import numpy as np
+
+from forsetiml.experiments.assembly import build_decider
+from forsetiml.experiments.predictions import Predictions
+from forsetiml.experiments.spec import MitigationStep, RunSpec
+from forsetiml.experiments.study.folds import Folds
+from forsetiml.experiments.study.results import StudyCandidate
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.postprocessing.base import PostProcessor
+from forsetiml.mitigation.rows import Rows
+from forsetiml.models.encoding import FeatureSchema
+from forsetiml.schema import Floats
+
+
+class _StoredScores(Decider):
+    """Stands in for a fold's baseline model, on the test rows alone."""
+
+    scores: Floats
+
+    def score_rows(self, rows: Rows) -> Floats:
+        assert len(rows) == len(self.scores)
+        return self.scores
+
+
+def baseline_predictions(folds: Folds, baseline: StudyCandidate, scores: Floats) -> Predictions:
+    decisions = (scores >= baseline.cutoff).astype(np.float64)
+    return Predictions(folds.split.test.positions, decisions, scores)
+
+
+def apply_arm(
+    folds: Folds,
+    baseline: StudyCandidate,
+    steps: list[MitigationStep],
+    fold: int,
+    held_out: list[Floats],
+    test_scores: Floats,
+) -> Predictions:
+    """`held_out` are the baseline's scores from every fold, and `test_scores` this fold's.
+
+    A post-processor needs no new model. Its rule is fitted on the fold's training rows, each
+    with the score that it got while it was held out.
+    """
+    # As in an experiment, a cutoff that matches the base rate belongs to one model's scores.
+    cutoff = DEFAULT_CUTOFF if baseline.cutoff == DEFAULT_CUTOFF else folds.spec.cutoff
+    experiment = folds.spec.experiment(baseline.model, cutoff)
+    decider = build_decider(RunSpec(experiment=experiment, steps=steps))
+    kept, _ = folds.positions[fold]
+    train = folds.train.take(kept)
+    if len(steps) == 1 and isinstance(decider, PostProcessor):
+        decider.check_rows(train)
+        decider.inner_ = _StoredScores(scores=test_scores)
+        decider.inner_.cutoff_, decider.cutoff_ = baseline.cutoff, None
+        decider.schema_, decider.groups_ = FeatureSchema.learn(train.features), train.group_names
+        decider.fit_scores(train, folds.joined(held_out)[kept])
+    else:
+        decider.fit_rows(train)
+    return Predictions.of(decider, folds.split.test)

@@ -1,0 +1,90 @@
+"""Checking a study before anything is trained."""
+
+from collections import Counter
+
+from forsetiml.errors import InputError
+from forsetiml.experiments.assembly import build_decider, mitigation_id, run_title
+from forsetiml.experiments.planning import plan_experiment, workable
+from forsetiml.experiments.spec import Mitigation, MitigationStep, RunSpec
+from forsetiml.experiments.study.folds import Folds
+from forsetiml.experiments.study.results import PlannedArm, StudyPlan
+from forsetiml.experiments.study.spec import (
+    ASK,
+    BEST,
+    CRITERIA,
+    STANDARD_ARMS,
+    Criterion,
+    StudySpec,
+)
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.mitigation.method import Method
+from forsetiml.models.registry import find_learner
+
+
+def spelled_out(spec: StudySpec) -> StudySpec:
+    """With each learner once and with its defaults, so that a later version fits the same."""
+    models = list(dict.fromkeys(spec.models))
+    named = [(name, "parameters") for name in spec.parameters]
+    named += [] if spec.baseline in (BEST, ASK) else [(spec.baseline, "baseline")]
+    for name, field in named:
+        if name not in models:
+            raise InputError(
+                f"{field}: {name!r} is not among the candidates: {', '.join(models)}.", field
+            )
+    parameters = {
+        name: find_learner(name, "classification").checked_parameters(spec.parameters.get(name, {}))
+        for name in models
+    }
+    return spec.model_copy(update={"models": models, "parameters": parameters})
+
+
+def refuse_to_ask(spec: StudySpec) -> None:
+    if spec.baseline == ASK:
+        raise InputError(
+            f"Only the dashboard can pause for a choice. Name a learner, or {BEST!r}.", "baseline"
+        )
+
+
+def plan_study(folds: Folds) -> StudyPlan:
+    """An added arm that cannot work is an error. A standard one is left out, with the reason."""
+    spec, split = folds.spec, folds.split
+    experiment = spec.experiment(spec.models[0], spec.cutoff)
+    wanted = [Mitigation(steps=[step]) for _, step in STANDARD_ARMS]
+    standard, refused = workable(split, experiment, wanted, skip_refused=True)
+    added, _ = workable(split, experiment, spec.added_arms, skip_refused=False)
+    criteria = {step.method: criterion for criterion, step in STANDARD_ARMS}
+    chains: list[list[MitigationStep]] = [[]]
+    for mitigation in (*standard, *added):
+        if mitigation.steps not in chains:
+            chains.append(mitigation.steps)
+    arms = []
+    seen: Counter[str] = Counter()
+    for number, steps in enumerate(chains):
+        decider = build_decider(RunSpec(experiment=experiment, steps=steps))
+        seen[title := run_title(steps)] += 1
+        criterion = None
+        if isinstance(decider, Method):
+            is_standard = number <= len(standard)
+            criterion = criteria[decider.id] if is_standard else _criterion_of(decider.aim)
+        arms.append(
+            PlannedArm(
+                id=f"arm-{number}",
+                title=f"{title} ({seen[title]})" if seen[title] > 1 else title,
+                mitigation=mitigation_id(steps),
+                steps=steps,
+                criterion=criterion,
+                needs_group_at_decision=decider.needs_group_at_decision or spec.roles.use_sensitive,
+                randomizes=decider.randomizes,
+            )
+        )
+    return StudyPlan(
+        **dict(plan_experiment(split, experiment)),
+        pair=split.pair,
+        criteria=CRITERIA,
+        arms=arms,
+        refused=refused,
+    )
+
+
+def _criterion_of(aim: str) -> Criterion | None:
+    return next((name for name in CRITERIA if name == GLOSSARY[aim].goal), None)
