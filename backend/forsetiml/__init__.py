@@ -9,6 +9,8 @@ _PUBLIC = {
     "InputError": "forsetiml.errors",
     "recommend": "forsetiml.knowledge.library",
     "experiment": "forsetiml.workbench.frame_experiment",
+    "study": "forsetiml.workbench.frame_study",
+    "rerun_study": "forsetiml.workbench.frame_study",
     "causal_analysis": "forsetiml.causal.frames",
 }
 

@@ -18,6 +18,7 @@ from forsetiml.api import (
     mitigation,
     reports,
     runs,
+    studies,
 )
 from forsetiml.api.common import ErrorResponse
 from forsetiml.api.failures import failure, invalid_request
@@ -34,6 +35,7 @@ BLUEPRINTS = (
     causal.api,
     mitigation.api,
     experiments.api,
+    studies.api,
     runs.api,
     individual.api,
     history.api,

@@ -16,6 +16,7 @@ from forsetiml.cli import (
     recourse,
     report,
     serve,
+    study,
 )
 from forsetiml.cli.options import option_hint, with_option_groups
 from forsetiml.cli.output import warn
@@ -27,6 +28,8 @@ COMMANDS = (
     audit.audit,
     causal.causal,
     experiment.experiment,
+    study.study,
+    study.rerun_study,
     predict.predict,
     recourse.recourse,
     history.history,

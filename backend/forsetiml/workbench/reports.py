@@ -6,10 +6,11 @@ from forsetiml.errors import InputError
 from forsetiml.reports.audit import audit_report
 from forsetiml.reports.experiment import experiment_report
 from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.study import study_report
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.storage.store import find
-from forsetiml.workbench import audits, experiments
+from forsetiml.workbench import audits, experiments, studies
 from forsetiml.workbench.analyses import AnalysisHeader
 from forsetiml.workbench.bench import Workbench
 
@@ -41,9 +42,17 @@ def _of_experiment(bench: Workbench, experiment_id: str) -> Report:
     return experiment_report(stored.spec, stored.plan, stored.runs, origin_of(stored))
 
 
+def _of_study(bench: Workbench, study_id: str) -> Report:
+    stored = studies.get_study(bench, study_id)
+    if not stored.arms:
+        raise InputError("This study has not finished, so there is nothing to report.")
+    return study_report(stored.spec, stored, origin_of(stored))
+
+
 REPORTS: dict[str, Callable[[Workbench, str], Report]] = {
     audits.KIND: _of_audit,
     experiments.KIND: _of_experiment,
+    studies.KIND: _of_study,
 }
 
 

@@ -3,11 +3,19 @@
 from typing import Any
 
 from forsetiml.jobs.tasks import TaskKind
-from forsetiml.workbench import audits, causal_tasks, experiments, individuals_tasks, predictions
+from forsetiml.workbench import (
+    audits,
+    causal_tasks,
+    experiments,
+    individuals_tasks,
+    predictions,
+    studies_tasks,
+)
 
 TASK_KINDS: list[TaskKind[Any, Any]] = [
     audits.AUDIT,
     experiments.TRAIN,
+    *studies_tasks.KINDS,
     predictions.PREDICT,
     causal_tasks.DISCOVER,
     causal_tasks.MEASURE,

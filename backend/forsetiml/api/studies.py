@@ -1,0 +1,75 @@
+"""Studies of the three fairness criteria."""
+
+from flask import Response
+
+from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
+from forsetiml.experiments.study.file import StudyFile
+from forsetiml.experiments.study.results import StudyPlan
+from forsetiml.schema import Spec
+from forsetiml.workbench import studies
+from forsetiml.workbench.studies import Study, StudyRequest
+
+api = blueprint("studies", "experiments")
+
+_TOML = "application/toml"
+
+
+class BaselineChoice(Spec):
+    model: str
+
+
+class StepChoice(Spec):
+    step: str
+
+
+class StudyText(Spec):
+    toml: str
+
+
+@api.post("/studies/plan", responses={200: StudyPlan})
+def preview_study(body: StudyRequest) -> Response:
+    """Check a study's settings and see its rows and arms. Stores nothing."""
+    return answer(studies.preview_study(bench(), body))
+
+
+@api.post("/studies/read", responses={200: StudyFile})
+def read_study_file(body: StudyText) -> Response:
+    """The settings in a study's TOML file. Stores nothing."""
+    return answer(StudyFile.from_toml(body.toml.encode()))
+
+
+@api.post("/studies", responses={202: Study})
+def start_study(body: StudyRequest) -> Response:
+    """Run a study as a job."""
+    return answer(studies.start_study(bench(), body), 202)
+
+
+@api.get("/studies/<id>", responses={200: Study})
+def get_study(path: ById) -> Response:
+    """A study with its steps, and its results as far as they are known."""
+    return answer(studies.get_study(bench(), path.id))
+
+
+@api.post("/studies/<id>/baseline", responses={202: Study})
+def choose_baseline(path: ById, body: BaselineChoice) -> Response:
+    """Name the baseline of a study that waits for one."""
+    return answer(studies.choose_baseline(bench(), path.id, body.model), 202)
+
+
+@api.post("/studies/<id>/leave-out", responses={202: Study})
+def leave_out_step(path: ById, body: StepChoice) -> Response:
+    """Go on without a learner or an intervention that has stopped."""
+    return answer(studies.leave_out(bench(), path.id, body.step), 202)
+
+
+@api.post("/studies/<id>/resume", responses={202: Study})
+def resume_study(path: ById) -> Response:
+    """Run every failed or cancelled task of a study again."""
+    return answer(studies.resume_study(bench(), path.id), 202)
+
+
+@api.get("/studies/<id>/file", responses={200: file_response(_TOML)})
+def download_study_file(path: ById) -> Response:
+    """The TOML file from which a study can be run again."""
+    text = studies.study_file(bench(), path.id).to_toml()
+    return download(text.encode(), f"study-{path.id}.toml", _TOML)

@@ -1,0 +1,143 @@
+"""What a study found, in sentences. Only a marked change is stated as a fact."""
+
+from collections.abc import Iterator
+
+from forsetiml.auditing.wording import interval, named, number, percent, points
+from forsetiml.experiments.study.results import StudyArm, StudyResult
+from forsetiml.experiments.study.spec import BEST, CRITERIA, Criterion, StudySpec
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouping import listed
+from forsetiml.schema import Result
+
+_DEGENERATE = (
+    "It gives nearly everyone the same decision, or cannot be shown to beat guessing, so small "
+    "gaps say nothing in its favor."
+)
+
+
+class StudyFinding(Result):
+    title: str
+    """The arm or the step that it is about."""
+    text: str
+
+
+def study_findings(spec: StudySpec, result: StudyResult) -> list[StudyFinding]:
+    if not result.arms:
+        return []
+    baseline = result.arms[0]
+    said = [(baseline.title, _of_baseline(spec, result))]
+    said += [(arm.title, _of_arm(arm, baseline)) for arm in result.arms[1:]]
+    said += [
+        (each.title, iter(["Left out of the study.", each.reason]))
+        for each in (*result.plan.refused, *result.left_out)
+    ]
+    return [StudyFinding(title=title, text=" ".join(sentences)) for title, sentences in said]
+
+
+def _gap(estimate: Estimate) -> str:
+    return "not defined" if estimate.value is None else number(estimate.value)
+
+
+def _of_baseline(spec: StudySpec, result: StudyResult) -> Iterator[str]:
+    arm, learner, count = result.arms[0], result.chosen().title, len(result.candidates)
+    if count > 1 and spec.baseline == BEST:
+        yield f"{learner} did best of {count} learners in cross-validation."
+    else:
+        yield f"{learner} was chosen as the learner."
+    if (accuracy := arm.utility["balanced_accuracy"].value) is not None:
+        yield f"Its balanced accuracy on the test rows is {percent(accuracy)}."
+    gaps = [f"{name} {_gap(arm.gaps[notion])}" for name, notion in CRITERIA.items()]
+    yield f"Its gaps between groups are: {', '.join(gaps)}."
+    if noise := [name for name, notion in CRITERIA.items() if arm.gaps[notion].low == 0]:
+        yield f"Chance alone could explain the gap in {' and in '.join(noise)}."
+    if arm.flags:
+        yield _DEGENERATE
+
+
+def _of_arm(arm: StudyArm, baseline: StudyArm) -> Iterator[str]:
+    if arm.flags:
+        yield _DEGENERATE
+    if arm.criterion:
+        yield _own_criterion(arm, baseline, arm.criterion)
+    yield _cost(arm)
+    others = [name for name in CRITERIA if name != arm.criterion]
+    for name in others:
+        move, span = _direction(arm, CRITERIA[name]), _from_to(arm, baseline, name)
+        if move:
+            verb = "hurts" if move > 0 else "also helps" if arm.criterion else "helps"
+            yield f"It {verb} {name}: that gap goes {span}."
+        elif _leaning(arm, CRITERIA[name]) > 0:
+            yield f"It may hurt {name}: that gap goes {span}."
+    if all(_leaning(arm, CRITERIA[name]) <= 0 for name in others):
+        yield "No harm to another criterion stands out from noise."
+    yield from _who_is_affected(arm)
+    if arm.needs_group_at_decision and not baseline.needs_group_at_decision:
+        yield "It needs each person's group to decide."
+    if arm.randomizes:
+        yield "It decides some people by chance."
+
+
+def _direction(arm: StudyArm, measure: str) -> float:
+    """The change where it is marked, and otherwise 0."""
+    change = arm.changes[measure]
+    return (change.difference.value or 0) if change.mark else 0
+
+
+def _leaning(arm: StudyArm, measure: str) -> float:
+    """The change where it is marked or its interval excludes 0, and otherwise 0.
+
+    A likely harm must not be passed over because it misses the corrected level.
+    """
+    change = arm.changes[measure].difference
+    clear = (change.low or 0) > 0 or (change.high or 0) < 0
+    return (change.value or 0) if clear else _direction(arm, measure)
+
+
+def _from_to(arm: StudyArm, baseline: StudyArm, criterion: Criterion) -> str:
+    notion = CRITERIA[criterion]
+    return f"from {_gap(baseline.gaps[notion])} to {_gap(arm.gaps[notion])}"
+
+
+def _own_criterion(arm: StudyArm, baseline: StudyArm, criterion: Criterion) -> str:
+    notion, span = CRITERIA[criterion], _from_to(arm, baseline, criterion)
+    move, before = _direction(arm, notion), baseline.gaps[notion].value
+    if arm.changes[notion].difference.value is None:
+        return f"Its effect on {criterion} cannot be measured: the gap goes {span}."
+    if move < 0 and before:
+        return f"It narrows the {criterion} gap {span}, by {-move / before:.0%}."
+    if move > 0:
+        return f"It aims at {criterion}, yet widens that gap {span}."
+    if leaning := _leaning(arm, notion):
+        verb = "widen" if leaning > 0 else "narrow"
+        return f"It may {verb} the {criterion} gap {span}; more test rows would settle it."
+    return f"The {criterion} gap goes {span}, a change that cannot be told from noise."
+
+
+def _cost(arm: StudyArm) -> str:
+    moved = []
+    for name in ("balanced_accuracy", "accuracy"):
+        if move := _leaning(arm, name):
+            verb = "rise" if move > 0 else "fall"
+            verb = f"{verb}s" if _direction(arm, name) else f"may {verb}"
+            moved.append(f"{name.replace('_', ' ')} {verb} by {points(abs(move))}")
+    if moved:
+        return f"{', and '.join(moved).capitalize()}."
+    span = interval(arm.changes["balanced_accuracy"].difference, points)
+    return f"Balanced accuracy shows no clear change{f' ({span})' if span else ''}."
+
+
+def _who_is_affected(arm: StudyArm) -> Iterator[str]:
+    moves = {
+        group.name: change.difference.value or 0
+        for group in arm.groups
+        if (change := group.rates["selection_rate"].against_baseline) and change.mark
+    }
+    parts = []
+    for verb, sign in (("rise", 1), ("fall", -1)):
+        names = [name for name, move in moves.items() if move * sign > 0]
+        if len(names) == 1:
+            parts.append(f"{verb} by {points(abs(moves[names[0]]))} for {named(names[0])}")
+        elif names:
+            parts.append(f"{verb} for {listed(names)}")
+    if parts:
+        yield f"Favorable decisions {' and '.join(parts)}."
