@@ -11,9 +11,45 @@ from tests.causal.worlds import WORLDS, problem_of
 SPEC = CausalSpec()
 
 
-def measured(frame, **roles):
+def measured(frame, spec=SPEC, **roles):
     problem = problem_of(frame, **roles)
-    return measure(problem, pose_question(discover(problem, SPEC, refits=0), SPEC))
+    return measure(problem, pose_question(discover(problem, spec, refits=0), spec))
+
+
+def graph_of_model(frame, decisions, inputs, spec=SPEC):
+    problem = problem_of(frame)
+    discovery = discover(problem, spec, refits=0)
+    model = ModelDecisions(np.arange(len(frame)), decisions.to_numpy(float), inputs, None)
+    edges = discover_for_model(problem, pose_question(discovery, spec), discovery.nodes, model)
+    return draw_graph(with_decisions(discovery, edges), spec)
+
+
+def test_the_sign_of_an_edge_into_decisions_refers_to_the_named_category():
+    frame = WORLDS["binary"].draw(1_000, 0)[["group", "skill", "y"]]
+    frame["union"] = np.where(frame.pop("skill") > 0, "yes", "no")
+    graph = graph_of_model(frame, (frame.union == "no") & (frame.index % 4 > 0), ["union"])
+    assert next(node.higher_means for node in graph.nodes if node.name == "union") == "yes"
+    assert next(edge.weight for edge in graph.edges if edge.target == "y") < -0.5
+
+
+def test_leaving_out_what_a_model_reads_does_not_clear_the_model():
+    frame = WORLDS["binary"].draw(1_000, 0)[["group", "skill", "noise", "y"]]
+    spec = CausalSpec(constraints={"omitted": ["skill"]})
+    graph = graph_of_model(frame, frame.skill > 0, ["skill", "noise"], spec)
+    assert [path.nodes for path in graph.no_unresolved_discrimination.paths] == [["group", "y"]]
+
+
+@pytest.mark.parametrize(("inputs", "holds"), [(["noise", "skill"], None), (["noise"], True)])
+def test_a_model_that_reads_a_proxy_does_not_pass_for_using_it_little(inputs, holds):
+    frame = WORLDS["binary"].draw(1_000, 0)[["group", "skill", "noise", "y"]]
+    graph = graph_of_model(frame, frame.noise > 0, inputs, CausalSpec(proxies=["skill"]))
+    assert graph.no_proxy_discrimination.holds is holds
+
+
+def test_a_column_that_is_left_out_changes_no_figure_of_the_recorded_outcome():
+    frame = WORLDS["binary"].draw(500, 0)[["group", "skill", "y"]]
+    later = frame.assign(bonus=frame.y * 3 + np.random.default_rng(1).normal(size=500))
+    assert measured(later, CausalSpec(constraints={"omitted": ["bonus"]})) == measured(frame)
 
 
 def test_a_blind_model_has_no_direct_effect_and_still_flips_decisions():

@@ -5,9 +5,12 @@ import pytest
 from forsetiml.causal import second_opinion
 from forsetiml.causal.discovery import discover
 from forsetiml.causal.graph import draw_graph
+from forsetiml.causal.hidden_links import GroupLinks
+from forsetiml.causal.layout import lay_out
+from forsetiml.causal.scoring import score_columns
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.errors import InputError
-from tests.causal.worlds import WORLDS, problem_of
+from tests.causal.worlds import JOBS, WORLDS, problem_of, sample_of
 
 WORLD = WORLDS["categorical mediator"]
 
@@ -80,6 +83,58 @@ def test_a_category_that_only_the_group_affects_is_still_linked_to_it():
         (frame.group == "u") & (frame.noise > 0), "b", rng.choice([*"abc"], 4000)
     )
     assert ("group", "hobby") in arcs(graph_of(frame.drop(columns="noise")))
+
+
+def segregated_jobs(rows):
+    """Each group has a well and a badly paid job of its own, and a shift follows the job alone."""
+    rng = np.random.default_rng(4)
+    member, paid = rng.random((2, rows)) < 0.5
+    side = member ^ (rng.random(rows) < 0.2)
+    shift = np.where(rng.random(rows) < 0.7, side, rng.integers(3, size=rows))
+    return pd.DataFrame(
+        {
+            "group": np.where(member, "u", "p"),
+            "job": JOBS[2 * side + paid],
+            "shift": np.array(["day", "night", "mixed"])[shift],
+            "y": (rng.random(rows) < 0.2 + 0.6 * paid) * 1,
+        }
+    )
+
+
+def test_the_group_is_linked_to_categories_that_differ_from_its_outcome_rates():
+    spec = CausalSpec(proxies=["job"])
+    graph = draw_graph(discover(problem_of(segregated_jobs(4_000)), spec, refits=4), spec)
+    edge = arcs(graph)["group", "job"]
+    assert (edge.stability, edge.pc_agrees, edge.signed) == (1, True, False)
+    assert graph.no_proxy_discrimination.holds is False
+    forbidden = [{"source": "group", "target": "job"}]
+    assert ("group", "job") not in arcs(graph_of(segregated_jobs(4_000), forbidden=forbidden))
+
+
+def test_scoring_by_the_group_does_not_link_the_ends_of_a_chain():
+    problem = problem_of(segregated_jobs(4_000))
+    sample, layout = sample_of(problem), lay_out(problem)
+    scores = score_columns(sample, layout)
+    allowed = np.outer(scores.columns == "group", scores.columns != "group")
+    weights = GroupLinks(sample, scores, layout, allowed).added_to(np.zeros((4, 4)), 0.02)
+    assert list(scores.columns[weights.max(axis=0) >= 0.05]) == ["job"]
+
+
+def test_a_static_category_that_shapes_the_group_is_a_confounder():
+    graph = graph_of(segregated_jobs(4_000), roles={"static": ["job"]})
+    assert graph.confounders == ["job"]
+
+
+@pytest.mark.parametrize(("curve", "holds"), [(1, None), (0, True)])
+def test_a_proxy_with_a_curved_effect_does_not_pass(curve, holds):
+    rng = np.random.default_rng(5)
+    member = rng.random(4_000) < 0.5
+    distance = rng.normal(member - 0.5)
+    y = curve * distance**2 + rng.normal(size=4_000)
+    frame = pd.DataFrame({"group": np.where(member, "u", "p"), "distance": distance, "y": y})
+    spec = CausalSpec(proxies=["distance"])
+    graph = draw_graph(discover(problem_of(frame), spec, refits=0), spec)
+    assert graph.no_proxy_discrimination.holds is holds
 
 
 def test_missing_constant_and_duplicate_columns():

@@ -33,6 +33,7 @@ def learned(edges):
         refits=[],
         pc_links=(np.array(weights) != 0).tolist(),
         pc_depth=5,
+        suspected_links=np.zeros_like(weights, dtype=bool).tolist(),
         threshold=0.1,
     )
 
@@ -61,8 +62,31 @@ def test_paths_fail_by_their_marks():
     assert listed(graph.no_unresolved_discrimination) == ["ay"]
     assert graph.no_unresolved_discrimination.holds is False
     assert draw_graph(SMALL, CausalSpec()).no_proxy_discrimination.failing.value is None
-    strong = draw_graph(SMALL, CausalSpec(resolving=["m"], threshold=0.3))
-    assert strong.no_unresolved_discrimination.holds
+    unlinked = draw_graph(SMALL, edited(("remove", "ay"), resolving=["m"]))
+    assert unlinked.no_unresolved_discrimination.holds
+
+
+def assert_undecided(check, why):
+    assert (check.holds, check.failing.value) == (None, None)
+    assert why in check.reason
+
+
+def test_hiding_an_edge_passes_no_criterion():
+    graph = draw_graph(SMALL, CausalSpec(proxies=["n"], resolving=["m"], threshold=0.6))
+    assert_undecided(graph.no_proxy_discrimination, "through 'n' cannot be ruled out")
+    assert_undecided(graph.no_unresolved_discrimination, "hides or misses")
+
+
+def test_a_proxy_whose_link_to_the_group_is_not_drawn_does_not_pass():
+    discovery = learned(chain("am my ny cy"))
+    wider = {"changeable": [*"mnw"], "left_out": {"x": "You left it out."}}
+    wide = discovery.model_copy(update={"layout": discovery.layout.model_copy(update=wider)})
+    for proxy, why in {"n": "miss", "c": "static", "w": "not in the", "x": "not in the"}.items():
+        graph = draw_graph(wide, CausalSpec(proxies=[proxy], resolving=["m"]))
+        assert_undecided(graph.no_proxy_discrimination, why)
+        assert_undecided(graph.no_unresolved_discrimination, "not every column is drawn")
+    denied = CausalSpec(proxies=["n"], removed=[{"source": "a", "target": "n"}])
+    assert draw_graph(discovery, denied).no_proxy_discrimination.holds
 
 
 def test_no_verdict_rests_on_an_uncertain_direction():
@@ -153,3 +177,8 @@ def test_a_column_that_the_user_cuts_off_is_no_mediator():
     assert (plan.covariates, plan.mediators) == (["c", "m"], ["n"])
     plan = plan_adjustment(discovery, edited(("remove", "my"), discovery=discovery))
     assert (plan.covariates, plan.mediators) == (["c"], ["n"])
+
+
+def test_a_column_tiered_before_the_group_or_after_the_outcome_is_no_mediator():
+    plan = plan_adjustment(SMALL, CausalSpec(constraints={"tiers": [["n"], ["a"], ["y"], ["o"]]}))
+    assert (plan.covariates, plan.mediators) == (["c", "n"], ["m"])

@@ -33,6 +33,7 @@ def test_the_graph_makes_sense(discovery):
     assert not any(e.target in ("age", "race") or e.source == "income" for e in graph.edges)
     paths = [path.nodes for path in graph.no_unresolved_discrimination.paths]
     assert ["sex", "hours-per-week", "income"] in paths
+    assert ["sex", "occupation", "income"] in paths
     assert "education" in graph.left_out
 
 

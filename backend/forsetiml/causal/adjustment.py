@@ -31,18 +31,16 @@ def plan_adjustment(discovery: Discovery, spec: CausalSpec) -> Adjustment:
     dag = acyclic_graph(discovery.nodes, discovery.weights, rules, discovery.threshold)
     learned = with_uncertain_reversed(dag, rules)
     learned.add_nodes_from(layout.names)
-    # A column is cut off only where the user ruled out its own edge and no other route was found.
-    unreached = {
-        name
-        for name in layout.changeable
-        if not any(rules.allows(s, name) or nx.has_path(learned, s, name) for s in layout.sensitive)
-    }
-    mediators = [
-        name
-        for name in layout.changeable
-        if name not in unreached
-        and (rules.allows(name, layout.target) or nx.has_path(learned, name, layout.target))
-    ]
+
+    def may_reach(source: str, target: str) -> bool:
+        """False only where the user ruled out the edge, and tiers or the data every other route."""
+        if (target, source) in rules.tier_order:
+            return False
+        return rules.allows(source, target) or nx.has_path(learned, source, target)
+
+    reached = [n for n in layout.changeable if any(may_reach(s, n) for s in layout.sensitive)]
+    unreached = set(layout.changeable).difference(reached)
+    mediators = [name for name in reached if may_reach(name, layout.target)]
     resolving = rules.resolving.intersection(mediators)
     stages = _stages(mediators, rules, resolving)
     leading = sum(not resolving.isdisjoint(stage) for stage in stages)

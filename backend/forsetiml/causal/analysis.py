@@ -8,7 +8,7 @@ from forsetiml.causal.discovery import Discovery, discover, discover_decisions
 from forsetiml.causal.effects import Effects, WaterfallStep, decompose
 from forsetiml.causal.effort import EffortGap, equality_of_effort
 from forsetiml.causal.graph import CausalGraph, draw_graph
-from forsetiml.causal.layout import Layout, recorded_outcome
+from forsetiml.causal.layout import Layout, lay_out, recorded_outcome
 from forsetiml.causal.overlap import Revealing
 from forsetiml.causal.sample import Sample
 from forsetiml.causal.spec import CausalSpec, ColumnLink
@@ -110,9 +110,15 @@ def measure(
         effort = EffortGap(column=None, candidates=[], difference=found.effects.total)
     else:
         report_progress(0.65, "Moving rows to the other group")
-        decide = model.decide if model else None
+        if model is None:
+            used = {*adjustment.covariates, *adjustment.mediators}
+            changeable = [name for name in layout.changeable if name in used]
+            moved, decide = layout.model_copy(update={"changeable": changeable}), None
+        else:
+            # A model still reads the columns that were left out, so they change with the group too.
+            moved, decide = lay_out(problem), model.decide
         counterfactual = counterfactual_change(
-            problem, recorded, sample, pair, adjustment.covariates, decide, question.seed
+            problem, moved, recorded, sample, pair, adjustment.covariates, decide, question.seed
         )
         effort = equality_of_effort(
             sample, adjustment.covariates, adjustment.mediators, question.effort

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from forsetiml.causal.layout import lay_out, recorded_outcome
+from forsetiml.causal.layout import Layout, recorded_outcome
 from forsetiml.causal.regression import Encoder, Regression
 from forsetiml.causal.sample import Sample
 from forsetiml.causal.structural import StructuralModel
@@ -26,6 +26,7 @@ _MOST_JUDGED_ROWS = 2_500
 
 def counterfactual_change(
     problem: Problem,
+    layout: Layout,
     fitted: Sample,
     judged: Sample,
     pair: GroupPair,
@@ -40,7 +41,6 @@ def counterfactual_change(
     is that of a fit on all rows, to the sampling error.
     """
     random = np.random.default_rng(seed)
-    layout = lay_out(problem)
     rows = judged.positions[random.permutation(len(judged))[:_MOST_JUDGED_ROWS]]
     actual = problem.columns.iloc[rows].reset_index(drop=True)
     own = np.asarray(problem.groups[rows], dtype=object)

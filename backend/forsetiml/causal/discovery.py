@@ -6,6 +6,7 @@ from math import ceil, sqrt
 import numpy as np
 import pandas as pd
 
+from forsetiml.causal.hidden_links import GroupLinks, curved_links
 from forsetiml.causal.layout import Layout, is_nominal, lay_out, recorded_outcome
 from forsetiml.causal.notears import fit_notears
 from forsetiml.causal.rules import Rules
@@ -50,6 +51,8 @@ class Discovery(Result):
     refits: list[Matrix]
     pc_links: list[list[bool]]
     pc_depth: int
+    suspected_links: list[list[bool]]
+    """Never drawn: curved links to the group or the target, and all inputs of a model."""
     threshold: float
     """The weakest edge that is drawn unless the user says otherwise."""
 
@@ -78,23 +81,30 @@ def discover_decisions(
     seed: int,
 ) -> Discovery:
     """The edges into a model's decisions, which only its `inputs` can cause."""
-    allowed = np.outer(
-        np.isin(nodes, layout.resolve(inputs, "inputs")), np.isin(nodes, layout.target)
-    )
+    causes = {layout.twins.get(name, name) for name in inputs}
+    if not causes.issubset(nodes):
+        # What runs through an input that is not drawn counts as direct, as in the effects.
+        causes.update(layout.sensitive)
+    allowed = np.outer(np.isin(nodes, list(causes)), np.isin(nodes, layout.target))
     scores = score_columns(sample, layout)[nodes]
-    return _learn(sample, scores, layout, pair, allowed, np.zeros_like(allowed), REFITS, seed)
+    learned = _learn(sample, scores, layout, pair, allowed, np.zeros_like(allowed), REFITS, seed)
+    return learned.model_copy(update={"suspected_links": (allowed | allowed.T).tolist()})
 
 
 def with_decisions(discovery: Discovery, decisions: Discovery) -> Discovery:
     """The same graph with the model's decisions in the target's place."""
     into_target = np.isin(discovery.nodes, discovery.layout.target)
     at_target = into_target[:, None] | into_target
+    # Of two categories, the decisions can favor the one that the outcome does not.
+    meanings = discovery.higher_means, decisions.higher_means
+    signs = [[1 if meanings[0].get(n) == meanings[1].get(n) else -1] for n in discovery.nodes]
+    decisions = decisions.model_copy(update={"weights": np.multiply(decisions.weights, signs)})
     return discovery.model_copy(
         update={
             field: np.where(
                 at_target, getattr(decisions, field), getattr(discovery, field)
             ).tolist()
-            for field in ("weights", "refits", "pc_links")
+            for field in ("weights", "refits", "pc_links", "suspected_links")
             if getattr(discovery, field)
         }
     )
@@ -118,16 +128,21 @@ def _learn(
     # optimizer shrink both to nothing. So one of the two costs a little more.
     costs = penalty * np.where(np.tri(len(allowed), dtype=bool) & allowed.T, _TIE_BREAK, 1.0)
 
+    group_links = GroupLinks(sample, scores, layout, allowed)
+
     random = np.random.default_rng(seed)
     resampled = []
     for done in range(refits):
         report_progress(done / (refits + 2), "Refitting the graph on resampled rows")
-        counts = np.bincount(random.integers(rows, size=rows), minlength=rows)
-        gram = correlations(matrix, counts.astype(float))
-        resampled.append(fit_notears(gram, costs, allowed, required, _REFIT_TOLERANCE))
+        counts = np.bincount(random.integers(rows, size=rows), minlength=rows).astype(float)
+        gram = correlations(matrix, counts)
+        refit = fit_notears(gram, costs, allowed, required, _REFIT_TOLERANCE)
+        resampled.append(group_links.added_to(refit, penalty, counts))
     report_progress(refits / (refits + 2), "Asking PC for a second opinion")
     threshold = max(_LEAST_THRESHOLD, ceil(100 * (3 * noise - penalty)) / 100)
     links, depth = pc_skeleton(correlation, rows, allowed | allowed.T, threshold)
+    weights = group_links.added_to(fit_notears(correlation, costs, allowed, required), penalty)
+    curved = curved_links(sample, scores, layout, threshold) & (allowed | allowed.T)
     return Discovery(
         layout=layout,
         pair=pair,
@@ -135,10 +150,11 @@ def _learn(
         nodes=list(scores.columns),
         higher_means=_higher_means(sample, scores, layout),
         correlation=correlation.tolist(),
-        weights=fit_notears(correlation, costs, allowed, required).round(_DECIMALS).tolist(),
+        weights=weights.round(_DECIMALS).tolist(),
         refits=np.round(resampled, _DECIMALS).tolist(),
-        pc_links=links.tolist(),
+        pc_links=group_links.seen_by_pc(links, rows, threshold).tolist(),
         pc_depth=depth,
+        suspected_links=curved.tolist(),
         threshold=threshold,
     )
 

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 
 from forsetiml.causal.discovery import Discovery, Matrix
+from forsetiml.causal.doubts import doubts
 from forsetiml.causal.paths import PathCheck, check_paths, count_failing, on_some_path
 from forsetiml.causal.rules import Arc, Rules
 from forsetiml.causal.spec import CausalSpec, ColumnLink
@@ -59,7 +60,8 @@ def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
     threshold = spec.threshold or discovery.threshold
     dag = acyclic_graph(discovery.nodes, discovery.weights, rules, threshold)
     either_way = with_uncertain_reversed(dag, rules)
-    proxies, resolving = rules.proxies, rules.resolving
+    # A proxy that was left out stays marked, since leaving it out clears it of nothing.
+    proxies, resolving = {layout.twins.get(name, name) for name in spec.proxies}, rules.resolving
     mediators = on_some_path(either_way, layout.sensitive, layout.target)
     confounders = _confounders(either_way, discovery)
     roles: dict[str, NodeRole] = {
@@ -76,7 +78,7 @@ def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
         for weights in discovery.refits
     ]
     proxy_check, unresolved_check = check_paths(
-        dag, either_way, layout, proxies, resolving, refit_counts
+        dag, either_way, layout, proxies, resolving, refit_counts, doubts(discovery, rules, proxies)
     )
     return CausalGraph(
         nodes=[

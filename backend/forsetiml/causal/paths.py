@@ -12,6 +12,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Result
 
 MOST_LISTED = 25
+_UNCERTAIN = "It depends on edges of uncertain direction."
 
 
 class FailingPath(Result):
@@ -22,10 +23,10 @@ class FailingPath(Result):
 
 class PathCheck(Result):
     holds: bool | None
-    """None where nothing is marked, or where the answer turns on an uncertain direction."""
+    """None where nothing is marked, or the answer turns on an uncertain or undrawn edge."""
     reason: str | None
     failing: Estimate
-    """How many drawn paths fail, with the range over the bootstrap refits."""
+    """How many drawn paths fail, with the range over the refits. Never 0 unless it holds."""
     paths: list[FailingPath]
     """The shortest of them."""
 
@@ -69,6 +70,17 @@ def count_failing(
     return avoiding(set()) - avoiding(proxies), avoiding(resolving)
 
 
+def failing_routes(
+    graph: "nx.DiGraph[str]", layout: Layout, proxies: set[str], resolving: set[str]
+) -> tuple[set[str], bool]:
+    """The proxies on some path, and whether a path passes through no resolving column."""
+    unresolved = nx.restricted_view(graph, resolving, [])
+    return (
+        proxies.intersection(on_some_path(graph, layout.sensitive, layout.target)),
+        any(nx.has_path(unresolved, source, layout.target) for source in layout.sensitive),
+    )
+
+
 def check_paths(
     dag: "nx.DiGraph[str]",
     either_way: "nx.DiGraph[str]",
@@ -76,17 +88,14 @@ def check_paths(
     proxies: set[str],
     resolving: set[str],
     refit_counts: Sequence[tuple[int, int]],
+    doubts: tuple[str | None, str | None],
 ) -> tuple[PathCheck, PathCheck]:
     """No proxy discrimination, and no unresolved discrimination."""
     counts = count_failing(dag, layout, proxies, resolving)
     fixed: nx.DiGraph[str] = nx.DiGraph(e for e in dag.edges if not either_way.has_edge(e[1], e[0]))
     fixed.add_nodes_from(dag)
     certain = count_failing(fixed, layout, proxies, resolving)
-    unresolved = nx.restricted_view(either_way, resolving, [])
-    possible = (
-        bool(proxies.intersection(on_some_path(either_way, layout.sensitive, layout.target))),
-        any(nx.has_path(unresolved, source, layout.target) for source in layout.sensitive),
-    )
+    possible = failing_routes(either_way, layout, proxies, resolving)
     listings = (
         _shortest_paths(dag, layout, proxies),
         _shortest_paths(nx.DiGraph(dag.subgraph(dag.nodes - resolving)), layout, None),
@@ -94,12 +103,14 @@ def check_paths(
 
     def check(which: int) -> PathCheck:
         count = counts[which]
+        reason = None if certain[which] else _UNCERTAIN if possible[which] else doubts[which]
+        if reason and not count:
+            return _undecided(reason)
         spread = [count, *(refit[which] for refit in refit_counts)]
         low, high = np.quantile(spread, [0.025, 0.975], method="nearest")
-        undecided = possible[which] and not certain[which]
         return PathCheck(
-            holds=None if undecided else not possible[which],
-            reason="It depends on edges of uncertain direction." if undecided else None,
+            holds=None if reason else not count,
+            reason=reason,
             failing=Estimate(value=count, low=min(low, count), high=max(high, count)),
             paths=[
                 FailingPath(nodes=path, certain=all(fixed.has_edge(*e) for e in pairwise(path)))
@@ -107,11 +118,11 @@ def check_paths(
             ],
         )
 
-    if proxies:
-        return check(0), check(1)
-    reason = "No column is marked as a proxy."
-    unmarked = PathCheck(holds=None, reason=reason, failing=Estimate.undefined(reason), paths=[])
-    return unmarked, check(1)
+    return check(0) if proxies else _undecided("No column is marked as a proxy."), check(1)
+
+
+def _undecided(reason: str) -> PathCheck:
+    return PathCheck(holds=None, reason=reason, failing=Estimate.undefined(reason), paths=[])
 
 
 def _shortest_paths(

@@ -18,6 +18,8 @@ class Rules:
         self.required: nx.DiGraph[str] = nx.DiGraph()
         self.required.add_nodes_from(layout.names)
         self._reasons: dict[Arc, str] = {}
+        self.tier_order: set[Arc] = set()
+        """Pairs of an earlier and a later column."""
         for arc in self.arcs(spec.constraints.forbidden, "forbidden"):
             self._reasons[arc] = "it is forbidden"
         for source, target in self.arcs(spec.removed, "removed"):
@@ -72,6 +74,7 @@ class Rules:
                 if source == target:
                     raise InputError(f"{source!r} is in two tiers.", "tiers")
                 self._reasons[source, target] = f"{target!r} is in an earlier tier"
+                self.tier_order.add((target, source))
 
     def _require(self, source: str, target: str, field: str) -> None:
         if reason := self.objection(source, target):

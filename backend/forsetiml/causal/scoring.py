@@ -37,22 +37,26 @@ def score_columns(sample: Sample, layout: Layout) -> pd.DataFrame:
             scores[name] = indicator if indicator @ towards >= 0 else -indicator
     anchors = [group, *(np.nan_to_num(score) for score in scores.values())]
     for name, codes in nominal.items():
-        anchor = _anchor(codes, [outcome])
-        anchor = _anchor(codes, anchors) if anchor is None else anchor
-        scores[name] = np.zeros(len(sample)) if anchor is None else _mean_of_others(codes, anchor)
+        telling = explained_share(codes, outcome) > 0
+        scores[name] = score_categories(codes, [outcome] if telling else anchors)
     return pd.DataFrame(scores)[layout.names]
 
 
-def _anchor(codes: Ints, candidates: Iterable[Floats]) -> Floats | None:
-    """The standardized candidate that the categories explain best, if better than chance."""
+def score_categories(codes: Ints, anchors: Iterable[Floats]) -> Floats:
+    """The categories' means of the standardized anchor that they explain best; 0 if none."""
+    shares = [(explained_share(codes, anchor), anchor) for anchor in anchors]
+    share, best = max(shares, key=lambda pair: pair[0])
+    return _mean_of_others(codes, best) if share > 0 else np.zeros(len(codes))
+
+
+def explained_share(codes: Ints, values: Floats) -> float:
+    """How much of the standardized values the categories explain; 0 unless chance cannot."""
     counts = np.bincount(codes)
     between, within = len(counts) - 1, len(codes) - len(counts)
-    shares = [((np.bincount(codes, c) ** 2 / counts).mean(), c) for c in candidates]
-    explained, best = max(shares, key=lambda pair: pair[0])
-    share = min(explained * len(counts) / len(codes), 1.0)
-    if within == 0 or stats.beta.sf(share, between / 2, within / 2) > _INFORMATIVE_P:
-        return None
-    return best
+    share = min((np.bincount(codes, values) ** 2 / counts).sum() / len(codes), 1.0)
+    if not (between and within) or stats.beta.sf(share, between / 2, within / 2) > _INFORMATIVE_P:
+        return 0.0
+    return float(share - (1 - share) * between / within)
 
 
 def _mean_of_others(codes: Ints, values: Floats) -> Floats:

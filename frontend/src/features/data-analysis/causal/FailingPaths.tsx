@@ -78,7 +78,7 @@ function Criterion({
         <Title order={3}>
           <TermLabel id={criterion.id} />
         </Title>
-        {failing.value !== null && (
+        {(criterion.marks === "resolving" || Boolean(spec.proxies?.length)) && (
           <Badge color={holds ? "teal" : holds === false ? "red" : "yellow"}>
             {holds ? "No failing path drawn" : holds === false ? "Not met" : "Undecided"}
           </Badge>
