@@ -19,6 +19,6 @@ RETURN node,
   } AS serves,
   COLLECT {
     MATCH (node)-[edge:HAS_LIMITATION|CAUSES]->(far:Limitation|Conflict)
-    WHERE far.id IS :: STRING NOT NULL
+    WHERE far.id IS :: STRING NOT NULL AND $problem IN [] + coalesce(edge.ml_problem, $problem)
     RETURN [far.id, toStringOrNull(edge.reason)]
   } AS drawbacks

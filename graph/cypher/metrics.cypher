@@ -15,6 +15,6 @@ WHERE serves <> []
 RETURN node, serves,
   COLLECT {
     MATCH (node)-[edge:HAS_LIMITATION|CAUSES]->(far:Limitation|Conflict)
-    WHERE far.id IS :: STRING NOT NULL
+    WHERE far.id IS :: STRING NOT NULL AND $problem IN [] + coalesce(edge.ml_problem, $problem)
     RETURN [far.id, toStringOrNull(edge.reason)]
   } AS drawbacks

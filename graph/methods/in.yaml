@@ -45,6 +45,7 @@ exponentiated_gradient:
   paper: Agarwal et al. 2018, A Reductions Approach to Fair Classification; Agarwal et al. 2019, Fair Regression
   ml_problem: [classification, regression]
   regression: [equal_loss]
+  classification_only: [randomized_decisions, transparency, between_metrics]
   addresses:
     enforces:
       statistical_parity: It reprices each group's rows until the selection rates are within your limit.

@@ -78,7 +78,6 @@ reject_option:
     overfitting: The narrowest band that meets the limit in fitting can miss it among new people.
     intersectional_fairness: A small crossed group has too few doubtful cases to bring its rate into line.
     reliance_on_fairness_constraints: The band is chosen for the one gap that you name.
-    model_performance: One band serves both sides, so it cannot move each group's threshold by the amount that costs least.
     needs_group_at_decision: Inside the band, the group alone decides.
   conflicts:
     fairness_accuracy_tradeoff: Inside the band the model's better guess is overruled.

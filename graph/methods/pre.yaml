@@ -59,6 +59,7 @@ learning_fair_representations:
     loss_of_content: All of a person's features are compressed into their closeness to a few prototypes.
     complexity: Prototypes are found by a non-convex search whose result depends on where it starts.
     conflicting_fairness_requirements: Keeping the features, predicting the outcome and hiding the group pull the same prototypes in different directions.
+    computational_cost: The prototypes are searched for anew at each parity weight that is tried.
     model_performance: A few prototypes cannot hold the detail that a strong learner would have used.
     reliance_on_parameters: The loss weights and the number of prototypes state no gap, and too much weight on parity gives everyone one decision.
     needs_retraining: The model has to be trained on the new representation.
@@ -144,6 +145,7 @@ optimized_preprocessing:
     reliance_on_fairness_constraints: Only the limit on the training labels' gap is held, and not any limit on the model's decisions.
     conflicting_fairness_requirements: A tight limit on the gap and a tight limit on distortion can leave no solution.
     suitability: It suits tables in which a few coarse columns carry the gap.
+    model_performance: It moves people at random whether or not their case is close, which costs more accuracy than shifting a threshold.
     reliance_on_parameters: The distortion budget and the bins decide the result, and neither has a natural value.
     needs_group_at_decision: New rows go through their own group's map.
     randomized_decisions: The map draws each row's new values at random.

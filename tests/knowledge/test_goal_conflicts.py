@@ -39,15 +39,19 @@ def test_the_warning_quotes_the_favorable_rates(embedded, favorable, shown):
     assert shown in conflict.evidence
 
 
-def test_regression_compares_the_outcomes_themselves(embedded):
+@pytest.mark.parametrize(
+    ("unit", "shown"), [(1, "30,050 for A and 45,050 for B"), (1e-7, "0.003 for A and 0.005 for B")]
+)
+def test_regression_compares_the_outcomes_themselves(embedded, unit, shown):
     pay = [30_000 + row % 100 for row in range(200)] + [45_000 + row % 100 for row in range(200)]
     frame = pd.DataFrame({"group": ["A"] * 200 + ["B"] * 200, "pay": pay})
+    frame["pay"] *= unit
     roles = Roles(problem="regression", target="pay", sensitive=["group"])
     rates = base_rates(prepare(table_from_frame(frame), roles))
     intent = BOTH.model_copy(update={"problem": "regression"})
     (conflict,) = advise(embedded, intent, rates).goal_conflicts
     assert conflict.applies == "yes"
-    assert "30,049.50 for A and 45,049.50 for B" in conflict.evidence
+    assert shown in conflict.evidence
 
 
 @pytest.mark.parametrize(

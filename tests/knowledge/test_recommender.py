@@ -73,10 +73,10 @@ def test_every_method_is_in_or_out_as_the_edges_say(embedded):
         avoid = draw.sample(ids(words.concerns), draw.randint(0, 5))
         serving, barred = set(), set()
         for edge in graph.edges:
-            if edge.source.label == "Method" and edge.target.id in avoid:
-                barred.add(edge.source.id)
             if problem not in edge.ml_problem:
                 continue
+            if edge.source.label == "Method" and edge.target.id in avoid:
+                barred.add(edge.source.id)
             if edge.type == "ADDRESSES" and GLOSSARY[edge.target.id].goal in goals:
                 serving.add(edge.source.id)
             if edge.type == "CAN_BE_IMPROVED_BY" and GLOSSARY[edge.source.id].paradigm in goals:
@@ -136,6 +136,12 @@ def test_what_a_method_serves_depends_on_the_problem_type(embedded):
     assert because("independence")["relabeling"] == ["problem_type"]
     assert because("independence")["grid_search"] == ["goals"]
     assert "grid_search" not in because("loss")
+
+
+@pytest.mark.parametrize(("problem", "advised"), [("classification", False), ("regression", True)])
+def test_a_drawback_counts_only_for_its_problem_types(embedded, problem, advised):
+    intent = Intent(problem=problem, goals=["independence", "loss"], avoid=["randomized_decisions"])
+    assert ("exponentiated_gradient" in ids(advise(embedded, intent).methods)) == advised
 
 
 def test_goals_without_notions_lead_to_their_paradigms_metrics(embedded):

@@ -41,7 +41,10 @@ class EmbeddedStore:
             for method, link in self._method_paths(goal):
                 if problem in link.edge.ml_problem and problem in link.node.ml_problem:
                     serves.setdefault(method.id, []).append((goal.id, link))
-        return [self._finding(node, serves.get(node.id, [])) for node in self._labelled("Method")]
+        return [
+            self._finding(node, serves.get(node.id, []), problem)
+            for node in self._labelled("Method")
+        ]
 
     def metrics(self, goals: Sequence[str], problem: ProblemKind) -> list[Finding]:
         serves: dict[str, list[tuple[str, Link]]] = {}
@@ -50,7 +53,7 @@ class EmbeddedStore:
                 if problem in metric.ml_problem:
                     serves.setdefault(metric.id, []).append((goal.id, link))
         return [
-            self._finding(node, serves[node.id])
+            self._finding(node, serves[node.id], problem)
             for node in self._labelled("Metric")
             if node.id in serves
         ]
@@ -93,8 +96,9 @@ class EmbeddedStore:
     def _family(self, goal: Node) -> list[Node]:
         return [goal, *(link.node for link in self._into(goal, "ADHERES_TO"))]
 
-    def _finding(self, node: Node, serves: list[tuple[str, Link]]) -> Finding:
+    def _finding(self, node: Node, serves: list[tuple[str, Link]], problem: ProblemKind) -> Finding:
         links = self._out_of(node, "HAS_LIMITATION") + self._out_of(node, "CAUSES")
+        links = [link for link in links if problem in link.edge.ml_problem]
         return Finding(node, serves, [(link.node.id, link.edge.reason) for link in links])
 
     def _goals(self, ids: Sequence[str]) -> list[Node]:

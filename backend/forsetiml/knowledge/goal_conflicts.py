@@ -1,5 +1,6 @@
 """Whether goals that exclude each other in theory do so on the user's own data."""
 
+from forsetiml.auditing.wording import number, percent
 from forsetiml.knowledge.advice import BaseRates, GoalConflict
 from forsetiml.knowledge.candidates import named
 from forsetiml.knowledge.elements import Node
@@ -39,12 +40,12 @@ def _evidence(problem: ProblemKind, rates: BaseRates | None) -> str:
     low, high = rates.lowest, rates.highest
     if problem == "regression":
         seen = (
-            f"the mean outcome is {low.value:,.2f} for {low.group} "
-            f"and {high.value:,.2f} for {high.group}"
+            f"the mean outcome is {number(low.value)} for {low.group} "
+            f"and {number(high.value)} for {high.group}"
         )
     else:
         seen = (
-            f"the outcome is favorable for {low.value:.1%} of {low.group} "
-            f"and {high.value:.1%} of {high.group}"
+            f"the outcome is favorable for {percent(low.value)} of {low.group} "
+            f"and {percent(high.value)} of {high.group}"
         )
     return f"In your data {seen}. {_CONCLUSIONS[rates.differ]}"

@@ -19,6 +19,10 @@ from forsetiml.metrics.glossary import GLOSSARY, Term
 from forsetiml.schema import ProblemKind
 
 _STAGES = ("pre", "in", "post")
+_DRAWBACKS: list[tuple[str, EdgeType, Label]] = [
+    ("limitations", "HAS_LIMITATION", "Limitation"),
+    ("conflicts", "CAUSES", "Conflict"),
+]
 
 Element = Node | Edge
 
@@ -154,10 +158,12 @@ def _concerns() -> Iterator[Node]:
 
 
 def _drawbacks(node: Node, entry: Any) -> Iterator[Edge]:
-    for name, reason in entry.get("limitations", {}).items():
-        yield _edge(node.ref, "HAS_LIMITATION", "Limitation", name, reason)
-    for name, reason in entry.get("conflicts", {}).items():
-        yield _edge(node.ref, "CAUSES", "Conflict", name, reason)
+    for key, kind, label in _DRAWBACKS:
+        for name, reason in entry.get(key, {}).items():
+            edge = _edge(node.ref, kind, label, name, reason)
+            if name in entry.get("classification_only", ()):
+                edge = edge.model_copy(update={"ml_problem": ["classification"]})
+            yield edge
 
 
 def _term_node(label: Label, term: Term, kind: str | None) -> Node:
