@@ -155,3 +155,33 @@ def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(
     new_rows = pd.read_csv(io.StringIO(header + rows), dtype=str, keep_default_na=False)
     decided_in_python = pd.read_pickle(pipeline.value.path()).predict(new_rows)
     assert list(decided_in_python["decision"]) == ["yes", "no"]
+
+    stored = page.get_by_role("link", name="Download the decisions").get_attribute("href")
+    page.get_by_role("button", name="Delete these rows").click()
+    expect(page.get_by_role("link", name="Download the decisions")).to_be_hidden()
+    assert api.client.get(stored).status_code == 404
+
+
+def test_a_refused_method_stops_no_other_and_shortfalls_are_spelled_out(
+    page, api, awkward, screenshot, check_page
+):
+    roles = {**awkward["roles"], "ignore": ["approved_again", LONG_COLUMN]}
+    experiment = api.train(awkward, "reject_option", roles=roles, parameters={"n_estimators": 10})
+    page.goto(f"/experiments/{experiment['id']}/results")
+    expect(page.get_by_text("makes no adjustment for “Region 8”")).to_be_visible()
+    page.get_by_role("figure", name="Notion scores").get_by_text("Line", exact=True).click()
+    check_page()
+    screenshot("results-cautions")
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as exported:
+        page.get_by_role("menuitem", name="Runs", exact=True).click()
+    assert "Reject option" in exported.value.path().read_text(encoding="utf-8-sig")
+
+    page.get_by_role("tab", name="Mitigate").click()
+    page.get_by_role("button", name="Apply all").click()
+    expect(page.get_by_text("Feature suppression was not started")).to_be_visible()
+    expect(page.get_by_role("radio", name="Reweighing")).to_be_visible()
+    screenshot("results-refused")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
+    screenshot("results-cancelled")

@@ -12,7 +12,7 @@ export function FlagAlerts({ run }: { run: Run }) {
         </Alert>
       ))}
       {run.cautions.map((caution) => (
-        <Alert key={caution} color="yellow" icon={<Info size={18} />} py="xs">
+        <Alert key={caution} role="note" color="yellow" icon={<Info size={18} />} py="xs">
           {caution}
         </Alert>
       ))}
