@@ -11,6 +11,7 @@ _PUBLIC = {
     "experiment": "forsetiml.workbench.frame_experiment",
     "study": "forsetiml.workbench.frame_study",
     "rerun_study": "forsetiml.workbench.frame_study",
+    "search": "forsetiml.workbench.searches_frame",
     "causal_analysis": "forsetiml.causal.frames",
 }
 

@@ -18,6 +18,7 @@ from forsetiml.api import (
     mitigation,
     reports,
     runs,
+    searches,
     studies,
 )
 from forsetiml.api.common import ErrorResponse
@@ -38,6 +39,7 @@ BLUEPRINTS = (
     studies.api,
     runs.api,
     individual.api,
+    searches.api,
     history.api,
     jobs.api,
 )

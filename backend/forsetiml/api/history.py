@@ -3,6 +3,7 @@
 from flask import Response
 
 from forsetiml.api.common import ById, answer, bench, blueprint, no_content
+from forsetiml.experiments.differences import RunDifference
 from forsetiml.experiments.ranking import Ranking
 from forsetiml.schema import Spec
 from forsetiml.workbench import analyses, history
@@ -11,6 +12,7 @@ from forsetiml.workbench.history import (
     History,
     HistoryQuery,
     RankingRequest,
+    RunPair,
     RunSelection,
     SelectedRuns,
 )
@@ -51,3 +53,9 @@ def selected_runs(body: RunSelection) -> Response:
 def rank_runs(body: RankingRequest) -> Response:
     """Rank runs by weighted criteria, apart for each data set and split."""
     return answer(history.rank_runs(bench(), body))
+
+
+@api.post("/run-differences", responses={200: RunDifference})
+def compare_runs(body: RunPair) -> Response:
+    """Whether two runs differ beyond noise, paired on their shared test rows."""
+    return answer(history.compare_runs(bench(), body))

@@ -1,24 +1,35 @@
-"""`forsetiml history`"""
+"""`forsetiml history` and `forsetiml compare`"""
 
 import json
+from typing import Annotated
 
-from forsetiml.cli.options import AsJson
-from forsetiml.cli.output import print_table, say
+from typer import Argument, Option
+
+from forsetiml.cli.options import AsJson, Names
+from forsetiml.cli.output import print_json, print_table, say, show_estimate
 from forsetiml.cli.session import open_workbench
 
 
-def history(as_json: AsJson = False) -> None:
+def history(
+    search: Annotated[str, Option(metavar="TEXT", help="Part of a name or a data set's.")] = "",
+    kind: Annotated[str | None, Option(help="audit, experiment, study or search.")] = None,
+    as_json: AsJson = False,
+) -> None:
     """List what is stored, newest first."""
     from forsetiml.workbench.history import LARGEST_PAGE, LISTED_KINDS, HistoryQuery, list_history
 
     with open_workbench() as bench:
-        entries = list_history(bench, HistoryQuery(limit=LARGEST_PAGE)).entries
+        entries = list_history(
+            bench, HistoryQuery(search=search, kind=kind, limit=LARGEST_PAGE)
+        ).entries
     if as_json:
         by_kind = {
             plural: [entry.model_dump(mode="json") for entry in entries if entry.kind == kind]
             for kind, plural in LISTED_KINDS.items()
         }
         print(json.dumps(by_kind, indent=2))
+    elif not entries and (search or kind):
+        say("Nothing matches.")
     elif not entries:
         say("Nothing is stored yet. Start with `forsetiml audit` or `forsetiml experiment`.")
     else:
@@ -26,7 +37,39 @@ def history(as_json: AsJson = False) -> None:
         for entry in entries:
             when = f"{entry.created_at.astimezone():%Y-%m-%d %H:%M}"
             rows.append([entry.id, entry.kind, entry.name, entry.dataset_name, when, entry.state])
-            rows += [
-                [run.id, "  run", run.title, "", "", ", ".join(run.flags)] for run in entry.runs
-            ]
+            optimal = entry.trade_off.pareto_optimal if entry.trade_off else []
+            for run in entry.runs:
+                marks = [*run.flags, *["Pareto-optimal"] * (run.id in optimal)]
+                rows.append([run.id, "  run", run.title, "", "", ", ".join(marks)])
         print_table("History", ["Id", "Kind", "Name", "Data set", "Started", "State"], rows)
+
+
+def compare(
+    first: Annotated[str, Argument(metavar="RUN_ID")],
+    second: Annotated[str, Argument(metavar="OTHER_RUN_ID")],
+    notion: Annotated[Names, Option(metavar="ID", help="A notion whose gaps to compare.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether two runs on the same test rows differ beyond noise."""
+    from forsetiml.metrics.estimate import Estimate
+    from forsetiml.metrics.glossary import GLOSSARY
+    from forsetiml.workbench.history import RunPair, compare_runs
+
+    with open_workbench() as bench:
+        result = compare_runs(bench, RunPair(first=first, second=second, notions=notion or []))
+    if as_json:
+        print_json(result)
+        return
+    print_table(
+        f"{result.decided_differently:,} of {result.test_rows:,} test rows are decided differently",
+        ["Measure", "First", "Second", "Second minus first", "Better beyond noise"],
+        [
+            [
+                GLOSSARY[one.id].title + " gap" * one.is_gap,
+                *(show_estimate(Estimate(value=value)) for value in (one.first, one.second)),
+                show_estimate(one.difference),
+                one.better or ("cannot say" if one.difference.low is None else "neither"),
+            ]
+            for one in result.measures
+        ],
+    )

@@ -15,6 +15,7 @@ from forsetiml.cli import (
     recommend,
     recourse,
     report,
+    search,
     serve,
     study,
 )
@@ -32,7 +33,10 @@ COMMANDS = (
     study.rerun_study,
     predict.predict,
     recourse.recourse,
+    search.search,
+    search.keep,
     history.history,
+    history.compare,
     report.report,
 )
 

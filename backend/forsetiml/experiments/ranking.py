@@ -1,11 +1,16 @@
 """Ordering runs by what the user weighs."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Self
 
+import numpy as np
+
 from forsetiml.errors import InputError
+from forsetiml.experiments.pareto import pareto_optimal
 from forsetiml.experiments.results import AppliedStep, Cost, Flag, Run
-from forsetiml.schema import Result
+from forsetiml.experiments.stability import Stability, top_rank_stability
+from forsetiml.schema import Floats, Result
 
 FORMULA = (
     "score = Σ (weight × criterion) / Σ weight. Every criterion runs from 0 (worst) to 1 (best), "  # noqa: RUF001
@@ -73,24 +78,73 @@ class RankedRun(Result):
     score: float
     undefined: list[str]
     """The weighted criteria that this run has no value for."""
+    pareto_optimal: bool
+    """No other run is as good on every weighted criterion and better on one. Never degenerate."""
 
 
 class Ranking(Result):
     formula: str
     groups: list[list[RankedRun]]
     """One list, best first, for each set of runs that can be compared."""
+    stability: list[Stability | None]
+    """One for each of the groups; None where its leader has no rival that is not degenerate."""
+
+
+class TradeOff(Result):
+    """The runs of one analysis that no other beats in both a utility metric and a gap."""
+
+    utility: str
+    notion: str
+    pareto_optimal: list[str]
 
 
 def rank(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> Ranking:
-    weights = {name: weight for name, weight in weights.items() if weight > 0}
+    weights = {name: weight for name, weight in sorted(weights.items()) if weight > 0}
     if not weights:
         raise InputError("Give at least one criterion a weight above 0.", field="weights")
     comparable: dict[str, list[RunSummary]] = {}
     for run in runs:
         comparable.setdefault(run.comparable_key, []).append(run)
+    groups = [_rank_group(group, weights) for group in comparable.values()]
+    contenders = [_criteria([one.run for one in group], weights) for group in groups]
     return Ranking(
-        formula=FORMULA, groups=[_rank_group(group, weights) for group in comparable.values()]
+        formula=FORMULA,
+        groups=groups,
+        stability=[
+            top_rank_stability(one, weights) if len(one) > 1 else None for one in contenders
+        ],
     )
+
+
+def aimed_notions(runs: Sequence[RunSummary]) -> list[str]:
+    """The notions that the runs aimed at, the most common first, and then statistical parity."""
+    aims = Counter(step.notion for run in runs for step in run.steps if step.notion in run.gaps)
+    return list(dict.fromkeys([*(name for name, _ in aims.most_common()), "statistical_parity"]))
+
+
+def trade_off(runs: Sequence[RunSummary], notion: str | None) -> TradeOff | None:
+    """Without a `notion`, it is the one most aimed at. One run alone trades nothing."""
+    if len(runs) < 2:
+        return None
+    utility = "r2" if "r2" in runs[0].utility else "accuracy"
+    notion = notion or aimed_notions(runs)[0]
+    points = {
+        run.id: (useful, -gap)
+        for run in runs
+        if "degenerate" not in run.flags
+        and (useful := run.utility[utility]) is not None
+        and (gap := run.gaps.get(notion)) is not None
+    }
+    return TradeOff(utility=utility, notion=notion, pareto_optimal=pareto_optimal(points))
+
+
+def _criteria(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> dict[str, Floats]:
+    """The weighted criteria of each run that can come first."""
+    return {
+        run.id: np.array([run.criteria.get(name) or 0.0 for name in weights])
+        for run in runs
+        if "degenerate" not in run.flags
+    }
 
 
 def weighted_score(run: RunSummary, weights: Mapping[str, float]) -> float:
@@ -101,12 +155,14 @@ def weighted_score(run: RunSummary, weights: Mapping[str, float]) -> float:
 def _rank_group(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> list[RankedRun]:
     keys = {run.id: ("degenerate" in run.flags, -weighted_score(run, weights)) for run in runs}
     ordered = sorted(keys.values())
+    optimal = pareto_optimal(_criteria(runs, weights))
     return [
         RankedRun(
             run=run,
             rank=ordered.index(keys[run.id]) + 1,
             score=-keys[run.id][1],
             undefined=[name for name in weights if run.criteria.get(name) is None],
+            pareto_optimal=run.id in optimal,
         )
         for run in sorted(runs, key=lambda run: keys[run.id])
     ]

@@ -3,6 +3,7 @@
 import pickle
 import time
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -43,12 +44,20 @@ class Baseline:
     run: Run
     predictions: Predictions
 
+    @classmethod
+    def stored(cls, run: Run, predictions: bytes) -> Self:
+        return cls(run, Predictions.from_parquet(predictions))
+
 
 @dataclass(frozen=True)
 class FinishedRun:
     run: Run
     predictions: Predictions
     pipeline: FittedPipeline
+
+    def files(self) -> dict[str, bytes]:
+        """What is stored beside the run's record."""
+        return {"predictions": self.predictions.to_parquet(), "model": pickle.dumps(self.pipeline)}
 
 
 def split_for(table: Table, spec: ExperimentSpec) -> Split:

@@ -1,14 +1,13 @@
 """Training a baseline and its mitigated runs."""
 
-import pickle
 from collections.abc import Sequence
+from typing import Any
 
 from pydantic import Field
 
 from forsetiml.errors import InputError
 from forsetiml.experiments.assembly import run_title
 from forsetiml.experiments.planning import ExperimentPlan, Refusal, plan_experiment, workable
-from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.ranking import RunSummary
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.running import Baseline, mitigated_spec, perform_run, split_for
@@ -66,31 +65,27 @@ class TrainingTask(Spec):
 
 
 def _train(task: TrainingTask, inputs: Inputs) -> Output[Run]:
-    baseline = None
-    if task.baseline:
-        baseline = Baseline(task.baseline, Predictions.from_parquet(inputs.files["baseline"]))
+    baseline = Baseline.stored(task.baseline, inputs.files["baseline"]) if task.baseline else None
     finished = perform_run(inputs.table, task.run, task.run_id, baseline)
-    return Output(
-        finished.run,
-        {
-            "predictions": finished.predictions.to_parquet(),
-            "model": pickle.dumps(finished.pipeline),
-        },
-    )
+    return Output(finished.run, finished.files())
 
 
-def _keep_run(done: Completion[TrainingTask, Run]) -> None:
+def record_run(done: Completion[Any, Run], spec: RunSpec) -> RunRecord:
     summary = RunSummary.of(done.result, done.analysis.dataset.files["table"])
     record = RunRecord(
         id=done.result.id,
         analysis=done.analysis,
-        spec=done.spec.run.model_dump(mode="json"),
+        spec=spec.model_dump(mode="json"),
         result=done.result.model_dump(mode="json"),
         summary=summary.model_dump(mode="json"),
         files=done.files,
     )
     done.session.add(record)
-    done.follow_with(*mitigation_tasks(record, done.spec.then))
+    return record
+
+
+def _keep_run(done: Completion[TrainingTask, Run]) -> None:
+    done.follow_with(*mitigation_tasks(record_run(done, done.spec.run), done.spec.then))
 
 
 TRAIN = TaskKind("train", TrainingTask, _train, _keep_run)

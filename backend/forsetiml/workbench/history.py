@@ -1,4 +1,4 @@
-"""Listing and ranking what has been done."""
+"""Listing, ranking and comparing what has been done."""
 
 from typing import Annotated
 
@@ -6,7 +6,19 @@ from pydantic import Field, JsonValue
 from sqlalchemy import func, or_, select
 from sqlalchemy.orm import contains_eager, selectinload
 
-from forsetiml.experiments.ranking import Ranking, RunSummary, rank
+from forsetiml.errors import InputError
+from forsetiml.experiments.differences import RunDifference, run_difference
+from forsetiml.experiments.predictions import Predictions
+from forsetiml.experiments.ranking import (
+    Ranking,
+    RunSummary,
+    TradeOff,
+    aimed_notions,
+    rank,
+    trade_off,
+)
+from forsetiml.experiments.running import split_for
+from forsetiml.experiments.spec import RunSpec
 from forsetiml.jobs.status import Job, State
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, JobRecord, RunRecord
@@ -14,7 +26,12 @@ from forsetiml.storage.store import find
 from forsetiml.workbench.analyses import AnalysisHeader, header_fields
 from forsetiml.workbench.bench import Workbench
 
-LISTED_KINDS = {"audit": "audits", "experiment": "experiments"}
+LISTED_KINDS = {
+    "audit": "audits",
+    "experiment": "experiments",
+    "study": "studies",
+    "search": "searches",
+}
 LARGEST_PAGE = 1_000_000_000
 
 
@@ -32,6 +49,7 @@ class HistoryEntry(AnalysisHeader):
     """The state of the latest job."""
     spec: dict[str, JsonValue]
     runs: list[RunSummary]
+    trade_off: TradeOff | None
 
 
 class History(Result):
@@ -49,6 +67,13 @@ class RankingRequest(RunSelection):
     """By criterion id."""
 
 
+class RunPair(Spec):
+    first: str
+    second: str
+    notions: list[str] = Field(default_factory=list, max_length=20)
+    """The gaps to compare; by default those that the runs aimed at, and statistical parity."""
+
+
 class SelectedRun(Result):
     experiment: AnalysisHeader
     run: RunSummary
@@ -59,6 +84,8 @@ class SelectedRuns(Result):
 
 
 def list_history(bench: Workbench, query: HistoryQuery) -> History:
+    if query.kind and query.kind not in LISTED_KINDS:
+        raise InputError(f"History holds these kinds: {', '.join(LISTED_KINDS)}.", field="kind")
     matching = (
         select(AnalysisRecord)
         .join(DatasetRecord)
@@ -87,16 +114,19 @@ def list_history(bench: Workbench, query: HistoryQuery) -> History:
     with bench.store.reading() as session:
         return History(
             total=session.scalar(select(func.count()).select_from(matching.subquery())),
-            entries=[
-                HistoryEntry(
-                    **header_fields(record),
-                    state=Job.of(record.jobs[-1]).state,
-                    spec=record.spec,
-                    runs=[run.summary for run in record.runs],
-                )
-                for record in session.scalars(page)
-            ],
+            entries=[_entry(record) for record in session.scalars(page)],
         )
+
+
+def _entry(record: AnalysisRecord) -> HistoryEntry:
+    runs = [RunSummary.model_validate(run.summary) for run in record.runs]
+    return HistoryEntry(
+        **header_fields(record),
+        state=Job.of(record.jobs[-1]).state,
+        spec=record.spec,
+        runs=runs,
+        trade_off=trade_off(runs, record.spec.get("notion")),
+    )
 
 
 def selected_runs(bench: Workbench, selection: RunSelection) -> SelectedRuns:
@@ -121,3 +151,33 @@ def rank_runs(bench: Workbench, request: RankingRequest) -> Ranking:
             for run_id in dict.fromkeys(request.run_ids)
         ]
     return rank(summaries, request.weights)
+
+
+def compare_runs(bench: Workbench, pair: RunPair) -> RunDifference:
+    """From the stored test predictions, so no model is loaded."""
+    with bench.store.reading() as session:
+        records = [find(session, RunRecord, run_id) for run_id in (pair.first, pair.second)]
+        runs = [RunSummary.model_validate(record.summary) for record in records]
+        specs = [RunSpec.model_validate(record.spec).experiment for record in records]
+        files = [record.files["predictions"] for record in records]
+        dataset_id, fingerprint = records[0].analysis.dataset_id, records[0].result["split"]
+    if runs[0].comparable_key != runs[1].comparable_key:
+        raise InputError(
+            "These runs were judged on different data, test rows or groups, so their difference "
+            "cannot be told from that of the rows. Train both with the same roles, test share "
+            "and seed."
+        )
+    shared = [name for name in runs[0].gaps if name in runs[1].gaps]
+    if specs[0].roles.legitimate != specs[1].roles.legitimate:
+        shared = [name for name in shared if name != "conditional_statistical_parity"]
+    for name in pair.notions:
+        if name not in shared:
+            raise InputError(
+                f"These runs share no gap in {name!r}. Choose from: {', '.join(shared)}.", "notions"
+            )
+    notions = dict.fromkeys(name for name in pair.notions or aimed_notions(runs) if name in shared)
+    split = split_for(bench.table(dataset_id), specs[0])
+    if split.fingerprint != fingerprint:
+        raise InputError("This version reads the runs' test rows differently. Rerun both.")
+    first, second = (Predictions.from_parquet(bench.store.files.read(name)) for name in files)
+    return run_difference(split.test, first, second, list(notions), specs[0].seed)

@@ -6,11 +6,12 @@ from forsetiml.errors import InputError
 from forsetiml.reports.audit import audit_report
 from forsetiml.reports.experiment import experiment_report
 from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.search import search_report
 from forsetiml.reports.study import study_report
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.storage.store import find
-from forsetiml.workbench import audits, experiments, studies
+from forsetiml.workbench import audits, experiments, searches, studies
 from forsetiml.workbench.analyses import AnalysisHeader
 from forsetiml.workbench.bench import Workbench
 
@@ -49,8 +50,16 @@ def _of_study(bench: Workbench, study_id: str) -> Report:
     return study_report(stored.spec, stored, origin_of(stored))
 
 
+def _of_search(bench: Workbench, search_id: str) -> Report:
+    stored = searches.get_search(bench, search_id)
+    if not (stored.baseline and stored.findings):
+        raise InputError("This search has not finished, so there is nothing to report.")
+    return search_report(stored, origin_of(stored))
+
+
 REPORTS: dict[str, Callable[[Workbench, str], Report]] = {
     audits.KIND: _of_audit,
+    searches.KIND: _of_search,
     experiments.KIND: _of_experiment,
     studies.KIND: _of_study,
 }

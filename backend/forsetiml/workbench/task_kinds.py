@@ -9,6 +9,7 @@ from forsetiml.workbench import (
     experiments,
     individuals_tasks,
     predictions,
+    searches_tasks,
     studies_tasks,
 )
 
@@ -16,6 +17,8 @@ TASK_KINDS: list[TaskKind[Any, Any]] = [
     audits.AUDIT,
     experiments.TRAIN,
     *studies_tasks.KINDS,
+    searches_tasks.TRY_CANDIDATE,
+    searches_tasks.RUN_CANDIDATE,
     predictions.PREDICT,
     causal_tasks.DISCOVER,
     causal_tasks.MEASURE,

@@ -8,6 +8,7 @@ import { historyRoutes } from "@/features/history/routes";
 import { knowledgeRoutes } from "@/features/knowledge/routes";
 import { individualsTab } from "@/features/modelling/individual/routes";
 import { modellingRoutes } from "@/features/modelling/routes";
+import { searchRoutes } from "@/features/modelling/search/routes";
 import { wizardRoutes } from "@/features/modelling/wizard/routes";
 
 /** Every feature's routes, one line each. */
@@ -17,6 +18,7 @@ export const featureRoutes: RouteObject[] = [
   ...auditRoutes,
   ...modellingRoutes([individualsTab]),
   ...historyRoutes,
+  ...searchRoutes,
   ...wizardRoutes,
   ...knowledgeRoutes,
   ...glossaryRoutes,

@@ -7,6 +7,7 @@ interface Analysis {
 /** The page of each kind of stored analysis, one line each. */
 const PAGES: Record<string, (analysis: Analysis) => string> = {
   experiment: ({ id }) => `/experiments/${id}`,
+  search: ({ id }) => `/searches/${id}`,
   audit: ({ id }) => `/audits/${id}`,
 };
 

@@ -17,6 +17,7 @@ import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
 import { Facts } from "@/components/Facts";
 import type { ExperimentSpec } from "@/components/runs/runs";
+import { SearchSettings } from "@/components/runs/SearchSettings";
 import { ExperimentSettings, roleFacts } from "@/components/runs/settings";
 import { LoadingState } from "@/components/states";
 import { analysisPath } from "@/lib/analyses";
@@ -27,6 +28,7 @@ import { EntryActions } from "./EntryActions";
 import { EntryRuns } from "./EntryRuns";
 
 const STATE_COLORS = { waiting: "brand", running: "brand", failed: "red", cancelled: "gray" };
+const KIND_COLORS: Record<string, string> = { experiment: "brand", audit: "teal" };
 
 interface Props {
   entry: Entry;
@@ -43,7 +45,7 @@ export function EntryCard({ entry, open, selected, onOpen, onSelect }: Props) {
   const details = [
     entry.dataset_name,
     formatDate(entry.created_at),
-    ...(kind === "experiment" ? [plural(runs.length, "run")] : []),
+    ...(kind === "experiment" || runs.length ? [plural(runs.length, "run")] : []),
   ];
   return (
     <Paper component="article" aria-label={name} withBorder>
@@ -80,7 +82,7 @@ export function EntryCard({ entry, open, selected, onOpen, onSelect }: Props) {
             {state === "failed" && runs.length ? "A run failed" : humanize(state)}
           </Badge>
         )}
-        <Badge color={kind === "experiment" ? "brand" : "teal"}>{humanize(kind)}</Badge>
+        <Badge color={KIND_COLORS[kind] ?? "gray"}>{humanize(kind)}</Badge>
         <EntryActions entry={entry} onDeleted={() => onSelect(runIds, false)} />
       </Group>
       {open && (
@@ -88,7 +90,7 @@ export function EntryCard({ entry, open, selected, onOpen, onSelect }: Props) {
           <Divider />
           <Stack p="lg">
             <EntrySettings entry={entry} />
-            {runs.length > 0 && <EntryRuns runs={runs} selected={selected} onSelect={onSelect} />}
+            {runs.length > 0 && <EntryRuns entry={entry} selected={selected} onSelect={onSelect} />}
           </Stack>
         </Suspense>
       )}
@@ -98,5 +100,6 @@ export function EntryCard({ entry, open, selected, onOpen, onSelect }: Props) {
 
 function EntrySettings({ entry: { kind, spec } }: { entry: Entry }) {
   if (kind === "experiment") return <ExperimentSettings spec={spec as ExperimentSpec} />;
+  if (kind === "search") return <SearchSettings spec={spec as Schemas["SearchSpec"]} />;
   return spec.roles ? <Facts facts={roleFacts(spec.roles as Schemas["Roles"])} /> : null;
 }

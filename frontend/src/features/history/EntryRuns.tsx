@@ -1,4 +1,4 @@
-import { Anchor, Checkbox, Table, Text } from "@mantine/core";
+import { Anchor, Checkbox, Group, Table, Text } from "@mantine/core";
 import { Link } from "react-router";
 
 import { metricFormat, useGlossary } from "@/api/glossary";
@@ -14,9 +14,12 @@ import { ScrollTable } from "@/components/ScrollTable";
 import { valueText } from "@/lib/estimate";
 import { type Format, formatNumber } from "@/lib/format";
 
+import type { Entry } from "./api";
+import { ParetoBadge } from "./ParetoBadge";
+
 interface Props {
-  /** The baseline first. */
-  runs: RunSummary[];
+  /** With at least its baseline run. */
+  entry: Entry;
   selected: string[];
   onSelect: (runIds: string[], on: boolean) => void;
 }
@@ -27,15 +30,15 @@ interface Column {
   of: (run: RunSummary) => number | null | undefined;
 }
 
-export function EntryRuns({ runs, selected, onSelect }: Props) {
+export function EntryRuns({ entry: { runs, trade_off }, selected, onSelect }: Props) {
   const glossary = useGlossary();
   const baseline = runs[0] as RunSummary;
   const names = distinctNames(runs.map(({ title }) => title));
   const utility = leadingUtility(baseline.utility);
   const aims = runs.flatMap(({ steps }) => steps.map(({ notion }) => notion));
-  const notions = [...new Set([...aims, "statistical_parity", "equalized_odds"])].filter(
-    (id) => id in baseline.gaps,
-  );
+  const notions = [
+    ...new Set([trade_off?.notion ?? "", ...aims, "statistical_parity", "equalized_odds"]),
+  ].filter((id) => id in baseline.gaps);
   const columns: Column[] = [
     {
       heading: glossary.title(utility),
@@ -77,9 +80,16 @@ export function EntryRuns({ runs, selected, onSelect }: Props) {
               />
             </Table.Td>
             <Table.Th scope="row">
-              <Anchor component={Link} to={`/runs/${run.id}`} inherit>
-                {names[index]}
-              </Anchor>
+              <Group gap="xs">
+                <Anchor component={Link} to={`/runs/${run.id}`} inherit>
+                  {names[index]}
+                </Anchor>
+                {trade_off?.pareto_optimal.includes(run.id) && (
+                  <ParetoBadge
+                    among={`${glossary.title(trade_off.utility)} and the ${glossary.title(trade_off.notion)} gap`}
+                  />
+                )}
+              </Group>
               {run.steps.map((step) => (
                 <StepLine key={step.method} step={step} />
               ))}

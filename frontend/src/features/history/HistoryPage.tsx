@@ -4,6 +4,7 @@ import {
   Pagination,
   Paper,
   SegmentedControl,
+  Select,
   Stack,
   Text,
   TextInput,
@@ -12,6 +13,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { History, ListOrdered, Search, SearchX } from "lucide-react";
 import { Link } from "react-router";
 
+import { useDatasets } from "@/api/datasets";
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
 import { comparisonPath, MOST_COMPARED_RUNS } from "@/lib/analyses";
@@ -23,30 +25,34 @@ import { EntryCard } from "./EntryCard";
 
 const KINDS = [
   { value: "", label: "All" },
-  { value: "experiment", label: "Experiments" },
   { value: "audit", label: "Audits" },
+  { value: "experiment", label: "Experiments" },
+  { value: "study", label: "Studies" },
+  { value: "search", label: "Searches" },
 ];
 
 export default function HistoryPage() {
   const [params, update] = useUrlParams();
-  const [search, kind, selected, open] = [
+  const [search, kind, dataset, selected, open] = [
     params.get("search") ?? "",
     params.get("kind"),
+    params.get("dataset"),
     params.getAll("run"),
     params.getAll("open"),
   ];
   const page = Math.max(1, Number.parseInt(params.get("page") ?? "") || 1);
-  const history = useHistory(useDebouncedValue(search, 250)[0], kind, page);
+  const history = useHistory(useDebouncedValue(search, 250)[0], kind, dataset, page);
+  const datasets = useDatasets().data ?? [];
   const toggled = (ids: string[], changed: string[], on: boolean) => [
     ...ids.filter((id) => !changed.includes(id)),
     ...(on ? changed : []),
   ];
-  const narrowed = Boolean(search || kind || page > 1);
+  const narrowed = Boolean(search || kind || dataset || page > 1);
   return (
     <>
       <PageHeader
         title="History"
-        description="Every audit and experiment, newest first. Select runs to compare and rank them."
+        description="Every audit, experiment, study and search, newest first. Select runs to compare and rank them."
       />
       <Stack gap="sm">
         <Group>
@@ -55,7 +61,7 @@ export default function HistoryPage() {
             aria-label="Search by name or data set"
             placeholder="Search by name or data set"
             leftSection={<Search size={16} />}
-            w={340}
+            w={300}
             value={search}
             onChange={(event) => update({ search: event.currentTarget.value, page: null })}
           />
@@ -64,6 +70,16 @@ export default function HistoryPage() {
             data={KINDS}
             value={kind ?? ""}
             onChange={(picked) => update({ kind: picked, page: null })}
+          />
+          <Select
+            aria-label="Data set"
+            placeholder="Any data set"
+            w={220}
+            clearable
+            clearButtonProps={{ "aria-label": "Show every data set" }}
+            data={datasets.map(({ id, name }) => ({ value: id, label: name }))}
+            value={dataset}
+            onChange={(picked) => update({ dataset: picked, page: null })}
           />
           {history.data && (
             <Text size="sm" c="dimmed" ml="auto" role="status">
@@ -77,7 +93,9 @@ export default function HistoryPage() {
               {entries.length === 0 && (
                 <NoEntries
                   onShowAll={
-                    narrowed ? () => update({ search: null, kind: null, page: null }) : undefined
+                    narrowed
+                      ? () => update({ search: null, kind: null, dataset: null, page: null })
+                      : undefined
                   }
                 />
               )}
@@ -127,7 +145,7 @@ function NoEntries({ onShowAll }: { onShowAll?: () => void }) {
         <EmptyState
           icon={History}
           title="Nothing here yet"
-          description="Audits and experiments are kept here, also after a restart."
+          description="Audits, experiments, studies and searches are kept here, also after a restart."
         >
           <Button component={Link} to="/data">
             Start with your data

@@ -10,10 +10,16 @@ export type Weights = Record<string, number>;
 export const PAGE_SIZE = 20;
 const RUNNING_REFRESH_MS = 2_000;
 
-export function useHistory(search: string, kind: string | null, page: number) {
+export function useHistory(
+  search: string,
+  kind: string | null,
+  dataset: string | null,
+  page: number,
+) {
   const query = {
     search,
     kind: kind ?? undefined,
+    dataset_id: dataset ?? undefined,
     offset: (page - 1) * PAGE_SIZE,
     limit: PAGE_SIZE,
   };
@@ -74,6 +80,14 @@ export function useRanking(runIds: string[], weights: Weights) {
     enabled: Object.values(weights).some((weight) => weight > 0),
     queryFn: () => unwrap(api.POST("/api/ranking", { body: { run_ids: runIds, weights } })),
     placeholderData: keepPreviousData,
+    staleTime: Infinity,
+  });
+}
+
+export function useRunDifference(body: Schemas["RunPair"]) {
+  return useQuery({
+    queryKey: ["run-difference", body],
+    queryFn: () => unwrap(api.POST("/api/run-differences", { body })),
     staleTime: Infinity,
   });
 }

@@ -19,7 +19,9 @@ import {
   writeWeights,
 } from "./comparison";
 import { CriteriaLines, ParallelCoordinates } from "./ComparisonCharts";
+import { NoiseCheck } from "./NoiseCheck";
 import { Formula, RankingTable } from "./RankingTable";
+import { TopRankStability } from "./TopRankStability";
 import { WeightSliders } from "./WeightSliders";
 
 const keyOf = (set: SelectedRun[]) => set[0]?.run.comparable_key ?? "";
@@ -155,9 +157,12 @@ function Comparison({ runs, weights, onWeights }: ComparisonProps) {
           >
             {weighed ? (
               <Loaded query={ranking}>
-                {({ formula }) => (
+                {({ formula, stability: [stability] }) => (
                   <>
                     <RankingTable contenders={contenders} criteria={criteria} />
+                    {stability && (
+                      <TopRankStability stability={stability} weights={weights} names={names} />
+                    )}
                     <Formula weights={weights} rule={formula} />
                   </>
                 )}
@@ -172,6 +177,7 @@ function Comparison({ runs, weights, onWeights }: ComparisonProps) {
           </Section>
         </Grid.Col>
       </Grid>
+      {runs.length > 1 && <NoiseCheck key={ids.join()} runs={runs} names={names} />}
       {weighed &&
         contenders.length > 0 &&
         [ParallelCoordinates, CriteriaLines].map((ComparisonChart, index) => (

@@ -8,6 +8,7 @@ import { ScrollTable } from "@/components/ScrollTable";
 import { formatNumber } from "@/lib/format";
 
 import type { Weights } from "../api";
+import { ParetoBadge } from "../ParetoBadge";
 import type { Contender } from "./comparison";
 
 const UNDEFINED_COUNTS = "This run has no value here, which counts as 0, the worst.";
@@ -34,7 +35,7 @@ export function RankingTable({
         </Table.Tr>
       </Table.Thead>
       <Table.Tbody>
-        {contenders.map(({ run, rank, score, name, color }) => (
+        {contenders.map(({ run, rank, score, name, color, pareto_optimal }) => (
           <Table.Tr
             key={run.id}
             bg={
@@ -50,6 +51,9 @@ export function RankingTable({
                 <Anchor component={Link} to={`/runs/${run.id}`} inherit>
                   {name}
                 </Anchor>
+                {pareto_optimal && contenders.length > 1 && (
+                  <ParetoBadge among="the weighted criteria" />
+                )}
               </Group>
               <RunBadges of={run} />
             </Table.Th>

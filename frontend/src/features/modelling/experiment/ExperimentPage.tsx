@@ -1,10 +1,7 @@
-import { Anchor, Button, Paper } from "@mantine/core";
-import { useQueryClient } from "@tanstack/react-query";
+import { Anchor, Button } from "@mantine/core";
 import { FileText, ListOrdered } from "lucide-react";
 import { Link } from "react-router";
 
-import { isUnfinished, type Job, useJob } from "@/api/jobs";
-import { JobProgress } from "@/components/JobProgress";
 import { PageHeader } from "@/components/PageHeader";
 import { RouteTabs } from "@/components/RouteTabs";
 import { TableExportMenu } from "@/components/TableExportMenu";
@@ -12,6 +9,7 @@ import { comparisonPath, reportUrl } from "@/lib/analyses";
 import { formatDate, plural } from "@/lib/format";
 
 import { experimentKey, useCurrentExperiment } from "./api";
+import { FollowedJob } from "./FollowedJob";
 
 export default function ExperimentPage() {
   const { id, name, dataset_id, dataset_name, created_at, plan, runs, jobs } =
@@ -60,22 +58,9 @@ export default function ExperimentPage() {
       {jobs
         .filter(({ state }) => state !== "done")
         .map((job) => (
-          <FollowedJob key={job.id} stored={job} />
+          <FollowedJob key={job.id} stored={job} refreshes={experimentKey(id)} />
         ))}
       <RouteTabs />
     </>
-  );
-}
-
-function FollowedJob({ stored }: { stored: Job }) {
-  const client = useQueryClient();
-  const refresh = () =>
-    void client.invalidateQueries({ queryKey: experimentKey(stored.analysis_id) });
-  const job = useJob(stored.id, refresh).data ?? stored;
-  if (job.state === "done") return null;
-  return (
-    <Paper withBorder={isUnfinished(job)} p={isUnfinished(job) ? "md" : 0} mb="md">
-      <JobProgress job={job} />
-    </Paper>
   );
 }

@@ -2,6 +2,7 @@ import { useCurrentRun } from "@/api/runs";
 import { PageHeader } from "@/components/PageHeader";
 import { RouteTabs } from "@/components/RouteTabs";
 import { RunBadges } from "@/components/runs/RunBadges";
+import { analysisPath } from "@/lib/analyses";
 import { plural } from "@/lib/format";
 
 export default function RunPage() {
@@ -14,7 +15,9 @@ export default function RunPage() {
           { label: "History", to: "/history" },
           {
             label: experiment.name,
-            to: `/experiments/${experiment.id}${baseline ? `/results?run=${run.id}` : ""}`,
+            to:
+              analysisPath(experiment) +
+              (baseline && experiment.kind === "experiment" ? `/results?run=${run.id}` : ""),
           },
         ]}
         description={

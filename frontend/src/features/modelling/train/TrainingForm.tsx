@@ -3,7 +3,6 @@ import { Play } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 
-import type { Intent } from "@/api/advice";
 import { useCatalog } from "@/api/catalog";
 import type { Schemas } from "@/api/client";
 import { fieldError } from "@/api/errors";
@@ -19,19 +18,12 @@ import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
 
 import { usePlan, useStartExperiment } from "./api";
+import { type FormProps, rolesPath } from "./ModelledData";
 import { Notices, PlanSummary } from "./PlanSummary";
-
-export const rolesPath = (datasetId: string) => `/data/${datasetId}/roles`;
-
-interface Props {
-  datasetId: string;
-  roles: Schemas["Roles"];
-  intent: Intent;
-}
 
 const SPLIT_FIELDS = ["test_share", "seed", "cutoff", "tolerances.gap", "tolerances.ratio"];
 
-export function TrainingForm({ datasetId, roles, intent: { goals, avoid, notion } }: Props) {
+export function TrainingForm({ datasetId, roles, intent: { goals, avoid, notion } }: FormProps) {
   const glossary = useGlossary();
   const learners = useCatalog().learners.filter(({ problems }) =>
     problems.includes(roles.problem ?? "classification"),

@@ -6,7 +6,7 @@ import { api, type Schemas, unwrap } from "@/api/client";
 
 type Request = Schemas["ExperimentRequest"];
 
-const TYPING_PAUSE_MS = 400;
+export const TYPING_PAUSE_MS = 400;
 
 /** What the settings mean for the data, checked as the user edits them. */
 export function usePlan(request: Request) {

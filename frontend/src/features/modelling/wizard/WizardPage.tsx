@@ -7,6 +7,7 @@ import { useDatasets } from "@/api/datasets";
 import { PageHeader } from "@/components/PageHeader";
 import { Loaded } from "@/components/states";
 
+import { Workflows } from "../train/Workflows";
 import { useVocabulary } from "./api";
 import {
   type Choices,
@@ -68,6 +69,7 @@ export default function WizardPage() {
       <PageHeader
         title="Plan an experiment"
         description="Say what you care about and what you cannot accept, and get the metrics to watch and the methods to try."
+        actions={<Workflows params={trainingParams(choices)} />}
       />
       <Stack>
         <Paper withBorder px="lg" py="md">

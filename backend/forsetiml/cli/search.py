@@ -1,0 +1,97 @@
+"""`forsetiml search` and `forsetiml keep`"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from forsetiml.cli.options import AsJson, Names, RoleOptions, Seed, TableFile
+from forsetiml.cli.output import print_json, print_table, say, warn
+from forsetiml.cli.session import follow, open_workbench
+
+_PARALLEL_FROM_BYTES = 1_000_000
+"""On a smaller file, starting workers takes longer than they save."""
+
+
+def search(
+    source: TableFile,
+    role_options: RoleOptions,
+    notion: Annotated[str, Option(metavar="ID", help="The notion whose gap is limited.")],
+    max_gap: Annotated[float, Option(help="The largest gap to accept, such as 0.02.")],
+    confidence: Annotated[
+        float | None, Option(help="How likely the limit must be to hold on new rows, such as 0.9.")
+    ] = None,
+    hold_approval_rate: Annotated[
+        bool, Option("--hold-approval-rate", help="Approve as many people as the baseline.")
+    ] = False,
+    avoid: Annotated[
+        Names, Option(metavar="ID", help="A limitation or conflict to rule out.")
+    ] = None,
+    model: Annotated[
+        Names,
+        Option(metavar="ID", help="A learner to try, by default all; the first is the baseline."),
+    ] = None,
+    budget: Annotated[
+        int | None, Option(help="The most candidates to try; 24 unless given.")
+    ] = None,
+    test_share: Annotated[float, Option(help="The share of rows held out.")] = 0.2,
+    name: Annotated[str | None, Option(help="The name shown in History.")] = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Find the most accurate model whose gap stays within a limit."""
+    from forsetiml.experiments.search.spec import DEFAULT_BUDGET, SearchSpec
+    from forsetiml.reports.search import frontier_table
+    from forsetiml.workbench import searches
+
+    spec = SearchSpec(
+        roles=role_options.roles(),
+        notion=notion,
+        max_gap=max_gap,
+        confidence=confidence,
+        hold_approval_rate=hold_approval_rate,
+        avoid=avoid or [],
+        models=model or [],
+        budget=DEFAULT_BUDGET if budget is None else budget,
+        test_share=test_share,
+        seed=seed,
+    )
+    with open_workbench(parallel=source.file.stat().st_size > _PARALLEL_FROM_BYTES) as bench:
+        request = searches.SearchRequest(
+            dataset_id=source.store(bench, spec.roles), name=name, spec=spec
+        )
+        job = searches.start_search(bench, request)
+        for notice in searches.get_search(bench, job.analysis_id).plan.notices:
+            warn(notice.message)
+        follow(bench, job).raise_on_failure()
+        result = searches.get_search(bench, job.analysis_id)
+    if as_json:
+        print_json(result)
+        if result.chosen is None:
+            warn(result.findings[0].text)
+        return
+    table = frontier_table(result)
+    rows = [[cell.text for cell in row] for row in table.shown()]
+    print_table(table.title, [column.title for column in table.columns], rows)
+    for finding in result.findings:
+        say(finding.text)
+    if result.chosen:
+        say(f"Decide new rows: forsetiml predict {result.chosen.id} FILE --output decided.csv")
+    say(f"Store another candidate as a run: forsetiml keep {result.id} NUMBER")
+    say(f"Every candidate: forsetiml report {result.id} --output report.html")
+
+
+def keep(
+    search_id: Annotated[str, Argument(metavar="SEARCH_ID")],
+    number: Annotated[int, Argument(metavar="NUMBER", help="The candidate's number.")],
+    as_json: AsJson = False,
+) -> None:
+    """Fit a search's candidate on all training rows, and store it as a run."""
+    from forsetiml.workbench import searches
+
+    with open_workbench() as bench:
+        follow(bench, searches.keep_candidate(bench, search_id, number)).raise_on_failure()
+        run = searches.get_search(bench, search_id).runs[number]
+    if as_json:
+        print_json(run)
+    else:
+        say(f"{run.title} is stored as the run {run.id}.")

@@ -1,0 +1,1 @@
+"""Finding the most accurate model whose gap stays within a limit."""

@@ -1,0 +1,53 @@
+"""Where a search stands, and what it came to."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from forsetiml.experiments.results import Run
+from forsetiml.experiments.search.candidates import Candidate, choose, frontier
+from forsetiml.experiments.search.planning import SearchPlan
+from forsetiml.experiments.search.validation import BASELINE, within
+from forsetiml.schema import Result
+
+
+class SearchOutcome(Result):
+    plan: SearchPlan
+    candidates: list[Candidate]
+    """Every one that was tried, by number."""
+    frontier: list[int]
+    """The candidates that no other beats in both quality and gap, smallest gap first."""
+    complete: bool
+    """Whether all candidates have been tried."""
+    chosen_number: int | None
+    """None until the search is complete, and where no candidate meets the limit."""
+    baseline: Run | None
+    chosen: Run | None
+    """The chosen candidate, fitted on all training rows and judged on the test rows."""
+    limit_kept: bool | None
+    """Whether its gap on the test rows is within the limit, where it has one."""
+    runs: dict[int, Run]
+    """The candidates that became runs, by number."""
+
+    @classmethod
+    def of(
+        cls,
+        plan: SearchPlan,
+        candidates: Sequence[Candidate],
+        complete: bool,
+        runs: Mapping[int, Run],
+    ) -> Self:
+        best = choose(candidates, plan.spec.max_gap) if complete else None
+        chosen = runs.get(best.number) if best else None
+        judged = chosen.notions.get(plan.spec.notion) if chosen else None
+        gap = judged.gap.value if judged else None
+        return cls(
+            plan=plan,
+            candidates=sorted(candidates, key=lambda one: one.number),
+            frontier=frontier(candidates),
+            complete=complete,
+            chosen_number=best.number if best else None,
+            baseline=runs.get(BASELINE),
+            chosen=chosen,
+            limit_kept=None if gap is None else within(gap, plan.spec.max_gap),
+            runs=dict(runs),
+        )

@@ -1,0 +1,134 @@
+"""A recipe's outputs on training rows that it was not fitted on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import expit, logit
+
+from forsetiml.experiments.assembly import build_decider
+from forsetiml.experiments.search.spec import Recipe, SearchSpec
+from forsetiml.experiments.split import Split
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.postprocessing.base import PostProcessor, scores_and_decisions
+from forsetiml.mitigation.registry import METHODS
+from forsetiml.mitigation.rows import Rows, TrainingRows
+from forsetiml.mitigation.splitting import fold_splits
+from forsetiml.mitigation.unmitigated import Unmitigated
+from forsetiml.progress import listening, report_progress
+from forsetiml.schema import Floats, Ints
+
+_LEAST_CUTOFF = 1e-6
+_BISECTIONS = 9
+_WIDEST_SHIFT = 3.0
+"""How far from the learner's own cutoff a rule's is looked for, in log odds."""
+
+
+@dataclass(frozen=True)
+class Outputs:
+    recipe: Recipe
+    """With the cutoff that these outputs were decided at."""
+    scores: Floats
+    decisions: Floats
+    final: "Outputs | None" = None
+    """For a rule, the outputs of the one that would be deployed, fitted on all these scores."""
+
+
+class _GivenScores(Decider):
+    """Stands in for a fitted learner whose scores are already known."""
+
+    scores: Any = None
+
+    def score_rows(self, rows: Rows) -> Floats:
+        return np.asarray(self.scores)
+
+
+def is_rule(recipe: Recipe) -> bool:
+    return recipe.step is not None and METHODS[recipe.step.method].traits.stage == "post"
+
+
+@dataclass(frozen=True)
+class Folds:
+    """The training rows in the folds that a post-processor also uses, so that it sees the same."""
+
+    spec: SearchSpec
+    split: Split
+
+    @cached_property
+    def rows(self) -> TrainingRows:
+        train = self.split.train
+        reader = Unmitigated(problem=self.spec.roles.problem, random_state=self.spec.seed)
+        return reader.training_rows(train.features, train.outcome, train.groups)
+
+    @cached_property
+    def _splits(self) -> list[tuple[Ints, Ints]]:
+        return fold_splits(self.rows, self.spec.seed)
+
+    def outputs(self, recipe: Recipe, scores: Floats | None, rate: float | None) -> Outputs:
+        """`scores` are the learner's own, for a rule. `rate` is the approval rate to hold."""
+        if is_rule(recipe):
+            assert scores is not None
+            return self._of_rule(recipe, scores, rate)
+        if recipe.step is None:
+            return self._of_learner(recipe, rate)
+        found = self._refitted(recipe)
+        if rate is None:
+            return found
+        # A cutoff can change how a method trains, so the moved one is validated anew.
+        return self._refitted(_at(recipe, _cutoff_approving(found.scores, rate)))
+
+    def _of_learner(self, recipe: Recipe, rate: float | None) -> Outputs:
+        if self.spec.roles.problem == "regression":
+            return self._refitted(recipe)
+        scores = self._refitted(_at(recipe, DEFAULT_CUTOFF)).scores
+        if rate is None:
+            cutoff = choose_cutoff(scores, self.rows.outcome, self.rows.weights)
+        else:
+            cutoff = _cutoff_approving(scores, rate)
+        recipe = _at(recipe, cutoff)
+        return Outputs(recipe, scores, np.greater_equal(scores, recipe.cutoff or 0).astype(float))
+
+    def _refitted(self, recipe: Recipe) -> Outputs:
+        found = np.empty((2, len(self.rows)))
+        for done, (kept, held) in enumerate(self._splits):
+            report_progress(done / len(self._splits), f"Fold {done + 1} of {len(self._splits)}")
+            with listening(lambda *_: None):  # a method's own progress would restart every fold
+                decider = build_decider(self.spec.run_spec(recipe)).fit_rows(self.rows.take(kept))
+            found[:, held] = scores_and_decisions(decider, self.rows.take(held))
+        return Outputs(recipe, found[0], found[1])
+
+    def _of_rule(self, recipe: Recipe, scores: Floats, rate: float | None) -> Outputs:
+        everyone = [(np.arange(len(scores)),) * 2]
+        final = self._ruled(recipe, scores, everyone)
+        if rate is not None:
+            assert recipe.cutoff is not None
+            tried = [final]
+            middle, reach = logit(recipe.cutoff), _WIDEST_SHIFT
+            for _ in range(_BISECTIONS):
+                reach /= 2
+                middle += reach if tried[-1].decisions.mean() > rate else -reach
+                tried.append(self._ruled(_at(recipe, expit(middle)), scores, everyone))
+            final = min(tried, key=lambda one: abs(one.decisions.mean() - rate))
+        return replace(self._ruled(final.recipe, scores, self._splits), final=final)
+
+    def _ruled(self, recipe: Recipe, scores: Floats, splits: list[Any]) -> Outputs:
+        found = np.empty((2, len(scores)))
+        for kept, held in splits:
+            rule = build_decider(self.spec.run_spec(recipe))
+            assert isinstance(rule, PostProcessor)
+            rule.inner_ = _GivenScores(problem=rule.problem, scores=scores[held])
+            rule.inner_.cutoff_, rule.cutoff_ = recipe.cutoff, None
+            rule.fit_scores(self.rows.take(kept), scores[kept])
+            found[:, held] = scores_and_decisions(rule, self.rows.take(held))
+        return Outputs(recipe, found[0], found[1])
+
+
+def _at(recipe: Recipe, cutoff: float) -> Recipe:
+    usable = float(np.clip(cutoff, _LEAST_CUTOFF, 1 - _LEAST_CUTOFF))
+    return recipe.model_copy(update={"cutoff": usable})
+
+
+def _cutoff_approving(scores: Floats, rate: float) -> float:
+    return float(np.quantile(scores, 1 - rate, method="midpoint"))

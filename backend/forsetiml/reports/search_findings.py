@@ -1,0 +1,165 @@
+"""What a search came to, in sentences that the report, the dashboard and the terminal share."""
+
+from collections.abc import Iterator
+
+from forsetiml.auditing.result import Finding
+from forsetiml.auditing.wording import count, number, percent, with_interval
+from forsetiml.experiments.results import Run
+from forsetiml.experiments.search.candidates import eligible
+from forsetiml.experiments.search.outcome import SearchOutcome
+from forsetiml.experiments.search.running import numbered_title
+from forsetiml.experiments.search.spec import SearchSpec
+from forsetiml.metrics.assessment import Verdict
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.reports.assessment_tables import style_of, title_of
+
+
+def search_title(spec: SearchSpec) -> str:
+    subject = f"{spec.roles.target} by {' and '.join(spec.roles.sensitive)}"
+    return f"{title_of(spec.notion)} within {spec.max_gap:g}: {subject}"
+
+
+def gap_of(run: Run, notion: str) -> Estimate:
+    judged = run.notions.get(notion)
+    return judged.gap if judged else Estimate.undefined(run.absent[notion])
+
+
+def approval_rate(run: Run) -> float | None:
+    counts = run.confusion
+    return (counts.true_positives + counts.false_positives) / run.test_rows if counts else None
+
+
+def search_findings(outcome: SearchOutcome) -> list[Finding]:
+    if outcome.chosen and outcome.baseline:
+        found = list(_of_choice(outcome, outcome.chosen, outcome.baseline))
+    elif outcome.complete and outcome.chosen_number is None:
+        found = [_note("limit", _why_none(outcome))]
+    else:
+        return []
+    plan = outcome.plan
+    misleading = [one.message for one in plan.notices if one.kind == "determines_outcome"]
+    if failed := sum(one.standing == "failed" for one in outcome.candidates):
+        misleading.append(f"{failed} of the candidates could not be fitted.")
+    return [*found, *(_note("columns", text) for text in (*plan.notes, *misleading))]
+
+
+def _note(topic: str, text: str) -> Finding:
+    return Finding(topic=topic, level="note", text=text)
+
+
+def _demand(spec: SearchSpec) -> str:
+    return (
+        f"keeps the {title_of(spec.notion).lower()} gap within {spec.max_gap:g}"
+        + (f" with {spec.confidence * 100:g}% confidence" if spec.confidence else "")
+        + (" at the baseline's approval rate" if spec.hold_approval_rate else "")
+    )
+
+
+def _why_none(outcome: SearchOutcome) -> str:
+    spec = outcome.plan.spec
+    sentences = [f"None of the {len(outcome.candidates)} candidates {_demand(spec)}."]
+    nearest = min(eligible(outcome.candidates), key=lambda one: one.held_gap(spec), default=None)
+    if nearest is None:
+        sentences.append("None has both a gap that can be measured and decisions worth using.")
+    else:
+        sentences.append(
+            f"The nearest, {numbered_title(nearest)}, has a gap of {number(nearest.gap or 0)} "
+            "on validation rows."
+        )
+    if spec.confidence and nearest and nearest.gap_bound is not None:
+        sentences.append(
+            f"With this many rows, the tightest limit that it can promise is "
+            f"{number(nearest.gap_bound)}."
+        )
+    remedies = ["a wider limit", "a larger budget"]
+    remedies += ["a lower confidence"] * bool(spec.confidence)
+    remedies += ["a free approval rate"] * spec.hold_approval_rate
+    remedies += ["ruling out less"] * bool(spec.avoid)
+    return " ".join([*sentences, f"Try {', '.join(remedies[:-1])} or {remedies[-1]}."])
+
+
+def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[Finding]:
+    spec = outcome.plan.spec
+    yield _note("choice", _why_chosen(outcome))
+    yield _confirmation(outcome, gap_of(chosen, spec.notion))
+    if chosen.id != baseline.id:
+        yield _note("cost", _against_baseline(spec, chosen, baseline))
+    cautions = list(chosen.flag_reasons.values())
+    if chosen.needs_group_at_decision:
+        cautions.append("It needs each person's group to decide, which the law may forbid.")
+    if any(step.parameters.get("variant") == "inferred" for step in chosen.steps):
+        cautions.append(
+            "It sets thresholds by a guess at each person's group, which the law may treat as "
+            "using the group."
+        )
+    if chosen.randomizes:
+        cautions.append("It decides some people by chance.")
+    if cautions:
+        yield _note("deployment", " ".join(cautions))
+    others = [
+        title_of(notion).lower()
+        for notion, judged in chosen.notions.items()
+        if judged.verdict == "disparity"
+        and notion in baseline.notions
+        and (judged.gap.low or 0) > (baseline.notions[notion].gap.high or 1)
+    ]
+    if others:
+        text = f"Other gaps are clearly wider than the baseline's: {', '.join(others)}."
+        yield Finding(topic="others", level="disparity", text=text)
+
+
+def _why_chosen(outcome: SearchOutcome) -> str:
+    spec = outcome.plan.spec
+    meeting = [one for one in outcome.candidates if one.standing == "meets_limit"]
+    chosen = next(one for one in meeting if one.number == outcome.chosen_number)
+    best = max([chosen, *meeting], key=lambda one: one.worth(0.0))
+    opening = (
+        f"Of the {len(outcome.candidates)} candidates, {numbered_title(best)} is the most accurate "
+        f"that {_demand(spec)} on validation rows."
+    )
+    if best is chosen:
+        return opening
+    return (
+        f"{opening} {numbered_title(chosen)} was chosen, since it is within one standard error "
+        "of that accuracy and more likely to keep the limit on new rows."
+    )
+
+
+def _confirmation(outcome: SearchOutcome, gap: Estimate) -> Finding:
+    spec = outcome.plan.spec
+    level: Verdict = "inconclusive"
+    if gap.value is None:
+        meaning = f"the limit is not confirmed. {gap.reason}"
+    elif gap.high is not None and gap.high <= spec.max_gap:
+        level, meaning = "within_tolerance", "within the limit."
+    elif outcome.limit_kept:
+        meaning = "within the limit, though not beyond doubt."
+    elif gap.low is not None and gap.low > spec.max_gap:
+        level = "disparity"
+        meaning = "over the limit, by more than chance explains. Do not rely on it."
+    else:
+        advice = "" if spec.confidence else " Ask for a confidence to leave a wider margin."
+        meaning = f"over the limit, by no more than chance explains.{advice}"
+    text = (
+        f"On the {count(outcome.plan.test_rows)} test rows, which took no part in the choice, "
+        f"its gap is {with_interval(gap, number)}: {meaning}"
+    )
+    return Finding(topic="limit", level=level, text=text)
+
+
+def _against_baseline(spec: SearchSpec, chosen: Run, baseline: Run) -> str:
+    pairs = [
+        ("the gap", [gap_of(run, spec.notion).value for run in (baseline, chosen)], number),
+        (
+            "accuracy" if spec.quality == "accuracy" else title_of(spec.quality),
+            [run.utility[spec.quality].value for run in (baseline, chosen)],
+            style_of(spec.quality),
+        ),
+        ("the approval rate", [approval_rate(run) for run in (baseline, chosen)], percent),
+    ]
+    changes = [
+        f"{name} goes from {style(before)} to {style(after)}"
+        for name, (before, after), style in pairs
+        if before is not None and after is not None
+    ]
+    return f"Against the baseline on the same rows, {'; '.join(changes)}."

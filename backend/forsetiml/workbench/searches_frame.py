@@ -1,0 +1,115 @@
+"""`forsetiml.search`: a search on a pandas frame, with nothing stored."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from datetime import UTC, datetime
+from typing import Any
+
+import pandas as pd
+from pydantic import ValidationError
+from threadpoolctl import threadpool_limits
+
+from forsetiml.errors import input_error_from
+from forsetiml.experiments.pipeline import FittedPipeline
+from forsetiml.experiments.results import Run
+from forsetiml.experiments.running import Baseline, FinishedRun
+from forsetiml.experiments.search.candidates import Candidate, choose
+from forsetiml.experiments.search.outcome import SearchOutcome
+from forsetiml.experiments.search.outputs import Folds
+from forsetiml.experiments.search.planning import SearchPlan, plan_search, split_of
+from forsetiml.experiments.search.running import run_candidate, runnable, try_candidates
+from forsetiml.experiments.search.spec import DEFAULT_BUDGET, SearchSpec
+from forsetiml.experiments.search.validation import BASELINE
+from forsetiml.knowledge.opening import open_graph
+from forsetiml.reports.notebook import ShowsReport
+from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.search import search_report
+from forsetiml.reports.search_findings import search_title
+from forsetiml.settings import Settings
+from forsetiml.storage.files import content_hash
+from forsetiml.storage.records import new_id
+from forsetiml.tables.frames import table_from_frame
+from forsetiml.tables.keywords import roles_from_keywords
+from forsetiml.tables.parquet import to_parquet
+from forsetiml.tables.table import Table
+
+
+class FrameSearch(ShowsReport):
+    """`chosen` and `pipeline` are None where no candidate meets the limit."""
+
+    def __init__(self, table: Table, plan: SearchPlan, candidates: list[Candidate]) -> None:
+        self.plan, self.candidates = plan, candidates
+        self._table = table
+        self._finished: dict[int, FinishedRun] = {}
+        self._origin = Origin(
+            search_title(plan.spec),
+            "A data frame",
+            content_hash(to_parquet(table)),
+            datetime.now(UTC),
+        )
+        self.baseline: Run = self.keep(BASELINE).run
+        best = choose(candidates, plan.spec.max_gap)
+        self.chosen: Run | None = self.keep(best.number).run if best else None
+        self.pipeline: FittedPipeline | None = self.keep(best.number).pipeline if best else None
+
+    @property
+    def outcome(self) -> SearchOutcome:
+        runs = {number: finished.run for number, finished in self._finished.items()}
+        return SearchOutcome.of(self.plan, self.candidates, True, runs)
+
+    def keep(self, number: int) -> FinishedRun:
+        """A candidate fitted on all training rows, as its `run` and its `pipeline`."""
+        if number not in self._finished:
+            first = self._finished.get(BASELINE)
+            baseline = Baseline(first.run, first.predictions) if first else None
+            candidate = runnable(self.candidates, number)
+            with threadpool_limits(1):
+                self._finished[number] = run_candidate(
+                    self._table, self.plan.spec, candidate, new_id(), baseline
+                )
+        return self._finished[number]
+
+    def _report(self) -> Report:
+        return search_report(self.outcome, self._origin)
+
+
+def search(
+    frame: pd.DataFrame,
+    *,
+    notion: str,
+    max_gap: float,
+    confidence: float | None = None,
+    hold_approval_rate: bool = False,
+    avoid: str | Sequence[str] = (),
+    models: str | Sequence[str] = (),
+    budget: int = DEFAULT_BUDGET,
+    test_share: float = 0.2,
+    seed: int = 0,
+    **roles: Any,
+) -> FrameSearch:
+    """Find the most accurate model whose gap in `notion` is at most `max_gap`.
+
+    `roles` name the columns as the command's options do: `target`, `favorable`, `sensitive` and
+    so on. Bad input raises `forsetiml.InputError`.
+    """
+    try:
+        spec = SearchSpec(
+            roles=roles_from_keywords(**roles),
+            notion=notion,
+            max_gap=max_gap,
+            confidence=confidence,
+            hold_approval_rate=hold_approval_rate,
+            avoid=[avoid] if isinstance(avoid, str) else avoid,
+            models=[models] if isinstance(models, str) else models,
+            budget=budget,
+            test_share=test_share,
+            seed=seed,
+        )
+    except ValidationError as error:
+        raise input_error_from(error) from None
+    table = table_from_frame(frame)
+    with closing(open_graph(Settings())) as graph:
+        plan = plan_search(table, spec, graph)
+    with threadpool_limits(1):  # as in a job, so that the numbers are the same
+        candidates = try_candidates(plan, Folds(plan.spec, split_of(table, plan.spec)))
+    return FrameSearch(table, plan, candidates)

@@ -1,0 +1,117 @@
+import { Badge, MultiSelect, Select, SimpleGrid, Table, Text } from "@mantine/core";
+import { useState } from "react";
+
+import type { Schemas } from "@/api/client";
+import { metricFormat, useGlossary } from "@/api/glossary";
+import { EstimateValue } from "@/components/EstimateValue";
+import { ScrollTable } from "@/components/ScrollTable";
+import { Section } from "@/components/Section";
+import { Loaded } from "@/components/states";
+import { valueText } from "@/lib/estimate";
+import { formatCount, formatPercent, formatPoints, formatSigned, plural } from "@/lib/format";
+
+import { useRunDifference } from "../api";
+import type { SelectedRun } from "./comparison";
+
+interface Props {
+  /** At least two, judged on the same rows. */
+  runs: SelectedRun[];
+  names: Map<string, string>;
+}
+
+/** Whether two runs differ by more than the luck of the test rows. */
+export function NoiseCheck({ runs, names }: Props) {
+  const glossary = useGlossary();
+  const ids = runs.map(({ run }) => run.id);
+  const [[first = "", second = ""], setPair] = useState(ids);
+  const [notions, setNotions] = useState<string[]>([]);
+  const difference = useRunDifference({ first, second, notions });
+  const options = ids.map((id) => ({ value: id, label: names.get(id) ?? id }));
+  const shared = Object.keys(runs[0]?.run.gaps ?? {}).filter((id) =>
+    runs.every(({ run }) => id in run.gaps),
+  );
+  return (
+    <Section
+      title="Do two runs differ beyond noise?"
+      description="Both are judged on the same resamples of their test rows, so only the people whom they decide differently count."
+    >
+      <SimpleGrid minColWidth={220} autoFlow="auto-fit">
+        <Select
+          label="First run"
+          allowDeselect={false}
+          data={options}
+          value={first}
+          onChange={(id) => id && setPair([id, id === second ? first : second])}
+        />
+        <Select
+          label="Second run"
+          allowDeselect={false}
+          data={options}
+          value={second}
+          onChange={(id) => id && setPair([id === first ? second : first, id])}
+        />
+        <MultiSelect
+          label="Gaps"
+          placeholder={notions.length ? undefined : "Those that the runs aimed at"}
+          data={shared.map((id) => ({ value: id, label: glossary.title(id) }))}
+          value={notions}
+          onChange={setNotions}
+        />
+      </SimpleGrid>
+      <Loaded query={difference} label="Resampling the test rows">
+        {({ measures, decided_differently, test_rows }) => (
+          <>
+            <ScrollTable label="Differences">
+              <Table.Thead>
+                <Table.Tr>
+                  <Table.Th>Measure</Table.Th>
+                  {["First", "Second", "Second minus first"].map((heading) => (
+                    <Table.Th key={heading} ta="right">
+                      {heading}
+                    </Table.Th>
+                  ))}
+                  <Table.Th pl="xl">Verdict</Table.Th>
+                </Table.Tr>
+              </Table.Thead>
+              <Table.Tbody>
+                {measures.map((measure) => (
+                  <MeasureRow key={measure.id} measure={measure} />
+                ))}
+              </Table.Tbody>
+            </ScrollTable>
+            <Text size="xs" c="dimmed">
+              They decide {formatCount(decided_differently)} of {plural(test_rows, "test row")}{" "}
+              differently. The intervals hold together at 95%. They cover the choice of test rows,
+              not what training on other rows would change.
+            </Text>
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function MeasureRow({ measure }: { measure: Schemas["MeasureDifference"] }) {
+  const glossary = useGlossary();
+  const { id, is_gap, first, second, difference, better } = measure;
+  const format = metricFormat(id);
+  const undecided = difference.low == null ? "Cannot say" : "Within noise";
+  return (
+    <Table.Tr>
+      <Table.Th scope="row">{glossary.title(id) + (is_gap ? " gap" : "")}</Table.Th>
+      <Table.Td ta="right">{valueText(first, format)}</Table.Td>
+      <Table.Td ta="right">{valueText(second, format)}</Table.Td>
+      <Table.Td ta="right">
+        <EstimateValue
+          estimate={difference}
+          format={format === formatPercent ? formatPoints : formatSigned}
+        />
+      </Table.Td>
+      <Table.Td pl="xl">
+        <Badge color={better ? "brand" : "gray"} miw="max-content">
+          {better ? `The ${better} is better` : undecided}
+        </Badge>
+      </Table.Td>
+    </Table.Tr>
+  );
+}

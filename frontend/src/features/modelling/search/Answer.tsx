@@ -1,0 +1,88 @@
+import { Alert, Badge, Button, List, Text } from "@mantine/core";
+import { ArrowRight, Check, SearchX, TriangleAlert } from "lucide-react";
+import { Link } from "react-router";
+
+import { metricFormat } from "@/api/glossary";
+import { EstimateValue } from "@/components/EstimateValue";
+import type { Run } from "@/components/runs/runs";
+import { Section } from "@/components/Section";
+import { Stat, StatGrid } from "@/components/Stat";
+import { TermLabel } from "@/components/TermLabel";
+import { valueText } from "@/lib/estimate";
+import { formatNumber, formatPercent, formatShort } from "@/lib/format";
+
+import type { Search } from "./api";
+import { qualityOf } from "./standing";
+
+const approvalRate = ({ confusion, test_rows }: Run) =>
+  confusion && (confusion.true_positives + confusion.false_positives) / test_rows;
+
+/** The choice with its figures on the test rows, or why there is none. */
+export function Answer({ search }: { search: Search }) {
+  const { chosen, baseline, findings, plan, limit_kept } = search;
+  if (!findings.length) return null;
+  if (!chosen || !baseline) {
+    return (
+      <Alert color="orange" icon={<SearchX />} title="No candidate meets the limit">
+        {findings.map(({ text }) => (
+          <Text key={text} size="sm">
+            {text}
+          </Text>
+        ))}
+      </Alert>
+    );
+  }
+  const { notion, max_gap } = plan.spec;
+  const quality = qualityOf(search);
+  const Icon = limit_kept ? Check : TriangleAlert;
+  const verdict = limit_kept === null ? "Not confirmed" : limit_kept ? "Within" : "Over";
+  return (
+    <Section
+      title={`Chosen: ${chosen.title}`}
+      description="Chosen on validation rows. These figures are from the test rows, with 95% intervals."
+      actions={
+        <Button component={Link} to={`/runs/${chosen.id}`} rightSection={<ArrowRight size={16} />}>
+          Open the chosen run
+        </Button>
+      }
+    >
+      <StatGrid>
+        <Stat
+          label={<TermLabel id={notion} suffix=" gap" />}
+          note={`Baseline: ${valueText(baseline.notions[notion]?.gap.value, formatNumber)}`}
+        >
+          <EstimateValue estimate={chosen.notions[notion]?.gap} large />
+        </Stat>
+        <Stat
+          label="Your limit"
+          note={
+            <Badge color={limit_kept ? "brand" : "orange"} leftSection={<Icon size={12} />}>
+              {verdict} {limit_kept !== null && "it "}on the test rows
+            </Badge>
+          }
+        >
+          {formatShort(max_gap)}
+        </Stat>
+        <Stat
+          label={<TermLabel id={quality} />}
+          note={`Baseline: ${valueText(baseline.utility[quality]?.value, metricFormat(quality))}`}
+        >
+          <EstimateValue estimate={chosen.utility[quality]} format={metricFormat(quality)} large />
+        </Stat>
+        {chosen.confusion && (
+          <Stat
+            label="Approval rate"
+            note={`Baseline: ${valueText(approvalRate(baseline), formatPercent)}`}
+          >
+            {valueText(approvalRate(chosen), formatPercent)}
+          </Stat>
+        )}
+      </StatGrid>
+      <List size="sm" spacing={4} aria-label="Findings">
+        {findings.map(({ text }) => (
+          <List.Item key={text}>{text}</List.Item>
+        ))}
+      </List>
+    </Section>
+  );
+}
