@@ -19,6 +19,7 @@ MOST_EVALUATIONS = 60_000
 """After this many, a search only trims and checks what it has."""
 _COST_OF_A_COLUMN = 0.25
 _FINALISTS = 5
+_RUNNERS_UP = 60
 _USUAL_DEPTH = 3
 _BEAM = 4
 _EXTENSIONS = 200
@@ -45,7 +46,7 @@ class RowSearch:
         self.randomizes = variants.decider.randomizes
         own = variants.rows.draws[[owner]]
         self.draws = np.append(_FIRST_DRAWS, own) if self.randomizes else own
-        self.clearest: list[tuple[float, Floats]] = []
+        self.clearest: list[Floats] = []
         """Each round's success with the most room to spare."""
         self.evaluations = 0
         self.cut_short = False
@@ -61,7 +62,7 @@ class RowSearch:
             sure = np.vstack([sure, states[holds]])
             if holds[:MOST_OPTIONS].all() or self._spent():
                 break
-        if not len(sure):
+        if self.clearest and not len(sure):
             sure = yield from self._from_clearest()
         return self._best(sure, MOST_OPTIONS)
 
@@ -106,23 +107,24 @@ class RowSearch:
             worst[alive] = np.minimum(worst[alive], others.min(axis=1))
         nearness, success = worst[:, 0], worst[:, 1] == 1
         if self.randomizes and success.any():
-            best = nearness[success].argmax()
-            self.clearest.append((nearness[success][best], states[success][best]))
+            self.clearest.append(states[success][nearness[success].argmax()])
         return nearness, success
 
     def _from_clearest(self) -> Probing[Floats]:
         """Where every trimmed state met a draw that defeats it, trim against all draws at once."""
-        if self.clearest and not self._out_of_time():
-            # The beam passed over costly states, and those have the most room.
-            yield from self._judge(self._random_states())
-        ranked = sorted(self.clearest, key=lambda entry: -entry[0])[:_FINALISTS]
-        states = np.reshape([state for _, state in ranked], (len(ranked), len(self.levers)))
-        holds = yield from self._hold_for_every_draw(states)
-        if not holds.any():
-            return states[:0]
-        self.draws = np.append(self.draws, ALL_DRAWS)
-        trimmed = yield from self._trim(self._best(states[holds], 1)[0])
-        return trimmed[None]
+        # The beam passed over costly states, and those have the most room.
+        states = np.vstack([*self.clearest, self._random_states()])
+        for _ in range(_ATTEMPTS):
+            if not len(states) or self._out_of_time():
+                break
+            nearness, success = yield from self._judge(states)
+            ranked = states[success][np.argsort(-nearness[success], kind="stable")]
+            finalists, states = ranked[:_FINALISTS], ranked[_FINALISTS:_RUNNERS_UP]
+            if (holds := (yield from self._hold_for_every_draw(finalists))).any():
+                self.draws = np.append(self.draws, ALL_DRAWS)
+                trimmed = yield from self._trim(self._best(finalists[holds], 1)[0])
+                return trimmed[None]
+        return states[:0]
 
     def _hold_for_every_draw(self, states: Floats) -> Probing[Bools]:
         if not (self.randomizes and len(states)):
