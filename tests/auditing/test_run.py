@@ -205,16 +205,33 @@ def test_bad_settings_name_their_field():
     assert refusal.value.field == "gap"
 
 
-@pytest.mark.parametrize(
-    ("roles", "blank"),
-    [(DECISION | SCORE, "score"), (DECISION | OUTCOME, "repaid"), (SCORE | OUTCOME, "repaid")],
-)
-def test_dropped_rows_cannot_hide_their_rejections(roles, blank):
+@pytest.mark.parametrize("below", [0.4, 2], ids=["low scores", "a whole group"])
+def test_people_without_a_score_still_count_as_decided(below):
+    blank = (FRAME.group == "A") & (FRAME.score < below)
+    roles = {"sensitive": "group", **OUTCOME, **DECISION, **SCORE, **QUICK}
+    result, complete = (
+        audit(frame, **roles) for frame in (FRAME.assign(score=FRAME.score.mask(blank)), FRAME)
+    )
+    assert result.rows == complete.rows
+    assert result.metrics["disparate_impact"] == complete.metrics["disparate_impact"]
+    assert result.notions["equalized_odds"] == complete.notions["equalized_odds"]
+    assert result.utility["accuracy"] == complete.utility["accuracy"]
+    assert result.notions.keys() == complete.notions.keys()
+    scored = FRAME[~blank]
+    area = roc_auc_score(scored.repaid == "yes", scored.score)
+    assert result.utility["auc"].value == pytest.approx(area)
+    assert rates(result, "auc")["B"] == rates(complete, "auc")["B"]
+    assert any(f"blank in {blank.sum()} of the rows" in each.text for each in result.findings)
+    assert "Selection rate by cutoff" in result._repr_html_()
+
+
+@pytest.mark.parametrize("roles", [DECISION | OUTCOME, SCORE | OUTCOME])
+def test_dropped_rows_cannot_hide_their_rejections(roles):
     even = pd.DataFrame({"group": ["A", "B"] * 2000, "score": [0.9, 0.9, 0.1, 0.1] * 1000})
     rejected = pd.DataFrame({"group": ["A"] * 2000, "score": 0.1})
     frame = pd.concat([even, rejected], ignore_index=True)
     frame["approved"] = frame["repaid"] = words(frame.score > 0.5)
-    frame.loc[len(even) :, blank] = None
+    frame.loc[len(even) :, "repaid"] = None
     result = audit(frame, sensitive="group", **roles, **QUICK)
     assert result.rows.used == 4000
     assert result.all_decided.metrics["disparate_impact"].value == 0.5

@@ -56,8 +56,10 @@ def test_features_leave_out_roles():
     }
     problem = prepared(**roles)
     assert problem.feature_names == ["age", "job"]
-    assert problem.decisions.tolist() == [1, 1, 0, 0, 1]
-    assert problem.account.dropped == {"no outcome": 2, "no score": 1}
+    assert problem.decisions.tolist() == [1, 1, 0, 0, 1, 0]
+    assert problem.account.dropped == {"no outcome": 2}
+    scores_alone = prepared(score="points", favorable_score="high")
+    assert scores_alone.account.dropped == {"no outcome": 2, "no score": 1}
     assert prepared(**roles, use_sensitive=True).feature_names == ["sex", "age", "job"]
 
 

@@ -45,7 +45,7 @@ class Audit(Assessment):
     audited: Audited
     rows: RowAccount
     all_decided: Assessment | None = None
-    """Of all rows with a decision, where dropping those without an outcome or a score matters."""
+    """Of all rows with a decision, where dropping those without an outcome matters."""
     notices: list[Notice]
     findings: list[Finding] = Field(default_factory=list)
     captions: dict[str, str] = Field(default_factory=dict)

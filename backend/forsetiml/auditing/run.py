@@ -4,13 +4,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from forsetiml.auditing.adverse_impact import AdverseImpact, adverse_impact
 from forsetiml.auditing.captions import write_captions
 from forsetiml.auditing.curves import Curves, draw_curves
 from forsetiml.auditing.cutoff import Cutoff, direction, passes, settle_cutoff
-from forsetiml.auditing.dropped_rows import differ, without_false_passes
+from forsetiml.auditing.dropped_rows import differ, with_scores, without_false_passes
 from forsetiml.auditing.findings import write_findings
 from forsetiml.auditing.halves import split_halves
 from forsetiml.auditing.proxies import Proxies, find_proxies
@@ -22,12 +23,12 @@ from forsetiml.auditing.sweep import Sweep, sweep_cutoffs
 from forsetiml.errors import InputError
 from forsetiml.individual.consistency import consistency
 from forsetiml.metrics.assess import assess
-from forsetiml.metrics.assessment import Assessment
+from forsetiml.metrics.assessment import Assessment, GroupPair
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import NO_SCORES, Evidence, UnanswerableError
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
-from forsetiml.metrics.problems import observe
+from forsetiml.metrics.problems import observe, observe_scored
 from forsetiml.metrics.utility import utility
 from forsetiml.progress import report_progress
 from forsetiml.provenance import library_versions
@@ -52,7 +53,11 @@ class Auditor:
         self.problem = problem = prepare(table, spec.roles)
         self.spec = spec.model_copy(update={"roles": problem.roles})
         self.observations, self.cutoff = _observe(problem, spec)
-        self.evidence = Evidence(self.observations)
+        self.evidence = self.scored = Evidence(self.observations)
+        self.scores = problem.scores
+        if self.scores is not None and np.isnan(self.scores).any():
+            self.scores = self.scores[~np.isnan(self.scores)]
+            self.scored = Evidence(_as_declared(observe_scored(problem), spec))
         # Chosen by the outcomes, the pair could miss the two groups that the decisions part most.
         judged = replace(self.observations, outcome=None, decisions=self.evidence.decisions)
         self.pair = choose_pair(judged, problem.unprivileged)
@@ -63,7 +68,9 @@ class Auditor:
 
     def run(self) -> Audit:
         report_progress(0, "Comparing the groups")
-        assessment = assess(self.observations, self.pair, self.spec.tolerances, self.spec.seed)
+        assessment = self._assess(self.observations, self.pair)
+        if self.scored is not self.evidence:
+            assessment = with_scores(assessment, self._assess(self.scored.given, self.pair))
         steps = {
             "consistency": self._consistency,
             "utility": self._utility,
@@ -102,6 +109,9 @@ class Auditor:
         words = {"findings": write_findings(audit), "captions": write_captions(audit)}
         return audit.model_copy(update=words)
 
+    def _assess(self, observations: Observations, pair: GroupPair) -> Assessment:
+        return assess(observations, pair, self.spec.tolerances, self.spec.seed)
+
     def _all_decided(self, used: Assessment) -> Assessment | None:
         spec, account = self.spec, self.problem.account
         if not account.dropped or self.evidence.outcomes_are_decisions:
@@ -111,8 +121,7 @@ class Auditor:
             return None
         same_cutoff = spec.model_copy(update={"cutoff": self.cutoff and self.cutoff.value})
         decided = replace(_observe(wider, same_cutoff)[0], scores=None)
-        pair = choose_pair(decided, wider.unprivileged)
-        everyone = assess(decided, pair, spec.tolerances, spec.seed)
+        everyone = self._assess(decided, choose_pair(decided, wider.unprivileged))
         return everyone if differ(used, everyone) else None
 
     @cached_property
@@ -130,24 +139,29 @@ class Auditor:
 
     def _utility(self) -> dict[str, Estimate]:
         _ = self.evidence.outcome  # Says why, where there is nothing to check against.
-        return utility(self.observations, self.spec.seed)
+        found = utility(self.observations, self.spec.seed)
+        if self.scored is self.evidence:
+            return found
+        scored = utility(self.scored.given, self.spec.seed)
+        return found | {name: scored[name] for name in ("auc", "brier")}
 
     def _curves(self) -> Curves:
         roles = self.spec.roles
-        values = self.evidence.decisions if self.evidence.regression else self.problem.scores
+        values = self.evidence.decisions if self.evidence.regression else self.scores
         if values is None:
             raise UnanswerableError(NO_SCORES)
         column = str(roles.score or roles.decision or roles.target)
-        return draw_curves(self.evidence, self.shown, column, values, direction(roles) > 0)
+        shown = {name: code for name, code in self.shown.items() if self.scored.sizes[code]}
+        return draw_curves(self.scored, shown, column, values, direction(roles) > 0)
 
     def _sweep(self) -> Sweep:
         if self.evidence.regression:
             raise UnanswerableError("Regression has no cutoff.")
-        if self.problem.scores is None:
+        if self.scores is None:
             raise UnanswerableError(NO_SCORES)
         current = self.cutoff.value if self.cutoff else None
         return sweep_cutoffs(
-            self.evidence, self.shown, self.pair, self.problem.scores, self.spec.roles, current
+            self.scored, self.shown, self.pair, self.scores, self.spec.roles, current
         )
 
     def _scan(self) -> Scan:
@@ -178,6 +192,10 @@ def _audited(problem: Problem) -> Audited:
     return "scores" if problem.decisions is None else "decisions"
 
 
+def _as_declared(given: Observations, spec: AuditSpec) -> Observations:
+    return given if spec.probabilities else replace(given, scores_are_probabilities=False)
+
+
 def _observe(problem: Problem, spec: AuditSpec) -> tuple[Observations, Cutoff | None]:
     """The file's columns, with decisions made from the scores where it has none."""
     given, scores, audited = observe(problem), problem.scores, _audited(problem)
@@ -193,10 +211,9 @@ def _observe(problem: Problem, spec: AuditSpec) -> tuple[Observations, Cutoff | 
         if problem.decisions is not None:
             raise InputError("A regression has one column of predictions, not two.", "score")
         return replace(given, decisions=scores, scores=None, scores_are_probabilities=False), None
-    probabilities = given.scores_are_probabilities and spec.probabilities
-    given = replace(given, scores_are_probabilities=probabilities)
+    given = _as_declared(given, spec)
     if audited == "decisions":
         return given, None
-    cutoff = settle_cutoff(problem, scores, spec.cutoff, probabilities)
+    cutoff = settle_cutoff(problem, scores, spec.cutoff, given.scores_are_probabilities)
     decisions = passes(scores, cutoff.value, problem.roles).astype(float)
     return replace(given, decisions=decisions), cutoff

@@ -1,5 +1,7 @@
 """A problem's own columns as observations."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from forsetiml.errors import InputError
@@ -13,10 +15,24 @@ _STRATUM_BANDS = 10
 
 
 def observe(problem: Problem) -> Observations:
+    """Every row, and so without the scores if some have none."""
+    given = _as_given(problem)
+    if given.scores is not None and np.isnan(given.scores).any():
+        return replace(given, scores=None, scores_are_probabilities=False)
+    return given
+
+
+def observe_scored(problem: Problem) -> Observations:
+    """Without the rows whose score is blank."""
+    given = _as_given(problem)
+    return given if given.scores is None else given.take(np.flatnonzero(~np.isnan(given.scores)))
+
+
+def _as_given(problem: Problem) -> Observations:
     """Scores that all lie between 0 and 1 are taken for probabilities."""
     scores, probabilities = problem.scores, False
     if scores is not None:
-        probabilities = bool(((scores >= 0) & (scores <= 1)).all())
+        probabilities = not ((scores < 0) | (scores > 1)).any()
         if problem.roles.favorable_score == "low":
             scores = 1 - scores if probabilities else -scores
     return Observations(

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.metrics.confusion import AVERAGES, CELLS, fraction
@@ -37,7 +36,8 @@ def confusion(observations: Observations) -> Confusion:
 
 def utility(observations: Observations, seed: int = 0) -> dict[str, Estimate]:
     """Every utility metric of the problem type. The intervals are analytic, whatever the seed."""
-    everyone = pd.Categorical.from_codes(np.zeros_like(observations.groups.codes), pd.Index([""]))
+    groups = observations.groups
+    everyone = groups[np.zeros(len(groups), np.int64)].remove_unused_categories()
     evidence = Evidence(replace(observations, groups=everyone)).in_canonical_order()
     bands, absent = answer(UTILITY[observations.kind], evidence)
     return {

@@ -45,6 +45,8 @@ def prepare(table: Table, roles: Roles, reading: Collection[str] = tuple(_NO_VAL
             copy=False,
         )
     used = {role: column.values[positions] for role, column in coded.items()}
+    if "score" in used and (unscored := np.isnan(used["score"])).any():
+        notices.append(_unscored(str(roles.score), unscored))
     if "target" in used:
         _check_varies(roles, coded["target"], used["target"])
     groups, unprivileged = form_groups(parts, roles, notices)
@@ -140,6 +142,8 @@ def _use_rows(
     roles: Roles, coded: dict[str, Coded], columns: pd.DataFrame
 ) -> tuple[Ints, RowAccount]:
     gaps = {_NO_VALUE[role]: np.isnan(column.values) for role, column in coded.items()}
+    if {"decision", "score"} <= coded.keys():
+        del gaps["no score"]
     if roles.missing == "drop":
         gaps["missing values"] = np.any([_missing(columns[name]) for name in columns], axis=0)
     kept = np.ones(len(columns), bool)
@@ -190,6 +194,16 @@ def _stand_in(name: str, target: str) -> Notice:
         "after the outcome, ignore it: a model would learn nothing else."
     )
     return Notice(kind="determines_outcome", column=name, message=message)
+
+
+def _unscored(score: str, rows: Bools) -> Notice:
+    if rows.all():
+        raise InputError(f"No usable row has a {quote(score)}.", "score")
+    message = (
+        f"{quote(score)} is blank in {rows.sum():,} of the rows used. Their decisions count, but "
+        "whatever is measured on scores leaves them out."
+    )
+    return Notice(kind="unknown_values", column=score, message=message)
 
 
 def _selective_outcomes(target: str) -> Notice:

@@ -54,7 +54,10 @@ class Problem:
     decisions: Floats | None
     """Existing decisions, coded like the outcome."""
     scores: Floats | None
-    """Existing scores as the file gives them; `roles.favorable_score` says which end is good."""
+    """Existing scores as the file gives them; `roles.favorable_score` says which end is good.
+
+    Beside decisions, some may be NaN: people are also rejected without ever being scored.
+    """
     labels: OutcomeLabels | None
     positions: Ints
     """Where each used row stands in the table, counted from 0."""
