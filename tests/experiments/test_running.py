@@ -177,3 +177,11 @@ class TestRestoring:
         refit = restore(table, other, baseline.predictions, None).refit
         assert not refit.matches
         assert "differ" in refit.message
+
+
+def test_training_keeps_the_rows_that_lack_an_existing_decision(applicants, spec):
+    earlier = applicants.loan.where(applicants.noise > 1)
+    spec = with_roles(spec, decision="earlier", favorable_decision=["granted"])
+    problem = split_for(table_from_frame(applicants.assign(earlier=earlier)), spec).problem
+    assert problem.account.used == len(applicants)
+    assert "earlier" not in problem.feature_names

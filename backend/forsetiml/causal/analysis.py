@@ -32,7 +32,7 @@ class ModelDecisions:
     decide: Decide
 
 
-class Question(Result):
+class CausalQuestion(Result):
     """All that the effects depend on, so that other changes to a graph need no new estimate."""
 
     layout: Layout
@@ -42,7 +42,7 @@ class Question(Result):
     seed: int
 
 
-class Measurement(Result):
+class CausalMeasurement(Result):
     """The part of an analysis that is estimated from the rows."""
 
     pair: GroupPair
@@ -59,7 +59,7 @@ class Measurement(Result):
     effort: EffortGap
 
 
-class CausalAnalysis(CausalGraph, Measurement):
+class CausalAnalysis(CausalGraph, CausalMeasurement):
     metrics: dict[str, Estimate]
     """The causal metrics by their glossary ids."""
 
@@ -70,7 +70,7 @@ def analyze(problem: Problem, spec: CausalSpec) -> CausalAnalysis:
     return combine(graph, measure(problem, pose_question(discovery, spec)))
 
 
-def combine(graph: CausalGraph, measurement: Measurement) -> CausalAnalysis:
+def combine(graph: CausalGraph, measurement: CausalMeasurement) -> CausalAnalysis:
     effects = measurement.effects
     metrics = {
         "total_effect": effects.total,
@@ -84,20 +84,20 @@ def combine(graph: CausalGraph, measurement: Measurement) -> CausalAnalysis:
     return CausalAnalysis(**dict(graph), **dict(measurement), metrics=metrics)
 
 
-def pose_question(discovery: Discovery, spec: CausalSpec) -> Question:
+def pose_question(discovery: Discovery, spec: CausalSpec) -> CausalQuestion:
     layout, adjustment = discovery.layout, plan_adjustment(discovery, spec)
     chosen = layout.resolve([spec.effort] if spec.effort else [], "effort")
     if not set(chosen) <= set(layout.changeable):
         raise InputError(f"{spec.effort!r} is nothing that a person can change.", "effort")
     effort = next((name for name in chosen if name in adjustment.mediators), None)
-    return Question(
+    return CausalQuestion(
         layout=layout, pair=discovery.pair, adjustment=adjustment, effort=effort, seed=spec.seed
     )
 
 
 def measure(
-    problem: Problem, question: Question, model: ModelDecisions | None = None
-) -> Measurement:
+    problem: Problem, question: CausalQuestion, model: ModelDecisions | None = None
+) -> CausalMeasurement:
     """The effects on the recorded outcome, or on a model's decisions."""
     layout, pair, adjustment = question.layout, question.pair, question.adjustment
     recorded = Sample.of(problem, layout, pair, recorded_outcome(problem)[1]).compared()
@@ -123,7 +123,7 @@ def measure(
         effort = equality_of_effort(
             sample, adjustment.covariates, adjustment.mediators, question.effort
         )
-    return Measurement(
+    return CausalMeasurement(
         pair=pair,
         rows=len(sample),
         binary=sample.binary,
@@ -137,7 +137,7 @@ def measure(
 
 
 def discover_for_model(
-    problem: Problem, question: Question, nodes: list[str], model: ModelDecisions
+    problem: Problem, question: CausalQuestion, nodes: list[str], model: ModelDecisions
 ) -> Discovery:
     """Only the edges into the model's decisions; `with_decisions` joins them to a graph."""
     sample = Sample.of(problem, question.layout, question.pair, model.decisions, model.positions)

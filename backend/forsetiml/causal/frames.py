@@ -11,7 +11,7 @@ from forsetiml.causal.spec import CausalConstraints, CausalSpec
 from forsetiml.errors import input_error_from
 from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.keywords import roles_from_keywords
-from forsetiml.tables.preparation import prepare
+from forsetiml.tables.preparation import prepare_outcome
 
 Names = str | Sequence[str]
 Pairs = Sequence[tuple[str, str]]
@@ -54,7 +54,7 @@ def causal_analysis(
         )
     except ValidationError as error:
         raise input_error_from(error) from None
-    return analyze(prepare(table_from_frame(frame), given), spec)
+    return analyze(prepare_outcome(table_from_frame(frame), given), spec)
 
 
 def _listed(names: Names) -> list[str]:

@@ -11,7 +11,11 @@ from forsetiml.tables.problem import Problem
 
 _SAME_CORRELATION = 0.9999
 _LEAST_ROWS_PER_SHARED_VALUE = 5
-_NO_FEATURE = {"constant": "It has one value only.", "identifier": "It looks like an identifier."}
+_NO_FEATURE = {
+    "constant": "It has one value only.",
+    "identifier": "It looks like an identifier.",
+    "date": "It holds dates.",
+}
 
 
 class Layout(Result):

@@ -14,7 +14,7 @@ from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe
 from forsetiml.mitigation.splitting import stratified_split
 from forsetiml.schema import Floats, Ints
-from forsetiml.tables.preparation import prepare
+from forsetiml.tables.preparation import prepare_outcome
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.table import Table
@@ -71,7 +71,7 @@ class Split:
     def of(cls, table: Table, roles: Roles, test_share: float, seed: int) -> Self:
         if roles.target is None:
             raise InputError("Training needs a target: choose the outcome column.", field="target")
-        problem = prepare(table, roles)
+        problem = prepare_outcome(table, roles)
         assert problem.outcome is not None
         groups = problem.groups.codes.astype(np.int64)
         train, test = stratified_split(problem.outcome, groups, test_share, seed)

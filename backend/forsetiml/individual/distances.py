@@ -114,6 +114,12 @@ class Space:
             total *= 1 / max(len(self.centers) + len(self.levels), 1)
         return np.asarray(total if summed else np.sqrt(total, out=total))
 
+    def in_chunks(self, queries: Points, rows: Points) -> Iterator[tuple[int, Floats]]:
+        """The distances of a few queries at a time, each with the position of the first."""
+        step = max(_PAIRS_AT_ONCE // len(rows), 1)
+        for start in range(0, len(queries), step):
+            yield start, self.between(queries.take(slice(start, start + step)), rows)
+
     def nearest(
         self, queries: Points, rows: Points, k: int, own: Ints | None = None
     ) -> Iterator[Neighbors]:
@@ -124,12 +130,9 @@ class Space:
         others = len(rows) - (own is not None)
         if not 1 <= k <= others:
             raise InputError(f"The number of neighbors must be between 1 and {others}.", "k")
-        step = max(_PAIRS_AT_ONCE // len(rows), 1)
-        for start in range(0, len(queries), step):
-            chunk = slice(start, start + step)
-            distances = self.between(queries.take(chunk), rows)
+        for start, distances in self.in_chunks(queries, rows):
             if own is not None:
-                distances[np.arange(len(distances)), own[chunk]] = np.inf
+                distances[np.arange(len(distances)), own[start : start + len(distances)]] = np.inf
             yield _closest(distances, k, start)
 
 

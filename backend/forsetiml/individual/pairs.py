@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from forsetiml.individual.chunks import in_chunks
 from forsetiml.individual.cohort import Cohort, Person, values_of
 from forsetiml.schema import Result
 
@@ -39,7 +38,7 @@ def similar_pairs(cohort: Cohort) -> SimilarPairs:
     size = max(_COMPARED_PAIRS // len(results), _LEAST_QUERIES)
     queries = np.sort(np.random.default_rng(cohort.seed).permutation(candidates)[:size])
     partners, apart = np.zeros(len(queries), np.int64), np.full(len(queries), np.inf)
-    for start, distances in in_chunks(cohort.space, points.take(queries), points):
+    for start, distances in cohort.space.in_chunks(points.take(queries), points):
         chunk = slice(start, start + len(distances))
         distances[np.isclose(results[queries[chunk], None], results, 1e-9, least)] = np.inf
         partners[chunk], apart[chunk] = distances.argmin(axis=1), distances.min(axis=1)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from forsetiml.individual.chunks import in_chunks
 from forsetiml.individual.consistency import consistency
 from forsetiml.individual.distances import Distance, Space
 from forsetiml.individual.sampling import sample_rows
@@ -84,7 +83,7 @@ def _local_lipschitz(variants: Variants, scores: Floats, space: Space, order: In
     points = space.points(features)
     queries = order[: int(np.clip(_COMPARED_PAIRS // len(distinct), 100, 1000))]
     found, last = [], min(_NEIGHBORS, len(distinct)) - 1
-    for start, distances in in_chunks(space, points.take(queries), points.take(distinct)):
+    for start, distances in space.in_chunks(points.take(queries), points.take(distinct)):
         distances[distances < SAME_PLACE] = np.inf
         farthest = np.partition(distances, last, axis=1)[:, last, None] + SAME_PLACE
         query, row = np.nonzero((distances <= farthest) & np.isfinite(distances))

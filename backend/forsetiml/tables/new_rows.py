@@ -15,8 +15,9 @@ from forsetiml.tables.kinds import type_columns
 from forsetiml.tables.labels import numbers_by_text, read_labels
 from forsetiml.tables.numerals import matches, parse_numbers
 from forsetiml.tables.problem import BLANK_GROUP, Problem
+from forsetiml.tables.reader import read_table
 from forsetiml.tables.spelling import close_matches, find, fold, is_marker, listing, quote
-from forsetiml.tables.table import DecimalMark, ReadOptions, Table
+from forsetiml.tables.table import DecimalMark, ReadOptions, ReadReport, Table
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,11 @@ class RowReader:
                 },
             ),
         )
+
+    def read(self, data: bytes, stated: ReadOptions) -> tuple[Table, ReadReport]:
+        """A new file, with the training file's column types whatever else is stated."""
+        corrections = stated.model_dump(exclude_defaults=True, exclude={"column_kinds"})
+        return read_table(data, self.read_options.model_copy(update=corrections))
 
     def features(self, new: Table) -> pd.DataFrame:
         """A category that training never saw keeps its spelling, for the model to count."""

@@ -76,6 +76,14 @@ def prepare(table: Table, roles: Roles, reading: Collection[str] = tuple(_NO_VAL
     )
 
 
+def prepare_outcome(table: Table, roles: Roles) -> Problem:
+    """For work on the target alone, which must not lose the rows without a decision or score.
+
+    In a table without a target, the decisions stand in for it.
+    """
+    return prepare(table, roles, ["target" if roles.target else "decision"])
+
+
 def _read_judgements(table: Table, roles: Roles, reading: Collection[str]) -> dict[str, Coded]:
     """The target, the decisions and the scores, by role, as far as they are given."""
     coded: dict[str, Coded] = {}

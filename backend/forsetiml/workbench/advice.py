@@ -4,7 +4,7 @@ from forsetiml.knowledge.advice import Advice
 from forsetiml.knowledge.base_rates import base_rates
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.recommender import advise
-from forsetiml.tables.preparation import prepare
+from forsetiml.tables.preparation import prepare_outcome
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.datasets import get_dataset
 from forsetiml.workbench.measurements import with_measurements
@@ -17,7 +17,7 @@ def recommend(bench: Workbench, intent: Intent, dataset_id: str | None = None) -
         return advise(bench.graph, intent)
 
     several = len(intent.goals) > 1
-    rates = base_rates(prepare(bench.table(dataset_id), roles)) if several else None
+    rates = base_rates(prepare_outcome(bench.table(dataset_id), roles)) if several else None
     advice = with_measurements(bench, advise(bench.graph, intent, rates), dataset_id, roles)
     if roles.use_sensitive and "needs_group_at_decision" in intent.avoid:
         caution = (

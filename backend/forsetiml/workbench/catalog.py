@@ -27,6 +27,8 @@ class LearnerEntry(CatalogEntry):
 class MethodEntry(CatalogEntry):
     summary: str
     traits: Traits
+    randomizes_in: list[ProblemKind]
+    """The problem types in which it randomizes decisions under its default parameters."""
 
 
 class ExperimentDefaults(Result):
@@ -60,7 +62,14 @@ def catalog() -> Catalog:
             for learner in LEARNERS.values()
         ],
         methods=[
-            MethodEntry(**_described(method), summary=method.summary(), traits=method.traits)
+            MethodEntry(
+                **_described(method),
+                summary=method.summary(),
+                traits=method.traits,
+                randomizes_in=[
+                    problem for problem in method.traits.aims if method(problem=problem).randomizes
+                ],
+            )
             for method in METHODS.values()
         ],
     )

@@ -19,7 +19,7 @@ from forsetiml.jobs.status import UNFINISHED, Job
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
-from forsetiml.tables.preparation import prepare
+from forsetiml.tables.preparation import prepare_outcome
 from forsetiml.tables.roles import Roles
 from forsetiml.workbench.analyses import start_analysis
 from forsetiml.workbench.bench import Workbench
@@ -139,7 +139,9 @@ def _progress(
     stored, job = _stored(bench, dataset_id, learning)
     if stored is None:
         if job is None:
-            layout = lay_out(prepare(bench.table(dataset_id), roles), spec.constraints.omitted)
+            layout = lay_out(
+                prepare_outcome(bench.table(dataset_id), roles), spec.constraints.omitted
+            )
             Rules(layout, spec)
         return _Progress(pending=learning, job=job)
 

@@ -7,9 +7,9 @@ import pandas as pd
 from pydantic import Field
 
 from forsetiml.causal.analysis import (
-    Measurement,
+    CausalMeasurement,
+    CausalQuestion,
     ModelDecisions,
-    Question,
     discover_for_model,
     measure,
 )
@@ -20,7 +20,7 @@ from forsetiml.experiments.restoring import RestoredRun
 from forsetiml.experiments.spec import RunSpec
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
 from forsetiml.schema import Floats, Ints, Result, Spec
-from forsetiml.tables.preparation import prepare
+from forsetiml.tables.preparation import prepare_outcome
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.roles import Roles
 from forsetiml.workbench.runs import restore_from
@@ -44,23 +44,23 @@ class JudgedRun(Spec):
 
 
 class EffectsTask(CausalTask):
-    question: Question
+    question: CausalQuestion
     run: JudgedRun | None
 
 
 class Measured(Result):
-    measurement: Measurement
+    measurement: CausalMeasurement
     decisions: Discovery | None
     """For a run, the edges into its decisions."""
 
 
 def _discover(task: DiscoveryTask, inputs: Inputs) -> Output[Discovery]:
     spec = CausalSpec(constraints=task.constraints, seed=task.seed)
-    return Output(discover(prepare(inputs.table, task.roles), spec))
+    return Output(discover(prepare_outcome(inputs.table, task.roles), spec))
 
 
 def _measure(task: EffectsTask, inputs: Inputs) -> Output[Measured]:
-    problem = prepare(inputs.table, task.roles)
+    problem = prepare_outcome(inputs.table, task.roles)
     model = decisions = None
     if task.run:
         model = _model_decisions(problem, restore_from(task.run.spec, inputs))

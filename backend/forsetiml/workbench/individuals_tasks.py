@@ -17,7 +17,6 @@ from forsetiml.individual.stability import individual_metrics
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Result, Spec
-from forsetiml.tables.reader import read_table
 from forsetiml.tables.table import ReadOptions, Table
 from forsetiml.workbench.runs import restore_from
 
@@ -104,9 +103,7 @@ def _compare(task: GroupRecourseTask, inputs: Inputs) -> Output[RecourseComparis
 def _help_file(task: FileRecourseTask, inputs: Inputs) -> Output[FileRecourse]:
     run = restore_from(task.run, inputs)
     planner = Planner(cohort_of(inputs.table, run, task.run.experiment.seed), task.recourse)
-    stated = task.options.model_dump(exclude_defaults=True, exclude={"column_kinds"})
-    as_in_training = run.pipeline.reader.read_options.model_copy(update=stated)
-    table, _ = read_table(inputs.files["rows"], as_in_training)
+    table, _ = run.pipeline.reader.read(inputs.files["rows"], task.options)
     found = planner.for_table(table)
     return Output(FileRecourse(**dict(found), read=len(table.cells), refit=run.refit))
 

@@ -75,13 +75,8 @@ def _measurement(record: RunRecord, baseline: RunRecord, problem: ProblemKind) -
             after=_gap(after, aim.id),
         )
     else:
-        # Of the individual metrics, a run records only this one.
-        metric = GLOSSARY["consistency"]
         fairness = BeforeAndAfter(
-            id=metric.id,
-            title=metric.title,
-            before=before.metrics[metric.id],
-            after=after.metrics[metric.id],
+            id=aim.id, title=aim.title, before=before.metrics[aim.id], after=after.metrics[aim.id]
         )
     return Measurement(
         experiment_id=record.analysis_id,

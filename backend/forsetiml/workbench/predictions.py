@@ -11,7 +11,6 @@ from forsetiml.progress import report_progress
 from forsetiml.reports.spreadsheet import to_csv
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.files import content_hash
-from forsetiml.tables.reader import read_table
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench.analyses import find_analysis, start_analysis
 from forsetiml.workbench.bench import Workbench
@@ -43,9 +42,7 @@ class DecidedRows(Result):
 def _predict(task: PredictionTask, inputs: Inputs) -> Output[DecidedRows]:
     restored = restore_from(task.run, inputs)
     report_progress(0.5, "Deciding the rows")
-    corrections = task.options.model_dump(exclude_defaults=True, exclude={"column_kinds"})
-    options = restored.pipeline.reader.read_options.model_copy(update=corrections)
-    table, report = read_table(inputs.files["rows"], options)
+    table, report = restored.pipeline.reader.read(inputs.files["rows"], task.options)
     decided = restored.pipeline.predict(table)
     given = table.cells.rename(columns={name: f"{name} (input)" for name in decided.columns})
     output = pd.concat([given, decided], axis=1)

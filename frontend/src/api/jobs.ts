@@ -48,7 +48,8 @@ function useJobChange(change: (id: string) => Promise<Job>) {
   const client = useQueryClient();
   return useMutation({
     mutationFn: change,
-    onSuccess: () => client.invalidateQueries({ queryKey: ["jobs"] }),
+    // Whatever holds the job, such as an experiment, shows its state too.
+    onSuccess: () => client.invalidateQueries(),
   });
 }
 

@@ -75,7 +75,7 @@ export function PairNote({ pair }: Pick<Assessment, "pair">) {
       Differences are <b>{pair.unprivileged}</b> minus <b>{pair.privileged}</b>, and ratios the
       first over the second.
       {!pair.named &&
-        " No group was named, so these are the groups that fare worst and best in the data."}
+        " They have the lowest and the highest rate or mean in the data; a small or blank group is chosen only where there is no other."}
     </Text>
   );
 }

@@ -78,7 +78,7 @@ export function MethodRow({ candidate, experiment, excluded, onChange }: Props) 
                 {advice.why}
               </Text>
             )}
-            <RunBadges of={method.traits} />
+            <RunBadges of={{ ...method.traits, randomizes: method.randomizes_in.includes(experiment.spec.roles.problem ?? "classification") }} />
           </Box>
           <Group gap="xs" wrap="nowrap" flex="none">
             <Button
