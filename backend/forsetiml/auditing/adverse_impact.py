@@ -8,11 +8,11 @@ import pandas as pd
 
 from forsetiml.auditing.cutoff import direction, passes
 from forsetiml.auditing.spec import AdverseImpactSpec
-from forsetiml.auditing.wording import count, named
 from forsetiml.errors import InputError
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import listed
 from forsetiml.metrics.intervals import ratio, wilson
+from forsetiml.metrics.wording import count, named
 from forsetiml.schema import Bools, Floats, Result
 from forsetiml.tables.cells import compact
 from forsetiml.tables.groups import cross

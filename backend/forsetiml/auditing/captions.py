@@ -1,6 +1,5 @@
 """One plain sentence for each of the headline charts."""
 
-from forsetiml.auditing import wording
 from forsetiml.auditing.headline import (
     counted_groups,
     is_regression,
@@ -10,8 +9,9 @@ from forsetiml.auditing.headline import (
     styles,
 )
 from forsetiml.auditing.result import Audit
-from forsetiml.auditing.wording import named, number, percent
+from forsetiml.metrics import wording
 from forsetiml.metrics.grouping import SMALL_GROUP, lacking, listed
+from forsetiml.metrics.wording import named, number, percent
 
 
 def write_captions(audit: Audit) -> dict[str, str]:

@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from forsetiml.auditing.wording import named, percent
 from forsetiml.errors import InputError
+from forsetiml.metrics.wording import named, percent
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.schema import Bools, Floats, Result
 from forsetiml.tables.numerals import spell_number

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from forsetiml.auditing import wording
 from forsetiml.auditing.adverse_impact import BREAKDOWNS
 from forsetiml.auditing.headline import (
     counted_groups,
@@ -16,11 +15,12 @@ from forsetiml.auditing.headline import (
 )
 from forsetiml.auditing.result import Audit, Finding
 from forsetiml.auditing.scan.subgroups import Subgroup
-from forsetiml.auditing.wording import named, number, percent, points, with_interval
+from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import NotionResult
 from forsetiml.metrics.confusion import NOTION_RATES
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import SMALL_GROUP, lacking, listed
+from forsetiml.metrics.wording import named, number, percent, points, with_interval
 
 _RATE_SENTENCES = {
     "statistical_parity": "The favorable {noun} goes to {low} and {high}.",

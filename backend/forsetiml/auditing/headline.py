@@ -2,8 +2,8 @@
 
 from itertools import compress
 
-from forsetiml.auditing import wording
 from forsetiml.auditing.result import Audit
+from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment, GroupResult
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import headline_groups

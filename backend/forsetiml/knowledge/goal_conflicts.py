@@ -1,10 +1,10 @@
 """Whether goals that exclude each other in theory do so on the user's own data."""
 
-from forsetiml.auditing.wording import number, percent
 from forsetiml.knowledge.advice import BaseRates, GoalConflict
 from forsetiml.knowledge.candidates import named
 from forsetiml.knowledge.elements import Node
 from forsetiml.knowledge.store import GraphStore
+from forsetiml.metrics.wording import number, percent
 from forsetiml.schema import ProblemKind
 
 _CONCLUSIONS = {

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from forsetiml.auditing import wording
 from forsetiml.auditing.result import PART_TITLES
-from forsetiml.auditing.wording import count, named, number, percent
+from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment, GroupResult
 from forsetiml.metrics.confusion import CELLS
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import SMALL_GROUP, lacking
+from forsetiml.metrics.wording import count, named, number, percent
 from forsetiml.reports.table import Cell, Column, ResultTable
 
 VERDICTS = {

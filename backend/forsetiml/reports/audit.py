@@ -1,7 +1,7 @@
 """The report of an audit."""
 
 from forsetiml.auditing.result import Audit
-from forsetiml.auditing.wording import interval, number
+from forsetiml.metrics.wording import interval, number
 from forsetiml.reports.assessment_tables import absences, meanings, title_of
 from forsetiml.reports.audit_charts import group_charts, notion_chart, score_charts
 from forsetiml.reports.audit_tables import audit_tables, impact_tables

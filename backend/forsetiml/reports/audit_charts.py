@@ -4,7 +4,7 @@ from forsetiml.auditing.curves import Curves
 from forsetiml.auditing.headline import main_rate
 from forsetiml.auditing.result import Audit
 from forsetiml.auditing.sweep import Sweep
-from forsetiml.auditing.wording import number, percent
+from forsetiml.metrics.wording import number, percent
 from forsetiml.reports.assessment_tables import meaning_of, style_of, title_of
 from forsetiml.reports.charts import Axis, IntervalChart, LineChart, known_points
 

@@ -5,7 +5,7 @@ from forsetiml.auditing.proxies import Proxies
 from forsetiml.auditing.result import Audit
 from forsetiml.auditing.scan.subgroups import Scan
 from forsetiml.auditing.sweep import Sweep
-from forsetiml.auditing.wording import count, named, number, percent, rows
+from forsetiml.metrics.wording import count, named, number, percent, rows
 from forsetiml.reports.assessment_tables import assessment_tables, title_of, utility_table
 from forsetiml.reports.table import Cell, Column, ResultTable
 from forsetiml.tables.numerals import spell_number

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from forsetiml.auditing import wording
+from forsetiml.metrics import wording
 from forsetiml.metrics.estimate import Estimate
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from forsetiml.auditing.result import Finding
-from forsetiml.auditing.wording import Style, number, percent, with_interval
 from forsetiml.experiments.planning import ExperimentPlan
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.spec import ExperimentSpec
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.wording import Style, number, percent, with_interval
 from forsetiml.reports.assessment_tables import (
     absences,
     assessment_tables,

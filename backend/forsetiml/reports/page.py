@@ -7,8 +7,8 @@ from typing import Any
 
 import jinja2
 
-from forsetiml.auditing import wording
 from forsetiml.auditing.result import Finding
+from forsetiml.metrics import wording
 from forsetiml.reports.table import ResultTable
 from forsetiml.tables.problem import Notice, RowAccount
 from forsetiml.tables.spelling import require

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from forsetiml.auditing.wording import number, percent
 from forsetiml.experiments.search.candidates import Candidate, Standing, eligible
 from forsetiml.experiments.search.outcome import SearchOutcome
 from forsetiml.experiments.search.running import numbered_title
 from forsetiml.metrics.assessment import Tolerances
+from forsetiml.metrics.wording import number, percent
 from forsetiml.reports.assessment_tables import (
     assessment_tables,
     meaning_of,

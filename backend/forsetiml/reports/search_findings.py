@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from forsetiml.auditing.result import Finding
-from forsetiml.auditing.wording import count, number, percent, with_interval
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.search.candidates import eligible
 from forsetiml.experiments.search.outcome import SearchOutcome
@@ -11,6 +10,7 @@ from forsetiml.experiments.search.running import numbered_title
 from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.wording import count, number, percent, with_interval
 from forsetiml.reports.assessment_tables import style_of, title_of
 
 

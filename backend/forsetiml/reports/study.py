@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from forsetiml.auditing.result import Finding
-from forsetiml.auditing.wording import interval, number, percent
 from forsetiml.experiments.study.comparison import RATES, SIGNED_METRICS
 from forsetiml.experiments.study.results import FoldRate, StudyArm, StudyResult
 from forsetiml.experiments.study.spec import CRITERIA, StudySpec
 from forsetiml.metrics.assessment import Tolerances
 from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.wording import interval, number, percent
 from forsetiml.reports.assessment_tables import style_of, title_of
 from forsetiml.reports.charts import Axis, IntervalChart
 from forsetiml.reports.page import Origin, Report

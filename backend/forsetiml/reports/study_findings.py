@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from forsetiml.auditing.wording import interval, named, number, percent, points
 from forsetiml.experiments.study.results import StudyArm, StudyResult
 from forsetiml.experiments.study.spec import BEST, CRITERIA, Criterion, StudySpec
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import listed
+from forsetiml.metrics.wording import interval, named, number, percent, points
 from forsetiml.schema import Result
 
 _DEGENERATE = (

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from forsetiml.auditing.wording import count, named, number, percent
 from forsetiml.experiments.study.comparison import RATES, SIGNED_METRICS
 from forsetiml.experiments.study.results import Significance, StudyArm, StudyResult
 from forsetiml.experiments.study.spec import CRITERIA
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.wording import count, named, number, percent
 from forsetiml.reports.assessment_tables import style_of, title_of
 from forsetiml.reports.table import Cell, Column, ResultTable
 

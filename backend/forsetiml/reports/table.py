@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from forsetiml.auditing import wording
+from forsetiml.metrics import wording
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.tables.numerals import spell_number
 

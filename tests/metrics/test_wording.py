@@ -1,6 +1,6 @@
 import pytest
 
-from forsetiml.auditing.wording import number, percent, points
+from forsetiml.metrics.wording import number, percent, points
 
 
 @pytest.mark.parametrize(
