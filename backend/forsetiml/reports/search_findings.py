@@ -8,6 +8,7 @@ from forsetiml.experiments.search.candidates import eligible
 from forsetiml.experiments.search.outcome import SearchOutcome
 from forsetiml.experiments.search.running import numbered_title
 from forsetiml.experiments.search.spec import SearchSpec
+from forsetiml.experiments.search.validation import within
 from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import count, number, percent, with_interval
@@ -113,16 +114,21 @@ def _why_chosen(outcome: SearchOutcome) -> str:
     meeting = [one for one in outcome.candidates if one.standing == "meets_limit"]
     chosen = next(one for one in meeting if one.number == outcome.chosen_number)
     best = max([chosen, *meeting], key=lambda one: one.worth(0.0))
-    opening = (
+    sentences = [
         f"Of the {len(outcome.candidates)} candidates, {numbered_title(best)} is the most accurate "
         f"that {_demand(spec)} on validation rows."
-    )
-    if best is chosen:
-        return opening
-    return (
-        f"{opening} {numbered_title(chosen)} was chosen, since it is within one standard error "
-        "of that accuracy and more likely to keep the limit on new rows."
-    )
+    ]
+    if best is not chosen:
+        sentences.append(
+            f"{numbered_title(chosen)} was chosen, since it is within one standard error of that "
+            "accuracy and more likely to keep the limit on new rows."
+        )
+    if chosen.gap_bound and not within(chosen.gap_bound, spec.max_gap):
+        sentences.append(
+            f"For new rows, {spec.bound_confidence * 100:g}% confidence supports no limit under "
+            f"{number(chosen.gap_bound)}."
+        )
+    return " ".join(sentences)
 
 
 def _confirmation(outcome: SearchOutcome, gap: Estimate) -> Finding:
