@@ -29,7 +29,11 @@ export function TopRankStability({ stability, weights, names }: Props) {
       role="note"
       color={firm ? "brand" : "yellow"}
       icon={firm ? <Anchor size={18} /> : <Scale size={18} />}
-      title={firm ? "The top rank holds when the weights change a little" : "The top rank hangs on the weights"}
+      title={
+        firm
+          ? "The top rank holds when the weights change a little"
+          : "The top rank hangs on the weights"
+      }
     >
       <Text size="sm">
         With every weight moved by up to {formatShort(wobble * 100)}%, {names.get(leader_id)} comes

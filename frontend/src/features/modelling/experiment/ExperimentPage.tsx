@@ -1,11 +1,11 @@
 import { Anchor, Button } from "@mantine/core";
-import { FileText, ListOrdered } from "lucide-react";
+import { ListOrdered } from "lucide-react";
 import { Link } from "react-router";
 
 import { PageHeader } from "@/components/PageHeader";
+import { ReportActions } from "@/components/ReportActions";
 import { RouteTabs } from "@/components/RouteTabs";
-import { TableExportMenu } from "@/components/TableExportMenu";
-import { comparisonPath, reportUrl } from "@/lib/analyses";
+import { comparisonPath } from "@/lib/analyses";
 import { formatDate, plural } from "@/lib/format";
 
 import { experimentKey, useCurrentExperiment } from "./api";
@@ -40,18 +40,7 @@ export default function ExperimentPage() {
                 Rank these runs
               </Button>
             )}
-            {runs.length > 0 && <TableExportMenu analysisId={id} />}
-            {runs.length > 0 && (
-              <Button
-                component="a"
-                href={reportUrl(id)}
-                download
-                variant="default"
-                leftSection={<FileText size={16} />}
-              >
-                Report
-              </Button>
-            )}
+            {runs.length > 0 && <ReportActions analysisId={id} />}
           </>
         }
       />

@@ -8,9 +8,8 @@ import {
   Stack,
   Switch,
   Text,
-  TextInput,
 } from "@mantine/core";
-import { Info, Telescope } from "lucide-react";
+import { Info } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 
@@ -18,7 +17,6 @@ import { useCatalog } from "@/api/catalog";
 import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
 import { Facts } from "@/components/Facts";
-import { FormError } from "@/components/forms/FormError";
 import { NumberField } from "@/components/forms/NumberField";
 import { roleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
@@ -26,13 +24,14 @@ import { formatList, plural } from "@/lib/format";
 
 import { type FormProps, rolesPath } from "../train/ModelledData";
 import { Notices, PlanSummary } from "../train/PlanSummary";
+import { StartPanel } from "../train/StartPanel";
 import { useVocabulary } from "../wizard/api";
 import { type SearchSpec, useSearchPlan, useStartSearch } from "./api";
 import { LeftOut } from "./LeftOut";
 
 const USUAL_LIMIT = 0.02;
 const NEEDS_GROUP = "needs_group_at_decision";
-const FIELDS = ["name", "notion", "max_gap", "models", "budget", "test_share", "seed"];
+const FIELDS = ["notion", "max_gap", "models", "budget", "test_share", "seed"];
 const CONFIDENCES = [
   { value: "none", label: "None demanded" },
   ...[80, 90, 95, 99].map((percent) => ({ value: String(percent / 100), label: `${percent}%` })),
@@ -194,45 +193,33 @@ export function SearchForm({ datasetId, roles, intent }: FormProps) {
             </Section>
           </Stack>
         </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 4 }}>
-          <div style={{ position: "sticky", top: 72 }}>
-            <Section title="What will be searched">
-              {!plan.isError && <PlanSummary plan={plan.data} />}
-              {!plan.isError && plan.data && (
-                <>
-                  <Text size="sm">
-                    Up to <b>{plural(plan.data.spec.budget ?? 0, "candidate")}</b> from{" "}
-                    {plural(plan.data.spec.models?.length ?? 0, "learner")} and{" "}
-                    {plural(plan.data.methods.length, "method variant")}.
-                  </Text>
-                  <LeftOut options={plan.data.left_out} />
-                  {plan.data.notes.map((note) => (
-                    <Alert key={note} color="gray" icon={<Info size={18} />} py="xs">
-                      {note}
-                    </Alert>
-                  ))}
-                </>
-              )}
-              <TextInput
-                label="Name"
-                placeholder="Optional, shown in History"
-                value={name}
-                error={fieldError(error, "name")}
-                onChange={(event) => setName(event.currentTarget.value)}
-              />
-              <FormError error={error} fields={FIELDS} />
-              <Button
-                type="submit"
-                size="md"
-                leftSection={<Telescope size={16} />}
-                loading={start.isPending}
-                disabled={!plan.data}
-              >
-                Start the search
-              </Button>
-            </Section>
-          </div>
-        </Grid.Col>
+        <StartPanel
+          title="What will be searched"
+          action="Start the search"
+          name={name}
+          onName={setName}
+          error={error}
+          fields={FIELDS}
+          ready={Boolean(plan.data)}
+          pending={start.isPending}
+        >
+          {!plan.isError && <PlanSummary plan={plan.data} />}
+          {!plan.isError && plan.data && (
+            <>
+              <Text size="sm">
+                Up to <b>{plural(plan.data.spec.budget ?? 0, "candidate")}</b> from{" "}
+                {plural(plan.data.spec.models?.length ?? 0, "learner")} and{" "}
+                {plural(plan.data.methods.length, "method variant")}.
+              </Text>
+              <LeftOut options={plan.data.left_out} />
+              {plan.data.notes.map((note) => (
+                <Alert key={note} color="gray" icon={<Info size={18} />} py="xs">
+                  {note}
+                </Alert>
+              ))}
+            </>
+          )}
+        </StartPanel>
       </Grid>
     </form>
   );

@@ -1,14 +1,14 @@
 import { Anchor, Button, Grid, Paper, Stack } from "@mantine/core";
-import { FileText, Hourglass, ListOrdered } from "lucide-react";
+import { Hourglass, ListOrdered } from "lucide-react";
 import { Link } from "react-router";
 
 import { isUnfinished } from "@/api/jobs";
 import { PageHeader } from "@/components/PageHeader";
+import { ReportActions } from "@/components/ReportActions";
 import { SearchSettings } from "@/components/runs/SearchSettings";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
-import { TableExportMenu } from "@/components/TableExportMenu";
-import { comparisonPath, reportUrl } from "@/lib/analyses";
+import { comparisonPath } from "@/lib/analyses";
 import { formatDate, plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/useUrlParams";
 
@@ -56,16 +56,7 @@ export default function SearchPage() {
                   Compare the runs
                 </Button>
               )}
-              <TableExportMenu analysisId={id} />
-              <Button
-                component="a"
-                href={reportUrl(id)}
-                download
-                variant="default"
-                leftSection={<FileText size={16} />}
-              >
-                Report
-              </Button>
+              <ReportActions analysisId={id} />
             </>
           )
         }

@@ -1,5 +1,4 @@
-import { Button, Grid, Select, SimpleGrid, Stack, Switch, TextInput } from "@mantine/core";
-import { Play } from "lucide-react";
+import { Button, Grid, Select, SimpleGrid, Stack, Switch } from "@mantine/core";
 import { useState } from "react";
 import { Link } from "react-router";
 
@@ -8,7 +7,6 @@ import type { Schemas } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
 import { Facts } from "@/components/Facts";
-import { FormError } from "@/components/forms/FormError";
 import { NumberField } from "@/components/forms/NumberField";
 import { schemaFields } from "@/components/forms/schemaFields";
 import { SchemaForm } from "@/components/forms/SchemaForm";
@@ -20,6 +18,7 @@ import { formatList } from "@/lib/format";
 import { usePlan, useStartExperiment } from "./api";
 import { type FormProps, rolesPath } from "./ModelledData";
 import { Notices, PlanSummary } from "./PlanSummary";
+import { StartPanel } from "./StartPanel";
 
 const SPLIT_FIELDS = ["test_share", "seed", "cutoff", "tolerances.gap", "tolerances.ratio"];
 
@@ -110,30 +109,18 @@ export function TrainingForm({ datasetId, roles, intent: { goals, avoid, notion 
             </Section>
           </Stack>
         </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 4 }}>
-          <div style={{ position: "sticky", top: 72 }}>
-            <Section title="What will be trained">
-              {!plan.isError && <PlanSummary plan={plan.data} />}
-              <TextInput
-                label="Name"
-                placeholder="Optional, shown in History"
-                value={name}
-                error={fieldError(error, "name")}
-                onChange={(event) => setName(event.currentTarget.value)}
-              />
-              <FormError error={error} fields={["name", ...SPLIT_FIELDS, ...parameterFields]} />
-              <Button
-                type="submit"
-                size="md"
-                leftSection={<Play size={16} />}
-                loading={start.isPending}
-                disabled={!plan.data}
-              >
-                Train the baseline
-              </Button>
-            </Section>
-          </div>
-        </Grid.Col>
+        <StartPanel
+          title="What will be trained"
+          action="Train the baseline"
+          name={name}
+          onName={setName}
+          error={error}
+          fields={[...SPLIT_FIELDS, ...parameterFields]}
+          ready={Boolean(plan.data)}
+          pending={start.isPending}
+        >
+          {!plan.isError && <PlanSummary plan={plan.data} />}
+        </StartPanel>
       </Grid>
     </form>
   );
