@@ -78,7 +78,14 @@ export function MethodRow({ candidate, experiment, excluded, onChange }: Props) 
                 {advice.why}
               </Text>
             )}
-            <RunBadges of={{ ...method.traits, randomizes: method.randomizes_in.includes(experiment.spec.roles.problem ?? "classification") }} />
+            <RunBadges
+              of={{
+                ...method.traits,
+                randomizes: method.randomizes_in.includes(
+                  experiment.spec.roles.problem ?? "classification",
+                ),
+              }}
+            />
           </Box>
           <Group gap="xs" wrap="nowrap" flex="none">
             <Button
