@@ -8,7 +8,7 @@ NODE_PACKAGES := frontend/node_modules/.installed
 API_TYPES := frontend/src/api/schema.d.ts
 DASHBOARD := backend/forsetiml/api/dashboard/index.html
 
-.PHONY: run install test lint wheel bench neo4j
+.PHONY: run install test lint wheel neo4j
 .DELETE_ON_ERROR:
 
 run: install
