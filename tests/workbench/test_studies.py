@@ -165,8 +165,10 @@ def test_the_command_and_the_function_leave_out_a_failing_learner(cli, table_fil
     assert finished.status == 1
     assert "Decision tree was left out: Out of luck." in finished.err
     assert "narrows the independence gap" in finished.out
-    result = forsetiml.study(FRAME[:300], **KEYWORDS, model=MODELS, folds=2).result
-    assert [each.step for each in result.left_out] == ["decision_tree"]
+    frame = FRAME[:500].assign(sex=["X"] * 20 + list(FRAME["sex"][20:500]))
+    study = forsetiml.study(frame, **KEYWORDS, model=MODELS, folds=2)
+    assert [each.step for each in study.result.left_out] == ["decision_tree"]
+    assert "“X” has too few test rows to count in any gap" in study.to_html()
     with pytest.raises(InputError, match="Out of luck"):
         forsetiml.study(FRAME, **KEYWORDS, model="decision_tree")
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from forsetiml.experiments.study.results import StudyArm, StudyResult
 from forsetiml.experiments.study.spec import BEST, CRITERIA, Criterion, StudySpec
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouping import listed
+from forsetiml.metrics.grouping import headline_groups, lacking, listed
 from forsetiml.metrics.wording import interval, named, number, percent, points
 from forsetiml.schema import Result
 
+# On many rows, a change too small to matter is still significant.
+_SLIGHT = 0.01
 _DEGENERATE = (
     "It gives nearly everyone the same decision, or cannot be shown to beat guessing, so small "
     "gaps say nothing in its favor."
@@ -48,6 +50,10 @@ def _of_baseline(spec: StudySpec, result: StudyResult) -> Iterator[str]:
         yield f"Its balanced accuracy on the test rows is {percent(accuracy)}."
     gaps = [f"{name} {_gap(arm.gaps[notion])}" for name, notion in CRITERIA.items()]
     yield f"Its gaps between groups are: {', '.join(gaps)}."
+    names = [group.name for group in arm.groups]
+    compared = headline_groups(names, [group.n for group in arm.groups])
+    if small := [name for name, counts in zip(names, compared, strict=True) if not counts]:
+        yield lacking(small, "too few test rows to count in any gap")
     if noise := [name for name, notion in CRITERIA.items() if arm.gaps[notion].low == 0]:
         yield f"Chance alone could explain the gap in {' and in '.join(noise)}."
     if arm.flags:
@@ -65,7 +71,8 @@ def _of_arm(arm: StudyArm, baseline: StudyArm) -> Iterator[str]:
         move, span = _direction(arm, CRITERIA[name]), _from_to(arm, baseline, name)
         if move:
             verb = "hurts" if move > 0 else "also helps" if arm.criterion else "helps"
-            yield f"It {verb} {name}: that gap goes {span}."
+            degree = " slightly" if abs(move) < _SLIGHT else ""
+            yield f"It {verb} {name}{degree}: that gap goes {span}."
         elif _leaning(arm, CRITERIA[name]) > 0:
             yield f"It may hurt {name}: that gap goes {span}."
     if all(_leaning(arm, CRITERIA[name]) <= 0 for name in others):

@@ -80,6 +80,13 @@ def test_a_small_group_keeps_an_open_interval_and_what_it_lacks_is_undefined():
     assert np.isnan(found.overall["equalized_odds"].value).all()
 
 
+def test_a_skewed_small_group_shows_no_gap_that_an_exact_test_would_not():
+    groups, decisions = ["a"] * 200 + ["b"] * 30, [1] * 30 + [0] * 199 + [1]
+    assert stats.fisher_exact([[30, 170], [1, 29]]).pvalue > 0.05
+    found = compare(groups, np.arange(230) % 2, decisions)
+    assert found.overall["statistical_parity"].low[0] == 0
+
+
 def test_gaps_that_cancel_in_the_average_still_count():
     groups, outcome = np.repeat(["a", "b"], 400), np.tile(np.repeat([1, 0], 200), 2)
     found = compare(groups, outcome, np.where(groups == "a", outcome, np.arange(800) % 2))

@@ -18,7 +18,7 @@ from forsetiml.metrics.confusion import (
     signed_metric,
 )
 from forsetiml.metrics.grouping import headline_groups
-from forsetiml.metrics.intervals import TAIL, Band
+from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Band, pair_tail
 from forsetiml.schema import Floats
 
 RATES = tuple(name for notion in CRITERIA.values() for name in NOTION_RATES[notion])
@@ -87,7 +87,8 @@ def _gap(rates: list[Resampled]) -> tuple[Resampled, Band]:
     """The largest difference between two groups in any of the rates.
 
     Noise alone gives every draw a gap, so percentiles would never reach 0. The lower bound
-    instead takes off the most that noise adds to any pair's difference.
+    instead takes off the most that noise adds to any pair's difference. That treats both
+    directions alike, so for a small group's skew it may not exceed the widest pair's own bound.
     """
 
     def widest(parts: list[Floats]) -> Floats:
@@ -95,7 +96,20 @@ def _gap(rates: list[Resampled]) -> tuple[Resampled, Band]:
 
     gap = Resampled(widest([each.value for each in rates]), widest([each.draws for each in rates]))
     noise = np.quantile(widest([each.draws - each.value for each in rates]), 1 - 2 * TAIL, axis=0)
-    return gap, Band.of(gap.value, np.maximum(gap.value - noise, 0), gap.band().high)
+    own = np.max([_least_difference(each, len(rates)) for each in rates], axis=0)
+    low = np.minimum(gap.value - noise, own).clip(min=0)
+    return gap, Band.of(gap.value, low, gap.band().high)
+
+
+def _least_difference(rates: Resampled, looks: int) -> Floats:
+    """The lower bound of the highest group's rate minus the lowest's, given all pairs."""
+    arms, groups = rates.value.shape
+    highest, lowest = (
+        rates.draws[:, np.arange(arms), np.nan_to_num(sign * rates.value, nan=-np.inf).argmax(1)]
+        for sign in (1, -1)
+    )
+    tail = pair_tail(FALSE_ALARM / looks, groups)
+    return np.asarray(np.quantile(highest - lowest, tail, axis=0))
 
 
 def _rank_tests(scores: Floats, groups: pd.Categorical, privileged: int) -> tuple[Floats, Floats]:
