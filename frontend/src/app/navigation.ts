@@ -6,7 +6,7 @@ export const navigation = [
   {
     label: "Experiment Modelling",
     icon: FlaskConical,
-    paths: ["/modelling", "/experiments", "/runs", "/searches"],
+    paths: ["/modelling", "/experiments", "/runs", "/studies", "/searches"],
   },
   { label: "History", icon: History, paths: ["/history"] },
   { label: "Knowledge", icon: Waypoints, paths: ["/knowledge"] },

@@ -9,6 +9,7 @@ import { knowledgeRoutes } from "@/features/knowledge/routes";
 import { individualsTab } from "@/features/modelling/individual/routes";
 import { modellingRoutes } from "@/features/modelling/routes";
 import { searchRoutes } from "@/features/modelling/search/routes";
+import { studyRoutes } from "@/features/modelling/study/routes";
 import { wizardRoutes } from "@/features/modelling/wizard/routes";
 
 /** Every feature's routes, one line each. */
@@ -20,6 +21,7 @@ export const featureRoutes: RouteObject[] = [
   ...historyRoutes,
   ...searchRoutes,
   ...wizardRoutes,
+  ...studyRoutes,
   ...knowledgeRoutes,
   ...glossaryRoutes,
 ];

@@ -9,6 +9,7 @@ const PAGES: Record<string, (analysis: Analysis) => string> = {
   experiment: ({ id }) => `/experiments/${id}`,
   search: ({ id }) => `/searches/${id}`,
   audit: ({ id }) => `/audits/${id}`,
+  study: ({ id }) => `/studies/${id}`,
 };
 
 export function analysisPath(analysis: Analysis): string {

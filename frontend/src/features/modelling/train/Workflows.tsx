@@ -1,9 +1,10 @@
 import { Button } from "@mantine/core";
-import { Telescope } from "lucide-react";
+import { Scale, Telescope } from "lucide-react";
 import { Link, useLocation } from "react-router";
 
 const WORKFLOWS = [
   { path: "/modelling/search", label: "Search for the best model", icon: Telescope },
+  { path: "/modelling/study", label: "Run a study", icon: Scale },
 ];
 
 /** Links to what else can be started with the same data set and choices. */
