@@ -3,9 +3,9 @@
 import pandas as pd
 
 from benchmarks.harness import DATA, publish, timed
-from forsetiml.auditing.wording import interval, number
 from forsetiml.experiments.study.results import StudyArm
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.wording import interval, number
 from forsetiml.reports.study_tables import HEADLINES, measure
 from forsetiml.workbench.frame_study import study
 
