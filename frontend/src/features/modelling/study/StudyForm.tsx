@@ -8,9 +8,8 @@ import {
   Switch,
   TagsInput,
   Textarea,
-  TextInput,
 } from "@mantine/core";
-import { FileUp, Play } from "lucide-react";
+import { FileUp } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 
@@ -26,6 +25,7 @@ import { formatList } from "@/lib/format";
 
 import { type FormProps, rolesPath } from "../train/ModelledData";
 import { Notices, PlanSummary } from "../train/PlanSummary";
+import { StartPanel } from "../train/StartPanel";
 import { type StudySpec, useReadStudyFile, useStartStudy, useStudyPlan } from "./api";
 import { ArmFields, LearnerFields } from "./StudyFields";
 
@@ -167,29 +167,18 @@ export function StudyForm({ datasetId, roles }: FormProps) {
             <ArmFields spec={spec} plan={plan.data} onChange={change} />
           </Stack>
         </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 4 }}>
-          <div style={{ position: "sticky", top: 72 }}>
-            <Section title="What will be studied">
-              {!plan.isError && <PlanSummary plan={plan.data} />}
-              <TextInput
-                label="Name"
-                placeholder="Optional, shown in History"
-                value={name}
-                onChange={(event) => setName(event.currentTarget.value)}
-              />
-              <FormError error={error} fields={NUMBERS.map(({ field }) => field)} />
-              <Button
-                type="submit"
-                size="md"
-                leftSection={<Play size={16} />}
-                loading={start.isPending}
-                disabled={!plan.data}
-              >
-                Start the study
-              </Button>
-            </Section>
-          </div>
-        </Grid.Col>
+        <StartPanel
+          title="What will be studied"
+          action="Start the study"
+          name={name}
+          onName={setName}
+          error={error}
+          fields={NUMBERS.map(({ field }) => field)}
+          ready={Boolean(plan.data)}
+          pending={start.isPending}
+        >
+          {!plan.isError && <PlanSummary plan={plan.data} />}
+        </StartPanel>
       </Grid>
     </form>
   );

@@ -1,13 +1,12 @@
 import { Anchor, Button, Stack } from "@mantine/core";
-import { FileCog, FileText } from "lucide-react";
+import { FileCog } from "lucide-react";
 import { Link } from "react-router";
 
 import { Facts } from "@/components/Facts";
 import { PageHeader } from "@/components/PageHeader";
+import { ReportActions } from "@/components/ReportActions";
 import { roleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
-import { TableExportMenu } from "@/components/TableExportMenu";
-import { reportUrl } from "@/lib/analyses";
 import { formatCount, formatDate, formatList, plural } from "@/lib/format";
 import { usePathParam } from "@/lib/routing";
 
@@ -48,19 +47,7 @@ export default function StudyPage() {
             >
               Study file
             </Button>
-            {finished && (
-              <>
-                <TableExportMenu analysisId={id} />
-                <Button
-                  component="a"
-                  href={reportUrl(id)}
-                  download
-                  leftSection={<FileText size={16} />}
-                >
-                  Report
-                </Button>
-              </>
-            )}
+            {finished && <ReportActions analysisId={id} />}
           </>
         }
       />
