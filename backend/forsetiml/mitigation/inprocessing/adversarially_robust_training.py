@@ -12,7 +12,6 @@ from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import validation_split
 from forsetiml.progress import report_progress
-from forsetiml.schema import Floats
 
 if TYPE_CHECKING:
     from forsetiml.models.training import Batch, Trainee
@@ -21,6 +20,8 @@ _EPSILONS = (0.1, 0.2, 0.4, 0.8)
 _ASCENT_STEPS = {"fgm": 1, "pgd": 3}
 # How much more validation loss than the plain network's robustness may cost.
 _LOSS_ALLOWED = 1.05
+# Where the features say little, flat scores cost hardly any loss and yet stop crossing the cutoff.
+_SKILL_KEPT = 0.9
 
 
 class AdversariallyRobustTraining(NetworkMethod):
@@ -43,8 +44,8 @@ class AdversariallyRobustTraining(NetworkMethod):
             gt=0,
             le=10,
             title="Size of a change",
-            description="In standard deviations. Empty takes the largest that raises the loss on "
-            "validation rows by at most 5%.",
+            description="In standard deviations. Empty takes the largest that, on validation "
+            "rows, adds at most 5% to the loss and keeps 90% of the decisions' skill.",
         ),
     ] = None
     variant: Annotated[
@@ -59,19 +60,27 @@ class AdversariallyRobustTraining(NetworkMethod):
         kept, held = map(train.take, validation_split(train, self.random_state))
         retrain = self._retraining(kept)
 
-        def validated(epsilon: float) -> tuple[Floats, float]:
+        def validated(epsilon: float) -> tuple[float, float, float]:
+            """The cutoff, the loss, and the covariance of decisions and outcomes."""
             scores = retrain(epsilon).predict_score(held.features)
-            return scores, float(held.weights @ log_losses(scores, held.outcome))
+            cutoff = validated_cutoff(self, held, scores)
+            loss = held.weights @ log_losses(scores, held.outcome)
+            return (
+                cutoff,
+                float(loss),
+                float((scores >= cutoff) @ (held.outcome - held.outcome.mean())),
+            )
 
         epsilon, *larger = _EPSILONS if self.epsilon is None else (self.epsilon,)
-        (scores, _), (_, plain_loss) = validated(epsilon), validated(0.0)
+        cutoff = validated(epsilon)[0]
+        _, plain_loss, plain_skill = validated(0.0)
         for done, candidate in enumerate(larger, 1):
             report_progress(done / (len(_EPSILONS) + 1), f"{self.title}: validating")
-            candidate_scores, loss = validated(candidate)
-            if loss > _LOSS_ALLOWED * plain_loss:
+            candidate_cutoff, loss, skill = validated(candidate)
+            if loss > _LOSS_ALLOWED * plain_loss or skill < _SKILL_KEPT * plain_skill:
                 break
-            epsilon, scores = candidate, candidate_scores
-        self._fit_final(train, epsilon, validated_cutoff(self, held, scores))
+            epsilon, cutoff = candidate, candidate_cutoff
+        self._fit_final(train, epsilon, cutoff)
         self.chosen_["epsilon"] = epsilon
 
     def _gradients(
