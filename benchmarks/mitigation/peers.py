@@ -71,7 +71,7 @@ PEERS = (
     Peer(aif360_peers.optimized_preprocessing, _SLOW_SEEDS, ("adult",)),
     Peer(aif360_peers.adversarial_debiasing, _SLOW_SEEDS),
     Peer(fairlearn_peers.adversarial_debiasing, _SLOW_SEEDS, tuple(ROLES)),
-    Peer(aif360_peers.prejudice_remover, _SLOW_SEEDS),
+    Peer(aif360_peers.prejudice_remover, 1),
     Peer(fairlearn_peers.exponentiated_gradient, _SLOW_SEEDS, tuple(ROLES)),
     Peer(fairlearn_peers.grid_search, _SLOW_SEEDS, tuple(ROLES)),
     Peer(aif360_peers.gerryfair, _SLOW_SEEDS),

@@ -43,8 +43,7 @@ def publish_speed() -> None:
         _row(f"`{method}`", timed(fit, repeats=2)[1], method, ours.mitigated(_CASE, method).seconds)
         for method, fit in fits.items()
     ]
-    every_module = (METHODS[method].__module__ for method in ours.methods_for("adult"))
-    everything = cached("all-methods", fitting_code(*every_module), _all_methods_seconds)
+    everything = all_methods_seconds()
     table.append(_row("`--mitigation all`, against LFR", everything, next(iter(fits)), everything))
     header = ["Fit", "Seconds", "AIF360", "Times faster", "Ours with tuning and learner"]
     publish(PAGE, "speed", header, table)
@@ -58,13 +57,18 @@ def _row(title: str, seconds: float, peer_method: str, whole_seconds: float) -> 
     return [title, *(f"{float(f'{figure:.3g}'):g}" for figure in figures)]
 
 
-def _all_methods_seconds() -> float:
-    """The whole command with its workers: reading, every fit, judging and storing."""
+def all_methods_seconds() -> float:
+    every_module = (METHODS[method].__module__ for method in ours.methods_for("adult"))
+    return cached("all-methods", fitting_code(*every_module), _time_the_command)
+
+
+def _time_the_command() -> float:
+    """The whole command with one worker: reading, every fit, judging and storing."""
     roles = ["--target", "income", "--favorable", ">50K", "--sensitive", "sex"]
     arguments = ["experiment", str(DATA / "adult.csv"), *roles, "--mitigation", "all", "--json"]
     command = [sys.executable, "-c", "from forsetiml.cli.main import main; main()", *arguments]
     with tempfile.TemporaryDirectory() as home:
-        settings = os.environ | {"FORSETIML_HOME": home, "OMP_NUM_THREADS": "1"}
+        settings = os.environ | {"FORSETIML_HOME": home, "FORSETIML_WORKERS": "1"}
         return timed_with_children(
             lambda: subprocess.run(command, env=settings, check=True, stdout=subprocess.DEVNULL)
         )[1]
