@@ -4,7 +4,7 @@ import subprocess
 
 import httpx
 
-from tests.browser.conftest import PATIENCE_SECONDS, Api, server_process, serving, wait_until
+from tests.servers import PATIENCE_SECONDS, Api, server_process, serving, wait_until
 
 
 def connect(url):
