@@ -6,13 +6,16 @@ from typing import Any
 # Loaded on first use, so that the command line starts without the numerical libraries.
 _PUBLIC = {
     "audit": "forsetiml.workbench.frame_audit",
-    "InputError": "forsetiml.errors",
-    "recommend": "forsetiml.knowledge.library",
+    "causal_analysis": "forsetiml.workbench.frame_causal",
     "experiment": "forsetiml.workbench.frame_experiment",
-    "study": "forsetiml.workbench.frame_study",
+    "fetch": "forsetiml.workbench.public_data",
+    "recommend": "forsetiml.knowledge.library",
     "rerun_study": "forsetiml.workbench.frame_study",
-    "search": "forsetiml.workbench.searches_frame",
-    "causal_analysis": "forsetiml.causal.frames",
+    "scorer": "forsetiml.mitigation.scoring",
+    "search": "forsetiml.workbench.frame_search",
+    "study": "forsetiml.workbench.frame_study",
+    "InputError": "forsetiml.errors",
+    "UnavailableError": "forsetiml.errors",
 }
 
 __all__ = list(_PUBLIC)
@@ -22,3 +25,7 @@ def __getattr__(name: str) -> Any:
     if name not in _PUBLIC:
         raise AttributeError(f"module 'forsetiml' has no attribute {name!r}")
     return getattr(import_module(_PUBLIC[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

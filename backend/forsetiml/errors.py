@@ -1,5 +1,8 @@
 """Errors whose message is written for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
 
 
@@ -31,3 +34,12 @@ def input_error_from(error: ValidationError) -> InputError:
     if not names:
         return InputError(f"{first['msg']}.")
     return InputError(f"{names[-1]}: {first['msg']}.", field=names[-1])
+
+
+@contextmanager
+def checking_input() -> Iterator[None]:
+    """Where a spec is built from a caller's arguments, its complaints become an InputError."""
+    try:
+        yield
+    except ValidationError as error:
+        raise input_error_from(error) from None

@@ -29,7 +29,7 @@ def test_a_search_ends_in_ordinary_runs(cli, bench, client, file, tmp_path):
     result = cli("search", file, *options(), "--json").json
     chosen, baseline = result["chosen"], result["baseline"]
     in_python = forsetiml.search(
-        pd.read_csv(file), **ROLES, **SETTINGS, models="logistic_regression"
+        pd.read_csv(file), **ROLES, **SETTINGS, model="logistic_regression"
     )
     assert result["candidates"] == [one.model_dump(mode="json") for one in in_python.candidates]
     assert chosen["utility"]["accuracy"] == in_python.chosen.utility["accuracy"].model_dump()

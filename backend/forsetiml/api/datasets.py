@@ -8,8 +8,9 @@ from forsetiml.schema import Spec
 from forsetiml.tables.preview import RolesCheck, RowsPage
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.table import ReadOptions
-from forsetiml.workbench import datasets
+from forsetiml.workbench import datasets, public_data
 from forsetiml.workbench.datasets import Dataset, DatasetDependents, DatasetList
+from forsetiml.workbench.public_data import PublicDataRequest, PublicSources
 
 api = blueprint("datasets", "data")
 
@@ -35,6 +36,18 @@ def upload_dataset(form: Upload) -> Response:
 def add_sample() -> Response:
     """Store the synthetic lending sample, with its roles."""
     return answer(datasets.add_sample(bench()), 201)
+
+
+@api.get("/public-data", responses={200: PublicSources})
+def list_public_data() -> Response:
+    """The public data sets that can be downloaded."""
+    return answer(public_data.public_sources())
+
+
+@api.post("/datasets/public", responses={201: Dataset})
+def add_public_dataset(body: PublicDataRequest) -> Response:
+    """Download a public data set from openml.org, once, and store it with its roles."""
+    return answer(public_data.add_public_dataset(bench(), body), 201)
 
 
 @api.get("/datasets/<id>", responses={200: Dataset})

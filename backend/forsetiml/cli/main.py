@@ -9,6 +9,7 @@ from forsetiml.cli import (
     audit,
     causal,
     experiment,
+    fetch,
     graph,
     history,
     predict,
@@ -25,6 +26,7 @@ from forsetiml.errors import ForsetiError, InputError, NotFoundError, input_erro
 
 COMMANDS = (
     serve.serve,
+    fetch.fetch,
     recommend.recommend,
     audit.audit,
     causal.causal,

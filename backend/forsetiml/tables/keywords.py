@@ -20,9 +20,9 @@ def roles_from_keywords(**keywords: Any) -> Roles:
         if value is None:
             continue
         if role == "cuts" and isinstance(value, dict):
-            value = {str(name): _as_list(points) for name, points in value.items()}
+            value = {str(name): as_list(points) for name, points in value.items()}
         elif get_origin(Roles.model_fields[role].annotation) is list:
-            value = [str(item) for item in _as_list(value)]
+            value = [str(item) for item in as_list(value)]
         elif role in _TEXTS:
             value = str(value)
         given[role] = value
@@ -34,5 +34,6 @@ def roles_from_keywords(**keywords: Any) -> Roles:
         raise InputError(f"{role}: {first['msg']}.", role) from None
 
 
-def _as_list(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
+    """Wherever the Python API takes a list, it takes one value too."""
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -1,33 +1,30 @@
 """`forsetiml.audit`: an audit of a pandas frame, with nothing stored."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
-from pydantic import PrivateAttr, ValidationError
+from pydantic import PrivateAttr
 
 from forsetiml.auditing.result import Audit
 from forsetiml.auditing.run import run_audit
 from forsetiml.auditing.spec import AuditSpec
-from forsetiml.errors import input_error_from
+from forsetiml.errors import checking_input
 from forsetiml.reports.audit import audit_report, audit_title
 from forsetiml.reports.notebook import ShowsReport
 from forsetiml.reports.page import Origin, Report
-from forsetiml.storage.files import content_hash
 from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.keywords import roles_from_keywords
-from forsetiml.tables.parquet import to_parquet
+from forsetiml.workbench.frame_origin import frame_origin
 
 
 class FrameAudit(ShowsReport, Audit):
     """An audit that shows as its report in a notebook."""
 
-    _data_hash: str = PrivateAttr()
+    _origin: Origin = PrivateAttr()
 
     def _report(self) -> Report:
-        title = audit_title(self.spec.roles)
-        return audit_report(self, Origin(title, "A data frame", self._data_hash, datetime.now(UTC)))
+        return audit_report(self, self._origin)
 
 
 def audit(
@@ -49,7 +46,7 @@ def audit(
     has the keys `gap` and `ratio`; `adverse_impact` has `sex`, `race`, `unknown` and
     `exclude_small`. Bad input raises `forsetiml.InputError`.
     """
-    try:
+    with checking_input():
         spec = AuditSpec(
             roles=roles_from_keywords(**roles),
             cutoff=cutoff,
@@ -60,9 +57,7 @@ def audit(
             proxies=proxies,
             seed=seed,
         )
-    except ValidationError as error:
-        raise input_error_from(error) from None
     table = table_from_frame(frame)
     result = FrameAudit(**dict(run_audit(table, spec)))
-    result._data_hash = content_hash(to_parquet(table))
+    result._origin = frame_origin(audit_title(result.spec.roles), table)
     return result

@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
-from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
 
-from forsetiml.errors import input_error_from
+from forsetiml.errors import checking_input
 from forsetiml.experiments.pipeline import FittedPipeline
 from forsetiml.experiments.planning import ExperimentPlan, Refusal, plan_experiment, workable
 from forsetiml.experiments.requests import ALL_METHODS, requested_mitigations
@@ -19,11 +17,10 @@ from forsetiml.experiments.spec import ExperimentSpec, RunSpec
 from forsetiml.reports.experiment import experiment_report
 from forsetiml.reports.notebook import ShowsReport
 from forsetiml.reports.page import Origin, Report
-from forsetiml.storage.files import content_hash
 from forsetiml.storage.records import new_id
 from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import roles_from_keywords
-from forsetiml.tables.parquet import to_parquet
+from forsetiml.tables.keywords import as_list, roles_from_keywords
+from forsetiml.workbench.frame_origin import frame_origin
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,8 +59,8 @@ def experiment(
     so on. A mitigation is a method's id, ids joined by `+`, or `all`. `notion` and each of
     `method_parameters` go to the methods that take them. Bad input raises `forsetiml.InputError`.
     """
-    names = [mitigation] if isinstance(mitigation, str) else mitigation
-    try:
+    names = as_list(mitigation)
+    with checking_input():
         spec = ExperimentSpec(
             roles=roles_from_keywords(**roles),
             model=model,
@@ -74,8 +71,6 @@ def experiment(
             seed=seed,
         )
         requested = requested_mitigations(names, spec.roles.problem, notion, method_parameters)
-    except ValidationError as error:
-        raise input_error_from(error) from None
     table = table_from_frame(frame)
     split = split_for(table, spec)
     plan = plan_experiment(split, spec)
@@ -94,5 +89,5 @@ def experiment(
         runs=[each.run for each in finished],
         pipelines=[each.pipeline for each in finished],
         refused=refused,
-        origin=Origin(title, "A data frame", content_hash(to_parquet(table)), datetime.now(UTC)),
+        origin=frame_origin(title, table),
     )

@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
 
-from forsetiml.errors import input_error_from
+from forsetiml.errors import checking_input
 from forsetiml.experiments.requests import requested_mitigations
 from forsetiml.experiments.study.arms import apply_arm, baseline_predictions
 from forsetiml.experiments.study.candidates import compare_candidates, fit_candidate, pick_baseline
@@ -29,10 +27,9 @@ from forsetiml.reports.notebook import ShowsReport
 from forsetiml.reports.page import Origin, Report
 from forsetiml.reports.study import study_report
 from forsetiml.schema import Floats
-from forsetiml.storage.files import content_hash
 from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import roles_from_keywords
-from forsetiml.tables.parquet import to_parquet
+from forsetiml.tables.keywords import as_list, roles_from_keywords
+from forsetiml.workbench.frame_origin import frame_origin
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,25 +86,23 @@ def study(
     unless given, and `parameters` is by learner. Each `mitigation` is one more arm; `notion` and
     `method_parameters` go to those. Bad input raises `forsetiml.InputError`.
     """
-    try:
+    with checking_input():
         spec = StudySpec(
             scenario=scenario,
-            stakeholders=_listed(stakeholders),
+            stakeholders=as_list(stakeholders),
             roles=roles_from_keywords(**roles),
             drop_duplicates=drop_duplicates,
             test_share=test_share,
             folds=folds,
-            models=_listed(model) or CLASSIFIERS,
+            models=as_list(model) or CLASSIFIERS,
             parameters=parameters or {},
             baseline=baseline,
             added_arms=requested_mitigations(
-                _listed(mitigation), "classification", notion, method_parameters
+                as_list(mitigation), "classification", notion, method_parameters
             ),
             cutoff=cutoff,
             seed=seed,
         )
-    except ValidationError as error:
-        raise input_error_from(error) from None
     return _on_frame(frame, StudyFile(study=spec))
 
 
@@ -116,17 +111,13 @@ def rerun_study(frame: pd.DataFrame, path: str | PathLike[str]) -> FrameStudy:
     return _on_frame(frame, StudyFile.from_toml(Path(path).read_bytes()))
 
 
-def _listed(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
 def _on_frame(frame: pd.DataFrame, saved: StudyFile) -> FrameStudy:
     refuse_to_ask(saved.study)
     spec, table = spelled_out(saved.study), table_from_frame(frame)
     with threadpool_limits(1):  # as in a job, so that the numbers are the same
         result = _perform(Folds.of(table, spec))
     title = saved.name or f"Study of {spec.roles.target}"
-    origin = Origin(title, "A data frame", content_hash(to_parquet(table)), datetime.now(UTC))
+    origin = frame_origin(title, table)
     return FrameStudy(spec, result, origin)
 
 

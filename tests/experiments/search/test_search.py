@@ -19,7 +19,8 @@ from forsetiml.settings import Settings
 from forsetiml.tables.frames import table_from_frame
 
 ROLES = {"target": "loan", "favorable": "granted", "sensitive": "group", "ignore": "amount"}
-QUICK = {"notion": "statistical_parity", "max_gap": 0.08, "models": ["logistic_regression"]}
+QUICK = {"notion": "statistical_parity", "max_gap": 0.08}
+LEARNER = "logistic_regression"
 SLOW = ["computational_cost", "randomized_decisions"]
 
 
@@ -32,12 +33,14 @@ def table(applicants):
 def planned(table, spec):
     graph = open_graph(Settings())
     return lambda **more: plan_search(
-        table, SearchSpec(**{"roles": spec.roles} | QUICK | more), graph
+        table, SearchSpec(**{"roles": spec.roles, "models": [LEARNER]} | QUICK | more), graph
     )
 
 
 def search(frame, **more):
-    return forsetiml.search(frame, **ROLES | QUICK | {"budget": 8, "avoid": SLOW} | more)
+    return forsetiml.search(
+        frame, **ROLES | QUICK | {"model": LEARNER, "budget": 8, "avoid": SLOW} | more
+    )
 
 
 @pytest.fixture(scope="module")
@@ -167,7 +170,7 @@ def test_it_says_when_too_few_rows_can_promise_the_limit(applicants):
 
 def test_regression_maximizes_r2(applicants):
     roles = {"target": "amount", "favorable": [], "ignore": "loan", "problem": "regression"}
-    found = search(applicants, **roles, models="linear_regression", budget=4, max_gap=0.1)
+    found = search(applicants, **roles, model="linear_regression", budget=4, max_gap=0.1)
     assert found.chosen.mitigation == "quantile_matching"
     assert found.chosen.notions["statistical_parity"].gap.value < 0.15
     assert list(found.table("candidates")["Standing"]).count("Chosen") == 1

@@ -1,16 +1,15 @@
-"""Causal analysis of a pandas frame, for notebooks and scripts."""
+"""`forsetiml.causal_analysis`: the paths and effects in a pandas frame, with nothing stored."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
-from pydantic import ValidationError
 
 from forsetiml.causal.analysis import CausalAnalysis, analyze
 from forsetiml.causal.spec import CausalConstraints, CausalSpec
-from forsetiml.errors import input_error_from
+from forsetiml.errors import checking_input
 from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import roles_from_keywords
+from forsetiml.tables.keywords import as_list, roles_from_keywords
 from forsetiml.tables.preparation import prepare_outcome
 
 Names = str | Sequence[str]
@@ -38,24 +37,18 @@ def causal_analysis(
     Other keywords are fields of `Roles`, such as `favorable`, `static` and `unprivileged`.
     """
     given = roles_from_keywords(target=target, sensitive=sensitive, **roles)
-    try:
+    with checking_input():
         spec = CausalSpec(
             constraints=CausalConstraints(
                 forbidden=[{"source": source, "target": end} for source, end in forbidden],
                 required=[{"source": source, "target": end} for source, end in required],
-                tiers=[_listed(tier) for tier in tiers],
-                omitted=_listed(omitted),
+                tiers=[as_list(tier) for tier in tiers],
+                omitted=as_list(omitted),
             ),
-            proxies=_listed(proxies),
-            resolving=_listed(resolving),
+            proxies=as_list(proxies),
+            resolving=as_list(resolving),
             effort=effort,
             threshold=threshold,
             seed=seed,
         )
-    except ValidationError as error:
-        raise input_error_from(error) from None
     return analyze(prepare_outcome(table_from_frame(frame), given), spec)
-
-
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
-from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
 
-from forsetiml.errors import input_error_from
+from forsetiml.errors import checking_input
 from forsetiml.experiments.pipeline import FittedPipeline
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.running import Baseline, FinishedRun
@@ -22,16 +20,15 @@ from forsetiml.experiments.search.spec import DEFAULT_BUDGET, SearchSpec
 from forsetiml.experiments.search.validation import BASELINE
 from forsetiml.knowledge.opening import open_graph
 from forsetiml.reports.notebook import ShowsReport
-from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.page import Report
 from forsetiml.reports.search import search_report
 from forsetiml.reports.search_findings import search_title
 from forsetiml.settings import Settings
-from forsetiml.storage.files import content_hash
 from forsetiml.storage.records import new_id
 from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import roles_from_keywords
-from forsetiml.tables.parquet import to_parquet
+from forsetiml.tables.keywords import as_list, roles_from_keywords
 from forsetiml.tables.table import Table
+from forsetiml.workbench.frame_origin import frame_origin
 
 
 class FrameSearch(ShowsReport):
@@ -41,12 +38,7 @@ class FrameSearch(ShowsReport):
         self.plan, self.candidates = plan, candidates
         self._table = table
         self._finished: dict[int, FinishedRun] = {}
-        self._origin = Origin(
-            search_title(plan.spec),
-            "A data frame",
-            content_hash(to_parquet(table)),
-            datetime.now(UTC),
-        )
+        self._origin = frame_origin(search_title(plan.spec), table)
         self.baseline: Run = self.keep(BASELINE).run
         best = choose(candidates, plan.spec.max_gap)
         self.chosen: Run | None = self.keep(best.number).run if best else None
@@ -81,7 +73,7 @@ def search(
     confidence: float | None = None,
     hold_approval_rate: bool = False,
     avoid: str | Sequence[str] = (),
-    models: str | Sequence[str] = (),
+    model: str | Sequence[str] = (),
     budget: int = DEFAULT_BUDGET,
     test_share: float = 0.2,
     seed: int = 0,
@@ -92,21 +84,19 @@ def search(
     `roles` name the columns as the command's options do: `target`, `favorable`, `sensitive` and
     so on. Bad input raises `forsetiml.InputError`.
     """
-    try:
+    with checking_input():
         spec = SearchSpec(
             roles=roles_from_keywords(**roles),
             notion=notion,
             max_gap=max_gap,
             confidence=confidence,
             hold_approval_rate=hold_approval_rate,
-            avoid=[avoid] if isinstance(avoid, str) else avoid,
-            models=[models] if isinstance(models, str) else models,
+            avoid=as_list(avoid),
+            models=as_list(model),
             budget=budget,
             test_share=test_share,
             seed=seed,
         )
-    except ValidationError as error:
-        raise input_error_from(error) from None
     table = table_from_frame(frame)
     with closing(open_graph(Settings())) as graph:
         plan = plan_search(table, spec, graph)

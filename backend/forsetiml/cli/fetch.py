@@ -1,0 +1,48 @@
+"""`forsetiml fetch`"""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from forsetiml.cli.options import AsJson, Names
+from forsetiml.cli.output import console, say
+from forsetiml.errors import InputError
+
+
+def fetch(
+    name: Annotated[str, Argument(help="lending, adult or acs_income.")],
+    output: Annotated[Path, Option(dir_okay=False, help="The CSV file to write.")],
+    state: Annotated[
+        Names, Option(metavar="CODE", help="A state of ACS Income, such as CA; by default all.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the lending sample, or download a public data set from openml.org."""
+    from forsetiml.workbench import public_data
+
+    if output.exists():
+        raise InputError(f"{output} exists already. Name a new file.")
+    with console(stderr=True).status("Fetching"):
+        data = public_data.fetch(name, states=state or ())
+    data.frame.to_csv(output, index=False)
+    rows = len(data.frame)
+    if as_json:
+        written = {"output": str(output), "rows": rows, "roles": data.roles, "credit": data.credit}
+        print(json.dumps(written, indent=2))
+    else:
+        say(f"Wrote {rows:,} rows to {output}. Source: {data.credit}. To audit it:")
+        say(shlex.join(["forsetiml", "audit", str(output), *_as_options(data.roles)]))
+
+
+def _as_options(roles: dict[str, Any]) -> list[str]:
+    from forsetiml.tables.keywords import as_list
+
+    return [
+        word
+        for role, values in roles.items()
+        for value in as_list(values)
+        for word in (f"--{role}", value)
+    ]

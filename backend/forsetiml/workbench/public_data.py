@@ -1,0 +1,78 @@
+"""Fetching a data set by name, as a frame or into the home folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pydantic import Field
+
+from forsetiml.schema import Result, Spec
+from forsetiml.settings import Settings
+from forsetiml.tables.keywords import as_list
+from forsetiml.tables.public import SOURCES, load_source
+from forsetiml.tables.table import ReadOptions
+from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.datasets import Dataset, add_dataset
+
+
+class PublicSource(Result):
+    name: str
+    title: str
+    description: str
+    credit: str
+
+
+class PublicSources(Result):
+    sources: list[PublicSource]
+
+
+class PublicDataRequest(Spec):
+    name: str
+    """One of the listed names; never an address or a path."""
+    states: list[str] = Field(default_factory=list, max_length=60)
+    """For ACS Income, two-letter codes; all by default."""
+
+
+@dataclass(frozen=True)
+class FetchedData:
+    frame: pd.DataFrame
+    roles: dict[str, Any]
+    """Keywords for `audit`, `experiment` and the other calls."""
+    credit: str
+
+
+def fetch(name: str, *, states: str | Sequence[str] = ()) -> FetchedData:
+    """The data set `lending`, `adult` or `acs_income`, with roles that suit it.
+
+    The last two are downloaded from openml.org once. `states` narrows ACS Income, as in `"CA"`.
+    Without a connection it raises `forsetiml.UnavailableError`.
+    """
+    source, frame = load_source(name, as_list(states), _downloads(Settings()))
+    return FetchedData(frame, source.roles.model_dump(exclude_defaults=True), source.credit)
+
+
+def public_sources() -> PublicSources:
+    return PublicSources(
+        sources=[
+            PublicSource(name=name, title=one.title, description=one.description, credit=one.credit)
+            for name, one in SOURCES.items()
+            if one.downloads
+        ]
+    )
+
+
+def add_public_dataset(bench: Workbench, request: PublicDataRequest) -> Dataset:
+    source, frame = load_source(request.name, request.states, _downloads(bench.settings))
+    states = f" ({', '.join(request.states).upper()})" if request.states else ""
+    return add_dataset(
+        bench, source.title + states, frame.to_parquet(index=False), ReadOptions(), source.roles
+    )
+
+
+def _downloads(settings: Settings) -> Path:
+    home = settings.home.expanduser()
+    # Created here, since scikit-learn would leave a new home folder open to other users.
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home / "downloads"
