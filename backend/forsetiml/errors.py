@@ -27,6 +27,14 @@ class UnavailableError(ForsetiError):
     """A service or resource that the request needs cannot be reached."""
 
 
+class DiskFullError(UnavailableError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The disk is full, so this was not stored. What was stored before is whole. "
+            "Free some space and try again."
+        )
+
+
 def input_error_from(error: ValidationError) -> InputError:
     """The first of pydantic's complaints, naming its field."""
     first = error.errors()[0]

@@ -13,6 +13,7 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: user_data_path("forsetiml"))
     database_url: SecretStr | None = None
+    dask_scheduler: str | None = None
     workers: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 8), ge=1)
     token: SecretStr | None = Field(default=None, min_length=16)
     allowed_hosts: str = ""

@@ -72,5 +72,7 @@ def test_another_bind_needs_a_token(cli):
 
 def test_answers_forbid_foreign_scripts_and_caching(client):
     headers = client.get("/api/datasets").headers
-    assert headers["Content-Security-Policy"].startswith("default-src 'self';")
+    policy = dict(part.split(maxsplit=1) for part in headers["Content-Security-Policy"].split(";"))
+    assert (policy["default-src"], policy["script-src"]) == ("'none'", "'self'")
+    assert (policy["connect-src"], policy["frame-ancestors"]) == ("'self'", "'none'")
     assert headers["Cache-Control"] == "no-store"

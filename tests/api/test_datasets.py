@@ -15,7 +15,7 @@ def upload(client, content=PEOPLE, **options):
 
 
 def stored_files(home):
-    return [path for path in (home / "forsetiml-files").rglob("*") if path.is_file()]
+    return list(home.glob("files-*/*"))
 
 
 @pytest.fixture

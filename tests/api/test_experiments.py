@@ -94,4 +94,4 @@ def test_the_downloaded_pipeline_decides_as_the_server_does(bench, client, exper
 def test_deleting_a_data_set_removes_all_that_was_made_from_it(client, experiment, home):
     assert client.delete(f"/api/datasets/{experiment['dataset_id']}").status_code == 204
     assert client.get(f"/api/runs/{experiment['runs'][0]['id']}").status_code == 404
-    assert list((home / "forsetiml-files").iterdir()) == []
+    assert list(home.glob("files-*/*")) == []

@@ -49,13 +49,13 @@ def test_tables_for_people_keep_user_text_as_text(cli, file, monkeypatch):
 
 def test_predict_keeps_rows_and_survives_a_damaged_model(cli, file, home, tmp_path):
     run = cli("experiment", file, *ROLES, *QUICK, "--json").json["runs"][0]["id"]
-    stored = set((home / "forsetiml-files").iterdir())
+    stored = set(home.glob("files-*/*"))
     assert cli("predict", run, file, "--output", tmp_path / "first.csv").status == 0
     decided = pd.read_csv(tmp_path / "first.csv")
     assert list(decided.skill) == list(pd.read_csv(file).skill)
     assert list(decided.decision) == list(np.where(decided.score >= 0.5, "yes", "no"))
     assert set(decided.note) == {"'=1+1"}
-    assert set((home / "forsetiml-files").iterdir()) == stored
+    assert set(home.glob("files-*/*")) == stored
 
     [model] = [path for path in stored if b"FittedPipeline" in path.read_bytes()]
     model.write_bytes(b"damaged")
@@ -117,7 +117,7 @@ def test_bad_input_exits_with_2_and_names_the_cause(cli, file, home, options, ca
     assert (refused.status, refused.out) == (2, "")
     assert cause in refused.err
     assert cli("history", "--json").json["experiments"] == []
-    assert list((home / "forsetiml-files").iterdir()) == []
+    assert list(home.glob("files-*/*")) == []
 
 
 def test_a_refused_command_keeps_a_data_set_that_was_stored_before(cli, bench, file):

@@ -28,7 +28,7 @@ def add(store, content):
 
 
 def stored_files(home):
-    return [path.read_bytes() for path in (home / "forsetiml-files").iterdir()]
+    return [path.read_bytes() for path in home.glob("files-*/*")]
 
 
 def test_the_migrations_build_exactly_the_records(store):
@@ -73,19 +73,25 @@ def test_a_failed_transaction_leaves_nothing(store, home):
 
 def test_a_changed_file_is_never_read(store, home):
     name = add(store, b"original").files["t"]
-    (home / "forsetiml-files" / name).write_bytes(b"tampered")
+    next(home.glob(f"files-*/{name}")).write_bytes(b"tampered")
     with pytest.raises(DamagedFileError):
         store.files.read(name)
 
 
-def test_a_home_of_a_newer_version_is_refused_untouched(home):
+def test_a_home_of_a_newer_version_is_refused_untouched(home, cli):
     Store(Settings()).close()
     with closing(sqlite3.connect(home / "forsetiml.db")) as database, database:
         database.execute("UPDATE alembic_version SET version_num = '999'")
-    before = (home / "forsetiml.db").read_bytes()
-    with pytest.raises(UnavailableError, match="newer ForsetiML"):
-        Store(Settings())
-    assert (home / "forsetiml.db").read_bytes() == before
+    (next(home.glob("files-*")) / "held-in-a-new-way").write_bytes(b"personal")
+
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in home.rglob("*")}
+
+    before = contents()
+    for command in (["history"], ["serve", "--no-browser"]):
+        refused = cli(*command)
+        assert (refused.status, "newer ForsetiML" in refused.err) == (1, True)
+    assert contents() == before
 
 
 def test_a_deleted_record_is_gone_from_the_disk_while_the_store_is_open(store, home):
@@ -95,11 +101,15 @@ def test_a_deleted_record_is_gone_from_the_disk_while_the_store_is_open(store, h
     assert [path for path in home.glob("*.db*") if b"Jane Roe" in path.read_bytes()] == []
 
 
-def test_another_database_on_the_same_home_removes_none_of_its_files(store, home, tmp_path):
-    name = add(store, b"personal").files["t"]
-    with closing(Store(Settings(database_url=f"sqlite:///{tmp_path / 'other.db'}"))) as other:
-        other.remove_unused_files()
-    assert store.files.read(name) == b"personal"
+def test_files_outlast_a_database_that_was_moved_away_for_a_while(home, tmp_path):
+    with closing(Store(Settings())) as store:
+        name = add(store, b"personal").files["t"]
+    aside = (home / "forsetiml.db").rename(tmp_path / "aside.db")
+    with closing(Store(Settings())) as empty:
+        empty.tidy()
+    aside.replace(home / "forsetiml.db")
+    with closing(Store(Settings())) as store:
+        assert store.files.read(name) == b"personal"
 
 
 def test_a_damaged_database_is_named(home):

@@ -1,14 +1,13 @@
 """Every failure as one JSON shape."""
 
-import errno
-
 from flask import Response
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from forsetiml.api.common import ErrorDetail, ErrorResponse, answer
-from forsetiml.errors import ForsetiError, NotFoundError, UnavailableError, input_error_from
+from forsetiml.errors import DiskFullError, ForsetiError, NotFoundError, UnavailableError, input_error_from
 from forsetiml.logs import log_unexpected
+from forsetiml.storage.files import OUT_OF_SPACE
 
 
 def _respond(status: int, message: str, field: str | None = None) -> Response:
@@ -28,7 +27,7 @@ def failure(error: Exception) -> Response:
         response = _respond(error.code or 500, error.description or error.name)
         response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")
         return response
-    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-        return _respond(503, "The server's disk is full. Nothing was stored.")
+    if isinstance(error, OSError) and error.errno in OUT_OF_SPACE:  # while receiving a file
+        return failure(DiskFullError())
     log_unexpected(error)
     return _respond(500, "Something went wrong on the server. Its log says where.")

@@ -51,8 +51,6 @@ def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], No
             "Set FORSETIML_TOKEN to a secret of at least 16 characters first."
         )
     # Here, a home folder that cannot be opened is one clear message and no restart loop.
-    store = Store(settings)
-    store.remove_unused_files()
-    store.close()
+    Store(settings).close()
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _Server(settings, address, lambda: on_ready(f"http://{address}")).run()

@@ -1,1 +1,1 @@
-"""The job lifecycle and its executor."""
+"""The job lifecycle and its executors."""

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Collection
 from concurrent.futures import Future
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
@@ -11,7 +12,7 @@ from typing import Protocol
 
 from pebble import ProcessPool
 
-from forsetiml.jobs.worker import Assignment, Outcome, perform
+from forsetiml.jobs.worker import Assignment, Outcome, forget_tables, perform
 
 Report = tuple[str, float, str]
 """A task's id, its share done and its current step."""
@@ -21,13 +22,18 @@ _LONGEST_STEP = 200
 
 
 class Executor(Protocol):
-    capacity: int
+    @property
+    def capacity(self) -> int:
+        """How many tasks can run at once."""
 
     def submit(self, assignment: Assignment) -> Future[Outcome]:
         """The future raises only where the worker was lost."""
 
     def reports(self) -> list[Report]:
         """Progress since the last call."""
+
+    def forget(self, table_hashes: Collection[str]) -> None:
+        """Drop these tables from the workers' memory. Called only while no task runs."""
 
     def close(self) -> None: ...
 
@@ -51,8 +57,7 @@ class ProcessExecutor:
     def submit(self, assignment: Assignment) -> Future[Outcome]:
         # Pebble gives up for good when an idle worker is killed, as the kernel does for memory.
         if not self._pool.active:
-            self._stop_pool()
-            self._pool = self._new_pool()
+            self._replace_pool()
         return self._pool.schedule(_perform_in_worker, args=[assignment])
 
     def reports(self) -> list[Report]:
@@ -61,10 +66,17 @@ class ProcessExecutor:
             reports.append(self._receiver.recv())
         return reports
 
+    def forget(self, table_hashes: Collection[str]) -> None:
+        self._replace_pool()  # a pool cannot address each of its workers
+
     def close(self) -> None:
         self._stop_pool()
         self._receiver.close()
         self._sender.close()
+
+    def _replace_pool(self) -> None:
+        self._stop_pool()
+        self._pool = self._new_pool()
 
     def _stop_pool(self) -> None:
         self._pool.stop()
@@ -120,6 +132,9 @@ class ThreadExecutor:
 
     def reports(self) -> list[Report]:
         return [self._reports.get() for _ in range(self._reports.qsize())]
+
+    def forget(self, table_hashes: Collection[str]) -> None:
+        forget_tables(table_hashes)
 
     def close(self) -> None:
         pass

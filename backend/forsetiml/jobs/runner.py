@@ -11,6 +11,7 @@ from typing import Any
 
 from sqlalchemy import Select, select
 
+from forsetiml.errors import UnavailableError
 from forsetiml.jobs.executors import Executor
 from forsetiml.jobs.status import UNFINISHED, Failure
 from forsetiml.jobs.tasks import Completion, Output, Task, TaskKind, add_tasks
@@ -23,6 +24,7 @@ LEASE = timedelta(seconds=15)
 MAX_ATTEMPTS = 3
 _LEASE_RENEWAL_SECONDS = 3.0
 _POLL_SECONDS = 0.2
+_RETRY_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,9 @@ class Runner:
         self._owner = new_id()
         self._flights: dict[str, _Flight] = {}
         self._enqueued: set[str] = set()
+        self._deleted_tables: set[str] = set()
+        self.held_up: str | None = None
+        """Why no job can go on at the moment."""
         self._renewed = -_LEASE_RENEWAL_SECONDS
         self._wake = threading.Event()
         self._closing = False
@@ -73,6 +78,10 @@ class Runner:
                     self._retry_or_fail(task)
             job.lease_owner, job.lease_until = self._owner, now() + LEASE
 
+    def forget_table(self, table_hash: str) -> None:
+        """Have the workers drop a table, as soon as none of them is busy."""
+        self._deleted_tables.add(table_hash)
+
     def close(self) -> None:
         """Stop the workers and leave unfinished jobs for the next server to resume."""
         self._closing = True
@@ -93,10 +102,15 @@ class Runner:
                 self._record_progress()
                 self._land_finished()
                 self._drop_cancelled()
+                self._forget_deleted()
                 self._start_waiting()
-            except Exception as error:  # such as a database that is down for a moment
+                self.held_up = None
+            except UnavailableError as error:
+                self.held_up = error.message
+                time.sleep(_RETRY_SECONDS)
+            except Exception as error:
                 log_unexpected(error)
-                time.sleep(1)
+                time.sleep(_RETRY_SECONDS)
             self._wake.wait(_POLL_SECONDS)
 
     def _own_tasks(self, *states: str) -> Select[TaskRecord]:
@@ -135,11 +149,17 @@ class Runner:
             for task_id in self._flights.keys() - wanted:
                 self._flights.pop(task_id).future.cancel()
 
+    def _forget_deleted(self) -> None:
+        if not self._flights and (deleted := self._deleted_tables.copy()):
+            self._executor.forget(deleted)
+            self._deleted_tables -= deleted
+
+    def _has_waiting(self) -> bool:
+        with self._store.reading() as session:
+            return session.scalar(self._own_tasks("waiting").limit(1)) is not None
+
     def _start_waiting(self) -> None:
-        while len(self._flights) < self._executor.capacity:
-            with self._store.reading() as session:
-                if not session.scalar(self._own_tasks("waiting").limit(1)):
-                    return
+        while self._has_waiting() and len(self._flights) < self._executor.capacity:
             with self._store.writing() as session:
                 # The least served job goes first, so an audit does not wait for a whole study.
                 busy = Counter(flight.job_id for flight in self._flights.values())
@@ -212,11 +232,7 @@ class Runner:
         if task.attempts < MAX_ATTEMPTS:
             task.state = "waiting"
         else:
-            message = (
-                f"The process running this step died {MAX_ATTEMPTS} times, most likely for lack "
-                "of memory. Try fewer rows or columns, or a smaller model."
-            )
-            _fail(task, Failure(message=message))
+            _fail(task, Failure.of_deaths(MAX_ATTEMPTS))
 
 
 def _fail(task: TaskRecord, failure: Failure) -> None:

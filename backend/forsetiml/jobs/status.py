@@ -11,6 +11,7 @@ from forsetiml.storage.records import JobRecord
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
 UNFINISHED: tuple[State, ...] = ("waiting", "running")
+_USE_LESS = "Try fewer rows or columns, or a smaller model."
 
 
 class Failure(Result):
@@ -23,8 +24,17 @@ class Failure(Result):
         if isinstance(error, ForsetiError):
             bad_input = isinstance(error, InputError)
             return cls(message=error.message, field=error.field, bad_input=bad_input)
+        if isinstance(error, MemoryError):
+            return cls(message=f"This step ran out of memory. {_USE_LESS}")
         log_unexpected(error)
         return cls(message=f"Unexpected {type(error).__name__}: {error}")
+
+    @classmethod
+    def of_deaths(cls, times: int) -> Self:
+        return cls(
+            message=f"The process running this step died {times} times, most likely for lack of "
+            f"memory. {_USE_LESS}"
+        )
 
     def as_error(self) -> ForsetiError:
         return (InputError if self.bad_input else ForsetiError)(self.message, self.field)
@@ -48,10 +58,14 @@ class Job(Result):
     analysis_id: str
     analysis_kind: str
     dataset_id: str
+    run_id: str | None
+    """The stored run that the job is about, if any."""
     state: State
     """`failed` once every task has ended and at least one failed."""
     progress: float
     tasks: list[TaskStatus]
+    held_up: str | None = None
+    """Why it cannot go on for now, such as a full disk. It goes on once that has passed."""
 
     @classmethod
     def of(cls, record: JobRecord) -> Self:
@@ -63,6 +77,7 @@ class Job(Result):
             analysis_id=record.analysis_id,
             analysis_kind=record.analysis.kind,
             dataset_id=record.analysis.dataset_id,
+            run_id=record.analysis.spec.get("run_id"),
             state=_job_state({task.state for task in tasks}),
             progress=done / len(tasks),
             tasks=tasks,

@@ -1,7 +1,7 @@
 """What happens where a task runs."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,15 +41,20 @@ def perform(assignment: Assignment, listener: Listener) -> Outcome:
     files = dict(assignment.files)
     parquet = files.pop("table", None)
     try:
-        if assignment.table_hash not in _tables:
+        if (table := _tables.pop(assignment.table_hash, None)) is None:
             if parquet is None:
                 return TableNeeded()
             while len(_tables) >= _KEPT_TABLES:
                 _tables.popitem(last=False)
-            _tables[assignment.table_hash] = from_parquet(parquet)
-        _tables.move_to_end(assignment.table_hash)
+            table = from_parquet(parquet)
+        _tables[assignment.table_hash] = table
         # One thread a task: cores are never oversubscribed, and sums keep their order.
         with threadpool_limits(1), listening(listener):
-            return assignment.work(assignment.spec, Inputs(_tables[assignment.table_hash], files))
+            return assignment.work(assignment.spec, Inputs(table, files))
     except Exception as error:
         return Failure.of(error)
+
+
+def forget_tables(table_hashes: Iterable[str]) -> None:
+    for name in table_hashes:
+        _tables.pop(name, None)

@@ -8,22 +8,55 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
-from forsetiml.errors import UnavailableError
+from forsetiml.errors import DiskFullError, InputError, UnavailableError
 
 _POSTGRES_WRITE_LOCK = 0x466F7273
+_POSTGRES_DISK_FULL = "53100"
+_POSTGRES_CONNECT_SECONDS = 5
 _SQLITE_LOCK_WAIT_SECONDS = 120
+_SQLITE_DISK_FULL = ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
 
 
-def open_engine(url: str | URL) -> Engine:
+def postgres_url(setting: str) -> URL:
+    try:
+        url = make_url(setting)
+    except (ArgumentError, ValueError):  # their messages may quote the password
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise InputError("FORSETIML_DATABASE_URL must look like postgresql://USER@HOST/NAME.")
+    query = {"connect_timeout": str(_POSTGRES_CONNECT_SECONDS), **url.query}
+    return url.set(drivername="postgresql+psycopg", query=query)
+
+
+def open_engine(url: URL) -> Engine:
     """An engine on which the execution option `writes=True` takes the one write lock."""
     # Parameters hold cell values, which must stay out of errors and logs.
     engine = create_engine(url, hide_parameters=True, pool_pre_ping=True, max_overflow=32)
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin)
+    event.listen(engine, "handle_error", _explain)
     return engine
+
+
+def _explain(context: ExceptionContext) -> None:
+    """Raises what the user can mend in words for them."""
+    cause = context.original_exception
+    if context.is_pre_ping:
+        return
+    if (
+        getattr(cause, "sqlite_errorname", None) in _SQLITE_DISK_FULL
+        or getattr(cause, "sqlstate", None) == _POSTGRES_DISK_FULL
+    ):
+        raise DiskFullError
+    if isinstance(context.sqlalchemy_exception, OperationalError):
+        raise UnavailableError(f"The database cannot be used: {cause}")
+    if isinstance(context.sqlalchemy_exception, DataError) or isinstance(cause, UnicodeError):
+        raise InputError("A name or id holds a character that cannot be stored, such as NUL.")
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
@@ -44,6 +77,8 @@ def _begin(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
     elif writes:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_POSTGRES_WRITE_LOCK})")
+    else:  # as in SQLite, a reader sees no change that commits after its first query
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
 
 def erase_deleted(engine: Engine) -> None:

@@ -39,6 +39,12 @@ class Record(DeclarativeBase):
     created_at: Mapped[datetime] = mapped_column(default=now, sort_order=-1)
 
 
+class HomeRecord(Record):
+    """One row, whose id names the folder of this database's files."""
+
+    __tablename__ = "home"
+
+
 class HoldsFiles:
     files: Mapped[FileHashes] = mapped_column(default=dict)
     """Content hashes by purpose. A file that no record holds is removed."""

@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 
 from forsetiml.errors import NotFoundError, UnavailableError
 from forsetiml.settings import Settings
-from forsetiml.storage.database import erase_deleted, migrate, open_engine
-from forsetiml.storage.files import FileStore, content_hash
-from forsetiml.storage.records import FileHashes, HoldsFiles, Record
+from forsetiml.storage.database import erase_deleted, migrate, open_engine, postgres_url
+from forsetiml.storage.files import FileStore
+from forsetiml.storage.records import FileHashes, HoldsFiles, HomeRecord, Record
 
 R = TypeVar("R", bound=Record)
 
@@ -32,13 +32,10 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         home = settings.home.expanduser()
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        database, folder = home / "forsetiml.db", "forsetiml-files"
         if settings.database_url:
-            self._engine = open_engine(settings.database_url.get_secret_value())
-            # Files that a database does not know are removed, so two must never share a folder.
-            url = self._engine.url
-            folder += f"-{content_hash(f'{url.host}:{url.port}/{url.database}'.encode())[:12]}"
+            self._engine = open_engine(postgres_url(settings.database_url.get_secret_value()))
         else:
+            database = home / "forsetiml.db"
             # The folder may have existed with wider rights; SQLite's side files copy this mode.
             if not database.exists():
                 database.touch(mode=0o600)
@@ -51,7 +48,9 @@ class Store:
                 message = f"The database {self._engine.url.database} cannot be opened: {error.orig}"
                 raise UnavailableError(message) from None
             raise
-        self.files = FileStore(home / folder)
+        # Files that a database does not know are removed, so two must never share a folder.
+        with self.reading() as session:
+            self.files = FileStore(home / f"files-{session.scalar(select(HomeRecord.id))}")
 
     def reading(self) -> Session:
         return Session(self._engine)
@@ -75,6 +74,10 @@ class Store:
         """Remove a record, all that it owns, and the files that only they held."""
         with self.writing() as session:
             session.delete(find(session, kind, record_id))
+        self.tidy()
+
+    def tidy(self) -> None:
+        """Erase what a delete, or a write that a crash cut short, has left on the disk."""
         self.remove_unused_files()
         erase_deleted(self._engine)
 

@@ -84,4 +84,4 @@ def rename_analysis(bench: Workbench, analysis_id: str, name: str) -> AnalysisHe
 
 
 def delete_analysis(bench: Workbench, analysis_id: str) -> None:
-    bench.store.delete(AnalysisRecord, analysis_id)
+    bench.delete(AnalysisRecord, analysis_id)

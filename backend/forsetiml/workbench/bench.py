@@ -1,20 +1,37 @@
 """The one object that every use case works on."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property, lru_cache
-from typing import Self
+from functools import cached_property, lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from forsetiml.jobs.executors import Executor, ProcessExecutor, ThreadExecutor
 from forsetiml.jobs.runner import Runner
 from forsetiml.knowledge.opening import open_graph
 from forsetiml.knowledge.store import GraphStore
 from forsetiml.settings import Settings
-from forsetiml.storage.records import DatasetRecord
+from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import Store, find
 from forsetiml.tables.parquet import from_parquet
 from forsetiml.tables.table import Table
 
-_KEPT_TABLES = 2
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_KEPT_RESULTS = 2
+
+
+def kept_in_memory(
+    load: Callable[Concatenate["Workbench", P], T],
+) -> Callable[Concatenate["Workbench", P], T]:
+    """Keep a function's latest results on the workbench, until anything is deleted."""
+
+    @wraps(load)
+    def kept(bench: "Workbench", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        cached: Callable[..., T] = bench.memory.setdefault(load, lru_cache(_KEPT_RESULTS)(load))
+        return cached(bench, *args, **kwargs)
+
+    return kept
 
 
 class Workbench:
@@ -26,20 +43,31 @@ class Workbench:
 
         self.settings = settings
         self.store = Store(settings)
-        executor: Executor = (
-            ProcessExecutor(settings.workers) if parallel or serves else ThreadExecutor()
-        )
+        self.store.tidy()
+        executor = _executor(settings, parallel or serves)
         self.runner = Runner(self.store, executor, TASK_KINDS, adopts=serves)
         self.on_close = ExitStack()
         """Callbacks that run last before the store closes."""
-        self._table_by_hash = lru_cache(_KEPT_TABLES)(
-            lambda name: from_parquet(self.store.files.read(name))
-        )
+        self.memory: dict[object, Any] = {}
 
     def table(self, dataset_id: str) -> Table:
+        return self._table(self._table_hash(dataset_id))
+
+    def _table_hash(self, dataset_id: str) -> str:
         with self.store.reading() as session:
-            name = find(session, DatasetRecord, dataset_id).files["table"]
-        return self._table_by_hash(name)
+            return find(session, DatasetRecord, dataset_id).files["table"]
+
+    @kept_in_memory
+    def _table(self, table_hash: str) -> Table:
+        return from_parquet(self.store.files.read(table_hash))
+
+    def delete(self, kind: type[DatasetRecord | AnalysisRecord], record_id: str) -> None:
+        """Remove a record with all that it owns, from the disk and from memory."""
+        table_hash = self._table_hash(record_id) if kind is DatasetRecord else None
+        self.store.delete(kind, record_id)
+        self.memory.clear()
+        if table_hash:
+            self.runner.forget_table(table_hash)
 
     @cached_property
     def graph(self) -> GraphStore:
@@ -47,14 +75,23 @@ class Workbench:
         return open_graph(self.settings)
 
     def close(self) -> None:
-        if "graph" in vars(self):
-            self.graph.close()
-        self.runner.close()
-        self.on_close.close()
-        self.store.close()
+        with ExitStack() as closing:
+            closing.callback(self.store.close)
+            closing.enter_context(self.on_close)
+            closing.callback(self.runner.close)
+            if "graph" in vars(self):
+                self.graph.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _executor(settings: Settings, parallel: bool) -> Executor:
+    if settings.dask_scheduler:
+        from forsetiml.jobs.cluster import DaskExecutor  # Dask is slow to import
+
+        return DaskExecutor(settings.dask_scheduler)
+    return ProcessExecutor(settings.workers) if parallel else ThreadExecutor()

@@ -156,7 +156,7 @@ def get_dependents(bench: Workbench, dataset_id: str) -> DatasetDependents:
 
 
 def delete_dataset(bench: Workbench, dataset_id: str) -> None:
-    bench.store.delete(DatasetRecord, dataset_id)
+    bench.delete(DatasetRecord, dataset_id)
 
 
 def discard_if_unused(bench: Workbench, dataset_id: str) -> None:

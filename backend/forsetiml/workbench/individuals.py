@@ -1,6 +1,5 @@
 """One row of a run's table: finding, inspecting, editing and helping it. All answer at once."""
 
-from functools import lru_cache
 
 from forsetiml.experiments.restoring import Refit
 from forsetiml.individual import filtering, inspection
@@ -17,7 +16,7 @@ from forsetiml.individual.inspection import EditedRow, Inspection, RowEdit
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.individual.recourse.spec import Recourse, RecourseSpec
 from forsetiml.schema import Result
-from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.bench import Workbench, kept_in_memory
 from forsetiml.workbench.causal import causal_view
 from forsetiml.workbench.datasets import get_dataset
 from forsetiml.workbench.individuals_tasks import cohort_of
@@ -43,7 +42,7 @@ def run_cohort(bench: Workbench, run_id: str) -> Cohort:
     return _run_cohort(bench, run_id)
 
 
-@lru_cache(maxsize=2)
+@kept_in_memory
 def _run_cohort(bench: Workbench, run_id: str) -> Cohort:
     stored = get_run(bench, run_id)
     table = bench.table(stored.experiment.dataset_id)
@@ -98,7 +97,7 @@ def row_counterfactual(bench: Workbench, run_id: str, row: int, to: str | None) 
     return _counterfactuals(bench, run_id, knowledge.model_dump_json()).of_row(row, to)
 
 
-@lru_cache(maxsize=2)
+@kept_in_memory
 def _counterfactuals(bench: Workbench, run_id: str, knowledge: str) -> Counterfactuals:
     cohort = run_cohort(bench, run_id)
     return Counterfactuals(cohort, CausalKnowledge.model_validate_json(knowledge))

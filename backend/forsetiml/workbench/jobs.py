@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from sqlalchemy import select
 
-from forsetiml.errors import InputError
+from forsetiml.errors import InputError, UnavailableError
 from forsetiml.jobs.status import UNFINISHED, Job
 from forsetiml.schema import Result
 from forsetiml.storage.records import JobRecord, TaskRecord
@@ -21,7 +21,9 @@ class JobList(Result):
 
 def get_job(bench: Workbench, job_id: str) -> Job:
     with bench.store.reading() as session:
-        return Job.of(find(session, JobRecord, job_id))
+        job = Job.of(find(session, JobRecord, job_id))
+    held_up = bench.runner.held_up if job.state in UNFINISHED else None
+    return job.model_copy(update={"held_up": held_up})
 
 
 def unfinished_jobs(bench: Workbench) -> JobList:
@@ -33,6 +35,8 @@ def unfinished_jobs(bench: Workbench) -> JobList:
 
 def wait_for(bench: Workbench, job_id: str, watch: Callable[[Job], None] | None = None) -> Job:
     while (job := get_job(bench, job_id)).state in UNFINISHED:
+        if job.held_up:
+            raise UnavailableError(job.held_up)
         if watch:
             watch(job)
         time.sleep(_WAIT_SECONDS)

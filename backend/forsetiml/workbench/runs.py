@@ -1,7 +1,6 @@
 """Reading stored runs, and getting their models back."""
 
 import pickle
-from functools import lru_cache
 
 from forsetiml.experiments.planning import ExperimentPlan
 from forsetiml.experiments.predictions import Predictions
@@ -15,7 +14,7 @@ from forsetiml.storage.records import FileHashes, RunRecord
 from forsetiml.storage.store import find
 from forsetiml.tables.problem import OutcomeLabels
 from forsetiml.workbench.analyses import AnalysisHeader, header_fields
-from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.bench import Workbench, kept_in_memory
 
 
 class StoredRun(Result):
@@ -63,7 +62,7 @@ def restored_run(bench: Workbench, run_id: str) -> RestoredRun:
     return _restored_run(bench, run_id)
 
 
-@lru_cache(maxsize=2)
+@kept_in_memory
 def _restored_run(bench: Workbench, run_id: str) -> RestoredRun:
     stored = get_run(bench, run_id)
     files = {name: bench.store.files.read(held) for name, held in run_files(bench, run_id).items()}

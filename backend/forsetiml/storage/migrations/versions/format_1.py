@@ -5,6 +5,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from forsetiml.storage.records import new_id, now
+
 revision = "1"
 down_revision = None
 
@@ -18,8 +20,8 @@ def _owner(table: str, name: str, owner: str, nullable: bool = False) -> sa.Colu
     return sa.Column(name, sa.String, key, nullable=nullable, index=True)
 
 
-def _create(table: str, *columns: sa.Column[Any]) -> None:
-    op.create_table(
+def _create(table: str, *columns: sa.Column[Any]) -> sa.Table:
+    return op.create_table(
         table,
         _required("id", sa.String),
         _required("created_at", sa.DateTime),
@@ -29,6 +31,7 @@ def _create(table: str, *columns: sa.Column[Any]) -> None:
 
 
 def upgrade() -> None:
+    op.bulk_insert(_create("home"), [{"id": new_id(), "created_at": now()}])
     _create(
         "datasets",
         _required("name", sa.String),
