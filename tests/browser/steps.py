@@ -1,0 +1,48 @@
+"""What a user does on any page."""
+
+import re
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("main").get_by_role("link", name=name, exact=True).click()
+
+
+def field(page, label):
+    return page.get_by_role("combobox", name=label, exact=True)
+
+
+def choose(page, label, *options):
+    """An option is named by its first words."""
+    field(page, label).click()
+    for option in options:
+        start = re.compile(rf"^{re.escape(option)}(?!\w)")
+        page.get_by_role("listbox").get_by_role("option", name=start).first.click()
+    page.keyboard.press("Escape")
+
+
+def switch_to(page, label):
+    """One part of a segmented control, whose radio button is hidden."""
+    page.locator("label", has_text=label).click()
+
+
+def drop(page, name, text, encoding="utf-8"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode(encoding)}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def upload(page, path):
+    """A new data set, up to its roles."""
+    page.goto("/data")
+    page.locator("input[type=file]").set_input_files(path)
+    page.get_by_role("tab", name="Roles").click()
+
+
+def downloaded(page, control):
+    """The path of the file that a click on the control gives."""
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path()
