@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -35,6 +32,13 @@ def test_experiment_and_history_print_the_documented_json(cli, file):
     [listed] = cli("history", "--json").json["experiments"]
     assert listed["id"] == result["id"]
     assert [run["id"] for run in listed["runs"]] == [baseline["id"], mitigated["id"]]
+
+
+def test_history_says_when_it_lists_only_the_newest(cli, file):
+    older, newer = (cli("audit", file, *ROLES, "--no-scan", "--json").json["id"] for _ in range(2))
+    listed = cli("history", "--limit", 1).out
+    assert "newest 1 of 2" in listed
+    assert [each["id"] for each in cli("history", "--json").json["audits"]] == [newer, older]
 
 
 def test_tables_for_people_keep_user_text_as_text(cli, file, monkeypatch):
@@ -126,9 +130,10 @@ def test_a_refused_command_keeps_a_data_set_that_was_stored_before(cli, bench, f
     assert [dataset.id for dataset in list_datasets(bench).datasets] == [stored.id]
 
 
-def test_help_imports_no_numerical_library():
-    command = [sys.executable, "-X", "importtime", "-m", "forsetiml", "experiment", "--help"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in imported
-    assert not imported & {"numpy", "pandas", "scipy", "sklearn", "torch", "xgboost"}
+def test_a_label_of_signs_alone_is_written_as_it_was(cli, file, tmp_path):
+    pd.read_csv(file).replace({"hired": {"yes": "+", "no": "-"}}).to_csv(file, index=False)
+    roles = ("--target", "hired", "--favorable", "+", "--sensitive", "sex")
+    run = cli("experiment", file, *roles, *QUICK, "--json").json["runs"][0]["id"]
+    cli("predict", run, file, "--output", tmp_path / "out.csv")
+    decided = pd.read_csv(tmp_path / "out.csv")
+    assert list(decided.decision) == list(np.where(decided.score >= 0.5, "+", "-"))

@@ -1,12 +1,19 @@
 """`forsetiml audit`"""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Exit, Option
 
-from forsetiml.cli.options import AsJson, Names, RoleOptions, Seed, TableFile
+from forsetiml.cli.options import (
+    AsJson,
+    HistoryName,
+    Names,
+    RoleOptions,
+    Seed,
+    TableFile,
+    panel,
+)
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.errors import InputError
@@ -17,14 +24,9 @@ if TYPE_CHECKING:
 _LEFT_TO_THE_REPORT = ("cutoffs", "predictive_values", "confusion")
 """Tables that would crowd the terminal."""
 
-
-def _option(panel: str, text: str, metavar: str | None = None) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel=panel)
-
-
-_audited = partial(_option, "Existing decisions")
-_judging = partial(_option, "Verdicts")
-_impact = partial(_option, "Adverse impact (Local Law 144)")
+_audited = panel("Existing decisions")
+_judging = panel("Verdicts")
+_impact = panel("Adverse impact (Local Law 144)")
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def audit(
     ratio_tolerance: Annotated[float, _judging("The lowest ratio that is accepted.")] = 0.8,
     scan: Annotated[bool, Option(help="Search for the subgroups that are treated worst.")] = True,
     proxies: Annotated[bool, Option(help="Measure which columns reveal the group.")] = True,
-    name: Annotated[str | None, Option(help="The name shown in History.")] = None,
+    name: HistoryName = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:

@@ -4,7 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from forsetiml.cli.options import AsJson, Names, RoleOptions, Seed, TableFile, key_values
+from forsetiml.cli.options import (
+    AsJson,
+    Cutoff,
+    HeldOutShare,
+    HistoryName,
+    Names,
+    RoleOptions,
+    Seed,
+    TableFile,
+    key_values,
+)
 from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
 from forsetiml.cli.session import follow, open_workbench
 
@@ -29,9 +39,9 @@ def experiment(
     max_gap: Annotated[
         float | None, Option(help="The largest gap to accept, for the methods with a limit.")
     ] = None,
-    test_share: Annotated[float, Option(help="The share of rows held out.")] = 0.2,
-    cutoff: Annotated[float | None, Option(help="The lowest favorable score.")] = None,
-    name: Annotated[str | None, Option(help="The name shown in History.")] = None,
+    test_share: HeldOutShare = 0.2,
+    cutoff: Cutoff = None,
+    name: HistoryName = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:

@@ -1,6 +1,5 @@
 """`forsetiml fetch`"""
 
-import json
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from forsetiml.cli.options import AsJson, Names
-from forsetiml.cli.output import console, say
+from forsetiml.cli.output import console, print_json, say
 from forsetiml.errors import InputError
 
 
@@ -30,8 +29,7 @@ def fetch(
     data.frame.to_csv(output, index=False)
     rows = len(data.frame)
     if as_json:
-        written = {"output": str(output), "rows": rows, "roles": data.roles, "credit": data.credit}
-        print(json.dumps(written, indent=2))
+        print_json({"output": output, "rows": rows, "roles": data.roles, "credit": data.credit})
     else:
         say(f"Wrote {rows:,} rows to {output}. Source: {data.credit}. To audit it:")
         say(shlex.join(["forsetiml", "audit", str(output), *_as_options(data.roles)]))

@@ -1,6 +1,5 @@
 """`forsetiml history` and `forsetiml compare`"""
 
-import json
 from typing import Annotated
 
 from typer import Argument, Option
@@ -9,25 +8,30 @@ from forsetiml.cli.options import AsJson, Names
 from forsetiml.cli.output import print_json, print_table, say, show_estimate
 from forsetiml.cli.session import open_workbench
 
+_LISTED = 20
+
 
 def history(
     search: Annotated[str, Option(metavar="TEXT", help="Part of a name or a data set's.")] = "",
     kind: Annotated[str | None, Option(help="audit, experiment, study or search.")] = None,
+    limit: Annotated[
+        int | None, Option(min=1, help="How many to list: 20 by default, and all with --json.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List what is stored, newest first."""
     from forsetiml.workbench.history import LARGEST_PAGE, LISTED_KINDS, HistoryQuery, list_history
 
+    most = min(limit or (LARGEST_PAGE if as_json else _LISTED), LARGEST_PAGE)
     with open_workbench() as bench:
-        entries = list_history(
-            bench, HistoryQuery(search=search, kind=kind, limit=LARGEST_PAGE)
-        ).entries
+        found = list_history(bench, HistoryQuery(search=search, kind=kind, limit=most))
+    entries = found.entries
     if as_json:
         by_kind = {
-            plural: [entry.model_dump(mode="json") for entry in entries if entry.kind == kind]
+            plural: [entry for entry in entries if entry.kind == kind]
             for kind, plural in LISTED_KINDS.items()
         }
-        print(json.dumps(by_kind, indent=2))
+        print_json(by_kind)
     elif not entries and (search or kind):
         say("Nothing matches.")
     elif not entries:
@@ -42,6 +46,8 @@ def history(
                 marks = [*run.flags, *["Pareto-optimal"] * (run.id in optimal)]
                 rows.append([run.id, "  run", run.title, "", "", ", ".join(marks)])
         print_table("History", ["Id", "Kind", "Name", "Data set", "Started", "State"], rows)
+        if found.total > len(entries):
+            say(f"These are the newest {len(entries):,} of {found.total:,}. See more with --limit.")
 
 
 def compare(

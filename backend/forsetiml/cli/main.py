@@ -20,7 +20,8 @@ from forsetiml.cli import (
     serve,
     study,
 )
-from forsetiml.cli.options import option_hint, with_option_groups
+from forsetiml.cli.option_groups import with_option_groups
+from forsetiml.cli.options import option_hint
 from forsetiml.cli.output import warn
 from forsetiml.errors import ForsetiError, InputError, NotFoundError, input_error_from
 

@@ -1,8 +1,5 @@
 """Groups of options that several commands share."""
 
-import dataclasses
-import functools
-import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -21,15 +18,19 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Seed = Annotated[int, Option(help="Seeds every random choice.")]
+HistoryName = Annotated[str | None, Option(help="The name shown in History.")]
+HeldOutShare = Annotated[float, Option(help="The share of rows held out for testing.")]
+Cutoff = Annotated[float | None, Option(help="The lowest favorable score.")]
+RunId = Annotated[str, Argument(help="A run's id, as `history` lists it.")]
 Names = list[str] | None
 
 
-def _reading(text: str, metavar: str | None = None) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Reading the file")
+def panel(title: str) -> Callable[..., Any]:
+    """Makes the options that `--help` lists under one title."""
+    return lambda text, metavar=None: Option(help=text, metavar=metavar, rich_help_panel=title)
 
 
-def _role(text: str, metavar: str | None = None) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Roles")
+_reading, _role = panel("Reading the file"), panel("Roles")
 
 
 @dataclass(frozen=True)
@@ -129,36 +130,3 @@ def key_values(pairs: Names, option: str) -> dict[str, str]:
         if "=" not in pair:
             raise InputError(f"{option} takes NAME=VALUE, not {pair!r}.")
     return {name: value for name, _, value in (pair.rpartition("=") for pair in pairs or ())}
-
-
-def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer each dataclass parameter as its fields, and hand the command the dataclass."""
-    declared = inspect.signature(command).parameters.values()
-    groups = {
-        parameter.name: parameter.annotation
-        for parameter in declared
-        if inspect.isclass(parameter.annotation) and dataclasses.is_dataclass(parameter.annotation)
-    }
-    flat = [
-        field.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for parameter in declared
-        for field in (
-            inspect.signature(parameter.annotation).parameters.values()
-            if parameter.name in groups
-            else [parameter]
-        )
-    ]
-
-    @functools.wraps(command)
-    def regrouped(**given: Any) -> None:
-        built = {
-            name: group(
-                **{field.name: given.pop(field.name) for field in dataclasses.fields(group)}
-            )
-            for name, group in groups.items()
-        }
-        command(**built, **given)
-
-    regrouped.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
-    regrouped.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-    return regrouped

@@ -1,10 +1,11 @@
 """Printing for people and for scripts."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -33,8 +34,8 @@ def warn(text: str) -> None:
     console(stderr=True).print(_printable(text), soft_wrap=True)
 
 
-def print_json(result: BaseModel) -> None:
-    print(result.model_dump_json(indent=2, ensure_ascii=True))
+def print_json(result: BaseModel | Mapping[str, object]) -> None:
+    print(to_json(result, indent=2, ensure_ascii=True, by_alias=False).decode())
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from forsetiml.cli.options import AsJson, TableFile
+from forsetiml.cli.options import AsJson, RunId, TableFile
 from forsetiml.cli.output import print_json, say, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.errors import InputError
 
 
 def predict(
-    run_id: Annotated[str, Argument(help="A run's id, as `history` lists it.")],
+    run_id: RunId,
     source: TableFile,
     output: Annotated[Path, Option(dir_okay=False, help="The CSV file to write.")],
     as_json: AsJson = False,

@@ -3,9 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
-from forsetiml.cli.options import AsJson, Names, TableFile, key_values
+from forsetiml.cli.options import (
+    AsJson,
+    Names,
+    RunId,
+    TableFile,
+    key_values,
+)
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.errors import InputError
@@ -15,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def recourse(
-    run_id: Annotated[str, Argument(help="A run's id, as `history` lists it.")],
+    run_id: RunId,
     source: TableFile,
     mutable: Annotated[list[str], Option(help="A column that may change.", metavar="COL")],
     only_up: Annotated[

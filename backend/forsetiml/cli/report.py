@@ -1,13 +1,12 @@
 """`forsetiml report`"""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from forsetiml.cli.options import AsJson
-from forsetiml.cli.output import say
+from forsetiml.cli.output import print_json, say
 from forsetiml.cli.session import open_workbench
 from forsetiml.errors import InputError
 
@@ -37,6 +36,6 @@ def report(
     else:
         output.write_bytes(export_table(found.table(table), "csv" if suffix == ".csv" else "json"))
     if as_json:
-        print(json.dumps({"id": analysis_id, "output": str(output)}, indent=2))
+        print_json({"id": analysis_id, "output": output})
     else:
         say(f"Wrote {output}.")

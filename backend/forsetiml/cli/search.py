@@ -4,7 +4,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from forsetiml.cli.options import AsJson, Names, RoleOptions, Seed, TableFile
+from forsetiml.cli.options import (
+    AsJson,
+    HeldOutShare,
+    HistoryName,
+    Names,
+    RoleOptions,
+    Seed,
+    TableFile,
+)
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
 
@@ -33,8 +41,8 @@ def search(
     budget: Annotated[
         int | None, Option(help="The most candidates to try; 24 unless given.")
     ] = None,
-    test_share: Annotated[float, Option(help="The share of rows held out.")] = 0.2,
-    name: Annotated[str | None, Option(help="The name shown in History.")] = None,
+    test_share: HeldOutShare = 0.2,
+    name: HistoryName = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:

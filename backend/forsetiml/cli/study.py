@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from forsetiml.cli.options import AsJson, Names, RoleOptions, Seed, TableFile, key_values
+from forsetiml.cli.options import (
+    AsJson,
+    Cutoff,
+    HeldOutShare,
+    HistoryName,
+    Names,
+    RoleOptions,
+    Seed,
+    TableFile,
+    key_values,
+)
 from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.errors import InputError
@@ -47,11 +57,9 @@ def study(
     drop_duplicates: Annotated[
         bool, Option("--drop-duplicates", help="Keep one of rows that are equal in every column.")
     ] = False,
-    test_share: Annotated[float, Option(help="The share of rows kept for testing.")] = 0.2,
-    cutoff: Annotated[
-        float | None, Option(help="The score from which to decide favorably.")
-    ] = None,
-    name: Annotated[str | None, Option(help="The study's name in History.")] = None,
+    test_share: HeldOutShare = 0.2,
+    cutoff: Cutoff = None,
+    name: HistoryName = None,
     save: Annotated[
         Path | None, Option(dir_okay=False, metavar="STUDY.toml", help="Write the study's file.")
     ] = None,

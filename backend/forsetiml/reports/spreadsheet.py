@@ -6,6 +6,8 @@ import pandas as pd
 
 _FORMULA = r"[=+\-@\t\r\n]"
 _PLAIN_NUMBER = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?"
+# A label such as + or -- names no function and no cell, so it stays as it was written.
+_SIGNS_ALONE = r"[+-]+"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -27,5 +29,5 @@ def _guard_column(column: pd.Series) -> pd.Series:
 
 
 def _guard(texts: pd.Series) -> pd.Series:
-    runs = texts.str.match(_FORMULA) & ~texts.str.fullmatch(_PLAIN_NUMBER)
+    runs = texts.str.match(_FORMULA) & ~texts.str.fullmatch(f"{_PLAIN_NUMBER}|{_SIGNS_ALONE}")
     return texts.mask(runs, "'" + texts)
