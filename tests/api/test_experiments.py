@@ -33,6 +33,15 @@ def methods(*names):
     return {"mitigations": [{"steps": [{"method": name}]} for name in names]}
 
 
+def test_a_rerun_repeats_a_mitigation_that_failed(bench, client, request_body, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("forsetiml.mitigation.preprocessing.Reweighing.prepare", None)
+        started = client.post("/api/experiments", json=request_body | methods("reweighing")).json
+        assert wait_for(bench, started["job"]["id"]).state == "failed"
+    again = finish(bench, client, client.post(f"/api/experiments/{started['id']}/rerun"))
+    assert [run["mitigation"] for run in again["runs"]] == [None, "reweighing"]
+
+
 def test_mitigate_rerun_rename_rank_and_restart(bench, client, experiment):
     path = f"/api/experiments/{experiment['id']}"
     first = finish(bench, client, client.post(f"{path}/mitigations", json=methods("reweighing")))

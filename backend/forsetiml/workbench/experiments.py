@@ -16,7 +16,7 @@ from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind
 from forsetiml.models.registry import find_learner
 from forsetiml.schema import Result, Spec
-from forsetiml.storage.records import RunRecord, new_id
+from forsetiml.storage.records import AnalysisRecord, RunRecord, new_id
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     Name,
@@ -152,16 +152,25 @@ def apply_mitigations(
 
 
 def rerun_experiment(bench: Workbench, experiment_id: str) -> StartedExperiment:
-    """A new experiment with the same settings and the same mitigations."""
+    """A new experiment with the same settings and mitigations, whether or not those finished."""
     with bench.store.reading() as session:
         record = find_analysis(session, KIND, experiment_id)
         request = ExperimentRequest(
             dataset_id=record.dataset_id,
             name=f"{record.name[:190]} (rerun)",
             spec=ExperimentSpec.model_validate(record.spec),
-            mitigations=[Mitigation(steps=run.spec["steps"]) for run in record.runs[1:]],
+            mitigations=_asked_for(record),
         )
     return start_experiment(bench, request)
+
+
+def _asked_for(experiment: AnalysisRecord) -> list[Mitigation]:
+    asked: dict[str, Mitigation] = {}
+    for job in experiment.jobs:
+        for task in (TrainingTask.model_validate(each.spec) for each in job.tasks):
+            for mitigation in [Mitigation(steps=task.run.steps)] if task.run.steps else task.then:
+                asked[mitigation.model_dump_json()] = mitigation
+    return list(asked.values())
 
 
 def get_experiment(bench: Workbench, experiment_id: str) -> Experiment:
