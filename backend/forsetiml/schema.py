@@ -1,5 +1,6 @@
 """Bases and types shared by every spec and result."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -30,3 +31,15 @@ class Result(BaseModel):
         use_attribute_docstrings=True,
         json_schema_serialization_defaults_required=True,
     )
+
+
+class Summarized(Result):
+    """A result too large to print whole, which a notebook or a prompt shows in a few lines."""
+
+    def _summary(self) -> Iterator[str]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n".join(self._summary())
+
+    __str__ = __repr__

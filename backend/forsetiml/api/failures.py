@@ -5,7 +5,13 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from forsetiml.api.common import ErrorDetail, ErrorResponse, answer
-from forsetiml.errors import DiskFullError, ForsetiError, NotFoundError, UnavailableError, input_error_from
+from forsetiml.errors import (
+    DiskFullError,
+    ForsetiError,
+    NotFoundError,
+    UnavailableError,
+    input_error_from,
+)
 from forsetiml.logs import log_unexpected
 from forsetiml.storage.files import OUT_OF_SPACE
 

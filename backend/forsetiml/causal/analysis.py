@@ -1,5 +1,6 @@
 """A whole causal analysis: the graph, and every causal metric for an outcome or for decisions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from forsetiml.causal.adjustment import Adjustment, plan_adjustment
@@ -15,8 +16,9 @@ from forsetiml.causal.spec import CausalSpec, ColumnLink
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.wording import number, with_interval
 from forsetiml.progress import report_progress
-from forsetiml.schema import Floats, Ints, Result
+from forsetiml.schema import Floats, Ints, Result, Summarized
 from forsetiml.tables.problem import Problem
 
 
@@ -59,9 +61,16 @@ class CausalMeasurement(Result):
     effort: EffortGap
 
 
-class CausalAnalysis(CausalGraph, CausalMeasurement):
+class CausalAnalysis(CausalGraph, CausalMeasurement, Summarized):
     metrics: dict[str, Estimate]
     """The causal metrics by their glossary ids."""
+
+    def _summary(self) -> Iterator[str]:
+        yield f"Effects, {self.pair.unprivileged} minus {self.pair.privileged}"
+        for name, effect in self.effects:
+            yield f"- {name}: {with_interval(effect, number)}. {effect.reason or ''}".rstrip()
+        yield f"Mediators: {', '.join(self.mediators) or 'none'}"
+        yield f"Confounders: {', '.join(self.confounders) or 'none'}"
 
 
 def analyze(problem: Problem, spec: CausalSpec) -> CausalAnalysis:

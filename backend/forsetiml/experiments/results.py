@@ -1,5 +1,6 @@
 """The durable record of one trained and evaluated model."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field, JsonValue
@@ -7,8 +8,9 @@ from pydantic import Field, JsonValue
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.utility import Confusion
+from forsetiml.metrics.wording import number, with_interval
 from forsetiml.mitigation.method import Stage
-from forsetiml.schema import Result
+from forsetiml.schema import Result, Summarized
 
 Flag = Literal["degenerate", "leveling_down"]
 
@@ -62,7 +64,7 @@ class Residual(Result):
     prediction: float
 
 
-class Run(Assessment):
+class Run(Assessment, Summarized):
     """An assessment of the test rows."""
 
     id: str
@@ -94,3 +96,10 @@ class Run(Assessment):
     split: str
     """Runs of one table with the same value were judged on the same rows, outcomes and groups."""
     versions: dict[str, str]
+
+    def _summary(self) -> Iterator[str]:
+        yield f"{self.title}, on {self.test_rows:,} test rows"
+        yield from (f"- {name}: {with_interval(one, number)}" for name, one in self.utility.items())
+        for name, notion in self.notions.items():
+            yield f"- {name} gap: {with_interval(notion.gap, number)}, {notion.verdict}"
+        yield from (*self.flag_reasons.values(), *self.cautions)

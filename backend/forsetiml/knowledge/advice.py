@@ -1,5 +1,6 @@
 """What the recommender answers."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
@@ -7,7 +8,7 @@ from pydantic import Field
 from forsetiml.knowledge.elements import Strength
 from forsetiml.knowledge.intent import Intent
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.schema import Result
+from forsetiml.schema import Result, Summarized
 
 WRONG_PROBLEM = "problem_type"
 NO_GOAL = "goals"
@@ -116,7 +117,7 @@ class GoalConflict(Result):
     evidence: str
 
 
-class Advice(Result):
+class Advice(Summarized):
     intent: Intent
     store: str
     methods: list[MethodAdvice]
@@ -135,3 +136,9 @@ class Advice(Result):
     goal_conflicts: list[GoalConflict]
     cautions: list[str] = Field(default_factory=list)
     """Where the data set's roles work against the intent."""
+
+    def _summary(self) -> Iterator[str]:
+        yield f"Methods for {', '.join(self.intent.goals)}, best first:"
+        yield from (f"- {method.id}: {method.why}" for method in self.methods)
+        yield from (f"- To bring methods back: {change.action}." for change in self.changes)
+        yield f"Metrics to watch: {', '.join(metric.id for metric in self.metrics) or 'none'}"

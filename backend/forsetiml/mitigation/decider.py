@@ -1,17 +1,18 @@
 """The one interface of a baseline and of every mitigated model."""
 
-from functools import reduce
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
+from sklearn.base import is_classifier
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils.metaestimators import available_if
 
 from forsetiml.errors import InputError
+from forsetiml.mitigation.inputs import ROUTING_HINT, checked_outcome, checked_weights, group_names
 from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, TrainingRows, row_draws
 from forsetiml.models.configurable import Configurable
 from forsetiml.models.encoding import FeatureSchema, as_frame
 from forsetiml.schema import Floats, Ints, ProblemKind
-from forsetiml.tables.problem import BLANK_GROUP, CROSSING
 
 
 class Decider(Configurable):
@@ -20,6 +21,12 @@ class Decider(Configurable):
     The public methods check and convert their input. Subclasses implement `_fit` and
     `score_rows`, and `decide_rows` where the decision is not the score against `cutoff_`.
     """
+
+    # With scikit-learn's metadata routing on, the groups reach these without being requested.
+    __metadata_request__fit: ClassVar = {"sensitive_features": True}
+    __metadata_request__predict: ClassVar = {"sensitive_features": True}
+    __metadata_request__predict_proba: ClassVar = {"sensitive_features": True}
+    __metadata_request__score: ClassVar = {"sensitive_features": True, "sample_weight": True}
 
     estimator: Any = None
     """A learner, any scikit-learn estimator, or another method to chain; XGBoost by default."""
@@ -46,15 +53,15 @@ class Decider(Configurable):
         if frame.empty:
             raise InputError("X must hold at least one row and one column.")
         features = FeatureSchema.learn(frame).conform(frame)
-        groups = _group_names(sensitive_features, len(frame))
+        groups = group_names(sensitive_features, len(frame))
         if len(groups.categories) < 2:
             raise InputError("sensitive_features must hold at least two groups.")
         return TrainingRows(
             features=features,
             groups=groups.codes.astype(np.int64),
             draws=row_draws(features, self.random_state),
-            outcome=self._checked_outcome(y, len(frame)),
-            weights=_checked_weights(sample_weight, len(frame)),
+            outcome=checked_outcome(y, len(frame), self.problem),
+            weights=checked_weights(sample_weight, len(frame)),
             group_names=tuple(groups.categories),
         )
 
@@ -62,6 +69,7 @@ class Decider(Configurable):
         """The probability of the favorable outcome; for regression the prediction."""
         return self.score_rows(self.rows(X, sensitive_features, draws))
 
+    @available_if(is_classifier)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any, *, sensitive_features: Any = None) -> Floats:
         scores = self.predict_score(X, sensitive_features=sensitive_features)
         return np.column_stack([1 - scores, scores])
@@ -70,6 +78,14 @@ class Decider(Configurable):
         """Decisions, or regression predictions. `draws` replaces the rows' own random draws."""
         decisions = self.decide_rows(self.rows(X, sensitive_features, draws))
         return decisions if self.problem == "regression" else decisions.astype(np.int64)
+
+    def score(
+        self, X: Any, y: Any, *, sensitive_features: Any = None, sample_weight: Any = None
+    ) -> float:
+        """Accuracy, or R² for regression, as scikit-learn's model selection expects."""
+        measure = r2_score if self.problem == "regression" else accuracy_score
+        decisions = self.predict(X, sensitive_features=sensitive_features)
+        return float(measure(y, decisions, sample_weight=sample_weight))
 
     def rows(self, X: Any, sensitive_features: Any = None, draws: Any = None) -> Rows:
         features = self.schema_.conform(as_frame(X))
@@ -88,13 +104,16 @@ class Decider(Configurable):
 
     def fit_rows(self, train: TrainingRows) -> Self:
         self.check_parameters()
+        self._start_fit(train)
+        self._fit(train)
+        return self
+
+    def _start_fit(self, train: TrainingRows) -> None:
         self.schema_ = FeatureSchema.learn(train.features)
         self.groups_ = train.group_names
         self.classes_ = np.array([0, 1])
         self.cutoff_: float | None = None
         """None for regression, and where no single cutoff decides."""
-        self._fit(train)
-        return self
 
     def _fit(self, train: TrainingRows) -> None:
         raise NotImplementedError
@@ -106,22 +125,12 @@ class Decider(Configurable):
         scores = self.score_rows(rows)
         return scores if self.cutoff_ is None else (scores >= self.cutoff_).astype(np.float64)
 
-    def _checked_outcome(self, y: Any, count: int) -> Floats:
-        outcome = np.asarray(pd.to_numeric(np.ravel(y), errors="coerce"), dtype=np.float64)
-        if len(outcome) != count:
-            raise InputError(f"y has {len(outcome)} values for {count} rows.")
-        if self.problem == "classification" and set(np.unique(outcome)) != {0, 1}:
-            raise InputError("y must hold both 1, for the favorable outcome, and 0, and no other.")
-        if not np.isfinite(outcome).all():
-            raise InputError("y must hold a number for every row.")
-        return outcome
-
     def _group_codes(self, sensitive_features: Any, count: int) -> Ints:
         if not self.needs_group_at_decision:
             return np.full(count, UNKNOWN_GROUP)
         if sensitive_features is None:
-            raise InputError(f"{self.title} needs each row's group: pass sensitive_features.")
-        groups = _group_names(sensitive_features, count)
+            raise InputError(f"{self.title} needs each row's group. {ROUTING_HINT}")
+        groups = group_names(sensitive_features, count)
         unseen = [repr(name) for name in groups.categories if name not in self.groups_]
         if unseen:
             raise InputError(
@@ -129,19 +138,3 @@ class Decider(Configurable):
                 f"{', '.join(unseen[:10])}."
             )
         return groups.set_categories(self.groups_).codes.astype(np.int64)
-
-
-def _checked_weights(sample_weight: Any, count: int) -> Floats:
-    weights = np.ones(count) if sample_weight is None else np.asarray(sample_weight, np.float64)
-    if weights.shape != (count,) or not (np.isfinite(weights) & (weights > 0)).all():
-        raise InputError(f"sample_weight must hold one positive number for each of {count} rows.")
-    return weights / float(weights.mean())
-
-
-def _group_names(sensitive_features: Any, count: int) -> pd.Categorical:
-    """One name a row; several columns are crossed."""
-    frame = as_frame(sensitive_features)
-    if len(frame) != count:
-        raise InputError(f"sensitive_features has {len(frame)} values for {count} rows.")
-    parts = (column.astype("str").fillna(BLANK_GROUP) for _, column in frame.items())
-    return pd.Categorical(reduce(lambda left, right: left + CROSSING + right, parts).astype(object))

@@ -59,6 +59,16 @@ def fold_splits(train: TrainingRows, seed: int, folds: int = FOLDS) -> list[tupl
     ]
 
 
+def cross_fitted(
+    splits: list[tuple[Ints, Ints]],
+    train: TrainingRows,
+    fit_and_score: Callable[[TrainingRows, TrainingRows], Floats],
+) -> Floats:
+    """Each row's scores, in row order, from the fit that left it out."""
+    scores = [fit_and_score(train.take(kept), train.take(held)) for kept, held in splits]
+    return np.concatenate(scores)[np.argsort(np.concatenate([held for _, held in splits]))]
+
+
 def out_of_fold(
     train: TrainingRows,
     fit_and_predict: Callable[[TrainingRows, TrainingRows], Floats],
@@ -66,6 +76,4 @@ def out_of_fold(
     folds: int = FOLDS,
 ) -> Floats:
     """For each row, what `fit_and_predict(kept, held)` gives when the row is among the held."""
-    splits = fold_splits(train, seed, folds)
-    parts = [fit_and_predict(train.take(kept), train.take(held)) for kept, held in splits]
-    return np.concatenate(parts)[np.argsort(np.concatenate([held for _, held in splits]))]
+    return cross_fitted(fold_splits(train, seed, folds), train, fit_and_predict)

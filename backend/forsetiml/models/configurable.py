@@ -7,9 +7,10 @@ from typing import Annotated, Any, ClassVar, dataclass_transform, get_origin, ge
 
 from pydantic import ValidationError, create_model
 from sklearn.base import BaseEstimator
+from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Spec
+from forsetiml.schema import ProblemKind, Spec
 
 
 @dataclass_transform(eq_default=False, kw_only_default=True)
@@ -21,10 +22,21 @@ class Configurable(BaseEstimator):  # type: ignore[misc]
 
     id: ClassVar[str]
     title: ClassVar[str]
+    problem: ProblemKind
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         dataclasses.dataclass(cls, eq=False, repr=False, kw_only=True)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = tags.input_tags.allow_nan = True
+        if self.problem == "regression":
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        else:
+            tags.estimator_type = "classifier"
+            tags.classifier_tags = ClassifierTags(multi_class=False)
+        return tags
 
     @classmethod
     @functools.cache

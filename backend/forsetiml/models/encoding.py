@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, ProblemKind
@@ -14,6 +15,11 @@ MAX_ONE_HOT_CATEGORIES = 100
 
 def as_frame(features: Any) -> pd.DataFrame:
     """Any table as a frame with text column names, aligned by position."""
+    if isinstance(features, sparse.sparray | sparse.spmatrix):
+        features = sparse.csr_array(features).toarray()
+    if isinstance(features, np.ndarray) and features.dtype == object:
+        # Numbers beside text, as a ColumnTransformer passes them on, are still numbers.
+        features = pd.DataFrame(features).infer_objects()
     return pd.DataFrame(features).rename(columns=str).reset_index(drop=True)
 
 

@@ -4,6 +4,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import is_classifier
+from sklearn.utils.metaestimators import available_if
 
 from forsetiml.errors import InputError
 from forsetiml.models.configurable import Configurable
@@ -64,6 +66,7 @@ class Learner(Configurable):
             scores[part] = self._score(frame.iloc[part])
         return self.outcome_scale_.restore(scores)
 
+    @available_if(is_classifier)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
         scores = self.predict_score(X)
         return np.column_stack([1 - scores, scores])

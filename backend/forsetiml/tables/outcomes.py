@@ -89,9 +89,10 @@ def _classes(table: Table, name: str, role: str) -> Labels:
 def _resolve(labels: Labels, favorable: Sequence[str], role: str) -> list[str]:
     column = quote(labels.column)
     if not favorable:
+        amount = " For an amount, set the problem to regression." if len(labels.names) > 2 else ""
         raise InputError(
             f"Name the favorable value of {column}, the one that a person would want. "
-            f"Its values are {listing(labels.names)}.",
+            f"Its values are {listing(labels.names)}.{amount}",
             role,
         )
     found = []

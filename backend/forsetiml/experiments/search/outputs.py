@@ -11,10 +11,9 @@ from forsetiml.experiments.assembly import build_decider
 from forsetiml.experiments.search.spec import Recipe, SearchSpec
 from forsetiml.experiments.split import Split
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
-from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.postprocessing.base import PostProcessor, scores_and_decisions
 from forsetiml.mitigation.registry import METHODS
-from forsetiml.mitigation.rows import Rows, TrainingRows
+from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import fold_splits
 from forsetiml.mitigation.unmitigated import Unmitigated
 from forsetiml.progress import listening, report_progress
@@ -34,15 +33,6 @@ class Outputs:
     decisions: Floats
     final: "Outputs | None" = None
     """For a rule, the outputs of the one that would be deployed, fitted on all these scores."""
-
-
-class _GivenScores(Decider):
-    """Stands in for a fitted learner whose scores are already known."""
-
-    scores: Any = None
-
-    def score_rows(self, rows: Rows) -> Floats:
-        return np.asarray(self.scores)
 
 
 def is_rule(recipe: Recipe) -> bool:
@@ -118,9 +108,7 @@ class Folds:
         for kept, held in splits:
             rule = build_decider(self.spec.run_spec(recipe))
             assert isinstance(rule, PostProcessor)
-            rule.inner_ = _GivenScores(problem=rule.problem, scores=scores[held])
-            rule.inner_.cutoff_, rule.cutoff_ = recipe.cutoff, None
-            rule.fit_scores(self.rows.take(kept), scores[kept])
+            rule.fit_around_scores(self.rows.take(kept), scores[kept], scores[held], recipe.cutoff)
             found[:, held] = scores_and_decisions(rule, self.rows.take(held))
         return Outputs(recipe, found[0], found[1])
 

@@ -8,21 +8,8 @@ from forsetiml.experiments.spec import MitigationStep, RunSpec
 from forsetiml.experiments.study.folds import Folds
 from forsetiml.experiments.study.results import StudyCandidate
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
-from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.postprocessing.base import PostProcessor
-from forsetiml.mitigation.rows import Rows
-from forsetiml.models.encoding import FeatureSchema
 from forsetiml.schema import Floats
-
-
-class _StoredScores(Decider):
-    """Stands in for a fold's baseline model, on the test rows alone."""
-
-    scores: Floats
-
-    def score_rows(self, rows: Rows) -> Floats:
-        assert len(rows) == len(self.scores)
-        return self.scores
 
 
 def baseline_predictions(folds: Folds, baseline: StudyCandidate, scores: Floats) -> Predictions:
@@ -51,10 +38,7 @@ def apply_arm(
     train = folds.train.take(kept)
     if len(steps) == 1 and isinstance(decider, PostProcessor):
         decider.check_rows(train)
-        decider.inner_ = _StoredScores(scores=test_scores)
-        decider.inner_.cutoff_, decider.cutoff_ = baseline.cutoff, None
-        decider.schema_, decider.groups_ = FeatureSchema.learn(train.features), train.group_names
-        decider.fit_scores(train, folds.joined(held_out)[kept])
+        decider.fit_around_scores(train, folds.joined(held_out)[kept], test_scores, baseline.cutoff)
     else:
         decider.fit_rows(train)
     return Predictions.of(decider, folds.split.test)

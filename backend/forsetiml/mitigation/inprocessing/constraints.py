@@ -6,7 +6,7 @@ import numpy as np
 
 from forsetiml.mitigation.groups import adjustable_groups
 from forsetiml.mitigation.rows import TrainingRows
-from forsetiml.schema import Floats, Ints
+from forsetiml.schema import Bools, Floats, Ints
 
 # The outcomes among which each notion compares the groups' selection rates.
 _EVENTS: dict[str, list[tuple[int, ...]]] = {
@@ -38,6 +38,8 @@ class Constraints:
     matrix: Floats
     offsets: Floats
     bounds: Floats
+    adjusted: Bools
+    """The groups that some constraint holds."""
 
     def measure(self, values: Floats) -> Floats:
         sums = np.bincount(self.cells, values, minlength=self.matrix.shape[1])
@@ -57,11 +59,13 @@ def rate_constraints(
     counts = np.bincount(cells, minlength=2 * group_count)
     selected = np.bincount(cells, decisions, minlength=2 * group_count)
     rows, bounds = [np.zeros((0, len(counts)))], [np.zeros(0)]
+    adjusted = np.zeros(group_count, dtype=bool)
     for outcomes in _EVENTS[notion]:
-        members = np.kron(np.isin((0, 1), outcomes), np.eye(group_count))
-        members = members[adjustable_groups(train, outcomes if len(outcomes) == 1 else ())]
+        compared = adjustable_groups(train, outcomes if len(outcomes) == 1 else ())
+        members = np.kron(np.isin((0, 1), outcomes), np.eye(group_count))[compared]
         if len(members) < 2:
             continue
+        adjusted |= compared
         sizes, everyone = members @ counts, members.sum(axis=0)
         scale = np.sqrt(sizes / len(train))
         rows.append(scale[:, None] * (members / sizes[:, None] - everyone / sizes.sum()))
@@ -72,14 +76,15 @@ def rate_constraints(
         bounds.append(scale * np.maximum(allowed, noise))
     above, bound = np.vstack(rows), np.concatenate(bounds)
     return Constraints(
-        cells, np.vstack([above, -above]), np.zeros(2 * len(bound)), np.tile(bound, 2)
+        cells, np.vstack([above, -above]), np.zeros(2 * len(bound)), np.tile(bound, 2), adjusted
     )
 
 
 def loss_constraints(train: TrainingRows, max_gap: float, losses: Floats) -> Constraints:
     """Hold each group's mean loss under that of everyone in `losses`, the unconstrained ones."""
     counts = np.bincount(train.groups, minlength=len(train.group_names))
-    members = np.eye(len(counts))[adjustable_groups(train)]
+    adjusted = adjustable_groups(train)
+    members = np.eye(len(counts))[adjusted]
     sizes = members @ counts
     scale = np.sqrt(sizes / len(train))
     return Constraints(
@@ -87,4 +92,5 @@ def loss_constraints(train: TrainingRows, max_gap: float, losses: Floats) -> Con
         matrix=(scale / sizes)[:, None] * members,
         offsets=scale * losses.mean(),
         bounds=scale * np.maximum(max_gap * losses.mean(), losses.std() / np.sqrt(sizes)),
+        adjusted=adjusted,
     )

@@ -8,7 +8,6 @@ from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
 from forsetiml.mitigation.inprocessing.refitting import (
-    cross_fitted,
     cross_fitting_splits,
     fit_scorer,
     log_losses,
@@ -16,6 +15,7 @@ from forsetiml.mitigation.inprocessing.refitting import (
 )
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.splitting import cross_fitted
 from forsetiml.mitigation.tuning import gap_limit
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, ProblemKind

@@ -7,12 +7,12 @@ import numpy as np
 
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.inprocessing.refitting import (
-    cross_fitted,
     cross_fitting_splits,
     fit_scorer,
 )
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows, TrainingRows
+from forsetiml.mitigation.splitting import cross_fitted
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, Ints
 

@@ -1,7 +1,5 @@
 """Fitting the chosen learner many times, and scoring rows that a fit did not see."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
@@ -24,16 +22,6 @@ def fit_scorer(method: Method, train: TrainingRows) -> Decider:
 
 def cross_fitting_splits(method: Method, train: TrainingRows) -> list[tuple[Ints, Ints]]:
     return fold_splits(train, method.random_state, 2 if len(train) >= TWO_FOLDS_FROM else 3)
-
-
-def cross_fitted(
-    splits: list[tuple[Ints, Ints]],
-    train: TrainingRows,
-    fit_and_score: Callable[[TrainingRows, TrainingRows], Floats],
-) -> Floats:
-    """Each row's scores, in row order, from the fit that left it out."""
-    scores = [fit_and_score(train.take(kept), train.take(held)) for kept, held in splits]
-    return np.concatenate(scores)[np.argsort(np.concatenate([held for _, held in splits]))]
 
 
 def validated_cutoff(method: Method, train: TrainingRows, unseen_scores: Floats) -> float:

@@ -43,6 +43,16 @@ class Scored:
         return float(np.average(values, weights=self.rows.weights))
 
 
+class _KnownScores(Decider):
+    """Stands in for a fitted model, on the one set of rows whose scores are known."""
+
+    scores: Floats
+
+    def score_rows(self, rows: Rows) -> Floats:
+        assert len(rows) == len(self.scores)
+        return self.scores
+
+
 class PostProcessor(Method):
     """Subclasses implement `_fit_rule`. Groups too small for a rule keep the model's outputs."""
 
@@ -73,6 +83,15 @@ class PostProcessor(Method):
         outputs = scores if decisions is None else decisions
         self._fit_rule(Scored(train, scores, outputs, members(train, adjusted)))
         return self
+
+    def fit_around_scores(
+        self, train: TrainingRows, scores: Floats, new_scores: Floats, cutoff: float | None
+    ) -> Self:
+        """Fit without training a model, to decide only the rows that it gave `new_scores`."""
+        self._start_fit(train)
+        self.inner_: Decider = _KnownScores(problem=self.problem, scores=new_scores)
+        self.inner_.cutoff_ = cutoff
+        return self.fit_scores(train, scores)
 
     def score_rows(self, rows: Rows) -> Floats:
         return self.inner_.score_rows(rows.for_inner())

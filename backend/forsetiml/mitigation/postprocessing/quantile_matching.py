@@ -7,7 +7,7 @@ from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.postprocessing.base import PostProcessor, Scored
 from forsetiml.mitigation.quantiles import LEVELS, level_of, quantile_table
 from forsetiml.mitigation.rows import Rows
-from forsetiml.schema import Floats
+from forsetiml.schema import Floats, ProblemKind
 
 
 class QuantileMatching(PostProcessor):
@@ -24,6 +24,7 @@ class QuantileMatching(PostProcessor):
         stage="post", aims={"regression": ("statistical_parity",)}, needs_group_at_decision=True
     )
 
+    problem: ProblemKind = "regression"
     random_ties: Annotated[
         bool,
         Field(

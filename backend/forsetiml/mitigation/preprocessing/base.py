@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 import pandas as pd
 
+from forsetiml.errors import InputError
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.tuning import MaxGap, tune
@@ -26,6 +27,8 @@ class Prepared:
 class PreProcessor(Method):
     """Subclasses implement `prepare`."""
 
+    __metadata_request__transform: ClassVar = {"sensitive_features": True}
+
     def prepare(self, train: TrainingRows) -> Prepared:
         """The changed training rows under the present parameters; fits no inner model."""
         raise NotImplementedError
@@ -33,6 +36,13 @@ class PreProcessor(Method):
     def transform(self, X: Any, *, sensitive_features: Any = None) -> pd.DataFrame:
         """New rows' features as the inner model reads them."""
         return _mapped(self.rows(X, sensitive_features), self.map_features_).features
+
+    def fit_transform(self, X: Any, y: Any = None, **metadata: Any) -> NoReturn:
+        """A pipeline hands on features alone, and would silently lose new weights and labels."""
+        raise InputError(
+            f"{self.title} trains the model that it wraps, so it must be a pipeline's last step: "
+            f"{type(self).__name__}(estimator=your_model)."
+        )
 
     def score_rows(self, rows: Rows) -> Floats:
         return self.inner_.score_rows(_mapped(rows, self.map_features_))

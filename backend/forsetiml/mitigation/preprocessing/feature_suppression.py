@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import Field
 
 from forsetiml.errors import InputError
-from forsetiml.mitigation.groups import adjustable_groups
+from forsetiml.mitigation.groups import adjustable_groups, unadjusted_note
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.preprocessing.association import associations
 from forsetiml.mitigation.preprocessing.base import Prepared, TunedPreProcessor, changed_cells
@@ -79,6 +79,8 @@ class FeatureSuppression(TunedPreProcessor):
             features = self._blurred(train.features, proxies)
             distortion = changed_cells(train.features, features)
             return Prepared(replace(train, features=features), distortion, chosen=chosen)
+        if self.variant == "project_out":
+            chosen |= unadjusted_note(train, adjustable_groups(train))
         suppress = Drop(names) if self.variant == "nullify" else Projection.learn(train, names)
         distortion = len(names) / train.features.shape[1]
         return Prepared(replace(train, features=suppress(train)), distortion, suppress, chosen)

@@ -8,7 +8,7 @@ from pydantic import Field
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from forsetiml.mitigation.groups import adjustable_groups
+from forsetiml.mitigation.groups import adjustable_groups, unadjusted_note
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.preprocessing.base import Prepared, TunedPreProcessor
 from forsetiml.mitigation.rows import Rows, TrainingRows
@@ -87,7 +87,8 @@ class LearningFairRepresentations(TunedPreProcessor):
         features = representation(train)
         mapped = replace(train, features=features)
         labeled = self._with_soft_labels(mapped, features.to_numpy() @ outcomes)
-        return Prepared(labeled, 1.0, representation)
+        left = unadjusted_note(sample, adjustable_groups(sample))
+        return Prepared(labeled, 1.0, representation, left)
 
 
 def _memberships(matrix: Floats, centers: Floats, importance: Floats) -> Floats:

@@ -1,0 +1,67 @@
+"""`forsetiml.scorer`: gaps and utility for scikit-learn's model selection."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_regressor
+from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
+
+from forsetiml.errors import InputError
+from forsetiml.metrics.gaps import notion_gap
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.utility import utility
+from forsetiml.mitigation.inputs import ROUTING_HINT, checked_outcome, group_names
+from forsetiml.schema import ProblemKind
+from forsetiml.tables.spelling import require
+
+
+@dataclass(frozen=True)
+class Scorer:
+    measure: str
+
+    def get_metadata_routing(self) -> MetadataRequest:
+        request = MetadataRequest(owner=repr(self))
+        request.score.add_request(param="sensitive_features", alias=True)
+        return request
+
+    def __call__(self, estimator: Any, X: Any, y: Any, sensitive_features: Any = None) -> float:
+        if sensitive_features is None:
+            raise InputError(f"This scorer needs each row's group. {ROUTING_HINT}")
+        observed, term = _observe(estimator, X, y, sensitive_features), GLOSSARY[self.measure]
+        if observed.kind not in term.problems:
+            raise InputError(f"{term.title} does not serve {observed.kind}.")
+        is_gap = term.kind == "notion"
+        value = notion_gap(observed, term.id) if is_gap else utility(observed)[term.id].value
+        if value is None:
+            return np.nan
+        return -value if is_gap or term.ideal == "lower" else value
+
+
+def scorer(measure: str) -> Scorer:
+    """A `scoring=` for a notion's gap or a utility metric, which hands the groups to `predict`.
+
+    Higher is better, as scikit-learn expects, so gaps and errors are negated. What is undefined
+    is NaN. It needs `sklearn.set_config(enable_metadata_routing=True)`.
+    """
+    known = [term.id for term in GLOSSARY.values() if term.kind in ("notion", "utility")]
+    return Scorer(require(measure, known, "notion or utility metric", "measure"))
+
+
+def _observe(estimator: Any, X: Any, y: Any, sensitive_features: Any) -> Observations:
+    def output(method: str) -> np.ndarray:
+        takes = get_routing_for_object(estimator).consumes(method, ["sensitive_features"])
+        return np.asarray(getattr(estimator, method)(X, **dict.fromkeys(takes, sensitive_features)))
+
+    problem: ProblemKind = "regression" if is_regressor(estimator) else "classification"
+    decisions = output("predict")
+    has_scores = problem == "classification" and hasattr(estimator, "predict_proba")
+    return Observations(
+        kind=problem,
+        groups=group_names(sensitive_features, len(decisions)),
+        outcome=checked_outcome(y, len(decisions), problem),
+        decisions=np.ravel(decisions).astype(np.float64),
+        scores=output("predict_proba")[:, 1].astype(np.float64) if has_scores else None,
+        scores_are_probabilities=has_scores,
+    )
