@@ -19,20 +19,20 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what):
+def wait_until(condition, what="a condition"):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.2)
+        time.sleep(0.1)
     return result
 
 
 @contextmanager
-def server_process(home, **settings):
+def server_process(home, wrap=list, **settings):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     process = subprocess.Popen(
-        [COMMAND, "serve", "--port", str(port), "--no-browser"],
+        wrap([COMMAND, "serve", "--port", str(port), "--no-browser"]),
         env={**os.environ, "FORSETIML_HOME": str(home), **settings},
     )
 

@@ -1,6 +1,5 @@
 import os
 import signal
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -9,19 +8,11 @@ import pytest
 from forsetiml.jobs.executors import ProcessExecutor, ThreadExecutor
 from forsetiml.jobs.runner import MAX_ATTEMPTS, Runner
 from forsetiml.storage.records import AnalysisRecord, JobRecord, now
-from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench.analyses import delete_analysis
-from forsetiml.workbench.datasets import add_dataset
+from forsetiml.workbench.datasets import delete_dataset
 from forsetiml.workbench.jobs import cancel_job, get_job, retry_task, wait_for
-from tests.jobs.sample_tasks import KIND, Order
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
+from tests.jobs.sample_tasks import KIND, actions, sample_jobs
+from tests.servers import wait_until
 
 
 def alive(pid):
@@ -37,25 +28,9 @@ def trace(tmp_path):
     return tmp_path / "trace.txt"
 
 
-def actions(trace):
-    return [line.split()[0] for line in trace.read_text().splitlines()]
-
-
 @pytest.fixture
 def enqueue(bench, trace):
-    dataset = add_dataset(bench, "tiny", b"name,age\nSecret,1\nB,2\nC,3\n", ReadOptions())
-
-    def start(runner, *wanted, then=None):
-        tasks = [
-            KIND.task(name, Order(action=name, trace=str(trace), then=then)) for name in wanted
-        ]
-        with bench.store.writing() as session:
-            analysis = AnalysisRecord(kind="sample", name="", dataset_id=dataset.id, spec={})
-            session.add(analysis)
-            session.flush()
-            return runner.enqueue(session, analysis, "sample", tasks)
-
-    return start
+    return sample_jobs(bench, trace)
 
 
 @pytest.fixture
@@ -98,13 +73,13 @@ def test_the_log_of_a_crash_holds_no_cell_value(bench, enqueue, in_thread, caplo
 @pytest.mark.parametrize("deleting", [False, True])
 def test_cancel_or_delete_ends_the_worker(bench, enqueue, in_process, trace, deleting):
     job = enqueue(in_process, "hold", "count")
-    until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
+    wait_until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
     assert get_job(bench, job.id).progress == 0.25
     if deleting:
         delete_analysis(bench, job.analysis_id)
     else:
         assert cancel_job(bench, job.id).state == "cancelled"
-    until(lambda: not alive(int(trace.read_text().split()[1])))
+    wait_until(lambda: not alive(int(trace.read_text().split()[1])))
     assert actions(trace) == ["hold"]
 
 
@@ -117,7 +92,7 @@ def test_a_task_that_keeps_killing_its_worker_fails_clearly(bench, enqueue, in_p
 def test_the_next_server_resumes_at_the_unfinished_tasks(bench, enqueue, trace):
     with closing(Runner(bench.store, ProcessExecutor(1), [KIND], adopts=True)) as first:
         job = enqueue(first, "count", "hold")
-        until(lambda: get_job(bench, job.id).tasks[1].step == "Holding")
+        wait_until(lambda: get_job(bench, job.id).tasks[1].step == "Holding")
     Path(trace).with_suffix(".go").touch()
     with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=True)):
         assert wait_for(bench, job.id).state == "done"
@@ -126,7 +101,7 @@ def test_the_next_server_resumes_at_the_unfinished_tasks(bench, enqueue, trace):
 
 def test_a_living_owner_keeps_its_job(bench, enqueue, in_thread, trace):
     job = enqueue(in_thread, "hold")
-    until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
+    wait_until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
     with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=True)) as second:
         wait_for(bench, enqueue(second, "count").id)
         trace.with_suffix(".go").touch()
@@ -138,15 +113,23 @@ def test_jobs_still_run_after_an_idle_worker_was_killed(bench, enqueue, in_proce
     wait_for(bench, enqueue(in_process, "count").id)
     worker = int(trace.read_text().split()[1])
     os.kill(worker, signal.SIGKILL)
-    until(lambda: not alive(worker))
+    wait_until(lambda: not alive(worker))
     assert wait_for(bench, enqueue(in_process, "count").id).state == "done"
 
 
 def test_a_command_takes_back_the_job_of_a_server_that_is_gone(bench, enqueue, in_thread, trace):
     job = enqueue(in_thread, "hold")
-    until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
+    wait_until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
     with bench.store.writing() as session:
         record = session.get(JobRecord, job.id)
         record.lease_owner, record.lease_until = "a server", now()
     trace.with_suffix(".go").touch()
-    until(lambda: get_job(bench, job.id).state == "done")
+    wait_until(lambda: get_job(bench, job.id).state == "done")
+
+
+def test_a_deleted_table_does_not_stay_in_a_worker(bench, enqueue, in_process, trace):
+    job = wait_for(bench, enqueue(in_process, "count").id)
+    bench.runner, own = in_process, bench.runner
+    delete_dataset(bench, job.dataset_id)
+    bench.runner = own
+    wait_until(lambda: not alive(int(trace.read_text().split()[1])))

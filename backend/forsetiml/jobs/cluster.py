@@ -1,10 +1,10 @@
 """Running tasks on a Dask distributed cluster."""
 
 import pickle
-import threading
 from collections.abc import Collection
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from queue import SimpleQueue
@@ -12,13 +12,11 @@ from queue import SimpleQueue
 import distributed
 
 from forsetiml.errors import UnavailableError
+from forsetiml.jobs.cluster_worker import drop_tables, has_table, perform_packed, receive_table
 from forsetiml.jobs.executors import Report
 from forsetiml.jobs.status import Failure
-from forsetiml.jobs.worker import Assignment, Outcome, TableNeeded, forget_tables, perform
+from forsetiml.jobs.worker import Assignment, Outcome, TableNeeded
 from forsetiml.storage.records import new_id
-
-RECEIPTS = "forsetiml-tables"
-"""The topic of Dask's event log that says which worker was sent which table."""
 
 _CONNECT_SECONDS = 5
 
@@ -44,13 +42,15 @@ class DaskExecutor:
 
     def submit(self, assignment: Assignment) -> Future[Outcome]:
         self._reports.put((assignment.task_id, 0.0, "Waiting for a Dask worker"))
-        asking = self._asking.pop(assignment.task_id, None)
+        files, asking = dict(assignment.files), self._asking.pop(assignment.task_id, None)
+        if (parquet := files.pop("table", None)) and asking:
+            self._send_table(asking, assignment.table_hash, parquet)
         # As bytes, so that Dask neither searches the spec for its own types nor logs it.
         remote = self._connected().submit(
-            _perform_on_cluster,
+            perform_packed,
             version("forsetiml"),
             self._topic,
-            pickle.dumps(assignment),
+            pickle.dumps(replace(assignment, files=files)),
             key=f"forsetiml-{new_id()}",
             **({"workers": [asking], "allow_other_workers": True} if asking else {}),
         )
@@ -58,6 +58,13 @@ class DaskExecutor:
         future.add_done_callback(lambda _: remote.release())
         remote.add_done_callback(partial(self._deliver, assignment.task_id, future))
         return future
+
+    def _send_table(self, worker: str, table_hash: str, parquet: bytes) -> None:
+        """Apart from the task, which Dask may move. If the worker is gone, the next will ask."""
+        client = self._connected()
+        run = partial(client.run, workers=[worker], on_error="ignore")
+        if worker in client.nthreads() and run(has_table, table_hash) == {worker: False}:
+            run(receive_table, table_hash, parquet)
 
     def _deliver(self, task_id: str, future: Future[Outcome], remote: distributed.Future) -> None:
         with suppress(InvalidStateError):  # cancelled meanwhile
@@ -79,7 +86,7 @@ class DaskExecutor:
         return [self._reports.get() for _ in range(self._reports.qsize())]
 
     def forget(self, table_hashes: Collection[str]) -> None:
-        self._connected().run(forget_tables, list(table_hashes))
+        self._connected().run(drop_tables, list(table_hashes))
 
     def close(self) -> None:
         if self._client:
@@ -99,24 +106,3 @@ class DaskExecutor:
                 raise UnavailableError(message) from None
             self._client.subscribe_topic(self._topic, lambda event: self._reports.put(event[1]))
         return self._client
-
-
-# Thread limits, kept tables and CPU time belong to the whole process.
-_one_at_a_time = threading.Lock()
-
-
-def _perform_on_cluster(sent_by: str, topic: str, packed: bytes) -> tuple[str, Outcome]:
-    worker = distributed.get_worker()
-    if (installed := version("forsetiml")) != sent_by:
-        message = f"A Dask worker has ForsetiML {installed}. Install {sent_by} on every worker."
-        return worker.address, Failure(message=message)
-    assignment: Assignment = pickle.loads(packed)
-
-    def report(fraction: float, step: str) -> None:
-        worker.log_event(topic, (assignment.task_id, float(fraction), step))
-
-    with _one_at_a_time:
-        report(0.0, "")
-        if "table" in assignment.files:
-            worker.log_event(RECEIPTS, (worker.address, assignment.table_hash))
-        return worker.address, perform(assignment, report)

@@ -41,18 +41,23 @@ def perform(assignment: Assignment, listener: Listener) -> Outcome:
     files = dict(assignment.files)
     parquet = files.pop("table", None)
     try:
-        if (table := _tables.pop(assignment.table_hash, None)) is None:
+        if (table := _tables.get(assignment.table_hash)) is None:
             if parquet is None:
                 return TableNeeded()
             while len(_tables) >= _KEPT_TABLES:
                 _tables.popitem(last=False)
             table = from_parquet(parquet)
         _tables[assignment.table_hash] = table
+        _tables.move_to_end(assignment.table_hash)
         # One thread a task: cores are never oversubscribed, and sums keep their order.
         with threadpool_limits(1), listening(listener):
             return assignment.work(assignment.spec, Inputs(table, files))
     except Exception as error:
         return Failure.of(error)
+
+
+def holds_table(table_hash: str) -> bool:
+    return table_hash in _tables
 
 
 def forget_tables(table_hashes: Iterable[str]) -> None:

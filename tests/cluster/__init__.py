@@ -1,0 +1,1 @@
+"""Tests on PostgreSQL and Dask."""
