@@ -14,6 +14,7 @@ _PUBLIC = {
     "scorer": "forsetiml.mitigation.scoring",
     "search": "forsetiml.workbench.frame_search",
     "study": "forsetiml.workbench.frame_study",
+    "study_steps": "forsetiml.workbench.study_steps",
     "InputError": "forsetiml.errors",
     "UnavailableError": "forsetiml.errors",
 }

@@ -115,6 +115,25 @@ def test_the_command_and_its_saved_file_give_the_same_numbers(cli, table_file, t
     assert cli("report", first.json["id"], "--output", tmp_path / "report.html").status == 0
 
 
+def test_steps_that_share_only_a_folder_give_the_same_numbers(undisturbed, table_file, tmp_path):
+    undisturbed.save(saved := tmp_path / "study.toml")
+
+    def steps():
+        return forsetiml.study_steps(saved, table_file, tmp_path / "steps")
+
+    steps().fit(MODELS[1])
+    with pytest.raises(InputError, match="'decision_tree' has not run"):
+        steps().select()
+    steps().fit(MODELS[0])
+    assert steps().select() == undisturbed.baseline
+    for arm in reversed(steps().arms):
+        steps().apply(arm)
+    assert steps().summarize().arms == undisturbed.arms
+    FRAME[1:].to_csv(table_file, index=False)
+    with pytest.raises(InputError, match="has not run with these rows"):
+        steps().summarize()
+
+
 def test_a_failed_fold_is_retried_alone_and_changes_nothing(api, monkeypatch, arms):
     fits = break_method(monkeypatch, DecisionTree, "_fit", times=1)
     study = api.start()

@@ -7,6 +7,8 @@ from forsetiml.storage.files import content_hash
 from forsetiml.tables.parquet import to_parquet
 from forsetiml.tables.table import Table
 
+FRAME_NAME = "A data frame"
+
 
 def frame_origin(title: str, table: Table) -> Origin:
-    return Origin(title, "A data frame", content_hash(to_parquet(table)), datetime.now(UTC))
+    return Origin(title, FRAME_NAME, content_hash(to_parquet(table)), datetime.now(UTC))

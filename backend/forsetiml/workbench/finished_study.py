@@ -1,0 +1,42 @@
+"""A finished study, as Python callers get it."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from forsetiml.experiments.study.file import StudyData, StudyFile
+from forsetiml.experiments.study.results import StudyArm, StudyCandidate, StudyResult
+from forsetiml.experiments.study.spec import StudySpec
+from forsetiml.reports.notebook import ShowsReport
+from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.study import study_report
+
+
+@dataclass(frozen=True, repr=False)
+class FinishedStudy(ShowsReport):
+    spec: StudySpec
+    result: StudyResult
+    origin: Origin
+
+    @property
+    def baseline(self) -> str:
+        """The learner's id."""
+        return self.result.chosen().model
+
+    @property
+    def candidates(self) -> list[StudyCandidate]:
+        return self.result.candidates
+
+    @property
+    def arms(self) -> list[StudyArm]:
+        """The baseline first."""
+        return self.result.arms
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the TOML file that `rerun_study` reads."""
+        data = StudyData(name=self.origin.data_name, hash=self.origin.data_hash)
+        saved = StudyFile.of(self.origin.title, data, self.spec, self.result)
+        Path(path).write_text(saved.to_toml(), encoding="utf-8")
+
+    def _report(self) -> Report:
+        return study_report(self.spec, self.result, self.origin)
