@@ -15,7 +15,7 @@ def cautions_about(decider: Decider, before: Assessment, after: Assessment) -> l
     aims = dict.fromkeys(method.aim for method in methods)
     return [
         *(text for aim in aims for text in _gap_not_narrowed(aim, before, after)),
-        *(text for method in methods for text in _limits(method)),
+        *(text for method in methods for text in limits_of(method)),
     ]
 
 
@@ -29,11 +29,16 @@ def _gap_not_narrowed(notion: str, before: Assessment, after: Assessment) -> Ite
             )
 
 
-def _limits(method: Method) -> Iterator[str]:
+def limits_of(method: Method) -> Iterator[str]:
     if isinstance(groups := method.chosen_.get("groups_left_unadjusted"), list):
         yield (
             f"{method.title} makes no adjustment for {listed(groups)}: too few training rows, "
             "or too few with one of the outcomes."
+        )
+    if "model_kept" in method.chosen_:
+        yield (
+            f"{method.title} left the model as it was: on the training rows its gap was within "
+            "the limit, or too small to tell from noise."
         )
     if widened := method.chosen_.get("gap_widened_to"):
         yield f"{method.title} could not meet its limit, and allowed a gap of {widened:.3f}."

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from forsetiml.errors import InputError
+from forsetiml.experiments.cautions import limits_of
 from forsetiml.mitigation.inprocessing import ExponentiatedGradient, GridSearch
 from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
 from forsetiml.mitigation.postprocessing import GroupThresholds
@@ -81,3 +82,12 @@ def test_an_outcome_that_one_group_alone_has_leaves_nothing_to_equalize(method):
 def test_an_in_processor_refuses_to_wrap_another_method():
     with pytest.raises(InputError, match="cannot wrap"):
         GridSearch(estimator=GroupThresholds()).check_parameters()
+
+
+@each_reduction
+def test_a_model_that_already_meets_the_limit_is_kept_and_said_to_be(method):
+    sample = applicants(600, seed=0)
+    model = fit(build(method, estimator=LogisticRegression(), max_gap=1.0), sample)
+    plain = fit(build(estimator=LogisticRegression()), sample)
+    np.testing.assert_array_equal(decide(model, sample), decide(plain, sample))
+    assert "left the model as it was" in " ".join(limits_of(model))

@@ -5,7 +5,6 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forsetiml.mitigation.groups import unadjusted_note
 from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.inprocessing.lagrangian import AIMS, Lagrangian
 from forsetiml.mitigation.method import Traits
@@ -59,7 +58,7 @@ class ExponentiatedGradient(InProcessor):
         self.member_cutoff_ = lagrangian.cutoff
         if self.problem == "classification" and lagrangian.bounds_loss:
             self.cutoff_ = lagrangian.cutoff
-        self.chosen_ |= unadjusted_note(train, lagrangian.constraints.adjusted)
+        self.chosen_ |= lagrangian.notes()
         self.chosen_["models_mixed"] = len(mixture)
 
     def score_rows(self, rows: Rows) -> Floats:

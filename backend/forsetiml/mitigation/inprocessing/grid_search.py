@@ -5,7 +5,6 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forsetiml.mitigation.groups import unadjusted_note
 from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.inprocessing.lagrangian import AIMS, VIOLATION_PRICE, Lagrangian
 from forsetiml.mitigation.method import Traits
@@ -50,7 +49,7 @@ class GridSearch(InProcessor):
         self.model_ = lagrangian.best_response(multipliers)
         if self.problem == "classification":
             self.cutoff_ = lagrangian.cutoff
-        self.chosen_ |= unadjusted_note(train, lagrangian.constraints.adjusted)
+        self.chosen_ |= lagrangian.notes()
         self.chosen_["largest_multiplier"] = float(multipliers.max(initial=0))
 
     def score_rows(self, rows: Rows) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.groups import unadjusted_note
 from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
 from forsetiml.mitigation.inprocessing.refitting import (
     cross_fitting_splits,
@@ -58,6 +59,11 @@ class Lagrangian:
         plain = self.constraints.measure(self._values(scores))
         self.already_met = bool((plain <= self.constraints.bounds).all())
         """Whether the unconstrained model will do, so that a search could only pick up noise."""
+
+    def notes(self) -> dict[str, str | list[str]]:
+        """Entries for `chosen_` on what the constraints leave as it was."""
+        kept = {"model_kept": "as trained without the method"} if self.already_met else {}
+        return {**unadjusted_note(self.train, self.constraints.adjusted), **kept}
 
     def __len__(self) -> int:
         return len(self.train)
