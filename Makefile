@@ -7,14 +7,19 @@ PACKAGES := .venv/installed
 NODE_PACKAGES := frontend/node_modules/.installed
 API_TYPES := frontend/src/api/schema.d.ts
 DASHBOARD := backend/forsetiml/api/dashboard/index.html
+BENCH_ENV := .cache/bench
+AIRFLOW_ENV := .cache/airflow
+BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py))) mitigation
 
-.PHONY: run install test lint wheel neo4j
+.PHONY: run install dashboard test lint wheel check-install check-airflow bench neo4j
 .DELETE_ON_ERROR:
 
 run: install
 	$(BIN)/forsetiml serve --port $(PORT)
 
-install: $(PACKAGES) $(DASHBOARD)
+install: $(PACKAGES) dashboard
+
+dashboard: $(DASHBOARD)
 
 test: install
 	$(NPM) test
@@ -29,7 +34,17 @@ lint: $(PACKAGES) $(API_TYPES)
 	$(NPM) run typecheck
 
 wheel: install
+	rm -f dist/*.whl
 	$(BIN)/python -m build --wheel
+
+check-install: wheel
+	$(BIN)/python tools/check_install.py dist/*.whl
+
+check-airflow: $(PACKAGES) $(AIRFLOW_ENV)/installed
+	$(BIN)/python tools/check_airflow.py $(AIRFLOW_ENV)
+
+bench: $(BENCH_ENV)/installed
+	for name in $(BENCHMARKS); do $(BENCH_ENV)/bin/python -m benchmarks.$$name || exit; done
 
 neo4j:
 	tools/neo4j/serve .neo4j $(NEO4J_PORT)
@@ -37,6 +52,17 @@ neo4j:
 $(PACKAGES): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# Apart from .venv, since the peers bring TensorFlow and another build of XGBoost.
+$(BENCH_ENV)/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(BENCH_ENV)
+	$(BENCH_ENV)/bin/python -m pip install --constraint constraints.txt --editable '.[dev,bench]'
+	touch $@
+
+$(AIRFLOW_ENV)/installed: examples/airflow/requirements.txt
+	$(PYTHON) -m venv $(AIRFLOW_ENV)
+	$(AIRFLOW_ENV)/bin/python -m pip install --requirement $<
 	touch $@
 
 $(NODE_PACKAGES): frontend/package.json frontend/package-lock.json
