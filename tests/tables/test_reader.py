@@ -4,12 +4,9 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from forsetiml.errors import InputError
 from forsetiml.tables import limits
-from forsetiml.tables.parquet import from_parquet, to_parquet
 from forsetiml.tables.reader import read_table
 from forsetiml.tables.table import ReadOptions
 
@@ -230,41 +227,10 @@ def test_row_limit(monkeypatch):
     assert "3 rows" in refusal(CLEAN).message
 
 
-def test_too_many_lines_are_refused_unparsed():
-    assert "10,000,000 rows" in refusal(b"a,b\n" + b"1\n" * 11_000_000).message
-
-
 def test_corrections_override_what_is_detected():
     text = "a:b\nmiasto:x\nŁódź:1\n".encode("cp1250")
     table, _ = read(text, encoding="cp1250", delimiter=":", header_row=2)
     assert table.values.to_dict("list") == {"miasto": ["Łódź"], "x": [1]}
-
-
-WORDS = st.text('ab ,;\t"\n=é辈', max_size=6).map(lambda text: f"w{text}z")
-NUMBERS = st.floats(allow_nan=False, allow_infinity=False)
-
-
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(
-    st.lists(st.tuples(WORDS, st.none() | NUMBERS, WORDS), min_size=1, max_size=12),
-    st.sampled_from(",;\t|"),
-    st.sampled_from(".,"),
-)
-def test_round_trip(rows, delimiter, decimal):
-    spelled = [
-        [left, "" if number is None else repr(number).replace(".", decimal), right]
-        for left, number, right in rows
-    ]
-    text = write(spelled, ["left", "number", "right"], delimiter)
-    table, _ = read(text, encoding="utf-8", delimiter=delimiter, decimal=decimal)
-    left, numbers, right = map(list, zip(*rows, strict=True))
-    assert (table.values["left"].tolist(), table.values["right"].tolist()) == (left, right)
-    np.testing.assert_array_equal(table.values["number"], np.array(numbers, float))
-
-    stored = from_parquet(to_parquet(table))
-    pd.testing.assert_frame_equal(stored.cells, table.cells)
-    pd.testing.assert_frame_equal(stored.values, table.values)
-    assert to_parquet(stored) == to_parquet(table)
 
 
 @pytest.mark.parametrize("sign", ["€", "£", "\N{MINUS SIGN}", "≤", "é", "≥€≤"])

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from forsetiml.cli.output import warn
 from forsetiml.errors import InputError
+from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
     from forsetiml.tables.roles import Roles
@@ -71,7 +72,7 @@ class TableFile:
         # Read as text, a column that is not used as numbers cannot get the file refused.
         options = self.read_options([*roles.categorical, *roles.ignore])
         started = datetime.now(UTC)
-        dataset = add_dataset(bench, self.file.name, self.file.read_bytes(), options, roles)
+        dataset = add_dataset(bench, self.file.name, read_within_limit(self.file), options, roles)
         if dataset.created_at >= started:
             bench.on_close.callback(discard_if_unused, bench, dataset.id)
         for note in (*dataset.report.skipped_sentences(), *dataset.report.notes):

@@ -9,6 +9,7 @@ from forsetiml.cli.options import AsJson, RunId, TableFile
 from forsetiml.cli.output import print_json, say, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.errors import InputError
+from forsetiml.tables.limits import read_within_limit
 
 
 def predict(
@@ -25,7 +26,7 @@ def predict(
         raise InputError("--output names the input file, which would be overwritten.")
     with open_workbench() as bench:
         job = predictions.start_prediction(
-            bench, run_id, source.file.name, source.file.read_bytes(), source.read_options()
+            bench, run_id, source.file.name, read_within_limit(source.file), source.read_options()
         )
         try:
             follow(bench, job).raise_on_failure()

@@ -15,6 +15,7 @@ from forsetiml.cli.options import (
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.errors import InputError
+from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
     from forsetiml.workbench.individuals_tasks import FileRecourse
@@ -46,7 +47,7 @@ def recourse(
     columns = _mutable_columns(mutable, only_up or [], only_down or [], bounds, allow or [])
     spec = RecourseSpec(mutable=columns, at_least=at_least, at_most=at_most, seconds=seconds)
     with open_workbench() as bench:
-        data, options = source.file.read_bytes(), source.read_options()
+        data, options = read_within_limit(source.file), source.read_options()
         found = file_recourse(bench, run_id, data, options, spec, partial(follow, bench))
     for note in [*found.notes, *([found.refit.message] if found.refit else [])]:
         warn(note)

@@ -20,6 +20,7 @@ from forsetiml.cli.options import (
 from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.errors import InputError
+from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
     from forsetiml.experiments.study.results import StudyArm
@@ -104,7 +105,9 @@ def rerun_study(
 
     def store(bench: "Workbench") -> str:
         data = found.data
-        dataset = add_dataset(bench, file.name, file.read_bytes(), data.reading, found.study.roles)
+        dataset = add_dataset(
+            bench, file.name, read_within_limit(file), data.reading, found.study.roles
+        )
         if data.hash not in (None, dataset.data_hash):
             warn(f"This is not the table that the study was saved with ({data.name}).")
         return dataset.id

@@ -1,10 +1,14 @@
 """The largest input that is accepted."""
 
+from pathlib import Path
+
 from forsetiml.errors import InputError
 
 MAX_FILE_BYTES = 2 * 1024**3
 MAX_UNPACKED_BYTES = 4 * 1024**3
 MAX_UNPACKED_WORKBOOK_BYTES = 1024**3
+MAX_LINE_BYTES = 8 * 1024**2
+MAX_VALUE_CHARACTERS = 131_072  # as in Python's csv module
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 500_000_000
@@ -14,7 +18,13 @@ MAX_GROUPS = 1_000
 
 def check_bytes(size: int, limit: int, what: str = "The file") -> None:
     if size > limit:
-        raise InputError(f"{what} is larger than the limit of {limit / 1024**3:g} GB.", "file")
+        spelled = f"{limit / 1024**3:g} GB" if limit >= 1024**3 else f"{limit / 1024**2:g} MB"
+        raise InputError(f"{what} is larger than the limit of {spelled}.", "file")
+
+
+def read_within_limit(path: Path) -> bytes:
+    check_bytes(path.stat().st_size, MAX_FILE_BYTES)
+    return path.read_bytes()
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -25,3 +35,11 @@ def check_shape(rows: int, columns: int) -> None:
     ):
         if count > limit:
             raise InputError(f"The table has more than the limit of {limit:,} {unit}.", "file")
+
+
+def check_value(characters: int, where: str) -> None:
+    if characters > MAX_VALUE_CHARACTERS:
+        raise InputError(
+            f"{where} holds a value longer than the limit of {MAX_VALUE_CHARACTERS:,} characters.",
+            "file",
+        )

@@ -6,7 +6,8 @@ import pyarrow.parquet as pq
 
 from forsetiml.errors import InputError
 from forsetiml.tables.cells import categorical, from_dictionary
-from forsetiml.tables.limits import MAX_UNPACKED_BYTES, check_bytes, check_shape
+from forsetiml.tables.limits import check_shape
+from forsetiml.tables.parquet_size import check_unpacked, dictionary_paths
 from forsetiml.tables.table import Table
 
 _CELLS, _NUMBERS = "cells:", "numbers:"
@@ -17,11 +18,9 @@ def open_parquet(data: bytes) -> pd.DataFrame:
     try:
         metadata = pq.read_metadata(pa.BufferReader(data))
         check_shape(metadata.num_rows, metadata.num_columns)
-        groups = map(metadata.row_group, range(metadata.num_row_groups))
-        unpacked = sum(group.total_byte_size for group in groups)
-        check_bytes(unpacked, MAX_UNPACKED_BYTES, "The unpacked Parquet file")
-        # As dictionaries, long texts that repeat take their space once.
-        texts = [column.path for column in metadata.schema if column.max_repetition_level == 0]
+        check_unpacked(data, metadata)
+        flat = {column.path for column in metadata.schema if column.path == column.name}
+        texts = [path for path in dictionary_paths(metadata) if path in flat]
         stored = pq.ParquetFile(pa.BufferReader(data), read_dictionary=texts).read()
         stored.validate(full=True)
         frame: pd.DataFrame = stored.to_pandas(ignore_metadata=True, types_mapper=_exact_integers)
@@ -41,7 +40,7 @@ def to_parquet(table: Table) -> bytes:
     for name in table.cells.columns:
         column = categorical(table.cells[name])
         codes = pa.array(column.codes, pa.int32(), mask=column.codes < 0)
-        texts = pa.array(column.categories.to_numpy(object), pa.large_string())
+        texts = pa.array(column.categories, pa.large_string())
         arrays[_CELLS + name] = pa.DictionaryArray.from_arrays(codes, texts)
         if table.kind(name) == "numeric":
             arrays[_NUMBERS + name] = pa.array(table.values[name].to_numpy(), from_pandas=True)
@@ -54,6 +53,8 @@ def to_parquet(table: Table) -> bytes:
         store_schema=False,
         write_statistics=False,
     )
+    del arrays
+    pa.default_memory_pool().release_unused()
     return bytes(sink.getvalue())
 
 
@@ -62,10 +63,13 @@ def from_parquet(data: bytes) -> Table:
     texts = [name for name in names if name.startswith(_CELLS)]
     file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=texts)
     cells, values = {}, {}
-    for stored, column in zip(names, file.read().columns, strict=True):
+    # A column at a time, so that the table is never held twice.
+    for position, stored in enumerate(names):
+        column = file.reader.read_column(position)
         if stored.startswith(_CELLS):
             name = stored.removeprefix(_CELLS)
             cells[name] = values[name] = from_dictionary(column)
         else:
             values[stored.removeprefix(_NUMBERS)] = column.to_numpy().copy()
+    pa.default_memory_pool().release_unused()
     return Table(pd.DataFrame(cells, copy=False), pd.DataFrame(values, copy=False))

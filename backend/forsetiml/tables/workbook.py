@@ -19,13 +19,12 @@ from python_calamine import (
 
 from forsetiml.errors import InputError
 from forsetiml.tables.header import Row
-from forsetiml.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK_BYTES, check_bytes
+from forsetiml.tables.limits import check_shape, check_value
 from forsetiml.tables.spelling import quote, require
 from forsetiml.tables.table import DecimalMark, ReadOptions
+from forsetiml.tables.workbook_size import check_unpacked, check_unpacked_bytes
 
-_FILLED_CELL = re.compile(rb"""[<:]c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_SCAN_BYTES = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Sheet:
 
 def open_sheet(data: bytes, options: ReadOptions) -> Sheet:
     try:
-        _check_size(data)
+        check_unpacked(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in listed]
@@ -52,6 +51,7 @@ def open_sheet(data: bytes, options: ReadOptions) -> Sheet:
         ) from None
     if sheet.start is None:
         raise InputError(f"The sheet {quote(sheet.name)} is empty.", "sheet")
+    check_shape(*(index + 1 for index in sheet.end or sheet.start))
     return Sheet(_rows(sheet, options.decimal or "."), sheet.name, names)
 
 
@@ -66,43 +66,20 @@ def _largest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     return max((_load(book, name) for name in names), key=lambda sheet: sheet.height * sheet.width)
 
 
-def _check_size(data: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one far-off cell can take all memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise zipfile.BadZipFile
-        unpacked = sum(entry.file_size for entry in archive.infolist())
-        check_bytes(unpacked, MAX_UNPACKED_WORKBOOK_BYTES, "The unpacked workbook")
-        for entry in archive.infolist():
-            height, width, carried = 0, 0, b""
-            with archive.open(entry) as part:
-                while block := part.read(_SCAN_BYTES):
-                    if cells := _FILLED_CELL.findall(carried + block):
-                        letters, rows = zip(*cells, strict=True)
-                        height = max(height, *map(int, set(rows)))
-                        width = max(width, *map(_column_number, set(letters)))
-                    carried = block[-256:]
-            if height * width > MAX_SHEET_CELLS:
-                raise InputError(
-                    f"A sheet spans {height:,} rows and {width:,} columns, more than the limit of "
-                    f"{MAX_SHEET_CELLS:,} cells. Clear any stray cells, or save it as CSV.",
-                    "file",
-                )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
 def _rows(sheet: CalamineSheet, mark: DecimalMark) -> Iterator[Row]:
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     # A cell merged down a column shows its value beside every one of those rows.
+    copied = 0
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
-        if left == right and left < len(rows[0]):
-            for row in rows[top + 1 : bottom + 1]:
+        if left == right and left < len(rows[0]) and (below := rows[top + 1 : bottom + 1]):
+            copied += len(below) * len(str(rows[top][left]))
+            check_unpacked_bytes(copied)
+            for row in below:
                 row[left] = rows[top][left]
     for line, row in enumerate(rows, 1):
-        yield line, [cell if isinstance(cell, str) else _spell(cell, mark) for cell in row]
+        cells = [cell if isinstance(cell, str) else _spell(cell, mark) for cell in row]
+        check_value(max(map(len, cells)), f"Row {line}")
+        yield line, cells
 
 
 def _spell(cell: object, mark: DecimalMark) -> str:
