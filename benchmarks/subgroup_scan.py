@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import publish
-from forsetiml.auditing.halves import split_halves
+from forsetiml.auditing.excerpt import split_halves
 from forsetiml.auditing.scan.subgroups import Scan, Subgroup, scan_subgroups
 from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.observations import Observations

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.subgroup_scan import flips, people, scan
-from forsetiml.auditing.halves import split_halves
+from forsetiml.auditing.excerpt import split_halves
 from forsetiml.metrics.observations import Observations
 
 

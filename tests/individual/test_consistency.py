@@ -5,7 +5,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from forsetiml.errors import InputError
 from forsetiml.individual.consistency import consistency
-from forsetiml.individual.sampling import sample_rows
+from forsetiml.tables.sampling import sample_rows
 
 
 def people(size):

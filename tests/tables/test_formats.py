@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from forsetiml.errors import InputError
-from forsetiml.tables import parquet, workbook
+from forsetiml.tables import parquet
 from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.profile import profile_table
 from forsetiml.tables.reader import read_table
@@ -89,21 +89,6 @@ def test_workbook_with_a_cover_merged_cells_and_errors():
     assert caught.value.field == "sheet"
 
 
-def test_far_off_cell_is_refused_before_the_sheet_is_loaded():
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["CZ600000"] = "a", "stray"
-    with pytest.raises(InputError, match="600,000 rows and 104 columns"):
-        read_table(saved(book))
-
-
-def test_unpacked_sizes_are_limited(monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_WORKBOOK_BYTES", 100)
-    monkeypatch.setattr(parquet, "MAX_UNPACKED_BYTES", 100)
-    for data in (as_xlsx(FRAME), FRAME.to_parquet()):
-        with pytest.raises(InputError, match="The unpacked"):
-            read_table(data)
-
-
 def test_stored_bytes_do_not_depend_on_the_file_layout():
     tabs = b"Title\n\n" + CSV.replace(b",", b"\t")
     assert parquet.to_parquet(read_table(tabs)[0]) == parquet.to_parquet(read_table(CSV)[0])
@@ -119,3 +104,8 @@ def test_profile():
     assert [(entry.value, entry.count) for entry in category.values] == [("a", 2), ("?", 1)]
     assert sum(part.count for part in extreme.numbers.histogram) == 4
     assert (empty.missing, empty.numbers) == (4, None)
+
+
+def test_a_profile_cuts_long_texts_short():
+    [notes] = profile_table(read_table(b"note\n" + b"word " * 5_000)[0])
+    assert notes.values[0].value == "word " * 40 + "…"

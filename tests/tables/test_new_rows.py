@@ -57,7 +57,6 @@ def test_frame_with_other_types_and_order():
     row = {"RATE": 1.234, "income": "950", "job": 7.0, "children": 1, "zip": 1067, "age": 30}
     table = table_from_frame(pd.DataFrame([row], index=[9]))
     assert reader.features(table).iloc[0].tolist() == [30, "01067", "1", "7", 950, 1.234]
-    assert not reader.has_groups(table)
 
 
 def test_unseen_values_keep_their_names():

@@ -212,6 +212,8 @@ def _adverse_impact(audit: Audit) -> Iterator[Finding]:
 
 
 def _caveats(audit: Audit) -> Iterator[Finding]:
+    if sampling := audit.notes.get("consistency"):
+        yield _note("scan", sampling)
     if small := _uncounted(audit):
         text = lacking(small, f"under {SMALL_GROUP} rows")
         yield _note("groups", f"{text} Such groups are in every table, but do not set the gaps.")

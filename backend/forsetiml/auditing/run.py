@@ -12,8 +12,8 @@ from forsetiml.auditing.captions import write_captions
 from forsetiml.auditing.curves import Curves, draw_curves
 from forsetiml.auditing.cutoff import Cutoff, direction, passes, settle_cutoff
 from forsetiml.auditing.dropped_rows import differ, with_scores, without_false_passes
+from forsetiml.auditing.excerpt import Excerpt
 from forsetiml.auditing.findings import write_findings
-from forsetiml.auditing.halves import split_halves
 from forsetiml.auditing.proxies import Proxies, find_proxies
 from forsetiml.auditing.result import PART_TITLES, Audit, Audited
 from forsetiml.auditing.scan.subgroups import Scan, scan_subgroups
@@ -32,7 +32,6 @@ from forsetiml.metrics.problems import observe, observe_scored
 from forsetiml.metrics.utility import utility
 from forsetiml.progress import report_progress
 from forsetiml.provenance import library_versions
-from forsetiml.schema import Ints
 from forsetiml.tables.labels import read_labels
 from forsetiml.tables.preparation import prepare
 from forsetiml.tables.problem import Problem
@@ -95,8 +94,10 @@ class Auditor:
             metrics["consistency"] = alike
         all_decided = self._all_decided(assessment)
         notions = without_false_passes(assessment, all_decided or assessment)
+        notes = assessment.notes | self._sampling_notes()
         audit = Audit(
-            **dict(assessment) | {"metrics": metrics, "notions": notions, "absent": absent},
+            **dict(assessment)
+            | {"metrics": metrics, "notions": notions, "absent": absent, "notes": notes},
             **parts | {"utility": parts["utility"] or {}},
             spec=self.spec,
             audited=_audited(self.problem),
@@ -125,17 +126,25 @@ class Auditor:
         return everyone if differ(used, everyone) else None
 
     @cached_property
-    def _halves(self) -> tuple[Ints, Ints]:
-        return split_halves(self.problem.columns, self.observations, self.spec.seed)
+    def _excerpt(self) -> Excerpt:
+        return Excerpt.of(self.problem, self.evidence, self.spec.seed)
+
+    def _sampling_notes(self) -> dict[str, str]:
+        explored, used = len(self._excerpt.columns), self.problem.account.used
+        note = (
+            f"Consistency, the subgroup scan and the proxies use a random sample of {explored:,} "
+            f"of the {used:,} rows. Every other figure uses them all."
+        )
+        return {"consistency": note} if explored < used else {}
 
     def _features(self) -> pd.DataFrame:
-        features = self.problem.columns.drop(columns=self.spec.roles.sensitive)
+        features = self._excerpt.columns.drop(columns=self.spec.roles.sensitive)
         if features.empty:
             raise UnanswerableError("It needs a column besides the group and what is audited.")
         return features
 
     def _consistency(self) -> Estimate:
-        return consistency(self._features(), self.evidence.decisions, seed=self.spec.seed)
+        return consistency(self._features(), self._excerpt.evidence.decisions, seed=self.spec.seed)
 
     def _utility(self) -> dict[str, Estimate]:
         _ = self.evidence.outcome  # Says why, where there is nothing to check against.
@@ -167,16 +176,19 @@ class Auditor:
     def _scan(self) -> Scan:
         if not self.spec.scan:
             raise UnanswerableError(_TURNED_OFF)
-        roles, columns = self.spec.roles, self.problem.columns.copy(deep=False)
+        roles, excerpt = self.spec.roles, self._excerpt
+        columns = excerpt.columns.copy(deep=False)
         # Numbers that name groups are codes, and a range of codes means nothing.
         for name in set(roles.sensitive) - set(roles.cuts):
-            columns[name] = read_labels(self.table, name).rows[self.problem.positions]
-        return scan_subgroups(columns, roles.sensitive, self.evidence, self._halves)
+            columns[name] = read_labels(self.table, name).rows[excerpt.positions]
+        return scan_subgroups(columns, roles.sensitive, excerpt.evidence, excerpt.halves)
 
     def _proxies(self) -> Proxies:
         if not self.spec.proxies:
             raise UnanswerableError(_TURNED_OFF)
-        return find_proxies(self._features(), self.evidence, self.shown, self._halves)
+        return find_proxies(
+            self._features(), self._excerpt.evidence, self.shown, self._excerpt.halves
+        )
 
     def _adverse_impact(self) -> AdverseImpact:
         if self.impact is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from forsetiml.causal.adjustment import Adjustment, plan_adjustment
 from forsetiml.causal.counterfactual import Decide, counterfactual_change
@@ -11,8 +12,8 @@ from forsetiml.causal.effort import EffortGap, equality_of_effort
 from forsetiml.causal.graph import CausalGraph, draw_graph
 from forsetiml.causal.layout import Layout, lay_out, recorded_outcome
 from forsetiml.causal.overlap import Revealing
-from forsetiml.causal.sample import Sample
 from forsetiml.causal.spec import CausalSpec, ColumnLink
+from forsetiml.causal.thinning import sampling_note, thin
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.estimate import Estimate
@@ -50,6 +51,8 @@ class CausalMeasurement(Result):
     pair: GroupPair
     rows: int
     """How many rows of the two groups were used."""
+    effects_sampling: str | None = None
+    """Says so where those are a sample of a large table."""
     binary: bool
     """Whether effects are differences of a rate; otherwise they are in the target's units."""
     adjustment: Adjustment
@@ -109,10 +112,11 @@ def measure(
 ) -> CausalMeasurement:
     """The effects on the recorded outcome, or on a model's decisions."""
     layout, pair, adjustment = question.layout, question.pair, question.adjustment
-    recorded = Sample.of(problem, layout, pair, recorded_outcome(problem)[1]).compared()
+    compared = partial(thin, problem, layout, pair, seed=question.seed, only_pair=True)
+    recorded, sampled_from = compared(recorded_outcome(problem)[1], None)
     sample = recorded
     if model is not None:
-        sample = Sample.of(problem, layout, pair, model.decisions, model.positions).compared()
+        sample, sampled_from = compared(model.decisions, model.positions)
     found = decompose(sample, adjustment, question.seed)
     if found.effects.total.value is None:
         counterfactual = found.effects.total
@@ -135,6 +139,7 @@ def measure(
     return CausalMeasurement(
         pair=pair,
         rows=len(sample),
+        effects_sampling=sampling_note("The effects are estimated", len(sample), sampled_from),
         binary=sample.binary,
         adjustment=adjustment,
         effects=found.effects,
@@ -149,7 +154,9 @@ def discover_for_model(
     problem: Problem, question: CausalQuestion, nodes: list[str], model: ModelDecisions
 ) -> Discovery:
     """Only the edges into the model's decisions; `with_decisions` joins them to a graph."""
-    sample = Sample.of(problem, question.layout, question.pair, model.decisions, model.positions)
+    sample, _ = thin(
+        problem, question.layout, question.pair, model.decisions, model.positions, question.seed
+    )
     return discover_decisions(
         sample, question.layout, question.pair, nodes, model.inputs, question.seed
     )

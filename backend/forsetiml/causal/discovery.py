@@ -14,6 +14,7 @@ from forsetiml.causal.sample import Sample
 from forsetiml.causal.scoring import correlations, score_columns
 from forsetiml.causal.second_opinion import pc_skeleton
 from forsetiml.causal.spec import CausalSpec
+from forsetiml.causal.thinning import thin
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.pair import choose_pair
@@ -41,6 +42,8 @@ class Discovery(Result):
     layout: Layout
     pair: GroupPair
     rows: int
+    sampled_from: int | None = None
+    """The rows of a large table, of which `rows` are a sample."""
     nodes: list[str]
     """The columns of every matrix; on a wide table, those closest to the group or the target."""
     higher_means: dict[str, str]
@@ -64,12 +67,13 @@ def discover(problem: Problem, spec: CausalSpec, refits: int = REFITS) -> Discov
         raise InputError(f"A graph needs {LEAST_ROWS} rows or more, and there are {len(outcome)}.")
     rules = Rules(layout, CausalSpec(constraints=spec.constraints))
     pair = choose_pair(observe(problem), problem.unprivileged)
-    sample = Sample.of(problem, layout, pair, outcome)
+    sample, sampled_from = thin(problem, layout, pair, outcome, None, spec.seed)
     scores = score_columns(sample, layout)
     nodes = _choose_nodes(scores, rules)
     allowed = np.array([[rules.allows(source, target) for target in nodes] for source in nodes])
     required = np.array([[rules.required.has_edge(s, t) for t in nodes] for s in nodes])
-    return _learn(sample, scores[nodes], layout, pair, allowed, required, refits, spec.seed)
+    learned = _learn(sample, scores[nodes], layout, pair, allowed, required, refits, spec.seed)
+    return learned.model_copy(update={"sampled_from": sampled_from})
 
 
 def discover_decisions(

@@ -11,6 +11,7 @@ from forsetiml.causal.doubts import doubts
 from forsetiml.causal.paths import PathCheck, check_paths, count_failing, on_some_path
 from forsetiml.causal.rules import Arc, Rules
 from forsetiml.causal.spec import CausalSpec, ColumnLink
+from forsetiml.causal.thinning import sampling_note
 from forsetiml.schema import Result
 
 NodeRole = Literal["sensitive", "target", "confounder", "mediator", "static", "other"]
@@ -52,6 +53,8 @@ class CausalGraph(Result):
     left_out: dict[str, str]
     undrawn: list[str]
     """Columns of a wide table that count in the effects and are not in the drawing."""
+    graph_sampling: str | None = None
+    """Says so where the graph was learned from a sample of a large table."""
 
 
 def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
@@ -104,6 +107,9 @@ def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
         no_proxy_discrimination=proxy_check,
         no_unresolved_discrimination=unresolved_check,
         left_out=layout.left_out,
+        graph_sampling=sampling_note(
+            "The graph is learned", discovery.rows, discovery.sampled_from
+        ),
         undrawn=[name for name in layout.names if name not in dag],
     )
 

@@ -1,16 +1,19 @@
 """Which columns take part in a causal analysis, and in which role."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Floats, Result
+from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.problem import Problem
 
 _SAME_CORRELATION = 0.9999
 _LEAST_ROWS_PER_SHARED_VALUE = 5
+# Nearly all columns differ within these, so the rest is rarely looked at.
+_FIRST_ROWS = 10_000
 _NO_FEATURE = {
     "constant": "It has one value only.",
     "identifier": "It looks like an identifier.",
@@ -79,7 +82,7 @@ def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
     outcome_print = _Fingerprint(pd.Series(outcome))
     for name in candidates:
         fingerprint = _Fingerprint(problem.columns[name])
-        if fingerprint.distinct < 2:
+        if not fingerprint.varies:
             left_out[name] = _NO_FEATURE["constant"]
         elif fingerprint.matches(outcome_print):
             left_out[name] = f"It repeats {target}."
@@ -105,19 +108,35 @@ def is_nominal(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype)
 
 
+def _partition(column: pd.Series) -> Ints:
+    """Values numbered in the order in which they first occur."""
+    return np.asarray(pd.factorize(column, use_na_sentinel=False)[0])
+
+
 class _Fingerprint:
     """What a column says about the rows, whatever its units and category names."""
 
     def __init__(self, column: pd.Series) -> None:
-        self.partition, values = pd.factorize(column, use_na_sentinel=False)
-        self.distinct = len(values)
+        self._column = column
+        self._start = _partition(column.head(_FIRST_ROWS))
         self.numbers = None if is_nominal(column) else column.to_numpy()
 
+    @cached_property
+    def partition(self) -> Ints:
+        return _partition(self._column)
+
+    @property
+    def varies(self) -> bool:
+        return bool(self._start.any() or self.partition.any())
+
     def matches(self, other: "_Fingerprint") -> bool:
-        if self.distinct != other.distinct or not np.array_equal(self.partition, other.partition):
+        if not (
+            np.array_equal(self._start, other._start)
+            and np.array_equal(self.partition, other.partition)
+        ):
             return False
         # Any two columns of mostly unique values split the rows alike, by accident.
-        if self.distinct * _LEAST_ROWS_PER_SHARED_VALUE <= len(self.partition):
+        if (int(self.partition.max()) + 1) * _LEAST_ROWS_PER_SHARED_VALUE <= len(self.partition):
             return True
         if self.numbers is None or other.numbers is None:
             return False

@@ -74,10 +74,14 @@ def correlations(scores: Floats, weights: Floats | None = None) -> Floats:
     """Pairwise over the rows where both values are known, since imputing weakens every link."""
     known = ~np.isnan(scores)
     weights = np.ones(len(scores)) if weights is None else weights
-    filled = np.where(known, scores, 0.0)
-    weighted_known = known * weights[:, None]
-    centered = (filled - weights @ filled / np.maximum(weighted_known.sum(axis=0), 1)) * known
-    covariance = (centered.T * weights) @ centered / np.maximum(weighted_known.T @ known, 1)
+    if known.all():
+        pairs = np.maximum(weights.sum(), 1)
+        centered = scores - weights @ scores / pairs
+    else:
+        filled = np.where(known, scores, 0.0)
+        pairs = np.maximum((known * weights[:, None]).T @ known, 1)
+        centered = (filled - weights @ filled / np.diag(pairs)) * known
+    covariance = (centered.T * weights) @ centered / pairs
     # Pairwise estimates need not fit together, and NOTEARS diverges unless they do.
     eigenvalues, vectors = np.linalg.eigh(_unit_diagonal(covariance))
     repaired = (vectors * np.maximum(eigenvalues, _LEAST_EIGENVALUE)) @ vectors.T

@@ -136,4 +136,6 @@ def _print_effects(result: "CausalAnalysis") -> None:
         say(f"To redo the analysis without it, add --omit {result.revealing.column!r}.")
     if not result.adjustment.covariates:
         say("No column is --static, so nothing was adjusted for as a confounder.")
+    for note in filter(None, (result.graph_sampling, result.effects_sampling)):
+        say(note)
     say("These figures assume that the table holds every common cause. Data cannot show that.")

@@ -64,9 +64,8 @@ def build_decider(spec: RunSpec) -> Decider:
 
 def check_against_rows(decider: Decider, train: Part) -> None:
     """Refuse, before any fitting, a chain that cannot work on these rows."""
-    rows = decider.training_rows(train.features, train.outcome, train.groups)
     while isinstance(decider, Method):
-        decider.check_rows(rows)
+        decider.check_rows(train.for_checks)
         decider = decider.inner()
 
 

@@ -42,6 +42,8 @@ def limits_of(method: Method) -> Iterator[str]:
         )
     if widened := method.chosen_.get("gap_widened_to"):
         yield f"{method.title} could not meet its limit, and allowed a gap of {widened:.3f}."
+    if sample := method.chosen_.get("rule_fitted_on"):
+        yield f"{method.title} set its rule on {sample}. The model learned from them all."
     if method.traits.decides_batch:
         yield (
             f"{method.title} decides a whole file at once: a person's decision depends on who "

@@ -9,11 +9,13 @@ from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.split import Part
 from forsetiml.metrics import confusion
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.grouping import headline_groups
 from forsetiml.metrics.intervals import TAIL, critical_z, divide
 from forsetiml.metrics.observations import Observations
 from forsetiml.schema import Floats, Ints, Result
+from forsetiml.tables.sampling import LARGE_TABLE_ROWS
 
 _DRAWS = 300
 _LEAST_DEFINED = 0.9
@@ -56,12 +58,16 @@ def run_difference(
         return [_measures(side.take(rows), qualities, notions) for side in sides]
 
     values = np.array(measured(np.arange(len(codes))))
-    drawn = np.array(
-        [
-            measured(np.concatenate([random.choice(rows, len(rows)) for rows in members]))
-            for _ in range(_DRAWS)
-        ]
-    )
+    counted = sides[0].kind == "classification" and set(notions) <= confusion.NOTION_RATES.keys()
+    if counted and len(test.problem.groups) > LARGE_TABLE_ROWS:
+        drawn = _drawn_from_counts(sides, notions, random)
+    else:
+        drawn = np.array(
+            [
+                measured(np.concatenate([random.choice(rows, len(rows)) for rows in members]))
+                for _ in range(_DRAWS)
+            ]
+        )
     names = [*qualities, *notions]
     z = critical_z(TAIL / len(names))
     return RunDifference(
@@ -72,6 +78,23 @@ def run_difference(
             for at, name in enumerate(names)
         ],
     )
+
+
+def _drawn_from_counts(
+    sides: Sequence[Observations], notions: Sequence[str], random: np.random.Generator
+) -> Floats:
+    """The same resampling without touching the rows, where only counts of decisions matter."""
+    first, second = map(Evidence, sides)
+    cells = first.codes * 8 + (first.outcome * 4 + first.decisions * 2 + second.decisions)
+    counts = np.bincount(cells.astype(np.int64), minlength=8 * len(first.names)).reshape(-1, 8)
+    drawn = random.multinomial(first.sizes, counts / first.sizes[:, None], (_DRAWS, len(counts)))
+    joint = drawn.reshape(_DRAWS, -1, 2, 2, 2).astype(float)
+    measures = [
+        [confusion.rate(side.sum(axis=1), name) for name in _QUALITIES["classification"]]
+        + [confusion.gap(side, notion, first.headline) for notion in notions]
+        for side in (joint.sum(axis=4), joint.sum(axis=3))
+    ]
+    return np.moveaxis(np.array(measures), -1, 0)
 
 
 def _measures(side: Observations, qualities: Sequence[str], notions: Sequence[str]) -> list[float]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,8 +13,11 @@ from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import stratified_split
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.cells import compact
 from forsetiml.tables.preparation import prepare_outcome
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.roles import Roles
@@ -36,7 +40,7 @@ class Part:
 
     @property
     def groups(self) -> pd.Categorical:
-        return self.problem.groups[self.rows].remove_unused_categories()
+        return compact(self.problem.groups[self.rows])
 
     @property
     def outcome(self) -> Floats:
@@ -47,6 +51,12 @@ class Part:
     def positions(self) -> Ints:
         """Where the rows stand in the table."""
         return self.problem.positions[self.rows]
+
+    @cached_property
+    def for_checks(self) -> TrainingRows:
+        """The rows as methods see them, made once however many methods are checked."""
+        decider = Decider(problem=self.problem.roles.problem)
+        return decider.training_rows(self.features, self.outcome, self.groups)
 
     def observe(self, decisions: Floats, scores: Floats) -> Observations:
         classifies = self.problem.roles.problem == "classification"

@@ -6,10 +6,10 @@ from numpy.typing import ArrayLike
 
 from forsetiml.errors import InputError
 from forsetiml.individual.distances import Distance, Space
-from forsetiml.individual.sampling import sample_rows
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.intervals import Band
 from forsetiml.metrics.samples import UNIT, Means
+from forsetiml.tables.sampling import sample_rows
 
 _COMPARED_PAIRS = 100_000_000
 _LEAST_QUERIES = 400

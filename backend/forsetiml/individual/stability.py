@@ -7,13 +7,13 @@ import pandas as pd
 
 from forsetiml.individual.consistency import consistency
 from forsetiml.individual.distances import Distance, Space
-from forsetiml.individual.sampling import sample_rows
 from forsetiml.individual.variants import Variants
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.samples import NON_NEGATIVE, Means
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import Rows
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.sampling import sample_rows
 
 SAME_PLACE = 1e-9
 """A distance that only rounding keeps from being zero."""

@@ -15,7 +15,9 @@ def choose_pair(observations: Observations, unprivileged: str | None = None) -> 
 
     Small groups and the blank group are chosen only where there is no other.
     """
-    evidence = Evidence(observations).in_canonical_order()
+    evidence = Evidence(observations)
+    if evidence.regression or (observations.outcome is None and observations.decisions is None):
+        evidence = evidence.in_canonical_order()  # sums of zeros and ones are exact in any order
     names, given = evidence.names, evidence.given
     present = evidence.sizes > 0
     if present.sum() < 2:

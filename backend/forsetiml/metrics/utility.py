@@ -37,7 +37,7 @@ def confusion(observations: Observations) -> Confusion:
 def utility(observations: Observations, seed: int = 0) -> dict[str, Estimate]:
     """Every utility metric of the problem type. The intervals are analytic, whatever the seed."""
     groups = observations.groups
-    everyone = groups[np.zeros(len(groups), np.int64)].remove_unused_categories()
+    everyone = groups[:1].remove_unused_categories().repeat(len(groups))
     evidence = Evidence(replace(observations, groups=everyone)).in_canonical_order()
     bands, absent = answer(UTILITY[observations.kind], evidence)
     return {

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.schema import Floats, Ints
@@ -14,9 +15,9 @@ FOLDS = 4
 
 def outcome_bins(outcome: Floats) -> Ints:
     """The outcome's values where there are few, and its quantile bands otherwise."""
-    values, codes = np.unique(outcome, return_inverse=True)
+    values = pd.unique(outcome)
     if len(values) <= OUTCOME_BINS:
-        return codes.astype(np.int64)
+        return np.searchsorted(np.sort(values), outcome).astype(np.int64)
     edges = np.quantile(outcome, np.linspace(0, 1, OUTCOME_BINS + 1)[1:-1])
     return np.searchsorted(np.unique(edges), outcome).astype(np.int64)
 
@@ -24,7 +25,9 @@ def outcome_bins(outcome: Floats) -> Ints:
 def _order_by_stratum(outcome: Floats, groups: Ints, seed: int) -> Ints:
     shuffled = np.random.default_rng(seed).permutation(len(outcome))
     # Groups come first, so every group is dealt its share even where its cells are tiny.
-    return shuffled[np.lexsort((outcome_bins(outcome)[shuffled], groups[shuffled]))]
+    strata = groups.astype(np.int64) * OUTCOME_BINS + outcome_bins(outcome)
+    narrow = strata.astype(np.min_scalar_type(strata.max(initial=0)))  # sorts in linear time
+    return shuffled[np.argsort(narrow[shuffled], kind="stable")]
 
 
 def stratified_split(
@@ -35,8 +38,9 @@ def stratified_split(
     dealt = np.floor(np.arange(len(order) + 1) * held_share + 0.5)
     held = np.zeros(len(order), dtype=bool)
     held[order] = np.diff(dealt) > 0
-    _, first_rows = np.unique(groups, return_index=True)
-    held[first_rows[~np.isin(groups[first_rows], groups[~held])]] = False
+    sizes = np.bincount(groups)
+    for group in np.flatnonzero((sizes > 0) & (sizes == np.bincount(groups, held))):
+        held[(groups == group).argmax()] = False
     return np.flatnonzero(~held), np.flatnonzero(held)
 
 

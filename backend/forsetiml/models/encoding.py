@@ -9,8 +9,10 @@ from scipy import sparse
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, ProblemKind
+from forsetiml.tables.cells import categorical, compact
 
 MAX_ONE_HOT_CATEGORIES = 100
+_MANY = 1000
 
 
 def as_frame(features: Any) -> pd.DataFrame:
@@ -27,6 +29,19 @@ def _named_codes(column: pd.Series) -> tuple[list[str], np.ndarray]:
     """A column's categories as text, and each row's place among them or -1."""
     values = column.array if isinstance(column.array, pd.Categorical) else pd.Categorical(column)
     return list(map(str, values.categories.tolist())), values.codes
+
+
+def _has_categories(column: pd.Series, categories: list[str]) -> bool:
+    if column.dtype != "category" or len(column.cat.categories) != len(categories):
+        return False
+    return bool(column.cat.categories.tolist() == categories)
+
+
+def _without_most_unused(column: pd.Series) -> pd.Series:
+    """A few rows of free text still carry every other row's text among their categories."""
+    if column.dtype == "category" and len(column.cat.categories) > max(len(column), _MANY):
+        return pd.Series(compact(categorical(column)))
+    return column
 
 
 def _frequent_categories(column: pd.Series, least_rows: int, most: int | None) -> list[str]:
@@ -63,10 +78,10 @@ class FeatureSchema:
             column = frame[name]
             if categories is None:
                 columns[name] = column.astype("float64")
-            elif column.dtype == "category" and column.cat.categories.tolist() == categories:
+            elif _has_categories(column, categories):
                 columns[name] = column
             else:
-                names, codes = _named_codes(column)
+                names, codes = _named_codes(_without_most_unused(column))
                 known = pd.Index(categories, dtype="str")
                 places = np.append(known.get_indexer(pd.Index(names, dtype="str")), -1)
                 columns[name] = pd.Categorical.from_codes(places[codes], known)

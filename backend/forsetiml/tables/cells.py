@@ -27,7 +27,9 @@ def spread(per_value: NDArray[Any], column: pd.Categorical, blank: Any) -> NDArr
 
 def tally(column: pd.Categorical) -> Ints:
     """How many rows hold each distinct value."""
-    return np.bincount(column.codes[column.codes >= 0], minlength=len(column.categories))
+    counts = np.zeros(len(column.categories) + 1, np.int64)
+    np.add.at(counts, column.codes, 1)  # unlike bincount, without a widened copy of the codes
+    return counts[:-1]
 
 
 def compact(column: pd.Categorical) -> pd.Categorical:
@@ -47,7 +49,8 @@ def categorize(codes: NDArray[Any], texts: pa.Array | Sequence[str | None]) -> p
     rank[order] = np.arange(len(order))
     recoded = np.append(rank[encoded.indices.fill_null(-1).to_numpy()], np.int32(-1))
     categories = pd.Index(pd.array(encoded.dictionary.take(order), dtype="str"))
-    return pd.Categorical.from_codes(recoded[codes], categories)
+    narrow = recoded.astype(np.min_scalar_type(-len(categories) - 2))
+    return pd.Categorical.from_codes(narrow[codes], categories, validate=False)
 
 
 def text_column(codes: NDArray[Any], texts: pa.Array) -> pd.Categorical:

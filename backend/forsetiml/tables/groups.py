@@ -38,14 +38,17 @@ def _check_group_count(count: int, columns: Sequence[str]) -> None:
 
 def cross(parts: dict[str, pd.Categorical]) -> pd.Categorical:
     """Every combination that occurs, in the parts' own order with blanks last."""
-    codes = np.zeros(len(next(iter(parts.values()))), np.int64)
+    codes = np.zeros(len(next(iter(parts.values()))), np.int32)
     names: list[tuple[str, ...]] = [()]
     for part in parts.values():
         labels = [*part.categories, BLANK_GROUP]
-        codes, pairs = pd.factorize(
-            codes * len(labels) + part.codes.astype(np.int64) % len(labels), sort=True
-        )
+        codes *= len(labels)
+        codes += np.arange(len(labels), dtype=np.int32)[part.codes]
+        occurs = np.zeros(len(names) * len(labels), bool)
+        occurs[codes] = True
+        pairs = np.flatnonzero(occurs)
         _check_group_count(len(pairs), list(parts))
+        codes = (np.cumsum(occurs, dtype=np.int32) - 1)[codes]
         names = [(*names[pair // len(labels)], labels[pair % len(labels)]) for pair in pairs]
     return _named(codes, [CROSSING.join(name) for name in names])
 
@@ -53,7 +56,9 @@ def cross(parts: dict[str, pd.Categorical]) -> pd.Categorical:
 def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
     """The names that occur, in the given order; -1 is blank."""
     merged, distinct = pd.factorize(pd.Index(names))
-    return compact(pd.Categorical.from_codes(np.append(merged, -1)[codes], distinct))
+    return compact(
+        pd.Categorical.from_codes(np.append(merged, -1).astype(np.int32)[codes], distinct)
+    )
 
 
 def unknown_rows(parts: dict[str, pd.Categorical]) -> Bools:

@@ -68,6 +68,9 @@ def read_labels(table: Table, name: str, shortest: int = 1) -> Labels:
         else [fold(text) if len(text) >= shortest else (text,) for text in texts]
     )
     spellings: dict[Hashable, list[str]] = defaultdict(list)
+    apart = len(set(keys)) == len(keys) and None not in keys
+    if apart and not numeric:
+        return Labels(name, cells, {}, {})
     for index in np.argsort(-tally(cells), kind="stable").tolist():
         if keys[index] is not None:
             spellings[keys[index]].append(texts[index])

@@ -120,9 +120,6 @@ class RowReader:
                 columns[name] = self._labels(new, name, found)
         return pd.DataFrame(columns, index=new.cells.index, copy=False)
 
-    def has_groups(self, new: Table) -> bool:
-        return all(find(name, list(new.cells.columns)) for name in self.sensitive)
-
     def groups(self, new: Table) -> pd.Categorical:
         """A group that training never saw keeps its own name, for the model to refuse."""
         parts = {

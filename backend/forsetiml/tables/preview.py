@@ -14,9 +14,8 @@ from forsetiml.tables.problem import BLANK_GROUP, Notice, OutcomeLabels, RowAcco
 from forsetiml.tables.profile import ValueCount
 from forsetiml.tables.role_checks import resolve_names
 from forsetiml.tables.roles import Roles
+from forsetiml.tables.spelling import shorten
 from forsetiml.tables.table import Table
-
-_LONGEST_CELL = 200
 
 
 class RowsPage(Result):
@@ -56,7 +55,7 @@ def rows_page(table: Table, offset: int, limit: int) -> RowsPage:
     cells, values = (frame.iloc[start : start + limit] for frame in (table.cells, table.values))
     # Through the codes, since converting a column converts all of its categories.
     columns = [
-        [None if code < 0 else _shorten(column.cat.categories[code]) for code in column.cat.codes]
+        [None if code < 0 else shorten(column.cat.categories[code]) for code in column.cat.codes]
         for _, column in cells.items()
     ]
     return RowsPage(
@@ -65,10 +64,6 @@ def rows_page(table: Table, offset: int, limit: int) -> RowsPage:
         cells=[list(row) for row in zip(*columns, strict=True)],
         unread=(values.isna() & cells.notna()).to_numpy().tolist(),
     )
-
-
-def _shorten(text: str) -> str:
-    return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
 
 
 def check_roles(table: Table, roles: Roles) -> RolesCheck:

@@ -1,12 +1,12 @@
 """What each column holds, small enough to send to a browser."""
 
 import numpy as np
-import pandas as pd
 
-from forsetiml.schema import Floats, Result
+from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.cells import categorical, tally
+from forsetiml.tables.labels import numbers_by_text
 from forsetiml.tables.screening import holds_dates, is_identifier
-from forsetiml.tables.spelling import is_marker
+from forsetiml.tables.spelling import is_marker, shorten
 from forsetiml.tables.table import ColumnKind, Table
 
 _LISTED_VALUES = 50
@@ -54,52 +54,55 @@ def profile_table(table: Table) -> list[ColumnProfile]:
 def _profile(table: Table, name: str) -> ColumnProfile:
     column, cells = table.values[name], categorical(table.cells[name])
     numeric = table.kind(name) == "numeric"
-    present = column.notna().to_numpy()
-    counts = tally(cells[present])
+    counts, distinct, summary = tally(cells), len(cells.categories), None
+    if numeric:
+        numbers = numbers_by_text(table, name)
+        counts[np.isnan(numbers)] = 0
+        distinct = len(np.unique(numbers[counts > 0]))
+        if distinct:
+            summary = _summarize(column.dropna().to_numpy(), numbers, counts)
     frequent = np.argsort(-counts, kind="stable")[:_LISTED_VALUES]
-    distinct = column.nunique()
     return ColumnProfile(
         name=name,
         kind=table.kind(name),
-        missing=int((~present).sum()),
+        missing=len(column) - int(counts.sum()),
         marked_missing=int(counts[is_marker(cells.categories)].sum()),
         distinct=distinct,
         values=[
-            ValueCount(value=cells.categories[index], count=int(counts[index]))
+            ValueCount(value=shorten(cells.categories[index]), count=int(counts[index]))
             for index in frequent
             if counts[index]
         ],
-        numbers=_summarize(column[present]) if numeric and distinct else None,
+        numbers=summary,
         identifier=is_identifier(name, column),
         dates=holds_dates(column),
     )
 
 
-def _summarize(column: pd.Series) -> NumberSummary:
-    numbers = column.to_numpy()
+def _summarize(numbers: Floats, by_text: Floats, counts: Ints) -> NumberSummary:
     # Halving first keeps the largest floats from overflowing.
     return NumberSummary(
         minimum=numbers.min(),
         median=float(np.median(numbers / 2) * 2),
         mean=(numbers / len(numbers)).sum(),
         maximum=numbers.max(),
-        histogram=_histogram(numbers),
+        histogram=_histogram(by_text[counts > 0], counts[counts > 0]),
     )
 
 
-def _histogram(numbers: Floats) -> list[Bin]:
+def _histogram(numbers: Floats, rows: Ints) -> list[Bin]:
     low, high = numbers.min(), numbers.max()
     if low == high:
-        return [Bin(low=low, high=high, count=len(numbers))]
+        return [Bin(low=low, high=high, count=int(rows.sum()))]
     if max(-low, high) < 1e15 and not (numbers % 1).any():
         # Whole numbers get bins of whole width, or some bins would hold one value more.
         step = np.ceil((high - low + 1) / _BINS)
-        counts = np.bincount(((numbers - low) // step).astype(np.int64))
+        counts = np.bincount(((numbers - low) // step).astype(np.int64), rows)
         starts = low + step * np.arange(len(counts))
         ends = np.minimum(starts + step - 1, high)
     else:
         edges = np.unique(np.linspace(low / 2, high / 2, _BINS + 1) * 2)
-        counts, starts, ends = np.histogram(numbers, edges)[0], edges[:-1], edges[1:]
+        counts, starts, ends = np.histogram(numbers, edges, weights=rows)[0], edges[:-1], edges[1:]
     return [
         Bin(low=start, high=end, count=int(count))
         for start, end, count in zip(starts, ends, counts, strict=True)

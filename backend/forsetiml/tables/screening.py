@@ -40,9 +40,12 @@ def holds_dates(column: pd.Series) -> bool:
 
 def is_identifier(name: str, column: pd.Series) -> bool:
     """Whether the column tells rows apart instead of describing them."""
-    present = int(column.count())
     named = bool(_IDENTIFIER_NAME.search(name))
     numeric = column.dtype == "float64"
+    # Unless its name says so, one repeat clears a number, and the first rows mostly hold one.
+    if numeric and not named and not column.head(_SCREENED_ROWS).dropna().is_unique:
+        return False
+    present = int(column.count())
     if numeric and (column.dropna().to_numpy() % 1 != 0).any():
         return False
     distinct = column.nunique() if numeric else len(column.cat.categories)

@@ -15,6 +15,7 @@ MISSING_MARKERS = frozenset(
     {"?", ".", "na", "n/a", "null", "nan", "<na>", "\\n"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
+_LONGEST_CELL = 200
 _LONGEST_QUOTE = 60
 _LONGEST_LIST = 8
 _PLAIN_PUNCTUATION = str.maketrans(
@@ -35,8 +36,12 @@ def is_marker(texts: pd.Index) -> Bools:
     return np.asarray(texts.str.lower().isin(MISSING_MARKERS))
 
 
+def shorten(text: str, longest: int = _LONGEST_CELL) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"
+
+
 def quote(text: str) -> str:
-    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+    return repr(shorten(text, _LONGEST_QUOTE))
 
 
 def listing(texts: Iterable[str]) -> str:

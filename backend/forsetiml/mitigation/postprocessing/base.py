@@ -1,6 +1,7 @@
 """What every post-processor shares: an inner model, and its scores of rows it has not seen."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -11,9 +12,19 @@ from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.groups import adjustable_groups, members, unadjusted_note
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.splitting import out_of_fold
+from forsetiml.mitigation.splitting import (
+    FOLDS,
+    OUTCOME_BINS,
+    cross_fitted,
+    fold_splits,
+    outcome_bins,
+)
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.sampling import LARGE_TABLE_ROWS
+
+# A rate on this many rows has a standard error of at most 0.003.
+_PLENTY_OF_ROWS = 25_000
 
 NEEDED_OUTCOMES: dict[str, tuple[int, ...]] = {
     "equal_opportunity": (1,),
@@ -103,8 +114,21 @@ class PostProcessor(Method):
         report_progress(0.0, f"{self.title}: training")
         self.inner_ = self.inner().fit_rows(train.for_inner())
         report_progress(0.3, f"{self.title}: scoring held-out folds")
-        outputs = out_of_fold(train.for_inner(), self._fold_outputs, self.random_state)
-        self.fit_scores(train, outputs[:, 0], outputs[:, 1])
+        splits = fold_splits(train, self.random_state)[: self._needed_folds(train)]
+        outputs = cross_fitted(splits, train.for_inner(), self._fold_outputs)
+        rows = np.sort(np.concatenate([held for _, held in splits]))
+        sampled = len(rows) < len(train)
+        self.fit_scores(train.take(rows) if sampled else train, outputs[:, 0], outputs[:, 1])
+        if sampled:
+            self.chosen_["rule_fitted_on"] = f"a sample of {len(rows):,} of {len(train):,} rows"
+
+    def _needed_folds(self, train: TrainingRows) -> int:
+        """On a large table, folds are scored only until every group has plenty of each outcome."""
+        if len(train) <= LARGE_TABLE_ROWS:
+            return FOLDS
+        adjusted = adjustable_groups(train, self.needed_outcomes())[train.groups]
+        sizes = np.bincount((train.groups * OUTCOME_BINS + outcome_bins(train.outcome))[adjusted])
+        return ceil(FOLDS * _PLENTY_OF_ROWS / int(sizes[sizes > 0].min()))
 
     def _model_cutoff(self, train: TrainingRows, scores: Floats) -> float:
         cutoff = self.inner_.cutoff_ if hasattr(self, "inner_") else None
