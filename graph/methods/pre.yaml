@@ -1,4 +1,4 @@
-# Methods that change the training data. docs/knowledge-graph.md explains the keys.
+# Methods that change the training data. docs/extending.md explains the keys.
 reweighing:
   title: Reweighing
   description: Weights the training rows so that every group has the same rate of good outcomes.

@@ -1,0 +1,87 @@
+"""Whatever the manual names exists, and whatever the product offers is in the manual."""
+
+import re
+
+import pytest
+import typer.main
+
+import forsetiml
+from forsetiml.cli.main import app
+from forsetiml.mitigation.registry import METHODS
+from tests.docs.pages import PAGES, ROOT, commands
+
+each_page = pytest.mark.parametrize("page", PAGES)
+COMMANDS = typer.main.get_command(app).commands
+BENCHMARKS = ROOT / "benchmarks"
+
+
+def prose(text):
+    return re.sub(r"^```.*?^```", "", text, flags=re.DOTALL | re.MULTILINE)
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", prose(path.read_text(encoding="utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(PAGES[page])):
+        file, _, anchor = link.partition("#")
+        yield ((ROOT / page).parent / file).resolve() if file else ROOT / page, anchor
+
+
+@each_page
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, anchor in links(page):
+        assert path.exists()
+        assert not anchor or anchor in anchors(path)
+
+
+def test_the_readme_lists_every_page_and_every_image_is_shown():
+    assert set((ROOT / "docs").glob("*.md")) <= {path for path, _ in links("README.md")}
+    shown = {path for page in PAGES for path, _ in links(page)}
+    assert set((ROOT / "docs" / "images").iterdir()) <= shown
+
+
+@each_page
+def test_the_targets_modules_and_tests_that_it_names_exist(page):
+    makefile = (ROOT / "Makefile").read_text(encoding="utf-8")
+    code = [*commands(page), *re.findall(r"`([^`]+)`", prose(PAGES[page]))]
+    for target in re.findall(r"\bmake ([a-z][\w-]*)", "\n".join(code)):
+        assert f"\n{target}:" in makefile
+    for module in re.findall(r"python -m ((?:benchmarks|tools)[\w.]+)", PAGES[page]):
+        path = ROOT.joinpath(*module.split("."))
+        assert path.with_suffix(".py").exists() or (path / "__main__.py").exists()
+    for path in re.findall(r"[` ](tests/[\w/]+(?:\.py)?)", PAGES[page]):
+        assert (ROOT / path).exists()
+
+
+def test_the_options_in_its_tables_exist():
+    taken = {
+        name
+        for command in COMMANDS.values()
+        for option in command.params
+        for name in (*option.opts, *option.secondary_opts)
+    }
+    rows = [line for text in PAGES.values() for line in text.splitlines() if line.startswith("|")]
+    assert set(re.findall(r"`(--[a-z-]+)", "\n".join(rows))) <= taken
+
+
+def test_every_command_call_and_method_is_listed():
+    assert [name for name in COMMANDS if f"`{name}" not in PAGES["docs/cli.md"]] == []
+    python = PAGES["docs/python.md"]
+    assert [name for name in forsetiml.__all__ if f"`forsetiml.{name}`" not in python] == []
+    methods = PAGES["docs/mitigation.md"] + PAGES["docs/in-processing.md"]
+    assert [name for name in METHODS if f"| `{name}`" not in methods] == []
+
+
+def test_every_benchmark_is_indexed_and_every_marked_table_has_one():
+    sources = {path: path.read_text(encoding="utf-8") for path in BENCHMARKS.rglob("*.py")}
+    for path in (path for path, text in sources.items() if "  publish(" in text):
+        module = path.relative_to(BENCHMARKS).parts[0].removesuffix(".py")
+        assert f"`python -m benchmarks.{module}`" in PAGES["docs/benchmarks.md"]
+    everything = "".join(sources.values())
+    for page, text in PAGES.items():
+        for table in re.findall(r"<!-- ([\w-]+) -->", text):
+            assert f'{page.removeprefix("docs/")}"' in everything
+            assert f'"{table.removesuffix("-peers")}"' in everything
