@@ -16,12 +16,14 @@ WINDOW = {"width": 1280, "height": 860}
 
 
 def save(name: str, page: Page, part: Locator | None = None) -> None:
-    """The window or a part of the page, in 256 colors, which takes a third of the space."""
+    """The window or a part of the page, in 256 colors to keep the file small."""
     page.mouse.move(0, 0)
     expect(page.locator("[data-loading-state]")).to_have_count(0)
     page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
     page.wait_for_timeout(1000)  # charts give no sign that they are drawn
-    image = Image.open(io.BytesIO((part or page).screenshot())).convert("RGB")
+    # Cut from the whole page, since scrolling to a part would put the header over it.
+    shot = page.screenshot(clip=part.bounding_box(), full_page=True) if part else page.screenshot()
+    image = Image.open(io.BytesIO(shot)).convert("RGB")
     image.quantize(method=Image.Quantize.FASTOCTREE).save(IMAGES / f"{name}.png", optimize=True)
 
 
@@ -37,7 +39,7 @@ def find_the_paths(page: Page) -> None:
     page.get_by_role("tab", name="Causal paths").click()
     press(page, "Learn the graph")
     expect(page.get_by_role("figure", name="What makes up the gap")).to_be_visible()
-    page.set_viewport_size({**WINDOW, "height": 1240})
+    page.set_viewport_size({**WINDOW, "height": 1310})
     save("causal", page)
     page.set_viewport_size(WINDOW)
 

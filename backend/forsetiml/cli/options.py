@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from forsetiml.cli.output import warn
+from forsetiml.cli.session import store_file
 from forsetiml.errors import InputError
-from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
     from forsetiml.tables.roles import Roles
@@ -63,21 +61,10 @@ class TableFile:
         )
 
     def store(self, bench: "Workbench", roles: "Roles") -> str:
-        """Store the file as a data set, if its roles fit it, and return the id.
-
-        A new data set goes again if the command is refused before it starts an analysis.
-        """
-        from forsetiml.workbench.datasets import add_dataset, discard_if_unused
-
+        """The data set's id."""
         # Read as text, a column that is not used as numbers cannot get the file refused.
         options = self.read_options([*roles.categorical, *roles.ignore])
-        started = datetime.now(UTC)
-        dataset = add_dataset(bench, self.file.name, read_within_limit(self.file), options, roles)
-        if dataset.created_at >= started:
-            bench.on_close.callback(discard_if_unused, bench, dataset.id)
-        for note in (*dataset.report.skipped_sentences(), *dataset.report.notes):
-            warn(note)
-        return dataset.id
+        return store_file(bench, self.file, options, roles).id
 
 
 @dataclass(frozen=True)

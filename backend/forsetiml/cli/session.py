@@ -1,14 +1,20 @@
-"""Opening the workbench and waiting for its jobs."""
+"""Opening the workbench, storing a file in it and waiting for its jobs."""
 
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from forsetiml.cli.output import console
+from forsetiml.cli.output import console, warn
+from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
     from forsetiml.jobs.status import Job
+    from forsetiml.tables.roles import Roles
+    from forsetiml.tables.table import ReadOptions
     from forsetiml.workbench.bench import Workbench
+    from forsetiml.workbench.datasets import Dataset
 
 
 def open_workbench(parallel: bool = False) -> "Workbench":
@@ -16,6 +22,19 @@ def open_workbench(parallel: bool = False) -> "Workbench":
     from forsetiml.workbench.bench import Workbench
 
     return Workbench(Settings(), parallel=parallel)
+
+
+def store_file(bench: "Workbench", file: Path, options: "ReadOptions", roles: "Roles") -> "Dataset":
+    """A new data set goes again if the command is refused before it starts an analysis."""
+    from forsetiml.workbench.datasets import add_dataset, discard_if_unused
+
+    started = datetime.now(UTC)
+    dataset = add_dataset(bench, file.name, read_within_limit(file), options, roles)
+    if dataset.created_at >= started:
+        bench.on_close.callback(discard_if_unused, bench, dataset.id)
+    for note in (*dataset.report.skipped_sentences(), *dataset.report.notes):
+        warn(note)
+    return dataset
 
 
 def follow(bench: "Workbench", job: "Job") -> "Job":

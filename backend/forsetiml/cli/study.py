@@ -18,9 +18,8 @@ from forsetiml.cli.options import (
     key_values,
 )
 from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
-from forsetiml.cli.session import follow, open_workbench
+from forsetiml.cli.session import follow, open_workbench, store_file
 from forsetiml.errors import InputError
-from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
     from forsetiml.experiments.study.results import StudyArm
@@ -99,15 +98,12 @@ def rerun_study(
 ) -> None:
     """Run a saved study again. On the same table it gives the same numbers."""
     from forsetiml.experiments.study.file import StudyFile
-    from forsetiml.workbench.datasets import add_dataset
 
     found = StudyFile.from_toml(saved.read_bytes())
 
     def store(bench: "Workbench") -> str:
         data = found.data
-        dataset = add_dataset(
-            bench, file.name, read_within_limit(file), data.reading, found.study.roles
-        )
+        dataset = store_file(bench, file, data.reading, found.study.roles)
         if data.hash not in (None, dataset.data_hash):
             warn(f"This is not the table that the study was saved with ({data.name}).")
         return dataset.id

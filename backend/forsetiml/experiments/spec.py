@@ -1,12 +1,15 @@
 """What a user asks to have trained."""
 
+from typing import Annotated
+
 from pydantic import Field, JsonValue
 
 from forsetiml.metrics.assessment import Tolerances
 from forsetiml.schema import Spec
 from forsetiml.tables.roles import Roles
 
-MAX_SEED = 2**31 - 1
+HeldOutShare = Annotated[float, Field(ge=0.05, le=0.5)]
+Seed = Annotated[int, Field(ge=0, le=2**31 - 1)]
 
 
 class ExperimentSpec(Spec):
@@ -15,8 +18,8 @@ class ExperimentSpec(Spec):
     roles: Roles
     model: str = "xgboost"
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
-    test_share: float = Field(default=0.2, ge=0.05, le=0.5)
-    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    test_share: HeldOutShare = 0.2
+    seed: Seed = 0
     cutoff: float | None = Field(default=None, gt=0, lt=1)
     """The lowest favorable score. None is 0.5, unless that starves the rarer outcome."""
     tolerances: Tolerances = Field(default_factory=Tolerances)

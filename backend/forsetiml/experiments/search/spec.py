@@ -2,7 +2,7 @@
 
 from pydantic import Field, JsonValue
 
-from forsetiml.experiments.spec import MAX_SEED, ExperimentSpec, MitigationStep, RunSpec
+from forsetiml.experiments.spec import ExperimentSpec, HeldOutShare, MitigationStep, RunSpec, Seed
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.schema import Spec
 from forsetiml.tables.roles import Roles
@@ -36,8 +36,8 @@ class SearchSpec(Spec):
     """The learners to try; empty is all. The first, with its defaults, is the baseline."""
     budget: int = Field(default=DEFAULT_BUDGET, ge=4, le=200)
     """The most candidates to try, the baseline among them."""
-    test_share: float = Field(default=0.2, ge=0.05, le=0.5)
-    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    test_share: HeldOutShare = 0.2
+    seed: Seed = 0
 
     @property
     def quality(self) -> str:

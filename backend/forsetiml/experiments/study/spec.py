@@ -4,7 +4,13 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from forsetiml.experiments.spec import MAX_SEED, ExperimentSpec, Mitigation, MitigationStep
+from forsetiml.experiments.spec import (
+    ExperimentSpec,
+    HeldOutShare,
+    Mitigation,
+    MitigationStep,
+    Seed,
+)
 from forsetiml.models.registry import LEARNERS
 from forsetiml.schema import Spec
 from forsetiml.tables.roles import Roles
@@ -41,7 +47,7 @@ class StudySpec(Spec):
     roles: Roles
     drop_duplicates: bool = False
     """Keep only the first of rows that are equal in every column of the file."""
-    test_share: float = Field(default=0.2, ge=0.05, le=0.5)
+    test_share: HeldOutShare = 0.2
     folds: int = Field(default=10, ge=2, le=20)
     models: list[str] = Field(default=CLASSIFIERS, min_length=1)
     """The candidate learners."""
@@ -53,7 +59,7 @@ class StudySpec(Spec):
     """Beside the four standard interventions."""
     cutoff: float | None = Field(default=None, gt=0, lt=1)
     """The lowest favorable score. None is 0.5, unless that starves the rarer outcome."""
-    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    seed: Seed = 0
 
     def experiment(self, model: str, cutoff: float | None) -> ExperimentSpec:
         return ExperimentSpec(
