@@ -47,6 +47,7 @@ class Visit:
         for title, step in steps.items():
             with self.server.metered() as self.steps[title]:
                 step()
+            print(f"{self.count:,} rows: {title}: {self.steps[title]}", file=sys.stderr)
 
     def _upload(self) -> None:
         self.dataset = self.server.upload(self.file)

@@ -16,8 +16,8 @@ import httpx
 import psutil
 
 _POLL_SECONDS = 0.25
-_MEMORY_POLL_SECONDS = 0.02
-_MEMORY_POLLS_PER_LISTING = 25
+_MEMORY_POLL_SECONDS = 0.05
+_MEMORY_POLLS_PER_LISTING = 40
 
 Request = tuple[str, str, Any]
 """A method, a path and a body."""
