@@ -55,3 +55,11 @@ def test_every_failure_has_one_shape(client, method, path, body, status, field):
     assert answer.status_code == status
     assert answer.json["error"]["message"]
     assert answer.json["error"]["field"] == field
+
+
+@pytest.mark.parametrize(
+    "body", ['{"toml": "\\ud800"}', "[" * 100_000, '{"toml": NaN}', b"\xff"], ids=range(4)
+)
+def test_what_is_not_json_is_bad_input(client, body):
+    answer = client.post("/api/studies/read", data=body, content_type="application/json")
+    assert answer.status_code == 400

@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import select
 
-from forsetiml.errors import UnavailableError
+from forsetiml.errors import InputError, UnavailableError
 from forsetiml.settings import Settings
 from forsetiml.storage.files import DamagedFileError
 from forsetiml.storage.records import DatasetRecord, Record
@@ -69,6 +69,12 @@ def test_a_failed_transaction_leaves_nothing(store, home):
     with store.reading() as session:
         assert session.scalars(select(DatasetRecord)).all() == []
     assert stored_files(home) == []
+
+
+def test_text_that_no_answer_could_hold_is_not_stored(store):
+    """A command's argument in another encoding arrives as half characters."""
+    with pytest.raises(InputError, match="cannot be stored"), store.writing() as session:
+        session.add(DatasetRecord(name="a", description={"scenario": "caf\udce9"}))
 
 
 def test_a_changed_file_is_never_read(store, home):

@@ -1,8 +1,11 @@
 """The Flask application."""
 
 from importlib.metadata import version
+from typing import Any
 
+from flask.json.provider import DefaultJSONProvider
 from flask_openapi import Info, OpenAPI
+from pydantic_core import from_json
 
 from forsetiml.api import (
     access,
@@ -47,6 +50,13 @@ BLUEPRINTS = (
 MAX_REQUEST_BYTES = 2 * 1024**3 + 1024**2
 
 
+class _StrictJson(DefaultJSONProvider):
+    """Python's own parser takes NaN, endless nesting, and half characters that cannot be stored."""
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        return from_json(s, allow_inf_nan=False)
+
+
 def create_app(bench: Workbench | None) -> OpenAPI:
     """Without a workbench the application can only describe itself."""
     app = OpenAPI(
@@ -61,6 +71,7 @@ def create_app(bench: Workbench | None) -> OpenAPI:
         static_folder=None,
     )
     app.openapi_version = "3.1.0"  # the newest that the TypeScript generator reads
+    app.json = _StrictJson(app)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.extensions["forsetiml"] = bench
     for blueprint in BLUEPRINTS:

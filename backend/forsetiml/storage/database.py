@@ -1,7 +1,9 @@
 """Opening the database and bringing it to this version's format."""
 
+import json
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from alembic import command
@@ -34,8 +36,14 @@ def postgres_url(setting: str) -> URL:
 
 def open_engine(url: URL) -> Engine:
     """An engine on which the execution option `writes=True` takes the one write lock."""
-    # Parameters hold cell values, which must stay out of errors and logs.
-    engine = create_engine(url, hide_parameters=True, pool_pre_ping=True, max_overflow=32)
+    engine = create_engine(
+        url,
+        hide_parameters=True,  # they hold cell values, which must stay out of errors and logs
+        pool_pre_ping=True,
+        max_overflow=32,
+        # Escaped, text that is not valid Unicode would be stored, and break every later answer.
+        json_serializer=partial(json.dumps, ensure_ascii=False),
+    )
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin)
