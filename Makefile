@@ -11,7 +11,7 @@ BENCH_ENV := .cache/bench
 AIRFLOW_ENV := .cache/airflow
 BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py))) mitigation
 
-.PHONY: run install dashboard test lint wheel check-install check-airflow bench neo4j
+.PHONY: run install dashboard test lint wheel check-install check-airflow bench screenshots neo4j
 .DELETE_ON_ERROR:
 
 run: install
@@ -45,6 +45,9 @@ check-airflow: $(PACKAGES) $(AIRFLOW_ENV)/installed
 
 bench: $(BENCH_ENV)/installed
 	for name in $(BENCHMARKS); do $(BENCH_ENV)/bin/python -m benchmarks.$$name || exit; done
+
+screenshots: install
+	$(BIN)/python -m tools.screenshots
 
 neo4j:
 	tools/neo4j/serve .neo4j $(NEO4J_PORT)

@@ -1,5 +1,6 @@
 """The one object that every use case works on."""
 
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property, lru_cache, wraps
@@ -25,11 +26,13 @@ def kept_in_memory(
     load: Callable[Concatenate["Workbench", P], T],
 ) -> Callable[Concatenate["Workbench", P], T]:
     """Keep a function's latest results on the workbench, until anything is deleted."""
+    loading = threading.RLock()  # a page asks several things at once, and one load serves them all
 
     @wraps(load)
     def kept(bench: "Workbench", /, *args: P.args, **kwargs: P.kwargs) -> T:
         cached: Callable[..., T] = bench.memory.setdefault(load, lru_cache(_KEPT_RESULTS)(load))
-        return cached(bench, *args, **kwargs)
+        with loading:
+            return cached(bench, *args, **kwargs)
 
     return kept
 
