@@ -66,7 +66,12 @@ class DaskExecutor:
         if worker in client.nthreads() and run(has_table, table_hash) == {worker: False}:
             run(receive_table, table_hash, parquet)
 
-    def _deliver(self, task_id: str, future: Future[Outcome], remote: distributed.Future) -> None:
+    def _deliver(
+        self,
+        task_id: str,
+        future: Future[Outcome],
+        remote: "distributed.Future[tuple[str, Outcome]]",
+    ) -> None:
         with suppress(InvalidStateError):  # cancelled meanwhile
             try:
                 worker, outcome = remote.result()

@@ -1,7 +1,7 @@
 """Feature frames as the training rows defined them, and as dense matrices."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,8 @@ _MANY = 1000
 
 def as_frame(features: Any) -> pd.DataFrame:
     """Any table as a frame with text column names, aligned by position."""
-    if isinstance(features, sparse.sparray | sparse.spmatrix):
-        features = sparse.csr_array(features).toarray()
+    if sparse.issparse(features):
+        features = cast(Any, features).toarray()
     if isinstance(features, np.ndarray) and features.dtype == object:
         # Numbers beside text, as a ColumnTransformer passes them on, are still numbers.
         features = pd.DataFrame(features).infer_objects()

@@ -1,0 +1,12 @@
+from .errors import InputError as InputError
+from .errors import UnavailableError as UnavailableError
+from .knowledge.library import recommend as recommend
+from .mitigation.scoring import scorer as scorer
+from .workbench.frame_audit import audit as audit
+from .workbench.frame_causal import causal_analysis as causal_analysis
+from .workbench.frame_experiment import experiment as experiment
+from .workbench.frame_search import search as search
+from .workbench.frame_study import rerun_study as rerun_study
+from .workbench.frame_study import study as study
+from .workbench.public_data import fetch as fetch
+from .workbench.study_steps import study_steps as study_steps
