@@ -6,13 +6,13 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Locator, Page, expect, sync_playwright
+from playwright.sync_api import Locator, Page, ViewportSize, expect, sync_playwright
 
 from tests.browser.steps import choose, follow, press, switch_to
 from tests.servers import PATIENCE_SECONDS, serving
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-WINDOW = {"width": 1280, "height": 860}
+WINDOW: ViewportSize = {"width": 1280, "height": 860}
 
 
 def save(name: str, page: Page, part: Locator | None = None) -> None:
