@@ -100,6 +100,19 @@ def test_the_downloaded_pipeline_decides_as_the_server_does(bench, client, exper
     assert list(served.score) == pytest.approx(list(local.score))
 
 
+def test_a_run_lists_its_own_uploads_until_they_are_deleted(bench, client, experiment):
+    path = f"/api/experiments/{experiment['id']}/mitigations"
+    runs = finish(bench, client, client.post(path, json=methods("reweighing")))["runs"]
+    own, other = (f"/api/runs/{run['id']}/predictions" for run in runs)
+    for name, rows in [("good.csv", lending_sample()), ("bad.csv", b"a,b\n1,2\n")]:
+        wait_for(bench, client.post(own, data={"file": (io.BytesIO(rows), name)}).json["id"])
+    bad, good = client.get(own).json["uploads"]
+    assert (bad["job"]["state"], good["name"]) == ("failed", "Decisions for good.csv")
+    assert client.get(other).json["uploads"] == []
+    client.delete(f"/api/analyses/{bad['id']}")
+    assert client.get(own).json["uploads"] == [good]
+
+
 def test_deleting_a_data_set_removes_all_that_was_made_from_it(client, experiment, home):
     assert client.delete(f"/api/datasets/{experiment['dataset_id']}").status_code == 204
     assert client.get(f"/api/runs/{experiment['runs'][0]['id']}").status_code == 404

@@ -1,11 +1,13 @@
 """Stored runs, and deciding new rows with them."""
 
+import codecs
+
 from flask import Response
 
 from forsetiml.api.common import ById, Upload, answer, bench, blueprint, download, file_response
 from forsetiml.jobs.status import Job
 from forsetiml.workbench import predictions, runs
-from forsetiml.workbench.predictions import DecidedRows
+from forsetiml.workbench.predictions import DecidedRows, PredictionUploads
 from forsetiml.workbench.runs import StoredRun
 
 api = blueprint("runs", "experiments")
@@ -32,6 +34,12 @@ def start_prediction(path: ById, form: Upload) -> Response:
     return answer(job, 202)
 
 
+@api.get("/runs/<id>/predictions", responses={200: PredictionUploads})
+def list_predictions(path: ById) -> Response:
+    """The files that are stored with a run. `DELETE /analyses/{id}` removes one."""
+    return answer(predictions.list_predictions(bench(), path.id))
+
+
 @api.get("/predictions/<id>", responses={200: DecidedRows})
 def get_prediction(path: ById) -> Response:
     """Counts and the first rows of a finished prediction."""
@@ -41,4 +49,6 @@ def get_prediction(path: ById) -> Response:
 @api.get("/predictions/<id>/csv", responses={200: file_response("text/csv")})
 def download_prediction(path: ById) -> Response:
     """The uploaded rows with `decision` and `score`."""
-    return download(predictions.prediction_csv(bench(), path.id), "decisions.csv", "text/csv")
+    # Without the byte-order mark Excel reads the file in the system's code page.
+    content = codecs.BOM_UTF8 + predictions.prediction_csv(bench(), path.id)
+    return download(content, "decisions.csv", "text/csv")

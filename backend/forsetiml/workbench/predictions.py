@@ -1,6 +1,7 @@
 """Deciding new rows with a stored run."""
 
 import pandas as pd
+from sqlalchemy import select
 
 from forsetiml.errors import InputError
 from forsetiml.experiments.restoring import Refit
@@ -11,8 +12,14 @@ from forsetiml.progress import report_progress
 from forsetiml.reports.spreadsheet import to_csv
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.files import content_hash
+from forsetiml.storage.records import AnalysisRecord
 from forsetiml.tables.table import ReadOptions
-from forsetiml.workbench.analyses import find_analysis, start_analysis
+from forsetiml.workbench.analyses import (
+    AnalysisHeader,
+    find_analysis,
+    header_fields,
+    start_analysis,
+)
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.runs import get_run, restore_from, run_files
 
@@ -37,6 +44,15 @@ class DecidedRows(Result):
     refit: Refit | None
     columns: list[str]
     preview: list[list[str]]
+
+
+class PredictionUpload(AnalysisHeader):
+    job: Job
+
+
+class PredictionUploads(Result):
+    uploads: list[PredictionUpload]
+    """Newest first. Those that failed are listed too, since their rows are stored as well."""
 
 
 def _predict(task: PredictionTask, inputs: Inputs) -> Output[DecidedRows]:
@@ -81,6 +97,21 @@ def start_prediction(
         uploads={"rows": data},
         tasks=[PREDICT.task("Decide the rows", task, files)],
     )
+
+
+def list_predictions(bench: Workbench, run_id: str) -> PredictionUploads:
+    siblings = (
+        select(AnalysisRecord)
+        .filter_by(kind=KIND, parent_id=get_run(bench, run_id).experiment.id)
+        .order_by(AnalysisRecord.created_at.desc())
+    )
+    with bench.store.reading() as session:
+        uploads = [
+            PredictionUpload(**header_fields(record), job=Job.of(record.jobs[-1]))
+            for record in session.scalars(siblings)
+            if record.spec["run_id"] == run_id
+        ]
+    return PredictionUploads(uploads=uploads)
 
 
 def get_prediction(bench: Workbench, prediction_id: str) -> DecidedRows:
