@@ -21,7 +21,7 @@ from forsetiml.errors import InputError
 if TYPE_CHECKING:
     from forsetiml.auditing.result import Audit
 
-_LEFT_TO_THE_REPORT = ("cutoffs", "predictive_values", "confusion")
+_LEFT_TO_THE_REPORT = ("cutoffs", "predictive_values", "confusion", "adverse_impact")
 """Tables that would crowd the terminal."""
 
 _audited = panel("Existing decisions")

@@ -21,7 +21,10 @@ def audit_tables(audit: Audit) -> dict[str, ResultTable]:
         tables["subgroups"] = _subgroups(audit.scan)
     if audit.proxies:
         tables["proxies"] = _proxies(audit.proxies)
-    return tables | impact_tables(audit)
+    impact = impact_tables(audit)
+    if audit.adverse_impact and impact:
+        tables["adverse_impact"] = _all_impacts(impact, audit.adverse_impact.choices)
+    return tables | impact
 
 
 def impact_tables(audit: Audit) -> dict[str, ResultTable]:
@@ -46,6 +49,23 @@ def _impact(table: ImpactTable) -> ResultTable:
         ],
         [*known, ["(unknown)", table.unknown, None, None, None]],
         [f"{reference}People of unknown category are left out of the ratios."],
+    )
+
+
+def _all_impacts(tables: dict[str, ResultTable], choices: list[str]) -> ResultTable:
+    """One file to hand over; the page prints the tables one by one."""
+    return ResultTable(
+        "All adverse-impact tables",
+        [
+            Column("Table"),
+            Column("Category"),
+            Column("People", count),
+            Column("Selected", count),
+            Column("Rate", percent),
+            Column("Impact ratio", number),
+        ],
+        [[table.title, *row] for table in tables.values() for row in table.rows],
+        choices,
     )
 
 

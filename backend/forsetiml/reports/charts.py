@@ -1,6 +1,7 @@
 """The geometry of the report's charts; templates/parts.html draws them."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
@@ -33,6 +34,9 @@ class Axis:
 
     def label(self, tick: float) -> str:
         return f"{tick * 100:z.6g}%" if self.as_percent else f"{tick:z,.10g}"
+
+    def spell(self, value: float) -> str:
+        return wording.percent(value) if self.as_percent else wording.number(value)
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,12 @@ class LineChart:
             ys.append(0)
         across, up = Axis.around(x[0], xs, x[1]), Axis.around(y[0], ys, y[1])
         return cls(title, across, up, lines, diagonal, marks or {})
+
+
+def label_lines(label: str, letters: int) -> list[str]:
+    """SVG text does not wrap. A line ends after a space or an underscore where it can."""
+    line = rf".{{1,{letters}}}$|.{{1,{letters}}}(?<=[\s_])|.{{{letters}}}"
+    return [each.strip() for each in re.findall(line, label, re.DOTALL)]
 
 
 def known_points(xs: Iterable[float], ys: Iterable[float | None]) -> list[tuple[float, float]]:

@@ -9,6 +9,7 @@ from forsetiml.experiments.results import Run
 from forsetiml.experiments.spec import ExperimentSpec
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import Style, number, percent, with_interval
+from forsetiml.models.registry import LEARNERS
 from forsetiml.reports.assessment_tables import (
     absences,
     assessment_tables,
@@ -20,6 +21,7 @@ from forsetiml.reports.assessment_tables import (
 )
 from forsetiml.reports.charts import IntervalChart
 from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.parameters import spell_chosen, spell_parameters, spell_step
 from forsetiml.reports.settings import list_settings, spell
 from forsetiml.reports.table import Column, ResultTable, stacked
 
@@ -50,8 +52,8 @@ def experiment_report(
     more = {
         "Models read the sensitive columns": spec.roles.use_sensitive,
         "Features": plan.features,
-        "Model": spec.model,
-        "Model parameters": spec.parameters,
+        "Model": LEARNERS[spec.model].title,
+        "Model parameters": spell_parameters(LEARNERS[spec.model], spec.parameters) or None,
         "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
         "Baseline cutoff": runs[0].cutoff,
     }
@@ -72,7 +74,7 @@ def experiment_report(
             "runs": by_title,
             "own_tables": own_tables,
             "test_rows": plan.test_rows,
-            "spell": spell,
+            "steps": {title: list(_step_settings(run)) for title, run in by_title.items()},
             "absences": absences(runs[0]),
             "meanings": meanings(runs[0]),
         },
@@ -91,6 +93,13 @@ def _by_title(runs: Sequence[Run]) -> dict[str, Run]:
         seen[run.title] += 1
         titled[run.title + (f" ({seen[run.title]})" if seen[run.title] > 1 else "")] = run
     return titled
+
+
+def _step_settings(run: Run) -> Iterator[tuple[str, str]]:
+    for step in run.steps:
+        yield step.title, spell_step(step)
+        if step.chosen:
+            yield "Chosen on validation rows", spell_chosen(step.chosen)
 
 
 def _aims(run: Run) -> list[str]:

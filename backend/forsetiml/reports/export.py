@@ -18,11 +18,18 @@ _ESTIMATE_PARTS = {"value": "", "low": " (low)", "high": " (high)", "reason": " 
 def export_table(table: ResultTable, kind: ExportFormat) -> bytes:
     columns = plain_columns(table)
     if kind == "csv":
+        typed = {title: _whole_if_counts(cells) for title, cells in columns.items()}
         # Without the byte-order mark Excel reads the file in the system's code page.
-        return codecs.BOM_UTF8 + to_csv(pd.DataFrame(columns))
+        return codecs.BOM_UTF8 + to_csv(pd.DataFrame(typed))
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     content = {"title": table.title, "notes": table.notes, "rows": rows}
     return json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False).encode()
+
+
+def _whole_if_counts(cells: list[Cell]) -> pd.Series:
+    """Beside a blank, pandas would write a count as 1522.0."""
+    counts = all(cell is None or type(cell) is int for cell in cells)
+    return pd.Series(cells, dtype="Int64" if counts else None)
 
 
 def plain_columns(table: ResultTable) -> dict[str, list[Cell]]:

@@ -9,6 +9,7 @@ import jinja2
 
 from forsetiml.auditing.result import Finding
 from forsetiml.metrics import wording
+from forsetiml.reports.charts import label_lines
 from forsetiml.reports.table import ResultTable
 from forsetiml.tables.problem import Notice, RowAccount
 from forsetiml.tables.spelling import require
@@ -57,4 +58,5 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters["count"] = wording.count
+    environment.filters["lines"] = label_lines
     return environment

@@ -8,6 +8,7 @@ from forsetiml.experiments.search.outcome import SearchOutcome
 from forsetiml.experiments.search.running import numbered_title
 from forsetiml.metrics.assessment import Tolerances
 from forsetiml.metrics.wording import number, percent
+from forsetiml.models.registry import LEARNERS
 from forsetiml.reports.assessment_tables import (
     assessment_tables,
     meaning_of,
@@ -17,6 +18,7 @@ from forsetiml.reports.assessment_tables import (
 )
 from forsetiml.reports.charts import Axis, IntervalChart
 from forsetiml.reports.page import Origin, Report
+from forsetiml.reports.parameters import in_words
 from forsetiml.reports.search_findings import approval_rate, gap_of, search_findings
 from forsetiml.reports.settings import list_settings
 from forsetiml.reports.table import Cell, Column, ResultTable
@@ -52,8 +54,8 @@ def search_report(outcome: SearchOutcome, origin: Origin) -> Report:
         "Limit": f"{gap_title} of at most {spec.max_gap:g}",
         "Confidence": spec.confidence,
         "Holds the approval rate": spec.hold_approval_rate,
-        "Ruled out": spec.avoid,
-        "Learners": spec.models,
+        "Ruled out": [in_words(concern) for concern in spec.avoid],
+        "Learners": [LEARNERS[model].title for model in spec.models],
         "Budget": f"{spec.budget} candidates",
         "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
     }
@@ -141,7 +143,7 @@ def _runs_table(outcome: SearchOutcome) -> ResultTable:
             Column(title_of(spec.quality), style_of(spec.quality)),
             Column("Gap", number),
             *[Column("Approved", percent)] * (spec.quality == "accuracy"),
-            Column("Id"),
+            Column("Id", is_code=True),
         ],
         [
             [

@@ -9,10 +9,12 @@ from forsetiml.experiments.study.spec import CRITERIA, StudySpec
 from forsetiml.metrics.assessment import Tolerances
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import interval, number, percent
+from forsetiml.models.registry import LEARNERS
 from forsetiml.reports.assessment_tables import style_of, title_of
 from forsetiml.reports.charts import Axis, IntervalChart
 from forsetiml.reports.page import Origin, Report
-from forsetiml.reports.settings import list_settings, spell
+from forsetiml.reports.parameters import spell_parameters, spell_step
+from forsetiml.reports.settings import list_settings
 from forsetiml.reports.study_findings import study_findings
 from forsetiml.reports.study_tables import HEADLINES, MARKS, measure, study_tables
 
@@ -46,14 +48,12 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
         "Features": plan.features,
         "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
         "Folds": spec.folds,
-        "Baseline": f"{baseline.title}; {spell(spec.parameters[baseline.model])}",
+        "Baseline": baseline.title,
+        "Its parameters": spell_parameters(
+            LEARNERS[baseline.model], spec.parameters[baseline.model]
+        ),
         "Baseline cutoff": baseline.cutoff,
-        **{
-            arm.title: [
-                {"aims at": step.notion or "its default", **step.parameters} for step in arm.steps
-            ]
-            for arm in arms[1:]
-        },
+        **{arm.title: [spell_step(step) for step in arm.steps] for arm in arms[1:]},
     }
     settings = list_settings(spec.roles, more, Tolerances(), spec.seed)
     del settings["Tolerances"]  # a study gives no verdicts

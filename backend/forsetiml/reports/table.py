@@ -14,6 +14,8 @@ class Column:
     title: str
     style: wording.Style | None = None
     """How its numbers are written for people; None for a column of text."""
+    is_code: bool = False
+    """Whether it holds ids, which are there to be copied into a command."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,49 @@
+"""The parameters of learners and methods, in words."""
+
+from collections.abc import Mapping
+
+from forsetiml.experiments.results import AppliedStep
+from forsetiml.experiments.spec import MitigationStep
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.wording import number
+from forsetiml.mitigation.registry import METHODS
+from forsetiml.models.configurable import Configurable
+from forsetiml.reports.settings import spell
+
+
+def spell_parameters(owner: type[Configurable], values: Mapping[str, object]) -> str:
+    """Under the titles that the forms give them, and with the digits needed to repeat the work."""
+    fields = owner.parameter_model().model_fields
+    return spell(
+        {
+            fields[name].title if name in fields else in_words(name): _setting(value)
+            for name, value in values.items()
+        }
+    )
+
+
+def spell_step(step: MitigationStep | AppliedStep) -> str:
+    aim = f"aims at {GLOSSARY[step.notion].title.lower() if step.notion else 'its default'}"
+    asked = spell_parameters(METHODS[step.method], step.parameters)
+    return f"{aim}; {asked}" if asked else aim
+
+
+def spell_chosen(values: Mapping[str, object]) -> str:
+    """What a method worked out for itself, rounded like any other result."""
+    return spell(
+        {
+            in_words(name): number(value) if isinstance(value, float) else _setting(value)
+            for name, value in values.items()
+        }
+    )
+
+
+def in_words(name: str) -> str:
+    """A name with spaces is in words already, and may hold a group's name, which must stay."""
+    return name if " " in name else name.replace("_", " ")
+
+
+def _setting(value: object) -> object:
+    if value is None:
+        return "automatic"
+    return in_words(value) if isinstance(value, str) else value
