@@ -7,6 +7,9 @@ export type Schemas = components["schemas"];
 
 export const api = createClient<paths>();
 
+/** The options of a call whose path holds an id. */
+export const byId = (id: string) => ({ params: { path: { id } } });
+
 /** Fired on the window when the server asks for its token. */
 export const SIGN_IN_NEEDED = "forsetiml:sign-in-needed";
 

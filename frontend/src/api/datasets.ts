@@ -1,8 +1,12 @@
-import { useQuery } from "@tanstack/react-query";
+import { hashKey, useQuery } from "@tanstack/react-query";
 
-import { api, type Schemas, unwrap } from "./client";
+import { api, byId, type Schemas, unwrap } from "./client";
 
 export type Dataset = Schemas["Dataset"];
+
+export const sameRoles = (one: unknown, other: unknown) => hashKey([one]) === hashKey([other]);
+
+export const rolesPath = (datasetId: string) => `/data/${datasetId}/roles`;
 
 /** The stored data sets, newest first. */
 export function useDatasets() {
@@ -15,6 +19,6 @@ export function useDatasets() {
 export function useDataset(id: string) {
   return useQuery({
     queryKey: ["datasets", id],
-    queryFn: () => unwrap(api.GET("/api/datasets/{id}", { params: { path: { id } } })),
+    queryFn: () => unwrap(api.GET("/api/datasets/{id}", byId(id))),
   });
 }

@@ -1,7 +1,6 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 
 import { type Format, formatCount, formatNumber, formatPercent, humanize } from "@/lib/format";
-
 import { api, type Schemas, unwrap } from "./client";
 
 export type Term = Schemas["Term"];
@@ -16,10 +15,11 @@ export function metricFormat(id: string): Format {
 }
 
 async function fetchGlossary() {
-  const { terms } = await unwrap(api.GET("/api/glossary"));
+  const { terms, notation } = await unwrap(api.GET("/api/glossary"));
   const byId = new Map(terms.map((term) => [term.id, term]));
   return {
     terms,
+    notation,
     term: (id: string) => byId.get(id),
     title: (id: string) => byId.get(id)?.title ?? humanize(id),
   };

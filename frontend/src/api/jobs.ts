@@ -1,7 +1,7 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 
-import { api, type Schemas, unwrap } from "./client";
+import { api, byId, type Schemas, unwrap } from "./client";
 import { ApiError } from "./errors";
 
 export type Job = Schemas["Job"];
@@ -54,7 +54,7 @@ function useJobChange(change: (id: string) => Promise<Job>) {
 }
 
 export const useCancelJob = () =>
-  useJobChange((id) => unwrap(api.POST("/api/jobs/{id}/cancel", { params: { path: { id } } })));
+  useJobChange((id) => unwrap(api.POST("/api/jobs/{id}/cancel", byId(id))));
 
 export const useRetryTask = () =>
-  useJobChange((id) => unwrap(api.POST("/api/tasks/{id}/retry", { params: { path: { id } } })));
+  useJobChange((id) => unwrap(api.POST("/api/tasks/{id}/retry", byId(id))));

@@ -28,11 +28,7 @@ export function JobsIndicator() {
             <Box key={job.id}>
               <Anchor
                 component={Link}
-                to={analysisPath({
-                  kind: job.analysis_kind,
-                  id: job.analysis_id,
-                  dataset_id: job.dataset_id,
-                })}
+                to={analysisPath({ ...job, kind: job.analysis_kind, id: job.analysis_id })}
                 size="sm"
                 fw={600}
               >

@@ -28,6 +28,8 @@ export const theme = createTheme({
   components: {
     Alert: { defaultProps: { variant: "light" } },
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 600 } },
+    // Otherwise every picker of a wide table holds all its columns in the page.
+    Combobox: { defaultProps: { keepMounted: false } },
     InputWrapper: {
       defaultProps: { inputWrapperOrder: ["label", "input", "error", "description"] },
     },
@@ -53,6 +55,16 @@ const readableOnLight = {
   teal: "#05634a",
 };
 
+/** Behind badges and alerts. Mantine's own either glare or vanish on our dark cards. */
+const tintsOnDark = {
+  brand: "#26386b",
+  gray: "#2b3449",
+  orange: "#47301f",
+  yellow: "#3f381f",
+  red: "#4a2429",
+  teal: "#173f3a",
+};
+
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
@@ -74,6 +86,9 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--selected-background": "#1d2a4a",
     "--mantine-color-placeholder": colors.dark[2],
     "--mantine-color-error": "#ff9c94",
+    ...Object.fromEntries(
+      Object.entries(tintsOnDark).map(([name, tint]) => [`--mantine-color-${name}-light`, tint]),
+    ),
     "--mantine-color-red-filled": readableOnLight.red,
   },
 });

@@ -1,6 +1,8 @@
 import { Box, SimpleGrid, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
+import { Breakable } from "./Breakable";
+
 export type Fact = [label: string, value: ReactNode];
 
 /** Labeled settings or properties, in as many columns as fit. */
@@ -13,7 +15,7 @@ export function Facts({ facts }: { facts: Fact[] }) {
             {label}
           </Text>
           <Text component="dd" size="sm" fw={500}>
-            {value}
+            {typeof value === "string" ? <Breakable text={value} /> : value}
           </Text>
         </Box>
       ))}

@@ -1,8 +1,7 @@
 import { Alert, Box, Button, Group, Progress, Stack, Text } from "@mantine/core";
-import { CircleAlert, CircleSlash } from "lucide-react";
+import { CircleAlert, CircleSlash, Hourglass } from "lucide-react";
 
 import { isUnfinished, type Job, useCancelJob, useRetryTask } from "@/api/jobs";
-
 import { FormError } from "./forms/FormError";
 
 /** A job's progress with a cancel button, and each task that did not finish. Nothing once done. */
@@ -11,6 +10,11 @@ export function JobProgress({ job }: { job: Job | undefined }) {
   return (
     <Stack gap="xs">
       {isUnfinished(job) && <JobBar job={job} />}
+      {job.held_up && (
+        <Alert color="yellow" icon={<Hourglass size={18} />} py="xs">
+          {job.held_up}
+        </Alert>
+      )}
       {job.tasks
         .filter(({ state }) => state === "failed" || state === "cancelled")
         .map((task) => (

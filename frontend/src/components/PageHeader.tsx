@@ -3,6 +3,8 @@ import { useDocumentTitle } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 
+import { Breakable } from "./Breakable";
+
 interface Props {
   title: string;
   description?: ReactNode;
@@ -16,17 +18,28 @@ export function PageHeader({ title, description, trail, actions }: Props) {
   return (
     <Box mb="lg">
       {trail && (
-        <Breadcrumbs mb={8} separatorMargin={6}>
+        <Breadcrumbs mb={8} separatorMargin={6} style={{ flexWrap: "wrap" }}>
           {trail.map(({ label, to }) => (
-            <Anchor key={to} component={Link} to={to} size="sm" lh={1.4} maw={360} truncate>
+            <Anchor
+              key={to}
+              component={Link}
+              to={to}
+              size="sm"
+              lh={1.4}
+              miw={0}
+              style={{ whiteSpace: "normal" }}
+            >
               {label}
             </Anchor>
           ))}
         </Breadcrumbs>
       )}
       <Group justify="space-between" align="flex-start">
-        <Box flex="1 1 24rem" miw={0}>
-          <Title order={1}>{title}</Title>
+        {/* The actions move below a long title rather than squeeze it. */}
+        <Box flex={`1 1 ${Math.max(24, 0.9 * title.length)}rem`} miw={0}>
+          <Title order={1}>
+            <Breakable text={title} />
+          </Title>
           {description && (
             <Text component="div" c="dimmed" size="sm" mt={6} maw={820}>
               {description}

@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { useState } from "react";
 
-import { api, unwrap } from "@/api/client";
+import { api, byId, unwrap } from "@/api/client";
 import { errorMessage } from "@/api/errors";
 
 const FORMATS = ["csv", "json"];
@@ -14,7 +14,7 @@ export function TableExportMenu({ analysisId: id }: { analysisId: string }) {
   const [format, setFormat] = useState("csv");
   const { data, error, isPending } = useQuery({
     queryKey: ["exportable-tables", id],
-    queryFn: () => unwrap(api.GET("/api/analyses/{id}/tables", { params: { path: { id } } })),
+    queryFn: () => unwrap(api.GET("/api/analyses/{id}/tables", byId(id))),
     enabled: opened,
   });
   return (

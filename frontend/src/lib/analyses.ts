@@ -2,7 +2,15 @@ interface Analysis {
   kind: string;
   id: string;
   dataset_id: string;
+  /** The run that it is about, if any. */
+  run_id?: string | null;
 }
+
+const ofRun =
+  (page: string) =>
+  ({ run_id }: Analysis) =>
+    `/runs/${run_id}/${page}`;
+const causalPage = ({ dataset_id }: Analysis) => `/data/${dataset_id}/causal`;
 
 /** The page of each kind of stored analysis, one line each. */
 const PAGES: Record<string, (analysis: Analysis) => string> = {
@@ -10,6 +18,14 @@ const PAGES: Record<string, (analysis: Analysis) => string> = {
   search: ({ id }) => `/searches/${id}`,
   audit: ({ id }) => `/audits/${id}`,
   study: ({ id }) => `/studies/${id}`,
+  prediction: (analysis) => ofRun(`use?file=${analysis.id}`)(analysis),
+  "causal graph": causalPage,
+  "causal effects": causalPage,
+  "map of people": ofRun("individuals"),
+  "individual metrics": ofRun("individuals?view=groups"),
+  "counterfactuals by group": ofRun("individuals?view=groups"),
+  "recourse by group": ofRun("individuals?view=groups"),
+  "recourse for a file": ofRun("individuals"),
 };
 
 export function analysisPath(analysis: Analysis): string {

@@ -45,13 +45,18 @@ export const formatSeconds: Format = (seconds) =>
     : `${write(seconds / 60, decimals(1))} min`;
 
 export function formatDate(iso: string): string {
-  return new Date(iso).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  return new Date(iso)
+    .toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })
+    .replaceAll(" ", "\u00a0");
 }
 
 /** "1 row", "2,000 rows". */
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
+
+/** A group's or a value's name in a sentence, where it could pass for the sentence's own words. */
+export const quoted = (name: string) => `“${name}”`;
 
 /** "a, b and c". */
 export function formatList(items: readonly string[]): string {

@@ -2,7 +2,6 @@ import { Table, Text } from "@mantine/core";
 
 import { metricFormat } from "@/api/glossary";
 import { formatPercent, plural } from "@/lib/format";
-
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
 import { TermLabel } from "../TermLabel";
@@ -17,7 +16,7 @@ export function GroupRatesTable({ assessment }: { assessment: Assessment }) {
     <ScrollTable label="Rates by group" highlightOnHover>
       <Table.Thead>
         <Table.Tr>
-          <Table.Th miw={170}>Group</Table.Th>
+          <Table.Th miw={210}>Group</Table.Th>
           {["share", ...ids].map((id) => (
             <Table.Th key={id} ta="right" miw={110}>
               {id === "share" ? "Share of rows" : <TermLabel id={id} />}

@@ -1,8 +1,7 @@
 import { Table } from "@mantine/core";
 
 import { useGlossary } from "@/api/glossary";
-import { formatList } from "@/lib/format";
-
+import { formatList, quoted } from "@/lib/format";
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
 import { TermLabel } from "../TermLabel";
@@ -13,6 +12,9 @@ interface Props {
   notions: Assessment["notions"];
   before?: Assessment["notions"];
 }
+
+/** The last sentence of an explanation, which the caption says once for all rows. */
+const NOT_COUNTED = / Not counted, with under .*$/;
 
 /** Each notion's gap, score and verdict, under its goal. */
 export function NotionsTable({ notions, before }: Props) {
@@ -38,7 +40,8 @@ export function NotionsTable({ notions, before }: Props) {
     <ScrollTable label="Fairness notions" horizontalSpacing={6}>
       {leftOut.length > 0 && (
         <Table.Caption ta="left">
-          Some of these gaps do not count {formatList(leftOut)}: too few rows, or no defined value.
+          Some of these gaps do not count {formatList(leftOut.map(quoted))}: too few rows, or no
+          defined value.
         </Table.Caption>
       )}
       <Table.Thead>
@@ -73,7 +76,7 @@ export function NotionsTable({ notions, before }: Props) {
                 ))}
                 {!before && (
                   <Table.Td c="dimmed" fz="xs" w="36%">
-                    {notions[id]?.explanation}
+                    {notions[id]?.explanation.replace(NOT_COUNTED, "")}
                   </Table.Td>
                 )}
               </Table.Tr>

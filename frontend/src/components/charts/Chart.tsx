@@ -1,22 +1,25 @@
-import { ActionIcon, Box, Group, Table, Text, Title, Tooltip } from "@mantine/core";
 import type { ECElementEvent } from "echarts/core";
-import { ChartColumn, ImageDown, Table2 } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import {
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 
-import { download } from "@/lib/download";
-import { formatShort } from "@/lib/format";
-
-import { ScrollTable } from "../ScrollTable";
-import { chartImage, createChart, type Instance } from "./engine";
-import { type ChartOption, completeOption } from "./options";
+import { toggled } from "@/lib/toggled";
+import { createChart, type Instance } from "./engine";
+import { Figure } from "./Figure";
+import { fitChart, type Size } from "./fit";
+import { Legend } from "./Legend";
+import { legendOf } from "./marks";
+import type { ChartOption } from "./options";
 import { usePalette } from "./palette";
+import { IMAGE_SCALE, type Picture, saveImage } from "./saveImage";
+import { type ChartTable, ValuesTable } from "./ValuesTable";
 
-export interface ChartTable {
-  columns: string[];
-  rows: (string | number)[][];
-}
-
-interface Props {
+interface Props extends Size {
   /** Also the accessible name, and the heading of the saved image. */
   title: string;
   description?: ReactNode;
@@ -24,124 +27,76 @@ interface Props {
   option: ChartOption;
   /** The same values, for the table view. */
   table: ChartTable;
-  height?: number;
+  /** Whether to list the series by name. */
+  legend?: boolean;
   controls?: ReactNode;
   onClick?: (event: ECElementEvent) => void;
 }
 
-export function Chart({
-  title,
-  description,
-  option,
-  table,
-  height = 300,
-  controls,
-  onClick,
-}: Props) {
+export function Chart({ title, description, option, table, controls, onClick, ...rest }: Props) {
   const palette = usePalette();
   const element = useRef<HTMLDivElement>(null);
   const chart = useRef<Instance>(null);
-  const [asTable, setAsTable] = useState(false);
+  const [width, setWidth] = useState(0);
+  const [hidden, setHidden] = useState<string[]>([]);
   const clicked = useEffectEvent((event: ECElementEvent) => onClick?.(event));
+  const entries = rest.legend ? legendOf(option) : [];
+  const { height, option: fitted } = fitChart(option, width, rest);
+
+  useLayoutEffect(() => {
+    const box = element.current as HTMLDivElement;
+    // Behind the table view it has no width, but must keep its size for saving.
+    const measure = () => box.clientWidth && setWidth(box.clientWidth);
+    const observer = new ResizeObserver(measure);
+    observer.observe(box);
+    measure();
+    return () => observer.disconnect();
+  }, []);
 
   useEffect(() => {
-    const box = element.current as HTMLDivElement;
-    const instance = createChart(box, palette);
+    if (!width) return;
+    const instance = createChart(element.current as HTMLDivElement, palette, { width, height });
     chart.current = instance;
     instance.on("click", (event) => clicked(event));
-    const observer = new ResizeObserver(() => box.clientWidth && instance.resize());
-    observer.observe(box);
     return () => {
-      observer.disconnect();
+      chart.current = null;
       instance.dispose();
     };
-  }, [palette]);
+  }, [palette, width, height]);
 
   useEffect(() => {
-    chart.current?.setOption(completeOption(option), { notMerge: true });
-  }, [option, palette]);
+    const selected = Object.fromEntries(hidden.map((name) => [name, false]));
+    chart.current?.setOption({ ...fitted, legend: { show: false, selected } }, { notMerge: true });
+  }, [fitted, hidden]);
 
-  const save = () =>
-    chart.current && download(chartImage(chart.current, title, palette), `${title}.png`);
+  const save = () => {
+    const plot = chart.current?.renderToCanvas({ pixelRatio: IMAGE_SCALE });
+    const picture: Picture = {
+      title,
+      legend: entries.filter(({ name }) => !hidden.includes(name)),
+      width,
+      height,
+      paint: (pen) => plot && pen.drawImage(plot, 0, 0, width, height),
+    };
+    saveImage(picture, palette);
+  };
 
   return (
-    <Box component="figure" m={0} miw={0} aria-label={title}>
-      <Group justify="space-between" align="flex-start" gap="xs" mb={6}>
-        <Box flex="1 1 12rem" miw={0}>
-          <Title order={3}>{title}</Title>
-          {description && (
-            <Text component="div" size="sm" c="dimmed">
-              {description}
-            </Text>
-          )}
-        </Box>
-        <Group gap={4} wrap="nowrap">
-          {controls}
-          <ChartAction
-            label={asTable ? "Show as chart" : "Show as table"}
-            onClick={() => setAsTable(!asTable)}
-          >
-            {asTable ? <ChartColumn size={16} /> : <Table2 size={16} />}
-          </ChartAction>
-          <ChartAction label="Save as image" onClick={save}>
-            <ImageDown size={16} />
-          </ChartAction>
-        </Group>
-      </Group>
-      <div
-        ref={element}
-        role="img"
-        aria-label={title}
-        hidden={asTable}
-        style={{ height, overflow: "hidden" }}
-      />
-      {asTable && <ValuesTable title={title} table={table} height={Math.max(height, 360)} />}
-    </Box>
-  );
-}
-
-function ChartAction({
-  label,
-  ...button
-}: {
-  label: string;
-  onClick: () => void;
-  children: ReactNode;
-}) {
-  return (
-    <Tooltip label={label}>
-      <ActionIcon variant="subtle" color="gray" c="dimmed" aria-label={label} {...button} />
-    </Tooltip>
-  );
-}
-
-function ValuesTable({
-  title,
-  table,
-  height,
-}: {
-  title: string;
-  table: ChartTable;
-  height: number;
-}) {
-  return (
-    <ScrollTable label={title} maxHeight={height}>
-      <Table.Thead>
-        <Table.Tr>
-          {table.columns.map((column, index) => (
-            <Table.Th key={index}>{column}</Table.Th>
-          ))}
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {table.rows.map((row, position) => (
-          <Table.Tr key={position}>
-            {row.map((cell, index) => (
-              <Table.Td key={index}>{typeof cell === "number" ? formatShort(cell) : cell}</Table.Td>
-            ))}
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </ScrollTable>
+    <Figure
+      title={title}
+      description={description}
+      controls={controls}
+      table={<ValuesTable title={title} table={table} />}
+      onSave={save}
+    >
+      {rest.legend && (
+        <Legend
+          entries={entries}
+          hidden={hidden}
+          onToggle={(name) => setHidden(toggled(hidden, name))}
+        />
+      )}
+      <div ref={element} role="img" aria-label={title} style={{ height, overflow: "hidden" }} />
+    </Figure>
   );
 }

@@ -3,9 +3,8 @@ import type { ReactNode } from "react";
 
 import { type Estimate, estimateText, valueText } from "@/lib/estimate";
 import { type Format, formatNumber } from "@/lib/format";
-
 import { Chart } from "./Chart";
-import { type ChartOption, namesAxis, referenceLine, rowsHeight, valueAxis } from "./options";
+import { type ChartOption, namesAxis, referenceLine, valueAxis } from "./options";
 import { type Palette, seriesColor, usePalette } from "./palette";
 
 export interface IntervalSeries {
@@ -28,6 +27,8 @@ interface Props {
   reference?: { value: number; label: string };
   controls?: ReactNode;
 }
+
+const isUnbounded = (estimate?: Estimate) => estimate?.low != null && estimate.high == null;
 
 /** A dot for each value and a whisker for its 95% interval, one row a name. */
 export function IntervalChart(props: Props) {
@@ -59,9 +60,9 @@ export function IntervalChart(props: Props) {
         }),
     };
   });
+  const unbounded = series.some(({ estimates }) => estimates.some(isUnbounded));
   const option: ChartOption = {
-    ...(series.length > 1 && { legend: { icon: "circle" } }),
-    grid: { right: 64, top: (series.length > 1 ? 30 : 6) + (reference ? 18 : 0) },
+    grid: { right: unbounded ? 150 : 76, top: reference ? 24 : 6 },
     xAxis: valueAxis(`${props.axisLabel}, with 95% interval`, format),
     yAxis: namesAxis(names),
     tooltip: {
@@ -81,7 +82,8 @@ export function IntervalChart(props: Props) {
       description={props.description}
       controls={props.controls}
       option={option}
-      height={rowsHeight(names, series.length) + (reference ? 18 : 0)}
+      legend={series.length > 1}
+      rowHeight={14 * series.length + 16}
       table={{
         columns: [namesLabel, ...series.map(({ name }) => `${name} (95% interval)`)],
         rows: names.map((name, row) => [name, ...texts(row)]),
@@ -103,13 +105,13 @@ function whisker(
     const y = center + offset;
     const estimate = series.estimates[row];
     const value = estimate?.value;
-    const unbounded = estimate?.low != null && estimate.high == null;
+
     const label = {
       type: "text",
       x: Math.max(high, x) + 9,
       y,
       style: {
-        text: valueText(value, format) + (unbounded ? ", no upper limit" : ""),
+        text: valueText(value, format) + (isUnbounded(estimate) ? ", no upper limit" : ""),
         fill: value == null || series.muted ? palette.muted : palette.text,
         font: api.font({ fontSize: 11 }),
         verticalAlign: "middle",

@@ -2,7 +2,6 @@
 
 import {
   BarChart,
-  BoxplotChart,
   CustomChart,
   HeatmapChart,
   LineChart,
@@ -22,11 +21,11 @@ import { init, use as register } from "echarts/core";
 import { LabelLayout } from "echarts/features";
 import { CanvasRenderer } from "echarts/renderers";
 
+import { LINE_HEIGHT } from "./options";
 import type { Palette } from "./palette";
 
 register([
   BarChart,
-  BoxplotChart,
   CustomChart,
   HeatmapChart,
   LineChart,
@@ -45,16 +44,20 @@ register([
 
 export type Instance = ReturnType<typeof init>;
 
-export function createChart(element: HTMLElement, palette: Palette): Instance {
+export function createChart(
+  element: HTMLElement,
+  palette: Palette,
+  size: { width: number; height: number },
+): Instance {
   const { text, muted, grid, axis, surface } = palette;
   const axes = {
     axisLine: { lineStyle: { color: axis } },
     axisTick: { show: false },
     axisLabel: { color: muted },
     splitLine: { lineStyle: { color: grid } },
-    nameTextStyle: { color: muted, fontWeight: 500 },
+    nameTextStyle: { color: muted, fontWeight: 500, lineHeight: LINE_HEIGHT },
   };
-  return init(element, {
+  const theme = {
     color: [...palette.series],
     animation: false,
     textStyle: { fontFamily: getComputedStyle(element).fontFamily },
@@ -62,7 +65,7 @@ export function createChart(element: HTMLElement, palette: Palette): Instance {
     valueAxis: axes,
     logAxis: axes,
     categoryAxis: { ...axes, axisLabel: { color: text } },
-    legend: { textStyle: { color: text }, pageTextStyle: { color: muted }, inactiveColor: axis },
+
     visualMap: { textStyle: { color: muted } },
     tooltip: {
       confine: true,
@@ -71,24 +74,6 @@ export function createChart(element: HTMLElement, palette: Palette): Instance {
       textStyle: { color: text, fontSize: 12 },
       extraCssText: "max-width: 340px; white-space: normal; overflow-wrap: anywhere;",
     },
-  });
-}
-
-/** The chart as a PNG data URL, under its title. */
-export function chartImage(chart: Instance, title: string, palette: Palette): string {
-  const [scale, margin, heading] = [2, 32, 64];
-  const plot = chart.renderToCanvas({ pixelRatio: scale, backgroundColor: palette.surface });
-  const canvas = Object.assign(document.createElement("canvas"), {
-    width: plot.width + 2 * margin,
-    height: plot.height + 2 * margin + heading,
-  });
-  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
-  context.fillStyle = palette.surface;
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  context.fillStyle = palette.text;
-  context.font = `600 ${15 * scale}px ${getComputedStyle(chart.getDom()).fontFamily}`;
-  context.textBaseline = "top";
-  context.fillText(title, margin, margin, plot.width);
-  context.drawImage(plot, margin, margin + heading);
-  return canvas.toDataURL("image/png");
+  };
+  return init(element, theme, size);
 }

@@ -2,13 +2,12 @@ import { Button } from "@mantine/core";
 import { ArrowRight, FlaskConical } from "lucide-react";
 import { Link, useMatch } from "react-router";
 
-import { useDataset } from "@/api/datasets";
+import { rolesPath, useDataset } from "@/api/datasets";
 import { PageHeader } from "@/components/PageHeader";
 import { RouteTabs } from "@/components/RouteTabs";
 import { Loaded } from "@/components/states";
 import { plural } from "@/lib/format";
 import { usePathParam } from "@/lib/routing";
-
 import { describeRoles } from "./describeRoles";
 
 export default function DatasetPage() {
@@ -40,7 +39,7 @@ export default function DatasetPage() {
                 !choosingRoles && (
                   <Button
                     component={Link}
-                    to={`/data/${id}/roles`}
+                    to={rolesPath(id)}
                     rightSection={<ArrowRight size={16} />}
                   >
                     Choose roles

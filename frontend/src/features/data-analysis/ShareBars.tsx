@@ -3,7 +3,6 @@ import { Text } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { seriesColor, usePalette } from "@/components/charts/palette";
 import { formatCount, formatPercent } from "@/lib/format";
-
 import classes from "./ShareBars.module.css";
 
 interface Props {
@@ -21,9 +20,7 @@ export function ShareBars({ label, values, total, withCounts }: Props) {
     <ul className={classes.bars} aria-label={label}>
       {values.map(({ value, count }) => (
         <li key={value} className={classes.bar}>
-          <Text size={size} truncate={!withCounts} title={value}>
-            {value}
-          </Text>
+          <Text size={size}>{value}</Text>
           <div className={classes.track}>
             <div
               className={classes.fill}

@@ -1,14 +1,12 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
-import { api, type Schemas, unwrap } from "@/api/client";
+import { api, byId, type Schemas, unwrap } from "@/api/client";
 import type { Dataset } from "@/api/datasets";
 import { upload } from "@/api/upload";
 
 export type ReadOptions = Schemas["ReadOptions"];
 export type Roles = Schemas["Roles"];
 export type Column = Schemas["ColumnProfile"];
-
-const byId = (id: string) => ({ path: { id } });
 
 /** A call that answers with a new or changed data set, which every screen then shows. */
 function useDatasetChange<Input = void>(mutationFn: (input: Input) => Promise<Dataset>) {
@@ -36,22 +34,36 @@ export function useAddSample() {
   return useDatasetChange(() => unwrap(api.POST("/api/datasets/sample")));
 }
 
+export function usePublicSources() {
+  return useQuery({
+    queryKey: ["public-data"],
+    queryFn: () => unwrap(api.GET("/api/public-data")),
+    staleTime: Infinity,
+  });
+}
+
+export function useAddPublic() {
+  return useDatasetChange((name: string) =>
+    unwrap(api.POST("/api/datasets/public", { body: { name } })),
+  );
+}
+
 export function useCorrectReading(id: string) {
   return useDatasetChange((body: ReadOptions) =>
-    unwrap(api.PUT("/api/datasets/{id}/reading", { params: byId(id), body })),
+    unwrap(api.PUT("/api/datasets/{id}/reading", { ...byId(id), body })),
   );
 }
 
 export function useSaveRoles(id: string) {
   return useDatasetChange((body: Roles) =>
-    unwrap(api.PUT("/api/datasets/{id}/roles", { params: byId(id), body })),
+    unwrap(api.PUT("/api/datasets/{id}/roles", { ...byId(id), body })),
   );
 }
 
 export function useDeleteDataset(id: string) {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: () => unwrap(api.DELETE("/api/datasets/{id}", { params: byId(id) })),
+    mutationFn: () => unwrap(api.DELETE("/api/datasets/{id}", byId(id))),
     onSuccess: () => {
       // Whatever was made from it is gone too, so no other screen's copy can be trusted.
       client.removeQueries({ type: "inactive" });
@@ -63,7 +75,7 @@ export function useDeleteDataset(id: string) {
 export function useDependents(id: string) {
   return useQuery({
     queryKey: ["dataset-dependents", id],
-    queryFn: () => unwrap(api.GET("/api/datasets/{id}/dependents", { params: byId(id) })),
+    queryFn: () => unwrap(api.GET("/api/datasets/{id}/dependents", byId(id))),
     gcTime: 0,
   });
 }
@@ -73,7 +85,7 @@ export function useRows({ id, data_hash }: Dataset, offset: number, limit: numbe
     queryKey: ["dataset-rows", id, data_hash, offset, limit],
     queryFn: () =>
       unwrap(
-        api.GET("/api/datasets/{id}/rows", { params: { ...byId(id), query: { offset, limit } } }),
+        api.GET("/api/datasets/{id}/rows", { params: { path: { id }, query: { offset, limit } } }),
       ),
     placeholderData: keepPreviousData,
     staleTime: Infinity,
@@ -83,8 +95,7 @@ export function useRows({ id, data_hash }: Dataset, offset: number, limit: numbe
 export function useRolesCheck({ id, data_hash }: Dataset, roles: Roles) {
   return useQuery({
     queryKey: ["roles-check", id, data_hash, roles],
-    queryFn: () =>
-      unwrap(api.POST("/api/datasets/{id}/roles/check", { params: byId(id), body: roles })),
+    queryFn: () => unwrap(api.POST("/api/datasets/{id}/roles/check", { ...byId(id), body: roles })),
     enabled: roles.sensitive.length > 0,
     placeholderData: roles.sensitive.length > 0 ? keepPreviousData : undefined,
     staleTime: Infinity,

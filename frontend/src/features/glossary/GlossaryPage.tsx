@@ -1,45 +1,31 @@
 import { Button, Chip, Group, Stack, Text, TextInput } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { Search, SearchX } from "lucide-react";
-import { useState } from "react";
-import { useSearchParams } from "react-router";
 
-import { api, type Schemas, unwrap } from "@/api/client";
+import { useGlossary } from "@/api/glossary";
+import { NextStep } from "@/components/NextStep";
 import { PageHeader } from "@/components/PageHeader";
 import { Section } from "@/components/Section";
-import { EmptyState, Loaded } from "@/components/states";
-
+import { EmptyState } from "@/components/states";
+import { useUrlParams } from "@/lib/useUrlParams";
 import { searchTerms, SECTIONS } from "./sections";
 import { TermEntry } from "./TermEntry";
 
 export default function GlossaryPage() {
-  const glossary = useQuery({
-    queryKey: ["glossary", "page"],
-    queryFn: () => unwrap(api.GET("/api/glossary")),
-    staleTime: Infinity,
-  });
   return (
     <>
       <PageHeader
         title="Glossary"
         description="What each number means, how it is computed, and when it gives a wrong impression."
       />
-      <Loaded query={glossary}>{(data) => <Terms glossary={data} />}</Loaded>
+      <Terms />
     </>
   );
 }
 
-function Terms({ glossary }: { glossary: Schemas["Glossary"] }) {
-  const [params, setParams] = useSearchParams();
-  // The URL follows a moment later, and a field that waited for it would drop keystrokes.
-  const [query, setQuery] = useState(params.get("q") ?? "");
-  const shown = params.get("show") ?? "";
-
-  function filter(q: string, show: string) {
-    setQuery(q);
-    const set = Object.entries({ q, show }).filter(([, value]) => value);
-    setParams(set, { replace: true, preventScrollReset: true });
-  }
+function Terms() {
+  const glossary = useGlossary();
+  const [params, update] = useUrlParams();
+  const [query, shown] = [params.get("q") ?? "", params.get("show") ?? ""];
 
   const found = searchTerms(glossary.terms, query);
   const sections = SECTIONS.filter(({ id }) => !shown || id === shown)
@@ -55,11 +41,11 @@ function Terms({ glossary }: { glossary: Schemas["Glossary"] }) {
           placeholder="Search by name or meaning"
           leftSection={<Search size={16} />}
           value={query}
-          onChange={(event) => filter(event.currentTarget.value, shown)}
+          onChange={(event) => update({ q: event.currentTarget.value })}
           flex="1 1 16rem"
           maw={360}
         />
-        <Chip.Group multiple={false} value={shown} onChange={(show) => filter(query, show)}>
+        <Chip.Group multiple={false} value={shown} onChange={(show) => update({ show })}>
           <Group gap={6} role="radiogroup" aria-label="Kind of term">
             {[{ id: "", title: "All" }, ...SECTIONS].map(({ id, title }) => (
               <Chip key={id} value={id} size="xs" name="kind">
@@ -87,11 +73,14 @@ function Terms({ glossary }: { glossary: Schemas["Glossary"] }) {
           title="No term matches"
           description="Try fewer words, or look through all terms."
         >
-          <Button variant="default" onClick={() => filter("", "")}>
+          <Button variant="default" onClick={() => update({ q: null, show: null })}>
             Show all terms
           </Button>
         </EmptyState>
       )}
+      <NextStep to="/modelling?step=goals&guided=1" action="Answer a few questions">
+        If you are unsure which notion applies to you, plain questions lead to one.
+      </NextStep>
     </Stack>
   );
 }

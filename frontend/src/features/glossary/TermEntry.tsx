@@ -3,8 +3,13 @@ import { Fragment, useEffect, useRef } from "react";
 import { Link, useLocation } from "react-router";
 
 import { type Term, useGlossary } from "@/api/glossary";
-
 import classes from "./TermEntry.module.css";
+
+/** Other tools' function names are set as code. */
+const withCode = (text: string) =>
+  text
+    .split(/(\b[a-z]+(?:_[a-z]+)+)/)
+    .map((part, index) => (index % 2 ? <Code key={index}>{part}</Code> : part));
 
 export function TermEntry({ term }: { term: Term }) {
   const glossary = useGlossary();
@@ -50,7 +55,7 @@ export function TermEntry({ term }: { term: Term }) {
         {facts.map(([label, fact]) => (
           <Fragment key={label}>
             <dt>{label}</dt>
-            <dd>{fact}</dd>
+            <dd>{withCode(String(fact))}</dd>
           </Fragment>
         ))}
       </dl>

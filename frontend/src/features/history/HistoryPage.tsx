@@ -1,25 +1,16 @@
-import {
-  Button,
-  Group,
-  Pagination,
-  Paper,
-  SegmentedControl,
-  Select,
-  Stack,
-  Text,
-  TextInput,
-} from "@mantine/core";
+import { Button, Group, Paper, SegmentedControl, Stack, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { History, ListOrdered, Search, SearchX } from "lucide-react";
 import { Link } from "react-router";
 
 import { useDatasets } from "@/api/datasets";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { PageHeader } from "@/components/PageHeader";
+import { Pager } from "@/components/Pager";
 import { EmptyState, Loaded } from "@/components/states";
 import { comparisonPath, MOST_COMPARED_RUNS } from "@/lib/analyses";
 import { plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/useUrlParams";
-
 import { PAGE_SIZE, useHistory } from "./api";
 import { EntryCard } from "./EntryCard";
 
@@ -71,7 +62,7 @@ export default function HistoryPage() {
             value={kind ?? ""}
             onChange={(picked) => update({ kind: picked, page: null })}
           />
-          <Select
+          <NameSelect
             aria-label="Data set"
             placeholder="Any data set"
             w={220}
@@ -109,12 +100,12 @@ export default function HistoryPage() {
                   onSelect={(ids, on) => update({ run: toggled(selected, ids, on) })}
                 />
               ))}
-              <Pagination
+              <Pager
+                of="page"
                 mx="auto"
-                hideWithOnePage
                 total={Math.ceil(total / PAGE_SIZE)}
                 value={page}
-                getControlProps={(control) => ({ "aria-label": `${control} page` })}
+
                 onChange={(picked) => update({ page: String(picked), open: null })}
               />
             </>

@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
-import { api, type Schemas, unwrap } from "@/api/client";
+import { api, byId, type Schemas, unwrap } from "@/api/client";
 import { isUnfinished } from "@/api/jobs";
 
 export type Entry = Schemas["HistoryEntry"];
@@ -36,7 +36,7 @@ export function useRename(id: string) {
   const client = useQueryClient();
   return useMutation({
     mutationFn: (name: string) =>
-      unwrap(api.PATCH("/api/analyses/{id}", { params: { path: { id } }, body: { name } })),
+      unwrap(api.PATCH("/api/analyses/{id}", { ...byId(id), body: { name } })),
     onSuccess: () => client.invalidateQueries(),
   });
 }
@@ -45,7 +45,7 @@ export function useRename(id: string) {
 export function useDelete(id: string, onDeleted: () => void) {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: () => unwrap(api.DELETE("/api/analyses/{id}", { params: { path: { id } } })),
+    mutationFn: () => unwrap(api.DELETE("/api/analyses/{id}", byId(id))),
     onSuccess: () => {
       onDeleted();
       // Pages visited earlier must not show what is gone.
@@ -58,7 +58,7 @@ export function useDelete(id: string, onDeleted: () => void) {
 export function useRerun(id: string) {
   const navigate = useNavigate();
   return useMutation({
-    mutationFn: () => unwrap(api.POST("/api/experiments/{id}/rerun", { params: { path: { id } } })),
+    mutationFn: () => unwrap(api.POST("/api/experiments/{id}/rerun", byId(id))),
     onSuccess: (started) => navigate(`/experiments/${started.id}`),
   });
 }

@@ -1,15 +1,15 @@
 import { Box } from "@mantine/core";
+import { useElementSize } from "@mantine/hooks";
 import { type CSSProperties, useMemo, useState } from "react";
 
 import { seriesColor, usePalette } from "@/components/charts/palette";
 import { nodeKey } from "@/lib/knowledge";
-
-import { columnOf, type Edge, type Graph, kindOf, neighbors } from "./graph";
+import { measureIn, wrapText } from "@/lib/wrapText";
+import { BACKBONE, columnOf, type Edge, type Graph, kindOf, neighbors } from "./graph";
 import classes from "./GraphMap.module.css";
 import { type Box as Place, edgePath, layOut } from "./layout";
 
-/** Drawn at all times. The other edges are so many that they show only for the node in focus. */
-const BACKBONE: Edge["type"][] = ["ADHERES_TO", "CONFORMS_TO", "ADDRESSES", "INCOMPATIBLE_WITH"];
+const [LEAST_WIDTH, NODE_PADDING] = [800, 16];
 
 const placed = ({ left, right, y }: Place): CSSProperties => ({
   left: `${left}%`,
@@ -27,7 +27,13 @@ interface Props {
 
 export function GraphMap({ graph, selected, found, onSelect }: Props) {
   const palette = usePalette();
-  const layout = useMemo(() => layOut(graph), [graph]);
+  const { ref, width } = useElementSize();
+  const layout = useMemo(() => {
+    const measure = measureIn("650 12px");
+    return layOut(graph, (title, share) =>
+      wrapText(title, share * Math.max(width, LEAST_WIDTH) - NODE_PADDING, measure),
+    );
+  }, [graph, width]);
   const [hovered, setHovered] = useState<string | null>(null);
   const focus = [selected, hovered].find((key) => key && layout.nodes.has(key));
   const linked = focus ? neighbors(graph, focus) : [];
@@ -51,10 +57,11 @@ export function GraphMap({ graph, selected, found, onSelect }: Props) {
   return (
     <Box style={{ overflowX: "auto" }}>
       <div
+        ref={ref}
         role="group"
         aria-label="Graph"
         className={classes.map}
-        style={{ height: layout.height }}
+        style={{ height: layout.height, minWidth: LEAST_WIDTH }}
       >
         <svg
           aria-hidden
@@ -81,13 +88,13 @@ export function GraphMap({ graph, selected, found, onSelect }: Props) {
             {heading.text}
           </div>
         ))}
-        {[...layout.nodes].map(([key, { node, ...place }]) => (
+        {[...layout.nodes].map(([key, { node, lines, ...place }]) => (
           <button
             key={key}
             type="button"
             className={classes.node}
             style={{ ...placed(place), "--tint": tint(node) } as CSSProperties}
-            title={node.title}
+
             aria-label={`${node.title}, ${kindOf(node).toLowerCase()}`}
             aria-pressed={key === selected}
             data-state={lit ? (lit.includes(key) ? "lit" : "faded") : undefined}
@@ -97,7 +104,7 @@ export function GraphMap({ graph, selected, found, onSelect }: Props) {
             onMouseEnter={() => setHovered(key)}
             onMouseLeave={() => setHovered(null)}
           >
-            {node.title}
+            {lines.join("\n")}
           </button>
         ))}
       </div>

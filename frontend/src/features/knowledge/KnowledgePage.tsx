@@ -3,14 +3,14 @@ import { Search } from "lucide-react";
 import { useState } from "react";
 import { useSearchParams } from "react-router";
 
+import { NextStep } from "@/components/NextStep";
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
 import { humanize, plural } from "@/lib/format";
 import { nodeKey, STAGES } from "@/lib/knowledge";
-
 import { useGraph } from "./api";
 import { COLUMNS, filtered, type Graph, kindOf, search } from "./graph";
-import { GraphMap } from "./GraphMap";
+import { GraphFigure } from "./GraphFigure";
 import { NodeLink } from "./NodeLink";
 import { NodePanel } from "./NodePanel";
 
@@ -105,7 +105,7 @@ function Explorer({ graph }: { graph: Graph }) {
           {shown.nodes.length === 0 ? (
             <EmptyState title="Everything is hidden" description="Switch on a column above." />
           ) : (
-            <GraphMap
+            <GraphFigure
               graph={shown}
               selected={selected ? nodeKey(selected) : null}
               found={found?.map(nodeKey) ?? null}
@@ -144,6 +144,9 @@ function Explorer({ graph }: { graph: Graph }) {
           )}
         </Paper>
       </Flex>
+      <NextStep to="/modelling?step=goals" action="Get advice">
+        Name your goals, and this graph picks the methods and metrics that fit them.
+      </NextStep>
     </Stack>
   );
 }

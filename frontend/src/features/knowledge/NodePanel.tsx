@@ -4,21 +4,8 @@ import type { ReactNode } from "react";
 import { useGlossary } from "@/api/glossary";
 import { humanize } from "@/lib/format";
 import { nodeKey, stageLabel } from "@/lib/knowledge";
-
-import { type Edge, type Graph, kindOf, type Neighbor, neighbors, type Node } from "./graph";
+import { type Graph, kindOf, type Neighbor, neighbors, type Node, READINGS } from "./graph";
 import { NodeLink } from "./NodeLink";
-
-/** How each edge reads from its source and from its target, in the order shown. */
-const READINGS: Record<Edge["type"], [string, string]> = {
-  ADHERES_TO: ["Part of", "Includes"],
-  INCOMPATIBLE_WITH: ["Incompatible with", "Incompatible with"],
-  ADDRESSES: ["Addresses", "Addressed by"],
-  CONFORMS_TO: ["Measures", "Measured by"],
-  HAS_LIMITATION: ["Limitations", "A limitation of"],
-  CAUSES: ["Conflicts", "Caused by"],
-  CAN_BE_IMPROVED_BY: ["Can be improved by", "Can improve"],
-  BELONGS_TO: ["Belongs to", "Metrics"],
-};
 
 const reading = ({ edge, outgoing }: Neighbor) => READINGS[edge.type][outgoing ? 0 : 1];
 

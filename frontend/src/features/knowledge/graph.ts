@@ -23,6 +23,26 @@ export function kindOf({ label, type }: Node): string {
   return type === "goal" ? "Goal" : "Notion";
 }
 
+/** How each edge reads from its source and from its target, in the order shown. */
+export const READINGS: Record<Edge["type"], [string, string]> = {
+  ADHERES_TO: ["Part of", "Includes"],
+  INCOMPATIBLE_WITH: ["Incompatible with", "Incompatible with"],
+  ADDRESSES: ["Addresses", "Addressed by"],
+  CONFORMS_TO: ["Measures", "Measured by"],
+  HAS_LIMITATION: ["Limitations", "A limitation of"],
+  CAUSES: ["Conflicts", "Caused by"],
+  CAN_BE_IMPROVED_BY: ["Can be improved by", "Can improve"],
+  BELONGS_TO: ["Belongs to", "Metrics"],
+};
+
+/** Drawn at all times. The other edges are so many that they show only for the node in focus. */
+export const BACKBONE: Edge["type"][] = [
+  "ADHERES_TO",
+  "CONFORMS_TO",
+  "ADDRESSES",
+  "INCOMPATIBLE_WITH",
+];
+
 export interface Neighbor {
   edge: Edge;
   node: Node;

@@ -1,10 +1,10 @@
 /** Places each kind of node in a column. x is in percent of the map's width, y in pixels. */
 
 import { concernGroup, nodeKey, stageLabel } from "@/lib/knowledge";
+import { columnOf, COLUMNS, type Edge, type Graph, type Node } from "./graph";
 
-import { COLUMNS, columnOf, type Edge, type Graph, type Node } from "./graph";
-
-export const ROW = 25;
+const ROW = 25;
+const LINE = 14;
 const TOP = 30;
 const GAP = 5.5;
 const INDENT = 1.2;
@@ -19,7 +19,7 @@ export interface Layout {
   height: number;
   titles: (Box & { text: string })[];
   headings: (Box & { text: string })[];
-  nodes: Map<string, Box & { node: Node }>;
+  nodes: Map<string, Box & { node: Node; lines: string[] }>;
 }
 
 interface NodeRow {
@@ -28,7 +28,11 @@ interface NodeRow {
 }
 type Row = NodeRow | { heading: string };
 
-export function layOut(graph: Graph): Layout {
+/** `linesOf` breaks a name to fit a share of the map's width. */
+export function layOut(
+  graph: Graph,
+  linesOf: (title: string, share: number) => string[] = (title) => [title],
+): Layout {
   const columns = COLUMNS.map((column) => ({
     ...column,
     nodes: graph.nodes.filter((node) => columnOf(node) === column),
@@ -41,16 +45,26 @@ export function layOut(graph: Graph): Layout {
     const box = { left, right: left + width };
     const rows = id === "goals" ? tree(nodes, graph.edges) : grouped(nodes);
     layout.titles.push({ ...box, y: ROW / 2, text: title });
-    layout.height = Math.max(layout.height, TOP + rows.length * ROW);
-    rows.forEach((row, line) => {
-      const y = TOP + (line + 0.5) * ROW;
+    let top = TOP;
+    for (const row of rows) {
       if ("heading" in row) {
-        layout.headings.push({ ...box, y, text: row.heading });
+        layout.headings.push({ ...box, y: top + ROW / 2, text: row.heading });
+        top += ROW;
       } else {
         const { node, depth } = row;
-        layout.nodes.set(nodeKey(node), { ...box, left: left + depth * INDENT, y, node });
+        const lines = linesOf(node.title, (width - depth * INDENT) / 100);
+        const height = ROW + LINE * (lines.length - 1);
+        layout.nodes.set(nodeKey(node), {
+          ...box,
+          left: left + depth * INDENT,
+          y: top + height / 2,
+          node,
+          lines,
+        });
+        top += height;
       }
-    });
+    }
+    layout.height = Math.max(layout.height, top);
   });
   return layout;
 }

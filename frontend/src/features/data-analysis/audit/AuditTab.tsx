@@ -1,16 +1,17 @@
-import { Alert, Anchor, Button, Stack } from "@mantine/core";
+import { Alert, Button, Stack } from "@mantine/core";
 import { History, ListChecks } from "lucide-react";
 import { Link, Navigate, useSearchParams } from "react-router";
 
-import { type Dataset, useDataset } from "@/api/datasets";
+import { type Dataset, rolesPath, sameRoles, useDataset } from "@/api/datasets";
 import { useJob } from "@/api/jobs";
 import { JobProgress } from "@/components/JobProgress";
+import { NextStep } from "@/components/NextStep";
 import { Section } from "@/components/Section";
 import { EmptyState, Loaded } from "@/components/states";
+import { TextLink } from "@/components/TextLink";
 import { usePathParam } from "@/lib/routing";
-
 import type { Roles } from "../datasetCalls";
-import { sameRoles, type StoredAudit, useAudit, useCurrentAuditId } from "./api";
+import { type StoredAudit, useAudit, useCurrentAuditId } from "./api";
 import { AuditViews } from "./AuditViews";
 
 export default function AuditTab() {
@@ -26,7 +27,7 @@ export default function AuditTab() {
             title="Say what to audit"
             description="Choose the outcome or decision, and the column that forms the groups."
           >
-            <Button component={Link} to={`/data/${dataset.id}/roles`} variant="default">
+            <Button component={Link} to={rolesPath(dataset.id)} variant="default">
               Open the roles
             </Button>
           </EmptyState>
@@ -60,17 +61,19 @@ function OneAudit({ id, dataset }: { id: string; dataset: Dataset }) {
             {dataset.roles && !sameRoles(dataset.roles, stored.spec.roles) && (
               <Alert color="gray" icon={<History size={18} />} py="xs">
                 This audit has other roles than the data set has now.{" "}
-                <Anchor
-                  component={Link}
-                  to={`/data/${dataset.id}/audit`}
-                  inherit
-                  underline="always"
-                >
-                  Audit with the current roles
-                </Anchor>
+                <TextLink to={`/data/${dataset.id}/audit`}>Audit with the current roles</TextLink>
               </Alert>
             )}
             <AuditViews stored={stored} audit={stored.result} columns={dataset.columns} />
+            {(dataset.roles?.target ?? dataset.roles?.decision) ? (
+              <NextStep to={`/data/${dataset.id}/causal`} action="Trace the causes">
+                Download the report to share these findings, or see by which paths a gap arises.
+              </NextStep>
+            ) : (
+              <NextStep to={rolesPath(dataset.id)} action="Name an outcome">
+                With the recorded outcome, an audit can also tell whose scores are wrong more often.
+              </NextStep>
+            )}
           </Stack>
         );
       }}

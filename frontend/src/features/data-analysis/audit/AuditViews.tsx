@@ -1,10 +1,5 @@
-import { Box, Button, Group, SegmentedControl, Stack } from "@mantine/core";
-import { FileText } from "lucide-react";
-
-import { TableExportMenu } from "@/components/TableExportMenu";
-import { reportUrl } from "@/lib/analyses";
-import { useUrlParams } from "@/lib/useUrlParams";
-
+import { ReportActions } from "@/components/ReportActions";
+import { ViewSwitch } from "@/components/ViewSwitch";
 import type { Column } from "../datasetCalls";
 import type { Audit, StoredAudit } from "./api";
 import { ImpactView } from "./ImpactView";
@@ -20,43 +15,24 @@ export interface ViewProps {
   columns: Column[];
 }
 
-const OVERVIEW = { value: "overview", label: "Overview", View: Overview };
-const VIEWS = [
-  OVERVIEW,
-  { value: "measures", label: "All measures", View: MeasuresView },
-  { value: "scores", label: "Scores", View: ScoresView },
-  { value: "subgroups", label: "Subgroups and proxies", View: SubgroupsView },
-  { value: "impact", label: "Adverse impact", View: ImpactView },
-];
-
 export function AuditViews(props: ViewProps) {
-  const [params, update] = useUrlParams();
-  const { value, View } = VIEWS.find((view) => view.value === params.get("view")) ?? OVERVIEW;
   return (
-    <Stack>
-      <Group justify="space-between">
-        <Box maw="100%" style={{ overflowX: "auto" }}>
-          <SegmentedControl
-            aria-label="Part of the audit"
-            data={VIEWS}
-            value={value}
-            onChange={(view) => update({ view })}
-          />
-        </Box>
-        <Group gap="xs">
+    <ViewSwitch
+      label="Part of the audit"
+      views={[
+        { value: "overview", label: "Overview", View: Overview },
+        { value: "measures", label: "All measures", View: MeasuresView },
+        { value: "scores", label: "Scores", View: ScoresView },
+        { value: "subgroups", label: "Subgroups and proxies", View: SubgroupsView },
+        { value: "impact", label: "Adverse impact", View: ImpactView },
+      ]}
+      viewProps={props}
+      actions={
+        <>
           <SettingsButton {...props} />
-          <TableExportMenu analysisId={props.stored.id} />
-          <Button
-            component="a"
-            href={reportUrl(props.stored.id)}
-            download
-            leftSection={<FileText size={16} />}
-          >
-            Report
-          </Button>
-        </Group>
-      </Group>
-      <View {...props} />
-    </Stack>
+          <ReportActions analysisId={props.stored.id} />
+        </>
+      }
+    />
   );
 }

@@ -8,9 +8,8 @@ import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
 import { valueText } from "@/lib/estimate";
-import { type Format, formatNumber, formatPercent } from "@/lib/format";
+import { type Format, formatNumber, formatPercent, quoted } from "@/lib/format";
 import { useUrlParams } from "@/lib/useUrlParams";
-
 import { type Audit, type StoredAudit, useAuditAgain } from "./api";
 import { LinesChart, pointsOf } from "./LinesChart";
 
@@ -97,10 +96,7 @@ export function CutoffExplorer({ stored, audit, sweep }: Props) {
         {gaps.equal_opportunity && (
           <Stat label="Equal opportunity gap">{at(gaps.equal_opportunity, formatNumber)}</Stat>
         )}
-        <Stat
-          label={<TermLabel id="disparate_impact" />}
-          note={`${unprivileged} over ${privileged}`}
-        >
+        <Stat label={<TermLabel id="disparate_impact" />}>
           {at(sweep.disparate_impact, formatNumber)}
         </Stat>
       </StatGrid>
@@ -124,6 +120,9 @@ export function CutoffExplorer({ stored, audit, sweep }: Props) {
       </SimpleGrid>
       <GroupRates groups={sweep.groups} at={at} />
       <Text size="xs" c="dimmed">
+        Disparate impact is {quoted(unprivileged)} over {quoted(privileged)}.{" "}
+        {sweep.groups.length < audit.groups.length &&
+          `The table has these two and the largest others, ${sweep.groups.length} of ${audit.groups.length} groups. `}
         These values have no intervals, and a cutoff picked on these rows will do a little worse on
         new ones.
       </Text>

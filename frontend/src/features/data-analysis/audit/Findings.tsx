@@ -1,9 +1,8 @@
-import { Anchor, Badge, Box, Flex, Stack, Text } from "@mantine/core";
+import { Badge, Box, Flex, Stack, Text } from "@mantine/core";
 import { Info } from "lucide-react";
-import { Link } from "react-router";
 
+import { TextLink } from "@/components/TextLink";
 import { VerdictBadge } from "@/components/VerdictBadge";
-
 import type { Audit } from "./api";
 
 /** The view that has more on a topic. */
@@ -38,14 +37,7 @@ export function Findings({ audit }: { audit: Audit }) {
           <Text size={index ? "sm" : "lg"} fw={index ? undefined : 550} miw={0} maw={960}>
             {text}{" "}
             {VIEWS[topic] && (
-              <Anchor
-                component={Link}
-                to={`?audit=${audit.id}&view=${VIEWS[topic]}`}
-                inherit
-                underline="always"
-              >
-                Details
-              </Anchor>
+              <TextLink to={`?audit=${audit.id}&view=${VIEWS[topic]}`}>Details</TextLink>
             )}
           </Text>
         </Flex>

@@ -1,11 +1,11 @@
-import { Button, Checkbox, Group, MultiSelect, Select, SimpleGrid } from "@mantine/core";
+import { Button, Checkbox, Group, MultiSelect, SimpleGrid } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 
 import type { Schemas } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { FormError } from "@/components/forms/FormError";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
-
 import { useAuditAgain } from "./api";
 import type { ViewProps } from "./AuditViews";
 
@@ -37,8 +37,8 @@ export function ImpactForm({ stored, columns }: ViewProps) {
       description="Rates and impact ratios by sex, by race or ethnicity, and by both, in the layout of New York City's Local Law 144."
     >
       <SimpleGrid cols={{ base: 1, sm: 3 }}>
-        <Select {...picker("sex")} label="Sex" />
-        <Select {...picker("race")} label="Race or ethnicity" />
+        <NameSelect {...picker("sex")} label="Sex" />
+        <NameSelect {...picker("race")} label="Race or ethnicity" />
         <MultiSelect
           label="Values that mean unknown"
           placeholder={spec.unknown?.length ? undefined : "Blanks always do"}

@@ -68,8 +68,8 @@ export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }
     <Chart
       title={title}
       description={diagonal ? `${description} The gray diagonal is ${diagonal}.` : description}
+      legend
       option={{
-        legend: { data: lines.map(({ name }) => name) },
         xAxis: { ...valueAxis(x.label, formatX), scale: true },
         yAxis: { ...valueAxis(y.label, formatY), nameGap: 44, scale: formatY !== formatPercent },
         tooltip: {

@@ -3,11 +3,11 @@ import { ChartSpline } from "lucide-react";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
+import { rolesPath } from "@/api/datasets";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
 import { estimateText } from "@/lib/estimate";
 import { formatNumber, formatPercent, plural } from "@/lib/format";
-
 import type { ViewProps } from "./AuditViews";
 import { CutoffExplorer } from "./CutoffExplorer";
 import { LinesChart, pointsOf } from "./LinesChart";
@@ -17,7 +17,7 @@ export function ScoresView({ stored, audit }: ViewProps) {
   if (!curves) {
     return (
       <EmptyState icon={ChartSpline} title="No scores to show" description={audit.absent.curves}>
-        <Button component={Link} to={`/data/${stored.dataset_id}/roles`} variant="default">
+        <Button component={Link} to={rolesPath(stored.dataset_id)} variant="default">
           Name a score column
         </Button>
       </EmptyState>

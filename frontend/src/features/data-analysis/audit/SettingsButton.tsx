@@ -5,7 +5,6 @@ import { SlidersHorizontal } from "lucide-react";
 import { fieldError } from "@/api/errors";
 import { FormError } from "@/components/forms/FormError";
 import { NumberField } from "@/components/forms/NumberField";
-
 import { useAuditAgain } from "./api";
 import type { ViewProps } from "./AuditViews";
 
@@ -16,13 +15,7 @@ export function SettingsButton(props: ViewProps) {
       <Button variant="default" leftSection={<SlidersHorizontal size={16} />} onClick={open}>
         Settings
       </Button>
-      <Modal
-        opened={opened}
-        onClose={close}
-        title="Audit settings"
-        size="lg"
-        closeButtonProps={{ "aria-label": "Close" }}
-      >
+      <Modal opened={opened} onClose={close} title="Audit settings" size="lg">
         <SettingsForm {...props} />
       </Modal>
     </>

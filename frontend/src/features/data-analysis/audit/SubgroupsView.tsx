@@ -1,12 +1,12 @@
 import { Badge, Stack, Table, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
+import { Breakable } from "@/components/Breakable";
 import { IntervalChart } from "@/components/charts/IntervalChart";
 import { EstimateValue } from "@/components/EstimateValue";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { formatCount, formatNumber, formatPercent, humanize, plural } from "@/lib/format";
-
 import type { ViewProps } from "./AuditViews";
 
 const MOST_DRAWN_COLUMNS = 30;
@@ -60,7 +60,7 @@ function Subgroups({ subgroups }: Pick<Schemas["Scan"], "subgroups">) {
         {subgroups.map((subgroup, index) => (
           <Table.Tr key={index}>
             <Table.Th scope="row">
-              {subgroup.description}{" "}
+              <Breakable text={subgroup.description} />{" "}
               {subgroup.names_sensitive && <Badge color="orange">Sensitive column</Badge>}
             </Table.Th>
             <Table.Td>{humanize(`${subgroup.worse} ${subgroup.measure_title}`)}</Table.Td>

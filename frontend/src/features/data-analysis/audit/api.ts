@@ -1,15 +1,13 @@
-import { hashKey, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearchParams } from "react-router";
 
-import { api, type Schemas, unwrap } from "@/api/client";
-
+import { api, byId, type Schemas, unwrap } from "@/api/client";
+import { sameRoles } from "@/api/datasets";
 import type { Roles } from "../datasetCalls";
 
 export type Audit = Schemas["Audit"];
 export type AuditSpec = Schemas["AuditSpec"];
 export type StoredAudit = Schemas["StoredAudit"];
-
-export const sameRoles = (one: unknown, other: unknown) => hashKey([one]) === hashKey([other]);
 
 async function startAudit(dataset_id: string, spec: AuditSpec): Promise<string> {
   return (await unwrap(api.POST("/api/audits", { body: { dataset_id, spec } }))).analysis_id;
@@ -18,7 +16,7 @@ async function startAudit(dataset_id: string, spec: AuditSpec): Promise<string> 
 export function useAudit(id: string) {
   return useQuery({
     queryKey: ["audits", id],
-    queryFn: () => unwrap(api.GET("/api/audits/{id}", { params: { path: { id } } })),
+    queryFn: () => unwrap(api.GET("/api/audits/{id}", byId(id))),
   });
 }
 

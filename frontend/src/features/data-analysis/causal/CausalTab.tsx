@@ -3,15 +3,15 @@ import { FileJson, TriangleAlert, Workflow } from "lucide-react";
 import { Link, useSearchParams } from "react-router";
 
 import type { Schemas } from "@/api/client";
-import { useDataset } from "@/api/datasets";
+import { rolesPath, useDataset } from "@/api/datasets";
 import { useJob } from "@/api/jobs";
 import { FormError } from "@/components/forms/FormError";
 import { JobProgress } from "@/components/JobProgress";
+import { NextStep } from "@/components/NextStep";
 import { Section } from "@/components/Section";
 import { EmptyState, Loaded, LoadingState } from "@/components/states";
 import { downloadBlob } from "@/lib/download";
 import { usePathParam } from "@/lib/routing";
-
 import { Assumptions } from "./Assumptions";
 import { EffectsSection } from "./EffectsSection";
 import { Findings } from "./Findings";
@@ -33,7 +33,7 @@ export default function CausalTab() {
             title="Choose the roles first"
             description="Causal paths lead from a sensitive column to an outcome or a decision."
           >
-            <Button component={Link} to={`/data/${id}/roles`}>
+            <Button component={Link} to={rolesPath(id)}>
               Choose roles
             </Button>
           </EmptyState>
@@ -100,6 +100,11 @@ function Workspace({
               />
             </Section>
             <Assumptions />
+            {analysis && (
+              <NextStep to={`/modelling?dataset=${datasetId}`} action="Plan an experiment">
+                Say what fair means here, and get the methods that can narrow the gap.
+              </NextStep>
+            )}
           </Stack>
         );
       }}

@@ -1,8 +1,9 @@
-import { NativeSelect, SimpleGrid, Stack, Table, Text } from "@mantine/core";
+import { SimpleGrid, Stack, Table, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import { EstimateValue } from "@/components/EstimateValue";
 import { FormError } from "@/components/forms/FormError";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";
@@ -13,8 +14,8 @@ import {
   formatPercent,
   formatShort,
   formatSigned,
+  quoted,
 } from "@/lib/format";
-
 import { type Analysis, type Subject, useSaveSpec } from "./useCausal";
 import { Waterfall } from "./Waterfall";
 import { effectFormat } from "./wording";
@@ -46,7 +47,7 @@ export function EffectsSection({ subject, analysis }: { subject: Subject; analys
   return (
     <Section
       title="How much goes through each path"
-      description={`${pair.unprivileged} minus ${pair.privileged}, on ${formatCount(analysis.rows)} ${subject.runId ? "test rows" : "rows"}. The effects are estimated from the rows, so an edge too weak to be drawn still counts.`}
+      description={`${quoted(pair.unprivileged)} minus ${quoted(pair.privileged)}, on ${formatCount(analysis.rows)} ${subject.runId ? "test rows" : "rows"}. The effects are estimated from the rows, so an edge too weak to be drawn still counts. ${analysis.effects_sampling ?? ""}`}
     >
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl">
         {analysis.waterfall.length > 0 && (
@@ -70,7 +71,7 @@ export function EffectsSection({ subject, analysis }: { subject: Subject; analys
             {row(
               "effect_on_treated",
               effect,
-              `The same, for the people who are ${pair.unprivileged}.`,
+              `The same, for the people who are ${quoted(pair.unprivileged)}.`,
             )}
             {row(
               "path_specific_effect",
@@ -87,16 +88,17 @@ export function EffectsSection({ subject, analysis }: { subject: Subject; analys
             {row(
               "equality_of_effort",
               formatSigned,
-              `To reach the average outcome, ${pair.unprivileged} needs ${needs[0]} and ${pair.privileged} ${needs[1]} of ${effort.column}.`,
+              `To reach the average outcome, ${quoted(pair.unprivileged)} needs ${needs[0]} and ${quoted(pair.privileged)} ${needs[1]} of ${effort.column}.`,
               effort.column && (
-                <NativeSelect
+                <NameSelect
                   aria-label="Column that measures effort"
                   size="xs"
                   mt={6}
-                  maw={200}
+                  maw={380}
+                  allowDeselect={false}
                   data={effort.candidates}
                   value={effort.column}
-                  onChange={(event) => save.mutate({ effort: event.currentTarget.value })}
+                  onChange={(column) => save.mutate({ effort: column })}
                 />
               ),
             )}

@@ -4,7 +4,6 @@ import { TriangleAlert } from "lucide-react";
 import { EstimateValue } from "@/components/EstimateValue";
 import { FormError } from "@/components/forms/FormError";
 import { Stat, StatGrid } from "@/components/Stat";
-
 import { type Analysis, type Spec, type Subject, useSaveSpec } from "./useCausal";
 import { effectFormat } from "./wording";
 
@@ -58,7 +57,16 @@ export function Findings({
             {analysis?.effects.direct.reason} Without it, whatever runs through that column alone
             counts as direct.
           </Text>
-          <Button mt="sm" size="xs" loading={save.isPending} onClick={() => omit(column)}>
+          <Button
+            mt="sm"
+            size="xs"
+            maw="100%"
+            h="auto"
+            py={7}
+            styles={{ label: { whiteSpace: "normal" } }}
+            loading={save.isPending}
+            onClick={() => omit(column)}
+          >
             Redo without {column}
           </Button>
         </Alert>

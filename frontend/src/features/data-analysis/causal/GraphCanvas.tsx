@@ -15,9 +15,8 @@ import {
 } from "@xyflow/react";
 import { type CSSProperties, useEffect } from "react";
 
-import { type Drawing, type PlacedEdge, type PlacedNode, weightText } from "./drawing";
+import { DASH, type Drawing, type PlacedEdge, type PlacedNode, weightText } from "./drawing";
 import classes from "./GraphCanvas.module.css";
-import { NODE } from "./layers";
 import { type Link, linkId, linkText } from "./useCausal";
 
 /** What the user points at: a column, or some edges. Everything else fades. */
@@ -47,8 +46,8 @@ export function GraphCanvas({ drawing, focus, onFocus, onConnect }: Props) {
     id: String(index),
     type: "column",
     position: { x: placed.x, y: placed.y },
-    ...NODE,
-    measured: NODE,
+    ...drawing.box,
+    measured: drawing.box,
     data: { placed, selected: focus?.column === placed.node.name },
   }));
   const idOf = (name: string) => String(drawing.nodes.findIndex(({ node }) => node.name === name));
@@ -132,9 +131,8 @@ function Column({ data: { placed, selected }, isConnectable }: NodeProps<ColumnN
       className={classes.node}
       data-selected={selected}
       style={{ "--role": placed.color } as CSSProperties}
-      title={placed.label}
     >
-      <span>{placed.label}</span>
+      <span>{placed.lines.join("\n")}</span>
       <span>{placed.caption}</span>
       <Handle type="target" position={Position.Top} isConnectable={isConnectable} />
       <Handle type="source" position={Position.Bottom} isConnectable={isConnectable} />
@@ -152,7 +150,7 @@ function Arrow({ data }: EdgeProps<ArrowEdge>) {
         fill="none"
         stroke={placed.color}
         strokeWidth={placed.width}
-        strokeDasharray={placed.dashed ? "7 5" : undefined}
+        strokeDasharray={placed.dashed ? DASH.join(" ") : undefined}
       />
       <path d={placed.head} fill={placed.color} />
       <path d={placed.line} fill="none" stroke="transparent" strokeWidth={16} />

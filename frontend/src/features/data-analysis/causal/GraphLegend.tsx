@@ -1,7 +1,7 @@
 import { Group, Stack, Text } from "@mantine/core";
 
+import { LegendItem } from "@/components/charts/Legend";
 import { usePalette } from "@/components/charts/palette";
-
 import { ROLE_NAMES, roleColor, strokeLegend } from "./drawing";
 
 const MEANINGS = {
@@ -38,19 +38,8 @@ export function GraphLegend() {
         ))}
       </Group>
       <Group gap="4px 20px">
-        {Object.values(strokeLegend(palette)).map(({ label, color, width, opacity, dashed }) => (
-          <Group key={label} gap={6} wrap="nowrap">
-            <svg width={26} height={8} aria-hidden>
-              <path
-                d="M0,4h26"
-                stroke={color}
-                strokeWidth={width}
-                opacity={opacity}
-                strokeDasharray={dashed ? "7 5" : undefined}
-              />
-            </svg>
-            <Text size="xs">{label}</Text>
-          </Group>
+        {Object.values(strokeLegend(palette)).map((entry) => (
+          <LegendItem key={entry.name} entry={entry} />
         ))}
       </Group>
     </Stack>

@@ -9,11 +9,10 @@ import {
   Text,
 } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { FormError } from "@/components/forms/FormError";
-
+import { useDraft } from "@/lib/useDraft";
 import { useSaveRoles } from "../datasetCalls";
 import { LinkForm } from "./LinkForm";
 import { type Link, linkId, linkText, type Spec, type Subject, useSaveSpec } from "./useCausal";
@@ -27,12 +26,19 @@ interface Props {
   spec: Spec | null;
 }
 
+interface Knowledge {
+  known: Required<Schemas["CausalConstraints"]>;
+  /** The static columns. */
+  fixed: string[];
+}
+
 const KINDS = { forbidden: "Forbidden", required: "Required" } as const;
 
 export function KnowledgeForm({ subject, roles, columns, spec }: Props) {
   const stored = { forbidden: [], required: [], tiers: [], omitted: [], ...spec?.constraints };
-  const [known, setKnown] = useState<Required<Schemas["CausalConstraints"]>>(stored);
-  const [fixed, setFixed] = useState(roles.static ?? []);
+  const [draft, setDraft] = useDraft<Knowledge>("causal", subject.datasetId, stored, roles);
+  const { known, fixed }: Knowledge = draft ?? { known: stored, fixed: roles.static ?? [] };
+  const setKnown = (next: Knowledge["known"]) => setDraft({ known: next, fixed });
   const [saveRoles, saveSpec] = [useSaveRoles(subject.datasetId), useSaveSpec(subject)];
   const learn = useMutation({
     mutationFn: async () => {
@@ -42,6 +48,7 @@ export function KnowledgeForm({ subject, roles, columns, spec }: Props) {
         constraints: { ...known, tiers: known.tiers.filter((tier) => tier.length) },
       });
     },
+    onSuccess: () => setDraft(null),
   });
   const changed = JSON.stringify([known, fixed]) !== JSON.stringify([stored, roles.static ?? []]);
   const used = columns.filter((name) => !known.omitted.includes(name));
@@ -64,7 +71,7 @@ export function KnowledgeForm({ subject, roles, columns, spec }: Props) {
             searchable
             data={[...new Set([...columns, ...fixed])]}
             value={fixed}
-            onChange={setFixed}
+            onChange={(names) => setDraft({ known, fixed: names })}
           />
           <MultiSelect
             label="Columns to leave out"

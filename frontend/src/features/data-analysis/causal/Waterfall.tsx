@@ -4,7 +4,7 @@ import { Chart } from "@/components/charts/Chart";
 import { namesAxis, valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
 import { estimateText } from "@/lib/estimate";
-
+import { quoted } from "@/lib/format";
 import { roleColor } from "./drawing";
 import type { Analysis } from "./useCausal";
 import { effectFormat, stepName } from "./wording";
@@ -89,18 +89,15 @@ export function Waterfall({ analysis }: { analysis: Analysis }) {
     <Chart
       title="What makes up the gap"
       description="The parts add up to the observed gap. Lines are 95% intervals."
-      height={bars.length * 52 + 70}
+      rowHeight={52}
       table={{ columns: ["Part", "Size (95% interval)", "Columns"], rows }}
       option={{
         grid: { right: 76 },
         xAxis: valueAxis(
-          `${pair.unprivileged} minus ${pair.privileged}${binary ? ", percentage points" : ""}`,
+          `${quoted(pair.unprivileged)} minus ${quoted(pair.privileged)}${binary ? ", in percentage points" : ""}`,
         ),
         yAxis: {
-          ...namesAxis(
-            bars.map(({ name }) => name),
-            140,
-          ),
+          ...namesAxis(bars.map(({ name }) => name)),
           axisLine: { onZero: true },
         },
         tooltip: {

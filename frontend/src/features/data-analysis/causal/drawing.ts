@@ -1,15 +1,23 @@
 /** Where everything in the graph goes and how it looks, for the screen and for the saved image. */
 
+import type { LegendEntry } from "@/components/charts/marks";
 import type { Palette } from "@/components/charts/palette";
 import { formatNumber, formatSigned } from "@/lib/format";
-
-import { arrange, NODE, type Point } from "./layers";
+import { measureIn, wrapText } from "@/lib/wrapText";
+import { arrange, type BoxSize, type Point } from "./layers";
 import { type Graph, type GraphEdge, type GraphNode, linkId } from "./useCausal";
 
 const GAP = 18;
 const ARROW = 9;
+export const LABEL = { font: "600 13px", line: 16 };
 
-export type PlacedNode = Point & { node: GraphNode; label: string; caption: string; color: string };
+export type PlacedNode = Point & {
+  node: GraphNode;
+  label: string;
+  lines: string[];
+  caption: string;
+  color: string;
+};
 
 export interface Stroke {
   color: string;
@@ -21,6 +29,8 @@ export interface Stroke {
 export type PlacedEdge = Stroke & { edge: GraphEdge; line: string; head: string; middle: Point };
 
 export interface Drawing {
+  /** Every node's size. */
+  box: BoxSize;
   nodes: PlacedNode[];
   edges: PlacedEdge[];
   width: number;
@@ -41,15 +51,21 @@ export function roleColor(role: GraphNode["role"], { series, text, neutral, axis
   return { sensitive, target: text, mediator, confounder, static: neutral, other: axis }[role];
 }
 
+export const DASH = [7, 5];
+
 export function strokeLegend({ series, neutral }: Palette) {
-  const plain = { color: neutral, width: 2, opacity: 1, dashed: false };
+  const entry = (name: string, color: string, line?: Partial<LegendEntry["line"]>) => ({
+    name,
+    color,
+    line: { width: 2, ...line },
+  });
   return {
-    raises: { ...plain, label: "Raises", color: series[0] },
-    lowers: { ...plain, label: "Lowers", color: series[5] },
-    unsigned: { ...plain, label: "Categories, so no sign" },
-    strong: { ...plain, label: "Stronger", width: 5 },
-    unstable: { ...plain, label: "Less stable", opacity: 0.35 },
-    uncertain: { ...plain, label: "Direction uncertain", dashed: true },
+    raises: entry("Raises", series[0]),
+    lowers: entry("Lowers", series[5]),
+    unsigned: entry("Categories, so no sign", neutral),
+    strong: entry("Stronger", neutral, { width: 5 }),
+    unstable: entry("Less stable", neutral, { opacity: 0.35 }),
+    uncertain: entry("Direction uncertain", neutral, { dash: DASH }),
   };
 }
 
@@ -61,23 +77,27 @@ export function draw(graph: Graph, palette: Palette, ofRun: boolean): Drawing {
   const linked = new Set(graph.edges.flatMap(({ source, target }) => [source, target]));
   const inLayers = ({ name, role }: GraphNode) =>
     linked.has(name) || role === "sensitive" || role === "target";
-  const layout = arrange(graph.nodes.filter(inLayers), graph.edges);
+  const labelOf = (node: GraphNode) =>
+    ofRun && node.role === "target" ? "Model's decision" : node.name;
+  const { box, linesOf } = fitLabels(graph.nodes.map(labelOf));
+  const layout = arrange(graph.nodes.filter(inLayers), graph.edges, box);
   const { width, height } = layout;
   const apart = graph.nodes.filter((node) => !inLayers(node));
-  const perColumn = Math.max(4, Math.floor(height / (NODE.height + GAP)));
+  const perColumn = Math.max(4, Math.floor(height / (box.height + GAP)));
   const center = (node: GraphNode): Point => {
     const index = apart.indexOf(node);
     if (index < 0) return layout.center(node.name);
     return {
-      x: width + GAP + (Math.floor(index / perColumn) + 0.5) * (NODE.width + GAP),
-      y: (index % perColumn) * (NODE.height + GAP) + NODE.height / 2,
+      x: width + GAP + (Math.floor(index / perColumn) + 0.5) * (box.width + GAP),
+      y: (index % perColumn) * (box.height + GAP) + box.height / 2,
     };
   };
   const nodes = graph.nodes.map((node) => ({
     node,
-    x: center(node).x - NODE.width / 2,
-    y: center(node).y - NODE.height / 2,
-    label: ofRun && node.role === "target" ? "Model's decision" : node.name,
+    x: center(node).x - box.width / 2,
+    y: center(node).y - box.height / 2,
+    label: labelOf(node),
+    lines: linesOf(labelOf(node)),
     caption:
       ROLE_NAMES[node.role] + (node.proxy ? " · proxy" : node.resolving ? " · resolving" : ""),
     color: roleColor(node.role, palette),
@@ -93,8 +113,8 @@ export function draw(graph: Graph, palette: Palette, ofRun: boolean): Drawing {
     const place = sharing.toSorted((a, b) => near(a) - near(b)).indexOf(edge);
     const { x, y } = layout.center(edge[end]);
     return {
-      x: x + ((place + 0.5) / sharing.length - 0.5) * (NODE.width - 16),
-      y: y + (end === "source" ? 0.5 : -0.5) * NODE.height,
+      x: x + ((place + 0.5) / sharing.length - 0.5) * (box.width - 16),
+      y: y + (end === "source" ? 0.5 : -0.5) * box.height,
     };
   };
   const edges = graph.edges.map((edge) => {
@@ -103,15 +123,25 @@ export function draw(graph: Graph, palette: Palette, ofRun: boolean): Drawing {
     return {
       edge,
       ...stroke,
-      ...route(port(edge, "source"), passes, port(edge, "target"), stroke),
+      ...route(port(edge, "source"), passes, port(edge, "target"), stroke, box),
     };
   });
   return {
+    box,
     nodes,
     edges,
-    width: Math.max(width, ...nodes.map(({ x }) => x + NODE.width)),
-    height: Math.max(height, ...nodes.map(({ y }) => y + NODE.height)),
+    width: Math.max(width, ...nodes.map(({ x }) => x + box.width)),
+    height: Math.max(height, ...nodes.map(({ y }) => y + box.height)),
   };
+}
+
+/** One size of box, which holds every label in full. */
+function fitLabels(labels: string[]) {
+  const measure = measureIn(LABEL.font);
+  const room = Math.min(Math.max(122, ...labels.map(measure)), 180);
+  const linesOf = (label: string) => wrapText(label, room, measure);
+  const tallest = Math.max(...labels.map((label) => linesOf(label).length));
+  return { box: { width: Math.ceil(room) + 16, height: 26 + LABEL.line * tallest }, linesOf };
 }
 
 function strokeOf(edge: GraphEdge, palette: Palette): Stroke {
@@ -124,7 +154,7 @@ function strokeOf(edge: GraphEdge, palette: Palette): Stroke {
   };
 }
 
-function route(from: Point, passes: Point[], to: Point, { width }: Stroke) {
+function route(from: Point, passes: Point[], to: Point, { width }: Stroke, box: BoxSize) {
   let at = from;
   let line = `M${from.x},${from.y}`;
   const curveTo = (x: number, y: number) => {
@@ -132,8 +162,8 @@ function route(from: Point, passes: Point[], to: Point, { width }: Stroke) {
     line += `C${at.x},${half} ${x},${half} ${x},${y}`;
   };
   for (const { x, y } of passes) {
-    curveTo(x, y - NODE.height / 3);
-    at = { x, y: y + NODE.height / 3 };
+    curveTo(x, y - box.height / 3);
+    at = { x, y: y + box.height / 3 };
     line += `V${at.y}`;
   }
   curveTo(to.x, to.y - ARROW);

@@ -4,13 +4,17 @@ import dagre from "@dagrejs/dagre";
 
 import type { GraphEdge, GraphNode } from "./useCausal";
 
-export const NODE = { width: 138, height: 42 };
 const GAP = { betweenLayers: 44, besideNode: 12, besideEdge: 9 };
 const SWEEPS = 40;
 
 export interface Point {
   x: number;
   y: number;
+}
+
+export interface BoxSize {
+  width: number;
+  height: number;
 }
 
 /** A node's center, or the place where an edge passes through a layer. */
@@ -20,12 +24,12 @@ interface Stop extends Point {
 }
 
 /** dagre assigns the layers and the order within each. */
-export function arrange(nodes: GraphNode[], edges: GraphEdge[]) {
+export function arrange(nodes: GraphNode[], edges: GraphEdge[], box: BoxSize) {
   // Positions stand for names, which could be any text.
   const key = (name: string) => `n${nodes.findIndex((node) => node.name === name)}`;
   const layout = new dagre.graphlib.Graph();
   layout.setGraph({ ranksep: GAP.betweenLayers });
-  for (const { name } of nodes) layout.setNode(key(name), { ...NODE });
+  for (const { name } of nodes) layout.setNode(key(name), { ...box });
   for (const [above, below] of layerOrder(nodes, edges))
     layout.setEdge(key(above), key(below), { weight: 0 });
   for (const { source, target } of edges) layout.setEdge(key(source), key(target), { weight: 1 });
@@ -35,7 +39,7 @@ export function arrange(nodes: GraphNode[], edges: GraphEdge[]) {
   const centers = new Map(
     nodes.map(({ name }) => [
       name,
-      stop(layout.node(key(name)) as Point, NODE.width / 2 + GAP.besideNode),
+      stop(layout.node(key(name)) as Point, box.width / 2 + GAP.besideNode),
     ]),
   );
   const passes = new Map(
@@ -59,7 +63,7 @@ export function arrange(nodes: GraphNode[], edges: GraphEdge[]) {
     center: (name: string) => centers.get(name) as Point,
     passes: (edge: GraphEdge) => passes.get(edge) as Point[],
     width: Math.max(...stops.map(({ x, reach }) => x + reach)),
-    height: Math.max(...stops.map(({ y }) => y + NODE.height / 2)),
+    height: Math.max(...stops.map(({ y }) => y + box.height / 2)),
   };
 }
 

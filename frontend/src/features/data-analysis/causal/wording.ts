@@ -1,6 +1,5 @@
-import { type Estimate } from "@/lib/estimate";
-import { type Format, formatList, formatPoints, formatSigned } from "@/lib/format";
-
+import type { Estimate } from "@/lib/estimate";
+import { type Format, formatList, formatPoints, formatSigned, quoted } from "@/lib/format";
 import type { Analysis } from "./useCausal";
 
 export const effectFormat = ({ binary }: Analysis): Format =>
@@ -19,7 +18,7 @@ export function summary(analysis: Analysis, ofRun: boolean): string {
   const what = binary
     ? `The rate of favorable ${ofRun ? "decisions" : "outcomes"}`
     : `The mean ${ofRun ? "prediction" : "outcome"}`;
-  const gap = `${what} is ${side(observed.value)} for ${pair.unprivileged} than for ${pair.privileged}.`;
+  const gap = `${what} is ${side(observed.value)} for ${quoted(pair.unprivileged)} than for ${quoted(pair.privileged)}.`;
   if (total.value === null) return gap;
 
   const held = analysis.adjustment.covariates;

@@ -1,8 +1,8 @@
 import { Grid, Stack } from "@mantine/core";
 
 import { PageHeader } from "@/components/PageHeader";
-
 import { DatasetList } from "./DatasetList";
+import { PublicData } from "./PublicData";
 import { SampleCard } from "./SampleCard";
 import { UploadCard } from "./UploadCard";
 
@@ -23,6 +23,7 @@ export default function DataPage() {
           </Grid.Col>
         </Grid>
         <DatasetList />
+        <PublicData />
       </Stack>
     </>
   );

@@ -1,14 +1,14 @@
-import { ActionIcon, Anchor, Badge, Table, Tooltip } from "@mantine/core";
+import { Anchor, Badge, Table } from "@mantine/core";
 import { Database, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 
 import { type Dataset, useDatasets } from "@/api/datasets";
+import { IconButton } from "@/components/IconButton";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { EmptyState, Loaded } from "@/components/states";
 import { formatCount, formatDate } from "@/lib/format";
-
 import { describeRoles } from "../describeRoles";
 import { DeleteDataset } from "./DeleteDataset";
 
@@ -65,17 +65,7 @@ function Row({ dataset, onDelete }: { dataset: Dataset; onDelete: () => void }) 
       </Table.Td>
       <Table.Td c="dimmed">{formatDate(dataset.created_at)}</Table.Td>
       <Table.Td ta="right">
-        <Tooltip label="Delete">
-          <ActionIcon
-            variant="subtle"
-            color="gray"
-            c="dimmed"
-            aria-label={`Delete ${dataset.name}`}
-            onClick={onDelete}
-          >
-            <Trash2 size={16} />
-          </ActionIcon>
-        </Tooltip>
+        <IconButton label={`Delete ${dataset.name}`} icon={Trash2} onClick={onDelete} />
       </Table.Td>
     </Table.Tr>
   );

@@ -1,9 +1,11 @@
-import { MultiSelect, Select, SimpleGrid, TagsInput } from "@mantine/core";
+import { MultiSelect, SimpleGrid, TagsInput } from "@mantine/core";
+import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import { formatShort, plural } from "@/lib/format";
-
+import { NUMBER_HINT, parseNumber } from "@/lib/parseNumber";
 import { describingColumns, type RolesForm } from "./form";
 
 interface Props {
@@ -13,6 +15,7 @@ interface Props {
 
 export function GroupsSection({ form, choices }: Props) {
   const { columns, roles, set, errorOf } = form;
+  const [unread, setUnread] = useState<string | null>(null);
   const cuts = roles.cuts ?? {};
   const cuttable = columns.filter(
     ({ name, numbers }) => roles.sensitive.includes(name) && (numbers || name in cuts),
@@ -24,7 +27,11 @@ export function GroupsSection({ form, choices }: Props) {
       unprivileged: null,
     });
   const setCuts = (name: string, texts: string[]) => {
-    const points = [...new Set(texts.map(Number).filter(Number.isFinite))].sort((a, b) => a - b);
+    const numbers = texts.map(parseNumber);
+    setUnread(numbers.includes(undefined) ? name : null);
+    const points = [...new Set(numbers.filter((point) => point !== undefined))].sort(
+      (a, b) => a - b,
+    );
     set({ cuts: { ...cuts, [name]: points }, unprivileged: null });
   };
   const groups = choices.map(({ value, count }) => ({
@@ -48,7 +55,7 @@ export function GroupsSection({ form, choices }: Props) {
           onChange={setSensitive}
           error={errorOf("sensitive") ?? (cuttable.length ? undefined : errorOf("cuts"))}
         />
-        <Select
+        <NameSelect
           label="Unprivileged group"
           description="It is compared with all other known values together."
           placeholder="None: compare every group"
@@ -70,8 +77,9 @@ export function GroupsSection({ form, choices }: Props) {
             }
             placeholder="Type a number, then Enter"
             value={(cuts[name] ?? []).map(String)}
+            splitChars={[";"]}
             onChange={(texts) => setCuts(name, texts)}
-            error={errorOf("cuts")}
+            error={unread === name ? NUMBER_HINT : errorOf("cuts")}
           />
         ))}
       </SimpleGrid>

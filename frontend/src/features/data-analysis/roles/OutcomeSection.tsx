@@ -1,7 +1,7 @@
-import { Divider, Group, Radio, Select, SimpleGrid } from "@mantine/core";
+import { Divider, Group, Radio, SimpleGrid } from "@mantine/core";
 
+import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
-
 import type { Roles } from "../datasetCalls";
 import { FavorableField, suggestionFor } from "./FavorableField";
 import { namesOf, releasing, type RolesForm } from "./form";
@@ -35,7 +35,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
         </Group>
       </Radio.Group>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        <Select
+        <NameSelect
           {...picker("target")}
           label="Target"
           description="The recorded outcome. Leave it empty to audit decisions alone."
@@ -55,7 +55,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
       </SimpleGrid>
       <Divider label="To audit a process or model that already exists" labelPosition="left" />
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        <Select
+        <NameSelect
           {...picker("decision")}
           label={classes ? "Existing decision" : "Existing prediction"}
           onChange={(decision) =>
@@ -74,7 +74,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
       </SimpleGrid>
       {(classes || roles.score) && (
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
-          <Select
+          <NameSelect
             {...picker("score")}
             label="Existing score"
             onChange={(score) => set({ ...releasing(roles, score), score, favorable_score: null })}

@@ -3,8 +3,8 @@ import { Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
+import { Breakable } from "@/components/Breakable";
 import { formatCount, formatList, formatPercent, plural } from "@/lib/format";
-
 import { ShareBars } from "../ShareBars";
 
 const SHOWN_GROUPS = 12;
@@ -54,7 +54,7 @@ export function RolesEffect({ effect }: { effect: Schemas["RolesEffect"] }) {
       </Part>
       <Part title={`${plural(features.length, "column")} for models`}>
         <Text size="sm" c="dimmed">
-          {features.slice(0, SHOWN_FEATURES).join(", ")}
+          <Breakable text={features.slice(0, SHOWN_FEATURES).join(", ")} />
           {unlisted > 0 && ` and ${formatCount(unlisted)} more`}
         </Text>
       </Part>

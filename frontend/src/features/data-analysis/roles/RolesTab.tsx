@@ -1,5 +1,5 @@
 import { Box, Button, Grid, Loader, Stack, Text } from "@mantine/core";
-import { useDebouncedValue, useSessionStorage } from "@mantine/hooks";
+import { useDebouncedValue } from "@mantine/hooks";
 import { ArrowRight } from "lucide-react";
 import { useNavigate } from "react-router";
 
@@ -9,7 +9,7 @@ import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { usePathParam } from "@/lib/routing";
-
+import { useDraft } from "@/lib/useDraft";
 import { type Roles, useRolesCheck, useSaveRoles } from "../datasetCalls";
 import { ColumnsSection } from "./ColumnsSection";
 import type { RolesForm } from "./form";
@@ -35,12 +35,7 @@ export default function RolesTab() {
 
 function Editor({ dataset }: { dataset: Dataset }) {
   const navigate = useNavigate();
-  // Unsaved choices outlive a look at the table, and a reload.
-  const [draft, setDraft] = useSessionStorage<Roles | null>({
-    key: `roles-draft:${dataset.id}`,
-    defaultValue: null,
-    getInitialValueInEffect: false,
-  });
+  const [draft, setDraft] = useDraft<Roles>("roles", dataset.id);
   const roles = draft ?? dataset.roles ?? NO_ROLES;
   const [settled] = useDebouncedValue(roles, TYPING_PAUSE_MS);
   const check = useRolesCheck(dataset, settled);

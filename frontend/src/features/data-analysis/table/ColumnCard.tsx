@@ -1,14 +1,20 @@
-import { Badge, Box, Group, NativeSelect, Paper, Stack, Text, Title } from "@mantine/core";
+import { Badge, Box, Group, Modal, NativeSelect, Paper, Stack, Text, Title } from "@mantine/core";
+import { Maximize2 } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
 
 import type { Dataset } from "@/api/datasets";
+import { Breakable } from "@/components/Breakable";
 import { FormError } from "@/components/forms/FormError";
+import { IconButton } from "@/components/IconButton";
+import { LoadingState } from "@/components/states";
 import { formatCount, formatPercent, plural } from "@/lib/format";
-
 import type { Column } from "../datasetCalls";
 import { withKind } from "../ReadingForm";
 import { ShareBars } from "../ShareBars";
 import { Histogram } from "./Histogram";
 import { useCorrection } from "./useCorrection";
+
+const ColumnChart = lazy(() => import("./ColumnChart"));
 
 const SHOWN_VALUES = 5;
 const KINDS = [
@@ -38,14 +44,15 @@ export function ColumnCard({ dataset, column }: { dataset: Dataset; column: Colu
   const { name, numbers, values, distinct } = column;
   const correction = useCorrection(dataset.id);
   const role = roleOf(dataset, column);
+  const [enlarged, setEnlarged] = useState(false);
   return (
     <Paper component="article" aria-label={name} withBorder p="sm" miw={0}>
       <Stack gap="xs">
         <Box>
+          <Title order={3} mb={6}>
+            <Breakable text={name} />
+          </Title>
           <Group justify="space-between" gap="xs" wrap="nowrap">
-            <Title order={3} miw={0}>
-              {name}
-            </Title>
             <NativeSelect
               aria-label={`Type of ${name}`}
               size="xs"
@@ -56,6 +63,11 @@ export function ColumnCard({ dataset, column }: { dataset: Dataset; column: Colu
               onChange={({ target }) =>
                 correction.correct(withKind(dataset.options, name, target.value as Column["kind"]))
               }
+            />
+            <IconButton
+              label={`Enlarge ${name}`}
+              icon={Maximize2}
+              onClick={() => setEnlarged(true)}
             />
           </Group>
           <Group gap={6} mt={4} mih={20}>
@@ -76,6 +88,13 @@ export function ColumnCard({ dataset, column }: { dataset: Dataset; column: Colu
           />
         )}
       </Stack>
+      {enlarged && (
+        <Modal opened size="xl" title="Column" onClose={() => setEnlarged(false)}>
+          <Suspense fallback={<LoadingState />}>
+            <ColumnChart column={column} />
+          </Suspense>
+        </Modal>
+      )}
     </Paper>
   );
 }

@@ -3,10 +3,9 @@ import { Search } from "lucide-react";
 import { useState } from "react";
 
 import type { Dataset } from "@/api/datasets";
+import { Pager } from "@/components/Pager";
 import { Section } from "@/components/Section";
-
 import { ColumnCard } from "./ColumnCard";
-import { Pager } from "./Pager";
 
 const PAGE_COLUMNS = 24;
 

@@ -6,10 +6,10 @@ import { formatShort, plural } from "@/lib/format";
 
 const HEIGHT = 80;
 
-function describeBin({ low, high, count }: Schemas["Bin"]): string {
-  const range = low === high ? formatShort(low) : `${formatShort(low)} to ${formatShort(high)}`;
-  return `${range}: ${plural(count, "row")}`;
-}
+export const binRange = ({ low, high }: Schemas["Bin"]) =>
+  low === high ? formatShort(low) : `${formatShort(low)} to ${formatShort(high)}`;
+
+const describeBin = (bin: Schemas["Bin"]) => `${binRange(bin)}: ${plural(bin.count, "row")}`;
 
 export function Histogram({ name, numbers }: { name: string; numbers: Schemas["NumberSummary"] }) {
   const color = seriesColor(usePalette(), 0);

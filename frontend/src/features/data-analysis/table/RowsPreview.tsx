@@ -1,19 +1,19 @@
 import { Table, Text } from "@mantine/core";
-import { useSearchParams } from "react-router";
 
 import type { Dataset } from "@/api/datasets";
+import { ColumnHeading } from "@/components/ColumnHeading";
+import { Pager } from "@/components/Pager";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { formatCount } from "@/lib/format";
-
+import { useUrlParams } from "@/lib/useUrlParams";
 import { useRows } from "../datasetCalls";
-import { Pager } from "./Pager";
 
 const PAGE_ROWS = 10;
 
 export function RowsPreview({ dataset }: { dataset: Dataset }) {
-  const [params, setParams] = useSearchParams();
+  const [params, update] = useUrlParams();
   const pages = Math.ceil(dataset.rows / PAGE_ROWS);
   const page = Math.min(pages, Math.max(1, Math.floor(Number(params.get("page"))) || 1));
   const first = (page - 1) * PAGE_ROWS;
@@ -29,9 +29,7 @@ export function RowsPreview({ dataset }: { dataset: Dataset }) {
           of="rows"
           total={pages}
           value={page}
-          onChange={(to) =>
-            setParams({ page: String(to) }, { replace: true, preventScrollReset: true })
-          }
+          onChange={(to) => update({ page: String(to) })}
         />
       }
     >
@@ -44,9 +42,7 @@ export function RowsPreview({ dataset }: { dataset: Dataset }) {
                   Row
                 </Table.Th>
                 {dataset.columns.map(({ name }, column) => (
-                  <Table.Th key={name} ta={sides[column]}>
-                    {name}
-                  </Table.Th>
+                  <ColumnHeading key={name} name={name} ta={sides[column]} />
                 ))}
               </Table.Tr>
             </Table.Thead>

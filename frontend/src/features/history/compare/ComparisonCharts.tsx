@@ -1,10 +1,10 @@
 import { type Glossary, useGlossary } from "@/api/glossary";
-import { Chart, type ChartTable } from "@/components/charts/Chart";
-import { valueAxis, wrap } from "@/components/charts/options";
-import { seriesMarks, usePalette } from "@/components/charts/palette";
+import { Chart } from "@/components/charts/Chart";
+import { axisTitle, LINE_HEIGHT, valueAxis } from "@/components/charts/options";
+import { seriesColor, seriesMarks, usePalette } from "@/components/charts/palette";
+import type { ChartTable } from "@/components/charts/ValuesTable";
 import { valueText } from "@/lib/estimate";
 import { formatNumber, formatShort } from "@/lib/format";
-
 import type { Contender } from "./comparison";
 
 interface Props {
@@ -49,17 +49,17 @@ export function ParallelCoordinates({ contenders, criteria }: Props) {
   return (
     <Chart
       title="Parallel coordinates"
-      description="One line for each run. Higher is better on every axis, and each axis has its own range. An undefined value is drawn at 0."
-      height={380}
+      description="One line for each run. Higher is better on every axis, and each axis has its own range. A value that is not defined is drawn at 0."
+      height={350}
       table={table}
+      legend
       option={{
-        legend: { top: "auto", bottom: 0 },
-        parallel: { left: 70, right: 70, top: 56, bottom: 48 },
+        parallel: { left: 70, right: 70, top: 56, bottom: 16 },
         parallelAxis: headingsOf(criteria, glossary).map((name, dim) => ({
           dim,
-          name: wrap(name),
+          name: axisTitle(name),
           scale: true,
-          nameTextStyle: { color: palette.text, fontWeight: 500 },
+          nameTextStyle: { color: palette.text, fontWeight: 500, lineHeight: LINE_HEIGHT },
           axisLine: { show: true, lineStyle: { color: palette.axis } },
           z: 3 + contenders.length,
           axisLabel: {
@@ -88,15 +88,15 @@ export function CriteriaLines({ contenders, criteria }: Props) {
   const palette = usePalette();
   const table = tableOf({ contenders, criteria }, glossary);
   const label = ({ rank, run }: Contender) =>
-    contenders.length > MOST_NAMED ? String(rank) : wrap(`${rank}. ${run.title}`);
+    contenders.length > MOST_NAMED ? String(rank) : `${rank}. ${run.title}`;
   return (
     <Chart
       title="Criteria along the ranking"
-      description="One line for each criterion, from the best run to the worst. A break in a line is an undefined value."
+      description="One line for each criterion, from the best run to the worst. A break in a line is a value that is not defined."
       height={340}
       table={table}
+      legend
       option={{
-        legend: {},
         xAxis: {
           type: "category",
           name: "Runs by rank",
@@ -113,6 +113,7 @@ export function CriteriaLines({ contenders, criteria }: Props) {
         series: headingsOf(criteria, glossary).map((name, index) => ({
           type: "line",
           name,
+          color: seriesColor(palette, index),
           symbolSize: 8,
           ...seriesMarks(index),
           ...(index === criteria.length && { color: palette.text, lineStyle: { type: "dashed" } }),

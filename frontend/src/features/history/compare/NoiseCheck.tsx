@@ -1,15 +1,15 @@
-import { Badge, MultiSelect, Select, SimpleGrid, Table, Text } from "@mantine/core";
+import { Badge, MultiSelect, SimpleGrid, Table, Text } from "@mantine/core";
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { metricFormat, useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { valueText } from "@/lib/estimate";
 import { formatCount, formatPercent, formatPoints, formatSigned, plural } from "@/lib/format";
-
 import { useRunDifference } from "../api";
 import type { SelectedRun } from "./comparison";
 
@@ -36,14 +36,14 @@ export function NoiseCheck({ runs, names }: Props) {
       description="Both are judged on the same resamples of their test rows, so only the people whom they decide differently count."
     >
       <SimpleGrid minColWidth={220} autoFlow="auto-fit">
-        <Select
+        <NameSelect
           label="First run"
           allowDeselect={false}
           data={options}
           value={first}
           onChange={(id) => id && setPair([id, id === second ? first : second])}
         />
-        <Select
+        <NameSelect
           label="Second run"
           allowDeselect={false}
           data={options}

@@ -1,4 +1,4 @@
-import { Anchor, ColorSwatch, Group, Paper, Table, Text } from "@mantine/core";
+import { Anchor, ColorSwatch, Group, Table } from "@mantine/core";
 import { Link } from "react-router";
 
 import { useGlossary } from "@/api/glossary";
@@ -6,8 +6,6 @@ import { EstimateValue } from "@/components/EstimateValue";
 import { RunBadges } from "@/components/runs/RunBadges";
 import { ScrollTable } from "@/components/ScrollTable";
 import { formatNumber } from "@/lib/format";
-
-import type { Weights } from "../api";
 import { ParetoBadge } from "../ParetoBadge";
 import type { Contender } from "./comparison";
 
@@ -71,23 +69,5 @@ export function RankingTable({
         ))}
       </Table.Tbody>
     </ScrollTable>
-  );
-}
-
-/** The score with the user's weights filled in, and the server's general rule. */
-export function Formula({ weights, rule }: { weights: Weights; rule: string }) {
-  const glossary = useGlossary();
-  const weighed = Object.entries(weights).filter(([, weight]) => weight > 0);
-  const total = weighed.reduce((sum, [, weight]) => sum + weight, 0);
-  return (
-    <Paper p="sm" bg="var(--page-background)">
-      <Text size="sm" fw={600}>
-        Score = ({weighed.map(([id, weight]) => `${weight} × ${glossary.title(id)}`).join(" + ")}) /{" "}
-        {total}
-      </Text>
-      <Text size="xs" c="dimmed" mt={4}>
-        In general, {rule}
-      </Text>
-    </Paper>
   );
 }

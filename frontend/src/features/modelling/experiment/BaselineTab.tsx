@@ -4,9 +4,8 @@ import { Link } from "react-router";
 
 import { ExperimentSettings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
-
 import { BaselineResult } from "../results/BaselineResult";
-import { Notices } from "../train/PlanSummary";
+import { Notices } from "../train/Notices";
 import { useCurrentExperiment } from "./api";
 import { NoBaseline } from "./NoBaseline";
 

@@ -1,10 +1,9 @@
 import { Button, Select, SimpleGrid } from "@mantine/core";
-import { useState } from "react";
 
 import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
 import { STAGES } from "@/lib/knowledge";
-
+import { useDraft } from "@/lib/useDraft";
 import { type Experiment, useApplyMitigations } from "./api";
 import type { Candidate } from "./MethodRow";
 
@@ -16,9 +15,9 @@ interface Props {
 
 export function ChainBuilder({ candidates, isRecommended, experiment }: Props) {
   const apply = useApplyMitigations(experiment.id);
-  const [byStage, setByStage] = useState<Record<string, string | null>>({});
+  const [byStage, setByStage] = useDraft<Record<string, string | null>>("chain", experiment.id);
   const steps = candidates
-    .filter(({ method }) => byStage[method.traits.stage] === method.id)
+    .filter(({ method }) => byStage?.[method.traits.stage] === method.id)
     .map(({ step }) => step);
   const options = (stage: string, recommended: boolean) =>
     candidates
@@ -51,7 +50,7 @@ export function ChainBuilder({ candidates, isRecommended, experiment }: Props) {
               ...options(stage, true),
               { group: "Not recommended", items: options(stage, false) },
             ]}
-            value={byStage[stage] ?? null}
+            value={byStage?.[stage] ?? null}
             onChange={(id) => {
               apply.reset();
               setByStage({ ...byStage, [stage]: id });

@@ -1,54 +1,21 @@
-import { Anchor, Button } from "@mantine/core";
-import { ListOrdered } from "lucide-react";
-import { Link } from "react-router";
-
-import { PageHeader } from "@/components/PageHeader";
-import { ReportActions } from "@/components/ReportActions";
 import { RouteTabs } from "@/components/RouteTabs";
-import { comparisonPath } from "@/lib/analyses";
-import { formatDate, plural } from "@/lib/format";
-
+import { plural } from "@/lib/format";
+import { AnalysisHeader } from "../AnalysisHeader";
+import { FollowedJobs } from "../FollowedJobs";
 import { experimentKey, useCurrentExperiment } from "./api";
-import { FollowedJob } from "./FollowedJob";
 
 export default function ExperimentPage() {
-  const { id, name, dataset_id, dataset_name, created_at, plan, runs, jobs } =
-    useCurrentExperiment();
+  const experiment = useCurrentExperiment();
+  const { id, plan, runs, jobs } = experiment;
   return (
     <>
-      <PageHeader
-        title={name}
-        trail={[{ label: "History", to: "/history" }]}
-        description={
-          <>
-            <Anchor component={Link} to={`/data/${dataset_id}`} inherit underline="always">
-              {dataset_name}
-            </Anchor>{" "}
-            · {plural(plan.train_rows, "training row")} · {plural(plan.test_rows, "test row")} ·{" "}
-            {formatDate(created_at)}
-          </>
-        }
-        actions={
-          <>
-            {runs.length > 1 && (
-              <Button
-                component={Link}
-                to={comparisonPath(runs.map((run) => run.id))}
-                variant="default"
-                leftSection={<ListOrdered size={16} />}
-              >
-                Rank these runs
-              </Button>
-            )}
-            {runs.length > 0 && <ReportActions analysisId={id} />}
-          </>
-        }
+      <AnalysisHeader
+        analysis={experiment}
+        facts={[plural(plan.train_rows, "training row"), plural(plan.test_rows, "test row")]}
+        runIds={runs.map((run) => run.id)}
+        reportable={runs.length > 0}
       />
-      {jobs
-        .filter(({ state }) => state !== "done")
-        .map((job) => (
-          <FollowedJob key={job.id} stored={job} refreshes={experimentKey(id)} />
-        ))}
+      <FollowedJobs jobs={jobs} refreshes={experimentKey(id)} />
       <RouteTabs />
     </>
   );

@@ -24,7 +24,6 @@ import { schemaFields } from "@/components/forms/schemaFields";
 import { SchemaForm } from "@/components/forms/SchemaForm";
 import { RunBadges } from "@/components/runs/RunBadges";
 import { stageLabel } from "@/lib/knowledge";
-
 import { type Experiment, type Step, useApplyMitigations } from "./api";
 
 /** A method that serves the experiment's problem, with the settings that it would run with. */
@@ -33,13 +32,15 @@ export interface Candidate {
   aims: string[];
   advice: Schemas["MethodAdvice"] | undefined;
   step: Step;
+  edited: boolean;
 }
 
 interface Props {
   candidate: Candidate;
   experiment: Experiment;
   excluded: boolean;
-  onChange: (step: Step) => void;
+  /** Without a step, the method goes back to its defaults. */
+  onChange: (step?: Step) => void;
 }
 
 export function MethodRow({ candidate, experiment, excluded, onChange }: Props) {
@@ -60,6 +61,11 @@ export function MethodRow({ candidate, experiment, excluded, onChange }: Props) 
             <Group gap="xs">
               <Title order={3}>{method.title}</Title>
               <Badge size="sm">{stageLabel(method.traits.stage)}</Badge>
+              {candidate.edited && (
+                <Badge size="sm" color="yellow">
+                  Your settings
+                </Badge>
+              )}
               {applied && (
                 <Anchor
                   component={Link}
@@ -149,6 +155,11 @@ function MethodSettings({
           error={error}
           onChange={(parameters) => onChange({ ...step, parameters })}
         />
+        {candidate.edited && (
+          <Button size="xs" variant="default" mr="auto" onClick={() => onChange()}>
+            Back to the defaults
+          </Button>
+        )}
         {Boolean(advice?.drawbacks.length) && (
           <Box>
             <Title order={4}>Drawbacks</Title>

@@ -1,7 +1,6 @@
-import { Anchor, Button, Stack, Text } from "@mantine/core";
+import { Button, Stack, Text } from "@mantine/core";
 import { Play } from "lucide-react";
 import { useState } from "react";
-import { Link } from "react-router";
 
 import { useAdvice } from "@/api/advice";
 import { useCatalog } from "@/api/catalog";
@@ -9,8 +8,9 @@ import { useGlossary } from "@/api/glossary";
 import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
 import { ErrorState, LoadingState } from "@/components/states";
+import { TextLink } from "@/components/TextLink";
 import { formatList, plural } from "@/lib/format";
-
+import { useDraft } from "@/lib/useDraft";
 import { GoalConflicts } from "../wizard/GoalConflicts";
 import { type Step, useApplyMitigations, useCurrentExperiment } from "./api";
 import { ChainBuilder } from "./ChainBuilder";
@@ -24,7 +24,7 @@ export default function MitigateTab() {
   const problem = roles.problem ?? "classification";
   const advice = useAdvice({ problem, goals, avoid, notion }, experiment.dataset_id);
   const applyAll = useApplyMitigations(experiment.id);
-  const [edited, setEdited] = useState<Record<string, Step>>({});
+  const [edited, setEdited] = useDraft<Record<string, Step | undefined>>("methods", experiment.id);
   const [showOthers, setShowOthers] = useState(false);
   if (advice.isLoading) return <LoadingState label="Asking the knowledge graph" />;
 
@@ -40,7 +40,8 @@ export default function MitigateTab() {
         method,
         aims,
         advice: its,
-        step: edited[method.id] ?? { method: method.id, notion: its?.notion },
+        edited: Boolean(edited?.[method.id]),
+        step: edited?.[method.id] ?? { method: method.id, notion: its?.notion },
       };
     });
   const isRecommended = ({ method }: Candidate) =>
@@ -54,7 +55,7 @@ export default function MitigateTab() {
       candidate={candidate}
       experiment={experiment}
       excluded={!isRecommended(candidate)}
-      onChange={(step) => setEdited({ ...edited, [step.method]: step })}
+      onChange={(step) => setEdited({ ...edited, [candidate.method.id]: step })}
     />
   );
 
@@ -70,14 +71,9 @@ export default function MitigateTab() {
           ) : (
             <>
               Every method for {problem}.{" "}
-              <Anchor
-                component={Link}
-                to={`/modelling?dataset=${experiment.dataset_id}`}
-                inherit
-                underline="always"
-              >
+              <TextLink to={`/modelling?dataset=${experiment.dataset_id}`}>
                 Choose fairness goals
-              </Anchor>{" "}
+              </TextLink>{" "}
               to get advice.
             </>
           )

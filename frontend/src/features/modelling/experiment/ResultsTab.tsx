@@ -1,16 +1,18 @@
 import { Alert, Button, Group, Paper, Select, Stack, Title } from "@mantine/core";
-import { ArrowRight, CircleSlash, GitCompareArrows, Hourglass } from "lucide-react";
+import { ArrowRight, CircleSlash, GitCompareArrows, Hourglass, Info } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { isUnfinished } from "@/api/jobs";
+import { NextStep } from "@/components/NextStep";
 import { distinctNames } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
+import { comparisonPath } from "@/lib/analyses";
+import { plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/useUrlParams";
-
 import { BeforeAfter } from "../results/BeforeAfter";
 import { aimedNotions, goalNotions } from "../results/notions";
 import { type Experiment, useCurrentExperiment } from "./api";
@@ -39,7 +41,10 @@ function Results({ experiment }: { experiment: Experiment }) {
   const glossary = useGlossary();
   const [params, update] = useUrlParams();
   const [baseline, ...mitigated] = runs;
-  const run = mitigated.find((one) => one.id === params.get("run")) ?? mitigated.at(-1);
+  const run =
+    mitigated.find((one) => one.id === params.get("run")) ??
+    mitigated.findLast((one) => one.mitigation === params.get("method")) ??
+    mitigated.at(-1);
   if (!baseline) return <NoBaseline experiment={experiment} />;
   if (!run) {
     return (
@@ -95,6 +100,12 @@ function Results({ experiment }: { experiment: Experiment }) {
         }
       >
         <RunsTable {...shared} />
+        {runs.every((one) => one.notions[notion]?.verdict === "inconclusive") && (
+          <Alert role="note" color="gray" icon={<Info size={18} />} py="xs">
+            These {plural(plan.test_rows, "test row")} are too few for a verdict on any run. Train
+            again with a larger share of test rows or with fewer groups, or bring more rows.
+          </Alert>
+        )}
         {mitigated.length > 1 && <TradeOffChart {...shared} />}
       </Section>
       <Group justify="space-between" mt="md">
@@ -106,6 +117,9 @@ function Results({ experiment }: { experiment: Experiment }) {
         </Button>
       </Group>
       <BeforeAfter run={run} baseline={baseline} goals={spec.goals} labels={plan.labels} />
+      <NextStep to={comparisonPath(runs.map((one) => one.id))} action="Weigh the runs">
+        Say how much fairness and utility each matter to you, and see which run comes first.
+      </NextStep>
     </>
   );
 }

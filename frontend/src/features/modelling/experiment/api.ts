@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient, useSuspenseQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
-import { api, type Schemas, unwrap } from "@/api/client";
+import { api, byId, type Schemas, unwrap } from "@/api/client";
 import { usePathParam } from "@/lib/routing";
 
 export type Experiment = Schemas["Experiment"];
@@ -13,7 +13,7 @@ export function useCurrentExperiment(): Experiment {
   const id = usePathParam("experimentId");
   return useSuspenseQuery({
     queryKey: experimentKey(id),
-    queryFn: () => unwrap(api.GET("/api/experiments/{id}", { params: { path: { id } } })),
+    queryFn: () => unwrap(api.GET("/api/experiments/{id}", byId(id))),
   }).data;
 }
 
@@ -25,13 +25,16 @@ export function useApplyMitigations(id: string) {
     mutationFn: (chains: Step[][]) =>
       unwrap(
         api.POST("/api/experiments/{id}/mitigations", {
-          params: { path: { id } },
+          ...byId(id),
           body: { mitigations: chains.map((steps) => ({ steps })), skip_refused: true },
         }),
       ),
-    onSuccess: async ({ refused }) => {
+    onSuccess: async ({ refused }, [first = []]) => {
+      const method = first.map((step) => step.method).join("+");
       await client.invalidateQueries({ queryKey: experimentKey(id) });
-      await navigate(`/experiments/${id}/results`, { state: { refused } });
+      await navigate(`/experiments/${id}/results?${new URLSearchParams({ method })}`, {
+        state: { refused },
+      });
       window.scrollTo(0, 0);
     },
   });

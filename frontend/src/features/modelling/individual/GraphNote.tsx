@@ -1,8 +1,7 @@
-import { Anchor, Text } from "@mantine/core";
-import { Link } from "react-router";
+import { Text } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
-
+import { TextLink } from "@/components/TextLink";
 import type { Setup } from "./api";
 
 /** What counterfactuals assume, and where the user can change it. */
@@ -11,14 +10,7 @@ export function GraphNote({ setup, children }: { setup: Setup; children?: string
   return (
     <Text size="sm" c="dimmed" maw={900}>
       Carried effects are estimates that data cannot confirm. {setup.graph_note} {children}{" "}
-      <Anchor
-        component={Link}
-        to={`/data/${experiment.dataset_id}/causal`}
-        inherit
-        underline="always"
-      >
-        Open the causal graph
-      </Anchor>
+      <TextLink to={`/data/${experiment.dataset_id}/causal`}>Open the causal graph</TextLink>
     </Text>
   );
 }

@@ -1,12 +1,11 @@
-import { Alert, Box, Button, Group, SegmentedControl, Stack } from "@mantine/core";
+import { Alert, Button, Group } from "@mantine/core";
 import { Info, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 
 import { NumberField } from "@/components/forms/NumberField";
 import { Loaded } from "@/components/states";
+import { ViewSwitch } from "@/components/ViewSwitch";
 import { formatCount } from "@/lib/format";
-import { useUrlParams } from "@/lib/useUrlParams";
-
 import { useOpenRow } from "./address";
 import { useSetup } from "./api";
 import { FilterView } from "./find/FilterView";
@@ -14,32 +13,21 @@ import { MapView } from "./find/MapView";
 import { GroupsView } from "./groups/GroupsView";
 import { PersonView } from "./person/PersonView";
 
-const MAP = { value: "map", label: "Map and pairs", View: MapView };
-const VIEWS = [
-  MAP,
-  { value: "filter", label: "Filter", View: FilterView },
-  { value: "person", label: "One person", View: PersonView },
-  { value: "groups", label: "Across groups", View: GroupsView },
-];
-
 export default function IndividualsTab() {
-  const [params, update] = useUrlParams();
-  const { value, View } = VIEWS.find((view) => view.value === params.get("view")) ?? MAP;
   return (
     <Loaded query={useSetup()} label="Loading the model">
       {(setup) => (
-        <Stack>
-          <Group justify="space-between">
-            <Box maw="100%" style={{ overflowX: "auto" }}>
-              <SegmentedControl
-                aria-label="View of individuals"
-                data={VIEWS}
-                value={value}
-                onChange={(view) => update({ view })}
-              />
-            </Box>
-            <RowJump rows={setup.rows} />
-          </Group>
+        <ViewSwitch
+          label="View of individuals"
+          views={[
+            { value: "map", label: "Map and pairs", View: MapView },
+            { value: "filter", label: "Filter", View: FilterView },
+            { value: "person", label: "One person", View: PersonView },
+            { value: "groups", label: "Across groups", View: GroupsView },
+          ]}
+          viewProps={{ setup }}
+          actions={<RowJump rows={setup.rows} />}
+        >
           {setup.refit && (
             <Alert color={setup.refit.matches ? "gray" : "red"} icon={<TriangleAlert size={18} />}>
               {setup.refit.message}
@@ -50,8 +38,7 @@ export default function IndividualsTab() {
               {setup.batch_note} The decisions shown are those of the test rows as one batch.
             </Alert>
           )}
-          <View setup={setup} />
-        </Stack>
+        </ViewSwitch>
       )}
     </Loaded>
   );
@@ -73,7 +60,7 @@ function RowJump({ rows }: { rows: number }) {
           placeholder={`Row 1 to ${formatCount(rows)}`}
           w={170}
           allowDecimal={false}
-          allowNegative={false}
+
           value={number}
           onChange={setNumber}
         />

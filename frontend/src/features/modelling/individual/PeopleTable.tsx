@@ -1,9 +1,9 @@
 import { Table } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
+import { ColumnHeading } from "@/components/ColumnHeading";
 import { ScrollTable } from "@/components/ScrollTable";
 import { formatNumber } from "@/lib/format";
-
 import type { Column, Person } from "./api";
 import { ResultLine, RowLink } from "./results";
 
@@ -29,7 +29,7 @@ export function PeopleTable({ label, people, columns, reference }: Props) {
           <Table.Th>{labels ? "Decision and score" : "Prediction"}</Table.Th>
           {reference && <Table.Th>Distance</Table.Th>}
           {ordered.map(({ name }) => (
-            <Table.Th key={name}>{name}</Table.Th>
+            <ColumnHeading key={name} name={name} />
           ))}
         </Table.Tr>
       </Table.Thead>

@@ -1,11 +1,11 @@
 import { Button, Group, MultiSelect, Select, Stack, Text } from "@mantine/core";
-import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { useCurrentRun } from "@/api/runs";
+import { Breakable } from "@/components/Breakable";
 import { NumberField } from "@/components/forms/NumberField";
 import { formatList } from "@/lib/format";
-
+import { useDraft } from "@/lib/useDraft";
 import type { Column, RecourseSpec } from "./api";
 
 type Mutable = Schemas["MutableColumn"];
@@ -16,9 +16,6 @@ const DIRECTIONS = [
   { value: "down", label: "Only down" },
 ];
 
-export const EFFORT =
-  "Effort adds up each number's change in standard deviations, and 1 for each changed category.";
-
 interface Props {
   columns: Column[];
   initial: RecourseSpec | undefined;
@@ -27,8 +24,9 @@ interface Props {
 }
 
 export function RecourseForm({ columns, initial, action, onSubmit }: Props) {
-  const { labels } = useCurrentRun();
-  const [spec, setSpec] = useState<RecourseSpec>(initial ?? { mutable: [] });
+  const { labels, run } = useCurrentRun();
+  const [draft, setSpec] = useDraft<RecourseSpec>("recourse", run.id, action, initial);
+  const spec = draft ?? initial ?? { mutable: [] };
   const changeable = new Map(columns.filter((c) => c.use === "changeable").map((c) => [c.name, c]));
   const locked = columns.filter(({ use }) => use === "sensitive" || use === "static");
   const mutable = spec.mutable.filter(({ column }) => changeable.has(column));
@@ -47,6 +45,7 @@ export function RecourseForm({ columns, initial, action, onSubmit }: Props) {
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit({ ...spec, mutable });
+        setSpec(null);
       }}
     >
       <Stack gap="sm">
@@ -73,7 +72,7 @@ export function RecourseForm({ columns, initial, action, onSubmit }: Props) {
         <Group align="flex-end">
           {!labels && field("at_least", "Wanted: at least", "No lower end")}
           {!labels && field("at_most", "Wanted: at most", "No upper end")}
-          {field("seconds", "Seconds allowed for a row", "10")}
+          {field("seconds", "Seconds for a row", "10")}
           <Button type="submit" disabled={!mutable.length}>
             {action}
           </Button>
@@ -93,8 +92,8 @@ function Limits({ limits, column, onChange }: LimitsProps) {
   const { name } = column;
   return (
     <Group gap="xs">
-      <Text size="sm" fw={500} w={170} style={{ overflowWrap: "anywhere" }}>
-        {name}
+      <Text size="sm" fw={500} w={260}>
+        <Breakable text={name} />
       </Text>
       {column.kind === "numeric" ? (
         <>
@@ -134,12 +133,4 @@ function Limits({ limits, column, onChange }: LimitsProps) {
       )}
     </Group>
   );
-}
-
-export function Notes({ notes }: { notes: string[] }) {
-  return notes.map((note) => (
-    <Text key={note} size="sm" c="dimmed" maw={820}>
-      {note}
-    </Text>
-  ));
 }

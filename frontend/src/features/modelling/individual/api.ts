@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
-import { api, type Schemas, unwrap } from "@/api/client";
+import { api, byId, type Schemas, unwrap } from "@/api/client";
 import { usePathParam } from "@/lib/routing";
 
 export type Setup = Schemas["IndividualsSetup"];
@@ -22,35 +22,34 @@ function useAsked<T>(key: unknown[], ask: (id: string) => Promise<T>, steady = f
   });
 }
 
-const ofRun = (id: string) => ({ params: { path: { id } } });
 const ofRow = (id: string, row: number) => ({ params: { path: { id, row } } });
 
 export const useSetup = () =>
-  useAsked(["setup"], (id) => unwrap(api.GET("/api/runs/{id}/individuals", ofRun(id))));
+  useAsked(["setup"], (id) => unwrap(api.GET("/api/runs/{id}/individuals", byId(id))));
 
 export const useMap = () =>
-  useAsked(["map"], (id) => unwrap(api.POST("/api/runs/{id}/individuals/map", ofRun(id))));
+  useAsked(["map"], (id) => unwrap(api.POST("/api/runs/{id}/individuals/map", byId(id))));
 
 export const usePeople = (body: Schemas["PeopleQuery"]) =>
   useAsked(
     ["people", body],
-    (id) => unwrap(api.POST("/api/runs/{id}/individuals/search", { ...ofRun(id), body })),
+    (id) => unwrap(api.POST("/api/runs/{id}/individuals/search", { ...byId(id), body })),
     true,
   );
 
 export const useMetrics = (distance: Distance) =>
   useAsked(["metrics", distance], (id) =>
-    unwrap(api.POST("/api/runs/{id}/individuals/metrics", { ...ofRun(id), body: { distance } })),
+    unwrap(api.POST("/api/runs/{id}/individuals/metrics", { ...byId(id), body: { distance } })),
   );
 
 export const useFlips = () =>
   useAsked(["flips"], (id) =>
-    unwrap(api.POST("/api/runs/{id}/individuals/counterfactuals", ofRun(id))),
+    unwrap(api.POST("/api/runs/{id}/individuals/counterfactuals", byId(id))),
   );
 
 export const useGroupRecourse = (body: RecourseSpec) =>
   useAsked(["group recourse", body], (id) =>
-    unwrap(api.POST("/api/runs/{id}/individuals/recourse", { ...ofRun(id), body })),
+    unwrap(api.POST("/api/runs/{id}/individuals/recourse", { ...byId(id), body })),
   );
 
 export const useInspection = (row: number) =>

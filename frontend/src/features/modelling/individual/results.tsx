@@ -5,10 +5,10 @@ import { ArrowRight, Check, X } from "lucide-react";
 import { Link } from "react-router";
 
 import { useCurrentRun } from "@/api/runs";
+import { Breakable } from "@/components/Breakable";
 import { formatNumber, formatPercent } from "@/lib/format";
-
 import { rowName, useRowAddress } from "./address";
-import type { RowResult } from "./api";
+import type { Inspection, RowResult } from "./api";
 
 type Value = string | number | null | undefined;
 
@@ -31,7 +31,6 @@ export function Decision({ favorable, size }: { favorable: boolean; size?: strin
       color={favorable ? "teal" : "orange"}
       size={size}
       leftSection={<Icon size={13} aria-label={favorable ? "Favorable" : "Unfavorable"} />}
-      miw="max-content"
     >
       {favorable ? labels?.favorable : labels?.unfavorable}
     </Badge>
@@ -43,7 +42,7 @@ export function ResultLine({ result, large }: { result: RowResult; large?: boole
   const { favorable, score, chance } = result;
   return (
     <div>
-      <Group gap="xs" wrap="nowrap">
+      <Group gap="xs" wrap={large ? "wrap" : "nowrap"}>
         {favorable !== null && <Decision favorable={favorable} size={large ? "xl" : "md"} />}
         <Text size={large ? "lg" : "sm"} fw={large ? 650 : 400} style={{ whiteSpace: "nowrap" }}>
           {large && (
@@ -64,18 +63,21 @@ export function ResultLine({ result, large }: { result: RowResult; large?: boole
 }
 
 interface ChangeProps {
-  before: Record<string, Value>;
+  person: Inspection;
   changes: Record<string, Value>;
 }
 
-export function ChangeList({ before, changes }: ChangeProps) {
+export function ChangeList({ person: { cells, values }, changes }: ChangeProps) {
+  // A number is written as its change is, whatever decimal mark the file has.
+  const before = (column: string) =>
+    typeof values[column] === "number" ? values[column] : cells[column];
   return Object.entries(changes).map(([column, value]) => (
     <div key={column} style={{ overflowWrap: "anywhere" }}>
       <Text size="xs" c="dimmed">
-        {column}
+        <Breakable text={column} />
       </Text>
       <Group gap={6}>
-        <Text size="sm">{spelled(before[column])}</Text>
+        <Text size="sm">{spelled(before(column))}</Text>
         <ArrowRight size={14} aria-label="becomes" />
         <Text size="sm" fw={650}>
           {spelled(value)}

@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/client";
 import { Chart } from "@/components/charts/Chart";
-import { namesAxis, shorten } from "@/components/charts/options";
+import { namesAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
 import { formatCount, formatPercent, plural } from "@/lib/format";
 
@@ -25,7 +25,7 @@ export function ConfusionMatrix({ title, confusion, labels }: Props) {
   );
   const text = ({ dataIndex }: { dataIndex: number }) => texts[dataIndex] ?? "";
   const axis = {
-    ...namesAxis(names, 90),
+    ...namesAxis(names),
     nameLocation: "middle",
     nameGap: 28,
     axisLine: { show: false },
@@ -35,7 +35,7 @@ export function ConfusionMatrix({ title, confusion, labels }: Props) {
       title={title}
       description={`How the decisions on ${plural(total, "test row")} meet the recorded outcomes.`}
       option={{
-        xAxis: { ...axis, name: "Model's decision", inverse: false, data: names.map(shorten) },
+        xAxis: { ...axis, name: "Model's decision", inverse: false },
         yAxis: { ...axis, name: "Recorded outcome" },
         visualMap: { show: false, min: 0, max: total, inRange: { color: [...palette.ramp] } },
         tooltip: { formatter: (point) => text([point].flat()[0] ?? { dataIndex: 0 }) },

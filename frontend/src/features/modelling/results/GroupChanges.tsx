@@ -23,6 +23,8 @@ const REGRESSION = {
   format: formatSigned,
 };
 
+const MOST_SIDE_BY_SIDE = 5;
+
 export function GroupChanges({ run }: { run: Run }) {
   const words = run.confusion ? CLASSIFICATION : REGRESSION;
   return (
@@ -30,7 +32,10 @@ export function GroupChanges({ run }: { run: Run }) {
       title="Who gained and who lost"
       description="Each test row under this run, against the same row under the baseline."
     >
-      <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl">
+      <SimpleGrid
+        cols={{ base: 1, md: run.changes.length > MOST_SIDE_BY_SIDE ? 1 : 2 }}
+        spacing="xl"
+      >
         <IntervalChart
           title={words.decision}
           names={run.changes.map(({ name }) => name)}

@@ -4,12 +4,12 @@ import { useState } from "react";
 import { useGlossary } from "@/api/glossary";
 import { Chart } from "@/components/charts/Chart";
 import {
+  axisTitle,
   barLabel,
   type ChartOption,
+  LINE_HEIGHT,
   namesAxis,
-  rowsHeight,
   valueAxis,
-  wrap,
 } from "@/components/charts/options";
 import { beforeAndAfter, type Palette, usePalette } from "@/components/charts/palette";
 import type { Run } from "@/components/runs/runs";
@@ -61,15 +61,10 @@ export function NotionScores({
     <Chart
       title="Notion scores"
       description={`From 0 (not met) to 1 (met).${missing.length ? ` Not defined here: ${formatList(missing)}.` : ""}`}
-      height={
-        shape === "Radar" ? Math.max(300, 32 * drawn.length) : rowsHeight(titles, series.length)
-      }
-      option={{
-        ...(before && { legend: {} }),
-        ...(shape === "Radar"
-          ? radar(titles, series, palette)
-          : rows(titles, series, shape, palette)),
-      }}
+      legend={Boolean(before)}
+      {...(shape === "Radar"
+        ? { height: Math.max(360, 32 * drawn.length), option: radar(titles, series, palette) }
+        : { rowHeight: 14 * series.length + 16, option: rows(titles, series, shape, palette) })}
       table={{
         columns: ["Notion", ...sides.map(({ name }) => `${name} (95% interval)`)],
         rows: notions.map((id) => [
@@ -109,11 +104,16 @@ function radar(titles: string[], series: Scores[], palette: Palette): ChartOptio
           fontSize: 10,
         },
       })),
-      center: ["50%", series.length > 1 ? "55%" : "52%"],
+      center: ["50%", "52%"],
       radius: "66%",
       clockwise: true,
       splitNumber: 4,
-      axisName: { color: palette.text, fontSize: 11, formatter: wrap },
+      axisName: {
+        color: palette.text,
+        fontSize: 12,
+        lineHeight: LINE_HEIGHT,
+        formatter: axisTitle,
+      },
       axisNameGap: 8,
       splitArea: { show: false },
       splitLine: { lineStyle: { color: palette.grid } },

@@ -2,7 +2,7 @@ import { SimpleGrid } from "@mantine/core";
 
 import { Chart } from "@/components/charts/Chart";
 import { referenceLine, valueAxis } from "@/components/charts/options";
-import { seriesMarks, usePalette } from "@/components/charts/palette";
+import { seriesColor, seriesMarks, usePalette } from "@/components/charts/palette";
 import type { Run } from "@/components/runs/runs";
 import { formatNumber, plural } from "@/lib/format";
 
@@ -34,9 +34,9 @@ export function ResidualPlots({ run }: { run: Run }) {
     <Chart
       title={title}
       description={description + sample}
-      height={340}
+      height={320}
+      legend
       option={{
-        legend: {},
         xAxis: { ...valueAxis(PREDICTION.label), scale: true },
         yAxis: { ...valueAxis(y.label), scale: true },
         tooltip: {
@@ -49,6 +49,7 @@ export function ResidualPlots({ run }: { run: Run }) {
         series: run.groups.map(({ name, share }, index) => ({
           type: "scatter",
           name,
+          color: seriesColor(palette, index),
           symbol: seriesMarks(index).symbol,
           symbolSize: 6,
           // Smaller groups lie on top, where a large one cannot hide them.

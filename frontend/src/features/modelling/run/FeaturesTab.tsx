@@ -1,9 +1,10 @@
-import { Paper } from "@mantine/core";
+import { Paper, Stack } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
 import { Chart } from "@/components/charts/Chart";
-import { barLabel, namesAxis, rowsHeight, valueAxis } from "@/components/charts/options";
+import { barLabel, namesAxis, valueAxis } from "@/components/charts/options";
 import { beforeAndAfter, usePalette } from "@/components/charts/palette";
+import { NextStep } from "@/components/NextStep";
 import { formatNumber, formatPercent } from "@/lib/format";
 
 const MOST_DRAWN = 25;
@@ -29,33 +30,38 @@ export default function FeaturesTab() {
     ? "Share of decisions that change"
     : "Mean change of the prediction";
   return (
-    <Paper withBorder p="lg">
-      <Chart
-        title={baseline ? "Feature importance before and after" : "Feature importance"}
-        description={`${measure} when a column is shuffled among the test rows. Columns that carry the same information share their importance.${run.needs_group_at_decision ? " The group that a method reads is held fixed." : ""}${columns.length > MOST_DRAWN ? ` The table lists more than these ${MOST_DRAWN}.` : ""}`}
-        height={rowsHeight(drawn, sides.length)}
-        option={{
-          ...(baseline && { legend: {} }),
-          grid: { right: 56 },
-          xAxis: valueAxis(measure, format),
-          yAxis: namesAxis(drawn, 220),
-          tooltip: { trigger: "axis", valueFormatter: (value) => format(value as number) },
-          series: sides.map(({ name, color, byColumn }) => ({
-            type: "bar",
-            name,
-            color,
-            label: barLabel(palette, format),
-            data: drawn.map((column) => byColumn.get(column) ?? 0),
-          })),
-        }}
-        table={{
-          columns: ["Column", ...sides.map(({ name }) => name)],
-          rows: columns.map((column) => [
-            column,
-            ...sides.map(({ byColumn }) => format(byColumn.get(column) ?? 0)),
-          ]),
-        }}
-      />
-    </Paper>
+    <Stack>
+      <Paper withBorder p="lg">
+        <Chart
+          title={baseline ? "Feature importance before and after" : "Feature importance"}
+          description={`${measure} when a column is shuffled among the test rows. Columns that carry the same information share their importance.${run.needs_group_at_decision ? " The group that a method reads is held fixed." : ""}${columns.length > MOST_DRAWN ? ` The table lists more than these ${MOST_DRAWN}.` : ""}`}
+          legend={Boolean(baseline)}
+          rowHeight={14 * sides.length + 20}
+          option={{
+            grid: { right: 56 },
+            xAxis: valueAxis(measure, format),
+            yAxis: namesAxis(drawn),
+            tooltip: { trigger: "axis", valueFormatter: (value) => format(value as number) },
+            series: sides.map(({ name, color, byColumn }) => ({
+              type: "bar",
+              name,
+              color,
+              label: barLabel(palette, format),
+              data: drawn.map((column) => byColumn.get(column) ?? 0),
+            })),
+          }}
+          table={{
+            columns: ["Column", ...sides.map(({ name }) => name)],
+            rows: columns.map((column) => [
+              column,
+              ...sides.map(({ byColumn }) => format(byColumn.get(column) ?? 0)),
+            ]),
+          }}
+        />
+      </Paper>
+      <NextStep to={`/runs/${run.id}/use`} action="Decide new rows">
+        If you can defend a decision that rests on these columns, put the model to use.
+      </NextStep>
+    </Stack>
   );
 }

@@ -2,9 +2,9 @@ import { Stack } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
 import { Facts } from "@/components/Facts";
+import { NextStep } from "@/components/NextStep";
 import { ExperimentSettings, useStepFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
-
 import { BaselineResult } from "../results/BaselineResult";
 import { BeforeAfter } from "../results/BeforeAfter";
 import { Deployment } from "./Deployment";
@@ -29,6 +29,9 @@ export default function OverviewTab() {
       <Section title="Settings of the experiment">
         <ExperimentSettings spec={spec.experiment} />
       </Section>
+      <NextStep to={`/runs/${run.id}/individuals`} action="Look at individuals">
+        Averages hide single cases. See whom this model treats differently, and why.
+      </NextStep>
     </Stack>
   );
 }

@@ -10,7 +10,6 @@ import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
 import { valueText } from "@/lib/estimate";
 import { formatNumber, formatPercent, formatShort } from "@/lib/format";
-
 import type { Search } from "./api";
 import { qualityOf } from "./standing";
 
@@ -35,7 +34,7 @@ export function Answer({ search }: { search: Search }) {
   const { notion, max_gap } = plan.spec;
   const quality = qualityOf(search);
   const Icon = limit_kept ? Check : TriangleAlert;
-  const verdict = limit_kept === null ? "Not confirmed" : limit_kept ? "Within" : "Over";
+  const verdict = limit_kept === null ? "Not confirmed" : limit_kept ? "Kept" : "Exceeded";
   return (
     <Section
       title={`Chosen: ${chosen.title}`}
@@ -54,10 +53,10 @@ export function Answer({ search }: { search: Search }) {
           <EstimateValue estimate={chosen.notions[notion]?.gap} large />
         </Stat>
         <Stat
-          label="Your limit"
+          label="Your limit, on the test rows"
           note={
             <Badge color={limit_kept ? "brand" : "orange"} leftSection={<Icon size={12} />}>
-              {verdict} {limit_kept !== null && "it "}on the test rows
+              {verdict}
             </Badge>
           }
         >

@@ -4,7 +4,6 @@ import { referenceLine, valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
 import { valueText } from "@/lib/estimate";
 import { formatNumber, formatShort } from "@/lib/format";
-
 import type { Candidate } from "./api";
 import { type CandidatesProps, numberedTitle, qualityOf, standingLabel } from "./standing";
 
@@ -42,9 +41,9 @@ export function FrontierChart({ search, selected, onSelect }: CandidatesProps) {
       onClick={({ seriesIndex, dataIndex }) =>
         onSelect(pointed(seriesIndex, dataIndex)?.number ?? selected.number)
       }
+      legend
       option={{
-        legend: {},
-        grid: { top: 56, right: 36 },
+        grid: { top: 28, right: 36 },
         xAxis: {
           ...valueAxis(gapLabel),
           min: 0,

@@ -1,18 +1,15 @@
-import { Anchor, Button, Grid, Paper, Stack } from "@mantine/core";
-import { Hourglass, ListOrdered } from "lucide-react";
-import { Link } from "react-router";
+import { Grid, Paper, Stack } from "@mantine/core";
+import { Hourglass } from "lucide-react";
 
 import { isUnfinished } from "@/api/jobs";
-import { PageHeader } from "@/components/PageHeader";
-import { ReportActions } from "@/components/ReportActions";
+import { NextStep } from "@/components/NextStep";
 import { SearchSettings } from "@/components/runs/SearchSettings";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
-import { comparisonPath } from "@/lib/analyses";
-import { formatDate, plural } from "@/lib/format";
+import { plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/useUrlParams";
-
-import { FollowedJob } from "../experiment/FollowedJob";
+import { AnalysisHeader } from "../AnalysisHeader";
+import { FollowedJobs } from "../FollowedJobs";
 import { Answer } from "./Answer";
 import { searchKey, useCurrentSearch } from "./api";
 import { CandidatePanel } from "./CandidatePanel";
@@ -27,45 +24,16 @@ export default function SearchPage() {
   const wanted = Number(params.get("candidate") ?? search.chosen_number ?? search.frontier[0]);
   const selected = candidates.find(({ number }) => number === wanted) ?? candidates[0];
   const onSelect = (number: number) => update({ candidate: String(number) });
-  const runIds = Object.values(search.runs).map((run) => run.id);
+
   return (
     <>
-      <PageHeader
-        title={search.name}
-        trail={[{ label: "History", to: "/history" }]}
-        description={
-          <>
-            Search on{" "}
-            <Anchor component={Link} to={`/data/${search.dataset_id}`} inherit underline="always">
-              {search.dataset_name}
-            </Anchor>{" "}
-            · {plural(candidates.length, "candidate")} · {formatDate(search.created_at)}
-          </>
-        }
-        actions={
-          search.baseline &&
-          search.findings.length > 0 && (
-            <>
-              {runIds.length > 1 && (
-                <Button
-                  component={Link}
-                  to={comparisonPath(runIds)}
-                  variant="default"
-                  leftSection={<ListOrdered size={16} />}
-                >
-                  Compare the runs
-                </Button>
-              )}
-              <ReportActions analysisId={id} />
-            </>
-          )
-        }
+      <AnalysisHeader
+        analysis={search}
+        facts={[plural(candidates.length, "candidate")]}
+        runIds={Object.values(search.runs).map((run) => run.id)}
+        reportable={search.baseline !== null && search.findings.length > 0}
       />
-      {jobs
-        .filter(({ state }) => state !== "done")
-        .map((job) => (
-          <FollowedJob key={job.id} stored={job} refreshes={searchKey(id)} />
-        ))}
+      <FollowedJobs jobs={jobs} refreshes={searchKey(id)} />
       <Stack>
         <Answer search={search} />
         {selected ? (
@@ -97,6 +65,17 @@ export default function SearchPage() {
           <SearchSettings spec={plan.spec} />
           <LeftOut options={plan.left_out} />
         </Section>
+        {search.chosen ? (
+          <NextStep to={`/runs/${search.chosen.id}/fairness`} action="Check the other notions">
+            The search held one gap down. See what that did to the others before you use the model.
+          </NextStep>
+        ) : (
+          search.findings.length > 0 && (
+            <NextStep to={`/modelling/search?dataset=${search.dataset_id}`} action="Search again">
+              Allow a larger gap or more methods, or store the nearest candidate as a run.
+            </NextStep>
+          )
+        )}
       </Stack>
     </>
   );

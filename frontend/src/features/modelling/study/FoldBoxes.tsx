@@ -3,11 +3,10 @@ import type { CustomSeriesOption, CustomSeriesRenderItem } from "echarts";
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { Chart } from "@/components/charts/Chart";
-import { namesAxis, rowsHeight, valueAxis } from "@/components/charts/options";
+import { namesAxis, valueAxis } from "@/components/charts/options";
 import { type Palette, seriesColor, usePalette } from "@/components/charts/palette";
 import { estimateText, valueText } from "@/lib/estimate";
 import { formatPercent } from "@/lib/format";
-
 import type { Study } from "./api";
 
 type Rate = Schemas["FoldRate"] | undefined;
@@ -53,10 +52,10 @@ export function FoldBoxes({ study: { arms, plan }, rate }: { study: Study; rate:
     <Chart
       title={`${title} across the folds`}
       description={`A box spans the middle half of the fold models, and its line all of them. The label is their mean.${omitted}`}
-      height={rowsHeight(titles, drawn.length) + 4 * drawn.length * titles.length}
+      legend
+      rowHeight={PITCH * drawn.length + 16}
       option={{
-        legend: { icon: "roundRect" },
-        grid: { right: 110, top: 30 },
+        grid: { right: 110 },
         xAxis: { ...valueAxis(title, formatPercent), scale: true },
         yAxis: { ...namesAxis(titles), splitLine: { show: true } },
         tooltip: {

@@ -6,9 +6,8 @@ import { EstimateValue } from "@/components/EstimateValue";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";
-import { formatPercent } from "@/lib/format";
+import { formatPercent, quoted } from "@/lib/format";
 import { useUrlParams } from "@/lib/useUrlParams";
-
 import type { Study } from "./api";
 import { FoldBoxes } from "./FoldBoxes";
 import { LEVELS_NOTE, Mark } from "./Marked";
@@ -23,7 +22,7 @@ export function GroupComparison({ study }: { study: Study }) {
   return (
     <Section
       title="Groups"
-      description={`* differs from ${privileged}, and † from the baseline. ${LEVELS_NOTE} They come from resampling the test rows, which all folds share.`}
+      description={`* differs from ${quoted(privileged)}, and † from the baseline. ${LEVELS_NOTE} They come from resampling the test rows, which all folds share.`}
       actions={
         <Select
           aria-label="Rate"
@@ -40,13 +39,13 @@ export function GroupComparison({ study }: { study: Study }) {
         <Table.Thead>
           <Table.Tr>
             <Table.Th>Arm</Table.Th>
-            <Table.Th>Group</Table.Th>
+            <Table.Th miw={200}>Group</Table.Th>
             {rates.map((id) => (
               <Table.Th key={id}>
                 <TermLabel id={id} />
               </Table.Th>
             ))}
-            <Table.Th>Outscores {privileged}</Table.Th>
+            <Table.Th>Outscores</Table.Th>
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>
@@ -54,7 +53,11 @@ export function GroupComparison({ study }: { study: Study }) {
             arm.groups.map((group, index) => (
               <Table.Tr key={`${arm.id} ${group.name}`}>
                 {index === 0 && (
-                  <Table.Th scope="row" rowSpan={arm.groups.length}>
+                  <Table.Th
+                    scope="row"
+                    rowSpan={arm.groups.length}
+                    style={{ verticalAlign: "top" }}
+                  >
                     {arm.title}
                   </Table.Th>
                 )}
@@ -81,7 +84,7 @@ export function GroupComparison({ study }: { study: Study }) {
       </ScrollTable>
       <Text size="xs" c="dimmed">
         The last column is how often a person of the group has a higher score than one of{" "}
-        {privileged}; 50% is even (Mann-Whitney U).
+        {quoted(privileged)}; 50% is even (Mann-Whitney U).
       </Text>
     </Section>
   );

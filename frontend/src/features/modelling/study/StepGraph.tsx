@@ -3,7 +3,6 @@ import { Fragment } from "react";
 
 import type { Schemas } from "@/api/client";
 import { humanize, plural } from "@/lib/format";
-
 import type { Study } from "./api";
 import classes from "./StepGraph.module.css";
 
@@ -18,7 +17,7 @@ const STAGES = [
 ] as const;
 
 /** From one node's middle to the next; the style sheet reads it too. */
-const PITCH = 64;
+const PITCH = 90;
 
 export function StepGraph({ study }: { study: Study }) {
   const columns = STAGES.map(([stage]) => study.steps.filter((step) => step.stage === stage));
@@ -60,11 +59,11 @@ export function StepGraph({ study }: { study: Study }) {
 function Node({ step: { title, state, tasks }, note }: { step: Step; note?: string }) {
   return (
     <li className={classes.node} data-state={state} aria-label={`${title}: ${humanize(state)}`}>
-      <Text size="sm" fw={600} truncate title={title}>
+      <Text size="sm" fw={600} lh={1.2}>
         {title}
       </Text>
       <div className={classes.status}>
-        <Text size="xs" truncate>
+        <Text size="xs" lh={1.2}>
           {humanize(state)}
           {note && ` · ${note}`}
         </Text>

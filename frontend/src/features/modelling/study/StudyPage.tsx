@@ -1,54 +1,43 @@
-import { Anchor, Button, Stack } from "@mantine/core";
+import { Button, Stack } from "@mantine/core";
 import { FileCog } from "lucide-react";
-import { Link } from "react-router";
 
 import { Facts } from "@/components/Facts";
-import { PageHeader } from "@/components/PageHeader";
-import { ReportActions } from "@/components/ReportActions";
+import { NextStep } from "@/components/NextStep";
 import { roleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
-import { formatCount, formatDate, formatList, plural } from "@/lib/format";
+import { formatCount, formatList, plural } from "@/lib/format";
 import { usePathParam } from "@/lib/routing";
-
-import { Notices } from "../train/PlanSummary";
+import { AnalysisHeader } from "../AnalysisHeader";
+import { Notices } from "../train/Notices";
 import { type Study, useStudy } from "./api";
 import { Candidates } from "./Candidates";
-import { CriteriaTable, Findings, Measures } from "./Conclusions";
+import { CriteriaTable } from "./CriteriaTable";
+import { Findings } from "./Findings";
 import { GroupComparison } from "./GroupComparison";
+import { Measures } from "./Measures";
 import { Steps } from "./Steps";
 
 export default function StudyPage() {
   const study = useStudy(usePathParam("studyId"));
-  const { id, name, dataset_id, dataset_name, created_at, plan, spec } = study;
+  const { id, plan, spec } = study;
   const finished = study.arms.length > 0;
   const misleading = plan.notices.filter(({ kind }) => kind === "determines_outcome");
   return (
     <>
-      <PageHeader
-        title={name}
-        trail={[{ label: "History", to: "/history" }]}
-        description={
-          <>
-            <Anchor component={Link} to={`/data/${dataset_id}`} inherit underline="always">
-              {dataset_name}
-            </Anchor>{" "}
-            · {plural(spec.folds ?? 0, "fold")} · {plural(plan.test_rows, "test row")} ·{" "}
-            {formatDate(created_at)}
-          </>
-        }
+      <AnalysisHeader
+        analysis={study}
+        facts={[plural(spec.folds ?? 0, "fold"), plural(plan.test_rows, "test row")]}
+        reportable={finished}
         actions={
-          <>
-            <Button
-              component="a"
-              href={`/api/studies/${id}/file`}
-              download
-              variant="default"
-              leftSection={<FileCog size={16} />}
-            >
-              Study file
-            </Button>
-            {finished && <ReportActions analysisId={id} />}
-          </>
+          <Button
+            component="a"
+            href={`/api/studies/${id}/file`}
+            download
+            variant="default"
+            leftSection={<FileCog size={16} />}
+          >
+            Study file
+          </Button>
         }
       />
       <Stack>
@@ -64,6 +53,12 @@ export default function StudyPage() {
         <Steps study={study} />
         {study.candidates.length > 0 && <Candidates study={study} />}
         <Scenario study={study} />
+        {finished && (
+          <NextStep to={`/modelling?dataset=${study.dataset_id}`} action="Plan an experiment">
+            A study keeps no model. Choose the criterion whose price you accept, and train one for
+            it.
+          </NextStep>
+        )}
       </Stack>
     </>
   );

@@ -1,42 +1,15 @@
-import { useDebouncedValue } from "@mantine/hooks";
-import {
-  keepPreviousData,
-  useMutation,
-  useQuery,
-  useQueryClient,
-  useSuspenseQuery,
-} from "@tanstack/react-query";
-import { useNavigate } from "react-router";
+import { useMutation, useQueryClient, useSuspenseQuery } from "@tanstack/react-query";
 
-import { api, type Schemas, unwrap } from "@/api/client";
+import { api, byId, type Schemas, unwrap } from "@/api/client";
 import { isUnfinished, useJob } from "@/api/jobs";
-
-import { TYPING_PAUSE_MS } from "../train/api";
 
 export type Study = Schemas["Study"];
 export type StudySpec = Schemas["StudySpec"];
 export type Arm = Schemas["StudyArm"];
-type Request = Schemas["StudyRequest"];
+
+export const measure = (arm: Arm, id: string) => arm.utility[id] ?? arm.metrics[id] ?? arm.gaps[id];
 
 const FOLLOW_MS = 2_000;
-
-/** What the settings mean for the data, checked as the user edits them. */
-export function useStudyPlan(request: Request) {
-  const [settled] = useDebouncedValue(JSON.stringify(request), TYPING_PAUSE_MS);
-  return useQuery({
-    queryKey: ["study-plan", settled],
-    queryFn: () => unwrap(api.POST("/api/studies/plan", { body: JSON.parse(settled) as Request })),
-    placeholderData: keepPreviousData,
-  });
-}
-
-export function useStartStudy() {
-  const navigate = useNavigate();
-  return useMutation({
-    mutationFn: (body: Request) => unwrap(api.POST("/api/studies", { body })),
-    onSuccess: ({ id }) => navigate(`/studies/${id}`),
-  });
-}
 
 export function useReadStudyFile() {
   return useMutation({
@@ -49,7 +22,7 @@ export function useReadStudyFile() {
 export function useStudy(id: string): Study {
   const { data, refetch } = useSuspenseQuery({
     queryKey: ["studies", id],
-    queryFn: () => unwrap(api.GET("/api/studies/{id}", { params: { path: { id } } })),
+    queryFn: () => unwrap(api.GET("/api/studies/{id}", byId(id))),
     refetchInterval: ({ state }) =>
       state.data && isUnfinished(state.data.job) && !state.error ? FOLLOW_MS : false,
   });
@@ -68,17 +41,15 @@ function useSteering<T = void>(send: (value: T) => Promise<Study>) {
   });
 }
 
-const at = (id: string) => ({ params: { path: { id } } });
-
 export const useChooseBaseline = (id: string) =>
   useSteering((model: string) =>
-    unwrap(api.POST("/api/studies/{id}/baseline", { ...at(id), body: { model } })),
+    unwrap(api.POST("/api/studies/{id}/baseline", { ...byId(id), body: { model } })),
   );
 
 export const useLeaveOut = (id: string) =>
   useSteering((step: string) =>
-    unwrap(api.POST("/api/studies/{id}/leave-out", { ...at(id), body: { step } })),
+    unwrap(api.POST("/api/studies/{id}/leave-out", { ...byId(id), body: { step } })),
   );
 
 export const useResume = (id: string) =>
-  useSteering(() => unwrap(api.POST("/api/studies/{id}/resume", at(id))));
+  useSteering(() => unwrap(api.POST("/api/studies/{id}/resume", byId(id))));

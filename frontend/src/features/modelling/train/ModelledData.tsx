@@ -1,18 +1,16 @@
-import { Button, Group, Paper, Select } from "@mantine/core";
+import { Button, Paper } from "@mantine/core";
 import { Columns3, Table2 } from "lucide-react";
 import type { ComponentType } from "react";
 import { Link } from "react-router";
 
 import { type Intent, readIntent } from "@/api/advice";
 import type { Schemas } from "@/api/client";
-import { useDatasets } from "@/api/datasets";
+import { rolesPath, useDatasets } from "@/api/datasets";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
 import { useUrlParams } from "@/lib/useUrlParams";
-
 import { Workflows } from "./Workflows";
-
-export const rolesPath = (datasetId: string) => `/data/${datasetId}/roles`;
 
 export interface FormProps {
   datasetId: string;
@@ -43,30 +41,27 @@ export function ModelledData({ title, description, form: Form }: Props) {
             to: `/modelling?${params}${params.has("goal") ? "&step=review" : ""}`,
           },
         ]}
-        actions={
-          stored.length > 0 && (
-            <Group gap="xs" align="flex-end">
-              <Workflows params={params} />
-              <Select
-                label="Data set"
-                placeholder="Choose one"
-                w={260}
-                allowDeselect={false}
-                data={stored.map(({ id, name }) => ({ value: id, label: name }))}
-                value={dataset?.id ?? null}
-                onChange={(id) => update({ dataset: id })}
-              />
-            </Group>
-          )
-        }
+        actions={<Workflows params={params} />}
       />
+      {stored.length > 0 && (
+        <NameSelect
+          label="Data set"
+          placeholder="Choose one"
+          maw={640}
+          mb="md"
+          allowDeselect={false}
+          data={stored.map(({ id, name }) => ({ value: id, label: name }))}
+          value={dataset?.id ?? null}
+          onChange={(id) => update({ dataset: id })}
+        />
+      )}
       <Loaded query={datasets}>
         {() => {
           const roles = dataset?.roles;
           const problem = params.get("problem") ?? roles?.problem;
           return dataset && roles?.target && problem === roles.problem ? (
             <Form
-              key={dataset.id}
+              key={`${params}`}
               datasetId={dataset.id}
               roles={roles}
               intent={readIntent(params)}

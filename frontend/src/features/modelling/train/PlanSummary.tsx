@@ -1,14 +1,12 @@
-import { Alert, Box, Button, Group, Spoiler, Stack, Text } from "@mantine/core";
-import { Info, TriangleAlert } from "lucide-react";
+import { Box, Group, Spoiler, Stack, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
+import { Breakable } from "@/components/Breakable";
 import { LoadingState } from "@/components/states";
 import { formatCount, plural } from "@/lib/format";
 
-type Plan = Schemas["ExperimentPlan"];
-
 /** Where every row goes, and which columns the model reads. */
-export function PlanSummary({ plan }: { plan: Plan | undefined }) {
+export function PlanSummary({ plan }: { plan: Schemas["ExperimentPlan"] | undefined }) {
   if (!plan) return <LoadingState label="Checking the settings" />;
   const counts = [
     ["Rows in the file", plan.rows.read],
@@ -35,46 +33,9 @@ export function PlanSummary({ plan }: { plan: Plan | undefined }) {
           The model reads {plural(plan.features.length, "column")}
         </Text>
         <Spoiler maxHeight={110} fz="sm" showLabel="Show all" hideLabel="Show fewer">
-          {plan.features.join(", ")}
+          <Breakable text={plan.features.join(", ")} />
         </Spoiler>
       </Box>
     </Stack>
   );
-}
-
-/** What to know about the columns before trusting a model of them. */
-export function Notices({
-  plan,
-  onLeaveOut,
-}: {
-  plan: Plan;
-  onLeaveOut?: (column: string) => void;
-}) {
-  return plan.notices.map(({ kind, column, message }) => {
-    const misleads = kind === "determines_outcome" && plan.features.includes(column);
-    return (
-      <Alert
-        key={`${kind} ${column}`}
-        color={misleads ? "orange" : "gray"}
-        icon={misleads ? <TriangleAlert size={18} /> : <Info size={18} />}
-        py="xs"
-      >
-        <Group justify="space-between" wrap="nowrap">
-          <Text size="sm" miw={0}>
-            {message}
-          </Text>
-          {misleads && onLeaveOut && (
-            <Button
-              size="compact-sm"
-              variant="default"
-              flex="none"
-              onClick={() => onLeaveOut(column)}
-            >
-              Leave it out
-            </Button>
-          )}
-        </Group>
-      </Alert>
-    );
-  });
 }

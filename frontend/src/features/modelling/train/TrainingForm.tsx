@@ -1,9 +1,7 @@
-import { Button, Grid, Select, SimpleGrid, Stack, Switch } from "@mantine/core";
-import { useState } from "react";
-import { Link } from "react-router";
+import { Select, SimpleGrid, Switch } from "@mantine/core";
 
 import { useCatalog } from "@/api/catalog";
-import type { Schemas } from "@/api/client";
+import { api, unwrap } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
 import { Facts } from "@/components/Facts";
@@ -14,115 +12,89 @@ import type { ExperimentSpec } from "@/components/runs/runs";
 import { roleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
-
-import { usePlan, useStartExperiment } from "./api";
-import { type FormProps, rolesPath } from "./ModelledData";
-import { Notices, PlanSummary } from "./PlanSummary";
-import { StartPanel } from "./StartPanel";
+import { ChangeRolesButton, JobForm } from "./JobForm";
+import type { FormProps } from "./ModelledData";
+import { Notices } from "./Notices";
+import { useJobForm } from "./useJobForm";
+import { usePlan } from "./usePlan";
 
 const SPLIT_FIELDS = ["test_share", "seed", "cutoff", "tolerances.gap", "tolerances.ratio"];
 
-export function TrainingForm({ datasetId, roles, intent: { goals, avoid, notion } }: FormProps) {
+export function TrainingForm(props: FormProps) {
+  const {
+    datasetId,
+    roles,
+    intent: { goals, avoid, notion },
+  } = props;
   const glossary = useGlossary();
   const learners = useCatalog().learners.filter(({ problems }) =>
     problems.includes(roles.problem ?? "classification"),
   );
-  const [name, setName] = useState("");
-  const [settings, setSettings] = useState<ExperimentSpec>({ roles, model: learners[0]?.id });
-  const request = { dataset_id: datasetId, spec: { ...settings, goals, avoid, notion } };
-  const plan = usePlan(request);
-  const start = useStartExperiment();
-  const error = start.error ?? plan.error;
+  const initial: ExperimentSpec = { roles, model: learners[0]?.id, goals, avoid, notion };
+  const form = useJobForm("experiment", props, initial, async (body) => {
+    const { id } = await unwrap(api.POST("/api/experiments", { body }));
+    return `/experiments/${id}`;
+  });
+  const { spec: settings, change, changeRoles } = form;
+  const plan = usePlan("experiment", { dataset_id: datasetId, spec: settings }, (body) =>
+    unwrap(api.POST("/api/experiments/plan", { body })),
+  );
+  const error = form.starting.error ?? plan.error;
   const learner = learners.find(({ id }) => id === settings.model);
   const parameterFields = schemaFields(learner?.parameters ?? {}).map(
     (field) => `parameters.${field.name}`,
   );
 
-  const change = (changes: Partial<ExperimentSpec>) => {
-    start.reset();
-    setSettings({ ...settings, ...changes });
-  };
-  const changeRoles = (changes: Partial<Schemas["Roles"]>) =>
-    change({ roles: { ...settings.roles, ...changes } });
-
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        start.mutate({ ...request, name: name.trim() || null });
-      }}
+    <JobForm
+      form={form}
+      plan={plan}
+      title="What will be trained"
+      action="Train the baseline"
+      fields={[...SPLIT_FIELDS, ...parameterFields]}
     >
-      <Grid>
-        <Grid.Col span={{ base: 12, md: 8 }}>
-          <Stack>
-            <Section
-              title="Data and roles"
-              description="Carried over from Data Analysis."
-              actions={
-                <Button component={Link} to={rolesPath(datasetId)} size="xs" variant="default">
-                  Change the roles
-                </Button>
-              }
-            >
-              <Facts
-                facts={[
-                  ...roleFacts(settings.roles),
-                  ["Fairness goals", formatList(goals.map(glossary.title)) || "None chosen"],
-                ]}
-              />
-              {plan.data && (
-                <Notices
-                  plan={plan.data}
-                  onLeaveOut={(column) =>
-                    changeRoles({ ignore: [...(settings.roles.ignore ?? []), column] })
-                  }
-                />
-              )}
-              <Switch
-                label={`Let the model read ${formatList(roles.sensitive)}`}
-                description="The law often forbids this. Other columns can still stand in for a sensitive one, so leaving it out does not remove a disparity."
-                checked={settings.roles.use_sensitive ?? false}
-                onChange={(event) => changeRoles({ use_sensitive: event.currentTarget.checked })}
-              />
-            </Section>
-            <Section title="Learner" description="An empty field keeps the default shown in it.">
-              <Select
-                label="Model"
-                maw={420}
-                allowDeselect={false}
-                data={learners.map(({ id, title }) => ({ value: id, label: title }))}
-                value={settings.model}
-                onChange={(model) => model && change({ model, parameters: {} })}
-              />
-              <SchemaForm
-                schema={learner?.parameters ?? {}}
-                values={settings.parameters ?? {}}
-                error={error}
-                onChange={(parameters) => change({ parameters })}
-              />
-            </Section>
-            <Section
-              title="Split and judging"
-              description="The split is shuffled and keeps each group's outcomes in proportion. Nothing is fitted on the test rows."
-            >
-              <SplitFields settings={settings} error={error} onChange={change} />
-            </Section>
-          </Stack>
-        </Grid.Col>
-        <StartPanel
-          title="What will be trained"
-          action="Train the baseline"
-          name={name}
-          onName={setName}
+      <Section
+        title="Data and roles"
+        description="Carried over from Data Analysis."
+        actions={<ChangeRolesButton datasetId={datasetId} />}
+      >
+        <Facts
+          facts={[
+            ...roleFacts(settings.roles),
+            ["Fairness goals", formatList(goals.map(glossary.title)) || "None chosen"],
+          ]}
+        />
+        {plan.data && <Notices plan={plan.data} onLeaveOut={form.leaveOut} />}
+        <Switch
+          label={`Let the model read ${formatList(roles.sensitive)}`}
+          description="The law often forbids this. Other columns can still stand in for a sensitive one, so leaving it out does not remove a disparity."
+          checked={settings.roles.use_sensitive ?? false}
+          onChange={(event) => changeRoles({ use_sensitive: event.currentTarget.checked })}
+        />
+      </Section>
+      <Section title="Learner" description="An empty field keeps the default shown in it.">
+        <Select
+          label="Model"
+          maw={420}
+          allowDeselect={false}
+          data={learners.map(({ id, title }) => ({ value: id, label: title }))}
+          value={settings.model}
+          onChange={(model) => model && change({ model, parameters: {} })}
+        />
+        <SchemaForm
+          schema={learner?.parameters ?? {}}
+          values={settings.parameters ?? {}}
           error={error}
-          fields={[...SPLIT_FIELDS, ...parameterFields]}
-          ready={Boolean(plan.data)}
-          pending={start.isPending}
-        >
-          {!plan.isError && <PlanSummary plan={plan.data} />}
-        </StartPanel>
-      </Grid>
-    </form>
+          onChange={(parameters) => change({ parameters })}
+        />
+      </Section>
+      <Section
+        title="Split and judging"
+        description="The split is shuffled and keeps each group's outcomes in proportion. Nothing is fitted on the test rows."
+      >
+        <SplitFields settings={settings} error={error} onChange={change} />
+      </Section>
+    </JobForm>
   );
 }
 

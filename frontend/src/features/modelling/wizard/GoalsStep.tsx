@@ -3,10 +3,10 @@ import { Badge, SegmentedControl, Select, SimpleGrid } from "@mantine/core";
 import type { Advice } from "@/api/advice";
 import { useGlossary } from "@/api/glossary";
 import { Section } from "@/components/Section";
-
+import { toggled } from "@/lib/toggled";
 import type { Vocabulary } from "./api";
 import { ChoiceCard } from "./ChoiceCard";
-import { type Choices, type Choose, toggled } from "./choices";
+import type { Choices, Choose } from "./choices";
 import { PlainQuestions } from "./PlainQuestions";
 
 export interface StepProps {

@@ -3,9 +3,8 @@ import { Badge, Button, SimpleGrid, Tabs } from "@mantine/core";
 import { Section } from "@/components/Section";
 import { plural } from "@/lib/format";
 import { concernGroup } from "@/lib/knowledge";
-
+import { toggled } from "@/lib/toggled";
 import { ChoiceCard } from "./ChoiceCard";
-import { toggled } from "./choices";
 import type { StepProps } from "./GoalsStep";
 
 export function LimitationsStep({ vocabulary, advice, choices, choose }: StepProps) {
@@ -47,6 +46,7 @@ export function LimitationsStep({ vocabulary, advice, choices, choose }: StepPro
                 key={tab}
                 value={tab}
                 fw={500}
+                px="xs"
                 rightSection={
                   ticked > 0 && (
                     <Badge size="sm" variant="filled" circle>

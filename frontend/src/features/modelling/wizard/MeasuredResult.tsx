@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
 import { metricFormat } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
-import { humanize } from "@/lib/format";
+import { FLAGS } from "@/components/runs/runs";
 
 /** What a method did the last time that it ran on this data. */
 export function MeasuredResult({ measured }: { measured: Schemas["Measurement"] }) {
@@ -22,7 +22,7 @@ export function MeasuredResult({ measured }: { measured: Schemas["Measurement"] 
           <Group gap={6}>
             {measured.flags.map((flag) => (
               <Badge key={flag} color="orange" mt={4}>
-                {humanize(flag)}
+                {FLAGS[flag as keyof typeof FLAGS].label}
               </Badge>
             ))}
           </Group>

@@ -1,13 +1,13 @@
-import { Alert, Anchor, Select, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Alert, SimpleGrid, Stack, Text } from "@mantine/core";
 import { Info } from "lucide-react";
-import { Link } from "react-router";
 
 import type { Intent } from "@/api/advice";
-import type { Dataset } from "@/api/datasets";
+import { type Dataset, rolesPath } from "@/api/datasets";
 import { Facts } from "@/components/Facts";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
+import { TextLink } from "@/components/TextLink";
 import { formatDate, formatList, plural } from "@/lib/format";
-
 import { ChoiceCard } from "./ChoiceCard";
 import type { Choices, Choose } from "./choices";
 
@@ -59,16 +59,13 @@ export function ProblemStep({ datasets, choices, choose }: Props) {
         {datasets.length === 0 ? (
           <Text size="sm">
             There is no data set yet.{" "}
-            <Anchor component={Link} to="/data" underline="always" inherit>
-              Upload a file or load the sample
-            </Anchor>
-            .
+            <TextLink to="/data">Upload a file or load the sample</TextLink>.
           </Text>
         ) : (
-          <Select
+          <NameSelect
             label="Data set"
             placeholder="Choose a data set"
-            maw={560}
+            maw={820}
             searchable
             allowDeselect={false}
             value={dataset?.id ?? null}
@@ -92,11 +89,7 @@ export function ProblemStep({ datasets, choices, choose }: Props) {
         )}
         {dataset && obstacle && (
           <Alert color="yellow" icon={<Info size={18} />}>
-            {obstacle}{" "}
-            <Anchor component={Link} to={`/data/${dataset.id}/roles`} underline="always" inherit>
-              Set its roles
-            </Anchor>
-            .
+            {obstacle} <TextLink to={rolesPath(dataset.id)}>Set its roles</TextLink>.
           </Alert>
         )}
       </Section>

@@ -6,12 +6,11 @@ import { useAdvice } from "@/api/advice";
 import { useDatasets } from "@/api/datasets";
 import { PageHeader } from "@/components/PageHeader";
 import { Loaded } from "@/components/states";
-
 import { Workflows } from "../train/Workflows";
 import { useVocabulary } from "./api";
 import {
-  type Choices,
   choiceParams,
+  type Choices,
   type Choose,
   intentOf,
   readChoices,
@@ -75,6 +74,7 @@ export default function WizardPage() {
         <Paper withBorder px="lg" py="md">
           <Stepper
             size="sm"
+            wrap={false}
             active={position}
             onStepClick={(step) => choose({ step: STEPS[step] })}
           >
@@ -85,13 +85,14 @@ export default function WizardPage() {
                 description={LABELS[step][1]}
                 allowStepSelect={reachable(index)}
                 allowStepClick={reachable(index)}
+                disabled={!reachable(index)}
               />
             ))}
           </Stepper>
         </Paper>
 
         <Grid>
-          <Grid.Col span={{ base: 12, md: withCount ? 8.5 : 12 }}>
+          <Grid.Col span={{ base: 12, sm: withCount ? 8.5 : 12 }}>
             {choices.step === "problem" && (
               <Loaded query={datasets}>
                 {(all) => <ProblemStep datasets={all} choices={choices} choose={choose} />}
@@ -126,7 +127,7 @@ export default function WizardPage() {
             )}
           </Grid.Col>
           {withCount && (
-            <Grid.Col span={{ base: 12, md: 3.5 }}>
+            <Grid.Col span={{ base: 12, sm: 3.5 }}>
               <Stack>
                 {current && choices.step === "goals" && (
                   <GoalConflicts conflicts={current.goal_conflicts} />

@@ -49,6 +49,3 @@ export const intentOf = ({ problem, goals, avoid, notion }: Choices): Intent => 
   avoid,
   notion,
 });
-
-export const toggled = (ids: string[], id: string) =>
-  ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id];

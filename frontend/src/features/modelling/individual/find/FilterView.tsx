@@ -1,29 +1,34 @@
-import { Autocomplete, Group, MultiSelect, Pagination, Select, Text } from "@mantine/core";
+import { Autocomplete, Group, MultiSelect, Select, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { useCurrentRun } from "@/api/runs";
 import { NumberField } from "@/components/forms/NumberField";
+import { Pager } from "@/components/Pager";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { plural } from "@/lib/format";
-
+import { useDraft } from "@/lib/useDraft";
 import { type Column, type Setup, usePeople } from "../api";
 import { PeopleTable } from "../PeopleTable";
 
 type Filter = Schemas["ValueFilter"];
 
 const PAGE = 10;
+const EVERYONE: Schemas["PeopleQuery"] = { limit: PAGE };
 
 export function FilterView({ setup: { columns } }: { setup: Setup }) {
-  const { labels } = useCurrentRun();
-  const [query, setQuery] = useState<Schemas["PeopleQuery"]>({ limit: PAGE });
+  const { labels, run } = useCurrentRun();
+  const [draft, setQuery] = useDraft<Schemas["PeopleQuery"]>("filter", run.id);
+  const query = draft ?? EVERYONE;
   const people = usePeople(useDebouncedValue(query, 200)[0]);
   const { filters = [], favorable, offset = 0 } = query;
   const change = (part: Schemas["PeopleQuery"]) => setQuery({ ...query, offset: 0, ...part });
   return (
-    <Section title="Filter the test rows" description="A row must meet every condition.">
+    <Section
+      title="Filter the test rows"
+      description="A row must meet every condition. Open a row to see what drove its result."
+    >
       <Group align="flex-end">
         <MultiSelect
           label="Filter by"
@@ -77,13 +82,11 @@ export function FilterView({ setup: { columns } }: { setup: Setup }) {
               <Text size="sm" c="dimmed" role="status">
                 {plural(total, "row matches", "rows match")}
               </Text>
-              <Pagination
-                size="sm"
-                hideWithOnePage
+              <Pager
+                of="matches"
                 total={Math.ceil(total / PAGE)}
                 value={offset / PAGE + 1}
                 onChange={(number) => change({ offset: (number - 1) * PAGE })}
-                getControlProps={(control) => ({ "aria-label": `${control} matches` })}
               />
             </Group>
           </>
@@ -105,6 +108,8 @@ function Condition({ filter, column, onChange }: ConditionProps) {
       <Autocomplete
         label={`${column.name} is`}
         placeholder="Anything"
+        flex="1 1 20rem"
+        maw={560}
         data={column.categories}
         value={filter.category ?? ""}
         onChange={(category) => onChange({ ...filter, category: category || null })}

@@ -3,13 +3,13 @@ import { Map as MapIcon } from "lucide-react";
 
 import type { Schemas } from "@/api/client";
 import { useCurrentRun } from "@/api/runs";
+import { Breakable } from "@/components/Breakable";
 import { Chart } from "@/components/charts/Chart";
 import { seriesColor, seriesMarks, usePalette } from "@/components/charts/palette";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
 import { formatCount, formatNumber, formatPercent, humanize, plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/useUrlParams";
-
 import { rowName, useOpenRow } from "../address";
 import { useMap } from "../api";
 import { JobResult } from "../JobResult";
@@ -78,14 +78,14 @@ function PeopleMap({ map: { points, test_rows, seed } }: Props) {
       <Chart
         title="Map of people"
         description={`${shown} Similar people lie close together (t-SNE, without the sensitive columns); longer distances mean little. Click a point to open it.${errors}`}
-        height={480}
+        height={450}
         onClick={(event) => {
           const point = pointAt(event);
           if (point) open(point.row);
         }}
+        legend
         option={{
-          legend: { itemWidth: 10 },
-          grid: { left: 10, right: 10, top: 40, bottom: 10 },
+          grid: { left: 10, right: 10, top: 10, bottom: 10 },
           xAxis: axis,
           yAxis: axis,
           tooltip: {
@@ -151,7 +151,7 @@ function Clusters({ map: { clusters } }: Props) {
               </Text>
               {(traits.length ? traits : ["Close to the average in every column"]).map((trait) => (
                 <Text key={trait} size="xs" c="dimmed">
-                  {trait}
+                  <Breakable text={trait} />
                 </Text>
               ))}
             </Box>

@@ -1,10 +1,10 @@
 import { Group, Table, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
+import { Breakable } from "@/components/Breakable";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { formatNumber, plural } from "@/lib/format";
-
 import { ResultLine, RowLink, spelled } from "../results";
 
 export function SimilarPairs({ similar }: { similar: Schemas["SimilarPairs"] }) {
@@ -44,7 +44,7 @@ export function SimilarPairs({ similar }: { similar: Schemas["SimilarPairs"] }) 
                     {differing.map((name) => (
                       <div key={name}>
                         <Text size="xs" c="dimmed">
-                          {name}
+                          <Breakable text={name} />
                         </Text>
                         {spelled(higher.cells[name])} / {spelled(lower.cells[name])}
                       </div>

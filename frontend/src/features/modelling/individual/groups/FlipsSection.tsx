@@ -4,8 +4,7 @@ import { useCurrentRun } from "@/api/runs";
 import { IntervalChart } from "@/components/charts/IntervalChart";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
-import { formatCount, formatNumber, formatPercent } from "@/lib/format";
-
+import { formatCount, formatNumber, formatPercent, quoted } from "@/lib/format";
 import { type Setup, useFlips } from "../api";
 import { BLIND, GraphNote } from "../GraphNote";
 import { JobResult } from "../JobResult";
@@ -16,7 +15,7 @@ export function FlipsSection({ setup }: { setup: Setup }) {
   return (
     <Section
       title="Would the result differ in another group?"
-      description={`The test rows of ${run.pair.privileged} are moved to ${run.pair.unprivileged}, and all others to ${run.pair.privileged}.`}
+      description={`The test rows of ${quoted(run.pair.privileged)} are moved to ${quoted(run.pair.unprivileged)}, and all others to ${quoted(run.pair.privileged)}.`}
     >
       <JobResult query={useFlips()}>
         {({ groups }) => (

@@ -5,11 +5,11 @@ import { IntervalChart } from "@/components/charts/IntervalChart";
 import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
 import { formatCount, formatPercent, plural } from "@/lib/format";
-
 import { useRecourseSpec } from "../address";
 import { type RecourseSpec, type Setup, useGroupRecourse } from "../api";
 import { JobResult } from "../JobResult";
-import { EFFORT, Notes, RecourseForm } from "../RecourseForm";
+import { RecourseForm } from "../RecourseForm";
+import { EFFORT, Notes } from "../RecourseNotes";
 
 export function GroupRecourseSection({ setup }: { setup: Setup }) {
   const [ofOneRow] = useRecourseSpec("recourse");

@@ -1,9 +1,12 @@
+import { useCurrentRun } from "@/api/runs";
+import { NextStep } from "@/components/NextStep";
 import type { Setup } from "../api";
 import { FlipsSection } from "./FlipsSection";
 import { GroupRecourseSection } from "./GroupRecourseSection";
 import { MetricsSection } from "./MetricsSection";
 
 export function GroupsView({ setup }: { setup: Setup }) {
+  const { run } = useCurrentRun();
   return (
     <>
       <MetricsSection />
@@ -13,6 +16,9 @@ export function GroupsView({ setup }: { setup: Setup }) {
           <GroupRecourseSection setup={setup} />
         </>
       )}
+      <NextStep to={`/runs/${run.id}/use`} action="Decide new rows">
+        If you can accept these differences, put the model to use.
+      </NextStep>
     </>
   );
 }

@@ -1,11 +1,11 @@
-import { Group, Paper, Select, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { Group, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 
 import type { Schemas } from "@/api/client";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
-import { formatList, formatSigned } from "@/lib/format";
-
+import { formatList, formatSigned, quoted } from "@/lib/format";
 import { type Inspection, type RowResult, type Setup, useCounterfactual } from "../api";
 import { BLIND, GraphNote } from "../GraphNote";
 import { ChangeList, ResultLine } from "../results";
@@ -13,19 +13,21 @@ import { ChangeList, ResultLine } from "../results";
 export function CounterfactualSection({ person, setup }: { person: Inspection; setup: Setup }) {
   const [chosen, setChosen] = useState<string>();
   const query = useCounterfactual(person.row, chosen);
+  const to = chosen ?? query.data?.to;
   const others = setup.groups.filter((group) => group !== person.group);
   return (
     <Section
       title="In another group"
-      description={`Would the result differ if this person were in the group ${query.data?.to ?? chosen ?? "compared"}?`}
+      description={`Would the result differ if this person were in ${to ? `the group ${quoted(to)}` : "another group"}?`}
       actions={
         others.length > 1 && (
-          <Select
+          <NameSelect
             aria-label="Other group"
+            w={320}
             searchable
             allowDeselect={false}
             data={others}
-            value={chosen ?? query.data?.to ?? null}
+            value={to ?? null}
             onChange={(group) => setChosen(group ?? undefined)}
           />
         )
@@ -74,7 +76,7 @@ function Side({ title, actual, side, person, children }: SideProps) {
               </Text>
             </Group>
             <Group gap="6px 28px">
-              <ChangeList before={person.cells} changes={side.changes} />
+              <ChangeList person={person} changes={side.changes} />
             </Group>
           </>
         )}

@@ -2,10 +2,9 @@ import { Paper } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
 import { Chart } from "@/components/charts/Chart";
-import { barLabel, namesAxis, rowsHeight, valueAxis } from "@/components/charts/options";
+import { barLabel, namesAxis, valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
 import { formatNumber, formatSigned, plural } from "@/lib/format";
-
 import type { Inspection } from "../api";
 import { spelled } from "../results";
 
@@ -26,11 +25,11 @@ export function DriversChart({ person }: { person: Inspection }) {
       <Chart
         title={`What drove the ${noun}`}
         description={`Each value's part in the step from ${formatNumber(typical_score)}, the mean of ${plural(references, "sampled training row")}, to ${formatNumber(person.result.score)}.${unlisted}`}
-        height={rowsHeight(names)}
+        rowHeight={34}
         option={{
           grid: { right: 56 },
           xAxis: valueAxis(`Change in the ${noun}`),
-          yAxis: namesAxis(names, 200),
+          yAxis: namesAxis(names),
           tooltip: { trigger: "axis", valueFormatter: (value) => formatSigned(value as number) },
           series: [
             {

@@ -7,10 +7,10 @@ import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
 import { LoadingState } from "@/components/states";
 import { formatNumber } from "@/lib/format";
-
 import { useRecourseSpec } from "../address";
 import { type Inspection, type RecourseSpec, type Setup, useRecourse } from "../api";
-import { EFFORT, Notes, RecourseForm } from "../RecourseForm";
+import { RecourseForm } from "../RecourseForm";
+import { EFFORT, Notes } from "../RecourseNotes";
 import { ChangeList, ResultLine } from "../results";
 
 export function RecourseSection({ person, setup }: { person: Inspection; setup: Setup }) {
@@ -48,7 +48,7 @@ function Options({ person, spec }: { person: Inspection; spec: RecourseSpec }) {
         </Alert>
       )}
       {found.options.length ? (
-        <SimpleGrid cols={{ base: 1, sm: 3 }}>
+        <SimpleGrid minColWidth="min(100%, 340px)">
           {found.options.map((option, index) => (
             <Option key={index} name={`Option ${index + 1}`} option={option} person={person} />
           ))}
@@ -87,7 +87,7 @@ function Option({ name, option: { changes, effort, score }, person }: OptionProp
             Effort {formatNumber(effort)}
           </Text>
         </Group>
-        <ChangeList before={person.cells} changes={changes} />
+        <ChangeList person={person} changes={changes} />
         <Divider mt="auto" />
         <ResultLine result={{ score, favorable: labels ? true : null, chance: null }} large />
       </Stack>

@@ -3,11 +3,11 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { useState } from "react";
 
 import { useCurrentRun } from "@/api/runs";
+import { Breakable } from "@/components/Breakable";
 import { FormError } from "@/components/forms/FormError";
 import { NumberField } from "@/components/forms/NumberField";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
-
 import { type Changes, type Inspection, type Setup, useEdited } from "../api";
 import { ResultLine, spelled } from "../results";
 
@@ -15,12 +15,21 @@ export function ValuesEditor({ person, setup }: { person: Inspection; setup: Set
   const { run } = useCurrentRun();
   const [typed, setTyped] = useState<Changes>({});
   const edits = Object.entries(typed).filter(([name, value]) => value !== person.values[name]);
+  const longest = Math.max(
+    ...Object.entries(person.values)
+      .flat()
+      .map((text) => String(text).length),
+  );
   return (
     <Section
       title="Values"
       description={`Edit any value to see what the model would say. Nothing is stored.${run.randomizes ? " The row keeps its random draw." : ""}`}
     >
-      <SimpleGrid minColWidth={150} spacing="sm" verticalSpacing="xs">
+      <SimpleGrid
+        minColWidth={`min(100%, ${Math.max(150, 7.5 * longest + 28)}px)`}
+        spacing="sm"
+        verticalSpacing="xs"
+      >
         {setup.columns
           .filter(({ name }) => name in person.values)
           .map(({ name, kind, categories }) => {
@@ -28,7 +37,7 @@ export function ValuesEditor({ person, setup }: { person: Inspection; setup: Set
             const value = name in typed ? typed[name] : own;
             const set = (next: string | number | null) => setTyped({ ...typed, [name]: next });
             const shared = {
-              label: name,
+              label: <Breakable text={name} />,
               placeholder: spelled(null),
               description: spelled(value) !== spelled(cell) && `In the file: ${spelled(cell)}`,
             };

@@ -1,4 +1,4 @@
-import { Badge, Box, Group, SimpleGrid, Table, Text, Title, Tooltip } from "@mantine/core";
+import { Badge, Group, Table, Text, Tooltip } from "@mantine/core";
 
 import { metricFormat, useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
@@ -7,11 +7,8 @@ import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";
 import { plural } from "@/lib/format";
-
-import type { Arm, Study } from "./api";
-import { LEVELS_NOTE, Mark, testText } from "./Marked";
-
-const measure = (arm: Arm, id: string) => arm.utility[id] ?? arm.metrics[id] ?? arm.gaps[id];
+import { type Arm, measure, type Study } from "./api";
+import { LEVELS_NOTE, testText } from "./Marked";
 
 export function CriteriaTable({ study: { arms, plan, spec } }: { study: Study }) {
   const glossary = useGlossary();
@@ -21,7 +18,7 @@ export function CriteriaTable({ study: { arms, plan, spec } }: { study: Study })
       title="Criteria by interventions"
       description={`Means of ${plural(spec.folds ?? 0, "fold model")} on the same test rows, with 95% intervals. A gap is the largest difference between two groups, so lower is more even.`}
     >
-      <ScrollTable label="Criteria by interventions" miw={900}>
+      <ScrollTable label="Criteria by interventions">
         <Table.Thead>
           <Table.Tr>
             <Table.Th>Arm</Table.Th>
@@ -81,71 +78,5 @@ function Effect({ arm, id }: { arm: Arm; id: string }) {
         {better ? "Better" : "Worse"} {change.mark}
       </Badge>
     </Tooltip>
-  );
-}
-
-export function Findings({ study: { findings } }: { study: Study }) {
-  return (
-    <Section title="What each gained, cost and hurt">
-      <SimpleGrid component="dl" minColWidth={340} spacing="xl" verticalSpacing="md" m={0}>
-        {findings.map(({ title, text }) => (
-          <Box key={title}>
-            <Title component="dt" order={3}>
-              {title}
-            </Title>
-            <Text component="dd" size="sm" mt={2}>
-              {text}
-            </Text>
-          </Box>
-        ))}
-      </SimpleGrid>
-    </Section>
-  );
-}
-
-const MEASURES = [
-  "disparate_impact",
-  "statistical_parity_difference",
-  "average_odds_difference",
-  "average_predictive_value_difference",
-  "test_fairness",
-  "accuracy",
-  "auc",
-];
-
-export function Measures({ study: { arms, plan } }: { study: Study }) {
-  return (
-    <Section
-      title="More measures"
-      description={`Signed metrics compare ${plan.pair.unprivileged} with ${plan.pair.privileged}. † marks a change against the baseline; the ratio and the measures of scores are not tested. Export has every measure.`}
-    >
-      <ScrollTable label="More measures">
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>Arm</Table.Th>
-            {MEASURES.map((id) => (
-              <Table.Th key={id}>
-                <TermLabel id={id} suffix={id === "test_fairness" ? " gap" : ""} />
-              </Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {arms.map((arm) => (
-            <Table.Tr key={arm.id}>
-              <Table.Th scope="row">{arm.title}</Table.Th>
-              {MEASURES.map((id) => (
-                <Table.Td key={id}>
-                  <Group gap={6} wrap="nowrap" align="flex-start">
-                    <EstimateValue estimate={measure(arm, id)} format={metricFormat(id)} />
-                    <Mark test={arm.changes[id]} against="the baseline" />
-                  </Group>
-                </Table.Td>
-              ))}
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </ScrollTable>
-    </Section>
   );
 }

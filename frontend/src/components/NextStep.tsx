@@ -1,0 +1,27 @@
+import { Button, Group, Paper, Text } from "@mantine/core";
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+
+interface Props {
+  to: string;
+  action: string;
+  /** Why to go there. */
+  children: ReactNode;
+}
+
+/** Ends a screen that has no button of its own to go on with. */
+export function NextStep({ to, action, children }: Props) {
+  return (
+    <Paper component="nav" aria-label="Next step" withBorder p="md" bg="var(--selected-background)">
+      <Group justify="space-between">
+        <Text size="sm" flex="1 1 20rem">
+          <b>Next step.</b> {children}
+        </Text>
+        <Button component={Link} to={to} rightSection={<ArrowRight size={16} />}>
+          {action}
+        </Button>
+      </Group>
+    </Paper>
+  );
+}
