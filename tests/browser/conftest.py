@@ -1,4 +1,4 @@
-"""One real server and one Chromium for all browser tests."""
+"""One real server and one Chromium tab for all browser tests."""
 
 import os
 import shutil
@@ -7,42 +7,66 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser import inspection
+from tests.browser.analyses import Analyses
 from tests.servers import PATIENCE_SECONDS, connected, serving
 
-ROOT = Path(__file__).parents[2]
-DASHBOARD = ROOT / "backend" / "forsetiml" / "api" / "dashboard" / "index.html"
-AXE = ROOT / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
+DASHBOARD = Path(__file__).parents[2] / "backend/forsetiml/api/dashboard/index.html"
+WIDE = {"width": 1440, "height": 900}
+# A page lives for seconds, too short to repay optimizing compilers and helper threads.
+FRUGAL = [
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--num-raster-threads=1",
+    "--js-flags=--max-opt=1 --min-semi-space-size=64 --single-threaded-gc",
+]
 
 
-@pytest.fixture(scope="package")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
+@pytest.fixture(scope="session")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
         pytest.skip("Chromium is not on the PATH")
     if not DASHBOARD.exists():
         pytest.skip("the dashboard is not built")
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+    return path
 
 
-@pytest.fixture(scope="package")
-def server(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def server(chromium, tmp_path_factory):
     """The shared server's address. Other tests' data is in it too."""
-    with serving(tmp_path_factory.mktemp("home")) as url:
+    with serving(tmp_path_factory.mktemp("home"), FORSETIML_WORKERS="1") as url:
         yield url
 
 
 @pytest.fixture
-def own_server(browser, tmp_path):
+def own_server(chromium, tmp_path):
     """`with own_server(FORSETIML_TOKEN=...) as url`, on a home that lasts for the test."""
     return lambda **settings: serving(tmp_path / "home", **settings)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def api(server):
     with connected(server) as api:
         yield api
+
+
+@pytest.fixture(scope="session")
+def analyses(api):
+    """Shared by many tests, which may add to them but not change them."""
+    return Analyses(api)
+
+
+@pytest.fixture(scope="package")
+def tab(chromium, server):
+    """Not for the session: while Playwright runs, no other test could start an event loop."""
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FRUGAL)
+        tab = browser.new_page(base_url=server, viewport=WIDE, reduced_motion="reduce")
+        tab.set_default_timeout(PATIENCE_SECONDS * 1000)
+        tab.add_init_script(path=inspection.SCRIPT)
+        yield tab
 
 
 @pytest.fixture
@@ -52,54 +76,55 @@ def refusals():
 
 
 @pytest.fixture
-def page(browser, server, refusals):
-    context = browser.new_context(
-        base_url=server, viewport={"width": 1440, "height": 900}, reduced_motion="reduce"
-    )
-    context.set_default_timeout(PATIENCE_SECONDS * 1000)
-    page = context.new_page()
+def watched_tab(tab, refusals):
+    """The tab as the last test left it. Any console error fails the test."""
     errors = []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    yield page
-    context.close()
+    listeners = {
+        "console": lambda message: message.type == "error" and errors.append(message.text),
+        "pageerror": lambda error: errors.append(str(error)),
+        "dialog": lambda dialog: errors.append("A name ran as a script.") or dialog.dismiss(),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     expected = [f"responded with a status of {status}" for status in refusals]
     assert not [error for error in errors if not any(text in error for text in expected)]
 
 
-def settle(page):
-    expect(page.locator("[data-loading-state]")).to_have_count(0)
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+@pytest.fixture
+def page(watched_tab):
+    """The tab as if it were new, which costs far less than a new one."""
+    watched_tab.goto("/api/health")
+    watched_tab.evaluate("sessionStorage.clear(), localStorage.clear()")
+    watched_tab.context.clear_cookies()
+    watched_tab.set_viewport_size(WIDE)
+    watched_tab.emulate_media(color_scheme="light")
+    yield watched_tab
+    watched_tab.unroute_all()
+    watched_tab.goto("about:blank")
 
 
 @pytest.fixture
-def screenshot(page):
+def screenshot(tab):
     """Saves the whole page into the folder FORSETIML_TEST_SCREENSHOTS, if that is set."""
 
     def save(name):
         if folder := os.environ.get("FORSETIML_TEST_SCREENSHOTS"):
-            page.evaluate("scrollTo(0, 0)")
-            settle(page)
-            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+            tab.evaluate("scrollTo(0, 0)")
+            inspection.settle(tab)
+            tab.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
 
     return save
 
 
 @pytest.fixture
-def check_page(page):
-    """Fails on a serious axe-core finding, or on a page that scrolls sideways."""
+def check_page(tab):
+    """For a state that test_screens.py does not see, such as a refusal or a dialog."""
 
     def check():
-        settle(page)
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(AXE.read_text(encoding="utf-8"))
-        violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
-        assert not [
-            (violation["id"], node["html"], node["failureSummary"])
-            for violation in violations
-            if violation["impact"] in ("serious", "critical")
-            for node in violation["nodes"]
-        ]
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        inspection.settle(tab)
+        assert not inspection.layout_faults(tab) + inspection.axe_faults(tab)
 
     return check

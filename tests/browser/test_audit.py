@@ -3,10 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.auditing.people import HOSTILE_NAMES, applicants
-
-
-def open_view(page, name):
-    page.get_by_role("radiogroup", name="Part of the audit").get_by_text(name).click()
+from tests.browser.steps import choose, downloaded, switch_to
 
 
 def expect_tooltip(chart, text):
@@ -19,14 +16,8 @@ def expect_tooltip(chart, text):
     raise AssertionError(f"No tooltip shows {text}.")
 
 
-def downloaded(page, link):
-    with page.expect_download() as download:
-        link.click()
-    return download.value.path().read_text(encoding="utf-8-sig")
-
-
 def test_the_sample_is_audited_once_and_again_with_other_tolerances(
-    page, api, refusals, screenshot, check_page
+    page, refusals, api, check_page
 ):
     sample = api.sample()
     page.goto(f"/data/{sample['id']}/audit")
@@ -34,11 +25,10 @@ def test_the_sample_is_audited_once_and_again_with_other_tolerances(
     expect(findings).to_contain_text(re.compile("The favorable outcome goes to .* of “Female”"))
     for title in ("Disparate impact", "Mean difference", "Consistency", "Coefficient of variation"):
         expect(page.get_by_text(title).first).to_be_visible()
-    screenshot("audit-overview")
-    check_page()
 
     address = page.url
-    page.goto(f"/data/{sample['id']}/audit")
+    page.get_by_role("tab", name="Roles").click()
+    page.get_by_role("tab", name="Audit").click()
     expect(page).to_have_url(address)
 
     refusals.add(400)
@@ -46,19 +36,17 @@ def test_the_sample_is_audited_once_and_again_with_other_tolerances(
     page.get_by_label("Gap tolerance").fill("5")
     page.get_by_role("button", name="Audit again").click()
     expect(page.get_by_text("Input should be less than 1")).to_be_visible()
-    screenshot("audit-settings")
+    check_page()
     page.get_by_label("Gap tolerance").fill("0.5")
     page.get_by_label("Ratio tolerance").fill("0.2")
     page.get_by_role("button", name="Audit again").click()
     expect(findings.get_by_role("listitem").first).to_contain_text("Within tolerance")
 
-    open_view(page, "Subgroups and proxies")
+    switch_to(page, "Subgroups and proxies")
     expect(page.get_by_role("table", name="Subgroups")).to_contain_text("gender is Female")
-    screenshot("audit-subgroups")
-    check_page()
 
 
-def test_scores_are_explored_and_group_names_stay_text(page, api, screenshot, check_page):
+def test_scores_are_explored_and_group_names_stay_text(page, api):
     markup = HOSTILE_NAMES[0]
     frame = applicants(names=HOSTILE_NAMES).drop(columns="approved")
     roles = {
@@ -70,13 +58,11 @@ def test_scores_are_explored_and_group_names_stay_text(page, api, screenshot, ch
     }
     dataset = api.upload("scores.csv", frame.to_csv(index=False), roles)
     job = api.finish(api.post("/audits", {"dataset_id": dataset["id"], "spec": {"roles": roles}}))
-    page.on("dialog", lambda dialog: page.evaluate("console.error('A name ran as a script.')"))
     page.goto(f"/audits/{job['analysis_id']}")
     expect(page.get_by_role("region", name="Findings")).to_contain_text(f"“{markup}”")
-    screenshot("audit-names")
     expect_tooltip(page.get_by_role("img", name="Group shares"), markup)
 
-    open_view(page, "Scores")
+    switch_to(page, "Scores")
     expect(page.get_by_text("This cutoff is an assumption")).to_be_visible()
     page.get_by_role("slider", name="Cutoff").press("ArrowRight")
     expect(page).to_have_url(re.compile("cutoff="))
@@ -87,30 +73,23 @@ def test_scores_are_explored_and_group_names_stay_text(page, api, screenshot, ch
     expect(row.get_by_role("cell").first).to_have_text(selected)
     expect_tooltip(page.get_by_role("img", name="Distribution"), markup)
     expect(page.locator("img[src=x]")).to_have_count(0)
-    screenshot("audit-scores")
-    check_page()
     page.get_by_role("button", name="Audit at this cutoff").click()
     expect(page.get_by_text(re.compile(f"of {cutoff} or more counts.*get\\.$"))).to_be_visible()
 
-    open_view(page, "Adverse impact")
-    page.get_by_role("combobox", name="Race or ethnicity").click()
-    page.get_by_role("option", name="group").click()
+    switch_to(page, "Adverse impact")
+    choose(page, "Race or ethnicity", "group")
     page.get_by_role("button", name="Make the tables").click()
     table = page.get_by_role("table", name="Selection rates by race or ethnicity")
     expect(table.get_by_role("row", name="=1+1")).to_contain_text(selected)
-    screenshot("audit-impact")
-    check_page()
 
-    open_view(page, "All measures")
+    switch_to(page, "All measures")
     expect(page.get_by_role("table", name="Rates by group")).to_contain_text(markup)
     page.get_by_role("button", name="Export").click()
     exported = downloaded(page, page.get_by_role("menuitem", name="Groups", exact=True))
-    assert '"\'=1+1"' in exported
-    screenshot("audit-measures")
+    assert '"\'=1+1"' in exported.read_text(encoding="utf-8-sig")
 
     report = downloaded(page, page.get_by_role("link", name="Report"))
     page.goto("about:blank")
-    page.set_content(report)
+    page.set_content(report.read_text(encoding="utf-8"))
     expect(page.get_by_role("cell", name=markup, exact=True).first).to_be_visible()
     expect(page.locator("img")).to_have_count(0)
-    screenshot("audit-report")

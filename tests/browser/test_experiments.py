@@ -2,41 +2,14 @@
 
 import csv
 import io
-import random
 import re
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
-MARKUP = "<img src=x onerror=alert(1)>"
-LONG_GROUP = "Applicants whose self-described background did not fit any of the listed categories"
-LONG_COLUMN = "months_since_the_most_recent_delinquency_on_any_revolving_or_installment_account"
-AWKWARD_GROUPS = [MARKUP, "=1+1", "{a|b}", LONG_GROUP, *(f"Region {n}" for n in range(1, 9))]
-
-
-def awkward_table():
-    """Twelve groups, one of them small and never approved; long names; a copy of the outcome."""
-    draw = random.Random(0)
-    lines = [f"origin,income,{LONG_COLUMN},approved_again,approved"]
-    for position, group in enumerate(AWKWARD_GROUPS):
-        for _ in range(15 if group == "Region 8" else 170):
-            income, months = draw.gauss(50 + 1.5 * position, 10), draw.randrange(60)
-            approved = group != "Region 8" and income + months / 4 + draw.gauss(0, 6) > 64
-            answer = "yes" if approved else "no"
-            lines.append(f"{group},{income:.1f},{months},{answer},{answer}")
-    return "\n".join(lines).encode()
-
-
-@pytest.fixture
-def awkward(api):
-    roles = {"target": "approved", "favorable": ["yes"], "sensitive": ["origin"]}
-    return api.upload("awkward.csv", awkward_table(), roles)
-
-
-def drop(page, text):
-    file = {"name": "new.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+from tests.browser import awkward
+from tests.browser.analyses import QUICK
+from tests.browser.steps import choose, downloaded, drop, press
 
 
 def table_of(page, chart):
@@ -45,71 +18,64 @@ def table_of(page, chart):
     return figure.get_by_role("table")
 
 
-def test_a_copy_of_the_outcome_and_a_bad_setting_show_before_training(
-    page, api, awkward, refusals, screenshot, check_page
-):
-    page.goto(f"/modelling/train?dataset={awkward['id']}&goal=separation")
+def test_a_copy_of_the_outcome_and_a_bad_setting_show_before_training(page, refusals, api):
+    frame = awkward.awkward_frame().assign(approved_again=lambda rows: rows[awkward.OUTCOME])
+    dataset = api.upload("copied.csv", frame.to_csv(index=False), awkward.ROLES)
+    page.goto(f"/modelling/train?dataset={dataset['id']}&goal=separation")
     expect(page.get_by_role("alert")).to_contain_text("approved_again")
-    screenshot("train-notices")
-    check_page()
     page.get_by_role("button", name="Leave it out").click()
-    expect(page.get_by_text("The model reads 2 columns")).to_be_visible()
+    expect(page.get_by_text("The model reads 4 columns")).to_be_visible()
 
     refusals.add(400)
-    for label, bad, good in [("Tree depth", "99", "3"), ("Share of test rows", "0.9", "0.25")]:
+    for label, bad, good in [("Tree depth", "99", "3"), ("Share of test rows", "0.9", "0,25")]:
         field = page.get_by_label(label)
         field.fill(bad)
         expect(field).to_have_attribute("aria-invalid", "true")
         field.fill("")
         field.press_sequentially(good)
         expect(field).not_to_have_attribute("aria-invalid", "true")
-    page.get_by_role("button", name="Train the baseline").click()
+    page.get_by_label("Seed").fill("1.500,5")
+    expect(page.get_by_text("Write a whole number")).to_be_visible()
+    page.get_by_label("Seed").fill("")
+    page.reload()
+    press(page, "Train the baseline")
 
     expect(page.get_by_role("figure", name="Confusion matrix")).to_be_visible()
     spec = api.get(page.url[page.url.index("/experiments/") :])["spec"]
     assert (spec["parameters"]["max_depth"], spec["test_share"]) == (3, 0.25)
-    assert (spec["roles"]["ignore"], spec["goals"]) == (["approved_again"], ["separation"])
+    assert (spec["roles"]["ignore"][-1], spec["goals"]) == ("approved_again", ["separation"])
 
 
-def test_awkward_names_stay_text_and_undefined_values_say_why(
-    page, api, awkward, screenshot, check_page
-):
-    roles = {**awkward["roles"], "ignore": ["approved_again"]}
-    run = api.train(awkward, "reweighing", roles=roles)["runs"][1]
-    page.set_viewport_size({"width": 900, "height": 900})
-    page.emulate_media(color_scheme="dark")
-    for tab in ("", "features", "use", "fairness"):
-        page.goto(f"/runs/{run['id']}/{tab}")
-        expect(page.get_by_role("heading", level=1)).to_have_text("Reweighing")
-        check_page()
-        screenshot(f"run-awkward-{tab or 'overview'}")
-
+def test_awkward_names_stay_text_and_undefined_values_say_why(page, api, analyses):
+    run = api.get(f"/runs/{analyses.run}")["run"]
+    page.goto(f"/runs/{run['id']}/fairness")
     chart = page.get_by_role("img", name="Selection rate by group")
-    row = [group["name"] for group in run["groups"]].index(MARKUP)
-    row_height = (chart.bounding_box()["height"] - 92) / len(AWKWARD_GROUPS)
-    chart.hover(position={"x": 400, "y": 30 + (row + 0.5) * row_height})
-    expect(chart).to_contain_text(MARKUP)
+    row = [group["name"] for group in run["groups"]].index(awkward.MARKUP)
+    row_height = (chart.bounding_box()["height"] - 62) / len(run["groups"])
+    chart.hover(position={"x": 700, "y": 6 + (row + 0.5) * row_height})
+    expect(chart).to_contain_text(awkward.MARKUP)
     expect(page.locator("main img")).to_have_count(0)
 
-    never_approved = next(group for group in run["groups"] if group["name"] == "Region 8")
+    never_approved = next(
+        group for group in run["groups"] if group["name"] == awkward.NEVER_APPROVED
+    )
     reason = never_approved["rates"]["true_positive_rate"]["reason"]
-    page.get_by_role("combobox", name="Rate to draw").click()
-    page.get_by_role("option", name="True positive rate").click()
+    choose(page, "Rate to draw", "True positive rate")
     rates = table_of(page, "True positive rate by group")
-    expect(rates.get_by_role("row", name="Region 8")).to_contain_text(f"Not defined: {reason}")
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Save as image").click()
-    assert saved.value.path().read_bytes().startswith(b"\x89PNG")
+    expect(rates.get_by_role("row", name=awkward.NEVER_APPROVED)).to_contain_text(
+        f"Not defined: {reason}"
+    )
+    image = downloaded(page, page.get_by_role("button", name="Save as image"))
+    assert image.read_bytes().startswith(b"\x89PNG")
 
 
-def test_training_can_be_cancelled_while_the_page_stays_usable(page, api, screenshot):
+def test_training_can_be_cancelled_while_the_page_stays_usable(page, api):
     slow = {"n_estimators": 5000, "max_depth": 20, "learning_rate": 0.001, "min_child_weight": 0}
     dataset = api.sample()
     spec = {"roles": dataset["roles"], "parameters": slow}
     started = api.post("/experiments", {"dataset_id": dataset["id"], "spec": spec})
     page.goto(f"/experiments/{started['id']}")
     expect(page.get_by_role("button", name="1 job running")).to_be_visible()
-    screenshot("experiment-training")
     page.get_by_role("tab", name="Mitigate").click()
     expect(page.get_by_role("button", name="Apply all")).to_be_disabled()
     page.get_by_role("button", name="Cancel").click()
@@ -118,18 +84,16 @@ def test_training_can_be_cancelled_while_the_page_stays_usable(page, api, screen
     assert api.get(f"/jobs/{started['job']['id']}")["state"] == "cancelled"
 
 
-def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(
-    page, api, awkward, screenshot
-):
-    roles = {**awkward["roles"], "ignore": ["approved_again"]}
-    experiment = api.train(awkward, roles=roles)
+def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(page, api, analyses):
+    experiment = api.train(analyses.dataset, parameters=QUICK)
     page.goto(f"/experiments/{experiment['id']}/mitigate")
     thresholds = page.get_by_role("article", name="Group thresholds")
     thresholds.get_by_role("button", name="Settings").click()
     thresholds.get_by_label(re.compile("gap", re.I)).fill("0.07")
     for stage, method in [("Before", "Reweighing"), ("After", "Group thresholds")]:
-        page.get_by_role("combobox", name=f"{stage} training").click()
-        page.get_by_role("option", name=method).click()
+        choose(page, f"{stage} training", method)
+    page.reload()
+    expect(thresholds).to_contain_text("Your settings")
     page.get_by_role("button", name="Apply the chain").click()
     page.get_by_role("link", name="Open this run").click()
 
@@ -139,39 +103,45 @@ def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(
     assert run["steps"][1]["parameters"]["max_gap"] == 0.07
 
     page.get_by_role("tab", name="Use this model").click()
-    header = f"origin,income,{LONG_COLUMN}\n"
-    drop(page, header + "Atlantis,95,50\n")
+    header = f"{awkward.GROUP},{awkward.INCOME},{awkward.MONTHS},{awkward.PURPOSE},age\n"
+    drop(page, "unknown group.csv", header + "Atlantis,95000,50,Car,40\n")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("failed.*Atlantis"))
-    rows = "Region 1,95,50\nRegion 1,15,1\n"
-    drop(page, header + rows)
+    rows = "White,95000,50,Car,40\nWhite,15000,1,Car,40\n"
+    drop(page, "new.csv", header + rows)
     with page.expect_download() as decided:
         page.get_by_role("link", name="Download the decisions").click()
-    screenshot("run-use")
     lines = decided.value.path().read_text(encoding="utf-8-sig").splitlines()
-    assert [row["decision"] for row in csv.DictReader(lines)] == ["yes", "no"]
+    assert [row["decision"] for row in csv.DictReader(lines)] == [
+        awkward.FAVORABLE,
+        awkward.UNFAVORABLE,
+    ]
     with page.expect_download() as pipeline:
         page.get_by_role("link", name="Download the pipeline").click()
     assert pipeline.value.suggested_filename == f"run-{run['id']}.pkl"
     new_rows = pd.read_csv(io.StringIO(header + rows), dtype=str, keep_default_na=False)
     decided_in_python = pd.read_pickle(pipeline.value.path()).predict(new_rows)
-    assert list(decided_in_python["decision"]) == ["yes", "no"]
+    assert list(decided_in_python["decision"]) == [awkward.FAVORABLE, awkward.UNFAVORABLE]
 
     stored = page.get_by_role("link", name="Download the decisions").get_attribute("href")
-    page.get_by_role("button", name="Delete these rows").click()
+    for name in ("unknown group.csv", "new.csv"):
+        press(page, f"Delete Decisions for {name}")
+        press(page, "Delete the rows")
+    expect(page.get_by_role("table", name="Stored files")).to_be_hidden()
     expect(page.get_by_role("link", name="Download the decisions")).to_be_hidden()
+    assert api.get(f"/runs/{run['id']}/predictions") == {"uploads": []}
     assert api.client.get(stored).status_code == 404
 
 
 def test_a_refused_method_stops_no_other_and_shortfalls_are_spelled_out(
-    page, api, awkward, screenshot, check_page
+    page, api, analyses, check_page
 ):
-    roles = {**awkward["roles"], "ignore": ["approved_again", LONG_COLUMN]}
-    experiment = api.train(awkward, "reject_option", roles=roles, parameters={"n_estimators": 10})
+    others = ["age", awkward.MONTHS, awkward.PURPOSE]
+    roles = {**awkward.ROLES, "static": [], "ignore": awkward.ROLES["ignore"] + others}
+    experiment = api.train(analyses.dataset, "reject_option", roles=roles, parameters=QUICK)
     page.goto(f"/experiments/{experiment['id']}/results")
-    expect(page.get_by_text("makes no adjustment for “Region 8”")).to_be_visible()
+    expect(page.get_by_text("makes no adjustment for")).to_contain_text(awkward.NEVER_APPROVED)
     page.get_by_role("figure", name="Notion scores").get_by_text("Line", exact=True).click()
     check_page()
-    screenshot("results-cautions")
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as exported:
         page.get_by_role("menuitem", name="Runs", exact=True).click()
@@ -181,7 +151,5 @@ def test_a_refused_method_stops_no_other_and_shortfalls_are_spelled_out(
     page.get_by_role("button", name="Apply all").click()
     expect(page.get_by_text("Feature suppression was not started")).to_be_visible()
     expect(page.get_by_role("radio", name="Reweighing")).to_be_visible()
-    screenshot("results-refused")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
-    screenshot("results-cancelled")

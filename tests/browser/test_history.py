@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-QUICK = {"n_estimators": 20, "max_depth": 3}
+from tests.browser.analyses import QUICK
 
 
 def act_on(page, name, action):
@@ -12,8 +12,8 @@ def act_on(page, name, action):
     page.get_by_role("menuitem", name=action).click()
 
 
-def test_an_experiment_is_found_renamed_rerun_and_deleted(page, api):
-    original = api.train(api.sample(), "reweighing", name="First pass", parameters=QUICK)
+def test_an_experiment_is_found_renamed_rerun_and_deleted(page, api, analyses):
+    original = api.train(analyses.dataset, "reweighing", name="First pass", parameters=QUICK)
     page.goto("/history")
     page.get_by_role("searchbox").press_sequentially("t pass")
     expect(page.get_by_role("article")).to_have_count(1)
@@ -38,8 +38,8 @@ def test_an_experiment_is_found_renamed_rerun_and_deleted(page, api):
     expect(page.get_by_text("runs selected")).to_be_hidden()
 
 
-def test_runs_of_different_splits_are_ranked_apart(page, api, screenshot, check_page):
-    dataset = api.sample()
+def test_runs_of_different_splits_are_ranked_apart(page, api, analyses, check_page):
+    dataset = analyses.dataset
     first = api.train(dataset, "reweighing", name="Seed 1", seed=1, parameters=QUICK)
     second = api.train(dataset, name="Seed 2", seed=2, parameters=QUICK)
     runs = "&".join(f"run={run['id']}" for run in first["runs"] + second["runs"])
@@ -49,14 +49,13 @@ def test_runs_of_different_splits_are_ranked_apart(page, api, screenshot, check_
     ranked = page.get_by_role("table", name="Ranking").get_by_role("link")
     expect(ranked).to_have_count(2)
     check_page()
-    screenshot("compare-apart")
     page.get_by_role("radio", name="Seed 2").check()
     expect(ranked).to_have_count(1)
     expect(ranked).to_have_attribute("href", f"/runs/{second['runs'][0]['id']}")
 
 
-def test_a_degenerate_run_ranks_last_although_its_score_is_best(page, api):
-    dataset = api.sample()
+def test_a_degenerate_run_ranks_last_although_its_score_is_best(page, api, analyses):
+    dataset = analyses.dataset
     useful = api.train(dataset, name="Useful", parameters=QUICK)
     collapsed = api.train(dataset, name="Approves all", cutoff=0.0001, parameters=QUICK)
     runs = "&".join(f"run={one['runs'][0]['id']}" for one in (collapsed, useful))
@@ -67,7 +66,7 @@ def test_a_degenerate_run_ranks_last_although_its_score_is_best(page, api):
     )
 
 
-def test_a_server_with_a_token_asks_for_it(page, own_server, refusals, screenshot, check_page):
+def test_a_server_with_a_token_asks_for_it(page, own_server, refusals, check_page):
     token = "a-token-made-up-for-this-test"
     refusals.update({400, 401})
     with own_server(FORSETIML_TOKEN=token) as url:
@@ -76,9 +75,7 @@ def test_a_server_with_a_token_asks_for_it(page, own_server, refusals, screensho
         page.get_by_role("button", name="Sign in").click()
         expect(page.get_by_text("not this server's token")).to_be_visible()
         check_page()
-        screenshot("sign-in")
         page.get_by_label("Access token").fill(token)
         page.get_by_role("button", name="Sign in").click()
         expect(page.get_by_text("Nothing here yet")).to_be_visible()
-        screenshot("history-empty")
         page.goto("about:blank")

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from forsetiml.tables.sample import LENDING_ROLES, simulate_lending
+from tests.browser.steps import choose
 
 
 def open_tab(page, api, roles, *methods):
@@ -11,13 +12,6 @@ def open_tab(page, api, roles, *methods):
     run = api.train(dataset, *methods, parameters={"n_estimators": 20})["runs"][-1]
     page.goto(f"/runs/{run['id']}/individuals")
     return run
-
-
-def choose(page, label, *names):
-    page.get_by_role("combobox", name=label).click()
-    for name in names:
-        page.get_by_role("option", name=name, exact=True).click()
-    page.keyboard.press("Escape")
 
 
 def click_point(page, points, point):
@@ -30,16 +24,14 @@ def click_point(page, points, point):
         for values in [[other[axis] for other in points]]
     )
     chart.click(
-        position={"x": 10 + x * (box["width"] - 20), "y": 40 + (1 - y) * (box["height"] - 50)}
+        position={"x": 10 + x * (box["width"] - 20), "y": 10 + (1 - y) * (box["height"] - 20)}
     )
 
 
-def test_from_the_map_to_a_recourse(page, api, screenshot, check_page):
+def test_from_the_map_to_a_recourse(page, api):
     run = open_tab(page, api, LENDING_ROLES.model_dump())
     expect(page.get_by_role("region", name="Clusters")).to_contain_text("Cluster 3")
-    screenshot("individuals-map")
     page.locator("label", has_text="Error").click()
-    check_page()
 
     points = api.post(f"/runs/{run['id']}/individuals/map")["result"]["points"]
     loneliest = max(
@@ -70,21 +62,17 @@ def test_from_the_map_to_a_recourse(page, api, screenshot, check_page):
     edited = page.get_by_role("status", name="With your edits")
     expect(edited).to_contain_text("approved")
     expect(edited).to_have_attribute("aria-busy", "false")
-    check_page()
-    screenshot("individuals-person")
 
     page.locator("label", has_text="Across groups").click()
     page.get_by_role("button", name="Compare the groups").click()
     expect(page.get_by_role("figure", name="Share whose decision flips")).to_be_visible()
     shares = page.get_by_role("figure", name="Share with recourse")
     expect(shares).to_be_visible()
-    screenshot("individuals-groups")
     shares.get_by_role("button", name="Show as table").click()
     expect(shares.get_by_role("row", name=re.compile(r"Female \(\d+ of \d+\)"))).to_be_visible()
-    check_page()
 
 
-def test_from_a_filter_to_a_wanted_prediction(page, api, refusals, screenshot, check_page):
+def test_from_a_filter_to_a_wanted_prediction(page, refusals, api, check_page):
     roles = {
         "problem": "regression",
         "target": "loan_amount",
@@ -94,14 +82,12 @@ def test_from_a_filter_to_a_wanted_prediction(page, api, refusals, screenshot, c
     page.emulate_media(color_scheme="dark")
     open_tab(page, api, roles, "quantile_matching")
     page.locator("label", has_text="Error").click()
-    screenshot("individuals-regression-map")
     page.locator("label", has_text="Filter").click()
     choose(page, "Filter by", "income")
     page.get_by_label("income to").fill("30000")
     expect(page.get_by_role("status").filter(has_text="match")).to_have_text(
         re.compile(r"^\d\d? row")
     )
-    screenshot("individuals-filter")
     page.get_by_role("table", name="Matching rows").get_by_role("link").first.click()
 
     refusals.add(400)
@@ -113,7 +99,6 @@ def test_from_a_filter_to_a_wanted_prediction(page, api, refusals, screenshot, c
     expect(page.get_by_role("alert")).to_contain_text("None found")
     page.set_viewport_size({"width": 390, "height": 800})
     check_page()
-    screenshot("individuals-narrow")
 
     page.get_by_label("Row number").fill("801")
     page.get_by_role("button", name="Open row").click()

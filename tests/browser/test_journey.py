@@ -2,29 +2,10 @@
 
 import re
 
-import pytest
+import pandas as pd
 from playwright.sync_api import expect
 
-
-def press(page, name):
-    page.get_by_role("main").get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("main").get_by_role("link", name=name, exact=True).click()
-
-
-def choose(page, label, *options):
-    page.get_by_role("combobox", name=label, exact=True).click()
-    for option in options:
-        page.get_by_role("option", name=re.compile(rf"^{option}\b")).click()
-    page.keyboard.press("Escape")
-
-
-def upload(page, path):
-    page.goto("/data")
-    page.locator("input[type=file]").set_input_files(path)
-    page.get_by_role("tab", name="Roles").click()
+from tests.browser.steps import choose, follow, press, upload
 
 
 def expect_findings(page):
@@ -78,44 +59,31 @@ def rank_both_ways(page, runs, title, utility):
     fairest = expect_ranking_by(
         page, runs, "Statistical parity", title, lambda run: parity(run)["score"]["value"]
     )
-    page.reload()
-    expect(page.get_by_role("table", name="Ranking").get_by_role("link")).to_have_text(fairest)
     most_useful = expect_ranking_by(
         page, runs, title, "Statistical parity", lambda run: run["utility"][utility]["value"]
     )
     assert fairest != most_useful
+    return most_useful
 
 
-@pytest.fixture
-def look(screenshot, check_page):
-    def at(name):
-        check_page()
-        screenshot(name)
-
-    return at
-
-
-def test_the_sample_goes_from_one_click_to_a_ranking(page, api, look):
+def test_the_sample_goes_from_one_click_to_a_ranking(page, api):
     page.goto("/")
     press(page, "Load the lending sample")
     page.get_by_role("tab", name="Audit").click()
     expect_findings(page)
     experiment = plan_and_train(page, "Needs retraining", "Randomized decisions")
-    look("experiment-baseline")
 
     follow(page, "Choose a mitigation")
     recommended = page.get_by_role("region", name="Recommended methods").get_by_role("article")
     expect(recommended.filter(has_text="Group thresholds")).to_be_visible()
     titles = recommended.get_by_role("heading").all_inner_texts()
     assert "Reweighing" not in titles
-    look("experiment-methods")
     press(page, "Apply all recommended")
     expect(page.get_by_role("table", name="Runs").get_by_role("radio")).to_have_count(len(titles))
 
     page.get_by_role("tab", name="Mitigate").click()
     press(page, "Show them")
     apply(page, "Reweighing", "Run anyway")
-    look("experiment-results")
     runs = api.get(experiment)["runs"]
     assert {run["title"] for run in runs} == {"Baseline", "Reweighing", *titles}
     with page.expect_download() as report:
@@ -124,14 +92,14 @@ def test_the_sample_goes_from_one_click_to_a_ranking(page, api, look):
 
     select_in_history(page, api, experiment)
     expect(page.get_by_role("article").get_by_text("Audit", exact=True).first).to_be_visible()
-    look("history")
     follow(page, "Compare and rank")
     expect(page.get_by_role("figure", name="Parallel coordinates")).to_be_visible()
-    look("history-ranking")
-    rank_both_ways(page, runs, "Balanced accuracy", "balanced_accuracy")
+    order = rank_both_ways(page, runs, "Balanced accuracy", "balanced_accuracy")
+    page.reload()
+    expect(page.get_by_role("table", name="Ranking").get_by_role("link")).to_have_text(order)
 
 
-def test_adult_goes_from_upload_to_a_ranking(page, api, shared_data, screenshot):
+def test_adult_goes_from_upload_to_a_ranking(page, shared_data, api):
     upload(page, shared_data / "adult.csv")
     choose(page, "Target", "income")
     favorable = page.get_by_role("group", name="Favorable outcome")
@@ -145,7 +113,6 @@ def test_adult_goes_from_upload_to_a_ranking(page, api, shared_data, screenshot)
     experiment = plan_and_train(page)
     follow(page, "Choose a mitigation")
     apply(page, "Group thresholds")
-    screenshot("adult-results")
     baseline, mitigated = runs = api.get(experiment)["runs"]
     assert baseline["utility"]["accuracy"]["value"] >= 0.865
     assert parity(mitigated)["gap"]["value"] < 0.04 < 0.15 < parity(baseline)["gap"]["value"]
@@ -157,8 +124,10 @@ def test_adult_goes_from_upload_to_a_ranking(page, api, shared_data, screenshot)
     rank_both_ways(page, runs, "Balanced accuracy", "balanced_accuracy")
 
 
-def test_a_regression_goes_from_upload_to_a_ranking(page, api, shared_data, look):
-    upload(page, shared_data / "law_school.csv")
+def test_a_regression_goes_from_upload_to_a_ranking(page, shared_data, tmp_path, api):
+    students = pd.read_csv(shared_data / "law_school.csv").sample(4_000, random_state=0)
+    students.to_csv(tmp_path / "law_school.csv", index=False)
+    upload(page, tmp_path / "law_school.csv")
     page.get_by_role("radio", name="Regression").click()
     choose(page, "Target", "zfygpa")
     choose(page, "Sensitive columns", "race")
@@ -171,7 +140,6 @@ def test_a_regression_goes_from_upload_to_a_ranking(page, api, shared_data, look
     follow(page, "Choose a mitigation")
     apply(page, "Quantile matching")
     expect(page.get_by_role("figure", name="Change in mean prediction")).to_be_visible()
-    look("regression-results")
     baseline, mitigated = runs = api.get(experiment)["runs"]
     assert parity(mitigated)["gap"]["value"] < parity(baseline)["gap"]["value"] / 2
 

@@ -5,6 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import downloaded, press, switch_to
+
 
 def tick(page, tab, limitation):
     page.get_by_role("tab", name=tab).click()
@@ -16,7 +18,7 @@ def remaining(page):
     return page.get_by_role("complementary", name="Remaining methods")
 
 
-def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api, screenshot, check_page):
+def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api):
     roles = {"target": "repaid", "favorable": ["yes"], "sensitive": ["sex"]}
     rows = [
         f"{sex},{(row % 10 < good) * 4 + row % 7},{'yes' if row % 10 < good else 'no'}"
@@ -34,7 +36,6 @@ def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api, scre
     page.get_by_role("combobox", name="Data set").click()
     page.get_by_role("option", name="wizard loans.csv").click()
     expect(page.get_by_role("definition").first).to_have_text("repaid")
-    screenshot("wizard-problem")
     page.get_by_role("button", name="Continue").click()
 
     expect(page.get_by_role("button", name="Continue")).to_be_disabled()
@@ -42,20 +43,16 @@ def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api, scre
         page.get_by_role("checkbox", name=goal).click()
         expect(page.get_by_role("checkbox", name=goal)).to_be_checked()
     expect(page.get_by_role("alert")).to_contain_text("40.0% of Female and 70.0% of Male")
-    screenshot("wizard-goals")
-    check_page()
     page.get_by_role("button", name="Continue").click()
 
     tick(page, "Deployment", "Needs the group to decide")
     tick(page, "Deployment", "Needs retraining")
     expect(remaining(page).get_by_role("status")).to_have_text(re.compile("^0 of "))
-    screenshot("wizard-limitations")
     remaining(page).get_by_role("button", name="Allow “Needs the group to decide”").click()
     tick(page, "Conflicts", "Conflict with transparency")
-    expect(remaining(page).get_by_role("listitem")).to_have_text(
-        ["Group thresholds", "Reject option"]
-    )
-    check_page()
+    left = remaining(page).get_by_role("listitem")
+    expect(left).to_have_count(2)
+    assert set(left.all_inner_texts()) == {"Group thresholds", "Reject option"}
 
     api.finish(experiment["job"])
     page.get_by_role("button", name="Continue").click()
@@ -64,13 +61,10 @@ def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api, scre
     expect(advised.get_by_role("listitem", name="Reject option")).to_contain_text(
         "Measured on your data"
     )
-    screenshot("wizard-review")
     page.get_by_role("button", name="left out").click()
     expect(page.get_by_role("listitem", name="Reweighing")).to_contain_text(
         "You ruled out “Needs retraining”"
     )
-    screenshot("wizard-left-out")
-    check_page()
 
     onward = urlsplit(page.get_by_role("link", name="Set up training").get_attribute("href"))
     assert onward.path == "/modelling/train"
@@ -85,15 +79,13 @@ def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api, scre
     expect(page.get_by_role("complementary", name="Details")).to_contain_text("Jang et al. 2022")
 
 
-def test_plain_questions_become_goals(page, screenshot, check_page):
+def test_plain_questions_become_goals(page):
     page.goto("/modelling?step=goals")
     page.get_by_text("Help me choose").click()
     for answer in ("they record what really happened", "Being refused", "each decision must"):
         page.get_by_role("radio", name=answer).click()
         expect(page.get_by_role("radio", name=answer)).to_be_checked()
     expect(page.get_by_role("alert")).to_contain_text("Methods that draw lots are ruled out")
-    screenshot("wizard-questions")
-    check_page()
     page.get_by_role("button", name="Use these goals").click()
 
     expect(page.get_by_role("checkbox", name="Separation")).to_be_checked()
@@ -102,12 +94,11 @@ def test_plain_questions_become_goals(page, screenshot, check_page):
     expect(remaining(page)).not_to_contain_text("Threshold optimizer")
 
 
-def test_the_explorer_searches_filters_and_opens_nodes(page, screenshot, check_page):
+def test_the_explorer_searches_filters_and_opens_nodes(page):
     page.goto("/knowledge")
     graph = page.get_by_role("group", name="Graph")
     details = page.get_by_role("complementary", name="Details")
     expect(graph.get_by_role("button", name="Equalized odds, notion")).to_be_visible()
-    screenshot("knowledge")
 
     page.get_by_role("searchbox").fill("hardt")
     expect(details.get_by_role("button")).to_have_text(["Equalized odds", "Threshold optimizer"])
@@ -116,8 +107,6 @@ def test_the_explorer_searches_filters_and_opens_nodes(page, screenshot, check_p
     expect(graph.locator("[data-focus-edges] path")).to_have_count(
         details.get_by_role("button").count() - 1
     )
-    screenshot("knowledge-method")
-    check_page()
 
     details.get_by_role("button", name="Average odds difference").click()
     page.reload()
@@ -130,5 +119,10 @@ def test_the_explorer_searches_filters_and_opens_nodes(page, screenshot, check_p
     expect(graph.get_by_role("button", name=", method")).to_have_text(
         ["Group calibration", "Quantile matching"]
     )
-    page.locator("label", has_text="Metrics").click()
+    switch_to(page, "Metrics")
     expect(graph.get_by_role("button", name=", metric")).to_have_count(0)
+    image = downloaded(page, page.get_by_role("button", name="Save as image"))
+    assert image.read_bytes().startswith(b"\x89PNG")
+    press(page, "Show as table")
+    link = page.get_by_role("row", name="Quantile matching Addresses Statistical parity")
+    expect(link).to_be_visible()

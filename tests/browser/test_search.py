@@ -4,32 +4,25 @@ import re
 
 from playwright.sync_api import expect
 
-
-def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-    page.keyboard.press("Escape")
+from tests.browser.steps import choose
 
 
-def test_a_search_ends_in_a_report_and_in_runs(page, api, screenshot, check_page, tmp_path):
+def test_a_search_ends_in_a_report_and_in_runs(page, tmp_path, api):
     page.goto(f"/modelling?dataset={api.sample()['id']}")
     page.get_by_role("link", name="Search for the best model").click()
     page.get_by_label("Largest gap").fill("0.08")
-    pick(page, "Confidence", "90%")
-    pick(page, "Other drawbacks to rule out", "Randomized decisions")
-    pick(page, "Learners", "Logistic regression")
+    choose(page, "Confidence", "90%")
+    choose(page, "Other drawbacks to rule out", "Randomized decisions")
+    choose(page, "Learners", "Logistic regression")
     page.get_by_label("Budget").fill("14")
     page.get_by_label("Name", exact=True).fill("Parity <b>search</b>")
     expect(page.get_by_text("14 candidates")).to_be_visible()
-    screenshot("search-form")
     page.get_by_role("button", name="Start the search").click()
 
     expect(page.get_by_role("link", name="Open the chosen run")).to_be_visible()
     search = api.get(page.url[page.url.index("/searches/") :])
     expect(page.get_by_role("list", name="Findings")).to_contain_text("with 90% confidence")
     expect(page.get_by_role("table", name="Candidates").get_by_role("radio")).to_have_count(14)
-    check_page()
-    screenshot("search")
     with page.expect_download() as download:
         page.get_by_role("link", name="Report").click()
     download.value.save_as(tmp_path / "report.html")
@@ -39,21 +32,16 @@ def test_a_search_ends_in_a_report_and_in_runs(page, api, screenshot, check_page
     page.get_by_role("button", name="Store as a run").click()
     page.get_by_role("link", name="Open this run").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"#{other} ")
-    screenshot("search-run")
     page.get_by_role("link", name="Parity <b>search</b>").click()
-    page.get_by_role("link", name="Compare the runs").click()
+    page.get_by_role("link", name="Rank these runs").click()
     expect(page.get_by_role("note")).to_contain_text("The top rank")
     gap = page.get_by_role("table", name="Differences").get_by_role("row", name="parity gap")
     expect(gap).to_contain_text("The second is better")
-    check_page()
-    screenshot("search-compare")
 
     page.goto(f"/history?kind=search&dataset={search['dataset_id']}&open={search['id']}")
     expect(page.get_by_role("article")).to_have_text([re.compile("3 runs.*Pareto-optimal")])
-    screenshot("search-history")
 
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.get_by_role("heading", level=1)).to_have_text("Parity <b>search</b>")
     expect(page.get_by_role("img", name="The frontier")).to_be_visible()
     expect(page.get_by_role("heading", name=search["chosen"]["title"])).to_be_visible()
-    screenshot("search-report")

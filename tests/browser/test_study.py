@@ -1,33 +1,29 @@
 from playwright.sync_api import expect
 
+from tests.browser.steps import choose
 
-def test_a_small_study_runs_and_its_report_opens(page, api, tmp_path, screenshot, check_page):
+
+def test_a_small_study_runs_and_its_report_opens(page, tmp_path, api):
     page.goto(f"/modelling/train?dataset={api.sample()['id']}")
     page.get_by_role("link", name="Run a study").click()
     page.get_by_label("What is decided").fill("Loans to <b>small</b> firms")
     page.get_by_label("Folds").fill("3")
     for learner in ("XGBoost", "Random forest", "Support vector", "Neural network"):
         page.get_by_role("checkbox", name=learner).uncheck()
-    page.get_by_role("combobox", name="Baseline").click()
-    page.get_by_role("option", name="Let me choose").click()
+    choose(page, "Baseline", "Let me choose")
     expect(page.get_by_text("Group calibration").first).to_be_visible()
-    check_page()
-    screenshot("study-form")
     page.get_by_role("button", name="Start the study").click()
 
     graph = page.get_by_role("group", name="Graph of the steps")
-    choose = page.get_by_role("button", name="Use Logistic regression")
-    expect(choose).to_be_visible()
+    use = page.get_by_role("button", name="Use Logistic regression")
+    expect(use).to_be_visible()
     expect(graph.get_by_role("listitem", name="Decision tree: Done")).to_be_visible()
     expect(graph.get_by_role("listitem", name="Reweighing: Waiting")).to_be_visible()
-    screenshot("study-choice")
-    choose.click()
+    use.click()
 
     criteria = page.get_by_role("table", name="Criteria by interventions")
     expect(criteria.get_by_role("row")).to_have_count(6)
     expect(page.get_by_role("figure", name="Selection rate across the folds")).to_be_visible()
-    check_page()
-    screenshot("study")
     shown = criteria.get_by_role("row").nth(2).get_by_role("cell").first.inner_text().split()[0]
 
     for link, name in (("Study file", "study.toml"), ("Report", "report.html")):
@@ -44,4 +40,3 @@ def test_a_small_study_runs_and_its_report_opens(page, api, tmp_path, screenshot
     expect(page.get_by_text("Loans to <b>small</b> firms")).to_be_visible()
     reported = page.get_by_role("table", name="Criteria by interventions")
     expect(reported.get_by_role("row").nth(2)).to_contain_text(shown)
-    screenshot("study-report")
