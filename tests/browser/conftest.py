@@ -13,13 +13,8 @@ from tests.servers import PATIENCE_SECONDS, connected, serving
 
 DASHBOARD = Path(__file__).parents[2] / "backend/forsetiml/api/dashboard/index.html"
 WIDE = {"width": 1440, "height": 900}
-# A page lives for seconds, too short to repay optimizing compilers and helper threads.
-FRUGAL = [
-    "--disable-gpu",
-    "--in-process-gpu",
-    "--num-raster-threads=1",
-    "--js-flags=--max-opt=1 --min-semi-space-size=64 --single-threaded-gc",
-]
+# Fewer processes and garbage collections, since the tests share their cores with the server.
+FRUGAL = ["--disable-gpu", "--in-process-gpu", "--js-flags=--min-semi-space-size=64"]
 
 
 @pytest.fixture(scope="session")
@@ -96,14 +91,15 @@ def watched_tab(tab, refusals):
 @pytest.fixture
 def page(watched_tab):
     """The tab as if it were new, which costs far less than a new one."""
-    watched_tab.goto("/api/health")
+    if not watched_tab.url.endswith("/api/health"):
+        watched_tab.goto("/api/health")
     watched_tab.evaluate("sessionStorage.clear(), localStorage.clear()")
     watched_tab.context.clear_cookies()
     watched_tab.set_viewport_size(WIDE)
     watched_tab.emulate_media(color_scheme="light")
     yield watched_tab
     watched_tab.unroute_all()
-    watched_tab.goto("about:blank")
+    watched_tab.goto("/api/health")
 
 
 @pytest.fixture

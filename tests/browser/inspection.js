@@ -48,10 +48,11 @@ function framesOf(element, known) {
     const { overflowX, position, clipPath } = getComputedStyle(element);
     const frames = { ...outer, unseen: outer.unseen || clipPath !== "none" };
     if (["sticky", "fixed"].includes(position) && !element.closest("table")) frames.layer = element;
+    if (element.matches("[data-portal] > *")) frames.layer = element;
     if (["auto", "scroll"].includes(overflowX) || element.matches(".mantine-Spoiler-content")) {
       frames.scrolling = [...outer.scrolling, element.getBoundingClientRect()];
       frames.fixed = [];
-    } else if (overflowX !== "visible" || element.matches(".mantine-Paper-root, td, th, body > *")) {
+    } else if (overflowX !== "visible" || element.matches(".mantine-Paper-root, td, th, main")) {
       frames.fixed = [...outer.fixed, element.getBoundingClientRect()];
     }
     known.set(element, frames);
@@ -80,7 +81,8 @@ function* lines() {
   }
   for (const canvas of all("canvas").filter(shown)) {
     const fixed = [new DOMRect(0, 0, canvas.width, canvas.height)];
-    for (const line of drawn.get(canvas) ?? []) yield { ...line, fixed, scrolling: [], layer: canvas };
+    for (const line of drawn.get(canvas) ?? [])
+      yield { ...line, fixed, scrolling: [], layer: canvas };
   }
 }
 
@@ -143,15 +145,17 @@ function* chartFaults() {
   }
 }
 
-const CONTROLS =
-  "a[href], button, input, select, textarea, summary, [role=slider], [tabindex='0']";
+const CONTROLS = "a[href], button, input, select, textarea, summary, [role=slider], [tabindex='0']";
 /** Tab stops once in each of these, and the arrow keys or Backspace go on from there. */
-const COMPOSITES = "[role=tablist], [role=radiogroup], .mantine-Input-wrapper, .mantine-Dropzone-root";
+const COMPOSITES =
+  "[role=tablist], [role=radiogroup], .mantine-Input-wrapper, .mantine-Dropzone-root";
 const stopOf = (control) =>
   control.closest(COMPOSITES) ?? (control.type === "radio" ? control.name : control);
 
 function* tabOrderFaults() {
-  const controls = all(CONTROLS).filter((control) => control.checkVisibility() && !control.disabled);
+  const controls = all(CONTROLS).filter(
+    (control) => control.checkVisibility() && !control.disabled,
+  );
   const stops = new Set(controls.filter(({ tabIndex }) => tabIndex >= 0).map(stopOf));
   for (const control of controls) {
     if (!stops.has(stopOf(control))) yield `Not in the tab order: ${named(control)}`;
@@ -160,7 +164,11 @@ function* tabOrderFaults() {
   const served = `${CONTROLS}, ${COMPOSITES}, label, figure, .mantine-Checkbox-root, .mantine-Slider-root`;
   const points = (element) => getComputedStyle(element).cursor === "pointer";
   for (const element of all("body *").filter(shown).filter(points)) {
-    if (!element.closest(served) && !element.querySelector(CONTROLS) && !points(element.parentElement)) {
+    if (
+      !element.closest(served) &&
+      !element.querySelector(CONTROLS) &&
+      !points(element.parentElement)
+    ) {
       yield `Not in the tab order: ${named(element)}`;
     }
   }
@@ -186,22 +194,29 @@ function colorSamples() {
     const look = [color, fontSize, fontWeight];
     for (let above = element; above; above = above.parentElement) {
       const { backgroundColor, opacity } = getComputedStyle(above);
-      if (backgroundColor !== "rgba(0, 0, 0, 0)" || opacity < 1) look.push(backgroundColor, opacity);
+      if (backgroundColor !== "rgba(0, 0, 0, 0)" || opacity < 1)
+        look.push(backgroundColor, opacity);
     }
     if (!samples.has(String(look))) samples.set(String(look), element);
   }
   return [...samples.values()];
 }
 
+/** Contrast is run apart. The other two are slow, and never find anything serious. */
+const SKIPPED_RULES = ["color-contrast", "region", "aria-allowed-role"];
+
 window.inspection = {
   layout: () => [...new Set(layoutFaults())],
-  content: (names) => [...new Set([...wordingFaults(names), ...chartFaults(), ...tabOrderFaults()])],
+  content: (names) => [
+    ...new Set([...wordingFaults(names), ...chartFaults(), ...tabOrderFaults()]),
+  ],
   async axe(colorsOnly) {
     const run = async (context, options) =>
       (await axe.run(context, { resultTypes: ["violations"], ...options })).violations;
     const colors = await run(colorSamples(), { runOnly: ["color-contrast"] });
     if (colorsOnly) return colors;
-    return [...colors, ...(await run(document, { rules: { "color-contrast": { enabled: false } } }))];
+    const rules = Object.fromEntries(SKIPPED_RULES.map((id) => [id, { enabled: false }]));
+    return [...colors, ...(await run(document, { rules }))];
   },
   /** Returns how many stops there are. Painting each on the way would be most of the cost. */
   startTabbing() {

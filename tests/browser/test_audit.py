@@ -46,7 +46,7 @@ def test_the_sample_is_audited_once_and_again_with_other_tolerances(
     expect(page.get_by_role("table", name="Subgroups")).to_contain_text("gender is Female")
 
 
-def test_scores_are_explored_and_group_names_stay_text(page, api):
+def test_scores_are_explored_and_group_names_stay_text(page, api, check_page):
     markup = HOSTILE_NAMES[0]
     frame = applicants(names=HOSTILE_NAMES).drop(columns="approved")
     roles = {
@@ -85,6 +85,7 @@ def test_scores_are_explored_and_group_names_stay_text(page, api):
     switch_to(page, "All measures")
     expect(page.get_by_role("table", name="Rates by group")).to_contain_text(markup)
     page.get_by_role("button", name="Export").click()
+    check_page()
     exported = downloaded(page, page.get_by_role("menuitem", name="Groups", exact=True))
     assert '"\'=1+1"' in exported.read_text(encoding="utf-8-sig")
 

@@ -75,10 +75,13 @@ def test_training_can_be_cancelled_while_the_page_stays_usable(page, api):
     spec = {"roles": dataset["roles"], "parameters": slow}
     started = api.post("/experiments", {"dataset_id": dataset["id"], "spec": spec})
     page.goto(f"/experiments/{started['id']}")
-    expect(page.get_by_role("button", name="1 job running")).to_be_visible()
+    press(page, "1 job running")
+    link = page.get_by_role("dialog").get_by_role("link")
+    expect(link).to_have_attribute("href", f"/experiments/{started['id']}")
+    page.keyboard.press("Escape")
     page.get_by_role("tab", name="Mitigate").click()
     expect(page.get_by_role("button", name="Apply all")).to_be_disabled()
-    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Cancel").first.click()
     expect(page.get_by_role("alert")).to_contain_text("Baseline was cancelled")
     expect(page.get_by_role("button", name="1 job running")).to_be_hidden()
     assert api.get(f"/jobs/{started['job']['id']}")["state"] == "cancelled"

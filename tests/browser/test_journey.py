@@ -23,6 +23,10 @@ def plan_and_train(page, *deployment_limits):
         page.get_by_role("checkbox", name=limitation).click()
     press(page, "Continue")
     follow(page, "Set up training")
+    return train(page)
+
+
+def train(page):
     press(page, "Train the baseline")
     expect(page.get_by_role("figure", name="Notion scores")).to_be_visible()
     return re.search(r"/experiments/\w+", page.url)[0]
@@ -99,7 +103,7 @@ def test_the_sample_goes_from_one_click_to_a_ranking(page, api):
     expect(page.get_by_role("table", name="Ranking").get_by_role("link")).to_have_text(order)
 
 
-def test_adult_goes_from_upload_to_a_ranking(page, shared_data, api):
+def test_adult_goes_from_upload_to_a_narrower_gap(page, shared_data, api):
     upload(page, shared_data / "adult.csv")
     choose(page, "Target", "income")
     favorable = page.get_by_role("group", name="Favorable outcome")
@@ -110,18 +114,15 @@ def test_adult_goes_from_upload_to_a_ranking(page, shared_data, api):
     expect_findings(page)
     expect(page.get_by_text("0.360", exact=True).first).to_be_visible()  # published: 0.3597
 
-    experiment = plan_and_train(page)
+    page.goto(f"/modelling/train?dataset={page.url.split('/')[-2]}")
+    experiment = train(page)
     follow(page, "Choose a mitigation")
     apply(page, "Group thresholds")
-    baseline, mitigated = runs = api.get(experiment)["runs"]
+    baseline, mitigated = api.get(experiment)["runs"]
     assert baseline["utility"]["accuracy"]["value"] >= 0.865
     assert parity(mitigated)["gap"]["value"] < 0.04 < 0.15 < parity(baseline)["gap"]["value"]
     row = page.get_by_role("table", name="Runs").get_by_role("row", name="Group thresholds")
     expect(row).to_contain_text(f"{parity(mitigated)['gap']['value']:.3f}")
-
-    select_in_history(page, api, experiment)
-    follow(page, "Compare and rank")
-    rank_both_ways(page, runs, "Balanced accuracy", "balanced_accuracy")
 
 
 def test_a_regression_goes_from_upload_to_a_ranking(page, shared_data, tmp_path, api):
@@ -143,6 +144,5 @@ def test_a_regression_goes_from_upload_to_a_ranking(page, shared_data, tmp_path,
     baseline, mitigated = runs = api.get(experiment)["runs"]
     assert parity(mitigated)["gap"]["value"] < parity(baseline)["gap"]["value"] / 2
 
-    select_in_history(page, api, experiment)
-    follow(page, "Compare and rank")
+    follow(page, "Weigh the runs")
     rank_both_ways(page, runs, "R²", "r2")

@@ -10,6 +10,7 @@ import pytest
 
 from forsetiml import audit
 from forsetiml.reports.audit_tables import audit_tables
+from forsetiml.reports.charts import label_lines
 from forsetiml.reports.export import export_table
 from forsetiml.reports.spreadsheet import to_csv
 from tests.auditing.people import DECISION, HOSTILE_NAMES, OUTCOME, SCORE, applicants, words
@@ -111,3 +112,18 @@ def test_the_page_renders_where_much_is_undefined(change, roles):
     html = audit(FRAME.assign(**change), sensitive="group", **roles).to_html()
     assert "Not measured" in html
     assert not re.search(r"\b(nan|None|inf)\b", html)
+
+
+def test_one_export_holds_every_adverse_impact_table_with_whole_counts(result):
+    table = audit_tables(result)["adverse_impact"]
+    exported = pd.read_csv(io.BytesIO(export_table(table, "csv")), dtype=str)
+    assert set(exported["Table"]) == {each.title for each in result.adverse_impact.tables}
+    assert exported["Selected"].isna().any()
+    assert exported["Selected"].dropna().str.isdigit().all()
+    people = exported["People"].astype(int).groupby(exported["Table"]).sum()
+    assert set(people) == {result.rows.used}
+
+
+def test_a_long_label_breaks_at_its_joints_and_loses_nothing():
+    assert label_lines("hours_per_week", 10) == ["hours_per_", "week"]
+    assert label_lines("two words and abcdefghijkl", 10) == ["two words", "and", "abcdefghij", "kl"]

@@ -33,6 +33,8 @@ export const theme = createTheme({
     InputWrapper: {
       defaultProps: { inputWrapperOrder: ["label", "input", "error", "description"] },
     },
+    // The placeholder is no menu item, which a screen reader takes for a broken menu.
+    Menu: { defaultProps: { withInitialFocusPlaceholder: false } },
     Modal: { defaultProps: { centered: true, closeButtonProps: { "aria-label": "Close" } } },
     Table: { defaultProps: { tabularNums: true, verticalSpacing: "xs" } },
     Tooltip: {

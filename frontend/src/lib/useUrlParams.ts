@@ -1,7 +1,7 @@
 import { startTransition, useOptimistic } from "react";
 import { useNavigate, useSearchParams } from "react-router";
 
-export type ParamChanges = Record<string, string | string[] | null>;
+type ParamChanges = Record<string, string | string[] | null>;
 
 /** The query string as state that changes at once, so that it can drive a slider or a text box. */
 export function useUrlParams() {

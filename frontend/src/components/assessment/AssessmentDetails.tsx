@@ -2,7 +2,6 @@ import { Box, Stack, Text } from "@mantine/core";
 
 import { useGlossary } from "@/api/glossary";
 import { formatList } from "@/lib/format";
-
 import { Section } from "../Section";
 import { GroupRatesChart } from "./GroupRatesChart";
 import { GroupRatesTable } from "./GroupRatesTable";
@@ -46,7 +45,7 @@ export function AssessmentDetails({
   );
 }
 
-export function AbsentSection({ absent }: Pick<Assessment, "absent">) {
+function AbsentSection({ absent }: Pick<Assessment, "absent">) {
   const glossary = useGlossary();
   const reasons = [...new Set(Object.values(absent))];
   if (!reasons.length) return null;

@@ -7,7 +7,7 @@ import { Chart } from "./Chart";
 import { type ChartOption, namesAxis, referenceLine, valueAxis } from "./options";
 import { type Palette, seriesColor, usePalette } from "./palette";
 
-export interface IntervalSeries {
+interface IntervalSeries {
   name: string;
   /** One for each of the chart's names. */
   estimates: (Estimate | undefined)[];

@@ -3,7 +3,6 @@ import { Autocomplete, Select, SimpleGrid, TextInput } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { NumberField } from "@/components/forms/NumberField";
-
 import type { ReadOptions } from "./datasetCalls";
 
 export const READING_FIELDS = {
@@ -20,7 +19,7 @@ export const DELIMITERS: Record<string, string> = {
   ":": "Colon",
   " ": "Space",
 };
-export const DECIMAL_MARKS = { ".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5" };
+const DECIMAL_MARKS = { ".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5" };
 const ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030"];
 
 const choices = (labels: Record<string, string>) =>

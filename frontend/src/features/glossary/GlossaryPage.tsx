@@ -1,7 +1,8 @@
-import { Button, Chip, Group, Stack, Text, TextInput } from "@mantine/core";
-import { Search, SearchX } from "lucide-react";
+import { Button, Chip, Group, Stack, Text } from "@mantine/core";
+import { SearchX } from "lucide-react";
 
 import { useGlossary } from "@/api/glossary";
+import { SearchBox } from "@/components/forms/SearchBox";
 import { NextStep } from "@/components/NextStep";
 import { PageHeader } from "@/components/PageHeader";
 import { Section } from "@/components/Section";
@@ -35,13 +36,10 @@ function Terms() {
   return (
     <Stack>
       <Group>
-        <TextInput
-          type="search"
-          aria-label="Search the glossary"
-          placeholder="Search by name or meaning"
-          leftSection={<Search size={16} />}
+        <SearchBox
+          label="Search the glossary"
           value={query}
-          onChange={(event) => update({ q: event.currentTarget.value })}
+          onChange={(q) => update({ q })}
           flex="1 1 16rem"
           maw={360}
         />

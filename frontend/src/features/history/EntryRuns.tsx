@@ -2,6 +2,7 @@ import { Anchor, Checkbox, Group, Table, Text } from "@mantine/core";
 import { Link } from "react-router";
 
 import { metricFormat, useGlossary } from "@/api/glossary";
+import { NumberHeadings } from "@/components/NumberHeadings";
 import { RunBadges } from "@/components/runs/RunBadges";
 import {
   distinctNames,
@@ -13,7 +14,6 @@ import { StepLine } from "@/components/runs/settings";
 import { ScrollTable } from "@/components/ScrollTable";
 import { valueText } from "@/lib/estimate";
 import { type Format, formatNumber } from "@/lib/format";
-
 import type { Entry } from "./api";
 import { ParetoBadge } from "./ParetoBadge";
 
@@ -62,11 +62,7 @@ export function EntryRuns({ entry: { runs, trade_off }, selected, onSelect }: Pr
         <Table.Tr>
           <Table.Td w={40} />
           <Table.Th miw={260}>Run</Table.Th>
-          {columns.map(({ heading }) => (
-            <Table.Th key={heading} ta="right">
-              {heading}
-            </Table.Th>
-          ))}
+          <NumberHeadings titles={columns.map(({ heading }) => heading)} />
         </Table.Tr>
       </Table.Thead>
       <Table.Tbody>

@@ -1,10 +1,11 @@
-import { Button, Group, Paper, SegmentedControl, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Group, Paper, SegmentedControl, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { History, ListOrdered, Search, SearchX } from "lucide-react";
+import { History, ListOrdered, SearchX } from "lucide-react";
 import { Link } from "react-router";
 
 import { useDatasets } from "@/api/datasets";
 import { NameSelect } from "@/components/forms/NameSelect";
+import { SearchBox } from "@/components/forms/SearchBox";
 import { PageHeader } from "@/components/PageHeader";
 import { Pager } from "@/components/Pager";
 import { EmptyState, Loaded } from "@/components/states";
@@ -47,14 +48,11 @@ export default function HistoryPage() {
       />
       <Stack gap="sm">
         <Group>
-          <TextInput
-            type="search"
-            aria-label="Search by name or data set"
-            placeholder="Search by name or data set"
-            leftSection={<Search size={16} />}
+          <SearchBox
+            label="Search by name or data set"
             w={300}
             value={search}
-            onChange={(event) => update({ search: event.currentTarget.value, page: null })}
+            onChange={(text) => update({ search: text, page: null })}
           />
           <SegmentedControl
             aria-label="Kind"

@@ -1,8 +1,8 @@
-import { Chip, Flex, Group, Paper, Select, Stack, Text, TextInput, Title } from "@mantine/core";
-import { Search } from "lucide-react";
+import { Chip, Flex, Group, Paper, Select, Stack, Text, Title } from "@mantine/core";
 import { useState } from "react";
 import { useSearchParams } from "react-router";
 
+import { SearchBox } from "@/components/forms/SearchBox";
 import { NextStep } from "@/components/NextStep";
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
@@ -54,14 +54,11 @@ function Explorer({ graph }: { graph: Graph }) {
   return (
     <Stack>
       <Group gap="sm">
-        <TextInput
-          type="search"
-          aria-label="Search the graph"
-          placeholder="Search names, meanings, papers"
-          leftSection={<Search size={16} />}
-          flex="1 1 16rem"
+        <SearchBox
+          label="Search names, meanings, papers"
+          flex="1 1 18rem"
           value={query}
-          onChange={(event) => setQuery(event.currentTarget.value)}
+          onChange={setQuery}
         />
         <Select
           aria-label="Problem type"
@@ -121,7 +118,7 @@ function Explorer({ graph }: { graph: Graph }) {
           withBorder
           p="md"
           w={{ lg: 320 }}
-          mah={{ lg: 790 }}
+          mah={{ lg: 900 }}
           style={{ overflowY: "auto" }}
         >
           {found ? (

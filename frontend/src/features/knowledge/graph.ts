@@ -69,7 +69,7 @@ export function search(nodes: Node[], query: string): Node[] {
     .sort((one, other) => Number(holds(other.title)) - Number(holds(one.title)));
 }
 
-export interface Filters {
+interface Filters {
   problem: string | null;
   stage: string | null;
   hidden: string[];

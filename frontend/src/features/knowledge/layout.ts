@@ -15,7 +15,7 @@ export interface Box {
   y: number;
 }
 
-export interface Layout {
+interface Layout {
   height: number;
   titles: (Box & { text: string })[];
   headings: (Box & { text: string })[];

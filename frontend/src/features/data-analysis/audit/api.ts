@@ -6,7 +6,7 @@ import { sameRoles } from "@/api/datasets";
 import type { Roles } from "../datasetCalls";
 
 export type Audit = Schemas["Audit"];
-export type AuditSpec = Schemas["AuditSpec"];
+type AuditSpec = Schemas["AuditSpec"];
 export type StoredAudit = Schemas["StoredAudit"];
 
 async function startAudit(dataset_id: string, spec: AuditSpec): Promise<string> {

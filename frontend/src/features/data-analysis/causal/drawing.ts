@@ -19,7 +19,7 @@ export type PlacedNode = Point & {
   color: string;
 };
 
-export interface Stroke {
+interface Stroke {
   color: string;
   width: number;
   opacity: number;

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { Link } from "react-router";
 
 import { type Dataset, useDatasets } from "@/api/datasets";
+import { Breakable } from "@/components/Breakable";
 import { IconButton } from "@/components/IconButton";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
@@ -55,13 +56,17 @@ function Row({ dataset, onDelete }: { dataset: Dataset; onDelete: () => void }) 
     <Table.Tr>
       <Table.Th scope="row">
         <Anchor component={Link} to={`/data/${dataset.id}`} size="sm" fw={600}>
-          {dataset.name}
+          <Breakable text={dataset.name} />
         </Anchor>
       </Table.Th>
       <Table.Td ta="right">{formatCount(dataset.rows)}</Table.Td>
       <Table.Td ta="right">{formatCount(dataset.columns.length)}</Table.Td>
       <Table.Td pl="xl">
-        {dataset.roles ? describeRoles(dataset.roles) : <Badge color="yellow">No roles yet</Badge>}
+        {dataset.roles ? (
+          <Breakable text={describeRoles(dataset.roles)} />
+        ) : (
+          <Badge color="yellow">No roles yet</Badge>
+        )}
       </Table.Td>
       <Table.Td c="dimmed">{formatDate(dataset.created_at)}</Table.Td>
       <Table.Td ta="right">

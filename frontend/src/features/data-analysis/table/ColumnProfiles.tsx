@@ -1,8 +1,8 @@
-import { SimpleGrid, Text, TextInput } from "@mantine/core";
-import { Search } from "lucide-react";
+import { SimpleGrid, Text } from "@mantine/core";
 import { useState } from "react";
 
 import type { Dataset } from "@/api/datasets";
+import { SearchBox } from "@/components/forms/SearchBox";
 import { Pager } from "@/components/Pager";
 import { Section } from "@/components/Section";
 import { ColumnCard } from "./ColumnCard";
@@ -24,13 +24,7 @@ export function ColumnProfiles({ dataset }: { dataset: Dataset }) {
       actions={
         <>
           <Pager of="columns" total={pages} value={page} onChange={setPage} />
-          <TextInput
-            aria-label="Find a column"
-            placeholder="Find a column"
-            leftSection={<Search size={16} />}
-            value={search}
-            onChange={({ target }) => setSearch(target.value)}
-          />
+          <SearchBox label="Find a column" value={search} onChange={setSearch} />
         </>
       }
     >

@@ -5,6 +5,7 @@ import type { Schemas } from "@/api/client";
 import { metricFormat, useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
 import { NameSelect } from "@/components/forms/NameSelect";
+import { NumberHeadings } from "@/components/NumberHeadings";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
@@ -65,11 +66,7 @@ export function NoiseCheck({ runs, names }: Props) {
               <Table.Thead>
                 <Table.Tr>
                   <Table.Th>Measure</Table.Th>
-                  {["First", "Second", "Second minus first"].map((heading) => (
-                    <Table.Th key={heading} ta="right">
-                      {heading}
-                    </Table.Th>
-                  ))}
+                  <NumberHeadings titles={["First", "Second", "Second minus first"]} />
                   <Table.Th pl="xl">Verdict</Table.Th>
                 </Table.Tr>
               </Table.Thead>

@@ -3,6 +3,7 @@ import { Link } from "react-router";
 
 import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
+import { NumberHeadings } from "@/components/NumberHeadings";
 import { RunBadges } from "@/components/runs/RunBadges";
 import { ScrollTable } from "@/components/ScrollTable";
 import { formatNumber } from "@/lib/format";
@@ -25,11 +26,7 @@ export function RankingTable({
         <Table.Tr>
           <Table.Th w={48}>Rank</Table.Th>
           <Table.Th miw={180}>Run</Table.Th>
-          {["Score", ...criteria.map(glossary.title)].map((heading) => (
-            <Table.Th key={heading} ta="right">
-              {heading}
-            </Table.Th>
-          ))}
+          <NumberHeadings titles={["Score", ...criteria.map(glossary.title)]} />
         </Table.Tr>
       </Table.Thead>
       <Table.Tbody>

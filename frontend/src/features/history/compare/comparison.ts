@@ -1,6 +1,5 @@
 import type { Schemas } from "@/api/client";
 import { distinctNames, type RunSummary } from "@/components/runs/runs";
-
 import type { Weights } from "../api";
 
 export type SelectedRun = Schemas["SelectedRun"];
@@ -31,7 +30,7 @@ export const criteriaOf = (runs: RunSummary[]) => [
 ];
 
 /** One utility metric, and the notion that most of the runs aimed at, weighed alike. */
-export function startingWeights(runs: RunSummary[]): Weights {
+function startingWeights(runs: RunSummary[]): Weights {
   const criteria = criteriaOf(runs);
   const aims = runs.flatMap(({ steps }) => steps.map(({ notion }) => notion));
   const popularity = (id: string) => aims.filter((aim) => aim === id).length;

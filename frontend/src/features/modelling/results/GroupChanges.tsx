@@ -2,6 +2,7 @@ import { SimpleGrid, Table } from "@mantine/core";
 
 import { IntervalChart } from "@/components/charts/IntervalChart";
 import { EstimateValue } from "@/components/EstimateValue";
+import { NumberHeadings } from "@/components/NumberHeadings";
 import type { Run } from "@/components/runs/runs";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
@@ -53,11 +54,7 @@ export function GroupChanges({ run }: { run: Run }) {
           <Table.Thead>
             <Table.Tr>
               <Table.Th>Group</Table.Th>
-              {["Rows", words.gained, words.lost, words.error].map((heading) => (
-                <Table.Th key={heading} ta="right">
-                  {heading}
-                </Table.Th>
-              ))}
+              <NumberHeadings titles={["Rows", words.gained, words.lost, words.error]} />
             </Table.Tr>
           </Table.Thead>
           <Table.Tbody>

@@ -2,11 +2,11 @@ import { Badge, Group, Radio, Switch, Table, Text } from "@mantine/core";
 import { useState } from "react";
 
 import { metricFormat, useGlossary } from "@/api/glossary";
+import { NumberHeadings } from "@/components/NumberHeadings";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { valueText } from "@/lib/estimate";
 import { formatNumber, formatPercent, formatShort } from "@/lib/format";
-
 import { type CandidatesProps, numberedTitle, qualityOf, StandingBadge } from "./standing";
 
 const USUAL_CONFIDENCE = 0.9;
@@ -54,11 +54,7 @@ export function CandidatesTable({ search, selected, onSelect }: CandidatesProps)
           <Table.Tr>
             <Table.Td w={40} />
             <Table.Th miw={260}>Candidate</Table.Th>
-            {columns.map(([heading]) => (
-              <Table.Th key={heading} ta="right">
-                {heading}
-              </Table.Th>
-            ))}
+            <NumberHeadings titles={columns.map(([heading]) => heading)} />
             <Table.Th pl="xl">Standing</Table.Th>
           </Table.Tr>
         </Table.Thead>

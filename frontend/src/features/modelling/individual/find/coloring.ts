@@ -6,9 +6,9 @@ export type Point = Schemas["MapPoint"];
 type Labels = Schemas["OutcomeLabels"] | null;
 
 export const COLORINGS = ["cluster", "group", "decision", "error"] as const;
-export type Coloring = (typeof COLORINGS)[number];
+type Coloring = (typeof COLORINGS)[number];
 
-export interface Layer {
+interface Layer {
   name: string;
   color: string;
   points: Point[];
