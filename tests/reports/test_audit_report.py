@@ -121,7 +121,7 @@ def test_one_export_holds_every_adverse_impact_table_with_whole_counts(result):
     assert exported["Selected"].isna().any()
     assert exported["Selected"].dropna().str.isdigit().all()
     people = exported["People"].astype(int).groupby(exported["Table"]).sum()
-    assert set(people) == {result.rows.used}
+    assert set(people) == {len(FRAME)}  # also those whose outcome is not known
 
 
 def test_a_long_label_breaks_at_its_joints_and_loses_nothing():

@@ -6,7 +6,7 @@ import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";
 import { quoted } from "@/lib/format";
-import { type Arm, measure, type Study } from "./api";
+import { measure, type Study } from "./api";
 import { Mark } from "./Marked";
 
 const MEASURES = [
