@@ -94,14 +94,15 @@ def export_adverse_impact(page, people):
     switch_to(page, "Adverse impact")
     press(page, "Make the tables")
     expect(page.get_by_role("table", name="Scoring rates by race or ethnicity")).to_be_visible()
+    tables = export(page, "All adverse-impact tables")
     better = people["decile_score"] < people["decile_score"].median()
     for basis, selected in (("Selection", people["low"]), ("Scoring", better)):
         for title, columns in BREAKDOWNS.items():
-            table = export(page, f"{basis} rates by {title}").drop("(unknown)")
+            table = tables.loc[f"{basis} rates by {title}"].set_index("Category").drop("(unknown)")
             groups = selected.groupby(names(people, columns))
             counted = groups.mean().where(groups.size() >= 0.02 * len(people))
             assert table["People"].to_dict() == groups.size().to_dict()
-            assert table[f"{basis} rate"].to_dict() == pytest.approx(groups.mean().to_dict())
+            assert table["Rate"].to_dict() == pytest.approx(groups.mean().to_dict())
             ratios = (counted / counted.max()).to_dict()
             assert table["Impact ratio"].to_dict() == pytest.approx(ratios, nan_ok=True)
 
