@@ -39,7 +39,7 @@ def find_the_paths(page: Page) -> None:
     page.get_by_role("tab", name="Causal paths").click()
     press(page, "Learn the graph")
     expect(page.get_by_role("figure", name="What makes up the gap")).to_be_visible()
-    page.set_viewport_size({**WINDOW, "height": 1310})
+    page.set_viewport_size({**WINDOW, "height": 1335})
     save("causal", page)
     page.set_viewport_size(WINDOW)
 
