@@ -22,7 +22,6 @@ def test_the_matrix_holds_standard_scores_blank_marks_and_one_hot_categories():
     frame = pd.DataFrame({"age": [10, 30, np.nan], "job": ["b", "a", None]})
     encoder = DenseEncoder().fit(frame)
     assert encoder.transform(frame).tolist() == [[-1, 0, 0, 1], [1, 0, 1, 0], [0, 1, 0, 0]]
-    assert encoder.sources_ == ["age", "age", "job", "job"]
 
 
 def test_rounding_in_a_constant_column_is_not_taken_for_its_spread():

@@ -19,7 +19,7 @@ from tests.mitigation.planted import applicants, build, fit, small_learner
 
 ROWS = 4_000
 NOTES = [f"remark number {row}" for row in range(ROWS)]
-QUICK = {"hidden_units": 4, "epochs": 1, "n_estimators": 2}
+QUICK = {"hidden_units": 4, "epochs": 1, "n_estimators": 2, "rounds": 10, "max_iterations": 10}
 
 
 def assert_lean(work):

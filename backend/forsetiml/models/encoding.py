@@ -132,25 +132,18 @@ class DenseEncoder:
         self.means_ = numbers.mean().fillna(0.0)
         self.scales_ = numbers.std(ddof=0).where(numbers.max() > numbers.min(), 1.0)
         self.incomplete_ = set(numbers.columns[numbers.isna().any()])
-        self.sources_ = [
-            name for name, block in self._blocks(frame.head(0)) for _ in range(block.shape[1])
-        ]
-        """The frame column behind each matrix column."""
         return self
 
     def transform(self, frame: pd.DataFrame) -> Floats:
-        blocks = self._blocks(self.schema_.conform(frame))
-        return np.hstack([block for _, block in blocks], dtype=np.float64)
-
-    def _blocks(self, frame: pd.DataFrame) -> list[tuple[str, np.ndarray]]:
+        frame = self.schema_.conform(frame)
         blocks = []
         for name, categories in self.schema_.categories.items():
             if categories is not None:
                 _, codes = _named_codes(frame[name])
-                blocks.append((name, codes[:, None] == np.arange(len(categories))))
+                blocks.append(codes[:, None] == np.arange(len(categories)))
                 continue
             scaled = (frame[name].to_numpy()[:, None] - self.means_[name]) / self.scales_[name]
-            blocks.append((name, np.nan_to_num(scaled)))
+            blocks.append(np.nan_to_num(scaled))
             if name in self.incomplete_:
-                blocks.append((name, np.isnan(scaled)))
-        return blocks
+                blocks.append(np.isnan(scaled))
+        return np.hstack(blocks, dtype=np.float64)

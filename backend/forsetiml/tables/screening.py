@@ -7,6 +7,7 @@ import pandas as pd
 
 from forsetiml.schema import Floats, ProblemKind
 from forsetiml.tables.numerals import matches
+from forsetiml.tables.sampling import LARGE_TABLE_ROWS
 from forsetiml.tables.spelling import is_marker
 
 _IDENTIFIER_NAME = re.compile(
@@ -35,6 +36,8 @@ def holds_dates(column: pd.Series) -> bool:
     if column.dtype == "float64":
         return False
     texts = column.cat.categories
+    if len(texts) > LARGE_TABLE_ROWS:
+        texts = texts[:: len(texts) // _SCREENED_ROWS]
     return bool(2 * matches(texts, _DATE).sum() > (~is_marker(texts)).sum())
 
 

@@ -131,7 +131,11 @@ def _entry(record: AnalysisRecord) -> HistoryEntry:
 
 def selected_runs(bench: Workbench, selection: RunSelection) -> SelectedRuns:
     """Those of the runs that still exist, in the order asked for."""
-    query = select(RunRecord).where(RunRecord.id.in_(selection.run_ids))
+    query = (
+        select(RunRecord)
+        .where(RunRecord.id.in_(selection.run_ids))
+        .options(selectinload(RunRecord.analysis))
+    )
     with bench.store.reading() as session:
         records = sorted(session.scalars(query), key=lambda run: selection.run_ids.index(run.id))
         return SelectedRuns(
@@ -145,9 +149,13 @@ def selected_runs(bench: Workbench, selection: RunSelection) -> SelectedRuns:
 
 
 def rank_runs(bench: Workbench, request: RankingRequest) -> Ranking:
+    query = select(RunRecord).where(RunRecord.id.in_(request.run_ids))
     with bench.store.reading() as session:
+        found = {run.id: run for run in session.scalars(query)}
         summaries = [
-            RunSummary.model_validate(find(session, RunRecord, run_id).summary)
+            RunSummary.model_validate(
+                (found.get(run_id) or find(session, RunRecord, run_id)).summary
+            )
             for run_id in dict.fromkeys(request.run_ids)
         ]
     return rank(summaries, request.weights)
