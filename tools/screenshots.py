@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import Locator, Page, ViewportSize, expect, sync_playwright
 
 from tests.browser.steps import choose, follow, press, switch_to
+from tests.browser.wizard import try_every_advised_method
 from tests.servers import PATIENCE_SECONDS, serving
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -45,23 +46,9 @@ def find_the_paths(page: Page) -> None:
 
 
 def mitigate(page: Page) -> None:
-    follow(page, "Build a model")
-    press(page, "Continue")
-    page.get_by_role("checkbox", name="Independence").click()
-    press(page, "Continue")
-    page.get_by_role("tab", name="Deployment").click()
-    page.get_by_role("checkbox", name="Needs retraining").click()
-    page.get_by_role("checkbox", name="Randomized decisions").click()
-    press(page, "Continue")
-    follow(page, "Set up training")
-    press(page, "Train the baseline")
-    follow(page, "Choose a mitigation")
-    advised = page.get_by_role("region", name="Recommended methods").get_by_role("article")
-    expect(advised.first).to_be_visible()
-    count = advised.count()
-    press(page, "Apply all recommended")
+    ruled_out = {"Deployment": ["Needs retraining", "Randomized decisions"]}
+    try_every_advised_method(page, "Independence", ruled_out)
     runs = page.get_by_role("table", name="Runs")
-    expect(runs.get_by_role("radio")).to_have_count(count)
     runs.get_by_role("radio", name="Group thresholds").click()
     save("runs", page, page.get_by_role("region", name="Runs", exact=True))
 

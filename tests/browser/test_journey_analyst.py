@@ -15,9 +15,15 @@ from forsetiml.experiments.split import Split
 from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.roles import Roles
 from tests.browser.steps import choose, downloaded, field, follow, press, upload
+from tests.browser.wizard import try_every_advised_method
 
 AMOUNT, AGE, OUTCOME, GOOD, BAD = "Kredithöhe €", "Alter", "Bonität", "gut", "ungenügend"
 MARKS_A_EURO = 1.95583
+# A lender may not decide by age or by lot, and must be able to explain a decision.
+RULED_OUT = {
+    "Deployment": ["Needs the group", "Randomized decisions"],
+    "Conflicts": ["Conflict with interpretability"],
+}
 
 Measured = namedtuple("Measured", "pipeline gap score")
 
@@ -61,29 +67,6 @@ def read_the_causal_paths(page, loans):
     assert total == pytest.approx(((rates[True] - rates[False]) * shares).sum(), abs=0.02)
     assert direct + indirect == pytest.approx(total)
     expect(page.get_by_text(f"it is {-100 * total:.1f} points lower")).to_be_visible()
-
-
-def try_every_advised_method(page):
-    """A lender may not decide by age or by lot, and must be able to explain a decision."""
-    follow(page, "Build a model")
-    press(page, "Continue")
-    page.get_by_role("checkbox", name="Independence").click()
-    press(page, "Continue")
-    page.get_by_role("tab", name="Deployment").click()
-    page.get_by_role("checkbox", name="Needs the group").click()
-    page.get_by_role("checkbox", name="Randomized decisions").click()
-    page.get_by_role("tab", name="Conflicts").click()
-    page.get_by_role("checkbox", name="Conflict with interpretability").click()
-    press(page, "Continue")
-    follow(page, "Set up training")
-    press(page, "Train the baseline")
-    follow(page, "Choose a mitigation")
-    advised = page.get_by_role("region", name="Recommended methods").get_by_role("article")
-    expect(advised.filter(has_text="Reweighing")).to_be_visible()
-    titles = advised.get_by_role("heading").all_inner_texts()
-    press(page, "Apply all recommended")
-    expect(page.get_by_role("table", name="Runs").get_by_role("radio")).to_have_count(len(titles))
-    return titles
 
 
 def measure_again(api, experiment, loans):
@@ -137,7 +120,8 @@ def give_one_applicant_recourse(page, loans, pipeline):
 def test_from_the_file_to_a_report(page, api, loans, tmp_path):
     audit_by_age(page, loans, tmp_path / "Kredite.csv")
     read_the_causal_paths(page, loans)
-    advised = try_every_advised_method(page)
+    advised = try_every_advised_method(page, "Independence", RULED_OUT)
+    assert "Reweighing" in advised
     address = re.search(r"/experiments/\w+", page.url)[0]
     experiment = api.get(address)
     assert {run["title"] for run in experiment["runs"]} == {"Baseline", *advised}
