@@ -18,7 +18,14 @@ export function TableExportMenu({ analysisId: id }: { analysisId: string }) {
     enabled: opened,
   });
   return (
-    <Menu opened={opened} onChange={setOpened} position="bottom-end" shadow="md">
+    <Menu
+      opened={opened}
+      onChange={setOpened}
+      position="bottom-end"
+      shadow="md"
+      // A long list reaches below the window, and must stay while the page is scrolled to its end.
+      hideDetached={false}
+    >
       <Menu.Target>
         <Button variant="default" leftSection={<Download size={16} />}>
           Export
