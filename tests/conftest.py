@@ -15,6 +15,14 @@ def pytest_configure():
             del os.environ[name]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share fixtures and go to one process; browser tests share one server."""
+    for item in items:
+        group = "browser" if item.path.parent.name == "browser" else item.nodeid.split("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI installs everything, so a skip there means that a check silently did not run."""

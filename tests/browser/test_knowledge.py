@@ -50,9 +50,9 @@ def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api):
     expect(remaining(page).get_by_role("status")).to_have_text(re.compile("^0 of "))
     remaining(page).get_by_role("button", name="Allow “Needs the group to decide”").click()
     tick(page, "Conflicts", "Conflict with transparency")
-    left = remaining(page).get_by_role("listitem")
-    expect(left).to_have_count(2)
-    assert set(left.all_inner_texts()) == {"Group thresholds", "Reject option"}
+    expect(remaining(page).get_by_role("listitem")).to_have_text(
+        ["Reject option", "Group thresholds"]
+    )
 
     api.finish(experiment["job"])
     page.get_by_role("button", name="Continue").click()
