@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import numpy as np
+import psutil
 
 from benchmarks.harness import publish
 from benchmarks.load_home import copy_experiment
@@ -32,6 +33,7 @@ FEW_RUNS, MANY_RUNS = 100, 5_000
 CLIENTS = 20
 MOST_SLOWDOWN_UNDER_LOAD = 5
 MOST_SLOWDOWN_WITH_MANY_RUNS = 3
+MOST_CANCEL_SECONDS = 2
 TRAINING_ROWS = 200_000
 COMMANDS = (("history",), ("history", "--json"))
 
@@ -125,8 +127,8 @@ def crowd(server: Server, requests: list[Request], repeats: int) -> Crowd:
 
 
 @contextmanager
-def training(server: Server, file: Path) -> Iterator[None]:
-    """Both workers fit a long model from start to end."""
+def training(server: Server, file: Path) -> Iterator[list[str]]:
+    """Both workers fit a long model from start to end. Gives their jobs."""
     write_adult_like(file, TRAINING_ROWS)
     spec = {"roles": ROLES, "parameters": {"n_estimators": 2000, "max_depth": 12}}
     request = {"dataset_id": server.upload(file), "spec": spec}
@@ -142,12 +144,20 @@ def training(server: Server, file: Path) -> Iterator[None]:
         time.sleep(0.25)
     else:
         raise TimeoutError("The training did not start.")
-    yield
+    yield jobs
     if not both_train():
         raise RuntimeError("The training ended before the clients did.")
+
+
+def seconds_to_cancel(server: Server, jobs: list[str]) -> float:
+    """From the first request until the processes that were training have ended."""
+    workers = [process for process in server.tree() if "spawn_main" in "".join(process.cmdline())]
+    assert len(workers) == len(jobs)
+    start = time.perf_counter()
     for job in jobs:
         server.call("POST", f"/jobs/{job}/cancel")
-    time.sleep(10)  # new workers replace the cancelled ones
+    psutil.wait_procs(workers, timeout=30)
+    return time.perf_counter() - start
 
 
 def _milliseconds(seconds: float) -> str:
@@ -165,8 +175,10 @@ def main(trial: bool) -> list[str]:
         copy_experiment(home, experiment, range(FEW_RUNS // RUNS_EACH, MANY_RUNS // RUNS_EACH))
         many = time_history(server, home, requests, repeats)
         # The idle turn comes second, so that History lists the same entries in both.
-        with training(server, Path(folder) / "large.csv"):
+        with training(server, Path(folder) / "large.csv") as jobs:
             busy = crowd(server, list(requests.values()), repeats)
+        cancel = seconds_to_cancel(server, jobs)
+        time.sleep(10)  # new workers replace the cancelled ones
         idle = crowd(server, list(requests.values()), repeats)
 
     growth = {title: many[title] / few[title] for title in few}
@@ -186,7 +198,9 @@ def main(trial: bool) -> list[str]:
             ["Both training", *busy.cells(), f"{busy.slow / idle.slow:.1f}"],
         ],
     )
+    show("cancel", ["Cancelling both jobs frees the cores after"], [[_milliseconds(cancel)]])
     checks = {
+        "Cancelling is slow.": cancel > MOST_CANCEL_SECONDS,
         **{
             f"{title} slows down.": ratio > MOST_SLOWDOWN_WITH_MANY_RUNS
             for title, ratio in growth.items()
