@@ -23,7 +23,7 @@ dashboard: $(DASHBOARD)
 
 test: install
 	$(NPM) test
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup -ra
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder -ra
 
 lint: $(PACKAGES) $(API_TYPES)
 	$(BIN)/ruff check

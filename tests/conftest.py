@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -6,6 +7,8 @@ from pathlib import Path
 import pytest
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+# They wait on other processes, so the rest should be there to fill the cores meanwhile.
+STARTED_FIRST = {"browser", "cluster", "jobs", "storage"}
 
 
 def pytest_configure():
@@ -13,14 +16,22 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith("FORSETIML_") and not name.startswith("FORSETIML_TEST_"):
             del os.environ[name]
+    gc.set_threshold(50_000)  # by default the collector keeps scanning the imported libraries
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share fixtures and go to one process; browser tests share one server."""
+    """A file's tests share fixtures, so they go to one process. Browser files share two servers."""
     for item in items:
-        group = "browser" if item.path.parent.name == "browser" else item.nodeid.split("::")[0]
+        group = item.nodeid.split("::")[0]
+        if item.path.parent.name == "browser":
+            group = (
+                "journeys"
+                if item.path.stem.startswith(("test_journey", "test_data"))
+                else "screens"
+            )
         item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=lambda item: item.path.parent.name not in STARTED_FIRST)
 
 
 @pytest.hookimpl(wrapper=True)
