@@ -195,7 +195,7 @@ def test_a_method_that_breaks_is_recorded_and_not_fatal(planned, table, monkeypa
         ({"max_gap": 2}, "max_gap"),
         ({"confidence": 90}, "confidence"),
         ({"avoid": "cost"}, "avoid"),
-        ({"models": "forest"}, "models"),
+        ({"model": "forest"}, "model"),
         ({"avoid": "assumption_of_linearity"}, "models"),
     ],
 )
