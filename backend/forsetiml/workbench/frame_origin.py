@@ -1,4 +1,4 @@
-"""What a report says about a data frame, of which nothing is stored."""
+"""What a report says about a data frame or file, of which nothing is stored."""
 
 from datetime import UTC, datetime
 
@@ -10,5 +10,5 @@ from forsetiml.tables.table import Table
 FRAME_NAME = "A data frame"
 
 
-def frame_origin(title: str, table: Table) -> Origin:
-    return Origin(title, FRAME_NAME, content_hash(to_parquet(table)), datetime.now(UTC))
+def frame_origin(title: str, table: Table, data_name: str = FRAME_NAME) -> Origin:
+    return Origin(title, data_name, content_hash(to_parquet(table)), datetime.now(UTC))

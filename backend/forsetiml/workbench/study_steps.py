@@ -2,7 +2,6 @@
 
 import pickle
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,12 +19,12 @@ from forsetiml.experiments.study.summary import summarize
 from forsetiml.jobs.status import Failure
 from forsetiml.models.registry import LEARNERS
 from forsetiml.provenance import library_versions
-from forsetiml.reports.page import Origin
 from forsetiml.storage.files import content_hash, write_whole
-from forsetiml.tables.parquet import to_parquet
+from forsetiml.tables.limits import read_within_limit
 from forsetiml.tables.reader import read_table
 from forsetiml.tables.table import Table
 from forsetiml.workbench.finished_study import FinishedStudy
+from forsetiml.workbench.frame_origin import frame_origin
 
 _SELECTION = "select"
 
@@ -60,7 +59,7 @@ class StudySteps:
         self._folds = Folds.of(table, self._spec)
         self._plan = plan_study(self._folds)
         title = saved.name or f"Study of {self._spec.roles.target}"
-        self._origin = Origin(title, data_name, content_hash(to_parquet(table)), datetime.now(UTC))
+        self._origin = frame_origin(title, table, data_name)
         # Outputs of other rows, settings or libraries must never be mixed in.
         inputs = f"{self._origin.data_hash}{self._spec.model_dump_json()}{library_versions()}"
         self._outputs: dict[str, Any] | _Folder = (
@@ -175,5 +174,5 @@ def study_steps(
 ) -> StudySteps:
     """The steps of the study in a TOML file, on a table file, with their outputs in `folder`."""
     saved = StudyFile.from_toml(Path(study).read_bytes())
-    table, _ = read_table(Path(data).read_bytes(), saved.data.reading)
+    table, _ = read_table(read_within_limit(Path(data)), saved.data.reading)
     return StudySteps(table, saved, Path(data).name, Path(folder))
