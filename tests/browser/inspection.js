@@ -205,7 +205,21 @@ function colorSamples() {
 /** Contrast is run apart. The other two are slow, and never find anything serious. */
 const SKIPPED_RULES = ["color-contrast", "region", "aria-allowed-role"];
 
+const frame = () => new Promise(requestAnimationFrame);
+const moving = () =>
+  document
+    .getAnimations()
+    .filter(({ playState, effect }) => playState === "running" && endsByItself(effect));
+const endsByItself = (effect) => Number.isFinite(effect.getComputedTiming().endTime);
+
 window.inspection = {
+  /** Charts take their size in two frames. A button's label slides back after its spinner. */
+  async still() {
+    do {
+      await Promise.allSettled(moving().map(({ finished }) => finished));
+      await frame().then(frame);
+    } while (moving().length);
+  },
   layout: () => [...new Set(layoutFaults())],
   content: (names) => [
     ...new Set([...wordingFaults(names), ...chartFaults(), ...tabOrderFaults()]),

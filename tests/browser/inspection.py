@@ -7,14 +7,13 @@ from playwright.sync_api import expect
 SCRIPT = Path(__file__).with_suffix(".js")
 _AXE = Path(__file__).parents[2] / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 _SPARE_TABS = 6
+_WAITING = "[data-loading-state], [data-loading], main [role=progressbar][aria-label^=Progress]"
 
 
 def settle(page):
-    """Waits for the data, and then until the charts have taken their size."""
-    expect(
-        page.locator("[data-loading-state], main [role=progressbar][aria-label^=Progress]")
-    ).to_have_count(0)
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    """Waits for the data, and then until nothing moves."""
+    expect(page.locator(_WAITING)).to_have_count(0)
+    page.evaluate("inspection.still()")
 
 
 def is_dark(page):

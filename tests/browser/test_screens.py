@@ -120,6 +120,20 @@ def test_a_report_is_legible(page, api, analyses, screenshot, tmp_path, kind):
     assert not faults, "\n".join(faults)
 
 
+def test_the_inspection_waits_for_what_is_still_moving(page):
+    page.goto("/api/health")
+    page.evaluate(
+        """() => {
+          document.body.innerHTML = `<div style="overflow: hidden"><p>Arriving</p></div>`;
+          document.querySelector("p").animate({ translate: ["0 -4em", "0 0"] }, {
+            duration: 1000, easing: "step-end",
+          });
+        }"""
+    )
+    inspection.settle(page)
+    assert inspection.layout_faults(page) == []
+
+
 def test_the_inspection_finds_planted_faults(page):
     page.goto("/api/health")
     page.evaluate(
