@@ -86,6 +86,7 @@ def test_scores_are_explored_and_group_names_stay_text(page, api, check_page):
     expect(page.get_by_role("table", name="Rates by group")).to_contain_text(markup)
     page.get_by_role("button", name="Export").click()
     check_page()
+    page.get_by_role("menuitemradio", name="CSV").click()
     exported = downloaded(page, page.get_by_role("menuitem", name="Groups", exact=True))
     assert '"\'=1+1"' in exported.read_text(encoding="utf-8-sig")
 

@@ -146,6 +146,7 @@ def test_a_refused_method_stops_no_other_and_shortfalls_are_spelled_out(
     page.get_by_role("figure", name="Notion scores").get_by_text("Line", exact=True).click()
     check_page()
     page.get_by_role("button", name="Export").click()
+    page.get_by_role("menuitemradio", name="JSON").click()
     with page.expect_download() as exported:
         page.get_by_role("menuitem", name="Runs", exact=True).click()
     assert "Reject option" in exported.value.path().read_text(encoding="utf-8-sig")

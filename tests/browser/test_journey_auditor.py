@@ -29,7 +29,7 @@ def names(people, columns):
 def export(page, title):
     press(page, "Export")
     file = downloaded(page, page.get_by_role("menuitem", name=title, exact=True))
-    return pd.read_csv(file, encoding="utf-8-sig", index_col=0)
+    return pd.read_excel(file, engine="openpyxl", index_col=0)
 
 
 def audit_the_scores(page, file):

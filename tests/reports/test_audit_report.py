@@ -5,6 +5,7 @@ import re
 from html import unescape
 from html.parser import HTMLParser
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -13,6 +14,7 @@ from forsetiml.reports.audit_tables import audit_tables
 from forsetiml.reports.charts import label_lines
 from forsetiml.reports.export import export_table
 from forsetiml.reports.spreadsheet import to_csv
+from forsetiml.reports.table import Column, ResultTable
 from tests.auditing.people import DECISION, HOSTILE_NAMES, OUTCOME, SCORE, applicants, words
 
 FRAME = applicants(names=HOSTILE_NAMES)
@@ -87,6 +89,26 @@ def test_exports_keep_text_as_text_and_numbers_as_numbers(result):
     assert difference < 0
     rows = json.loads(export_table(tables["groups"], "json"))["rows"]
     assert {row["Group"] for row in rows} == set(HOSTILE_NAMES)
+
+
+def test_a_workbook_holds_each_table_as_json_does_with_its_notes(result):
+    for table in audit_tables(result).values():
+        cells, about = openpyxl.load_workbook(io.BytesIO(export_table(table, "xlsx")))
+        header, *rows = cells.values
+        expected = json.loads(export_table(table, "json"))["rows"]
+        written = pd.DataFrame(rows, columns=header)
+        pd.testing.assert_frame_equal(
+            written, pd.DataFrame(expected), check_dtype=False, rtol=1e-14
+        )
+        assert [text for (text,) in about.values] == [table.title, *table.notes]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "{=1+1}", "https://example.org", "007", "<r>a & b</r>"])
+def test_a_workbook_keeps_text_as_it_is(text):
+    table = ResultTable(text, [Column(text)], [[text]], [text])
+    for sheet in openpyxl.load_workbook(io.BytesIO(export_table(table, "xlsx"))):
+        found = [(cell.value, cell.data_type, cell.hyperlink) for (cell,) in sheet.rows]
+        assert found == [(text, "s", None)] * 2
 
 
 def test_a_spreadsheet_runs_no_cell_or_header():

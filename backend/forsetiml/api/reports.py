@@ -10,7 +10,11 @@ from forsetiml.workbench.reports import ExportableTables
 
 api = blueprint("reports", "reports")
 
-_MEDIA_TYPES = {"csv": "text/csv", "json": "application/json"}
+_MEDIA_TYPES = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv",
+    "json": "application/json",
+}
 
 
 class ByTable(ById):
@@ -23,7 +27,7 @@ class ExportQuery(Spec):
 
 @api.get("/analyses/<id>/report", responses={200: file_response("text/html")})
 def download_report(path: ById) -> Response:
-    """One self-contained page about an audit or an experiment."""
+    """One self-contained page about an audit, experiment, study or search."""
     page = reports.get_report(bench(), path.id).html()
     return download(page.encode(), f"report-{path.id}.html", "text/html")
 
@@ -39,6 +43,6 @@ def list_tables(path: ById) -> Response:
     responses={200: {"content": {media: {} for media in _MEDIA_TYPES.values()}}},
 )
 def download_table(path: ByTable, query: ExportQuery) -> Response:
-    """One table at full precision, as CSV or JSON."""
+    """One table at full precision, as an Excel workbook, CSV or JSON."""
     data = export_table(reports.get_report(bench(), path.id).table(path.name), query.format)
     return download(data, f"{path.name}-{path.id}.{query.format}", _MEDIA_TYPES[query.format])

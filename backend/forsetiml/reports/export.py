@@ -1,4 +1,4 @@
-"""Result tables as CSV and JSON, at full precision."""
+"""Result tables as Excel workbooks, CSV and JSON, at full precision."""
 
 import codecs
 import json
@@ -9,14 +9,17 @@ import pandas as pd
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.reports.spreadsheet import to_csv
 from forsetiml.reports.table import Cell, ResultTable
+from forsetiml.reports.workbook import to_workbook
 
-ExportFormat = Literal["csv", "json"]
+ExportFormat = Literal["xlsx", "csv", "json"]
 
 _ESTIMATE_PARTS = {"value": "", "low": " (low)", "high": " (high)", "reason": " (reason)"}
 
 
 def export_table(table: ResultTable, kind: ExportFormat) -> bytes:
     columns = plain_columns(table)
+    if kind == "xlsx":
+        return to_workbook(table.title, columns, table.notes)
     if kind == "csv":
         typed = {title: _whole_if_counts(cells) for title, cells in columns.items()}
         # Without the byte-order mark Excel reads the file in the system's code page.

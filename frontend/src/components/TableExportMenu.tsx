@@ -6,12 +6,12 @@ import { useState } from "react";
 import { api, byId, unwrap } from "@/api/client";
 import { errorMessage } from "@/api/errors";
 
-const FORMATS = ["csv", "json"];
+const FORMATS = { xlsx: "Excel", csv: "CSV", json: "JSON" };
 
 /** Downloads any table of an analysis's report. */
 export function TableExportMenu({ analysisId: id }: { analysisId: string }) {
   const [opened, setOpened] = useState(false);
-  const [format, setFormat] = useState("csv");
+  const [format, setFormat] = useState("xlsx");
   const { data, error, isPending } = useQuery({
     queryKey: ["exportable-tables", id],
     queryFn: () => unwrap(api.GET("/api/analyses/{id}/tables", byId(id))),
@@ -34,9 +34,9 @@ export function TableExportMenu({ analysisId: id }: { analysisId: string }) {
       <Menu.Dropdown mah="70vh" style={{ overflowY: "auto" }}>
         <Menu.Label>Format</Menu.Label>
         <Menu.RadioGroup value={format} onChange={setFormat}>
-          {FORMATS.map((name) => (
+          {Object.entries(FORMATS).map(([name, title]) => (
             <Menu.RadioItem key={name} value={name} closeMenuOnClick={false}>
-              {name.toUpperCase()}
+              {title}
             </Menu.RadioItem>
           ))}
         </Menu.RadioGroup>
