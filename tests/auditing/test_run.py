@@ -37,6 +37,17 @@ def test_each_part_is_present_or_absent_with_a_reason(roles, audited, present):
     assert "consistency" in result.metrics
 
 
+def test_a_finding_says_where_a_rate_of_a_large_group_rests_on_few_rows():
+    frame = pd.DataFrame({"group": ["A"] * 200 + ["B"] * 200})
+    frame["repaid"] = words([False] * 8 + [True] * 292 + [False] * 100)
+    frame["approved"] = words([True] * 350 + [False] * 50)
+    result = audit(frame, sensitive="group", **OUTCOME, **DECISION)
+    told = {each.topic: each.text for each in result.findings if "rests on" in each.text}
+    assert list(told) == ["predictive_equality"]
+    assert told["predictive_equality"].count("rests on") == 1
+    assert "The rate of “A” rests on only 8 rows." in told["predictive_equality"]
+
+
 def test_findings_give_the_groups_own_rates():
     frame = pd.DataFrame({"group": ["A"] * 200 + ["B"] * 100})
     frame["approved"] = words([True] * 50 + [False] * 150 + [True] * 60 + [False] * 40)
@@ -138,13 +149,13 @@ def test_the_sweep_equals_an_audit_at_each_cutoff(end):
 
 
 def test_curves_match_the_simulation_and_stay_small_with_many_groups():
-    frame = applicants(30_000, names=[f"g{number}" for number in range(10)])
+    frame = applicants(30_000, names=[f"g{number}" for number in range(14)])
     frame["score"] = 1 - frame.score
     result = audit(
         frame[["group", "score", "repaid"]],
         sensitive="group", score="score", favorable_score="low", **OUTCOME, **QUICK,
     )  # fmt: skip
-    assert len(result.curves.groups) == len(result.sweep.groups) == 8
+    assert len(result.curves.groups) == len(result.sweep.groups) == 12
     assert len(result.sweep.cutoffs) <= 102
     assert result.pair.unprivileged in [group.name for group in result.curves.groups]
     for group in result.curves.groups:

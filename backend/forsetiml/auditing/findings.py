@@ -11,6 +11,7 @@ from forsetiml.auditing.headline import (
     main_rate,
     of_all_decided,
     rate_of,
+    rows_behind,
     styles,
 )
 from forsetiml.auditing.result import Audit, Finding
@@ -122,6 +123,9 @@ def _rate_sentence(audit: Audit, notion: str) -> str:
     if _opposite_decides(audit, result):
         rest = " and ".join(percent(1 - value) for value in ends.values())
         sentence += f" The opposite rates are {rest}."
+    for name in ends:
+        if (behind := rows_behind(audit, name, rate)) < SMALL_GROUP:
+            sentence += f" The rate of {named(name)} rests on only {wording.rows(behind)}."
     return sentence
 
 

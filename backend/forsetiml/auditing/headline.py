@@ -5,6 +5,7 @@ from itertools import compress
 from forsetiml.auditing.result import Audit
 from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment, GroupResult
+from forsetiml.metrics.confusion import CELLS, counted_cells
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import headline_groups
 
@@ -39,6 +40,14 @@ def counted_groups(assessment: Assessment) -> list[GroupResult]:
 
 def rate_of(assessment: Assessment, group: str, rate: str) -> Estimate:
     return next(each.rates[rate] for each in assessment.groups if each.name == group)
+
+
+def rows_behind(assessment: Assessment, group: str, rate: str) -> int:
+    """How many of a group's rows its rate is a share of."""
+    cells = counted_cells(rate)
+    if len(cells) == len(CELLS):  # without outcomes, the cells are not known
+        return next(each.n for each in assessment.groups if each.name == group)
+    return round(sum(rate_of(assessment, group, cell).value or 0 for cell in cells))
 
 
 def styles(is_rate: bool) -> tuple[wording.Style, wording.Style]:

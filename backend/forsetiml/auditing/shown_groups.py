@@ -5,7 +5,7 @@ import numpy as np
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.evidence import Evidence
 
-MOST_SHOWN = 8
+MOST_SHOWN = 12
 
 
 def shown_groups(evidence: Evidence, pair: GroupPair) -> dict[str, int]:

@@ -69,6 +69,11 @@ DIFFERENCE_RATES = {
 """The signed metrics, each with the rates whose differences it averages."""
 
 
+def counted_cells(rate: str) -> list[str]:
+    """The cells whose rows a rate is a share of."""
+    return [name for name, cell in CELLS.items() if (cell * _FRACTIONS[rate][1]).any()]
+
+
 def tally(
     codes: Ints,
     groups: int,
