@@ -7,6 +7,7 @@ import pytest
 
 from forsetiml.errors import InputError
 from forsetiml.tables import limits
+from forsetiml.tables.numerals import parse_numbers
 from forsetiml.tables.reader import read_table
 from forsetiml.tables.table import ReadOptions
 
@@ -137,6 +138,14 @@ def test_late_decimal_and_late_category():
     table, _ = read("x,c\n" + "1,F\n" * 50_000 + "1.5,new\n")
     assert table.values.iloc[-1].tolist() == [1.5, "new"]
     assert table.values.iloc[0].tolist() == [1, "F"]
+
+
+def test_a_cell_reads_alike_whatever_stands_beside_it():
+    wide = {"1\xa0000": 1000, "\uffe5123": 123, "\uff11\uff12": 12}
+    cells = wide | dict.fromkeys(["10²", "①", "½", "$1e5", "5 m"], np.nan)
+    together = parse_numbers(list(cells), ".")
+    np.testing.assert_array_equal(together, list(cells.values()))
+    np.testing.assert_array_equal(together, [parse_numbers([cell], ".")[0] for cell in cells])
 
 
 def test_markers_are_missing_numbers_but_categories_otherwise():

@@ -13,7 +13,10 @@ from forsetiml.schema import Bools, Floats
 from forsetiml.tables.table import DecimalMark
 
 _CURRENCY = "[$€£¥₹]"
-_WIDE_CHARACTERS = "[\uff01-\uff5e\xa0\u2009\u202f]"
+_WIDE_CHARACTERS = "[\uff01-\uff5e\uffe0-\uffe6\xa0\u2009\u202f]"
+# Ranges, since a class of all letters would take milliseconds to compile on every call.
+_NO_LETTERS = "[^A-Za-z\uff21-\uff3a\uff41-\uff5a]*"
+_MAYBE_DECORATED = f"^{_NO_LETTERS}[0-9\uff10-\uff19]{_NO_LETTERS}$"
 _DECORATIONS = (
     ("^[\u2212\u2013]", "-"),
     (rf"^(\(?-?){_CURRENCY} ?", r"\1"),
@@ -31,7 +34,7 @@ def parse_numbers(texts: pd.Index | Sequence[str], mark: DecimalMark) -> Floats:
     """Each text's finite value, or NaN. A currency or percent sign does not change the value."""
     array = pa.array(texts, pa.large_string())
     numbers = _plain(array, mark)
-    rest = np.isnan(numbers) & matches(array, r"^[^\pL]*\pN[^\pL]*$")
+    rest = np.isnan(numbers) & matches(array, _MAYBE_DECORATED)
     if rest.any():
         numbers[rest] = _plain(_undecorated(array.filter(rest), mark), mark)
     return numbers
@@ -55,9 +58,14 @@ def _plain(texts: pa.Array, mark: DecimalMark) -> Floats:
     return np.where(np.isfinite(numbers), numbers + 0.0, np.nan)
 
 
+def _narrow(wide: re.Match[str]) -> str:
+    """One character at a time, since normalizing the whole text would turn 10² into 102."""
+    return unicodedata.normalize("NFKC", wide[0])
+
+
 def _undecorated(texts: pa.Array, mark: DecimalMark) -> pa.Array:
     if matches(texts, _WIDE_CHARACTERS).any():
-        texts = pa.array([unicodedata.normalize("NFKC", text) for text in texts.to_pylist()])
+        texts = pa.array([re.sub(_WIDE_CHARACTERS, _narrow, text) for text in texts.to_pylist()])
     for pattern, replacement in _DECORATIONS:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     gap = "[, '\u2019]" if mark == "." else "[. '\u2019]"
