@@ -1,10 +1,11 @@
-import gc
 import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+
+from forsetiml.collector import collect_less_often
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 # They wait on other processes, so the rest should be there to fill the cores meanwhile.
@@ -16,7 +17,7 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith("FORSETIML_") and not name.startswith("FORSETIML_TEST_"):
             del os.environ[name]
-    gc.set_threshold(50_000)  # by default the collector keeps scanning the imported libraries
+    collect_less_often()
 
 
 @pytest.hookimpl(tryfirst=True)

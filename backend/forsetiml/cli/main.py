@@ -23,6 +23,7 @@ from forsetiml.cli import (
 from forsetiml.cli.option_groups import with_option_groups
 from forsetiml.cli.options import option_hint
 from forsetiml.cli.output import warn
+from forsetiml.collector import collect_less_often
 from forsetiml.errors import ForsetiError, InputError, NotFoundError, input_error_from
 
 COMMANDS = (
@@ -56,6 +57,7 @@ app.add_typer(graph.app, name="graph")
 
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 when done, 1 for a tripped gate or a failed run, and 2 for bad input."""
+    collect_less_often()
     try:
         app(arguments, prog_name="forsetiml")
     except (ForsetiError, ValidationError, OSError) as error:

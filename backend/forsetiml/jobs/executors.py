@@ -12,6 +12,7 @@ from typing import Protocol
 
 from pebble import ProcessPool
 
+from forsetiml.collector import collect_less_often
 from forsetiml.jobs.worker import Assignment, Outcome, forget_tables, perform
 
 Report = tuple[str, float, str]
@@ -89,6 +90,7 @@ _sender: Connection
 def _start_worker(sender: Connection) -> None:
     global _sender
     _sender = sender
+    collect_less_often()
     os.environ["OMP_NUM_THREADS"] = "1"  # for libraries that a task loads later, such as torch
     os.nice(_WORKER_NICENESS)  # the server answers first
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -22,7 +22,11 @@ def as_frame(features: Any) -> pd.DataFrame:
     if isinstance(features, np.ndarray) and features.dtype == object:
         # Numbers beside text, as a ColumnTransformer passes them on, are still numbers.
         features = pd.DataFrame(features).infer_objects()
-    return pd.DataFrame(features).rename(columns=str).reset_index(drop=True)
+    frame = pd.DataFrame(features)
+    if frame.columns.dtype != "str":
+        frame = frame.rename(columns=str)
+    frame.index = pd.RangeIndex(len(frame))
+    return frame
 
 
 def _named_codes(column: pd.Series) -> tuple[list[str], np.ndarray]:
@@ -31,10 +35,12 @@ def _named_codes(column: pd.Series) -> tuple[list[str], np.ndarray]:
     return list(map(str, values.categories.tolist())), values.codes
 
 
-def _has_categories(column: pd.Series, categories: list[str]) -> bool:
-    if column.dtype != "category" or len(column.cat.categories) != len(categories):
+def _conforms(dtype: object, categories: list[str] | None) -> bool:
+    if not isinstance(dtype, pd.CategoricalDtype):
+        return categories is None and dtype == np.float64
+    if categories is None or len(dtype.categories) != len(categories):
         return False
-    return bool(column.cat.categories.tolist() == categories)
+    return bool(dtype.categories.tolist() == categories)
 
 
 def _without_most_unused(column: pd.Series) -> pd.Series:
@@ -71,6 +77,11 @@ class FeatureSchema:
 
     def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The known columns as float64 or fixed categories; an unseen category becomes missing."""
+        # Every link of a chain asks again, and on few rows rebuilding costs as much as a fit.
+        if frame.columns.tolist() == list(self.categories) and all(
+            map(_conforms, frame.dtypes, self.categories.values())
+        ):
+            return frame.copy(deep=False)
         columns: dict[str, Any] = {}
         for name, categories in self.categories.items():
             if name not in frame:
@@ -78,7 +89,7 @@ class FeatureSchema:
             column = frame[name]
             if categories is None:
                 columns[name] = column.astype("float64")
-            elif _has_categories(column, categories):
+            elif _conforms(column.dtype, categories):
                 columns[name] = column
             else:
                 names, codes = _named_codes(_without_most_unused(column))
