@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose, downloaded, press
+from tests.browser.steps import choose, downloaded, field, press
 from tests.causal.worlds import World
 
 ROLES = {"target": "y", "favorable": ["1"], "sensitive": ["group"], "unprivileged": "u"}
@@ -28,11 +28,13 @@ def test_editing_the_graph_changes_the_failing_paths(page, refusals, api):
     add = page.get_by_role("group", name="Add an edge")
 
     def add_edge(source, target):
-        add.get_by_label("From").select_option(source)
-        add.get_by_label("To").select_option(target)
+        for end, column in (("From", source), ("To", target)):
+            field(add, end).click()
+            page.get_by_role("option", name=column, exact=True).click()
         add.get_by_role("button", name="Add edge").press("Enter")
 
     add_edge("group", "hours")
+    expect(proxy_paths).to_contain_text("Failing path found")
     expect(proxy_paths.get_by_role("button", name="group → hours → y")).to_be_visible()
 
     refusals.add(400)

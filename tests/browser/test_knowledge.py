@@ -42,7 +42,7 @@ def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api):
     for goal in ("Independence", "Separation"):
         page.get_by_role("checkbox", name=goal).click()
         expect(page.get_by_role("checkbox", name=goal)).to_be_checked()
-    expect(page.get_by_role("alert")).to_contain_text("40.0% of Female and 70.0% of Male")
+    expect(page.get_by_role("alert")).to_contain_text("40.0% of “Female” and 70.0% of “Male”")
     page.get_by_role("button", name="Continue").click()
 
     tick(page, "Deployment", "Needs the group to decide")

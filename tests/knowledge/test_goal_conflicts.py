@@ -32,7 +32,7 @@ def test_the_users_base_rates_decide_whether_goals_conflict(embedded, counts, ap
 
 @pytest.mark.parametrize(
     ("favorable", "shown"),
-    [("good", "30.0% of A and 60.0% of B"), ("bad", "40.0% of B and 70.0% of A")],
+    [("good", "30.0% of “A” and 60.0% of “B”"), ("bad", "40.0% of “B” and 70.0% of “A”")],
 )
 def test_the_warning_quotes_the_favorable_rates(embedded, favorable, shown):
     (conflict,) = advise(embedded, BOTH, rates_of(1000, 300, 600, favorable)).goal_conflicts
@@ -40,7 +40,8 @@ def test_the_warning_quotes_the_favorable_rates(embedded, favorable, shown):
 
 
 @pytest.mark.parametrize(
-    ("unit", "shown"), [(1, "30,050 for A and 45,050 for B"), (1e-7, "0.003 for A and 0.005 for B")]
+    ("unit", "shown"),
+    [(1, "30,050 for “A” and 45,050 for “B”"), (1e-7, "0.003 for “A” and 0.005 for “B”")],
 )
 def test_regression_compares_the_outcomes_themselves(embedded, unit, shown):
     pay = [30_000 + row % 100 for row in range(200)] + [45_000 + row % 100 for row in range(200)]

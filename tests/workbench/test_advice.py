@@ -33,7 +33,7 @@ def test_goal_conflicts_quote_the_data_sets_base_rates(bench, dataset):
     intent = Intent(goals=["independence", "separation"])
     (conflict,) = recommend(bench, intent, dataset).goal_conflicts
     assert conflict.applies == "yes"
-    assert "25.0% of A and 75.0% of B" in conflict.evidence
+    assert "25.0% of “A” and 75.0% of “B”" in conflict.evidence
 
     other_problem = intent.model_copy(update={"problem": "regression"})
     assert recommend(bench, other_problem, dataset) == recommend(bench, other_problem)

@@ -4,7 +4,7 @@ from forsetiml.knowledge.advice import BaseRates, GoalConflict
 from forsetiml.knowledge.candidates import named
 from forsetiml.knowledge.elements import Node
 from forsetiml.knowledge.store import GraphStore
-from forsetiml.metrics.wording import number, percent
+from forsetiml.metrics import wording
 from forsetiml.schema import ProblemKind
 
 _CONCLUSIONS = {
@@ -39,13 +39,13 @@ def _evidence(problem: ProblemKind, rates: BaseRates | None) -> str:
         return "This matters only if your groups' recorded outcomes differ, as they usually do."
     low, high = rates.lowest, rates.highest
     if problem == "regression":
-        seen = (
-            f"the mean outcome is {number(low.value)} for {low.group} "
-            f"and {number(high.value)} for {high.group}"
+        ends = (
+            f"{wording.number(end.value)} for {wording.named(end.group)}" for end in (low, high)
         )
+        seen = f"the mean outcome is {' and '.join(ends)}"
     else:
-        seen = (
-            f"the outcome is favorable for {percent(low.value)} of {low.group} "
-            f"and {percent(high.value)} of {high.group}"
+        ends = (
+            f"{wording.percent(end.value)} of {wording.named(end.group)}" for end in (low, high)
         )
+        seen = f"the outcome is favorable for {' and '.join(ends)}"
     return f"In your data {seen}. {_CONCLUSIONS[rates.differ]}"

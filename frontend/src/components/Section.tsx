@@ -25,7 +25,11 @@ export function Section({ title, description, actions, children }: Props) {
               </Text>
             )}
           </Box>
-          {actions && <Group gap="xs">{actions}</Group>}
+          {actions && (
+            <Group gap="xs" align="flex-start">
+              {actions}
+            </Group>
+          )}
         </Group>
         {children}
       </Stack>

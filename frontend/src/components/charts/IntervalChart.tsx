@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { type Estimate, estimateText, valueText } from "@/lib/estimate";
 import { type Format, formatNumber } from "@/lib/format";
 import { Chart } from "./Chart";
-import { type ChartOption, namesAxis, referenceLine, valueAxis } from "./options";
+import { type ChartOption, referenceLine, rowLabel, ruledNamesAxis, valueAxis } from "./options";
 import { type Palette, seriesColor, usePalette } from "./palette";
 
 interface IntervalSeries {
@@ -39,7 +39,7 @@ export function IntervalChart(props: Props) {
     series.map(({ estimates }) => estimateText(estimates[row], format));
   const drawn = series.map((one, index): CustomSeriesOption => {
     const color = one.muted ? palette.neutral : seriesColor(palette, colored.indexOf(one));
-    const offset = (index - (series.length - 1) / 2) * 14;
+    const offset = (index - (series.length - 1) / 2) * 15;
     return {
       type: "custom",
       name: one.name,
@@ -62,9 +62,9 @@ export function IntervalChart(props: Props) {
   });
   const unbounded = series.some(({ estimates }) => estimates.some(isUnbounded));
   const option: ChartOption = {
-    grid: { right: unbounded ? 150 : 76, top: reference ? 24 : 6 },
+    grid: { right: unbounded ? 170 : 88, top: reference ? 24 : 6 },
     xAxis: valueAxis(`${props.axisLabel}, with 95% interval`, format),
-    yAxis: namesAxis(names),
+    yAxis: ruledNamesAxis(names),
     tooltip: {
       trigger: "axis",
       axisPointer: { type: "shadow", axis: "y" },
@@ -83,7 +83,7 @@ export function IntervalChart(props: Props) {
       controls={props.controls}
       option={option}
       legend={series.length > 1}
-      rowHeight={14 * series.length + 16}
+      rowHeight={15 * series.length + 16}
       table={{
         columns: [namesLabel, ...series.map(({ name }) => `${name} (95% interval)`)],
         rows: names.map((name, row) => [name, ...texts(row)]),
@@ -99,25 +99,20 @@ function whisker(
   format: Format,
   palette: Palette,
 ): CustomSeriesRenderItem {
-  return ({ dataIndex: row }, api) => {
+  return (params, api) => {
+    const row = params.dataIndex;
     const at = (dimension: number) => api.coord([api.value(dimension), row]) as [number, number];
     const [[x, center], [low], [high]] = [at(1), at(2), at(3)];
     const y = center + offset;
     const estimate = series.estimates[row];
     const value = estimate?.value;
 
-    const label = {
-      type: "text",
-      x: Math.max(high, x) + 9,
+    const label = rowLabel(
+      [params, api],
       y,
-      style: {
-        text: valueText(value, format) + (isUnbounded(estimate) ? ", no upper limit" : ""),
-        fill: value == null || series.muted ? palette.muted : palette.text,
-        font: api.font({ fontSize: 11 }),
-        verticalAlign: "middle",
-        backgroundColor: palette.surface,
-      },
-    } as const;
+      valueText(value, format) + (isUnbounded(estimate) ? ", no upper limit" : ""),
+      value == null || series.muted ? palette.muted : palette.text,
+    );
     if (value == null) return { type: "group", children: [label] };
     return {
       type: "group",

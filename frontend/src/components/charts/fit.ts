@@ -8,6 +8,8 @@ import { withTextTooltips } from "./tooltips";
 const LEAST_PLOT_HEIGHT = 100;
 /** The ticks and the first line of the title, below the plot. */
 const AXIS_HEIGHT = 56;
+/** ECharts hides ticks that collide, which leaves the rest unevenly spaced. */
+const ROOM_FOR_A_TICK = 100;
 
 export interface Size {
   height?: number;
@@ -19,6 +21,7 @@ interface Axis {
   name?: string;
   data?: string[];
   axisLabel?: object;
+  splitNumber?: number;
 }
 
 export function fitChart(option: ChartOption, width: number, size: Size) {
@@ -47,7 +50,8 @@ export function fitChart(option: ChartOption, width: number, size: Size) {
     const names = y.data ?? [];
     const side = Math.min(nameRoom, Math.max(50, ...names.map(measure)));
     const plotWidth = width - side - Number(grid.right) - 20;
-    const xAxis = fitAxis(x, plotWidth / (x.data?.length ?? 1) - 8, plotWidth);
+    const splitNumber = Math.min(5, Math.max(2, Math.floor(plotWidth / ROOM_FOR_A_TICK)));
+    const xAxis = fitAxis({ splitNumber, ...x }, plotWidth / (x.data?.length ?? 1) - 8, plotWidth);
     if (size.rowHeight) {
       const tallest = Math.max(1, ...names.map((name) => lines(wrapped(name, nameRoom))));
       const plot = names.length * Math.max(size.rowHeight, LINE_HEIGHT * tallest + 8);

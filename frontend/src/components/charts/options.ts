@@ -1,6 +1,6 @@
 /** Pieces of an ECharts option that keep every chart labeled and legible. */
 
-import type { EChartsOption } from "echarts";
+import type { CustomSeriesRenderItem, EChartsOption } from "echarts";
 
 import { type Format, formatPercent, formatPoints, formatShort } from "@/lib/format";
 import { measureIn, wrapText } from "@/lib/wrapText";
@@ -33,6 +33,10 @@ export function valueAxis(name: string, format: Format = formatShort) {
 export const namesAxis = (names: string[]) =>
   ({ type: "category", data: names, inverse: true }) as const;
 
+/** With a line between the rows, which leads from a name to its `rowLabel`. */
+export const ruledNamesAxis = (names: string[]) =>
+  ({ ...namesAxis(names), splitLine: { show: true } }) as const;
+
 /** Short lines, for the title of a radar's or a parallel axis. */
 export const axisTitle = (title = "") => wrapText(title, 110, measureIn("12px")).join("\n");
 
@@ -44,6 +48,25 @@ export function barLabel(palette: Palette, format: Format) {
     color: palette.text,
     fontSize: 11,
     formatter: ({ value }: { value: unknown }) => format(value as number),
+  } as const;
+}
+
+/**
+ * A row's value in a custom series, in a column right of the plot: at the end of its whisker it
+ * would be read as the upper bound. Leave it room with `grid.right`.
+ */
+export function rowLabel(
+  [params, api]: Parameters<CustomSeriesRenderItem>,
+  y: number,
+  text: string,
+  fill: string,
+) {
+  const plot = params.coordSys as unknown as { x: number; width: number };
+  return {
+    type: "text",
+    x: plot.x + plot.width + 12,
+    y,
+    style: { text, fill, font: api.font({ fontSize: 12 }), verticalAlign: "middle" },
   } as const;
 }
 

@@ -35,7 +35,7 @@ export default function HistoryPage() {
   const page = Math.max(1, Number.parseInt(params.get("page") ?? "") || 1);
   const history = useHistory(useDebouncedValue(search, 250)[0], kind, dataset, page);
   const datasets = useDatasets().data ?? [];
-  const toggled = (ids: string[], changed: string[], on: boolean) => [
+  const switched = (ids: string[], changed: string[], on: boolean) => [
     ...ids.filter((id) => !changed.includes(id)),
     ...(on ? changed : []),
   ];
@@ -94,8 +94,8 @@ export default function HistoryPage() {
                   entry={entry}
                   open={open.includes(entry.id)}
                   selected={selected}
-                  onOpen={(on) => update({ open: toggled(open, [entry.id], on) })}
-                  onSelect={(ids, on) => update({ run: toggled(selected, ids, on) })}
+                  onOpen={(on) => update({ open: switched(open, [entry.id], on) })}
+                  onSelect={(ids, on) => update({ run: switched(selected, ids, on) })}
                 />
               ))}
               <Pager

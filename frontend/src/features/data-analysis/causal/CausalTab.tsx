@@ -1,4 +1,4 @@
-import { Alert, Box, Button, NativeSelect, Stack, Text } from "@mantine/core";
+import { Alert, Box, Button, Stack, Text } from "@mantine/core";
 import { FileJson, TriangleAlert, Workflow } from "lucide-react";
 import { Link, useSearchParams } from "react-router";
 
@@ -6,6 +6,7 @@ import type { Schemas } from "@/api/client";
 import { rolesPath, useDataset } from "@/api/datasets";
 import { useJob } from "@/api/jobs";
 import { FormError } from "@/components/forms/FormError";
+import { NameSelect } from "@/components/forms/NameSelect";
 import { JobProgress } from "@/components/JobProgress";
 import { NextStep } from "@/components/NextStep";
 import { Section } from "@/components/Section";
@@ -112,6 +113,8 @@ function Workspace({
   );
 }
 
+const RECORDED = "recorded";
+
 function Toolbar({ subject, view }: { subject: Subject; view: View }) {
   const [, setSearch] = useSearchParams();
   const exported = view.analysis ?? view.graph;
@@ -130,13 +133,17 @@ function Toolbar({ subject, view }: { subject: Subject; view: View }) {
   };
   return (
     <>
-      <NativeSelect
+      <NameSelect
         aria-label="What to explain"
         size="xs"
-        w={280}
-        data={[{ value: "", label: "The recorded outcome" }, ...(runs.length ? runs : [none])]}
-        value={subject.runId ?? ""}
-        onChange={({ currentTarget: { value } }) => setSearch(value ? { run: value } : {})}
+        w={320}
+        allowDeselect={false}
+        data={[
+          { value: RECORDED, label: "The recorded outcome" },
+          ...(runs.length ? runs : [none]),
+        ]}
+        value={subject.runId ?? RECORDED}
+        onChange={(run) => setSearch(run && run !== RECORDED ? { run } : {})}
       />
       <Button
         size="xs"

@@ -80,7 +80,7 @@ function Criterion({
         </Title>
         {(criterion.marks === "resolving" || Boolean(spec.proxies?.length)) && (
           <Badge color={holds ? "teal" : holds === false ? "red" : "yellow"}>
-            {holds ? "No failing path drawn" : holds === false ? "Not met" : "Undecided"}
+            {holds ? "No failing path drawn" : holds === false ? "Failing path found" : "Undecided"}
           </Badge>
         )}
       </Group>

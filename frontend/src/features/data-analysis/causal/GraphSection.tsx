@@ -46,7 +46,6 @@ export function GraphSection({
       title="Causal graph"
       description="Learned from the data: each edge is a hypothesis about cause, and proves none."
     >
-      {" "}
       <Grid gap="lg">
         <Grid.Col span={{ base: 12, md: 9 }}>
           <Figure
@@ -61,7 +60,7 @@ export function GraphSection({
                 focus={focus}
                 onFocus={setFocus}
                 onConnect={editor && ((link) => editor.mutate({ action: "add", ...link }))}
-              />{" "}
+              />
               <GraphLegend />
               {graph.graph_sampling && (
                 <Text size="xs" c="dimmed">

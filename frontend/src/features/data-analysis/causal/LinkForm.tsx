@@ -1,6 +1,7 @@
-import { Button, Group, NativeSelect } from "@mantine/core";
+import { Button, Group, Stack } from "@mantine/core";
 import { useState } from "react";
 
+import { NameSelect } from "@/components/forms/NameSelect";
 import type { Link } from "./useCausal";
 
 interface Props {
@@ -15,31 +16,38 @@ interface Props {
 export function LinkForm({ label, columns, actions }: Props) {
   const [link, setLink] = useState<Link>({ source: "", target: "" });
   const end = (field: keyof Link, title: string) => (
-    <NativeSelect
+    <NameSelect
       label={title}
       size="xs"
-      flex="1 1 7rem"
+      flex="1 1 12rem"
       miw={0}
-      data={[{ value: "", label: "Choose" }, ...columns]}
-      value={link[field]}
-      onChange={(event) => setLink({ ...link, [field]: event.currentTarget.value })}
+      placeholder="Choose a column"
+      searchable
+      allowDeselect={false}
+      data={columns}
+      value={link[field] || null}
+      onChange={(column) => setLink({ ...link, [field]: column ?? "" })}
     />
   );
   return (
-    <Group role="group" aria-label={label} align="flex-end" gap="xs">
-      {end("source", "From")}
-      {end("target", "To")}
-      {Object.entries(actions).map(([name, act]) => (
-        <Button
-          key={name}
-          size="xs"
-          variant="default"
-          disabled={!link.source || !link.target}
-          onClick={() => act(link)}
-        >
-          {name}
-        </Button>
-      ))}
-    </Group>
+    <Stack role="group" aria-label={label} gap="xs">
+      <Group align="flex-start" gap="xs">
+        {end("source", "From")}
+        {end("target", "To")}
+      </Group>
+      <Group gap="xs">
+        {Object.entries(actions).map(([name, act]) => (
+          <Button
+            key={name}
+            size="xs"
+            variant="default"
+            disabled={!link.source || !link.target}
+            onClick={() => act(link)}
+          >
+            {name}
+          </Button>
+        ))}
+      </Group>
+    </Stack>
   );
 }

@@ -1,9 +1,9 @@
 import type { CustomSeriesRenderItem } from "echarts";
 
 import { Chart } from "@/components/charts/Chart";
-import { namesAxis, valueAxis } from "@/components/charts/options";
+import { namesAxis, rowLabel, valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
-import { estimateText } from "@/lib/estimate";
+import { estimateText, valueText } from "@/lib/estimate";
 import { quoted } from "@/lib/format";
 import { roleColor } from "./drawing";
 import type { Analysis } from "./useCausal";
@@ -37,7 +37,8 @@ export function Waterfall({ analysis }: { analysis: Analysis }) {
       start: 0,
     },
   ];
-  const renderItem: CustomSeriesRenderItem = ({ dataIndex: row }, api) => {
+  const renderItem: CustomSeriesRenderItem = (params, api) => {
+    const row = params.dataIndex;
     const at = (dimension: number) => api.coord([api.value(dimension), row]) as [number, number];
     const [[start, y], [end], [low], [high]] = [at(1), at(2), at(3), at(4)];
     const [, below] = api.coord([0, Math.min(row + 1, bars.length - 1)]) as [number, number];
@@ -66,17 +67,7 @@ export function Waterfall({ analysis }: { analysis: Analysis }) {
           shape: { x1: low, y1: y, x2: high, y2: y },
           style: { stroke: palette.text, lineWidth: 1.5 },
         },
-        {
-          type: "text",
-          x: Math.max(start, high) + 8,
-          y,
-          style: {
-            text: format(effect.value ?? 0),
-            fill: palette.text,
-            font: api.font({ fontSize: 12 }),
-            verticalAlign: "middle",
-          },
-        },
+        rowLabel([params, api], y, valueText(effect.value, format), palette.text),
       ],
     };
   };
@@ -92,7 +83,7 @@ export function Waterfall({ analysis }: { analysis: Analysis }) {
       rowHeight={52}
       table={{ columns: ["Part", "Size (95% interval)", "Columns"], rows }}
       option={{
-        grid: { right: 76 },
+        grid: { right: 88 },
         xAxis: valueAxis(
           `${quoted(pair.unprivileged)} minus ${quoted(pair.privileged)}${binary ? ", in percentage points" : ""}`,
         ),

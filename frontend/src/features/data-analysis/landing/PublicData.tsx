@@ -13,7 +13,7 @@ export function PublicData() {
   return (
     <Section
       title="Public data sets"
-      description="The server downloads them from openml.org, with the roles already chosen. A large one takes a minute or so."
+      description="The server downloads them from openml.org, with the roles already chosen. A large one can take minutes."
     >
       <Loaded query={usePublicSources()}>
         {({ sources }) => (

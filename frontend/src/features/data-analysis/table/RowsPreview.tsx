@@ -1,7 +1,7 @@
 import { Table, Text } from "@mantine/core";
 
 import type { Dataset } from "@/api/datasets";
-import { ColumnHeading } from "@/components/ColumnHeading";
+import { ColumnHeading, DataCell } from "@/components/dataCells";
 import { Pager } from "@/components/Pager";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
@@ -53,9 +53,9 @@ export function RowsPreview({ dataset }: { dataset: Dataset }) {
                     {formatCount(offset + row + 1)}
                   </Table.Td>
                   {texts.map((text, column) => (
-                    <Table.Td key={column} ta={sides[column]}>
+                    <DataCell key={column} text={text} ta={sides[column]}>
                       <Cell text={text} unread={unread[row]?.[column]} />
-                    </Table.Td>
+                    </DataCell>
                   ))}
                 </Table.Tr>
               ))}

@@ -63,8 +63,10 @@ export function ParallelCoordinates({ contenders, criteria }: Props) {
           axisLine: { show: true, lineStyle: { color: palette.axis } },
           z: 3 + contenders.length,
           axisLabel: {
+            inside: dim === 0, // on the side where no line runs
             color: palette.muted,
             backgroundColor: palette.surface,
+            padding: 2,
             formatter: formatShort,
           },
           splitLine: { show: false },

@@ -22,7 +22,7 @@ export function WeightSliders({ weights, available, onChange }: Props) {
     glossary.term(id)?.kind === "notion" || id === "consistency" ? "Fairness" : "Utility";
   return (
     <Section title="Weights" description={`From 0 (ignored) to ${HEAVIEST}.`}>
-      <SimpleGrid minColWidth={190}>
+      <SimpleGrid minColWidth="min(100%, 230px)" autoFlow="auto-fit">
         {entries.map(([id, weight]) => (
           <Box key={id}>
             <Group gap={4} wrap="nowrap" mb={4}>

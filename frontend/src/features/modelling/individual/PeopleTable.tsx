@@ -1,7 +1,7 @@
 import { Table } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
-import { ColumnHeading } from "@/components/ColumnHeading";
+import { ColumnHeading, DataCell } from "@/components/dataCells";
 import { ScrollTable } from "@/components/ScrollTable";
 import { formatNumber } from "@/lib/format";
 import type { Column, Person } from "./api";
@@ -51,11 +51,7 @@ export function PeopleTable({ label, people, columns, reference }: Props) {
             {ordered.map(({ name, use }) => {
               const differs =
                 reference && use !== "unused" && cells[name] !== reference.cells[name];
-              return (
-                <Table.Td key={name} fw={differs ? 700 : undefined}>
-                  {cells[name]}
-                </Table.Td>
-              );
+              return <DataCell key={name} text={cells[name]} fw={differs ? 700 : undefined} />;
             })}
           </Table.Tr>
         ))}

@@ -37,12 +37,19 @@ export function Decision({ favorable, size }: { favorable: boolean; size?: strin
   );
 }
 
-export function ResultLine({ result, large }: { result: RowResult; large?: boolean }) {
+interface ResultProps {
+  result: RowResult;
+  large?: boolean;
+  /** Whether the score may move below the decision. */
+  wraps?: boolean;
+}
+
+export function ResultLine({ result, large, wraps = large }: ResultProps) {
   const { labels } = useCurrentRun();
   const { favorable, score, chance } = result;
   return (
     <div>
-      <Group gap="xs" wrap={large ? "wrap" : "nowrap"}>
+      <Group gap="2px 10px" wrap={wraps ? "wrap" : "nowrap"}>
         {favorable !== null && <Decision favorable={favorable} size={large ? "xl" : "md"} />}
         <Text size={large ? "lg" : "sm"} fw={large ? 650 : 400} style={{ whiteSpace: "nowrap" }}>
           {large && (

@@ -60,7 +60,7 @@ export function NotionScores({
   return (
     <Chart
       title="Notion scores"
-      description={`From 0 (not met) to 1 (met).${missing.length ? ` Not defined here: ${formatList(missing)}.` : ""}`}
+      description={`From 0 (not met) to 1 (met)${shape === "Radar" ? ", with a ring at each quarter" : ""}.${missing.length ? ` Not defined here: ${formatList(missing)}.` : ""}`}
       legend={Boolean(before)}
       {...(shape === "Radar"
         ? { height: Math.max(360, 32 * drawn.length), option: radar(titles, series, palette) }
@@ -92,18 +92,7 @@ export function NotionScores({
 function radar(titles: string[], series: Scores[], palette: Palette): ChartOption {
   return {
     radar: {
-      indicator: titles.map((name, index) => ({
-        name,
-        min: 0,
-        max: 1,
-        axisLabel: {
-          show: index === 0,
-          showMinLabel: false,
-          showMaxLabel: false,
-          color: palette.muted,
-          fontSize: 10,
-        },
-      })),
+      indicator: titles.map((name) => ({ name, min: 0, max: 1 })),
       center: ["50%", "52%"],
       radius: "66%",
       clockwise: true,
@@ -116,7 +105,7 @@ function radar(titles: string[], series: Scores[], palette: Palette): ChartOptio
       },
       axisNameGap: 8,
       splitArea: { show: false },
-      splitLine: { lineStyle: { color: palette.grid } },
+      splitLine: { lineStyle: { color: palette.axis, opacity: 0.7 } },
       axisLine: { lineStyle: { color: palette.grid } },
     },
     series: series.map(({ name, color, values }) => ({

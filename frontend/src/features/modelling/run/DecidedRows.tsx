@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download, Info, TriangleAlert } from "lucide-react";
 
 import { api, byId, unwrap } from "@/api/client";
-import { ColumnHeading } from "@/components/ColumnHeading";
+import { ColumnHeading, DataCell } from "@/components/dataCells";
 import { type Fact, Facts } from "@/components/Facts";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Loaded } from "@/components/states";
@@ -98,9 +98,7 @@ function Preview({ columns, rows }: { columns: string[]; rows: string[][] }) {
         {rows.map((row, position) => (
           <Table.Tr key={position}>
             {addedFirst(row).map((cell, index) => (
-              <Table.Td key={index} fw={index < ADDED_COLUMNS ? 600 : undefined}>
-                {cell}
-              </Table.Td>
+              <DataCell key={index} text={cell} fw={index < ADDED_COLUMNS ? 600 : undefined} />
             ))}
           </Table.Tr>
         ))}

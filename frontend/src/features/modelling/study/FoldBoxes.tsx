@@ -3,7 +3,7 @@ import type { CustomSeriesOption, CustomSeriesRenderItem } from "echarts";
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { Chart } from "@/components/charts/Chart";
-import { namesAxis, valueAxis } from "@/components/charts/options";
+import { rowLabel, ruledNamesAxis, valueAxis } from "@/components/charts/options";
 import { type Palette, seriesColor, usePalette } from "@/components/charts/palette";
 import { estimateText, valueText } from "@/lib/estimate";
 import { formatPercent } from "@/lib/format";
@@ -26,7 +26,7 @@ export function FoldBoxes({ study: { arms, plan }, rate }: { study: Study; rate:
   const groups = arms[0]?.groups ?? [];
   const weight = ({ name, n }: Schemas["ArmGroup"]) =>
     [plan.pair.privileged, plan.pair.unprivileged].includes(name) ? plan.test_rows : n;
-  const drawn = [...groups].sort((a, b) => weight(b) - weight(a)).slice(0, MOST_GROUPS);
+  const drawn = groups.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_GROUPS);
   const byGroup = drawn.map(({ name }) => ({
     name,
     rates: arms.map((arm) => arm.groups.find((group) => group.name === name)?.rates[rate]),
@@ -51,13 +51,13 @@ export function FoldBoxes({ study: { arms, plan }, rate }: { study: Study; rate:
   return (
     <Chart
       title={`${title} across the folds`}
-      description={`A box spans the middle half of the fold models, and its line all of them. The label is their mean.${omitted}`}
+      description={`A box spans the middle half of the fold models, and its line all of them. On the right is their mean.${omitted}`}
       legend
       rowHeight={PITCH * drawn.length + 16}
       option={{
-        grid: { right: 110 },
+        grid: { right: 120 },
         xAxis: { ...valueAxis(title, formatPercent), scale: true },
-        yAxis: { ...namesAxis(titles), splitLine: { show: true } },
+        yAxis: ruledNamesAxis(titles),
         tooltip: {
           trigger: "axis",
           axisPointer: { type: "shadow", axis: "y" },
@@ -92,7 +92,8 @@ function box(
   offset: number,
   palette: Palette,
 ): CustomSeriesRenderItem {
-  return ({ dataIndex: row }, api) => {
+  return (params, api) => {
+    const row = params.dataIndex;
     const at = (dimension: number) => api.coord([api.value(dimension), row]) as [number, number];
     const [[least, center], [lower], [median], [upper], [most]] = [
       at(1),
@@ -102,17 +103,8 @@ function box(
       at(5),
     ];
     const [y, rate] = [center + offset, rates[row]];
-    const label = {
-      type: "text",
-      x: most + 8,
-      y,
-      style: {
-        text: `${valueText(rate?.mean.value, formatPercent)} ${marks(rate)}`,
-        fill: palette.text,
-        font: api.font({ fontSize: 11 }),
-        verticalAlign: "middle",
-      },
-    } as const;
+    const mean = `${valueText(rate?.mean.value, formatPercent)} ${marks(rate)}`;
+    const label = rowLabel([params, api], y, mean, palette.text);
     if (!rate?.box) return { type: "group", children: [label] };
     const stroke = { stroke: color, lineWidth: 1.5 };
     return {

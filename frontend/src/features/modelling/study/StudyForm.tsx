@@ -4,6 +4,7 @@ import { FileUp } from "lucide-react";
 import { api, unwrap } from "@/api/client";
 import { useDatasets } from "@/api/datasets";
 import { fieldError } from "@/api/errors";
+import { Breakable } from "@/components/Breakable";
 import { Facts } from "@/components/Facts";
 import { FormError } from "@/components/forms/FormError";
 import { NumberField } from "@/components/forms/NumberField";
@@ -106,7 +107,7 @@ export function StudyForm(props: FormProps) {
             }
           />
           <Switch
-            label={`Let the models read ${formatList(spec.roles.sensitive)}`}
+            label={<Breakable text={`Let the models read ${formatList(spec.roles.sensitive)}`} />}
             description="The law often forbids this."
             checked={spec.roles.use_sensitive ?? false}
             onChange={(event) => changeRoles({ use_sensitive: event.currentTarget.checked })}

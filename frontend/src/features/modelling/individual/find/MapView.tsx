@@ -20,6 +20,12 @@ interface Props {
   map: Schemas["PeopleMap"];
 }
 
+function useColoring() {
+  const [params, update] = useUrlParams();
+  const by = COLORINGS.find((name) => name === params.get("color")) ?? "cluster";
+  return [by, (color: string) => update({ color })] as const;
+}
+
 export function MapView() {
   return (
     <JobResult query={useMap()}>
@@ -50,9 +56,8 @@ export function MapView() {
 
 function PeopleMap({ map: { points, test_rows, seed } }: Props) {
   const { labels } = useCurrentRun();
-  const [params, update] = useUrlParams();
+  const [by, colorBy] = useColoring();
   const [palette, open] = [usePalette(), useOpenRow()];
-  const by = COLORINGS.find((name) => name === params.get("color")) ?? "cluster";
   const drawn = layers(by, points, labels, palette);
   const pointAt = ({ seriesIndex = 0, dataIndex = 0 } = {}) =>
     drawn[seriesIndex]?.points[dataIndex];
@@ -119,7 +124,7 @@ function PeopleMap({ map: { points, test_rows, seed } }: Props) {
             value,
             label: value === "decision" && !labels ? "Prediction" : humanize(value),
           }))}
-          onChange={(color) => update({ color })}
+          onChange={colorBy}
         />
       </Group>
     </Paper>
@@ -129,6 +134,7 @@ function PeopleMap({ map: { points, test_rows, seed } }: Props) {
 function Clusters({ map: { clusters } }: Props) {
   const { labels } = useCurrentRun();
   const palette = usePalette();
+  const [by] = useColoring();
   return (
     <Section title="Clusters" description="Found by K-Means among the rows on the map.">
       <Stack
@@ -141,7 +147,14 @@ function Clusters({ map: { clusters } }: Props) {
       >
         {clusters.map(({ rows, traits, mean_decision }, index) => (
           <Group key={index} gap="xs" wrap="nowrap" align="flex-start">
-            <ColorSwatch color={seriesColor(palette, index)} size={10} mt={5} withShadow={false} />
+            {by === "cluster" && (
+              <ColorSwatch
+                color={seriesColor(palette, index)}
+                size={10}
+                mt={5}
+                withShadow={false}
+              />
+            )}
             <Box miw={0} style={{ overflowWrap: "anywhere" }}>
               <Text size="sm">
                 <b>{clusterName(index)}</b> · {plural(rows, "row")} ·{" "}

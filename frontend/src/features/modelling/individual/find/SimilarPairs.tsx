@@ -35,7 +35,7 @@ export function SimilarPairs({ similar }: { similar: Schemas["SimilarPairs"] }) 
                 {[higher, lower].map(({ row, result }) => (
                   <Table.Td key={row}>
                     <RowLink row={row} />
-                    <ResultLine result={result} />
+                    <ResultLine result={result} wraps />
                   </Table.Td>
                 ))}
                 <Table.Td>{formatNumber(distance)}</Table.Td>

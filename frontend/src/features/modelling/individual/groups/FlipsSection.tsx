@@ -51,7 +51,7 @@ export function FlipsSection({ setup }: { setup: Setup }) {
                     </Table.Th>
                     <Table.Td>{formatCount(rows)}</Table.Td>
                     {[alone, carried].map(({ change, gained, lost }, index) => (
-                      <Table.Td key={index}>
+                      <Table.Td key={index} miw={140}>
                         {change.value === null ? (
                           <Text size="sm" c="dimmed">
                             {change.reason}

@@ -41,7 +41,7 @@ export function CounterfactualSection({ person, setup }: { person: Inspection; s
                 {!setup.sees_group && BLIND}
               </Side>
               <Side title="With its effects carried" actual={actual} side={carried} person={person}>
-                {reason}
+                {reason ?? (movesAlone(alone, carried) && "No other value changes with the group.")}
               </Side>
             </SimpleGrid>
             <GraphNote setup={setup}>
@@ -57,7 +57,7 @@ export function CounterfactualSection({ person, setup }: { person: Inspection; s
 interface SideProps {
   title: string;
   actual: RowResult;
-  side: Schemas["ChangedRow"] | null;
+  side: Changed;
   person: Inspection;
   children: ReactNode;
 }
@@ -89,6 +89,11 @@ function Side({ title, actual, side, person, children }: SideProps) {
     </Paper>
   );
 }
+
+type Changed = Schemas["ChangedRow"] | null;
+
+const movesAlone = (alone: Changed, carried: Changed) =>
+  alone && carried && Object.keys(carried.changes).every((column) => column in alone.changes);
 
 function verdict(actual: RowResult, changed: RowResult): string {
   if (actual.favorable === null) return `Changes by ${formatSigned(changed.score - actual.score)}`;
