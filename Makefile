@@ -9,6 +9,8 @@ API_TYPES := frontend/src/api/schema.d.ts
 DASHBOARD := backend/forsetiml/api/dashboard/index.html
 BENCH_ENV := .cache/bench
 AIRFLOW_ENV := .cache/airflow
+# One thread a process, and bytecode kept, since the tests start dozens of processes.
+TEST_ENV := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
 BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py))) mitigation
 
 .PHONY: run install dashboard test lint wheel check-install check-airflow bench screenshots neo4j
@@ -23,7 +25,7 @@ dashboard: $(DASHBOARD)
 
 test: install
 	$(NPM) test
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder -ra
+	$(TEST_ENV) $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder -ra
 
 lint: $(PACKAGES) $(API_TYPES)
 	$(BIN)/ruff check
@@ -38,7 +40,7 @@ wheel: install
 	$(BIN)/python -m build --wheel
 
 check-install: wheel
-	$(BIN)/python tools/check_install.py dist/*.whl
+	$(BIN)/python -m tools.check_install dist/*.whl
 
 check-airflow: $(PACKAGES) $(AIRFLOW_ENV)/installed
 	$(BIN)/python tools/check_airflow.py $(AIRFLOW_ENV)

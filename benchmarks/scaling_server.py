@@ -1,7 +1,6 @@
 """A real server on loopback, and what it and its workers consume."""
 
 import os
-import socket
 import subprocess
 import sys
 import threading
@@ -14,6 +13,8 @@ from typing import Any
 
 import httpx
 import psutil
+
+from tests.servers import free_port
 
 _POLL_SECONDS = 0.25
 _MEMORY_POLL_SECONDS = 0.05
@@ -96,8 +97,7 @@ class Server:
 
 @contextmanager
 def serving(home: Path) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-m", "forsetiml", "serve", "--no-browser", "--port", str(port)]
     with (
         subprocess.Popen(command, env=environment(home), stdout=subprocess.DEVNULL) as process,

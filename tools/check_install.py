@@ -1,12 +1,11 @@
 """Installs ForsetiML into clean environments outside the checkout, and uses it there.
 
-Usage: python tools/check_install.py WHEEL. The git URL installs the checkout's last commit.
+Usage: python -m tools.check_install WHEEL. The git URL installs the checkout's last commit.
 """
 
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,8 @@ import venv
 from pathlib import Path
 
 import httpx
+
+from tests.servers import free_port
 
 ROOT = Path(__file__).resolve().parents[1]
 EXPERIMENT = (
@@ -48,8 +49,7 @@ def use(folder: Path, settings: dict[str, str]) -> None:
     experiment = json.loads(run(EXPERIMENT))
     assert [each["mitigation"] for each in experiment["runs"]] == [None, "reweighing"]
 
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     serve = ["forsetiml", "serve", "--port", str(port), "--no-browser"]
     with (
         subprocess.Popen(serve, cwd=folder, env=settings, stdout=subprocess.PIPE) as server,

@@ -99,9 +99,9 @@ def experiment(
 
 def _print_runs(result: "Experiment", notion: str | None) -> None:
     from forsetiml.metrics.glossary import GLOSSARY
+    from forsetiml.reports.experiment import QUALITIES
 
-    classifies = result.spec.roles.problem == "classification"
-    measures = ["accuracy", "balanced_accuracy"] if classifies else ["rmse", "r2"]
+    measures = QUALITIES[result.spec.roles.problem]
     notions = dict.fromkeys([notion or "statistical_parity", "equalized_odds"])
     header = [GLOSSARY[name].title for name in measures]
     header += [f"{GLOSSARY[name].title} gap" for name in notions]
@@ -110,11 +110,8 @@ def _print_runs(result: "Experiment", notion: str | None) -> None:
         ["Run", "Id", *header],
         [
             [run.title, run.id]
-            + [show_estimate(run.utility.get(name), interval=False) for name in measures]
-            + [
-                show_estimate(run.notions[name].gap if name in run.notions else None, False)
-                for name in notions
-            ]
+            + [show_estimate(run.utility[name], interval=False) for name in measures]
+            + [show_estimate(run.gap(name), interval=False) for name in notions]
             for run in result.runs
         ],
     )

@@ -30,6 +30,14 @@ def run_title(steps: Sequence[MitigationStep]) -> str:
     return f" {CHAIN_SIGN} ".join(titles) or "Baseline"
 
 
+def numbered(titles: Sequence[str]) -> list[str]:
+    """A method can be applied twice with other parameters, so repeated titles are numbered."""
+    return [
+        f"{title} ({earlier + 1})" if (earlier := titles[:at].count(title)) else title
+        for at, title in enumerate(titles)
+    ]
+
+
 def build_decider(spec: RunSpec) -> Decider:
     """The unfitted estimator. Refuses settings that cannot work."""
     experiment = spec.experiment

@@ -6,6 +6,7 @@ from forsetiml.experiments.assembly import fitted_methods
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import listed
+from forsetiml.metrics.wording import number
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
 
@@ -20,21 +21,21 @@ def cautions_about(decider: Decider, before: Assessment, after: Assessment) -> l
 
 
 def _gap_not_narrowed(notion: str, before: Assessment, after: Assessment) -> Iterator[str]:
-    if notion in before.notions and notion in after.notions:
-        old, new = before.notions[notion].gap.value, after.notions[notion].gap.value
-        if old is not None and new is not None and new >= old and new > 0:
-            yield (
-                f"It did not narrow the gap that it aimed at: on the test rows the "
-                f"{GLOSSARY[notion].title.lower()} gap is {new:.3f}, against {old:.3f} without it."
-            )
+    old, new = before.gap(notion).value, after.gap(notion).value
+    if old is not None and new is not None and new >= old and new > 0:
+        yield (
+            "It did not narrow the gap that it aimed at: on the test rows the "
+            f"{GLOSSARY[notion].title.lower()} gap is {number(new)}, against {number(old)} "
+            "without it."
+        )
 
 
 def limits_of(method: Method) -> Iterator[str]:
     if isinstance(groups := method.chosen_.get("groups_left_unadjusted"), list):
-        yield (
-            f"{method.title} makes no adjustment for {listed(groups)}: too few training rows, "
-            "or too few with one of the outcomes."
-        )
+        lack = "too few training rows"
+        if method.problem == "classification":
+            lack += ", or too few with one of the outcomes"
+        yield f"{method.title} makes no adjustment for {listed(groups)}: {lack}."
     if "model_kept" in method.chosen_:
         yield (
             f"{method.title} left the model as it was: on the training rows its gap was within "

@@ -6,10 +6,14 @@ from itertools import compress
 from forsetiml.experiments.results import GroupChange
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouping import headline_groups
+from forsetiml.metrics.grouping import headline_groups, listed
 from forsetiml.metrics.observations import Observations
 from forsetiml.mitigation.tuning import is_degenerate
 
+DEGENERATE = (
+    "It gives nearly everyone the same decision, or cannot be shown to be better than guessing, "
+    "so small gaps say nothing in its favor."
+)
 _NEGLIGIBLE_GAIN = 0.1
 """A gain under this share of the largest loss does not count as helping a group."""
 
@@ -26,10 +30,7 @@ def why_degenerate(observed: Observations, utility: Mapping[str, Estimate]) -> s
         if least is None or least <= 0:
             return "Its predictions cannot be shown to be better than predicting the mean."
     elif is_degenerate(observed.outcome, observed.decisions):
-        return (
-            "It gives nearly everyone the same decision, or cannot be shown to be better than "
-            "guessing, so small gaps say nothing in its favor."
-        )
+        return DEGENERATE
     return None
 
 
@@ -52,15 +53,13 @@ def why_leveling_down(
             if most is not None and most < 0:
                 clear_losses[change.name] = -gain
         if clear_losses and max(gains) < _NEGLIGIBLE_GAIN * max(clear_losses.values()):
-            losers = ", ".join(clear_losses)
+            losers = listed(list(clear_losses))
             return f"It narrows the gap only by making {losers} worse off; no group gains."
     return None
 
 
 def _narrowed(before: Assessment, after: Assessment, notion: str) -> bool:
-    if notion not in before.notions or notion not in after.notions:
-        return False
-    old, new = before.notions[notion].gap.value, after.notions[notion].gap.value
+    old, new = before.gap(notion).value, after.gap(notion).value
     return old is not None and new is not None and new < old
 
 

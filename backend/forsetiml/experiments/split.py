@@ -52,11 +52,15 @@ class Part:
         """Where the rows stand in the table."""
         return self.problem.positions[self.rows]
 
+    def for_training(self, seed: int) -> TrainingRows:
+        """The rows as methods see them."""
+        decider = Decider(problem=self.problem.roles.problem, random_state=seed)
+        return decider.training_rows(self.features, self.outcome, self.groups)
+
     @cached_property
     def for_checks(self) -> TrainingRows:
-        """The rows as methods see them, made once however many methods are checked."""
-        decider = Decider(problem=self.problem.roles.problem)
-        return decider.training_rows(self.features, self.outcome, self.groups)
+        """Made once, however many methods are checked. No check looks at the draws."""
+        return self.for_training(seed=0)
 
     def observe(self, decisions: Floats, scores: Floats) -> Observations:
         classifies = self.problem.roles.problem == "classification"

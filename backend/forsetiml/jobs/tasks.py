@@ -1,11 +1,14 @@
 """Tasks: pure work that any worker can do, and what is kept of it."""
 
+import io
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 from pydantic import BaseModel
 
+from forsetiml.schema import Floats
 from forsetiml.storage.records import AnalysisRecord, FileHashes, JobRecord, TaskRecord
 from forsetiml.storage.store import Transaction
 from forsetiml.tables.table import Table
@@ -20,6 +23,16 @@ class Inputs:
 
     table: Table
     files: Mapping[str, bytes]
+
+    def array(self, name: str) -> Floats:
+        """A file that `array_file` made."""
+        values: Floats = np.load(io.BytesIO(self.files[name]))
+        return values
+
+
+def array_file(values: Floats) -> bytes:
+    np.save(file := io.BytesIO(), values)
+    return file.getvalue()
 
 
 @dataclass(frozen=True)

@@ -60,3 +60,9 @@ class Assessment(Result):
     """Rates, metrics and notions that the given columns cannot answer, each with the reason."""
     notes: dict[str, str] = Field(default_factory=dict)
     """Values that mean something other than usual on these columns, each with what it means."""
+
+    def gap(self, notion: str) -> Estimate:
+        """Undefined where the notion is absent."""
+        if notion in self.notions:
+            return self.notions[notion].gap
+        return Estimate.undefined(self.absent.get(notion, "These outputs cannot answer it."))

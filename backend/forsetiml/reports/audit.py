@@ -11,8 +11,7 @@ from forsetiml.tables.roles import Roles
 
 
 def audit_title(roles: Roles) -> str:
-    subject = roles.decision or roles.score or roles.target
-    return f"Audit of {subject} by {' and '.join(roles.sensitive)}"
+    return f"Audit of {roles.by_groups(roles.decision or roles.score or roles.target)}"
 
 
 def audit_report(audit: Audit, origin: Origin) -> Report:

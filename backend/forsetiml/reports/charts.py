@@ -9,6 +9,8 @@ from typing import Self
 from forsetiml.metrics import wording
 from forsetiml.metrics.estimate import Estimate
 
+GAP_AXIS = "Largest difference between two groups; lower is more even"
+
 
 @dataclass(frozen=True)
 class Axis:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from forsetiml.auditing.result import Finding
+from forsetiml.experiments.assembly import numbered
 from forsetiml.experiments.planning import ExperimentPlan
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.spec import ExperimentSpec
@@ -19,23 +20,22 @@ from forsetiml.reports.assessment_tables import (
     title_of,
     utility_table,
 )
-from forsetiml.reports.charts import IntervalChart
+from forsetiml.reports.charts import GAP_AXIS, IntervalChart
 from forsetiml.reports.page import Origin, Report
 from forsetiml.reports.parameters import spell_chosen, spell_parameters, spell_step
-from forsetiml.reports.settings import list_settings, spell
+from forsetiml.reports.settings import list_settings, spell, training_settings
 from forsetiml.reports.table import Column, ResultTable, stacked
 
-_QUALITIES = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse", "r2")}
+QUALITIES = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse", "r2")}
 _MOST_NOTIONS = 3
-_NOT_MEASURED = Estimate.undefined("This run's outputs cannot answer it.")
 
 
 def experiment_report(
     spec: ExperimentSpec, plan: ExperimentPlan, runs: Sequence[Run], origin: Origin
 ) -> Report:
     """`runs` starts with the baseline."""
-    by_title = _by_title(runs)
-    qualities = _QUALITIES[spec.roles.problem]
+    by_title = dict(zip(numbered([run.title for run in runs]), runs, strict=True))
+    qualities = QUALITIES[spec.roles.problem]
     notions = _main_notions(runs)
     own_tables = {
         title: assessment_tables(run) | {"utility": utility_table(run.utility)}
@@ -50,11 +50,9 @@ def experiment_report(
         }
         tables[name] = stacked(first.title, "Run", alike)
     more = {
-        "Models read the sensitive columns": spec.roles.use_sensitive,
-        "Features": plan.features,
+        **training_settings(spec.roles, plan),
         "Model": LEARNERS[spec.model].title,
         "Model parameters": spell_parameters(LEARNERS[spec.model], spec.parameters) or None,
-        "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
         "Baseline cutoff": runs[0].cutoff,
     }
     return Report(
@@ -85,16 +83,6 @@ def experiment_report(
     )
 
 
-def _by_title(runs: Sequence[Run]) -> dict[str, Run]:
-    """A method can be applied twice with other parameters, so repeated titles are numbered."""
-    seen: Counter[str] = Counter()
-    titled = {}
-    for run in runs:
-        seen[run.title] += 1
-        titled[run.title + (f" ({seen[run.title]})" if seen[run.title] > 1 else "")] = run
-    return titled
-
-
 def _step_settings(run: Run) -> Iterator[tuple[str, str]]:
     for step in run.steps:
         yield step.title, spell_step(step)
@@ -111,16 +99,12 @@ def _main_notions(runs: Sequence[Run]) -> list[str]:
     return list(dict.fromkeys([*aimed, "statistical_parity", "equalized_odds"]))[:_MOST_NOTIONS]
 
 
-def _gap(run: Run, notion: str) -> Estimate:
-    return run.notions[notion].gap if notion in run.notions else _NOT_MEASURED
-
-
 def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
     baseline, style = next(iter(runs.values())), style_of(quality)
     measure = title_of(quality)
     for title, run in runs.items():
         notion = next(iter(_aims(run)), "statistical_parity")
-        gap = f"{title_of(notion).lower()} gap is {with_interval(_gap(run, notion), number)}"
+        gap = f"{title_of(notion).lower()} gap is {with_interval(run.gap(notion), number)}"
         if run is baseline:
             sentences = [
                 f"Without mitigation, the {gap}.",
@@ -129,7 +113,7 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
         else:
             before, after = (_point(each.utility[quality], style) for each in (baseline, run))
             sentences = [
-                f"{title}: the {gap}, against {_point(_gap(baseline, notion), number)} before.",
+                f"{title}: the {gap}, against {_point(baseline.gap(notion), number)} before.",
                 f"{measure} goes from {before} to {after}.",
             ]
         sentences += [*run.flag_reasons.values(), *run.cautions]
@@ -161,7 +145,7 @@ def _comparison(
             [
                 title,
                 *(run.utility[name] for name in qualities),
-                *(_gap(run, name) for name in notions),
+                *(run.gap(name) for name in notions),
                 ", ".join(flag.replace("_", " ") for flag in run.flags),
             ]
             for title, run in runs.items()
@@ -205,8 +189,8 @@ def _charts(
         IntervalChart.of(
             f"{title_of(notion)} gap",
             meaning_of(notion),
-            "Largest difference between two groups; lower is more even",
-            [(title, _gap(run, notion)) for title, run in runs.items()],
+            GAP_AXIS,
+            [(title, run.gap(notion)) for title, run in runs.items()],
             number,
             {"tolerance": spec.tolerances.gap * baseline.notions[notion].scale},
         )

@@ -16,11 +16,11 @@ from forsetiml.reports.assessment_tables import (
     title_of,
     utility_table,
 )
-from forsetiml.reports.charts import Axis, IntervalChart
+from forsetiml.reports.charts import GAP_AXIS, Axis, IntervalChart
 from forsetiml.reports.page import Origin, Report
 from forsetiml.reports.parameters import in_words
-from forsetiml.reports.search_findings import approval_rate, gap_of, search_findings
-from forsetiml.reports.settings import list_settings
+from forsetiml.reports.search_findings import approval_rate, search_findings
+from forsetiml.reports.settings import list_settings, training_settings
 from forsetiml.reports.table import Cell, Column, ResultTable
 
 STANDINGS: dict[Standing, str] = {
@@ -49,15 +49,13 @@ def search_report(outcome: SearchOutcome, origin: Origin) -> Report:
     gap_title = f"{title_of(spec.notion)} gap"
     points = eligible(outcome.candidates)
     more = {
-        "Models read the sensitive columns": spec.roles.use_sensitive,
-        "Features": plan.features,
+        **training_settings(spec.roles, plan),
         "Limit": f"{gap_title} of at most {spec.max_gap:g}",
         "Confidence": spec.confidence,
         "Holds the approval rate": spec.hold_approval_rate,
         "Ruled out": [in_words(concern) for concern in spec.avoid],
         "Learners": [LEARNERS[model].title for model in spec.models],
         "Budget": f"{spec.budget} candidates",
-        "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
     }
     left_out: list[list[Cell]] = [[one.title, one.reason] for one in plan.left_out]
     return Report(
@@ -86,8 +84,8 @@ def search_report(outcome: SearchOutcome, origin: Origin) -> Report:
             "test_gaps": IntervalChart.of(
                 f"{gap_title} on the test rows",
                 "",
-                "Largest difference between two groups; lower is more even",
-                [(run.title, gap_of(run, spec.notion)) for run in outcome.runs.values()],
+                GAP_AXIS,
+                [(run.title, run.gap(spec.notion)) for run in outcome.runs.values()],
                 number,
                 {"limit": spec.max_gap},
             ),
@@ -149,7 +147,7 @@ def _runs_table(outcome: SearchOutcome) -> ResultTable:
             [
                 run.title,
                 run.utility[spec.quality],
-                gap_of(run, spec.notion),
+                run.gap(spec.notion),
                 *[approval_rate(run)] * (spec.quality == "accuracy"),
                 run.id,
             ]

@@ -16,13 +16,8 @@ from forsetiml.reports.assessment_tables import style_of, title_of
 
 
 def search_title(spec: SearchSpec) -> str:
-    subject = f"{spec.roles.target} by {' and '.join(spec.roles.sensitive)}"
+    subject = spec.roles.by_groups(spec.roles.target)
     return f"{title_of(spec.notion)} within {spec.max_gap:g}: {subject}"
-
-
-def gap_of(run: Run, notion: str) -> Estimate:
-    judged = run.notions.get(notion)
-    return judged.gap if judged else Estimate.undefined(run.absent[notion])
 
 
 def approval_rate(run: Run) -> float | None:
@@ -82,7 +77,7 @@ def _why_none(outcome: SearchOutcome) -> str:
 def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[Finding]:
     spec = outcome.plan.spec
     yield _note("choice", _why_chosen(outcome))
-    yield _confirmation(outcome, gap_of(chosen, spec.notion))
+    yield _confirmation(outcome, chosen.gap(spec.notion))
     if chosen.id != baseline.id:
         yield _note("cost", _against_baseline(spec, chosen, baseline))
     cautions = list(chosen.flag_reasons.values())
@@ -155,7 +150,7 @@ def _confirmation(outcome: SearchOutcome, gap: Estimate) -> Finding:
 
 def _against_baseline(spec: SearchSpec, chosen: Run, baseline: Run) -> str:
     pairs = [
-        ("the gap", [gap_of(run, spec.notion).value for run in (baseline, chosen)], number),
+        ("the gap", [run.gap(spec.notion).value for run in (baseline, chosen)], number),
         (
             "accuracy" if spec.quality == "accuracy" else title_of(spec.quality),
             [run.utility[spec.quality].value for run in (baseline, chosen)],

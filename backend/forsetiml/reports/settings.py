@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from forsetiml.experiments.planning import ExperimentPlan
 from forsetiml.metrics.assessment import Tolerances
 from forsetiml.tables.numerals import spell_number
 from forsetiml.tables.roles import Roles
@@ -36,6 +37,14 @@ def spell(value: object) -> str:
     if isinstance(value, float):
         return spell_number(value)
     return "none" if value is None else str(value)
+
+
+def training_settings(roles: Roles, plan: ExperimentPlan) -> dict[str, object]:
+    return {
+        "Models read the sensitive columns": roles.use_sensitive,
+        "Features": plan.features,
+        "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
+    }
 
 
 def list_settings(

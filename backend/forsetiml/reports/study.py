@@ -11,10 +11,10 @@ from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import interval, number, percent
 from forsetiml.models.registry import LEARNERS
 from forsetiml.reports.assessment_tables import style_of, title_of
-from forsetiml.reports.charts import Axis, IntervalChart
+from forsetiml.reports.charts import GAP_AXIS, Axis, IntervalChart
 from forsetiml.reports.page import Origin, Report
 from forsetiml.reports.parameters import spell_parameters, spell_step
-from forsetiml.reports.settings import list_settings
+from forsetiml.reports.settings import list_settings, training_settings
 from forsetiml.reports.study_findings import study_findings
 from forsetiml.reports.study_tables import HEADLINES, MARKS, measure, study_tables
 
@@ -44,9 +44,7 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
     boxed = _boxed_groups(result)
     more = {
         "Duplicate rows": "drop" if spec.drop_duplicates else "keep",
-        "Models read the sensitive columns": spec.roles.use_sensitive,
-        "Features": plan.features,
-        "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
+        **training_settings(spec.roles, plan),
         "Folds": spec.folds,
         "Baseline": baseline.title,
         "Its parameters": spell_parameters(
@@ -104,7 +102,7 @@ def _gap_charts(arms: list[StudyArm]) -> list[IntervalChart]:
         IntervalChart.of(
             f"{title_of(criterion)}: the {title_of(notion).lower()} gap",
             GLOSSARY[criterion].meaning,
-            "Largest difference between two groups; lower is more even",
+            GAP_AXIS,
             [(arm.title, arm.gaps[notion]) for arm in arms],
             number,
         )

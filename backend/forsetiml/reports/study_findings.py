@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from forsetiml.experiments.flags import DEGENERATE
 from forsetiml.experiments.study.results import StudyArm, StudyResult
 from forsetiml.experiments.study.spec import BEST, CRITERIA, Criterion, StudySpec
 from forsetiml.metrics.estimate import Estimate
@@ -11,10 +12,6 @@ from forsetiml.schema import Result
 
 # On many rows, a change too small to matter is still significant.
 _SLIGHT = 0.01
-_DEGENERATE = (
-    "It gives nearly everyone the same decision, or cannot be shown to beat guessing, so small "
-    "gaps say nothing in its favor."
-)
 
 
 class StudyFinding(Result):
@@ -57,12 +54,12 @@ def _of_baseline(spec: StudySpec, result: StudyResult) -> Iterator[str]:
     if noise := [name for name, notion in CRITERIA.items() if arm.gaps[notion].low == 0]:
         yield f"Chance alone could explain the gap in {' and in '.join(noise)}."
     if arm.flags:
-        yield _DEGENERATE
+        yield DEGENERATE
 
 
 def _of_arm(arm: StudyArm, baseline: StudyArm) -> Iterator[str]:
     if arm.flags:
-        yield _DEGENERATE
+        yield DEGENERATE
     if arm.criterion:
         yield _own_criterion(arm, baseline, arm.criterion)
     yield _cost(arm)

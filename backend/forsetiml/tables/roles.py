@@ -37,3 +37,7 @@ class Roles(Spec):
     use_sensitive: bool = False
     """Whether a model may read the sensitive columns."""
     missing: Literal["keep", "drop"] = "keep"
+
+    def by_groups(self, column: str | None) -> str:
+        """What an analysis is about, for its title."""
+        return f"{column} by {' and '.join(self.sensitive)}"

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from importlib.metadata import version
 from typing import Annotated, Any
 
-from pydantic import BaseModel, StringConstraints
+from pydantic import BaseModel, Field, JsonValue, StringConstraints
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from forsetiml.errors import NotFoundError
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import Task
-from forsetiml.schema import Result
+from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
 from forsetiml.workbench.bench import Workbench
@@ -26,6 +28,13 @@ class AnalysisHeader(Result):
     dataset_id: str
     dataset_name: str
     data_hash: str
+
+
+class KeptRequest(Spec):
+    """A task whose stored result answers the same request again."""
+
+    version: str = Field(default_factory=lambda: version("forsetiml"))
+    """Keeps a result of an earlier release from being reused."""
 
 
 def header_fields(record: AnalysisRecord) -> dict[str, Any]:
@@ -46,6 +55,20 @@ def find_analysis(session: Session, kind: str, analysis_id: str) -> AnalysisReco
     if record is None or record.kind != kind:
         raise NotFoundError(f"There is no {kind} {analysis_id!r}. It may have been deleted.")
     return record
+
+
+def kept_answer(
+    bench: Workbench, dataset_id: str, kind: str, request: KeptRequest
+) -> tuple[Job, JsonValue] | None:
+    """The newest job for this very request, and its result once there is one."""
+    alike = select(AnalysisRecord).filter_by(dataset_id=dataset_id, kind=kind)
+    wanted = request.model_dump(mode="json")
+    with bench.store.reading() as session:
+        for record in session.scalars(alike.order_by(AnalysisRecord.created_at.desc())):
+            if record.spec == wanted:
+                # The job first: it may end between the two reads, and then the result is there.
+                return Job.of(record.jobs[-1]), record.result
+    return None
 
 
 def start_analysis(

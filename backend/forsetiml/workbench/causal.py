@@ -21,7 +21,7 @@ from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
 from forsetiml.tables.preparation import prepare_outcome
 from forsetiml.tables.roles import Roles
-from forsetiml.workbench.analyses import start_analysis
+from forsetiml.workbench.analyses import kept_answer, start_analysis
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.causal_tasks import (
     DISCOVER,
@@ -136,7 +136,7 @@ def _progress(
 ) -> _Progress:
     """Raises InputError where the spec does not fit the roles."""
     learning = DiscoveryTask(roles=roles, constraints=spec.constraints, seed=spec.seed)
-    stored, job = _stored(bench, dataset_id, learning)
+    job, stored = kept_answer(bench, dataset_id, DISCOVER.name, learning) or (None, None)
     if stored is None:
         if job is None:
             layout = lay_out(
@@ -152,28 +152,13 @@ def _progress(
         spec = without_target_edges(spec, discovery.layout.target)
         run = JudgedRun(id=run_id, spec=get_run(bench, run_id).spec, nodes=discovery.nodes)
     measuring = EffectsTask(roles=roles, question=pose_question(discovery, spec), run=run)
-    stored, job = _stored(bench, dataset_id, measuring)
+    job, stored = kept_answer(bench, dataset_id, MEASURE.name, measuring) or (None, None)
     if stored is None:
         return _Progress(discovery, None if run else graph, pending=measuring, job=job)
     measured = Measured.model_validate(stored)
     if measured.decisions:
         graph = draw_graph(with_decisions(discovery, measured.decisions), spec)
     return _Progress(discovery, graph, combine(graph, measured.measurement))
-
-
-def _stored(
-    bench: Workbench, dataset_id: str, task: DiscoveryTask | EffectsTask
-) -> tuple[JsonValue, Job | None]:
-    """The task's result, or else the job that is to make it."""
-    kind = DISCOVER if isinstance(task, DiscoveryTask) else MEASURE
-    wanted = task.model_dump(mode="json")
-    with bench.store.reading() as session:
-        for record in _records(session, dataset_id, kind.name):
-            if record.spec == wanted:
-                # The job first: it may end between the two reads, and then the result is there.
-                job = Job.of(record.jobs[-1])
-                return record.result, job
-    return None, None
 
 
 def _start(bench: Workbench, dataset_id: str, step: DiscoveryTask | EffectsTask) -> Job:

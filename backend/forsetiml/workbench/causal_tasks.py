@@ -1,10 +1,7 @@
 """The two slow steps of a causal analysis. Each result is stored under the spec that made it."""
 
-from importlib.metadata import version
-
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from forsetiml.causal.analysis import (
     CausalMeasurement,
@@ -23,13 +20,12 @@ from forsetiml.schema import Floats, Ints, Result, Spec
 from forsetiml.tables.preparation import prepare_outcome
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.roles import Roles
+from forsetiml.workbench.analyses import KeptRequest
 from forsetiml.workbench.runs import restore_from
 
 
-class CausalTask(Spec):
+class CausalTask(KeptRequest):
     roles: Roles
-    version: str = Field(default_factory=lambda: version("forsetiml"))
-    """Keeps a result of an earlier release from being reused."""
 
 
 class DiscoveryTask(CausalTask):

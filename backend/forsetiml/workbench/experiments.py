@@ -116,7 +116,7 @@ def start_experiment(bench: Workbench, request: ExperimentRequest) -> StartedExp
     learner = find_learner(spec.model, spec.roles.problem)
     # Stored with every default, so that a later version with other defaults refits the same run.
     spec = spec.model_copy(update={"parameters": learner.checked_parameters(spec.parameters)})
-    subject = f"{spec.roles.target} by {' and '.join(spec.roles.sensitive)}"
+    subject = spec.roles.by_groups(spec.roles.target)
     job = start_analysis(
         bench,
         kind=KIND,

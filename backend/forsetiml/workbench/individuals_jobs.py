@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from pydantic import JsonValue
-from sqlalchemy import select
 
 from forsetiml.individual.counterfactuals import FlipShares
 from forsetiml.individual.distances import Distance
@@ -16,10 +15,9 @@ from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import TaskKind
 from forsetiml.schema import Result
 from forsetiml.storage.files import content_hash
-from forsetiml.storage.records import AnalysisRecord
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench import individuals_tasks as tasks
-from forsetiml.workbench.analyses import delete_analysis, find_analysis, start_analysis
+from forsetiml.workbench.analyses import delete_analysis, find_analysis, kept_answer, start_analysis
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.individuals import causal_knowledge, run_cohort
 from forsetiml.workbench.individuals_tasks import FileRecourse, IndividualMetrics, RunTask
@@ -97,12 +95,8 @@ def _stored_or_started(
 ) -> tuple[Job, JsonValue]:
     stored = get_run(bench, run_id)
     task = kind.spec_type(run_id=run_id, run=stored.spec, **request)
-    siblings = select(AnalysisRecord).filter_by(parent_id=stored.experiment.id, kind=kind.name)
-    wanted = task.model_dump(mode="json")
-    with bench.store.reading() as session:
-        if found := [record for record in session.scalars(siblings) if record.spec == wanted]:
-            return Job.of(found[0].jobs[-1]), found[0].result
-    return _start(bench, kind, task, {}), None
+    kept = kept_answer(bench, stored.experiment.dataset_id, kind.name, task)
+    return kept or (_start(bench, kind, task, {}), None)
 
 
 def _start(

@@ -1,9 +1,5 @@
 """The slow work on a run's single rows."""
 
-from importlib.metadata import version
-
-from pydantic import Field
-
 from forsetiml.experiments.restoring import Refit, RestoredRun
 from forsetiml.experiments.spec import RunSpec
 from forsetiml.individual.cohort import Cohort
@@ -16,16 +12,15 @@ from forsetiml.individual.recourse.spec import Recourse, RecourseSpec
 from forsetiml.individual.stability import individual_metrics
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.schema import Result, Spec
+from forsetiml.schema import Result
 from forsetiml.tables.table import ReadOptions, Table
+from forsetiml.workbench.analyses import KeptRequest
 from forsetiml.workbench.runs import restore_from
 
 
-class RunTask(Spec):
+class RunTask(KeptRequest):
     run_id: str
     run: RunSpec
-    version: str = Field(default_factory=lambda: version("forsetiml"))
-    """Keeps a result of an earlier release from being reused."""
 
 
 class DistanceTask(RunTask):

@@ -9,7 +9,6 @@ from sqlalchemy.orm import contains_eager, undefer
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.spec import RunSpec
 from forsetiml.knowledge.advice import Advice, BeforeAndAfter, Measurement, MethodAdvice
-from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.schema import ProblemKind
@@ -71,8 +70,8 @@ def _measurement(record: RunRecord, baseline: RunRecord, problem: ProblemKind) -
         fairness = BeforeAndAfter(
             id=aim.id,
             title=f"{aim.title} gap",
-            before=_gap(before, aim.id),
-            after=_gap(after, aim.id),
+            before=before.gap(aim.id),
+            after=after.gap(aim.id),
         )
     else:
         fairness = BeforeAndAfter(
@@ -89,10 +88,4 @@ def _measurement(record: RunRecord, baseline: RunRecord, problem: ProblemKind) -
             after=after.utility[utility.id],
         ),
         flags=list(after.flags),
-    )
-
-
-def _gap(run: Run, notion: str) -> Estimate:
-    return (
-        run.notions[notion].gap if notion in run.notions else Estimate.undefined(run.absent[notion])
     )

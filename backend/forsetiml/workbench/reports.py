@@ -25,7 +25,7 @@ class ExportableTables(Result):
     tables: list[ExportableTable]
 
 
-def origin_of(header: AnalysisHeader) -> Origin:
+def _origin_of(header: AnalysisHeader) -> Origin:
     return Origin(header.name, header.dataset_name, header.data_hash, header.created_at, header.id)
 
 
@@ -33,28 +33,28 @@ def _of_audit(bench: Workbench, audit_id: str) -> Report:
     stored = audits.get_audit(bench, audit_id)
     if stored.result is None:
         raise InputError("This audit has not finished, so there is nothing to report.")
-    return audit_report(stored.result, origin_of(stored))
+    return audit_report(stored.result, _origin_of(stored))
 
 
 def _of_experiment(bench: Workbench, experiment_id: str) -> Report:
     stored = experiments.get_experiment(bench, experiment_id)
     if not stored.runs:
         raise InputError("No run of this experiment has finished, so there is nothing to report.")
-    return experiment_report(stored.spec, stored.plan, stored.runs, origin_of(stored))
+    return experiment_report(stored.spec, stored.plan, stored.runs, _origin_of(stored))
 
 
 def _of_study(bench: Workbench, study_id: str) -> Report:
     stored = studies.get_study(bench, study_id)
     if not stored.arms:
         raise InputError("This study has not finished, so there is nothing to report.")
-    return study_report(stored.spec, stored, origin_of(stored))
+    return study_report(stored.spec, stored, _origin_of(stored))
 
 
 def _of_search(bench: Workbench, search_id: str) -> Report:
     stored = searches.get_search(bench, search_id)
     if not (stored.baseline and stored.findings):
         raise InputError("This search has not finished, so there is nothing to report.")
-    return search_report(stored, origin_of(stored))
+    return search_report(stored, _origin_of(stored))
 
 
 REPORTS: dict[str, Callable[[Workbench, str], Report]] = {

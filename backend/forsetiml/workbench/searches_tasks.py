@@ -1,8 +1,5 @@
 """A search as one job: each round's last task starts the next round, and then the runs."""
 
-import io
-
-import numpy as np
 from pydantic import Field
 
 from forsetiml.experiments.results import Run
@@ -15,7 +12,7 @@ from forsetiml.experiments.search.rounds import next_round
 from forsetiml.experiments.search.running import numbered_title, run_candidate, runnable
 from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.experiments.search.validation import BASELINE, Proposal, validate
-from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind
+from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind, array_file
 from forsetiml.schema import Spec
 from forsetiml.storage.records import FileHashes, RunRecord, new_id
 from forsetiml.workbench.experiments import record_run
@@ -74,12 +71,11 @@ def run_task(state: SearchState, number: int, baseline: RunRecord | None) -> Tas
 
 
 def _try(task: CandidateTask, inputs: Inputs) -> Output[Candidate]:
-    given = np.load(io.BytesIO(inputs.files["scores"])) if task.proposal.scores_of else None
+    given = inputs.array("scores") if task.proposal.scores_of else None
     found = validate(Folds(task.search, split_of(inputs.table, task.search)), task.proposal, given)
     if found.scores is None:
         return Output(found.candidate)
-    np.save(scores := io.BytesIO(), found.scores)
-    return Output(found.candidate, {f"scores-{task.proposal.number}": scores.getvalue()})
+    return Output(found.candidate, {f"scores-{task.proposal.number}": array_file(found.scores)})
 
 
 def _keep_candidate(done: Completion[CandidateTask, Candidate]) -> None:

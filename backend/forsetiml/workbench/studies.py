@@ -23,7 +23,7 @@ from forsetiml.workbench.analyses import (
 )
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.jobs import retry_task
-from forsetiml.workbench.studies_graph import StudyStep, study_steps, tasks_by_step
+from forsetiml.workbench.studies_graph import StudyStep, step_states, tasks_by_step
 from forsetiml.workbench.studies_tasks import first_tasks, next_tasks, update_result
 
 KIND = "study"
@@ -51,8 +51,7 @@ def start_study(bench: Workbench, request: StudyRequest) -> Study:
     job = start_analysis(
         bench,
         kind=KIND,
-        name=request.name
-        or f"Study of {spec.roles.target} by {' and '.join(spec.roles.sensitive)}",
+        name=request.name or f"Study of {spec.roles.by_groups(spec.roles.target)}",
         dataset_id=request.dataset_id,
         spec=spec,
         result=StudyResult(plan=preview_study(bench, request)),
@@ -76,7 +75,7 @@ def _view(session: Session, record: AnalysisRecord) -> Study:
         spec=spec,
         findings=study_findings(spec, result),
         job=job,
-        steps=study_steps(spec, result, tasks),
+        steps=step_states(spec, result, tasks),
     )
 
 

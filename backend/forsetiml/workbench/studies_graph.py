@@ -44,7 +44,7 @@ def tasks_by_step(session: Session, job: JobRecord) -> dict[str, list[TaskRecord
     return tasks
 
 
-def study_steps(
+def step_states(
     spec: StudySpec, result: StudyResult, tasks: dict[str, list[TaskRecord]]
 ) -> list[StudyStep]:
     learners_left = sum(map(result.keeps, spec.models))

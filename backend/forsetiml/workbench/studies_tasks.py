@@ -1,10 +1,8 @@
 """The tasks of a study, and which of them come next."""
 
-import io
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from pydantic import Field
 
 from forsetiml.experiments.predictions import Predictions
@@ -14,7 +12,7 @@ from forsetiml.experiments.study.folds import Folds
 from forsetiml.experiments.study.results import PlannedArm, StudyArm, StudyCandidate, StudyResult
 from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.experiments.study.summary import summarize
-from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind
+from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind, array_file
 from forsetiml.models.registry import LEARNERS
 from forsetiml.provenance import library_versions
 from forsetiml.schema import Floats, Result, Spec
@@ -62,19 +60,14 @@ def _names(part: str, step: str, spec: StudySpec) -> list[str]:
     return [f"{part}/{step}/{fold}" for fold in range(spec.folds)]
 
 
-def _packed(scores: Floats) -> bytes:
-    np.save(buffer := io.BytesIO(), scores)
-    return buffer.getvalue()
-
-
 def _scores(inputs: Inputs, names: Iterable[str]) -> list[Floats]:
-    return [np.load(io.BytesIO(inputs.files[name])) for name in names]
+    return [inputs.array(name) for name in names]
 
 
 def _fit(task: CandidateTask, inputs: Inputs) -> Output[Learned]:
     scores = fit_candidate(Folds.of(inputs.table, task.study), task.step, task.fold)
     names = [_names(part, task.step, task.study)[task.fold] for part in ("held", "test")]
-    return Output(Learned(), dict(zip(names, map(_packed, scores), strict=True)))
+    return Output(Learned(), dict(zip(names, map(array_file, scores), strict=True)))
 
 
 def _select(task: SelectionTask, inputs: Inputs) -> Output[Learned]:

@@ -38,8 +38,7 @@ class SearchOutcome(Result):
     ) -> Self:
         best = choose(candidates, plan.spec.max_gap) if complete else None
         chosen = runs.get(best.number) if best else None
-        judged = chosen.notions.get(plan.spec.notion) if chosen else None
-        gap = judged.gap.value if judged else None
+        gap = chosen.gap(plan.spec.notion).value if chosen else None
         return cls(
             plan=plan,
             candidates=sorted(candidates, key=lambda one: one.number),

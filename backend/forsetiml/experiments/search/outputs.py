@@ -15,7 +15,6 @@ from forsetiml.mitigation.postprocessing.base import PostProcessor, scores_and_d
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import fold_splits
-from forsetiml.mitigation.unmitigated import Unmitigated
 from forsetiml.progress import listening, report_progress
 from forsetiml.schema import Floats, Ints
 
@@ -48,9 +47,7 @@ class Folds:
 
     @cached_property
     def rows(self) -> TrainingRows:
-        train = self.split.train
-        reader = Unmitigated(problem=self.spec.roles.problem, random_state=self.spec.seed)
-        return reader.training_rows(train.features, train.outcome, train.groups)
+        return self.split.train.for_training(self.spec.seed)
 
     @cached_property
     def _splits(self) -> list[tuple[Ints, Ints]]:

@@ -11,7 +11,6 @@ from forsetiml.experiments.split import Split
 from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import fold_splits
-from forsetiml.mitigation.unmitigated import Unmitigated
 from forsetiml.schema import Floats, Ints
 from forsetiml.tables.table import Table
 
@@ -43,9 +42,7 @@ class Folds:
     @cached_property
     def train(self) -> TrainingRows:
         """Every fold takes from these, so it knows even a group of which it has no row."""
-        part = self.split.train
-        reader = Unmitigated(random_state=self.spec.seed)
-        return reader.training_rows(part.features, part.outcome, part.groups)
+        return self.split.train.for_training(self.spec.seed)
 
     @cached_property
     def positions(self) -> list[tuple[Ints, Ints]]:

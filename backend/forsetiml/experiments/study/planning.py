@@ -1,9 +1,7 @@
 """Checking a study before anything is trained."""
 
-from collections import Counter
-
 from forsetiml.errors import InputError
-from forsetiml.experiments.assembly import build_decider, mitigation_id, run_title
+from forsetiml.experiments.assembly import build_decider, mitigation_id, numbered, run_title
 from forsetiml.experiments.planning import plan_experiment, workable
 from forsetiml.experiments.spec import Mitigation, MitigationStep, RunSpec
 from forsetiml.experiments.study.folds import Folds
@@ -58,10 +56,9 @@ def plan_study(folds: Folds) -> StudyPlan:
         if mitigation.steps not in chains:
             chains.append(mitigation.steps)
     arms = []
-    seen: Counter[str] = Counter()
+    titles = numbered([run_title(steps) for steps in chains])
     for number, steps in enumerate(chains):
         decider = build_decider(RunSpec(experiment=experiment, steps=steps))
-        seen[title := run_title(steps)] += 1
         criterion = None
         if isinstance(decider, Method):
             is_standard = number <= len(standard)
@@ -69,7 +66,7 @@ def plan_study(folds: Folds) -> StudyPlan:
         arms.append(
             PlannedArm(
                 id=f"arm-{number}",
-                title=f"{title} ({seen[title]})" if seen[title] > 1 else title,
+                title=titles[number],
                 mitigation=mitigation_id(steps),
                 steps=steps,
                 criterion=criterion,
