@@ -1,5 +1,6 @@
 """Which pairs of columns the PC algorithm links."""
 
+import warnings
 from collections.abc import Sequence
 from math import erfc, sqrt
 
@@ -22,7 +23,10 @@ def pc_skeleton(
     it needs to detect a partial correlation of `weakest`.
     """
     # causal-learn takes seconds to import, and only discovery needs it.
-    from causallearn.utils.PCUtils.SkeletonDiscovery import skeleton_discovery
+    with warnings.catch_warnings():
+        # In a notebook it asks for widgets, for a progress bar that is never shown.
+        warnings.filterwarnings("ignore", "IProgress not found")
+        from causallearn.utils.PCUtils.SkeletonDiscovery import skeleton_discovery
 
     test = _FisherZ(correlation, min(rows, round((_Z_AT_ALPHA / weakest) ** 2)), linkable)
     depth = _DEEPEST

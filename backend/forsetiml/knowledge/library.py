@@ -14,14 +14,14 @@ from forsetiml.tables.keywords import as_list
 
 
 def recommend(
-    goals: str | Sequence[str],
+    goal: str | Sequence[str],
     avoid: str | Sequence[str] = (),
     *,
     problem: ProblemKind = "classification",
     notion: str | None = None,
 ) -> Advice:
-    """The methods and metrics that serve `goals` and have none of the drawbacks in `avoid`."""
+    """The methods and metrics that serve a `goal` and have none of the drawbacks in `avoid`."""
     with checking_input():
-        intent = Intent(problem=problem, goals=as_list(goals), avoid=as_list(avoid), notion=notion)
+        intent = Intent(problem=problem, goals=as_list(goal), avoid=as_list(avoid), notion=notion)
     with closing(open_graph(Settings())) as store:
         return advise(store, intent)
