@@ -9,7 +9,7 @@ const LEAST_PLOT_HEIGHT = 100;
 /** The ticks and the first line of the title, below the plot. */
 const AXIS_HEIGHT = 56;
 /** ECharts hides ticks that collide, which leaves the rest unevenly spaced. */
-const ROOM_FOR_A_TICK = 100;
+const ROOM_FOR_A_TICK = 72;
 
 export interface Size {
   height?: number;
@@ -50,7 +50,8 @@ export function fitChart(option: ChartOption, width: number, size: Size) {
     const names = y.data ?? [];
     const side = Math.min(nameRoom, Math.max(50, ...names.map(measure)));
     const plotWidth = width - side - Number(grid.right) - 20;
-    const splitNumber = Math.min(5, Math.max(2, Math.floor(plotWidth / ROOM_FOR_A_TICK)));
+    // Asked for three or four steps, ECharts takes steps of 30%, and ends a rate's axis at 120%.
+    const splitNumber = plotWidth >= 5 * ROOM_FOR_A_TICK ? 5 : 2;
     const xAxis = fitAxis({ splitNumber, ...x }, plotWidth / (x.data?.length ?? 1) - 8, plotWidth);
     if (size.rowHeight) {
       const tallest = Math.max(1, ...names.map((name) => lines(wrapped(name, nameRoom))));

@@ -1,4 +1,4 @@
-import { Alert, Stack, Text } from "@mantine/core";
+import { Alert, Group, Stack, Text } from "@mantine/core";
 import { Info, Scale } from "lucide-react";
 
 import type { Advice } from "@/api/advice";
@@ -15,12 +15,16 @@ export function GoalConflicts({ conflicts }: { conflicts: Advice["goal_conflicts
   const [first] = conflicts;
   if (!first) return null;
   const harmless = first.applies === "no";
+  const Icon = harmless ? Info : Scale;
+  // The icon is in the title, since a column of its own leaves the wizard's sidebar no room.
+  const title = (
+    <Group gap="xs" wrap="nowrap">
+      <Icon size={18} style={{ flex: "none" }} />
+      {TITLES[first.applies]}
+    </Group>
+  );
   return (
-    <Alert
-      color={harmless ? "gray" : "orange"}
-      icon={harmless ? <Info size={18} /> : <Scale size={18} />}
-      title={TITLES[first.applies]}
-    >
+    <Alert color={harmless ? "gray" : "orange"} title={title}>
       <Stack gap={6}>
         <Text size="sm">{first.evidence}</Text>
         {conflicts.map(({ goals, reason }) => {
