@@ -74,6 +74,12 @@ def client(bench):
     return create_app(bench).test_client()
 
 
+@pytest.fixture
+def trace(tmp_path):
+    """Where the tasks of tests/jobs/sample_tasks.py write down that they ran."""
+    return tmp_path / "trace.txt"
+
+
 @dataclass
 class Finished:
     status: int

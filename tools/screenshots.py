@@ -1,13 +1,13 @@
 """Follows docs/tutorial.md in Chromium and retakes its pictures: `python -m tools.screenshots`."""
 
 import io
-import shutil
 import tempfile
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import Locator, Page, ViewportSize, expect, sync_playwright
 
+from tests.browser.chromium import launch
 from tests.browser.steps import choose, follow, press, switch_to
 from tests.browser.wizard import try_every_advised_method
 from tests.servers import PATIENCE_SECONDS, serving
@@ -69,10 +69,8 @@ def help_one_person(page: Page) -> None:
 
 def main() -> None:
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     with tempfile.TemporaryDirectory() as home, serving(home) as url, sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        page = browser.new_page(base_url=url, viewport=WINDOW, reduced_motion="reduce")
+        page = launch(driver).new_page(base_url=url, viewport=WINDOW, reduced_motion="reduce")
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         for step in (audit, find_the_paths, mitigate, help_one_person):
             step(page)

@@ -1,7 +1,6 @@
 """One real server and one Chromium tab for all browser tests."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -9,22 +8,19 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import inspection
 from tests.browser.analyses import Analyses
+from tests.browser.chromium import find_chromium, launch
 from tests.servers import PATIENCE_SECONDS, connected, serving
 
 DASHBOARD = Path(__file__).parents[2] / "backend/forsetiml/api/dashboard/index.html"
 WIDE = {"width": 1440, "height": 900}
-# Fewer processes and garbage collections, since the tests share their cores with the server.
-FRUGAL = ["--disable-gpu", "--in-process-gpu", "--js-flags=--min-semi-space-size=64"]
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
+    if not find_chromium():
         pytest.skip("Chromium is not on the PATH")
     if not DASHBOARD.exists():
         pytest.skip("the dashboard is not built")
-    return path
 
 
 @pytest.fixture(scope="session")
@@ -57,8 +53,7 @@ def tab(chromium, server):
     """Not for the session: while Playwright runs, no other test could start an event loop."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FRUGAL)
-        tab = browser.new_page(base_url=server, viewport=WIDE, reduced_motion="reduce")
+        tab = launch(playwright).new_page(base_url=server, viewport=WIDE, reduced_motion="reduce")
         tab.set_default_timeout(PATIENCE_SECONDS * 1000)
         tab.add_init_script(path=inspection.SCRIPT)
         yield tab

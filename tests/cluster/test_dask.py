@@ -66,11 +66,6 @@ def on_cluster(bench, cluster):
         yield runner
 
 
-@pytest.fixture
-def trace(tmp_path):
-    return tmp_path / "trace.txt"
-
-
 def test_a_cancelled_task_finishes_and_its_result_is_dropped(bench, cluster, on_cluster, trace):
     job = sample_jobs(bench, trace)(on_cluster, "hold", then="count")
     wait_until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")

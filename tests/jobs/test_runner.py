@@ -24,11 +24,6 @@ def alive(pid):
 
 
 @pytest.fixture
-def trace(tmp_path):
-    return tmp_path / "trace.txt"
-
-
-@pytest.fixture
 def enqueue(bench, trace):
     return sample_jobs(bench, trace)
 
