@@ -86,16 +86,19 @@ def test_applying_several_skips_those_that_cannot_work(bench, client, experiment
     assert len(finish(bench, client, started)["runs"]) == 2
 
 
-def test_the_downloaded_pipeline_decides_as_the_server_does(bench, client, experiment):
+@pytest.mark.parametrize(
+    "locale", [{"sep": ",", "decimal": "."}, {"sep": ";", "decimal": ","}], ids=["us", "german"]
+)
+def test_the_downloaded_pipeline_decides_as_the_server_does(bench, client, experiment, locale):
     run = experiment["runs"][0]["id"]
-    rows = b"\n".join(lending_sample().splitlines()[:200])
-    job = client.post(f"/api/runs/{run}/predictions", data={"file": (io.BytesIO(rows), "new.csv")})
+    rows = pd.read_csv(io.BytesIO(lending_sample()), nrows=200)
+    file = io.BytesIO(rows.to_csv(index=False, **locale).encode())
+    job = client.post(f"/api/runs/{run}/predictions", data={"file": (file, "new.csv")})
     wait_for(bench, job.json["id"]).raise_on_failure()
     served = client.get(f"/api/predictions/{job.json['analysis_id']}/csv").data
-    served = pd.read_csv(io.BytesIO(served))
-    local = pickle.loads(client.get(f"/api/runs/{run}/pipeline").data).predict(
-        pd.read_csv(io.BytesIO(rows))
-    )
+    served = pd.read_csv(io.BytesIO(served), **locale)
+    pd.testing.assert_frame_equal(served[rows.columns], rows)
+    local = pickle.loads(client.get(f"/api/runs/{run}/pipeline").data).predict(rows)
     assert list(served.decision) == list(local.decision)
     assert list(served.score) == pytest.approx(list(local.score))
 

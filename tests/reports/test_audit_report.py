@@ -112,12 +112,21 @@ def test_a_workbook_keeps_text_as_it_is(text):
 
 
 def test_a_spreadsheet_runs_no_cell_or_header():
-    texts = ["=1+1", "@SUM(A1)", "-2+3", "\t=1", "-1.5", "<=50K", "a;=1+1", None]
-    safe = ["'=1+1", "'@SUM(A1)", "'-2+3", "'\t=1", "-1.5", "<=50K", "a;=1+1", ""]
+    texts = ["=1+1", "@SUM(A1)", "-2+3", "\t=1", "-1.5", "<=50K", "a;-1;b", None]
+    safe = ["'=1+1", "'@SUM(A1)", "'-2+3", "'\t=1", "-1.5", "<=50K", "a;-1;b", ""]
     frame = pd.DataFrame({"+text": texts, "codes": pd.Categorical(texts), "number": -1.5})
     header, *rows = csv.reader(io.StringIO(to_csv(frame).decode()), quoting=csv.QUOTE_NONNUMERIC)
     assert header == ["'+text", "codes", "number"]
     assert rows == [[cell, cell, -1.5] for cell in safe]
+
+
+@pytest.mark.parametrize("decimal", ".,")
+@pytest.mark.parametrize("opened_with", ",;")
+def test_a_spreadsheet_of_either_locale_finds_no_formula_inside_a_text(decimal, opened_with):
+    texts = ["a;=1+1;b", "a,=1+1,b", 'a;"@A1;b', "a\n-2+3\nb", "a;-1+A1,+1+A1"]
+    frame = pd.DataFrame({"first": "a", "b;=1,=1": texts, "codes": pd.Categorical(texts)})
+    rows = csv.reader(io.StringIO(to_csv(frame, decimal).decode()), delimiter=opened_with)
+    assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,9 @@ def download_pipeline(path: ById) -> Response:
 @api.post("/runs/<id>/predictions", responses={202: Job})
 def start_prediction(path: ById, form: Upload) -> Response:
     """Decide a file's rows, as a job. The job's `analysis_id` names the prediction."""
-    job = predictions.start_prediction(bench(), path.id, form.name, form.file.read(), form.options)
+    job = predictions.start_prediction(
+        bench(), path.id, form.name, form.file.read(), form.options, in_its_locale=True
+    )
     return answer(job, 202)
 
 
@@ -48,7 +50,7 @@ def get_prediction(path: ById) -> Response:
 
 @api.get("/predictions/<id>/csv", responses={200: file_response("text/csv")})
 def download_prediction(path: ById) -> Response:
-    """The uploaded rows with `decision` and `score`."""
+    """The uploaded rows with `decision` and `score`; with semicolons if they came with them."""
     # Without the byte-order mark Excel reads the file in the system's code page.
     content = codecs.BOM_UTF8 + predictions.prediction_csv(bench(), path.id)
     return download(content, "decisions.csv", "text/csv")

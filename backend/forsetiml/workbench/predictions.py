@@ -31,6 +31,8 @@ class PredictionTask(Spec):
     run_id: str
     run: RunSpec
     options: ReadOptions
+    in_its_locale: bool = False
+    """Answer semicolons with semicolons and decimal commas, which the user's spreadsheet reads."""
 
 
 class DecidedRows(Result):
@@ -75,17 +77,25 @@ def _predict(task: PredictionTask, inputs: Inputs) -> Output[DecidedRows]:
         columns=list(output.columns),
         preview=output.head(_PREVIEW_ROWS).round(4).astype("str").fillna("").to_numpy().tolist(),
     )
-    return Output(result, {"decided": to_csv(output)})
+    commas = task.in_its_locale and report.delimiter == ";" and report.decimal != "."
+    return Output(result, {"decided": to_csv(output, "," if commas else ".")})
 
 
 PREDICT = TaskKind("predict", PredictionTask, _predict)
 
 
 def start_prediction(
-    bench: Workbench, run_id: str, name: str, data: bytes, options: ReadOptions
+    bench: Workbench,
+    run_id: str,
+    name: str,
+    data: bytes,
+    options: ReadOptions,
+    in_its_locale: bool = False,
 ) -> Job:
     stored = get_run(bench, run_id)
-    task = PredictionTask(run_id=run_id, run=stored.spec, options=options)
+    task = PredictionTask(
+        run_id=run_id, run=stored.spec, options=options, in_its_locale=in_its_locale
+    )
     files = {**run_files(bench, run_id), "rows": content_hash(data)}
     return start_analysis(
         bench,
