@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from forsetiml.collector import collect_less_often
+from forsetiml.memory import collect_less_often
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 # They wait on other processes, so the rest should be there to fill the cores meanwhile.

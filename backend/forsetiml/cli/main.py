@@ -23,8 +23,8 @@ from forsetiml.cli import (
 from forsetiml.cli.option_groups import with_option_groups
 from forsetiml.cli.options import option_hint
 from forsetiml.cli.output import warn
-from forsetiml.collector import collect_less_often
 from forsetiml.errors import ForsetiError, InputError, NotFoundError, input_error_from
+from forsetiml.memory import collect_less_often
 
 COMMANDS = (
     serve.serve,

@@ -12,8 +12,8 @@ from typing import Protocol
 
 from pebble import ProcessPool
 
-from forsetiml.collector import collect_less_often
 from forsetiml.jobs.worker import Assignment, Outcome, forget_tables, perform
+from forsetiml.memory import collect_less_often
 
 Report = tuple[str, float, str]
 """A task's id, its share done and its current step."""

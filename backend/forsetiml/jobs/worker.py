@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from forsetiml.jobs.status import Failure
 from forsetiml.jobs.tasks import Inputs, Output
+from forsetiml.memory import release_freed_memory
 from forsetiml.progress import Listener, listening
 from forsetiml.tables.parquet import from_parquet
 from forsetiml.tables.table import Table
@@ -54,6 +55,8 @@ def perform(assignment: Assignment, listener: Listener) -> Outcome:
             return assignment.work(assignment.spec, Inputs(table, files))
     except Exception as error:
         return Failure.of(error)
+    finally:
+        release_freed_memory()
 
 
 def holds_table(table_hash: str) -> bool:
