@@ -10,9 +10,8 @@ from forsetiml.auditing.cutoff import direction, passes
 from forsetiml.auditing.spec import AdverseImpactSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouping import listed
 from forsetiml.metrics.intervals import ratio, wilson
-from forsetiml.metrics.wording import count, named
+from forsetiml.metrics.wording import count, listed, named
 from forsetiml.schema import Bools, Floats, Result
 from forsetiml.tables.cells import compact
 from forsetiml.tables.groups import cross

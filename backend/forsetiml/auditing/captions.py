@@ -10,8 +10,8 @@ from forsetiml.auditing.headline import (
 )
 from forsetiml.auditing.result import Audit
 from forsetiml.metrics import wording
-from forsetiml.metrics.grouping import SMALL_GROUP, lacking, listed
-from forsetiml.metrics.wording import named, number, percent
+from forsetiml.metrics.grouping import SMALL_GROUP
+from forsetiml.metrics.wording import lacking, listed, named, number, percent
 
 
 def write_captions(audit: Audit) -> dict[str, str]:

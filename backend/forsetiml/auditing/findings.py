@@ -20,8 +20,8 @@ from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import NotionResult
 from forsetiml.metrics.confusion import NOTION_RATES
 from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.metrics.grouping import SMALL_GROUP, lacking, listed
-from forsetiml.metrics.wording import named, number, percent, points, with_interval
+from forsetiml.metrics.grouping import SMALL_GROUP
+from forsetiml.metrics.wording import lacking, listed, named, number, percent, points, with_interval
 
 _RATE_SENTENCES = {
     "statistical_parity": "The favorable {noun} goes to {low} and {high}.",

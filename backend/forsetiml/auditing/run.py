@@ -148,10 +148,10 @@ class Auditor:
 
     def _utility(self) -> dict[str, Estimate]:
         _ = self.evidence.outcome  # Says why, where there is nothing to check against.
-        found = utility(self.observations, self.spec.seed)
+        found = utility(self.observations)
         if self.scored is self.evidence:
             return found
-        scored = utility(self.scored.given, self.spec.seed)
+        scored = utility(self.scored.given)
         return found | {name: scored[name] for name in ("auc", "brier")}
 
     def _curves(self) -> Curves:

@@ -162,7 +162,7 @@ def _edges(
         if abs(weight) < threshold:
             parents = [at[parent] for parent in dag.predecessors(target)]
             weight = _partial_slope(discovery.correlation, parents, i, j)
-        required = rules.required.has_edge(source, target)
+        origin = "required" if rules.required.has_edge(source, target) else "learned"
         edges.append(
             CausalEdge(
                 source=source,
@@ -171,13 +171,7 @@ def _edges(
                 stability=(refits[:, i, j] | refits[:, j, i]).mean() if refits.size else None,
                 signed=source in discovery.higher_means and target in discovery.higher_means,
                 certain=not rules.allows(target, source),
-                origin=(
-                    "edited"
-                    if (source, target) in edited
-                    else "required"
-                    if required
-                    else "learned"
-                ),
+                origin="edited" if (source, target) in edited else origin,
                 pc_agrees=discovery.pc_links[i][j],
             )
         )

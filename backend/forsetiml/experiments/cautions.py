@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from forsetiml.experiments.assembly import fitted_methods
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.metrics.grouping import listed
-from forsetiml.metrics.wording import number
+from forsetiml.metrics.wording import listed, number
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
 

@@ -6,8 +6,9 @@ from itertools import compress
 from forsetiml.experiments.results import GroupChange
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouping import headline_groups, listed
+from forsetiml.metrics.grouping import headline_groups
 from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.wording import listed
 from forsetiml.mitigation.tuning import is_degenerate
 
 DEGENERATE = (

@@ -120,7 +120,7 @@ def judge(
         sensitive=roles.sensitive,
         seed=seed,
     )
-    usefulness = utility(observed, seed)
+    usefulness = utility(observed)
     steps = _applied_steps(spec, decider)
     model_bytes = len(pickle.dumps(decider))
     reasons: dict[Flag, str | None] = {"degenerate": why_degenerate(observed, usefulness)}

@@ -14,7 +14,6 @@ from forsetiml.individual.variants import Variants
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
-from forsetiml.mitigation.postprocessing.base import scores_and_decisions
 from forsetiml.mitigation.rows import Rows
 from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.frames import table_from_frame
@@ -122,7 +121,7 @@ class Cohort:
     def decide_alone(self, row: Rows) -> RowResult:
         if self.batch_note or not self.classifies:
             return RowResult(score=self.decider.score_rows(row)[0], favorable=None)
-        scores, decisions = scores_and_decisions(self.decider, row)
+        scores, decisions = self.decider.scores_and_decisions(row)
         chance = None
         if self.decider.randomizes:
             variants, owners = Variants(self.decider, row), np.zeros(len(_EVEN_DRAWS), np.int64)

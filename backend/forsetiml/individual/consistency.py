@@ -5,14 +5,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from forsetiml.errors import InputError
-from forsetiml.individual.distances import Distance, Space
+from forsetiml.individual.distances import ALL_ALIKE, Distance, Space, affordable_queries
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.intervals import Band
 from forsetiml.metrics.samples import UNIT, Means
 from forsetiml.tables.sampling import sample_rows
-
-_COMPARED_PAIRS = 100_000_000
-_LEAST_QUERIES = 400
 
 
 def consistency(
@@ -34,11 +31,11 @@ def consistency(
     if len(values) <= k:
         return Estimate.undefined(f"It takes more than {k} rows to give each row {k} neighbors.")
     space = Space.fit(features, distance)
-    if space.centers.empty and not space.levels:
-        return Estimate.undefined("No feature varies, so no row is more similar than another.")
+    if space.is_flat:
+        return Estimate.undefined(ALL_ALIKE)
     values = (values - values.min()) / (np.ptp(values) or 1)
 
-    size = max(_COMPARED_PAIRS // len(values), _LEAST_QUERIES)
+    size = affordable_queries(len(values))
     queries = sample_rows(features, values, size, seed)
     points = space.points(features)
     differences = np.zeros(len(queries))

@@ -22,6 +22,14 @@ _PAIRS_AT_ONCE = 500_000
 _TIE = 1e-9
 """Distances closer than this differ by rounding alone."""
 _BOUNDING_ROWS = 4000
+_COMPARED_PAIRS = 100_000_000
+_LEAST_QUERIES = 400
+ALL_ALIKE = "No feature varies, so no row is more similar than another."
+
+
+def affordable_queries(rows: int) -> int:
+    """How many of so many rows can each be compared with all the others."""
+    return max(_COMPARED_PAIRS // rows, _LEAST_QUERIES)
 
 
 @dataclass(frozen=True)
@@ -87,6 +95,10 @@ class Space:
             for name in varying.columns.difference(numbers.columns)
         }
         return cls(distance, centers, projection, levels)
+
+    @property
+    def is_flat(self) -> bool:
+        return self.centers.empty and not self.levels
 
     def points(self, features: pd.DataFrame) -> Points:
         """A category that the fitted rows lack counts as missing."""

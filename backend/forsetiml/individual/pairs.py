@@ -3,11 +3,10 @@
 import numpy as np
 
 from forsetiml.individual.cohort import Cohort, Person, values_of
+from forsetiml.individual.distances import affordable_queries
 from forsetiml.schema import Result
 
 _LISTED = 20
-_COMPARED_PAIRS = 100_000_000
-_LEAST_QUERIES = 400
 
 
 class SimilarPair(Result):
@@ -35,7 +34,7 @@ def similar_pairs(cohort: Cohort) -> SimilarPairs:
     if cohort.classifies:
         # Every pair has one member with the rarer decision.
         candidates = np.flatnonzero(results == (results.mean() < 0.5))
-    size = max(_COMPARED_PAIRS // len(results), _LEAST_QUERIES)
+    size = affordable_queries(len(results))
     queries = np.sort(np.random.default_rng(cohort.seed).permutation(candidates)[:size])
     partners, apart = np.zeros(len(queries), np.int64), np.full(len(queries), np.inf)
     for start, distances in cohort.space.in_chunks(points.take(queries), points):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.individual.consistency import consistency
-from forsetiml.individual.distances import Distance, Space
+from forsetiml.individual.distances import ALL_ALIKE, Distance, Space
 from forsetiml.individual.variants import Variants
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.samples import NON_NEGATIVE, Means
@@ -78,8 +78,8 @@ def _local_lipschitz(variants: Variants, scores: Floats, space: Space, order: In
     features = variants.rows.features
     repeats = pd.DataFrame(np.column_stack([variants.values, variants.rows.groups])).duplicated()
     distinct = np.flatnonzero(~repeats)
-    if space.centers.empty and not space.levels:
-        return Estimate.undefined("No feature varies, so no row is more similar than another.")
+    if space.is_flat:
+        return Estimate.undefined(ALL_ALIKE)
     points = space.points(features)
     queries = order[: int(np.clip(_COMPARED_PAIRS // len(distinct), 100, 1000))]
     found, last = [], min(_NEIGHBORS, len(distinct)) - 1

@@ -13,7 +13,7 @@ from forsetiml.metrics.confusion import DIFFERENCE_RATES
 from forsetiml.metrics.distributions import DistributionComparison
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence, UnanswerableError
-from forsetiml.metrics.grouping import NO_PAIR, lacking
+from forsetiml.metrics.grouping import NO_PAIR
 from forsetiml.metrics.intervals import (
     FALSE_ALARM,
     TAIL,
@@ -25,6 +25,7 @@ from forsetiml.metrics.intervals import (
 )
 from forsetiml.metrics.rates import lack, rate_band
 from forsetiml.metrics.verdict import judge
+from forsetiml.metrics.wording import lacking
 from forsetiml.schema import Floats, ProblemKind
 
 _DECILES = 10

@@ -5,9 +5,10 @@ import numpy as np
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.evidence import Evidence
-from forsetiml.metrics.grouping import SMALL_GROUP, known_groups, listed
+from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
 from forsetiml.metrics.intervals import divide
 from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.wording import listed
 
 
 def choose_pair(observations: Observations, unprivileged: str | None = None) -> GroupPair:

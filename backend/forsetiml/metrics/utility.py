@@ -34,8 +34,8 @@ def confusion(observations: Observations) -> Confusion:
     return Confusion(**{name: int(fraction(counts, name)[0]) for name in CELLS})
 
 
-def utility(observations: Observations, seed: int = 0) -> dict[str, Estimate]:
-    """Every utility metric of the problem type. The intervals are analytic, whatever the seed."""
+def utility(observations: Observations) -> dict[str, Estimate]:
+    """Every utility metric of the problem type."""
     groups = observations.groups
     everyone = groups[:1].remove_unused_categories().repeat(len(groups))
     evidence = Evidence(replace(observations, groups=everyone)).in_canonical_order()

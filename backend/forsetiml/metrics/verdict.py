@@ -8,8 +8,9 @@ from forsetiml.metrics.assessment import NotionResult, Tolerances, Verdict
 from forsetiml.metrics.comparison import Comparison, Extent, Finding
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence
-from forsetiml.metrics.grouping import NO_PAIR, SMALL_GROUP, lacking, listed
+from forsetiml.metrics.grouping import NO_PAIR, SMALL_GROUP
 from forsetiml.metrics.intervals import FALSE_ALARM, Band
+from forsetiml.metrics.wording import lacking, listed
 from forsetiml.schema import Bools
 
 _ROUNDING = 1e-12

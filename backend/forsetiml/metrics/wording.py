@@ -1,6 +1,6 @@
 """Numbers and names as sentences and tables write them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from forsetiml.metrics.estimate import Estimate
@@ -8,6 +8,7 @@ from forsetiml.metrics.estimate import Estimate
 Style = Callable[[float], str]
 
 _NOISE = 1e-12
+_NAMES_SHOWN = 3
 
 
 def _rounded(value: float, places: int, shift: int = 0) -> str:
@@ -53,6 +54,17 @@ def with_interval(estimate: Estimate, style: Style) -> str:
 
 def named(text: str) -> str:
     return f"“{text}”"
+
+
+def listed(names: Sequence[str]) -> str:
+    shown = [named(name) for name in names[:_NAMES_SHOWN]]
+    if len(names) > _NAMES_SHOWN:
+        shown.append(f"{len(names) - _NAMES_SHOWN} more")
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+
+
+def lacking(names: Sequence[str], lack: str) -> str:
+    return f"{listed(names)} {'has' if len(names) == 1 else 'have'} {lack}."
 
 
 def rows(number_of_rows: int) -> str:

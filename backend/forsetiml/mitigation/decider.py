@@ -8,6 +8,7 @@ from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils.metaestimators import available_if
 
 from forsetiml.errors import InputError
+from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.inputs import ROUTING_HINT, checked_outcome, checked_weights, group_names
 from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, TrainingRows, row_draws
 from forsetiml.models.configurable import Configurable
@@ -124,6 +125,17 @@ class Decider(Configurable):
     def decide_rows(self, rows: Rows) -> Floats:
         scores = self.score_rows(rows)
         return scores if self.cutoff_ is None else (scores >= self.cutoff_).astype(np.float64)
+
+    def scores_and_decisions(self, rows: Rows) -> tuple[Floats, Floats]:
+        """Scores the rows only once where a cutoff decides."""
+        scores = self.score_rows(rows)
+        if self.cutoff_ is not None:
+            return scores, (scores >= self.cutoff_).astype(np.float64)
+        return scores, scores if self.problem == "regression" else self.decide_rows(rows)
+
+    def cutoff_for(self, rows: TrainingRows, unseen_scores: Floats) -> float:
+        """The user's cutoff, or the one that suits scores from fits that left these rows out."""
+        return self.cutoff or choose_cutoff(unseen_scores, rows.outcome, rows.weights)
 
     def _group_codes(self, sensitive_features: Any, count: int) -> Ints:
         if not self.needs_group_at_decision:

@@ -10,7 +10,6 @@ from pydantic import Field
 
 from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.observations import Observations
-from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import fold_splits, validation_split
@@ -91,9 +90,7 @@ def judge(
     outcome, cutoff = validation.outcome, None
     classifies = method.problem == "classification"
     if decisions is None and classifies:
-        cutoff = method.cutoff
-        if cutoff is None:
-            cutoff = choose_cutoff(scores, outcome, validation.weights)
+        cutoff = method.cutoff_for(validation, scores)
         decisions = (scores >= cutoff).astype(np.float64)
     elif decisions is None:
         decisions = scores

@@ -6,7 +6,6 @@ import numpy as np
 from sklearn.base import clone
 
 from forsetiml.errors import InputError
-from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.splitting import validation_split
@@ -45,7 +44,7 @@ class Unmitigated(Decider):
         kept, held = validation_split(train, self.random_state)
         validation = train.take(held)
         scores = self.held_out_scores(train.take(kept), validation)
-        return choose_cutoff(scores, validation.outcome, validation.weights)
+        return self.cutoff_for(validation, scores)
 
     def _fitted_learner(self, train: TrainingRows) -> Any:
         # Not every estimator takes weights, so pass them only where they say something.

@@ -9,8 +9,8 @@ from forsetiml.metrics.assessment import Assessment, GroupResult
 from forsetiml.metrics.confusion import CELLS
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.metrics.grouping import SMALL_GROUP, lacking
-from forsetiml.metrics.wording import count, named, number, percent
+from forsetiml.metrics.grouping import SMALL_GROUP
+from forsetiml.metrics.wording import count, lacking, named, number, percent
 from forsetiml.reports.table import Cell, Column, ResultTable
 
 VERDICTS = {

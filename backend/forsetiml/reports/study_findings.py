@@ -6,8 +6,8 @@ from forsetiml.experiments.flags import DEGENERATE
 from forsetiml.experiments.study.results import StudyArm, StudyResult
 from forsetiml.experiments.study.spec import BEST, CRITERIA, Criterion, StudySpec
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouping import headline_groups, lacking, listed
-from forsetiml.metrics.wording import interval, named, number, percent, points
+from forsetiml.metrics.grouping import headline_groups
+from forsetiml.metrics.wording import interval, lacking, listed, named, number, percent, points
 from forsetiml.schema import Result
 
 # On many rows, a change too small to matter is still significant.

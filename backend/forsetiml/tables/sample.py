@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from forsetiml.schema import Floats
 from forsetiml.tables.roles import Roles
@@ -20,10 +21,6 @@ LENDING_ROLES = Roles(
 
 _ROWS = 4_000
 _SEED = 7
-
-
-def _logistic(logit: Floats) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-logit)))
 
 
 def simulate_lending(
@@ -62,9 +59,9 @@ def simulate_lending(
         + 0.018 * (credit_score - 675)
         - 0.09 * (loan_amount / 1000 - 18)
     )
-    approved = rng.random(rows) < _logistic(0.6 + merit + 0.6 * urban - 0.7 * seen_as_woman)
+    approved = rng.random(rows) < expit(0.6 + merit + 0.6 * urban - 0.7 * seen_as_woman)
     # The lender's existing model never sees gender, but it leans on the proxy.
-    score = _logistic(0.6 + 0.9 * merit - 3 * (retail_share - 0.38) + noise(0.4)).round(3)
+    score = expit(0.6 + 0.9 * merit - 3 * (retail_share - 0.38) + noise(0.4)).round(3)
     return pd.DataFrame(
         {
             "applicant_id": [f"A{number:05d}" for number in range(1, rows + 1)],

@@ -11,7 +11,7 @@ from forsetiml.experiments.assembly import build_decider
 from forsetiml.experiments.search.spec import Recipe, SearchSpec
 from forsetiml.experiments.split import Split
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
-from forsetiml.mitigation.postprocessing.base import PostProcessor, scores_and_decisions
+from forsetiml.mitigation.postprocessing.base import PostProcessor
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import fold_splits
@@ -83,7 +83,7 @@ class Folds:
             report_progress(done / len(self._splits), f"Fold {done + 1} of {len(self._splits)}")
             with listening(lambda *_: None):  # a method's own progress would restart every fold
                 decider = build_decider(self.spec.run_spec(recipe)).fit_rows(self.rows.take(kept))
-            found[:, held] = scores_and_decisions(decider, self.rows.take(held))
+            found[:, held] = decider.scores_and_decisions(self.rows.take(held))
         return Outputs(recipe, found[0], found[1])
 
     def _of_rule(self, recipe: Recipe, scores: Floats, rate: float | None) -> Outputs:
@@ -106,7 +106,7 @@ class Folds:
             rule = build_decider(self.spec.run_spec(recipe))
             assert isinstance(rule, PostProcessor)
             rule.fit_around_scores(self.rows.take(kept), scores[kept], scores[held], recipe.cutoff)
-            found[:, held] = scores_and_decisions(rule, self.rows.take(held))
+            found[:, held] = rule.scores_and_decisions(self.rows.take(held))
         return Outputs(recipe, found[0], found[1])
 
 

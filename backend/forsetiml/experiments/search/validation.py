@@ -85,7 +85,7 @@ def _figures(folds: Folds, outputs: Outputs, held_rate: float | None) -> dict[st
     views = [
         split.train.observe(one.decisions, one.scores) for one in (outputs, outputs.final) if one
     ]
-    usefulness = utility(views[0], spec.seed)
+    usefulness = utility(views[0])
     gap = _largest([notion_gap(view, spec.notion) for view in views])
     asked = spec.notion, len(split.test.rows), spec.bound_confidence, spec.seed
     bound = None if gap is None else _largest([gap, *(gap_bound(view, *asked) for view in views)])

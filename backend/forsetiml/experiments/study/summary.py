@@ -17,9 +17,10 @@ from forsetiml.experiments.study.results import (
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import Assessment, Tolerances
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouping import SMALL_GROUP, lacking
+from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.rates import lack
 from forsetiml.metrics.utility import utility
+from forsetiml.metrics.wording import lacking
 from forsetiml.mitigation.tuning import is_degenerate
 from forsetiml.progress import report_progress
 

@@ -14,7 +14,6 @@ from forsetiml.individual.recourse.probing import complete, together
 from forsetiml.individual.recourse.search import RowSearch
 from forsetiml.individual.recourse.spec import Recourse, RecourseOption, RecourseSpec, RowRecourse
 from forsetiml.individual.variants import ALL_DRAWS, Variants
-from forsetiml.mitigation.postprocessing.base import scores_and_decisions
 from forsetiml.progress import report_progress
 from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.spelling import find
@@ -88,7 +87,7 @@ class Planner:
 
     def _answer(self, variants: Variants, questions: Floats) -> Floats:
         rows = variants.of(questions[:, 0].astype(np.int64), questions[:, 2:], questions[:, 1])
-        scores, decisions = scores_and_decisions(self.cohort.decider, rows)
+        scores, decisions = self.cohort.decider.scores_and_decisions(rows)
         if not self.cohort.classifies:
             scores = np.minimum(scores - self.low, self.high - scores)
         return np.column_stack([scores, self.is_wanted(decisions)])

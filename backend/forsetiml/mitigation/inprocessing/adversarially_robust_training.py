@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from forsetiml.mitigation.inprocessing.network_method import NetworkMethod
-from forsetiml.mitigation.inprocessing.refitting import log_losses, validated_cutoff
+from forsetiml.mitigation.inprocessing.refitting import log_losses
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import validation_split
@@ -63,7 +63,7 @@ class AdversariallyRobustTraining(NetworkMethod):
         def validated(epsilon: float) -> tuple[float, float, float]:
             """The cutoff, the loss, and the covariance of decisions and outcomes."""
             scores = retrain(epsilon).predict_score(held.features)
-            cutoff = validated_cutoff(self, held, scores)
+            cutoff = self.cutoff_for(held, scores)
             loss = held.weights @ log_losses(scores, held.outcome)
             return (
                 cutoff,

@@ -12,7 +12,6 @@ from forsetiml.mitigation.inprocessing.posteriors import (
     fit_posteriors,
     shifted_scores,
 )
-from forsetiml.mitigation.inprocessing.refitting import validated_cutoff
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP
@@ -76,7 +75,7 @@ class GerryFair(InProcessor):
         self.chosen_ |= unadjusted_note(train, adjusted)
         groups = np.flatnonzero(adjusted)
         self.posteriors_, unseen = fit_posteriors(self, train, groups)
-        self.base_cutoff_ = validated_cutoff(self, train, favorable_probability(unseen))
+        self.base_cutoff_ = self.cutoff_for(train, favorable_probability(unseen))
         compared = (train.outcome == self._audited_outcome) & adjusted[train.groups]
         places = np.searchsorted(groups, train.groups[compared])
         plays = self._play(unseen[compared], places, len(groups), len(train))

@@ -8,12 +8,7 @@ from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.groups import unadjusted_note
 from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
-from forsetiml.mitigation.inprocessing.refitting import (
-    cross_fitting_splits,
-    fit_scorer,
-    log_losses,
-    validated_cutoff,
-)
+from forsetiml.mitigation.inprocessing.refitting import cross_fitting_splits, fit_scorer, log_losses
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import cross_fitted
@@ -46,7 +41,7 @@ class Lagrangian:
         self._weights = train.weights / train.weights.mean()
         scores = self._unseen_scores(replace(train, weights=self._weights))
         classifies = method.problem == "classification"
-        self.cutoff = validated_cutoff(method, train, scores) if classifies else DEFAULT_CUTOFF
+        self.cutoff = method.cutoff_for(train, scores) if classifies else DEFAULT_CUTOFF
         self._error_costs = 2 * np.array([self.cutoff, 1 - self.cutoff])
         max_gap = gap_limit(method, train, max_gap)
         if self.bounds_loss:

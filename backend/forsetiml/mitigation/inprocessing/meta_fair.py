@@ -13,7 +13,6 @@ from forsetiml.mitigation.inprocessing.posteriors import (
     fit_posteriors,
     shifted_scores,
 )
-from forsetiml.mitigation.inprocessing.refitting import validated_cutoff
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.models.encoding import row_products
@@ -61,9 +60,7 @@ class MetaFair(InProcessor):
         self.chosen_ |= unadjusted_note(train, adjusted)
         groups = np.flatnonzero(adjusted)
         self.posteriors_, unseen = fit_posteriors(self, train, groups)
-        self.cutoff_ = self.base_cutoff_ = validated_cutoff(
-            self, train, favorable_probability(unseen)
-        )
+        self.cutoff_ = self.base_cutoff_ = self.cutoff_for(train, favorable_probability(unseen))
         self.prices_, lowest = self._best_prices(train, unseen, groups)
         self.chosen_["lowest_rate"] = lowest
 

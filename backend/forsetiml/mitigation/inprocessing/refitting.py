@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import TrainingRows
@@ -22,12 +22,6 @@ def fit_scorer(method: Method, train: TrainingRows) -> Decider:
 
 def cross_fitting_splits(method: Method, train: TrainingRows) -> list[tuple[Ints, Ints]]:
     return fold_splits(train, method.random_state, 2 if len(train) >= TWO_FOLDS_FROM else 3)
-
-
-def validated_cutoff(method: Method, train: TrainingRows, unseen_scores: Floats) -> float:
-    if method.cutoff is not None:
-        return method.cutoff
-    return choose_cutoff(unseen_scores, train.outcome, train.weights)
 
 
 def log_losses(scores: Floats, outcome: Floats) -> Floats:

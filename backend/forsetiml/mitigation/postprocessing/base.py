@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from forsetiml.errors import InputError
-from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.groups import adjustable_groups, members, unadjusted_note
 from forsetiml.mitigation.method import Method
@@ -132,7 +131,7 @@ class PostProcessor(Method):
 
     def _model_cutoff(self, train: TrainingRows, scores: Floats) -> float:
         cutoff = self.inner_.cutoff_ if hasattr(self, "inner_") else None
-        return cutoff or self.cutoff or choose_cutoff(scores, train.outcome, train.weights)
+        return cutoff or self.cutoff_for(train, scores)
 
     def _fold_outputs(self, kept: TrainingRows, held: TrainingRows) -> Floats:
         """Each fold repeats the inner model's own choices, so its scores resemble the model's."""
@@ -140,78 +139,4 @@ class PostProcessor(Method):
         if isinstance(self.inner_, Method):
             names = self.inner_.parameter_model().model_fields.keys() & self.inner_.chosen_.keys()
             model.set_params(**{name: self.inner_.chosen_[name] for name in names})
-        return np.column_stack(scores_and_decisions(model.fit_rows(kept), held))
-
-
-class DecisionRule(PostProcessor):
-    """Keeps the model's scores and gives each row a chance of the favorable decision."""
-
-    def chances(self, group: int, scores: Floats, decisions: Floats) -> Floats:
-        """For rows of a group that has a rule."""
-        raise NotImplementedError
-
-    def fit_scores(
-        self, train: TrainingRows, scores: Floats, decisions: Floats | None = None
-    ) -> Self:
-        self.adjusted_ = adjustable_groups(train, self.needed_outcomes())
-        return super().fit_scores(train, scores, decisions)
-
-    def decide_rows(self, rows: Rows) -> Floats:
-        scores, decisions = scores_and_decisions(self.inner_, rows.for_inner())
-        chances = self.all_chances(self._rule_groups(rows), scores, decisions)
-        return (rows.draws < chances).astype(np.float64)
-
-    def all_chances(self, groups: Ints, scores: Floats, decisions: Floats) -> Floats:
-        chances = decisions.copy()
-        for group in np.flatnonzero(self.adjusted_):
-            inside = groups == group
-            chances[inside] = self.chances(int(group), scores[inside], decisions[inside])
-        return chances
-
-    def _rule_groups(self, rows: Rows) -> Ints:
-        return rows.groups
-
-
-class PricedRule(DecisionRule):
-    """A randomized rule of least cost, where a false positive costs c and a false negative 1 - c.
-
-    c is the model's cutoff, so 0.5 maximizes accuracy. Under a constraint the cheapest rule can
-    be to give everyone one decision; c then moves toward the base rate, where that never pays.
-    """
-
-    def _fit_priced(self, scored: Scored, price: float) -> None:
-        raise NotImplementedError
-
-    def _fit_rule(self, scored: Scored) -> None:
-        base_rate = scored.mean(scored.rows.outcome)
-        for price in np.linspace(self.model_cutoff_, base_rate, 4):
-            self._fit_priced(scored, float(price))
-            self.chosen_["false_positive_cost"] = float(price)
-            chances = self.all_chances(scored.rows.groups, scored.scores, scored.decisions)
-            if not collapses(scored, scored.mean(chances)):
-                return
-
-
-def selection_bounds(scored: Scored) -> tuple[float, float]:
-    """The selection rates between which each decision keeps half of its outcome's share.
-
-    Where the user's cutoff already gives a decision less, it keeps half of that.
-    """
-
-    def least(by_outcome: float, by_model: float) -> float:
-        return (by_outcome if by_model >= by_outcome / 2 else by_model) / 2
-
-    base_rate, selection_rate = scored.mean(scored.rows.outcome), scored.mean(scored.decisions)
-    return least(base_rate, selection_rate), 1 - least(1 - base_rate, 1 - selection_rate)
-
-
-def collapses(scored: Scored, selection_rate: Floats | float) -> np.ndarray:
-    least, most = selection_bounds(scored)
-    return np.asarray((selection_rate < least) | (selection_rate > most))
-
-
-def scores_and_decisions(model: Decider, rows: Rows) -> tuple[Floats, Floats]:
-    scores = model.score_rows(rows)
-    if model.cutoff_ is not None:
-        return scores, (scores >= model.cutoff_).astype(np.float64)
-    return scores, scores if model.problem == "regression" else model.decide_rows(rows)
+        return np.column_stack(model.fit_rows(kept).scores_and_decisions(held))

@@ -4,7 +4,6 @@ import numpy as np
 from pydantic import Field
 
 from forsetiml.mitigation.method import Method, Traits
-from forsetiml.mitigation.postprocessing.base import scores_and_decisions
 from forsetiml.mitigation.rows import Rows, TrainingRows, row_draws
 from forsetiml.schema import Floats, Ints
 
@@ -63,7 +62,7 @@ class DeterministicReranking(Method):
         self.inner_ = self.inner().fit_rows(train)
 
     def _shortlist(self, rows: Rows) -> Ints:
-        scores, decisions = scores_and_decisions(self.inner_, rows)
+        scores, decisions = self.inner_.scores_and_decisions(rows)
         share = self.shortlist_share
         length = int(decisions.sum()) if share is None else round(share * len(rows))
         # Equal scores go by the rows' values, so that the order of the file favors nobody.

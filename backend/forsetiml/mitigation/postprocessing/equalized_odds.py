@@ -4,7 +4,8 @@ from scipy.optimize import linprog
 
 from forsetiml.metrics.confusion import tally
 from forsetiml.mitigation.method import Traits
-from forsetiml.mitigation.postprocessing.base import PricedRule, Scored
+from forsetiml.mitigation.postprocessing.base import Scored
+from forsetiml.mitigation.postprocessing.decision_rule import PricedRule
 from forsetiml.schema import Floats
 
 

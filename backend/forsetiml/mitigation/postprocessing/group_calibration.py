@@ -4,7 +4,6 @@ import numpy as np
 from pydantic import Field
 from scipy.optimize import isotonic_regression
 
-from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.postprocessing.base import PostProcessor, Scored
 from forsetiml.mitigation.rows import Rows
@@ -63,7 +62,7 @@ class GroupCalibration(PostProcessor):
             self.chosen_["groups_calibrated_with_all_rows"] = small
         if self.problem == "classification":
             scores = self._calibrated(train.groups, scored.scores)
-            self.cutoff_ = self.cutoff or choose_cutoff(scores, train.outcome, train.weights)
+            self.cutoff_ = self.cutoff_for(train, scores)
 
     def _calibrated(self, groups: Ints, scores: Floats) -> Floats:
         calibrated = np.empty(len(scores))

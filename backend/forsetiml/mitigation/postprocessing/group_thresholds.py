@@ -5,7 +5,8 @@ from pydantic import Field
 
 from forsetiml.metrics.confusion import NOTION_RATES
 from forsetiml.mitigation.method import Traits
-from forsetiml.mitigation.postprocessing.base import Scored, collapses
+from forsetiml.mitigation.postprocessing.base import Scored
+from forsetiml.mitigation.postprocessing.decision_rule import collapses
 from forsetiml.mitigation.postprocessing.inferred_groups import GroupGuesser
 from forsetiml.mitigation.postprocessing.threshold_search import (
     NARROWEST_WINDOW,

@@ -5,7 +5,8 @@ from pydantic import Field
 from scipy.special import expit, logit
 
 from forsetiml.mitigation.method import Traits
-from forsetiml.mitigation.postprocessing.base import Scored, selection_bounds
+from forsetiml.mitigation.postprocessing.base import Scored
+from forsetiml.mitigation.postprocessing.decision_rule import selection_bounds
 from forsetiml.mitigation.postprocessing.thresholds import ThresholdRule, compared_rates, counts_at
 from forsetiml.mitigation.tuning import MaxGap, gap_limit
 from forsetiml.schema import Floats

@@ -4,7 +4,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from forsetiml.mitigation.method import Traits
-from forsetiml.mitigation.postprocessing.base import PricedRule, Scored
+from forsetiml.mitigation.postprocessing.base import Scored
+from forsetiml.mitigation.postprocessing.decision_rule import PricedRule
 from forsetiml.schema import Floats, Ints
 
 CONSTRAINTS = {

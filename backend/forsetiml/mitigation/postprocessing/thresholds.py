@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from forsetiml.metrics.confusion import NOTION_RATES, rate
-from forsetiml.mitigation.postprocessing.base import DecisionRule, Scored
+from forsetiml.mitigation.postprocessing.base import Scored
+from forsetiml.mitigation.postprocessing.decision_rule import DecisionRule
 from forsetiml.schema import Floats, Ints
 
 
