@@ -61,13 +61,14 @@ def compare(name: str, matrix: Floats, penalty: float, threshold: float) -> list
         f"{peer_seconds:.1f}",
         f"{peer_seconds / seconds:.0f}",
         f"{own.sum()}, {peer.sum()}",
-        str((own != peer).sum()),
+        str((own & peer).sum()),
+        str((own & peer.T).sum()),
     ]
 
 
 def main() -> None:
     logging.disable(logging.INFO)
-    header = ["Matrix", "ForsetiML, s", "gCastle, s", "Times faster", "Edges", "Cells apart"]
+    header = ["Matrix", "ForsetiML, s", "gCastle, s", "Times faster", "Edges", "Same", "Reversed"]
     rows = [
         compare("Simulated", simulated(20_000), PENALTY, THRESHOLD),
         compare("Adult, scored", adult(), 0.02, 0.1),
