@@ -1,6 +1,10 @@
 """AIF360's methods with their default settings, aimed at the notion of ours."""
 
+import os
+import sys
+from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -110,7 +114,9 @@ def adversarial_debiasing(data: PeerData) -> Outcome:
 def prejudice_remover(data: PeerData) -> Outcome:
     from aif360.algorithms.inprocessing import PrejudiceRemover
 
-    return _in_processed(PrejudiceRemover(), data, reads_group=True)
+    # It starts `python` by name, which must be the one that has its libraries.
+    with patch.dict(os.environ, PATH=str(Path(sys.executable).parent)):
+        return _in_processed(PrejudiceRemover(), data, reads_group=True)
 
 
 def gerryfair(data: PeerData) -> Outcome:
