@@ -14,7 +14,8 @@ from forsetiml.auditing.sweep import Sweep
 from forsetiml.metrics.assessment import Assessment, Verdict
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Result
-from forsetiml.tables.problem import Notice, RowAccount
+from forsetiml.tables.notices import Notice
+from forsetiml.tables.problem import RowAccount
 
 Audited = Literal["outcomes", "decisions", "scores", "predictions"]
 

@@ -66,7 +66,7 @@ def discover(problem: Problem, spec: CausalSpec, refits: int = REFITS) -> Discov
     if len(outcome) < LEAST_ROWS:
         raise InputError(f"A graph needs {LEAST_ROWS} rows or more, and there are {len(outcome)}.")
     rules = Rules(layout, CausalSpec(constraints=spec.constraints))
-    pair = choose_pair(observe(problem), problem.unprivileged)
+    pair = choose_pair(observe(problem), problem.unprivileged, problem.reference)
     sample, sampled_from = thin(problem, layout, pair, outcome, None, spec.seed)
     scores = score_columns(sample, layout)
     nodes = _choose_nodes(scores, rules)

@@ -8,7 +8,8 @@ from forsetiml.experiments.spec import ExperimentSpec, Mitigation, RunSpec
 from forsetiml.experiments.split import Split
 from forsetiml.mitigation.registry import find_method
 from forsetiml.schema import Result
-from forsetiml.tables.problem import Notice, OutcomeLabels, RowAccount
+from forsetiml.tables.notices import Notice
+from forsetiml.tables.problem import OutcomeLabels, RowAccount
 
 
 class ExperimentPlan(Result):

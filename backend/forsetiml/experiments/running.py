@@ -81,7 +81,7 @@ def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
     train, decider = split.train, build_decider(spec)
     load_libraries(decider)
     with threadpool_limits(1):  # so that a refit gives the same model on any number of cores
-        decider.fit(train.features, train.outcome, sensitive_features=train.groups)
+        decider.fit_rows(train.for_training(spec.experiment.seed))
     return FittedPipeline(RowReader.learn(table, split.problem), decider, split.problem.labels)
 
 

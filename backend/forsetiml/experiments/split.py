@@ -10,9 +10,10 @@ import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.design import Design
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
-from forsetiml.metrics.problems import observe
+from forsetiml.metrics.problems import design_of, observe
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import stratified_split
@@ -52,10 +53,16 @@ class Part:
         """Where the rows stand in the table."""
         return self.problem.positions[self.rows]
 
+    @property
+    def design(self) -> Design:
+        return design_of(self.problem).take(self.rows)
+
     def for_training(self, seed: int) -> TrainingRows:
         """The rows as methods see them."""
         decider = Decider(problem=self.problem.roles.problem, random_state=seed)
-        return decider.training_rows(self.features, self.outcome, self.groups)
+        return decider.training_rows(
+            self.features, self.outcome, self.groups, self.design.weights, self.design.people
+        )
 
     @cached_property
     def for_checks(self) -> TrainingRows:
@@ -88,8 +95,10 @@ class Split:
         problem = prepare_outcome(table, roles)
         assert problem.outcome is not None
         groups = problem.groups.codes.astype(np.int64)
-        train, test = stratified_split(problem.outcome, groups, test_share, seed)
-        pair = choose_pair(observe(problem), problem.unprivileged)
+        train, test = stratified_split(
+            problem.outcome, groups, test_share, seed, design_of(problem)
+        )
+        pair = choose_pair(observe(problem), problem.unprivileged, problem.reference)
         split = cls(problem, Part(problem, train), Part(problem, test), pair)
         split._check()
         return split

@@ -19,6 +19,7 @@ def known_groups(names: Sequence[str]) -> Bools:
 
 
 def headline_groups(names: Sequence[str], sizes: ArrayLike) -> Bools:
-    """The groups that are not small, where two known ones are; otherwise all of them."""
-    large = np.asarray(sizes) >= SMALL_GROUP
-    return large if (large & known_groups(names)).sum() >= 2 else np.ones_like(large)
+    """The known groups, and only those that are not small where two such exist."""
+    known = known_groups(names)
+    large = known & (np.asarray(sizes) >= SMALL_GROUP)
+    return large if large.sum() >= 2 else known

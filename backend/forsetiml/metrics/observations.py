@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.schema import Floats, Ints, ProblemKind
 
 
@@ -21,6 +23,7 @@ class Observations:
     scores_are_probabilities: bool = False
     strata: Ints | None = None
     """Codes of the legitimate columns' strata, for conditional parity."""
+    design: Design = PLAIN
 
     def take(self, positions: Ints) -> Self:
         """The rows at these positions. A group that loses all its rows stays, empty."""
@@ -31,4 +34,10 @@ class Observations:
             decisions=None if self.decisions is None else self.decisions[positions],
             scores=None if self.scores is None else self.scores[positions],
             strata=None if self.strata is None else self.strata[positions],
+            design=self.design.take(positions),
         )
+
+    def resample(self, rng: np.random.Generator) -> Self:
+        """A bootstrap replicate. Equal seeds draw the same rows from two outputs for them."""
+        rows, design = self.design.resample(self.groups.codes.astype(np.int64), rng)
+        return replace(self.take(rows), design=design)

@@ -11,7 +11,9 @@ from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.wording import listed
 
 
-def choose_pair(observations: Observations, unprivileged: str | None = None) -> GroupPair:
+def choose_pair(
+    observations: Observations, unprivileged: str | None = None, reference: str | None = None
+) -> GroupPair:
     """The named group, or the one with the lowest favorable rate, and the one with the highest.
 
     Small groups and the blank group are chosen only where there is no other.
@@ -37,6 +39,6 @@ def choose_pair(observations: Observations, unprivileged: str | None = None) -> 
     ranked = sorted(eligible, key=lambda code: (means[code], evidence.sizes[code], names[code]))
     return GroupPair(
         unprivileged=names[ranked[0]] if unprivileged is None else unprivileged,
-        privileged=names[ranked[-1]],
+        privileged=reference or names[ranked[-1]],
         named=unprivileged is not None,
     )

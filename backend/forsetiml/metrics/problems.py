@@ -6,6 +6,7 @@ import numpy as np
 
 from forsetiml.errors import InputError
 from forsetiml.metrics.binning import column_bins
+from forsetiml.metrics.design import Design
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.ranking import dense_ranks
 from forsetiml.schema import Ints
@@ -43,7 +44,12 @@ def _as_given(problem: Problem) -> Observations:
         scores=scores,
         scores_are_probabilities=probabilities,
         strata=_strata(problem) if problem.roles.legitimate else None,
+        design=design_of(problem),
     )
+
+
+def design_of(problem: Problem) -> Design:
+    return Design(*problem.sampling)
 
 
 def _strata(problem: Problem) -> Ints:

@@ -3,11 +3,13 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import is_classifier
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils.metaestimators import available_if
 
 from forsetiml.errors import InputError
+from forsetiml.metrics.design import Design
 from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.inputs import ROUTING_HINT, checked_outcome, checked_weights, group_names
 from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, TrainingRows, row_draws
@@ -44,11 +46,20 @@ class Decider(Configurable):
     def randomizes(self) -> bool:
         return False
 
-    def fit(self, X: Any, y: Any, *, sensitive_features: Any, sample_weight: Any = None) -> Self:
-        return self.fit_rows(self.training_rows(X, y, sensitive_features, sample_weight))
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        sensitive_features: Any,
+        sample_weight: Any = None,
+        person: Any = None,
+    ) -> Self:
+        """Rows with one `person` stay on one side of every validation split."""
+        return self.fit_rows(self.training_rows(X, y, sensitive_features, sample_weight, person))
 
     def training_rows(
-        self, X: Any, y: Any, sensitive_features: Any, sample_weight: Any = None
+        self, X: Any, y: Any, sensitive_features: Any, sample_weight: Any = None, person: Any = None
     ) -> TrainingRows:
         frame = as_frame(X)
         if frame.empty:
@@ -57,13 +68,18 @@ class Decider(Configurable):
         groups = group_names(sensitive_features, len(frame))
         if len(groups.categories) < 2:
             raise InputError("sensitive_features must hold at least two groups.")
+        weights = checked_weights(sample_weight, len(frame))
         return TrainingRows(
             features=features,
             groups=groups.codes.astype(np.int64),
             draws=row_draws(features, self.random_state),
             outcome=checked_outcome(y, len(frame), self.problem),
-            weights=checked_weights(sample_weight, len(frame)),
+            weights=weights,
             group_names=tuple(groups.categories),
+            design=Design(
+                weights=weights if np.ptp(weights) else None,
+                people=None if person is None else pd.factorize(np.ravel(person), sort=True)[0],
+            ),
         )
 
     def predict_score(self, X: Any, *, sensitive_features: Any = None, draws: Any = None) -> Floats:

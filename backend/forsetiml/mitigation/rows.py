@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.schema import Floats, Ints
 
 UNKNOWN_GROUP = -1
@@ -39,6 +40,8 @@ class TrainingRows(Rows):
     outcome: Floats
     weights: Floats
     group_names: tuple[str, ...]
+    design: Design = PLAIN
+    """How the rows were sampled, whatever a method has since done to `weights`."""
 
     def take(self, positions: Ints) -> Self:
         return replace(
@@ -48,6 +51,7 @@ class TrainingRows(Rows):
             draws=self.draws[positions],
             outcome=self.outcome[positions],
             weights=self.weights[positions],
+            design=self.design.take(positions),
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.schema import Floats, Ints
 
@@ -22,42 +23,37 @@ def outcome_bins(outcome: Floats) -> Ints:
     return np.searchsorted(np.unique(edges), outcome).astype(np.int64)
 
 
-def _order_by_stratum(outcome: Floats, groups: Ints, seed: int) -> Ints:
-    shuffled = np.random.default_rng(seed).permutation(len(outcome))
-    # Groups come first, so every group is dealt its share even where its cells are tiny.
-    strata = groups.astype(np.int64) * OUTCOME_BINS + outcome_bins(outcome)
-    narrow = strata.astype(np.min_scalar_type(strata.max(initial=0)))  # sorts in linear time
-    return shuffled[np.argsort(narrow[shuffled], kind="stable")]
+def _strata(outcome: Floats, groups: Ints) -> Ints:
+    """Groups come first, so every group is dealt its share even where its cells are tiny."""
+    return groups.astype(np.int64) * OUTCOME_BINS + outcome_bins(outcome)
 
 
 def stratified_split(
-    outcome: Floats, groups: Ints, held_share: float, seed: int
+    outcome: Floats, groups: Ints, held_share: float, seed: int, design: Design = PLAIN
 ) -> tuple[Ints, Ints]:
-    """The kept and the held-out positions. Every group keeps at least one row."""
-    order = _order_by_stratum(outcome, groups, seed)
-    dealt = np.floor(np.arange(len(order) + 1) * held_share + 0.5)
-    held = np.zeros(len(order), dtype=bool)
-    held[order] = np.diff(dealt) > 0
+    """The kept and the held-out positions. Every group keeps at least one person."""
+    held = design.split(_strata(outcome, groups), held_share, seed)
     sizes = np.bincount(groups)
     for group in np.flatnonzero((sizes > 0) & (sizes == np.bincount(groups, held))):
-        held[(groups == group).argmax()] = False
+        first = (groups == group).argmax()
+        held[first if design.people is None else design.people == design.people[first]] = False
     return np.flatnonzero(~held), np.flatnonzero(held)
 
 
-def stratified_folds(outcome: Floats, groups: Ints, folds: int, seed: int) -> Ints:
+def stratified_folds(
+    outcome: Floats, groups: Ints, folds: int, seed: int, design: Design = PLAIN
+) -> Ints:
     """Each row's fold number."""
-    numbers = np.empty(len(outcome), dtype=np.int64)
-    numbers[_order_by_stratum(outcome, groups, seed)] = np.arange(len(outcome)) % folds
-    return numbers
+    return design.folds(_strata(outcome, groups), folds, seed)
 
 
 def validation_split(train: TrainingRows, seed: int) -> tuple[Ints, Ints]:
-    return stratified_split(train.outcome, train.groups, VALIDATION_SHARE, seed)
+    return stratified_split(train.outcome, train.groups, VALIDATION_SHARE, seed, train.design)
 
 
 def fold_splits(train: TrainingRows, seed: int, folds: int = FOLDS) -> list[tuple[Ints, Ints]]:
     """The kept and the held-out positions of each fold."""
-    numbers = stratified_folds(train.outcome, train.groups, folds, seed)
+    numbers = stratified_folds(train.outcome, train.groups, folds, seed, train.design)
     return [
         (np.flatnonzero(numbers != k), np.flatnonzero(numbers == k)) for k in np.unique(numbers)
     ]

@@ -11,7 +11,8 @@ from forsetiml.auditing.result import Finding
 from forsetiml.metrics import wording
 from forsetiml.reports.charts import label_lines
 from forsetiml.reports.table import ResultTable
-from forsetiml.tables.problem import Notice, RowAccount
+from forsetiml.tables.notices import Notice
+from forsetiml.tables.problem import RowAccount
 from forsetiml.tables.spelling import require
 
 

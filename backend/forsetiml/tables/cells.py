@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from forsetiml.schema import Ints
+from forsetiml.schema import Bools, Ints
+from forsetiml.tables.spelling import is_marker
 
 # Whitespace, and the invisible padding of fixed-width exports and pasted web pages.
 PADDING = " \t\r\n\v\f\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
@@ -70,3 +71,22 @@ def from_dictionary(chunks: pa.ChunkedArray) -> pd.Categorical:
 
 def categorical(column: pd.Series) -> pd.Categorical:
     return pd.Categorical(column.array, copy=False)
+
+
+def missing(column: pd.Series) -> Bools:
+    """The rows that are blank or hold a marker such as `?`."""
+    if column.dtype == "float64":
+        return column.isna().to_numpy()
+    texts = categorical(column)
+    return spread(is_marker(texts.categories), texts, True)
+
+
+def take(frame: pd.DataFrame, rows: Ints) -> pd.DataFrame:
+    """Some rows of numbers and texts, counted from 0 again and without unused categories."""
+    columns = {
+        name: column.to_numpy()[rows]
+        if column.dtype == "float64"
+        else compact(categorical(column)[rows])
+        for name, column in frame.items()
+    }
+    return pd.DataFrame(columns, index=pd.RangeIndex(len(rows)), copy=False)

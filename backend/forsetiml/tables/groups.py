@@ -1,6 +1,7 @@
 """Sensitive columns become named groups."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +12,12 @@ from forsetiml.schema import Bools, Floats
 from forsetiml.tables.cells import compact, spread
 from forsetiml.tables.labels import read_labels
 from forsetiml.tables.limits import MAX_GROUPS
+from forsetiml.tables.notices import Notice
 from forsetiml.tables.numerals import spell_number
 from forsetiml.tables.outcomes import read_numbers
-from forsetiml.tables.problem import BLANK_GROUP, CROSSING, Notice
+from forsetiml.tables.problem import BLANK_GROUP, CROSSING
 from forsetiml.tables.roles import Roles
-from forsetiml.tables.spelling import is_marker, listing, quote, require
+from forsetiml.tables.spelling import find, is_marker, listing, quote, require
 from forsetiml.tables.table import Table
 
 
@@ -61,10 +63,10 @@ def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
     )
 
 
-def unknown_rows(parts: dict[str, pd.Categorical]) -> Bools:
-    """Rows with a blank, or a marker such as `?`, in any sensitive column."""
+def unknown_rows(parts: dict[str, pd.Categorical], markers: bool) -> Bools:
+    """Rows with a blank in any sensitive column, or with `markers` one such as `?`."""
     masks = [
-        spread(is_marker(part.categories) | (part.categories == BLANK_GROUP), part, True)
+        spread(is_marker(part.categories) & markers | (part.categories == BLANK_GROUP), part, True)
         for part in parts.values()
     ]
     return np.asarray(np.any(masks, axis=0))
@@ -95,32 +97,71 @@ def sensitive_parts(table: Table, roles: Roles, notices: list[Notice]) -> dict[s
     return parts
 
 
-def form_groups(
-    parts: dict[str, pd.Categorical], roles: Roles, notices: list[Notice]
-) -> tuple[pd.Categorical, str | None]:
-    groups = cross(parts)
-    names = [name for name in groups.categories if name != BLANK_GROUP]
+@dataclass(frozen=True)
+class Grouping:
+    groups: pd.Categorical
+    unprivileged: str | None = None
+    reference: str | None = None
+    unpooled: pd.Categorical | None = None
+
+
+def form_groups(parts: dict[str, pd.Categorical], roles: Roles, sizes: Floats | None) -> Grouping:
+    """`sizes` says how many people each row stands for, where that is not one."""
+    groups, unknown = cross(parts), unknown_rows(parts, markers=roles.rules == 1)
+    known = list(compact(groups[~unknown]).categories)
+    names = (
+        known if roles.rules > 1 else [name for name in groups.categories if name != BLANK_GROUP]
+    )
     if len(names) < 2:
         found = f"only one group, {quote(names[0])}" if names else "no group: it is blank"
+        aside = ", beside people whose group is not known" if names and unknown.any() else ""
         raise InputError(
-            f"{listing(roles.sensitive)} gives {found}. At least two are needed to compare.",
+            f"{listing(roles.sensitive)} gives {found}{aside}. At least two are needed to compare.",
             "cuts" if roles.cuts else "sensitive",
         )
-    if roles.unprivileged is None:
-        return groups, None
-
-    unprivileged = require(roles.unprivileged, names, "group", "unprivileged")
-    unknown = unknown_rows(parts)
-    others = [name for name in compact(groups[~unknown]).categories if name != unprivileged]
+    unprivileged = roles.unprivileged and require(
+        roles.unprivileged, names, "group", "unprivileged"
+    )
+    if roles.reference:
+        rows = ~unknown & _meets(roles.reference, parts, groups, names)
+        reference = _largest(groups, rows & (groups != unprivileged), sizes, roles.reference)
+        return Grouping(groups, unprivileged, reference)
+    if not unprivileged:
+        return Grouping(groups)
+    others = [name for name in known if name != unprivileged]
     if not others:
         raise InputError(
             f"No other known group is left to compare {quote(unprivileged)} with.", "unprivileged"
         )
-    if vague := [name for name in names if name != unprivileged and name not in others]:
-        message = (
-            f"{listing(vague)} does not tell whether a person is {quote(unprivileged)}, so those "
-            f"rows are in the group {BLANK_GROUP}."
-        )
-        notices.append(Notice(kind="unknown_values", column=roles.sensitive[0], message=message))
     rest = others[0] if len(others) == 1 else f"not {unprivileged}"
-    return against_rest(groups, unknown, unprivileged, rest), unprivileged
+    pooled = against_rest(groups, unknown, unprivileged, rest)
+    return Grouping(pooled, unprivileged, unpooled=groups if len(others) > 1 else None)
+
+
+def _meets(
+    wanted: Sequence[str],
+    parts: dict[str, pd.Categorical],
+    groups: pd.Categorical,
+    names: list[str],
+) -> Bools:
+    """The rows that fit each of: a group's name, COL=VALUE, or a value of just one column."""
+    rows = np.ones(len(groups), bool)
+    for text in wanted:
+        column, _, value = text.partition("=")
+        holders = [name for name, part in parts.items() if find(text, part.categories)]
+        if len(holders) == 1:
+            column, value = holders[0], text
+        if not find(text, names) and (name := find(column, parts)):
+            part = parts[name]
+            rows &= part == require(value, part.categories, f"known {quote(name)}", "reference")
+        else:
+            rows &= groups == require(text, names, "known group", "reference")
+    return rows
+
+
+def _largest(groups: pd.Categorical, rows: Bools, sizes: Floats | None, named: list[str]) -> str:
+    if not rows.any():
+        message = f"No group other than the unprivileged one is {' and '.join(map(quote, named))}."
+        raise InputError(message, "reference")
+    totals = np.bincount(groups.codes[rows], None if sizes is None else sizes[rows])
+    return str(groups.categories[totals.argmax()])

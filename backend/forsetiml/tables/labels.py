@@ -9,8 +9,8 @@ import pandas as pd
 
 from forsetiml.schema import Floats
 from forsetiml.tables.cells import categorical, categorize, tally
+from forsetiml.tables.notices import Notice
 from forsetiml.tables.numerals import parse_numbers
-from forsetiml.tables.problem import Notice
 from forsetiml.tables.spelling import find, fold, listing, quote
 from forsetiml.tables.table import Table
 

@@ -86,7 +86,9 @@ class RowReader:
             feature_names=problem.feature_names,
             sensitive=roles.sensitive,
             cuts=roles.cuts,
-            sides=(problem.unprivileged, rest.pop()) if problem.unprivileged else None,
+            sides=(problem.unprivileged, rest.pop())
+            if problem.unprivileged and not problem.reference
+            else None,
             numbers={name: _Numbers(_words(table, name), decimal) for name in numeric},
             codes={name: labels[name].numbers for name in labels if name in numeric},
             coded_features=frozenset(coded),
@@ -133,10 +135,10 @@ class RowReader:
             return groups
         unprivileged, rest = self.sides
         if rest == f"not {unprivileged}":
-            return against_rest(groups, unknown_rows(parts), unprivileged, rest)
+            return against_rest(groups, unknown_rows(parts, markers=True), unprivileged, rest)
         # The rest was one value, such as Male, and a new value is not that one.
         names = np.asarray(groups, dtype=object)
-        names[unknown_rows(parts) & (names != unprivileged)] = BLANK_GROUP
+        names[unknown_rows(parts, markers=True) & (names != unprivileged)] = BLANK_GROUP
         return pd.Categorical(names)
 
     def _labels(self, new: Table, name: str, found: str) -> pd.Categorical:

@@ -7,13 +7,14 @@ import numpy as np
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats
-from forsetiml.tables.cells import categorical, spread
+from forsetiml.tables.cells import categorical, spread, tally
 from forsetiml.tables.grid import Grid
 from forsetiml.tables.labels import Labels, read_labels
 from forsetiml.tables.limits import MAX_GROUPS
+from forsetiml.tables.notices import Notice
 from forsetiml.tables.numerals import are_numbers
-from forsetiml.tables.problem import Notice, OutcomeLabels
-from forsetiml.tables.spelling import close_matches, is_marker, listing, quote, suggestion
+from forsetiml.tables.problem import OutcomeLabels
+from forsetiml.tables.spelling import close_matches, counted, is_marker, listing, quote, suggestion
 from forsetiml.tables.table import Table
 
 
@@ -54,7 +55,7 @@ def read_outcome(table: Table, name: str, favorable: Sequence[str]) -> Coded:
 def read_decisions(table: Table, name: str, favorable: Sequence[str]) -> Coded:
     """The target's favorable value is no guide: 0 is good in `default`, and bad in `approved`."""
     labels = _classes(table, name, "decision")
-    known = list(labels.rows.categories[~is_marker(labels.rows.categories)])
+    known = labels.names
     if len(known) == 1 and favorable and not any(_resembles(labels, word) for word in favorable):
         # Rejecting everyone is a finding, not a typing error.
         message = (
@@ -82,7 +83,7 @@ def _classes(table: Table, name: str, role: str) -> Labels:
             role,
         )
     if not distinct:
-        raise InputError(f"The column {quote(name)} is empty.", role)
+        raise InputError(f"The column {quote(name)} is empty, or holds no answer.", role)
     return read_labels(table, name)
 
 
@@ -111,13 +112,10 @@ def _resolve(labels: Labels, favorable: Sequence[str], role: str) -> list[str]:
 def _code(labels: Labels, favorable: list[str]) -> Coded:
     names = labels.rows.categories
     is_favorable = names.isin(favorable)
-    unknown = is_marker(names) & ~is_favorable
     notices = labels.notices()
-    if unknown.any():
-        message = (
-            f"In {quote(labels.column)}, {listing(names[unknown])} is neither favorable nor "
-            "unfavorable, so those rows are left out."
-        )
-        notices.append(Notice(kind="unknown_values", column=labels.column, message=message))
-    values = spread(np.where(unknown, np.nan, is_favorable), labels.rows, np.nan)
-    return Coded(values, favorable, list(names[~is_favorable & ~unknown]), notices)
+    if (~is_favorable).sum() > 1:
+        values = counted(names[~is_favorable], tally(labels.rows)[~is_favorable])
+        message = f"In {quote(labels.column)}, these all count as unfavorable: {values}."
+        notices.append(Notice(kind="unfavorable_values", column=labels.column, message=message))
+    coded = spread(is_favorable.astype(float), labels.rows, np.nan)
+    return Coded(coded, favorable, list(names[~is_favorable]), notices)

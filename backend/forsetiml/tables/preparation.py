@@ -1,76 +1,95 @@
 """A table and its roles become a validated problem, with every row accounted for."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Bools, Ints
-from forsetiml.tables.cells import categorical, compact, spread
-from forsetiml.tables.groups import form_groups, sensitive_parts
-from forsetiml.tables.labels import read_labels
-from forsetiml.tables.limits import MAX_GROUPS
+from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables import features
+from forsetiml.tables.accounting import NO_VALUE, gaps_in, use_rows
+from forsetiml.tables.cells import compact, missing, take
+from forsetiml.tables.groups import cross, form_groups, sensitive_parts
+from forsetiml.tables.limits import MAX_CELLS, MAX_ROWS
+from forsetiml.tables.notices import Notice
 from forsetiml.tables.numerals import spell_number
 from forsetiml.tables.outcomes import Coded, read_decisions, read_numbers, read_outcome
-from forsetiml.tables.problem import Notice, Problem, RowAccount
+from forsetiml.tables.people import find_identifiers, read_people
+from forsetiml.tables.problem import Problem, RowAccount, Sampling
 from forsetiml.tables.role_checks import resolve_roles
 from forsetiml.tables.roles import Roles
-from forsetiml.tables.screening import determines, holds_dates, is_identifier
-from forsetiml.tables.spelling import is_marker, listing, quote
+from forsetiml.tables.row_weights import read_weights, unnamed_weights
+from forsetiml.tables.scope import narrow
+from forsetiml.tables.screening import SCREENED_ROWS
+from forsetiml.tables.spelling import listing, quote
 from forsetiml.tables.table import Table
 
-_NO_VALUE = {"target": "no outcome", "decision": "no decision", "score": "no score"}
 _NOTABLE_SHARE = 0.05
-# In a feature, short codes such as the grades AA and Aa can differ by case alone.
-_SHORTEST_WORD = 4
 
 
-def prepare(table: Table, roles: Roles, reading: Collection[str] = tuple(_NO_VALUE)) -> Problem:
-    """Of the target, the decision and the score, only those in `reading` are read and needed."""
-    roles = resolve_roles(roles, list(table.values.columns))
+def prepare(
+    whole: Table,
+    roles: Roles,
+    reading: Collection[str] = tuple(NO_VALUE),
+    also_grouping: Collection[str] = (),
+) -> Problem:
+    """Of the target, the decision and the score, only those in `reading` are read and needed.
+
+    In the columns of `also_grouping`, unknown groups are blank as in the sensitive ones.
+    """
+    roles = resolve_roles(roles, list(whole.values.columns))
+    scope = narrow(whole, roles, reading, list(dict.fromkeys([*roles.sensitive, *also_grouping])))
+    table, screens = scope.table, roles.rules > 1
     coded = _read_judgements(table, roles, reading)
-    notices = [notice for column in coded.values() for notice in column.notices]
+    notices = [*scope.notices, *(notice for column in coded.values() for notice in column.notices)]
     parts = sensitive_parts(table, roles, notices)
-    columns = _describe(table, roles, parts, notices)
-    positions, account = _use_rows(roles, coded, columns)
-    if "decision" in coded and account.dropped.get("no outcome", 0) > _NOTABLE_SHARE * account.read:
-        notices.append(_selective_outcomes(str(roles.target)))
+    identifiers = find_identifiers(table, roles, cross(parts)) if screens else []
+    identifier, sampling = _read_sampling(table, roles, identifiers)
+    notices += unnamed_weights(table, roles) if screens else []
+    columns = features.describe(table, roles, parts, identifiers, notices)
 
-    if account.dropped:
-        parts = {name: compact(part[positions]) for name, part in parts.items()}
-        columns = pd.DataFrame(
-            {name: _take(columns[name], positions) for name in columns.columns},
-            index=pd.RangeIndex(len(positions)),
-            copy=False,
-        )
-    used = {role: column.values[positions] for role, column in coded.items()}
-    if "score" in used and (unscored := np.isnan(used["score"])).any():
-        notices.append(_unscored(str(roles.score), unscored))
+    gaps = gaps_in(scope, coded, sampling)
+    rows, account = use_rows(gaps, len(whole.cells))
+    screened = _screened_rows(rows, sampling)
+    sample, worded = take(columns, screened), coded.get("target") or coded.get("decision")
+    if screens and worded:
+        afterwards = features.known_afterwards(sample, worded.values[screened], roles)
+        columns = columns.drop(columns=[notice.column for notice in afterwards])
+        notices += afterwards
+    sampled_parts = {name: part[screened] for name, part in parts.items()}
+    copied = (
+        features.copies_of_groups(sample[columns.columns], sampled_parts, roles) if screens else []
+    )
+    hidden = [*features.hidden_columns(roles), *(notice.column for notice in copied)]
+    feature_names = [name for name in columns.columns if name not in hidden]
+    if roles.missing == "drop":
+        gaps["missing values"] = np.any([missing(columns[name]) for name in columns], axis=0)
+        rows, account = use_rows(gaps, len(whole.cells))
+
+    if len(rows) < len(columns):
+        parts = {name: compact(part[rows]) for name, part in parts.items()}
+        columns = take(columns, rows)
+    used = {role: column.values[rows] for role, column in coded.items()}
+    sampling, account = _settle(sampling.take(rows), account)
+    notices += [*copied, *_about_rows(roles, identifier, account, used)]
     if "target" in used:
         _check_varies(roles, coded["target"], used["target"])
-    groups, unprivileged = form_groups(parts, roles, notices)
-
-    hidden = [name for name in roles.sensitive if not roles.use_sensitive or name in roles.ignore]
-    feature_names = [name for name in columns.columns if name not in hidden]
-    if "target" in used:
-        notices += [
-            _stand_in(name, str(roles.target))
-            for name in feature_names
-            if determines(columns[name], used["target"], roles.problem)
-        ]
-    worded = coded.get("target") or coded.get("decision")
+        outcome = coded["target"].values[screened]
+        notices += features.stand_ins(sample[feature_names], outcome, roles)
     return Problem(
         roles=roles,
         columns=columns,
         feature_names=feature_names,
-        groups=groups,
-        unprivileged=unprivileged,
+        **vars(form_groups(parts, roles, sampling.counts)),
         outcome=used.get("target"),
         decisions=used.get("decision"),
         scores=used.get("score"),
         labels=worded.labels if worded and roles.problem == "classification" else None,
-        positions=positions,
+        positions=scope.positions[rows],
+        sampling=sampling,
+        identifier=identifier,
+        scope=scope,
         account=account,
         notices=notices,
     )
@@ -79,9 +98,28 @@ def prepare(table: Table, roles: Roles, reading: Collection[str] = tuple(_NO_VAL
 def prepare_outcome(table: Table, roles: Roles) -> Problem:
     """For work on the target alone, which must not lose the rows without a decision or score.
 
-    In a table without a target, the decisions stand in for it.
+    In a table without a target, the decisions stand in for it. Counted rows are expanded, since
+    models and splits need each person as a row.
     """
-    return prepare(table, roles, ["target" if roles.target else "decision"])
+    problem = prepare(table, roles, ["target" if roles.target else "decision"])
+    counts = problem.sampling.counts
+    if counts is None:
+        return problem
+    most = min(MAX_ROWS, MAX_CELLS // len(table.cells.columns))
+    if counts.sum() > most:
+        raise InputError(
+            f"This analysis needs a row for each person, and the count {quote(str(roles.count))} "
+            f"makes {counts.sum():,.0f}, over the limit of {most:,}. An audit takes them all.",
+            "count",
+        )
+    rows = np.repeat(np.arange(len(counts)), counts.astype(np.int64))
+    by_row = ("groups", "unpooled", "outcome", "decisions", "positions")
+    return replace(
+        problem,
+        columns=take(problem.columns, rows),
+        sampling=problem.sampling._replace(counts=None).take(rows),
+        **{name: values[rows] for name in by_row if (values := getattr(problem, name)) is not None},
+    )
 
 
 def _read_judgements(table: Table, roles: Roles, reading: Collection[str]) -> dict[str, Coded]:
@@ -99,85 +137,66 @@ def _read_judgements(table: Table, roles: Roles, reading: Collection[str]) -> di
     return coded
 
 
-def _describe(
-    table: Table, roles: Roles, parts: dict[str, pd.Categorical], notices: list[Notice]
-) -> pd.DataFrame:
-    """The features and the sensitive columns, for all rows."""
-    left_out = {roles.target, roles.decision, roles.score, *roles.ignore} - set(roles.sensitive)
-    wanted = {*roles.sensitive, *roles.static, *roles.legitimate, *roles.keep}
-    columns: dict[str, pd.Series] = {}
-    for name in table.values.columns:
-        if name in left_out:
-            continue
-        column = table.values[name]
-        numeric = table.kind(name) == "numeric"
-        if name not in wanted and (notice := _useless(name, column)):
-            notices.append(notice)
-        elif numeric and name in roles.categorical:
-            columns[name] = pd.Series(read_labels(table, name).rows)
-        elif numeric or len(column.cat.categories) > MAX_GROUPS:
-            columns[name] = column
-        elif name in parts:
-            columns[name] = pd.Series(parts[name])
-        else:
-            labels = read_labels(table, name, _SHORTEST_WORD)
-            notices += labels.notices()
-            columns[name] = pd.Series(labels.rows)
-    return pd.DataFrame(columns, index=table.values.index, copy=False)
+def _read_sampling(
+    table: Table, roles: Roles, identifiers: list[str]
+) -> tuple[str | None, Sampling]:
+    """The column that names people, and all rows' weights, counts and people."""
+    identifier = roles.person or next(iter(identifiers), None)
+    return identifier, Sampling(
+        read_weights(table, roles.weight, "weight") if roles.weight else None,
+        read_weights(table, roles.count, "count") if roles.count else None,
+        read_people(table, identifier) if identifier and not roles.no_person else None,
+    )
 
 
-def _useless(name: str, column: pd.Series) -> Notice | None:
-    values = column.to_numpy() if column.dtype == "float64" else column.cat.codes.to_numpy()
-    if (values == values[0]).all() or not column.count():
-        message = f"{quote(name)} is the same in every row, so it is not a feature."
-        return Notice(kind="constant", column=name, message=message)
-    if holds_dates(column):
+def _screened_rows(rows: Ints, sampling: Sampling) -> Ints:
+    """A row for each of some people: among a person's own rows, any column gives all others."""
+    _, counts, people = sampling.take(rows)
+    rng = np.random.default_rng(0)
+    if people is not None:
+        rows = rows[np.unique(people, return_index=True)[1]]
+    elif counts is not None and counts.sum() > SCREENED_ROWS:
+        return rng.choice(rows, SCREENED_ROWS, p=counts / counts.sum())
+    elif counts is not None:
+        return np.repeat(rows, counts.astype(np.int64))
+    return rows if len(rows) <= SCREENED_ROWS else rng.choice(rows, SCREENED_ROWS, replace=False)
+
+
+def _settle(sampling: Sampling, account: RowAccount) -> tuple[Sampling, RowAccount]:
+    """Without what says nothing about the used rows, so that plain rows stay on the quick path."""
+    weights, counts, people = sampling
+    counted = None if counts is None else int(counts.sum())
+    distinct = None if people is None else np.count_nonzero(np.bincount(people))
+    if distinct == (counted or account.used):
+        people = distinct = None
+    # Scaled, so that their fourth powers cannot overflow.
+    weights = weights / weights.max() if weights is not None and np.ptp(weights) else None
+    totals = {"counted": counted, "people": distinct and int(distinct)}
+    return Sampling(weights, counts, people), account.model_copy(update=totals)
+
+
+def _about_rows(
+    roles: Roles, identifier: str | None, account: RowAccount, used: dict[str, Floats]
+) -> Iterator[Notice]:
+    if roles.count:
+        message = f"By {quote(roles.count)}, {account.used:,} rows stand for {account.counted:,}."
+        yield Notice(kind="count", column=roles.count, message=message)
+    if identifier and account.people:
         message = (
-            f"{quote(name)} holds dates, so it is not a feature: each date would be a category of "
-            "its own, and every later one unknown. Add a number made from it, such as an age."
+            f"Rows with the same {quote(identifier)} are taken for one person or cluster: "
+            f"{account.counted or account.used:,} rows are {account.people:,} of them. Every row "
+            "counts in a rate, but a person is one piece of evidence, and on one side of any split."
         )
-        return Notice(kind="date", column=name, message=message)
-    if is_identifier(name, column):
+        yield Notice(kind="person", column=identifier, message=message)
+    if roles.weight:
         message = (
-            f"{quote(name)} looks like an identifier or free text, so it is not a feature. "
-            "Keep it if it does describe a person."
+            f"Rates, means and models are weighted by {quote(roles.weight)}; row counts are not."
         )
-        return Notice(kind="identifier", column=name, message=message)
-    return None
-
-
-def _use_rows(
-    roles: Roles, coded: dict[str, Coded], columns: pd.DataFrame
-) -> tuple[Ints, RowAccount]:
-    gaps = {_NO_VALUE[role]: np.isnan(column.values) for role, column in coded.items()}
-    if {"decision", "score"} <= coded.keys():
-        del gaps["no score"]
-    if roles.missing == "drop":
-        gaps["missing values"] = np.any([_missing(columns[name]) for name in columns], axis=0)
-    kept = np.ones(len(columns), bool)
-    dropped = {}
-    for reason, gap in gaps.items():
-        if count := int((kept & gap).sum()):
-            dropped[reason] = count
-        kept &= ~gap
-        if not kept.any():
-            role = next((role for role, text in _NO_VALUE.items() if text == reason), "missing")
-            raise InputError(f"No row is left: every remaining one has {reason}.", role)
-    positions = np.flatnonzero(kept)
-    return positions, RowAccount(read=len(kept), used=len(positions), dropped=dropped)
-
-
-def _missing(column: pd.Series) -> Bools:
-    if column.dtype == "float64":
-        return column.isna().to_numpy()
-    texts = categorical(column)
-    return spread(is_marker(texts.categories), texts, True)
-
-
-def _take(column: pd.Series, positions: Ints) -> np.ndarray | pd.Categorical:
-    if column.dtype == "float64":
-        return column.to_numpy()[positions]
-    return compact(categorical(column)[positions])
+        yield Notice(kind="weight", column=roles.weight, message=message)
+    if "decision" in used and account.dropped.get("no outcome", 0) > _NOTABLE_SHARE * account.read:
+        yield _selective_outcomes(str(roles.target))
+    if "score" in used and (unscored := np.isnan(used["score"])).any():
+        yield _unscored(str(roles.score), unscored)
 
 
 def _check_varies(roles: Roles, target: Coded, outcome: np.ndarray) -> None:
@@ -194,14 +213,6 @@ def _check_varies(roles: Roles, target: Coded, outcome: np.ndarray) -> None:
         "Both favorable and unfavorable outcomes are needed.",
         "target",
     )
-
-
-def _stand_in(name: str, target: str) -> Notice:
-    message = (
-        f"{quote(name)} all but determines {quote(target)}. If it is a copy, or is known only "
-        "after the outcome, ignore it: a model would learn nothing else."
-    )
-    return Notice(kind="determines_outcome", column=name, message=message)
 
 
 def _unscored(score: str, rows: Bools) -> Notice:

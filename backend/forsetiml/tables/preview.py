@@ -9,8 +9,9 @@ from forsetiml.errors import InputError
 from forsetiml.schema import Result
 from forsetiml.tables.cells import tally
 from forsetiml.tables.groups import cross, sensitive_parts
+from forsetiml.tables.notices import Notice
 from forsetiml.tables.preparation import prepare
-from forsetiml.tables.problem import BLANK_GROUP, Notice, OutcomeLabels, RowAccount
+from forsetiml.tables.problem import BLANK_GROUP, OutcomeLabels, RowAccount
 from forsetiml.tables.profile import ValueCount
 from forsetiml.tables.role_checks import resolve_names
 from forsetiml.tables.roles import Roles

@@ -1,15 +1,19 @@
 """A table under its roles: the validated input of every analysis."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
 import pandas as pd
+from pydantic import Field
 
 from forsetiml.schema import Floats, Ints, Result
+from forsetiml.tables.notices import Notice
 from forsetiml.tables.roles import Roles
+from forsetiml.tables.scope import Scope
 
 BLANK_GROUP = "(blank)"
 CROSSING = " & "
+_ONLY_WHERE_SET = Field(default=None, exclude_if=lambda value: value is None)
 
 
 class RowAccount(Result):
@@ -17,16 +21,26 @@ class RowAccount(Result):
     used: int
     dropped: dict[str, int]
     """Rows left out, by reason."""
+    counted: int | None = _ONLY_WHERE_SET
+    """With a column of counts, how many rows the used ones stand for."""
+    people: int | None = _ONLY_WHERE_SET
+    """Where some have several rows, how many people the used rows are."""
 
 
-class Notice(Result):
-    """Something about a column that the user should know before trusting a result."""
+class Sampling(NamedTuple):
+    """What `metrics.design.Design` is made of. None is one person of weight one for each row."""
 
-    kind: Literal[
-        "identifier", "date", "determines_outcome", "merged_spellings", "constant", "unknown_values"
-    ]
-    column: str
-    message: str
+    weights: Floats | None = None
+    counts: Floats | None = None
+    people: Ints | None = None
+
+    def take(self, rows: Ints) -> "Sampling":
+        weights, counts, people = self
+        return Sampling(
+            None if weights is None else weights[rows],
+            None if counts is None else counts[rows],
+            None if people is None else people[rows],
+        )
 
 
 class OutcomeLabels(Result):
@@ -49,6 +63,10 @@ class Problem:
     """Each row's group by name; never missing, and no category is empty."""
     unprivileged: str | None
     """The named unprivileged group, as `groups` spells it."""
+    reference: str | None
+    """The named reference group, as `groups` spells it."""
+    unpooled: pd.Categorical | None
+    """Where several groups were pooled into "the rest", each row's group before that."""
     outcome: Floats | None
     """1 for favorable and 0 otherwise; for regression the target's value."""
     decisions: Floats | None
@@ -61,6 +79,11 @@ class Problem:
     labels: OutcomeLabels | None
     positions: Ints
     """Where each used row stands in the table, counted from 0."""
+    sampling: Sampling
+    identifier: str | None
+    """The table's column that names each row's person, whether or not it repeats."""
+    scope: Scope
+    """All the selected rows, with non-answers blank."""
     account: RowAccount
     notices: list[Notice]
 

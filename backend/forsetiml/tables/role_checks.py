@@ -7,8 +7,16 @@ from forsetiml.errors import InputError
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.spelling import quote, require
 
-_SINGLE = {"target": "the target", "decision": "the decision", "score": "the score"}
-_LISTS = ("sensitive", "static", "legitimate", "categorical", "ignore", "keep")
+_SINGLE = {
+    "target": "the target",
+    "decision": "the decision",
+    "score": "the score",
+    "person": "the person",
+    "weight": "the weight",
+    "count": "the count",
+}
+_LISTS = ("sensitive", "static", "changeable", "legitimate", "categorical", "ignore", "keep")
+_BY_COLUMN = ("where", "no_answer", "answer")
 
 
 def resolve_roles(roles: Roles, columns: Collection[str]) -> Roles:
@@ -32,6 +40,11 @@ def resolve_names(roles: Roles, columns: Collection[str]) -> Roles:
         for name, points in roles.cuts.items()
         if points
     }
+    for role in _BY_COLUMN:
+        merged: dict[str, list[str]] = {}
+        for name, values in getattr(roles, role).items():
+            merged.setdefault(require(name, columns, "column", role), []).extend(values)
+        resolved[role] = {name: values for name, values in merged.items() if values}
     return roles.model_copy(update=resolved)
 
 
@@ -54,8 +67,15 @@ def _check_compatible(roles: Roles) -> None:
     for single, title in _SINGLE.items():
         name = getattr(roles, single)
         for role in ("sensitive", "static", "legitimate", "keep"):
-            if name in getattr(roles, role):
+            if name in getattr(roles, role) and (single, role) != ("person", "keep"):
                 raise InputError(f"{quote(name)} is already {title}.", role)
+        for role in ("person", "weight", "count"):
+            if name is not None and role != single and name == getattr(roles, role):
+                raise InputError(f"{quote(name)} is already {title}.", role)
+    if roles.person and roles.no_person:
+        raise InputError(f"{quote(roles.person)} is the person, yet there is to be none.", "person")
+    for name in set(roles.static) & set(roles.changeable):
+        raise InputError(f"{quote(name)} cannot be both static and changeable.", "changeable")
     for role in ("static", "legitimate", "keep"):
         for name in getattr(roles, role):
             if name in roles.ignore and name not in roles.sensitive:

@@ -31,6 +31,11 @@ def fold(text: str) -> str:
     return _EMPTY_ENDING.sub("", " ".join(words))
 
 
+def words_of(name: str) -> str:
+    """A column's name in lower-case words: `PatientID` and `patient_id` are both "patient id"."""
+    return " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
 def is_marker(texts: pd.Index) -> Bools:
     """Which texts stand for a missing value."""
     return np.asarray(texts.str.lower().isin(MISSING_MARKERS))
@@ -45,9 +50,17 @@ def quote(text: str) -> str:
 
 
 def listing(texts: Iterable[str]) -> str:
-    texts = list(texts)
-    shown = ", ".join(quote(text) for text in texts[:_LONGEST_LIST])
-    more = len(texts) - _LONGEST_LIST
+    return _few([quote(text) for text in texts])
+
+
+def counted(texts: Iterable[str], rows: Iterable[int]) -> str:
+    """Each text with its number of rows, the most frequent first."""
+    ranked = sorted(zip(texts, rows, strict=True), key=lambda pair: -pair[1])
+    return _few([f"{quote(text)} ({n:,} row{'s' * int(n != 1)})" for text, n in ranked])
+
+
+def _few(items: list[str]) -> str:
+    shown, more = ", ".join(items[:_LONGEST_LIST]), len(items) - _LONGEST_LIST
     return f"{shown} and {more:,} more" if more > 0 else shown
 
 

@@ -1,0 +1,257 @@
+"""How the rows were sampled. Every total, effective size, split and resample comes from here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse, special
+
+from forsetiml.metrics.intervals import critical_z, divide
+from forsetiml.schema import Bools, Floats, Ints
+
+_FEW_UNITS = 5
+"""A variance that rests on fewer units than this is drawn toward the worst case."""
+_STUDENT_TAIL = 0.005
+"""Where Student's allowance for few people is read: near the tails that corrected tests use."""
+_MOST_BUNDLES = 2000
+
+
+@dataclass(frozen=True)
+class Design:
+    """Without any of the three, each row is one independent person of weight one.
+
+    A unit is what was drawn independently: a person, or else each of a row's counted people.
+    """
+
+    weights: Floats | None = None
+    """Positive sampling weights, on any scale."""
+    counts: Floats | None = None
+    """How many like rows each row stands for: whole numbers from 1."""
+    people: Ints | None = None
+    """Rows with one code, counted from 0, are one person or cluster."""
+
+    @property
+    def independent(self) -> bool:
+        """Whether plain counting is exact."""
+        return self.weights is None and self.people is None
+
+    @cached_property
+    def mass(self) -> Floats | None:
+        """What each row adds to a total; None where all add 1."""
+        if self.weights is None or self.counts is None:
+            return self.counts if self.weights is None else self.weights
+        return self.weights * self.counts
+
+    def take(self, rows: Ints | Bools) -> Self:
+        weights, counts, people = self.weights, self.counts, self.people
+        return type(self)(
+            None if weights is None else weights[rows],
+            None if counts is None else counts[rows],
+            None if people is None else people[rows],
+        )
+
+    def by(self, codes: ArrayLike, size: int) -> "Domains":
+        """The rows divided by their codes, such as those of their groups."""
+        return Domains(self, np.asarray(codes, np.int64), size)
+
+    def whole(self, rows: int) -> "Domains":
+        return self.by(np.zeros(rows, np.int64), 1)
+
+    def mean(self, values: ArrayLike) -> float:
+        return float(np.average(np.asarray(values), weights=self.mass))
+
+    def variance(self, values: Floats) -> float:
+        """Of the values themselves, not of their mean."""
+        return self.mean((values - self.mean(values)) ** 2)
+
+    def quantiles(self, values: Floats, levels: ArrayLike) -> Floats:
+        """Values of the data, so that counted rows give what their expansion does."""
+        return np.asarray(
+            np.quantile(values, np.asarray(levels, float), method="inverted_cdf", weights=self.mass)
+        )
+
+    def split(self, strata: Ints, held_share: float, seed: int) -> Bools:
+        """Which rows are held out. A person's rows stay together."""
+        turns = self._turns(strata, seed)
+        dealt = np.floor(np.arange(turns.max(initial=0) + 2) * held_share + 0.5)
+        return np.asarray(np.diff(dealt) > 0)[turns]
+
+    def folds(self, strata: Ints, folds: int, seed: int) -> Ints:
+        """Each row's fold number. A person's rows stay together."""
+        return self._turns(strata, seed) % folds
+
+    def resample(self, strata: Ints, rng: np.random.Generator) -> tuple[Ints, "Design"]:
+        """One bootstrap replicate, for point values: the rows drawn, and their design.
+
+        Rows are drawn within their strata. People are drawn from all, since one may span several.
+        """
+        if self.people is not None:
+            codes, distinct = pd.factorize(self.people, sort=True)
+            drawn = np.bincount(
+                rng.integers(len(distinct), size=len(distinct)), None, len(distinct)
+            )
+            times = drawn[codes] * (1 if self.counts is None else self.counts)
+        else:
+            times = np.zeros(len(strata))
+            counts = np.ones(len(strata)) if self.counts is None else self.counts
+            for rows in pd.Series(strata).groupby(strata).indices.values():
+                total = counts[rows].sum()
+                times[rows] = rng.multinomial(int(total), counts[rows] / total)
+        rows = np.flatnonzero(times)
+        return rows, Design(self.take(rows).weights, times[rows].astype(float))
+
+    def _turns(self, strata: Ints, seed: int) -> Ints:
+        """Each row's place in a seeded order of the units, stratum after stratum."""
+        assert self.counts is None, "Counted rows are expanded before they are split."
+        order = np.random.default_rng(seed).permutation(len(strata))
+        units = np.arange(len(strata)) if self.people is None else self.people
+        if self.people is not None:
+            # A random row of each person stands for them, and many rows must not bring them first.
+            order = order[np.unique(units[order], return_index=True)[1]]
+            order = np.random.default_rng(seed).permutation(order)
+        narrow = strata.astype(np.min_scalar_type(strata.max(initial=0)))  # sorts in linear time
+        order = order[np.argsort(narrow[order], kind="stable")]
+        turns = np.zeros(units.max(initial=0) + 1, np.int64)
+        turns[units[order]] = np.arange(len(order))
+        return turns[units]
+
+
+PLAIN = Design()
+
+
+@dataclass(frozen=True)
+class Domains:
+    """A design's rows divided into groups, cells or bins. Each method answers for every one."""
+
+    design: Design
+    codes: Ints
+    size: int
+
+    @cached_property
+    def rows(self) -> Floats:
+        """Unweighted, with counted rows expanded."""
+        return self._sums(self.design.counts)
+
+    @cached_property
+    def mass(self) -> Floats:
+        return self.rows if self.design.weights is None else self._sums(self.design.mass)
+
+    @cached_property
+    def units(self) -> Floats:
+        """How many people have a row there."""
+        if self.design.people is None:
+            return self.rows
+        return np.bincount(self._units[1], minlength=self.size).astype(float)
+
+    def where(self, chosen: Bools) -> "Domains":
+        return self.design.take(chosen).by(self.codes[chosen], self.size)
+
+    def totals(self, values: ArrayLike) -> Floats:
+        mass = self.design.mass
+        return self._sums(values if mass is None else mass * np.asarray(values))
+
+    def means(self, values: ArrayLike) -> Floats:
+        return divide(self.totals(values), self.mass)
+
+    def residuals(self, values: Floats) -> Floats:
+        return values - self.means(values)[self.codes]
+
+    def covariances(self, first: Floats, second: Floats) -> Floats:
+        """Of the totals of two sets of residuals, over repeated samples."""
+        return self._over_units(self._unit_totals(first) * self._unit_totals(second))
+
+    def variances(self, residuals: Floats) -> Floats:
+        """Of the residuals' total, over repeated samples."""
+        return self._over_units(self._unit_totals(residuals) ** 2)
+
+    def effective_n(self, values: Floats) -> Floats:
+        """How many independent rows of equal weight would give the values' mean as precisely."""
+        if self.design.independent:
+            return self.rows
+        residuals = self.residuals(values)
+        squares = self._unit_totals(residuals) ** 2
+        variances = self._over_units(squares)
+        measured = np.nan_to_num(divide(variances, self.totals(residuals**2)))
+        # Where a handful of units make all the variance, or none do, the next may be a heavy one.
+        carriers = np.nan_to_num(divide(variances**2, self._over_units(squares**2)))
+        doubt = np.maximum(1 - carriers / _FEW_UNITS, 0)
+        size = divide(self.mass, measured + doubt * np.maximum(self._heavy_unit - measured, 0))
+        allowed = size * divide(self.units - 1, self.units)
+        if self.design.people is not None:
+            # The variance of few people is itself unsure, but each of them is worth a row.
+            even = divide(self.mass**2, self._over_units(self._unit_masses**2))
+            student = -special.stdtrit(np.maximum(even - 1, 1), _STUDENT_TAIL)
+            allowed *= (critical_z(_STUDENT_TAIL) / student) ** 2
+            allowed = np.maximum(allowed, np.minimum(even, size))
+        return np.minimum(np.fmax(allowed, 1), self.rows)
+
+    def resampled_mass(self, draws: int, rng: np.random.Generator) -> Floats:
+        """`mass` in bootstrap replicates, shaped (draws, size), without touching the rows again."""
+        if self.design.independent:
+            total = self.rows.sum()
+            return rng.multinomial(int(total), self.rows / total, draws).astype(float)
+        bundles = self._bundled(np.ones(len(self.codes)), rng)
+        count = bundles.shape[0]
+        return np.asarray(rng.multinomial(count, np.full(count, 1 / count), draws) @ bundles)
+
+    def noise(self, residuals: Floats, draws: int, rng: np.random.Generator) -> Floats:
+        """Standard normal draws, shaped (draws, size), correlated as the residuals' totals are."""
+        apart = rng.standard_normal((draws, self.size))
+        if self.design.people is None:
+            return apart
+        bundles = self._bundled(residuals, rng)
+        spread = np.sqrt(bundles.power(2).sum(axis=0))
+        together = divide(rng.standard_normal((draws, bundles.shape[0])) @ bundles, spread)
+        return np.where(spread > 0, together, apart)
+
+    def _sums(self, values: ArrayLike | None) -> Floats:
+        weights = None if values is None else np.asarray(values, float)
+        return np.bincount(self.codes, weights, self.size).astype(float)
+
+    @cached_property
+    def _units(self) -> tuple[Ints, Ints]:
+        """Each row's unit and each unit's domain. A person in two domains is a unit of each."""
+        assert self.design.people is not None
+        of_row, keys = pd.factorize(self.design.people * self.size + self.codes)
+        return of_row, keys % self.size
+
+    def _unit_totals(self, values: Floats) -> Floats:
+        design = self.design
+        if design.people is None:
+            return values if design.weights is None else design.weights * values
+        return np.bincount(self._units[0], values if design.mass is None else design.mass * values)
+
+    def _over_units(self, values: Floats) -> Floats:
+        if self.design.people is not None:
+            return np.bincount(self._units[1], values, self.size).astype(float)
+        return self._sums(values if self.design.counts is None else self.design.counts * values)
+
+    @cached_property
+    def _unit_masses(self) -> Floats:
+        return self._unit_totals(np.ones(len(self.codes)))
+
+    @cached_property
+    def _heavy_unit(self) -> Floats:
+        """A domain's mean unit, raised by how far heavy units exceed the mean in all domains."""
+        usual = divide(self.mass, self.units)
+        domains = self.codes if self.design.people is None else self._units[1]
+        relative = self._unit_masses / usual[domains]
+        return usual * divide(*(self._over_units(relative**power).sum() for power in (3, 2)))
+
+    def _bundled(self, values: Floats, rng: np.random.Generator) -> sparse.csr_array:
+        """Totals by unit and domain. Random bundles of many units vary as the units do."""
+        design, rows = self.design, np.arange(len(self.codes))
+        if design.people is None and design.counts is not None:
+            rows = np.repeat(rows, design.counts.astype(np.int64))
+            design, values = Design(design.take(rows).weights), values[rows]
+        units = np.arange(len(rows))
+        if design.people is not None:
+            units = pd.factorize(design.people, sort=True)[0]
+        bundle = rng.permutation(units.max() + 1)[units] % _MOST_BUNDLES
+        weighted = values if design.mass is None else design.mass * values
+        return sparse.csr_array(
+            (weighted, (bundle, self.codes[rows])), (bundle.max() + 1, self.size)
+        )

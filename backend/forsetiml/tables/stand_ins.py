@@ -1,0 +1,99 @@
+"""Whether a column stands in for the outcome or for a group. Each row must be another person."""
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.schema import Floats, Ints, ProblemKind
+from forsetiml.tables.cells import missing
+from forsetiml.tables.limits import MAX_GROUPS
+
+_UNEXPLAINED = 0.1
+_CORRELATION = 0.98
+_COPY_UNEXPLAINED = 0.03
+_COPY_CORRELATION = 0.995
+_FEWEST_TO_EXPLAIN = 10
+_STRAY_SHARE = 0.01
+_COINCIDENCE = 1e-6
+_MANY_AMOUNTS = 10
+
+
+def filled_for_one_outcome(column: pd.Series, outcome: Floats) -> int | None:
+    """The only outcome for which it has values, where chance cannot explain that."""
+    filled = ~missing(column)
+    fills = [filled]
+    if column.dtype == "float64" and (zero := (column == 0).to_numpy()).any():
+        # An export may write 0 for no rate; a rare amount that settles the outcome is no such case.
+        amounts = filled & ~zero
+        if amounts.any() and column.nunique() > _MANY_AMOUNTS:
+            usual = outcome == round(outcome[amounts].mean())
+            fills += [amounts] if 2 * amounts.sum() > usual.sum() else []
+    for rows in fills:
+        for side in (1, 0):
+            share, strays = np.mean(outcome == side), np.sum(outcome[rows] != side)
+            expected = (1 - share) * rows.sum()
+            if share ** rows.sum() < _COINCIDENCE and strays <= _STRAY_SHARE * expected:
+                return side
+    return None
+
+
+def copies(column: pd.Series, sensitive: pd.Series, groups: pd.Categorical) -> bool:
+    """Whether it all but gives the sensitive column's `groups`, or is made from them."""
+    known = (groups.codes >= 0) & column.notna().to_numpy()
+    if 2 * known.sum() < max((groups.codes >= 0).sum(), 1):
+        return False
+    codes, values = pd.factorize(column[known], sort=True)
+    members = groups.codes[known].astype(np.int64)
+    amounts = column.dtype == sensitive.dtype == "float64"
+    varied = amounts and min(len(values), sensitive.nunique()) > 2
+    if varied and abs(column.corr(sensitive, "spearman")) >= _COPY_CORRELATION:
+        return True
+    if len(values) > MAX_GROUPS:
+        return False
+    return _gives(codes, members) or _gives(members, codes)
+
+
+def _gives(source: Ints, result: Ints) -> bool:
+    """Whether guessing from the source leaves almost none of the errors of guessing blind."""
+    width = result.max() + 1
+    table = np.bincount(source * width + result, minlength=(source.max() + 1) * width)
+    table = table.reshape(-1, width)
+    blind = len(result) - table.sum(axis=0).max()
+    # A value seen once predicts nothing, although it fits its own row.
+    errors = (
+        len(result) - table.max(axis=1).sum() + (table.sum(axis=1) == 1).sum() * blind / len(result)
+    )
+    return bool(blind >= _FEWEST_TO_EXPLAIN and errors <= _COPY_UNEXPLAINED * blind)
+
+
+def determines(column: pd.Series, outcome: Floats, problem: ProblemKind) -> bool:
+    """Whether this column alone gives the outcome of nearly every row."""
+    numeric = column.dtype == "float64"
+    # Blanks count as a value: an amount repaid may exist only for the approved.
+    codes, values = pd.factorize(column, sort=True, use_na_sentinel=False)
+    sizes = np.bincount(codes)
+    sums = np.bincount(codes, outcome)
+    if problem == "regression":
+        if numeric:
+            ranks = pd.DataFrame({"column": column.to_numpy(), "outcome": outcome})
+            return bool(abs(ranks.corr("spearman").to_numpy()[0, 1]) >= _CORRELATION)
+        spare = len(outcome) - len(values)
+        residual = np.square(outcome - (sums / sizes)[codes]).sum()
+        return bool(residual < (1 - _CORRELATION**2) * outcome.var() * spare)
+
+    rarer = min(outcome.sum(), len(outcome) - outcome.sum())
+    # A value seen once predicts nothing, although it fits its own row.
+    errors = np.minimum(sums, sizes - sums).sum() + (sizes == 1).sum() * rarer / len(outcome)
+    if numeric:
+        errors = min(errors, _threshold_errors(sizes, sums, bool(column.hasnans)))
+    return bool(errors < _UNEXPLAINED * rarer)
+
+
+def _threshold_errors(sizes: np.ndarray, favorable: np.ndarray, last_is_blank: bool) -> float:
+    """The fewest rows that one cut through the sorted values gets wrong."""
+    blank = 0.0
+    if last_is_blank:
+        blank = min(favorable[-1], sizes[-1] - favorable[-1])
+        sizes, favorable = sizes[:-1], favorable[:-1]
+    unfavorable = sizes - favorable
+    rising = np.append(0, np.cumsum(favorable - unfavorable)) + unfavorable.sum()
+    return float(blank + min(rising.min(), sizes.sum() - rising.max()))
