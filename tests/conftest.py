@@ -52,6 +52,12 @@ def shared_data():
     return SHARED_DATA
 
 
+@pytest.fixture(scope="session")
+def cases():
+    """Small invented files on which fairness tools go wrong."""
+    return Path(__file__).with_name("cases")
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("FORSETIML_HOME", str(tmp_path / "home"))
