@@ -40,6 +40,22 @@ def test_equal_values_draw_alike_whatever_their_bits():
     assert draws[0] == draws[1] != draws[2] == draws[3]
 
 
+def test_a_row_draws_from_its_identifier_however_it_is_spelled_and_else_from_its_values():
+    sample = applicants(300, seed=0)
+    model, equal = fit(build(), sample), sample.features.iloc[[0] * 4]
+
+    def draws(identifiers, features=equal):
+        return model.rows(features, identifiers=identifiers).draws
+
+    named, plain = draws([7, 8, 9, 10]), draws(None)
+    assert len(set(named)) == 4
+    np.testing.assert_array_equal(draws([7, 8, 9, 10], sample.features[:4]), named)
+    for spelled in ([7.0, 8.0, np.nan, np.nan], pd.Categorical(["007", " 8", None, "?"])):
+        np.testing.assert_array_equal(draws(spelled), [*named[:2], *plain[2:]])
+    with pytest.raises(InputError, match="one value for each of 4 rows"):
+        draws([1, 2])
+
+
 def test_wraps_a_scikit_learn_estimator_on_arrays():
     sample = applicants(2000, seed=0)
     matrix = sample.features[["skill", "district"]].to_numpy()

@@ -11,7 +11,13 @@ from sklearn.utils.metaestimators import available_if
 from forsetiml.errors import InputError
 from forsetiml.metrics.design import Design
 from forsetiml.mitigation.cutoff import choose_cutoff
-from forsetiml.mitigation.inputs import ROUTING_HINT, checked_outcome, checked_weights, group_names
+from forsetiml.mitigation.inputs import (
+    ROUTING_HINT,
+    checked_identifiers,
+    checked_outcome,
+    checked_weights,
+    group_names,
+)
 from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, TrainingRows, row_draws
 from forsetiml.models.configurable import Configurable
 from forsetiml.models.encoding import FeatureSchema, as_frame
@@ -54,12 +60,24 @@ class Decider(Configurable):
         sensitive_features: Any,
         sample_weight: Any = None,
         person: Any = None,
+        identifiers: Any = None,
     ) -> Self:
-        """Rows with one `person` stay on one side of every validation split."""
-        return self.fit_rows(self.training_rows(X, y, sensitive_features, sample_weight, person))
+        """Rows with one `person` stay on one side of every validation split.
+
+        A method that randomizes draws from a row's entry in `identifiers`, or else from its values.
+        """
+        return self.fit_rows(
+            self.training_rows(X, y, sensitive_features, sample_weight, person, identifiers)
+        )
 
     def training_rows(
-        self, X: Any, y: Any, sensitive_features: Any, sample_weight: Any = None, person: Any = None
+        self,
+        X: Any,
+        y: Any,
+        sensitive_features: Any,
+        sample_weight: Any = None,
+        person: Any = None,
+        identifiers: Any = None,
     ) -> TrainingRows:
         frame = as_frame(X)
         if frame.empty:
@@ -72,7 +90,7 @@ class Decider(Configurable):
         return TrainingRows(
             features=features,
             groups=groups.codes.astype(np.int64),
-            draws=row_draws(features, self.random_state),
+            draws=self._draws(features, identifiers),
             outcome=checked_outcome(y, len(frame), self.problem),
             weights=weights,
             group_names=tuple(groups.categories),
@@ -82,32 +100,48 @@ class Decider(Configurable):
             ),
         )
 
-    def predict_score(self, X: Any, *, sensitive_features: Any = None, draws: Any = None) -> Floats:
+    def predict_score(
+        self, X: Any, *, sensitive_features: Any = None, draws: Any = None, identifiers: Any = None
+    ) -> Floats:
         """The probability of the favorable outcome; for regression the prediction."""
-        return self.score_rows(self.rows(X, sensitive_features, draws))
+        return self.score_rows(self.rows(X, sensitive_features, draws, identifiers))
 
     @available_if(is_classifier)  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Any, *, sensitive_features: Any = None) -> Floats:
-        scores = self.predict_score(X, sensitive_features=sensitive_features)
+    def predict_proba(
+        self, X: Any, *, sensitive_features: Any = None, identifiers: Any = None
+    ) -> Floats:
+        scores = self.predict_score(
+            X, sensitive_features=sensitive_features, identifiers=identifiers
+        )
         return np.column_stack([1 - scores, scores])
 
-    def predict(self, X: Any, *, sensitive_features: Any = None, draws: Any = None) -> np.ndarray:
+    def predict(
+        self, X: Any, *, sensitive_features: Any = None, draws: Any = None, identifiers: Any = None
+    ) -> np.ndarray:
         """Decisions, or regression predictions. `draws` replaces the rows' own random draws."""
-        decisions = self.decide_rows(self.rows(X, sensitive_features, draws))
+        decisions = self.decide_rows(self.rows(X, sensitive_features, draws, identifiers))
         return decisions if self.problem == "regression" else decisions.astype(np.int64)
 
     def score(
-        self, X: Any, y: Any, *, sensitive_features: Any = None, sample_weight: Any = None
+        self,
+        X: Any,
+        y: Any,
+        *,
+        sensitive_features: Any = None,
+        sample_weight: Any = None,
+        identifiers: Any = None,
     ) -> float:
         """Accuracy, or R² for regression, as scikit-learn's model selection expects."""
         measure = r2_score if self.problem == "regression" else accuracy_score
-        decisions = self.predict(X, sensitive_features=sensitive_features)
+        decisions = self.predict(X, sensitive_features=sensitive_features, identifiers=identifiers)
         return float(measure(y, decisions, sample_weight=sample_weight))
 
-    def rows(self, X: Any, sensitive_features: Any = None, draws: Any = None) -> Rows:
+    def rows(
+        self, X: Any, sensitive_features: Any = None, draws: Any = None, identifiers: Any = None
+    ) -> Rows:
         features = self.schema_.conform(as_frame(X))
         if draws is None:
-            draws = row_draws(features, self.random_state)
+            draws = self._draws(features, identifiers)
         return Rows(
             features=features,
             groups=self._group_codes(sensitive_features, len(features)),
@@ -152,6 +186,11 @@ class Decider(Configurable):
     def cutoff_for(self, rows: TrainingRows, unseen_scores: Floats) -> float:
         """The user's cutoff, or the one that suits scores from fits that left these rows out."""
         return self.cutoff or choose_cutoff(unseen_scores, rows.outcome, rows.weights)
+
+    def _draws(self, features: pd.DataFrame, identifiers: Any) -> Floats:
+        return row_draws(
+            features, self.random_state, checked_identifiers(identifiers, len(features))
+        )
 
     def _group_codes(self, sensitive_features: Any, count: int) -> Ints:
         if not self.needs_group_at_decision:

@@ -9,8 +9,9 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.models.encoding import as_frame
 from forsetiml.schema import Floats, ProblemKind
-from forsetiml.tables.cells import compact
+from forsetiml.tables.cells import PADDING, compact
 from forsetiml.tables.problem import BLANK_GROUP, CROSSING
+from forsetiml.tables.spelling import is_marker
 
 ROUTING_HINT = (
     "Pass sensitive_features. In scikit-learn's model selection, enable metadata routing and "
@@ -37,6 +38,20 @@ def checked_weights(sample_weight: Any, count: int) -> Floats:
     if weights.shape != (count,) or not (np.isfinite(weights) & (weights > 0)).all():
         raise InputError(f"sample_weight must hold one positive number for each of {count} rows.")
     return weights / float(weights.mean())
+
+
+def checked_identifiers(
+    identifiers: Any, count: int, name: str = "identifiers"
+) -> pd.Series | None:
+    """One text a row, or a blank. Readers spell a number as 7, 7.0 or 007, and all are one."""
+    if identifiers is None:
+        return None
+    frame = as_frame(identifiers)
+    if frame.shape != (count, 1):
+        raise InputError(f"{name} must hold one value for each of {count} rows.")
+    texts = frame.iloc[:, 0].astype("str").str.strip(PADDING)
+    texts = texts.str.replace(r"^0*(\d+)(\.0*)?$", r"\1", regex=True)
+    return texts.mask(is_marker(pd.Index(texts.fillna(""))) | (texts == ""))
 
 
 def group_names(sensitive_features: Any, count: int) -> pd.Categorical:

@@ -60,12 +60,19 @@ def with_columns(features: pd.DataFrame, changed: Mapping[str, Any]) -> pd.DataF
     return pd.DataFrame({name: changed.get(name, features[name]) for name in features.columns})
 
 
-def row_draws(features: pd.DataFrame, seed: int) -> Floats:
-    """A uniform number from each row's values, so a row decides the same way in any batch."""
+def row_draws(features: pd.DataFrame, seed: int, identifiers: pd.Series | None = None) -> Floats:
+    """A uniform number from each row's identifier, or else from its values.
+
+    So a row decides the same way in any batch.
+    """
     # Equal numbers can differ in their bits: -0.0 and 0.0, or two kinds of NaN.
     numbers = features.select_dtypes("number")
     plain = with_columns(features, {name: _plain_bits(numbers[name]) for name in numbers.columns})
-    return _uniform(pd.util.hash_pandas_object(plain, index=False).to_numpy(), seed)
+    hashes = pd.util.hash_pandas_object(plain, index=False).to_numpy()
+    if identifiers is not None:
+        named = pd.util.hash_pandas_object(identifiers, index=False, categorize=False)
+        hashes = np.where(identifiers.isna(), hashes, named)
+    return _uniform(hashes, seed)
 
 
 def further_draws(draws: Floats, stream: int) -> Floats:

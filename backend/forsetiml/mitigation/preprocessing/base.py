@@ -33,9 +33,13 @@ class PreProcessor(Method):
         """The changed training rows under the present parameters; fits no inner model."""
         raise NotImplementedError
 
-    def transform(self, X: Any, *, sensitive_features: Any = None) -> pd.DataFrame:
+    def transform(
+        self, X: Any, *, sensitive_features: Any = None, identifiers: Any = None
+    ) -> pd.DataFrame:
         """New rows' features as the inner model reads them."""
-        return _mapped(self.rows(X, sensitive_features), self.map_features_).features
+        return _mapped(
+            self.rows(X, sensitive_features, identifiers=identifiers), self.map_features_
+        ).features
 
     def fit_transform(self, X: Any, y: Any = None, **metadata: Any) -> NoReturn:
         """A pipeline hands on features alone, and would silently lose new weights and labels."""
