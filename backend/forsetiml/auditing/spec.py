@@ -15,7 +15,7 @@ class AdverseImpactSpec(Spec):
     """The column of race or ethnicity."""
     unknown: list[str] = Field(default_factory=list)
     """Values of either column that mean "not known". Blanks, `?` and `NA` always do."""
-    exclude_small: bool = True
+    exclude_small: bool = False
     """Whether categories under 2% of the people lose their impact ratio."""
 
 

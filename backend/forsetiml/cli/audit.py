@@ -45,15 +45,14 @@ class ExistingDecisions:
 class ImpactOptions:
     sex: Annotated[str | None, _impact("The column of sex.", "COL")] = None
     race: Annotated[str | None, _impact("The column of race or ethnicity.", "COL")] = None
-    unknown: Annotated[Names, _impact("A value that means unknown.", "VALUE")] = None
-    exclude_small: Annotated[bool, _impact("Give no ratio to categories under 2%.")] = True
+    exclude_small: Annotated[bool, _impact("Give no ratio to categories under 2%.")] = False
 
     def spec(self) -> dict[str, Any] | None:
         if self == ImpactOptions():
             return None
         if self.sex is None or self.race is None:
             raise InputError("The adverse-impact tables need both --sex and --race.")
-        return vars(self) | {"unknown": self.unknown or []}
+        return vars(self)
 
 
 def audit(

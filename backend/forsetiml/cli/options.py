@@ -1,5 +1,6 @@
 """Groups of options that several commands share."""
 
+import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,6 +65,7 @@ class TableFile:
         """The data set's id."""
         # Read as text, a column that is not used as numbers cannot get the file refused.
         options = self.read_options([*roles.categorical, *roles.ignore])
+        options = options.model_copy(update={"no_answer": roles.named_non_answers()})
         return store_file(bench, self.file, options, roles).id
 
 
@@ -77,6 +79,18 @@ class RoleOptions:
     )
     cut: Annotated[Names, _role("Bands of a numeric sensitive column.", "COL=25,60")] = None
     unprivileged: Annotated[str | None, _role("This group against the rest.", "VALUE")] = None
+    reference: Annotated[Names, _role("The group to compare with.", "[COL=]VALUE")] = None
+    unknown: Annotated[Names, _role("A value that means an unknown group.", "VALUE")] = None
+    person: Annotated[str | None, _role("Rows with one value are one person.", "COL")] = None
+    no_person: Annotated[
+        bool, Option("--no-person", help="Every row is a person.", rich_help_panel="Roles")
+    ] = False
+    weight: Annotated[str | None, _role("A sampling weight.", "COL")] = None
+    count: Annotated[str | None, _role("How many people a row stands for.", "COL")] = None
+    where: Annotated[Names, _role("Only these rows.", "COL=VALUE")] = None
+    no_answer: Annotated[Names, _role("This value is missing.", "COL=VALUE")] = None
+    answer: Annotated[Names, _role("This value is real.", "COL=VALUE")] = None
+    changeable: Annotated[Names, _role("A column that others can change.", "COL")] = None
     categorical: Annotated[Names, _role("A column whose numbers are codes.", "COL")] = None
     ignore: Annotated[Names, _role("A column to leave out.", "COL")] = None
     keep: Annotated[Names, _role("Use this column although it looks like an id.", "COL")] = None
@@ -101,6 +115,8 @@ class RoleOptions:
             points = {name: [float(at) for at in text.split(",")] for name, text in cuts.items()}
         except ValueError:
             raise InputError("--cut takes a column and numbers, such as age=25,60.") from None
+        for role in ("where", "no_answer", "answer"):
+            given[role] = values_by_column(given.get(role), f"--{role.replace('_', '-')}")
         return Roles(**given, cuts=points, **more)
 
 
@@ -108,7 +124,21 @@ def option_hint(field: str | None) -> str:
     """The option that settles an error about how a file is read."""
     if field and field.startswith("column_kinds."):
         return " Name the column with --numeric, --categorical or --ignore."
-    if field in ("sheet", "header_row", "encoding", "delimiter", "decimal"):
+    if field and field.startswith("no_answer."):
+        column = field.partition(".")[2]
+        answer, no_answer = (shlex.quote(f"{column}=VALUE"),) * 2
+        return f" The options are --answer {answer} and --no-answer {no_answer}."
+    if field in (
+        "sheet",
+        "header_row",
+        "encoding",
+        "delimiter",
+        "decimal",
+        "count",
+        "person",
+        "weight",
+        "cutoff",
+    ):
         return f" The option is --{field.replace('_', '-')}."
     return ""
 
@@ -118,3 +148,14 @@ def key_values(pairs: Names, option: str) -> dict[str, str]:
         if "=" not in pair:
             raise InputError(f"{option} takes NAME=VALUE, not {pair!r}.")
     return {name: value for name, _, value in (pair.rpartition("=") for pair in pairs or ())}
+
+
+def values_by_column(pairs: Names, option: str) -> dict[str, list[str]]:
+    """The first = ends the column's name, since a value such as >=50K has one too."""
+    found: dict[str, list[str]] = {}
+    for pair in pairs or ():
+        column, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"{option} takes COL=VALUE, not {pair!r}.")
+        found.setdefault(column, []).append(value)
+    return found

@@ -10,7 +10,7 @@ from forsetiml.schema import Bools, Floats
 from forsetiml.tables.cells import spread, tally
 from forsetiml.tables.grid import Grid
 from forsetiml.tables.numerals import matches, parse_numbers
-from forsetiml.tables.spelling import find, is_marker, quote
+from forsetiml.tables.spelling import find, fold, is_marker, quote
 from forsetiml.tables.table import ColumnKind, DecimalMark, ReadOptions, Table
 
 # Leading zeros, or more digits than a float holds.
@@ -45,12 +45,15 @@ def type_columns(grid: Grid, options: ReadOptions, customary: DecimalMark | None
         for wanted, kind in options.column_kinds.items()
         if (name := find(wanted, grid.columns))
     }
+    no_answer = {find(wanted, grid.columns): words for wanted, words in options.no_answer.items()}
     notes = list(grid.notes)
     readings: dict[str, _Reading] = {}
     for name, column in grid.columns.items():
         if declared.get(name) != "categorical":
             reading = _read(column.categories, "." if name in grid.native else options.decimal)
-            if _is_numeric(grid, name, reading.numbers, declared.get(name), notes):
+            if _is_numeric(
+                grid, name, reading.numbers, declared.get(name), no_answer.get(name), notes
+            ):
                 readings[name] = reading
 
     shown = {read.mark for name, read in readings.items() if read.mark and name not in grid.native}
@@ -87,12 +90,19 @@ def _read(texts: pd.Index, mark: DecimalMark | None) -> _Reading:
 
 
 def _is_numeric(
-    grid: Grid, name: str, numbers: Floats, declared: ColumnKind | None, notes: list[str]
+    grid: Grid,
+    name: str,
+    numbers: Floats,
+    declared: ColumnKind | None,
+    no_answer: list[str] | None,
+    notes: list[str],
 ) -> bool:
     column = grid.columns[name]
     texts, counts = column.categories, tally(column)
     parsed = ~np.isnan(numbers)
     strays = ~parsed & ~is_marker(texts)
+    if no_answer:
+        strays[strays] = ~texts[strays].map(fold).isin([fold(word) for word in no_answer])
     stray_rows = int(counts[strays].sum())
     if declared:
         if stray_rows:

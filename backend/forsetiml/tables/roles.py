@@ -62,6 +62,13 @@ class Roles(Spec):
     rules: Literal[1, 2] = 2
     """The stored format whose defaults apply. A stored run keeps those that it was made with."""
 
+    def named_non_answers(self) -> dict[str, list[str]]:
+        """By column, the values that the user has said are missing or unknown."""
+        unknown = dict.fromkeys(self.sensitive, self.unknown) if self.unknown else {}
+        return unknown | {
+            name: values + unknown.get(name, []) for name, values in self.no_answer.items()
+        }
+
     def by_groups(self, column: str | None) -> str:
         """What an analysis is about, for its title."""
         return f"{column} by {' and '.join(self.sensitive)}"

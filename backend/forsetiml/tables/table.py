@@ -26,6 +26,8 @@ class ReadOptions(Spec):
     """The mark of an earlier file, which settles a number such as 1.234 if nothing else does."""
     column_kinds: dict[str, ColumnKind] = Field(default_factory=dict)
     """In a column declared numeric, whatever is not a number is missing."""
+    no_answer: dict[str, list[str]] = Field(default_factory=dict)
+    """By column, words that may stand among numbers, where they are missing."""
 
 
 class SkippedRows(Result):

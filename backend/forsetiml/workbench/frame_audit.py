@@ -13,8 +13,7 @@ from forsetiml.errors import checking_input
 from forsetiml.reports.audit import audit_report, audit_title
 from forsetiml.reports.notebook import ShowsReport
 from forsetiml.reports.page import Origin, Report
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import roles_from_keywords
+from forsetiml.tables.keywords import roles_from_keywords, table_for
 from forsetiml.workbench.frame_origin import frame_origin
 
 
@@ -57,7 +56,7 @@ def audit(
             proxies=proxies,
             seed=seed,
         )
-    table = table_from_frame(frame)
+    table = table_for(frame, spec.roles)
     result = FrameAudit(**dict(run_audit(table, spec)))
     result._origin = frame_origin(audit_title(result.spec.roles), table)
     return result

@@ -8,8 +8,7 @@ import pandas as pd
 from forsetiml.causal.analysis import CausalAnalysis, analyze
 from forsetiml.causal.spec import CausalConstraints, CausalSpec
 from forsetiml.errors import checking_input
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import as_list, roles_from_keywords
+from forsetiml.tables.keywords import as_list, roles_from_keywords, table_for
 from forsetiml.tables.preparation import prepare_outcome
 
 Names = str | Sequence[str]
@@ -51,4 +50,4 @@ def causal_analysis(
             threshold=threshold,
             seed=seed,
         )
-    return analyze(prepare_outcome(table_from_frame(frame), given), spec)
+    return analyze(prepare_outcome(table_for(frame, given), given), spec)

@@ -18,8 +18,7 @@ from forsetiml.reports.experiment import experiment_report
 from forsetiml.reports.notebook import ShowsReport
 from forsetiml.reports.page import Origin, Report
 from forsetiml.storage.records import new_id
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import as_list, roles_from_keywords
+from forsetiml.tables.keywords import as_list, roles_from_keywords, table_for
 from forsetiml.workbench.frame_origin import frame_origin
 
 
@@ -71,7 +70,7 @@ def experiment(
             seed=seed,
         )
         requested = requested_mitigations(names, spec.roles.problem, notion, method_parameters)
-    table = table_from_frame(frame)
+    table = table_for(frame, spec.roles)
     split = split_for(table, spec)
     plan = plan_experiment(split, spec)
     accepted, refused = workable(split, spec, requested, skip_refused=ALL_METHODS in names)

@@ -25,8 +25,7 @@ from forsetiml.reports.search import search_report
 from forsetiml.reports.search_findings import search_title
 from forsetiml.settings import Settings
 from forsetiml.storage.records import new_id
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import as_list, roles_from_keywords
+from forsetiml.tables.keywords import as_list, roles_from_keywords, table_for
 from forsetiml.tables.table import Table
 from forsetiml.workbench.frame_origin import frame_origin
 
@@ -97,7 +96,7 @@ def search(
             test_share=test_share,
             seed=seed,
         )
-    table = table_from_frame(frame)
+    table = table_for(frame, spec.roles)
     with closing(open_graph(Settings())) as graph:
         plan = plan_search(table, spec, graph)
     with threadpool_limits(1):  # as in a job, so that the numbers are the same

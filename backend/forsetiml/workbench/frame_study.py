@@ -11,8 +11,7 @@ from forsetiml.errors import checking_input
 from forsetiml.experiments.requests import requested_mitigations
 from forsetiml.experiments.study.file import StudyFile
 from forsetiml.experiments.study.spec import BEST, CLASSIFIERS, StudySpec
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.keywords import as_list, roles_from_keywords
+from forsetiml.tables.keywords import as_list, roles_from_keywords, table_for
 from forsetiml.workbench.finished_study import FinishedStudy
 from forsetiml.workbench.frame_origin import FRAME_NAME
 from forsetiml.workbench.study_steps import StudySteps
@@ -68,4 +67,4 @@ def rerun_study(frame: pd.DataFrame, path: str | PathLike[str]) -> FinishedStudy
 
 
 def _on_frame(frame: pd.DataFrame, saved: StudyFile) -> FinishedStudy:
-    return StudySteps(table_from_frame(frame), saved, FRAME_NAME).run()
+    return StudySteps(table_for(frame, saved.study.roles), saved, FRAME_NAME).run()
