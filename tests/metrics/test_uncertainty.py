@@ -8,6 +8,7 @@ from scipy.stats import binom
 
 from benchmarks.simulation import COVERED, World, simulate
 from forsetiml.metrics.assessment import Tolerances
+from forsetiml.metrics.design import PLAIN
 from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.intervals import wilson
 from forsetiml.metrics.notions import NOTIONS
@@ -61,7 +62,7 @@ def test_the_exact_coverage_of_a_rate(size):
 @pytest.mark.parametrize("size", [5, 30, 300])
 def test_the_mean_of_a_long_tailed_loss_is_covered(size):
     losses = np.random.default_rng(0).normal(size=size * 2000) ** 2
-    band = Means.of(losses, np.repeat(np.arange(2000), size), 2000, NON_NEGATIVE).band()
+    band = Means.of(losses, PLAIN.by(np.repeat(np.arange(2000), size), 2000), NON_NEGATIVE).band()
     assert np.mean((band.low <= 1) & (band.high >= 1)) >= 0.93
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from sklearn.metrics import roc_curve
 
 from forsetiml.metrics.binning import score_bins
+from forsetiml.metrics.design import PLAIN
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.intervals import wilson
@@ -106,7 +107,7 @@ def _calibration(
     scores, seen, bins = scores[order], seen[order], bins[order]
     sizes = np.bincount(bins)
     band = (
-        Means.of(seen, bins, len(sizes)).band()
+        Means.of(seen, PLAIN.by(bins, len(sizes))).band()
         if regression
         else wilson(np.bincount(bins, seen), sizes)
     )

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.metrics.binning import column_bins
+from forsetiml.metrics.design import PLAIN
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence, UnanswerableError
 from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
@@ -85,7 +86,7 @@ def _rate_by_bin(bins: Ints, flags: Floats, learned: Ints) -> Floats:
 def _best_revealed(members: dict[str, Floats], guesses: list[Floats]) -> Proxy:
     """By the lower bound, so that a small group's luck does not win."""
     bands = {
-        name: auc(flags, guess, np.zeros(len(flags), np.int64), 1).band(TAIL / len(members)).at(0)
+        name: auc(flags, guess, PLAIN.whole(len(flags))).band(TAIL / len(members)).at(0)
         for (name, flags), guess in zip(members.items(), guesses, strict=True)
     }
     group = max(bands, key=lambda name: float(bands[name].low))

@@ -1,18 +1,28 @@
 """Every rate, metric and notion that the observations can answer."""
 
+from dataclasses import replace
+
 from forsetiml.errors import InputError
-from forsetiml.metrics.assessment import Assessment, GroupPair, GroupResult, Tolerances
+from forsetiml.metrics.assessment import (
+    Assessment,
+    GroupPair,
+    GroupResult,
+    NotionResult,
+    Tolerances,
+)
 from forsetiml.metrics.evidence import Evidence, answer
 from forsetiml.metrics.group_metrics import GroupMetrics, has_benefits
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.inequality import INDICES
-from forsetiml.metrics.intervals import Band, wilson
-from forsetiml.metrics.notions import NOTIONS
+from forsetiml.metrics.intervals import Band
+from forsetiml.metrics.notions import NOTIONS, in_strata
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.rates import RATES, lack
 from forsetiml.metrics.verdict import judge
+from forsetiml.metrics.wording import named, number, with_interval
 
 _DEFAULT_TOLERANCES = Tolerances()
+_CONDITIONAL = "conditional_statistical_parity"
 
 
 def assess(
@@ -31,6 +41,8 @@ def assess(
     notions = {
         name: judge(parts, evidence, tolerances, seed) for name, parts in comparisons.items()
     }
+    notions |= _with_direction(notions, evidence)
+    notions |= _without_pooled_passes(notions, evidence, tolerances, seed)
     group_metrics = GroupMetrics(pair, seed, notions, absent_notions)
     metrics, absent_metrics = answer(group_metrics.questions(kind), evidence)
     absent = absent_rates | absent_metrics | absent_notions
@@ -50,8 +62,53 @@ def assess(
     )
 
 
+def _with_direction(
+    notions: dict[str, NotionResult], evidence: Evidence
+) -> dict[str, NotionResult]:
+    result = notions.get(_CONDITIONAL)
+    if result is None or not result.gap.value:
+        return {}
+    lower, higher, lead = in_strata(evidence).clearest_difference(evidence.headline)
+    direction = {
+        "lowest": evidence.names[lower],
+        "highest": evidence.names[higher],
+        "adjusted": (lead if evidence.regression else lead.clip(-1, 1)).estimate(""),
+    }
+    return {_CONDITIONAL: result.model_copy(update=direction)}
+
+
+def _without_pooled_passes(
+    notions: dict[str, NotionResult], evidence: Evidence, tolerances: Tolerances, seed: int
+) -> dict[str, NotionResult]:
+    """Rates of 60% and 20% pool into the 40% of a third group, which is level with neither."""
+    given = evidence.given
+    if given.unpooled is None:
+        return {}
+    apart, changed = Evidence(replace(given, groups=given.unpooled, unpooled=None)), {}
+    for name, pooled in notions.items():
+        if pooled.verdict == "disparity":
+            continue
+        found = judge(NOTIONS[given.kind][name](apart), apart, tolerances, seed)
+        if found.verdict == "disparity":
+            ends = (
+                f" between {named(found.lowest)} and {named(found.highest)}"
+                if found.lowest and found.highest
+                else ""
+            )
+            hidden = (
+                "Pooling the other groups hides a disparity: taken one by one, the gap"
+                f"{ends} is {with_interval(found.gap, number)}."
+            )
+            update = {"verdict": "inconclusive", "explanation": hidden, "pooling_hides": hidden}
+            changed[name] = pooled.model_copy(update=update)
+    return changed
+
+
 def _groups(evidence: Evidence, rates: dict[str, Band]) -> list[GroupResult]:
-    shares = wilson(evidence.sizes, len(evidence.codes)).estimates("")
+    given, domains = evidence.given, evidence.domains
+    shares = evidence.shares.band().estimates("")
+    judged = next(c for c in (given.decisions, given.outcome, given.scores) if c is not None)
+    effective = domains.effective_n(judged)
     columns = {name: band.estimates(f"The group has {lack(name)}.") for name, band in rates.items()}
     return [
         GroupResult(
@@ -59,6 +116,8 @@ def _groups(evidence: Evidence, rates: dict[str, Band]) -> list[GroupResult]:
             n=size,
             share=shares[code],
             small=size < SMALL_GROUP,
+            people=None if given.design.people is None else int(domains.units[code]),
+            effective_n=None if given.design.independent else effective[code],
             rates={rate: column[code] for rate, column in columns.items()},
         )
         for code, (name, size) in enumerate(

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.intervals import TAIL
 from forsetiml.schema import Result, Spec
 
 Verdict = Literal["disparity", "within_tolerance", "inconclusive"]
@@ -24,6 +25,15 @@ class GroupPair(Result):
     privileged: str
     named: bool
     """False where the data chose them, as the lowest and the highest favorable rate."""
+    reference: bool = False
+    """Whether the privileged group is the reference that the user named."""
+    choices: int = 1
+    """How many pairs the data chose among."""
+
+    @property
+    def tail(self) -> float:
+        """How often an interval about this pair may miss on one side, had any been chosen."""
+        return TAIL / self.choices
 
 
 class GroupResult(Result):
@@ -31,6 +41,10 @@ class GroupResult(Result):
     n: int
     share: Estimate
     small: bool
+    people: int | None = None
+    """Where some have several rows, how many people its rows are."""
+    effective_n: float | None = None
+    """With people or weights, how many independent rows would give its main rate as precisely."""
     rates: dict[str, Estimate]
 
 
@@ -48,7 +62,11 @@ class NotionResult(Result):
     highest: str | None = None
     """With `lowest`, the groups at the two ends of the gap, where single groups set it."""
     left_out: list[str] = Field(default_factory=list)
-    """Groups that the gap does not speak for: small ones, and those whose value is undefined."""
+    """Groups that the gap does not speak for: small, unknown, or with no defined value."""
+    adjusted: Estimate | None = None
+    """For conditional parity, `highest` minus `lowest` within strata, as a rate or an amount."""
+    pooling_hides: str | None = None
+    """A disparity among the groups that were pooled into "the rest", in plain words."""
 
 
 class Assessment(Result):

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.ranking import dense_ranks
 from forsetiml.schema import Floats, Ints
 
@@ -11,29 +12,30 @@ _ROWS_PER_BIN = 50
 _FEW_VALUES = 20
 
 
-def quantile_bins(values: Floats, bins: int) -> Ints:
+def quantile_bins(values: Floats, bins: int, design: Design = PLAIN) -> Ints:
     """Codes, rising with the values, of at most `bins` bins of about equal size."""
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    if len(counts) <= bins:
+    distinct, inverse = np.unique(values, return_inverse=True)
+    if len(distinct) <= bins:
         return inverse.astype(np.int64)
-    middles = (np.cumsum(counts) - counts / 2) / len(values)
+    mass = design.by(inverse, len(distinct)).mass
+    middles = (np.cumsum(mass) - mass / 2) / mass.sum()
     return dense_ranks(np.floor(middles * bins))[inverse]
 
 
-def column_bins(column: pd.Series, bands: int) -> Ints:
+def column_bins(column: pd.Series, bands: int, design: Design = PLAIN) -> Ints:
     """A category or a band of numbers, counted from 1; a missing value is bin 0."""
     if not pd.api.types.is_numeric_dtype(column):
         return np.asarray(pd.factorize(column, sort=True)[0] + 1, np.int64)
     values = column.to_numpy(dtype=float)
     known = ~np.isnan(values)
     bins = np.zeros(len(values), np.int64)
-    bins[known] = quantile_bins(values[known], bands) + 1
+    bins[known] = quantile_bins(values[known], bands, design.take(known)) + 1
     return bins
 
 
-def score_bins(values: Floats) -> Ints:
+def score_bins(values: Floats, design: Design = PLAIN) -> Ints:
     """A bin for each value of a short scale such as deciles; otherwise up to ten quantile bins."""
-    ranks = dense_ranks(values)
-    if ranks.max() < min(_FEW_VALUES, len(values) // 2):
+    ranks, rows = dense_ranks(values), design.rows(len(values))
+    if ranks.max() < min(_FEW_VALUES, rows // 2):
         return ranks
-    return quantile_bins(values, int(np.clip(len(values) // _ROWS_PER_BIN, 2, _MOST_BINS)))
+    return quantile_bins(values, int(np.clip(rows // _ROWS_PER_BIN, 2, _MOST_BINS)), design)

@@ -11,7 +11,7 @@ import numpy as np
 
 from forsetiml.metrics.confusion import largest_gap
 from forsetiml.metrics.intervals import Band, difference, divide, least_ratio, pair_tail
-from forsetiml.metrics.samples import UNIT, Sample
+from forsetiml.metrics.samples import UNIT, Sample, correlations_among
 from forsetiml.schema import Bools, Floats
 
 
@@ -33,6 +33,8 @@ class Finding:
     """The codes of the lowest and the highest group."""
     significant: Extent | None = None
     """Where pairs are tested one by one, the worst of those that chance does not explain."""
+    shared: Extent | None = None
+    """What is beyond chance without showing that groups differ, as scores that are off for all."""
 
 
 class Comparison(Protocol):
@@ -74,8 +76,9 @@ class LevelComparison:
         plain = self.sample.band().at(codes)
         strict = self.sample.band(pair_tail(alpha, len(codes))).at(codes)
         others = ~np.eye(len(codes), dtype=bool)
-        low = difference(strict.column(), strict).low
-        high = difference(plain.column(), plain).high[others].max()
+        linked = correlations_among(self.sample, codes[:, None], codes)
+        low = difference(strict.column(), strict, linked).low
+        high = difference(plain.column(), plain, linked).high[others].max()
         gap = Band.of(np.ptp(plain.value), max(low[others].max(), 0), high)
         order = codes[np.argsort(plain.value, kind="stable")]
         ends = (int(order[0]), int(order[-1]))
@@ -83,10 +86,10 @@ class LevelComparison:
         if self.sample.support[0] < 0:
             score = scaled_score(gap, self.scale)
         else:
-            score = _lowest_ratio(plain, strict, others)
+            score = _lowest_ratio(plain, strict, others, linked)
         complement = None
         if self.sample.support == UNIT:
-            complement = _lowest_ratio(plain.complement(), strict.complement(), others)
+            complement = _lowest_ratio(plain.complement(), strict.complement(), others, linked)
         return Finding(gap, score, complement, self.scale, ends, significant)
 
     def _extent(self, higher: Floats, lower: Floats) -> Extent:
@@ -100,9 +103,9 @@ class LevelComparison:
         return Extent(gap, score, ((1 - higher) / (1 - lower)).min(initial=1))
 
 
-def _lowest_ratio(plain: Band, strict: Band, others: Bools) -> Band:
+def _lowest_ratio(plain: Band, strict: Band, others: Bools, linked: Floats | float) -> Band:
     """The lowest value over the highest. Its bounds stand even where it is 0 over 0."""
-    low = least_ratio(plain.column(), plain)[others].min()
-    high = 1 / max(least_ratio(strict.column(), strict)[others].max(), 1)
+    low = least_ratio(plain.column(), plain, linked)[others].min()
+    high = 1 / max(least_ratio(strict.column(), strict, linked)[others].max(), 1)
     value = divide(plain.value.min(), plain.value.max())
     return Band(value, np.fmin(low, value), np.fmax(high, value))

@@ -38,6 +38,8 @@ _FRACTIONS = {
     "recall": (_TP, _TP + _FN),
     "f1": (2 * _TP, 2 * _TP + _FP + _FN),
     "f1_unfavorable": (2 * _TN, 2 * _TN + _FP + _FN),
+    "overlap": (_TP, _TP + _FP + _FN),
+    "overlap_unfavorable": (_TN, _TN + _FP + _FN),
 } | {name: (cell, _ALL) for name, cell in CELLS.items()}
 
 AVERAGES = {
@@ -93,6 +95,13 @@ def fraction(counts: ArrayLike, name: str) -> tuple[Floats, Floats]:
     flat = cells.reshape(*cells.shape[:-2], 4)
     top, bottom = _FRACTIONS[name]
     return flat @ top.ravel(), flat @ bottom.ravel()
+
+
+def row_terms(outcome: Floats, decisions: Floats, name: str) -> tuple[Floats, Bools]:
+    """Whether each row is in a plain rate's numerator, and whether in its denominator."""
+    cells = (2 * outcome + decisions).astype(np.int64)
+    top, bottom = _FRACTIONS[name]
+    return top.ravel()[cells], bottom.ravel().astype(bool)[cells]
 
 
 def rate(counts: ArrayLike, name: str) -> Floats:

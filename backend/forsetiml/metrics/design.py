@@ -73,6 +73,16 @@ class Design:
             np.quantile(values, np.asarray(levels, float), method="inverted_cdf", weights=self.mass)
         )
 
+    def rows(self, listed: int) -> int:
+        """How many rows the `listed` ones stand for."""
+        return listed if self.counts is None else int(self.counts.sum())
+
+    def locate(self, places: ArrayLike) -> Ints:
+        """The row at each of these places, were counted rows written out."""
+        if self.counts is None:
+            return np.asarray(places, np.int64)
+        return np.searchsorted(np.cumsum(self.counts), np.asarray(places), "right").astype(np.int64)
+
     def split(self, strata: Ints, held_share: float, seed: int) -> Bools:
         """Which rows are held out. A person's rows stay together."""
         turns = self._turns(strata, seed)
@@ -176,8 +186,7 @@ class Domains:
         variances = self._over_units(squares)
         measured = np.nan_to_num(divide(variances, self.totals(residuals**2)))
         # Where a handful of units make all the variance, or none do, the next may be a heavy one.
-        carriers = np.nan_to_num(divide(variances**2, self._over_units(squares**2)))
-        doubt = np.maximum(1 - carriers / _FEW_UNITS, 0)
+        doubt = np.maximum(1 - self._carriers(squares) / _FEW_UNITS, 0)
         size = divide(self.mass, measured + doubt * np.maximum(self._heavy_unit - measured, 0))
         allowed = size * divide(self.units - 1, self.units)
         if self.design.people is not None:
@@ -187,6 +196,37 @@ class Domains:
             allowed *= (critical_z(_STUDENT_TAIL) / student) ** 2
             allowed = np.maximum(allowed, np.minimum(even, size))
         return np.minimum(np.fmax(allowed, 1), self.rows)
+
+    def effective_n_of_shares(self) -> Floats:
+        """As `effective_n`, for each domain's share of all rows."""
+        if self.design.independent:
+            return np.full(self.size, self.rows.sum())
+        own = whole = self._unit_masses
+        if (people := self.design.people) is not None:
+            whole = np.bincount(people, self.design.mass)[self._units[2]]
+        total, crossed = self.mass.sum(), self._over_units(own * whole)
+        shares = self.mass / total
+        variances = self._over_units(own**2) - 2 * shares * crossed + shares**2 * crossed.sum()
+        sizes = divide(self.mass * (total - self.mass), np.maximum(variances, 0))
+        return np.clip(np.nan_to_num(sizes), 1, self.rows.sum())
+
+    def correlations(self, residuals: Floats) -> Floats | None:
+        """Between every two domains' totals; None unless some person has rows in two.
+
+        A positive one narrows the interval of a difference, so only its sure part is kept.
+        """
+        if self.design.people is None:
+            return None
+        _, domains, people = self._units
+        if np.bincount(people).max(initial=0) < 2:
+            return None
+        totals = self._unit_totals(residuals)
+        matrix = sparse.csr_array((totals, (people, domains)), (people.max() + 1, self.size))
+        products = (matrix.T @ matrix).toarray()
+        spread = np.sqrt(products.diagonal())
+        found = np.nan_to_num(divide(products, np.outer(spread, spread)))
+        unsure = 2 / np.sqrt(np.maximum(self._carriers(totals**2), 1))
+        return np.asarray(found - np.clip(found, 0, np.maximum.outer(unsure, unsure)))
 
     def resampled_mass(self, draws: int, rng: np.random.Generator) -> Floats:
         """`mass` in bootstrap replicates, shaped (draws, size), without touching the rows again."""
@@ -212,11 +252,11 @@ class Domains:
         return np.bincount(self.codes, weights, self.size).astype(float)
 
     @cached_property
-    def _units(self) -> tuple[Ints, Ints]:
-        """Each row's unit and each unit's domain. A person in two domains is a unit of each."""
+    def _units(self) -> tuple[Ints, Ints, Ints]:
+        """Each row's unit, and each unit's domain and person. One person may be in two domains."""
         assert self.design.people is not None
         of_row, keys = pd.factorize(self.design.people * self.size + self.codes)
-        return of_row, keys % self.size
+        return of_row, keys % self.size, keys // self.size
 
     def _unit_totals(self, values: Floats) -> Floats:
         design = self.design
@@ -228,6 +268,10 @@ class Domains:
         if self.design.people is not None:
             return np.bincount(self._units[1], values, self.size).astype(float)
         return self._sums(values if self.design.counts is None else self.design.counts * values)
+
+    def _carriers(self, squares: Floats) -> Floats:
+        """How many units of equal part would make a variance as steady as these do."""
+        return np.nan_to_num(divide(self._over_units(squares) ** 2, self._over_units(squares**2)))
 
     @cached_property
     def _unit_masses(self) -> Floats:

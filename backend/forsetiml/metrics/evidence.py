@@ -8,7 +8,8 @@ import numpy as np
 
 from forsetiml.errors import InputError
 from forsetiml.metrics import confusion, ranking
-from forsetiml.metrics.grouping import headline_groups
+from forsetiml.metrics.grouping import headline_groups, known_groups
+from forsetiml.metrics.intervals import divide
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.samples import Means, Proportions, Sample, Support
 from forsetiml.schema import Bools, Floats, Ints
@@ -49,7 +50,10 @@ class Evidence:
         self.regression = observations.kind == "regression"
         self.names = [str(name) for name in observations.groups.categories]
         self.codes: Ints = observations.groups.codes.astype(np.int64)
-        self.sizes: Ints = np.bincount(self.codes, minlength=len(self.names))
+        self.design = observations.design
+        self.domains = self.design.by(self.codes, len(self.names))
+        self.sizes: Ints = self.domains.rows.astype(np.int64)
+        self.known = known_groups(self.names)
         self.headline = headline_groups(self.names, self.sizes)
         self.outcomes_are_decisions = observations.decisions is None and observations.scores is None
         self._fractions: dict[str, Proportions] = {}
@@ -57,9 +61,14 @@ class Evidence:
     def in_canonical_order(self) -> "Evidence":
         """The same rows in an order of their own, so that sums agree to the last digit."""
         given = self.given
-        if not self.regression and given.scores is None:
+        whole_numbers = given.scores is None and self.design.independent and not self.regression
+        if whole_numbers and given.legitimate is None:
             return self
-        keys = [given.strata, self.codes, given.outcome, given.decisions, given.scores]
+        keys = [
+            *(self.design.people, self.design.counts, self.design.weights),
+            *(() if given.legitimate is None else given.legitimate.T),
+            *(given.strata, self.codes, given.outcome, given.decisions, given.scores),
+        ]
         return Evidence(given.take(np.lexsort([key for key in keys if key is not None])))
 
     @property
@@ -99,18 +108,24 @@ class Evidence:
 
     @cached_property
     def counts(self) -> Floats:
-        return confusion.tally(self.codes, len(self.names), self.outcome, self.decisions)
+        """Weighted, so they give values but no intervals."""
+        groups = len(self.names)
+        return confusion.tally(self.codes, groups, self.outcome, self.decisions, self.design.mass)
+
+    @cached_property
+    def shares(self) -> Proportions:
+        return Proportions.shares(self.domains)
 
     @cached_property
     def selection(self) -> Sample:
         """Each group's selection rate, or for regression its mean prediction."""
         if self.regression:
-            return Means.of(self.decisions, self.codes, len(self.names))
-        return self._share(self.decisions)
+            return Means.of(self.decisions, self.domains)
+        return Proportions.of(self.decisions, self.domains)
 
     @cached_property
     def auc(self) -> Proportions:
-        return ranking.auc(self.outcome, self.scores, self.codes, len(self.names))
+        return ranking.auc(self.outcome, self.scores, self.domains)
 
     @cached_property
     def losses(self) -> Floats:
@@ -125,19 +140,35 @@ class Evidence:
             return self.selection
         if name == "auc":
             return self.auc
-        if name == "base_rate":
-            return self._share(self.recorded_outcome)
         if name not in self._fractions:
-            self._fractions[name] = Proportions(*confusion.fraction(self.counts, name))
+            self._fractions[name] = self._fraction(name)
         return self._fractions[name]
 
-    def means(self, values: Floats, support: Support, rows: Bools | None = None) -> Means:
-        chosen = slice(None) if rows is None else rows
-        return Means.of(values[chosen], self.codes[chosen], len(self.names), support)
+    def correlation(self, first: str, second: str) -> Floats:
+        """In each group, between two rates of different rows, which only people tie together."""
+        if self.design.people is None:
+            return np.zeros(len(self.names))
+        one, other = self._residuals(first), self._residuals(second)
+        spread = np.sqrt(self.domains.variances(one) * self.domains.variances(other))
+        # Taken for sure, a negative one could close the interval of their average.
+        return np.fmax(divide(self.domains.covariances(one, other), spread), 0)
 
-    def _share(self, flags: Floats) -> Proportions:
-        hits = np.bincount(self.codes, flags, len(self.names))
-        return Proportions(hits.astype(float), self.sizes.astype(float))
+    def means(self, values: Floats, support: Support, rows: Bools | None = None) -> Means:
+        if rows is None:
+            return Means.of(values, self.domains, support)
+        return Means.of(values[rows], self.domains.where(rows), support)
+
+    def _fraction(self, name: str) -> Proportions:
+        if name == "base_rate":
+            return Proportions.of(self.recorded_outcome, self.domains)
+        if self.design.independent:
+            return Proportions(*confusion.fraction(self.counts, name))
+        hits, rows = confusion.row_terms(self.outcome, self.decisions, name)
+        return Proportions.of(hits[rows], self.domains if rows.all() else self.domains.where(rows))
+
+    def _residuals(self, name: str) -> Floats:
+        hits, rows = confusion.row_terms(self.outcome, self.decisions, name)
+        return np.where(rows, hits - self.rate(name).value[self.codes], 0)
 
 
 def _required(column: Floats | None, reason: str) -> Floats:

@@ -28,10 +28,8 @@ def _indices(benefits: Floats, rows: Floats) -> Floats:
     return np.array([np.sqrt(variance), variance / 2, theil])
 
 
-def of_benefits(counts: Floats, seed: int) -> Band:
-    """The indices of each row's benefit D - Y + 1, from confusion counts."""
-    (true_negatives, false_positives), (false_negatives, true_positives) = counts.sum(axis=0)
-    rows = np.array([false_negatives, true_negatives + true_positives, false_positives])
+def of_benefits(rows: Floats, seed: int) -> Band:
+    """The indices of each row's benefit D - Y + 1, from the effective counts of 0, 1 and 2."""
     benefits = np.arange(3.0)
     drawn = np.random.default_rng(seed).standard_gamma([*rows + 0.5, 0.5], (_DRAWS, 4))
     # Each bound is drawn with half a row more of the kind that moves it outward.
@@ -41,18 +39,18 @@ def of_benefits(counts: Floats, seed: int) -> Band:
     return Band.of(_indices(benefits, rows), low, high)
 
 
-def between_groups(table: Floats, seed: int) -> Band:
+def between_groups(table: Floats, sizes: Floats, seed: int) -> Band:
     """The indices where each row's benefit is its group's rate, from groups by no and yes."""
 
     def statistic(tables: Floats) -> Floats:
-        sizes = _total(tables)
-        return _indices(tables[..., 1] / sizes, sizes)[1:]
+        mass = _total(tables)
+        return _indices(tables[..., 1] / mass, mass)[1:]
 
-    squared = _dependence(statistic, table, seed)
+    squared = _dependence(statistic, table, sizes, seed)
     return Band(*(np.array([np.sqrt(2 * part[0]), *part]) for part in squared))
 
 
-def mutual_information(table: Floats, seed: int) -> Band:
+def mutual_information(table: Floats, sizes: Floats, seed: int) -> Band:
     """In nats, from a table of groups by decisions."""
 
     def statistic(tables: Floats) -> Floats:
@@ -61,21 +59,26 @@ def mutual_information(table: Floats, seed: int) -> Band:
         terms = xlogy(joint, joint) - xlogy(joint, apart)
         return np.asarray(np.maximum(terms.sum(axis=(-2, -1)), 0))
 
-    return _dependence(statistic, table, seed)
+    return _dependence(statistic, table, sizes, seed)
 
 
-def _dependence(statistic: Callable[[Floats], Floats], table: Floats, seed: int) -> Band:
+def _dependence(
+    statistic: Callable[[Floats], Floats], table: Floats, sizes: Floats, seed: int
+) -> Band:
     """A statistic that is 0 where the groups are alike, and that noise can only raise.
 
     Its root behaves like a distance, so the lower bound takes off the root of what chance gives.
+    The table is weighted, and `sizes` are its groups' effective ones.
     """
     rng = np.random.default_rng(seed)
-    table = table[table.sum(axis=1) > 0]
+    table, sizes = table[sizes > 0], sizes[sizes > 0]
+    mass = table.sum(axis=1)
     draws = int(np.clip(_MOST_DRAWN_CELLS // table.size, 200, _DRAWS))
     value = statistic(table)
-    plausible = statistic(rng.standard_gamma(table + 0.5, (draws, *table.shape)))
-    sizes, pooled = table.sum(axis=1).astype(np.int64), table.sum(axis=0) / table.sum()
-    alike = rng.multinomial(sizes, pooled, (draws, len(sizes))).astype(float)
+    unit, whole = (mass / sizes)[:, None], np.maximum(np.rint(sizes), 1).astype(np.int64)
+    plausible = statistic(unit * rng.standard_gamma(table / unit + 0.5, (draws, *table.shape)))
+    alike = rng.multinomial(whole, table.sum(axis=0) / mass.sum(), (draws, len(sizes)))
+    alike = alike * (mass / whole)[:, None]
     chance = np.quantile(np.nan_to_num(statistic(alike)), 1 - FALSE_ALARM, -1, method="higher")
     beyond_chance = np.maximum(np.sqrt(value) - np.sqrt(chance) - 1e-7, 0) ** 2
     low, high = np.quantile(plausible, [TAIL, 1 - TAIL], axis=-1)

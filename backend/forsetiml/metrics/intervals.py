@@ -97,27 +97,38 @@ def wilson(successes: ArrayLike, totals: ArrayLike, tail: float = TAIL) -> Band:
     return Band.of(hits / rows, bounds[0], 1 - bounds[1])
 
 
-def difference(first: Band, second: Band) -> Band:
-    """First minus second, for independent estimates (Newcombe's method, or MOVER)."""
+def clopper_pearson(successes: Floats, totals: Floats, tail: float = TAIL) -> Band:
+    """The exact binomial interval; on effective counts it is Korn and Graubard's for surveys."""
+    events = np.array([successes, np.maximum(totals - successes, 0)])
+    bounds = np.where(events > 0, special.betaincinv(events, events[::-1] + 1, tail), 0)
+    return Band.of(divide(successes, totals), bounds[0], 1 - bounds[1])
+
+
+def difference(first: Band, second: Band, correlation: Floats | float = 0) -> Band:
+    """First minus second (Newcombe's method, or MOVER)."""
+
+    def together(one: Floats, other: Floats) -> Floats:
+        return np.sqrt(np.maximum(one**2 + other**2 - 2 * correlation * one * other, 0))
+
     value = first.value - second.value
-    down = np.hypot(first.value - first.low, second.high - second.value)
-    up = np.hypot(first.high - first.value, second.value - second.low)
+    down = together(first.value - first.low, second.high - second.value)
+    up = together(first.high - first.value, second.value - second.low)
     return Band(value, value - down, value + up)
 
 
-def average(first: Band, second: Band) -> Band:
-    """The mean of two independent estimates."""
-    return difference(first, Band(-second.value, -second.high, -second.low)).times(0.5)
+def average(first: Band, second: Band, correlation: Floats | float = 0) -> Band:
+    negated = Band(-second.value, -second.high, -second.low)
+    return difference(first, negated, -correlation).times(0.5)
 
 
-def ratio(first: Band, second: Band, correlation: float = 0) -> Band:
+def ratio(first: Band, second: Band, correlation: Floats | float = 0) -> Band:
     """First over second, for values that are not negative. The upper bound may be infinite."""
     with np.errstate(divide="ignore", over="ignore"):
         high = 1 / least_ratio(second, first, correlation)
     return Band.of(divide(first.value, second.value), least_ratio(first, second, correlation), high)
 
 
-def least_ratio(first: Band, second: Band, correlation: float = 0) -> Floats:
+def least_ratio(first: Band, second: Band, correlation: Floats | float = 0) -> Floats:
     """The least r at which the interval of `first - r * second` reaches zero."""
     down, up = first.value - first.low, second.high - second.value
     square = second.value**2 - up**2

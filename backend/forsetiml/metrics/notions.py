@@ -1,18 +1,18 @@
 """What each notion wants equal across the groups."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from forsetiml.metrics.binning import score_bins
 from forsetiml.metrics.comparison import Comparison, LevelComparison
 from forsetiml.metrics.confusion import NOTION_RATES
 from forsetiml.metrics.distributions import DistributionComparison
 from forsetiml.metrics.evidence import Evidence
-from forsetiml.metrics.ranking import pairwise_accuracy
+from forsetiml.metrics.ranking import dense_ranks, pairwise_accuracy
 from forsetiml.metrics.rates import lack
 from forsetiml.metrics.samples import ANY, NON_NEGATIVE, UNIT
 from forsetiml.metrics.stratified import CalibrationComparison, StratifiedComparison
@@ -23,17 +23,24 @@ Notion = Callable[[Evidence], list[Comparison]]
 _STRATUM_QUANTILES = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
-def _span(values: Floats) -> float:
+def _span(values: Floats, evidence: Evidence) -> float:
     """Two standard deviations: what the distance from 0 to 1 is to an even yes or no."""
-    return 2 * float(values.std()) if np.ptp(values) else 1.0
+    return 2 * math.sqrt(evidence.design.variance(values)) if np.ptp(values) else 1.0
 
 
 def _equal_rates(notion: str, evidence: Evidence) -> list[Comparison]:
     return [LevelComparison(evidence.rate(name), lack(name)) for name in NOTION_RATES[notion]]
 
 
-def _equal_rates_in_strata(evidence: Evidence) -> list[Comparison]:
-    return [StratifiedComparison(evidence.decisions, evidence.strata, evidence.codes, "rate")]
+def in_strata(evidence: Evidence) -> StratifiedComparison:
+    """The groups' selection rates or mean predictions, among rows alike in legitimate columns."""
+    return StratifiedComparison(
+        evidence.decisions,
+        evidence.strata,
+        evidence.domains,
+        "mean" if evidence.regression else "rate",
+        expected=evidence.given.expected,
+    )
 
 
 def _balance(outcome: int, evidence: Evidence) -> list[Comparison]:
@@ -42,24 +49,30 @@ def _balance(outcome: int, evidence: Evidence) -> list[Comparison]:
     if evidence.given.scores_are_probabilities:
         return [LevelComparison(evidence.means(evidence.scores, UNIT, rows), missing)]
     means = evidence.means(evidence.scores, ANY, rows)
-    return [LevelComparison(means, missing, _span(evidence.scores))]
+    return [LevelComparison(means, missing, _span(evidence.scores, evidence))]
 
 
 def _test_fairness(evidence: Evidence) -> list[Comparison]:
-    outcome, scores = evidence.outcome, evidence.probabilities
-    return [StratifiedComparison(outcome, score_bins(scores), evidence.codes, "share", scores)]
+    outcome, scores = evidence.outcome, evidence.scores
+    return [
+        StratifiedComparison(
+            outcome, score_bins(scores, evidence.design), evidence.domains, "share", scores
+        )
+    ]
 
 
 def _well_calibration(evidence: Evidence) -> list[Comparison]:
     outcome, scores = evidence.outcome, evidence.probabilities
-    calibration = CalibrationComparison(outcome, scores, score_bins(scores), evidence.codes)
+    calibration = CalibrationComparison(
+        outcome, scores, score_bins(scores, evidence.design), evidence.domains
+    )
     return [*_test_fairness(evidence), calibration]
 
 
 def _equal_loss(evidence: Evidence) -> list[Comparison]:
     losses = evidence.means(evidence.losses, NON_NEGATIVE)
     if evidence.regression:
-        variance = float(evidence.outcome.var()) if np.ptp(evidence.outcome) else 1
+        variance = evidence.design.variance(evidence.outcome) if np.ptp(evidence.outcome) else 1
         return [LevelComparison(losses, "no rows", variance)]
     # However right the rows so far, the next may be a wrong call, which costs at least ln 2.
     return [LevelComparison(replace(losses, most=np.maximum(losses.most, np.log(2))), "no rows")]
@@ -68,34 +81,49 @@ def _equal_loss(evidence: Evidence) -> list[Comparison]:
 def _loss_independence(evidence: Evidence) -> list[Comparison]:
     # Rounding must not part losses that are equal, such as those of 0.3 and of 1 - 0.7.
     losses = evidence.losses.astype(np.float32).astype(float)
-    return [DistributionComparison(losses, evidence.codes)]
+    return [DistributionComparison(losses, evidence.domains)]
 
 
 def _pairwise_equal_accuracy(evidence: Evidence) -> list[Comparison]:
-    groups = len(evidence.names)
-    accuracy = pairwise_accuracy(evidence.outcome, evidence.scores, evidence.codes, groups)
+    accuracy = pairwise_accuracy(evidence.outcome, evidence.scores, evidence.domains)
     return [LevelComparison(accuracy, "no pair of rows with different outcomes")]
 
 
 def _equal_predictions(evidence: Evidence) -> list[Comparison]:
-    return [DistributionComparison(evidence.decisions, evidence.codes)]
+    return [DistributionComparison(evidence.decisions, evidence.domains)]
 
 
 def _equal_predictions_in_strata(evidence: Evidence) -> list[Comparison]:
     """The Kolmogorov-Smirnov distance, read at five quantiles of each stratum."""
-    within = pd.Series(evidence.decisions).groupby(evidence.strata)
-    places = ((within.rank() - 0.5) / within.transform("size")).to_numpy()
+    strata, expected = evidence.strata, evidence.given.expected
+    places = _places(evidence.decisions, evidence)
+    due = [] if expected is None else [expected[:, 0], expected.sum(axis=1)]
+    due = [_places(each, evidence) for each in due]
     return [
         StratifiedComparison(
-            (places > level).astype(float), evidence.strata, evidence.codes, "share"
+            1.0 * (places > level),
+            strata,
+            evidence.domains,
+            "share",
+            expected=np.column_stack([*due, *(each > level for each in due)]) if due else None,
         )
         for level in _STRATUM_QUANTILES
     ]
 
 
+def _places(values: Floats, evidence: Evidence) -> Floats:
+    """The share of its stratum that lies below each value, with half of those that equal it."""
+    strata, ranks = dense_ranks(evidence.strata), dense_ranks(values)
+    keys, ties = np.unique(strata * (ranks.max() + 1) + ranks, return_inverse=True)
+    mass = evidence.design.by(ties, len(keys)).mass
+    totals = evidence.design.by(strata, strata.max() + 1).mass
+    below = (np.cumsum(mass) - mass / 2)[ties] - (np.cumsum(totals) - totals)[strata]
+    return np.asarray(below / totals[strata])
+
+
 def _equal_means_at(values: Floats, binned: Floats, evidence: Evidence) -> list[Comparison]:
-    bins, scale = score_bins(binned), _span(evidence.outcome)
-    return [StratifiedComparison(values, bins, evidence.codes, "mean", binned, scale)]
+    bins, scale = score_bins(binned, evidence.design), _span(evidence.outcome, evidence)
+    return [StratifiedComparison(values, bins, evidence.domains, "mean", binned, scale)]
 
 
 def _of_rates(*notions: str) -> dict[str, Notion]:
@@ -111,7 +139,7 @@ _LOSS: dict[str, Notion] = {
 NOTIONS: dict[ProblemKind, dict[str, Notion]] = {
     "classification": {
         **_of_rates("statistical_parity"),
-        "conditional_statistical_parity": _equal_rates_in_strata,
+        "conditional_statistical_parity": lambda evidence: [in_strata(evidence)],
         **_of_rates("equal_opportunity", "predictive_equality", "equalized_odds"),
         "balance_positive_class": partial(_balance, 1),
         "balance_negative_class": partial(_balance, 0),

@@ -5,14 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from forsetiml.errors import InputError
-from forsetiml.metrics.binning import column_bins
 from forsetiml.metrics.design import Design
+from forsetiml.metrics.legitimate import stratify
 from forsetiml.metrics.observations import Observations
-from forsetiml.metrics.ranking import dense_ranks
-from forsetiml.schema import Ints
+from forsetiml.schema import Floats, Ints
 from forsetiml.tables.problem import Problem
-
-_STRATUM_BANDS = 10
 
 
 def observe(problem: Problem) -> Observations:
@@ -36,6 +33,7 @@ def _as_given(problem: Problem) -> Observations:
         probabilities = not ((scores < 0) | (scores > 1)).any()
         if problem.roles.favorable_score == "low":
             scores = 1 - scores if probabilities else -scores
+    strata, legitimate = _strata(problem)
     return Observations(
         kind=problem.roles.problem,
         groups=problem.groups,
@@ -43,7 +41,9 @@ def _as_given(problem: Problem) -> Observations:
         decisions=problem.decisions,
         scores=scores,
         scores_are_probabilities=probabilities,
-        strata=_strata(problem) if problem.roles.legitimate else None,
+        strata=strata,
+        legitimate=legitimate,
+        unpooled=problem.unpooled,
         design=design_of(problem),
     )
 
@@ -52,13 +52,12 @@ def design_of(problem: Problem) -> Design:
     return Design(*problem.sampling)
 
 
-def _strata(problem: Problem) -> Ints:
-    strata = np.zeros(len(problem.groups), np.int64)
-    for name in problem.roles.legitimate:
+def _strata(problem: Problem) -> tuple[Ints | None, Floats | None]:
+    if not (names := problem.roles.legitimate):
+        return None, None
+    for name in names:
         if name not in problem.columns:
             raise InputError(
                 f"“{name}” is not a feature, so it cannot be legitimate.", "legitimate"
             )
-        levels = column_bins(problem.columns[name], _STRATUM_BANDS)
-        strata = dense_ranks(strata * (levels.max() + 1) + levels)
-    return strata
+    return stratify(problem.columns[names], design_of(problem))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from forsetiml.metrics.design import Domains
 from forsetiml.metrics.intervals import divide
 from forsetiml.metrics.samples import Proportions
 from forsetiml.schema import Floats, Ints
@@ -11,39 +12,49 @@ def dense_ranks(values: Floats | Ints) -> Ints:
     return np.unique(values, return_inverse=True)[1].astype(np.int64)
 
 
-def auc(outcome: Floats, scores: Floats, codes: Ints, groups: int) -> Proportions:
+def auc(outcome: Floats, scores: Floats, groups: Domains) -> Proportions:
     """Each group's AUC, as a rate on the number of rows that its variance is worth."""
-    right, pairs = _ordered_pairs(outcome.astype(np.int64), dense_ranks(scores), codes)
-    positives = np.bincount(codes, outcome, groups)
-    negatives = np.bincount(codes, 1 - outcome, groups)
-    products = positives * negatives
-    area = divide(np.bincount(codes, right, groups), 2 * products)
+    codes = groups.codes
+    right, pairs = _ordered_pairs(
+        outcome.astype(np.int64), dense_ranks(scores), codes, groups.design.mass
+    )
+    products = groups.totals(outcome) * groups.totals(1 - outcome)
+    area = divide(groups.totals(right), 2 * products)
+    residuals = np.nan_to_num(right - area[codes] * pairs)
     # DeLong's variance vanishes on a few well-ordered rows; Hanley and McNeil's does not.
-    observed = divide(np.bincount(codes, (right - area[codes] * pairs) ** 2, groups), products**2)
+    observed = divide(groups.variances(residuals), products**2)
+    places = np.nan_to_num(divide(right, pairs))
+    positives, negatives = (
+        groups.where(rows).effective_n(places[rows]) for rows in (outcome == 1, outcome == 0)
+    )
     shape = (1 - area) / (2 - area) + area / (1 + area)
-    modelled = divide(products, 1 + ((positives + negatives) / 2 - 1) * shape)
-    worth = np.fmin(modelled, divide(area * (1 - area), observed))
-    return _as_rate(area, worth)
+    modelled = divide(positives * negatives, 1 + ((positives + negatives) / 2 - 1) * shape)
+    size = np.fmin(modelled, divide(area * (1 - area), observed))
+    return _as_rate(area, size, groups.correlations(residuals))
 
 
-def pairwise_accuracy(outcome: Floats, scores: Floats, codes: Ints, groups: int) -> Proportions:
+def pairwise_accuracy(outcome: Floats, scores: Floats, groups: Domains) -> Proportions:
     """Of the pairs with different outcomes and a member in the group, the share in right order."""
-    truth, ranks = dense_ranks(outcome), dense_ranks(scores)
-    right, pairs = _ordered_pairs(truth, ranks, np.zeros_like(codes))
-    right_inside, pairs_inside = _ordered_pairs(truth, ranks, codes)
-    total = np.bincount(codes, pairs - pairs_inside / 2, groups)
-    accuracy = divide(np.bincount(codes, right - right_inside / 2, groups), total)
-    variance = divide(np.bincount(codes, (right - accuracy[codes] * pairs) ** 2, groups), total**2)
+    truth, ranks, codes = dense_ranks(outcome), dense_ranks(scores), groups.codes
+    right, pairs = _ordered_pairs(truth, ranks, np.zeros_like(codes), groups.design.mass)
+    right_inside, pairs_inside = _ordered_pairs(truth, ranks, codes, groups.design.mass)
+    total = groups.totals(pairs - pairs_inside / 2)
+    accuracy = divide(groups.totals(right - right_inside / 2), total)
+    residuals = np.nan_to_num(right - accuracy[codes] * pairs)
+    variance = divide(groups.variances(residuals), total**2)
     # Two more rows of the greatest variance keep the interval open where all pairs are right.
-    rows = divide(total**2, np.bincount(codes, pairs**2, groups))
-    return _as_rate(accuracy, (accuracy * (1 - accuracy) + 2 / rows) / (variance + 2 / rows**2))
+    rows = divide(total**2, groups.variances(pairs))
+    size = (accuracy * (1 - accuracy) + 2 / rows) / (variance + 2 / rows**2)
+    return _as_rate(accuracy, size, groups.correlations(residuals))
 
 
-def _as_rate(value: Floats, worth: Floats) -> Proportions:
-    return Proportions(np.nan_to_num(value * worth), np.nan_to_num(worth))
+def _as_rate(value: Floats, size: Floats, correlations: Floats | None) -> Proportions:
+    return Proportions(np.nan_to_num(value * size), np.nan_to_num(size), correlations=correlations)
 
 
-def _ordered_pairs(truth: Ints, ranks: Ints, blocks: Ints) -> tuple[Floats, Floats]:
+def _ordered_pairs(
+    truth: Ints, ranks: Ints, blocks: Ints, mass: Floats | None
+) -> tuple[Floats, Floats]:
     """For each row, its rightly ordered pairs (a tie is half) and all its pairs in its block.
 
     Two different outcomes first differ at one bit of their ranks. So for each bit, from the
@@ -56,13 +67,16 @@ def _ordered_pairs(truth: Ints, ranks: Ints, blocks: Ints) -> tuple[Floats, Floa
     right, pairs = np.zeros(size), np.zeros(size)
     for bit in reversed(range(int(truth.max()).bit_length())):
         upper = (truth >> bit) & 1 == 1
-        uppers = np.concatenate([[0], np.cumsum(upper)])
+        uppers = np.concatenate([[0], np.cumsum(upper if mass is None else upper * mass[order])])
         new_run = np.diff(runs, prepend=-1) != 0
         start, end = _extents(new_run)
         tie_start, tie_end = _extents(new_run | (np.diff(ranks, prepend=-1) != 0))
-        place = (tie_start + tie_end) / 2
         uppers_below = (uppers[tie_start] + uppers[tie_end]) / 2 - uppers[start]
         uppers_in_run = uppers[end] - uppers[start]
+        if mass is not None:
+            before = np.concatenate([[0], np.cumsum(mass[order])])
+            start, end, tie_start, tie_end = (before[at] for at in (start, end, tie_start, tie_end))
+        place = (tie_start + tie_end) / 2
         right += np.where(upper, place - start - uppers_below, uppers_in_run - uppers_below)
         pairs += np.where(upper, end - start - uppers_in_run, uppers_in_run)
         split = np.concatenate([np.flatnonzero(~upper), np.flatnonzero(upper)])

@@ -46,11 +46,13 @@ def rate_band(name: str, evidence: Evidence) -> Band:
 
 
 def _balanced_accuracy(evidence: Evidence) -> Band:
-    return average(*(rate_band(name, evidence) for name in AVERAGES["balanced_accuracy"]))
+    first, second = AVERAGES["balanced_accuracy"]
+    correlation = evidence.correlation(first, second)
+    return average(rate_band(first, evidence), rate_band(second, evidence), correlation)
 
 
 def _count(name: str, evidence: Evidence) -> Band:
-    """The bounds say what another sample of this size might count."""
+    """Its weighted share of the rows. The bounds say what another sample might count."""
     count = rate_band(name, evidence).times(evidence.sizes)
     return Band.of(np.rint(count.value), count.low, count.high)
 

@@ -1,13 +1,16 @@
 """One statistic for each group, which can give its bounds at any confidence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Protocol, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
-from forsetiml.metrics.intervals import TAIL, Band, divide, wilson
-from forsetiml.schema import Floats, Ints
+from forsetiml.metrics.design import PLAIN, Design, Domains
+from forsetiml.metrics.intervals import TAIL, Band, clopper_pearson, divide, wilson
+from forsetiml.schema import Floats
 
 Support = tuple[float, float]
 UNIT: Support = (0, 1)
@@ -24,18 +27,63 @@ class Sample(Protocol):
     @property
     def support(self) -> Support: ...
 
+    @property
+    def correlations(self) -> Floats | None:
+        """Between the groups' values, where some people have rows in two groups."""
+
     def band(self, tail: float = TAIL) -> Band: ...
 
     def of_the_others(self) -> Self:
         """For each group, the same statistic of all rows outside it."""
 
 
+def correlations_among(sample: Sample, first: ArrayLike, second: ArrayLike) -> Floats | float:
+    """For these codes, which broadcast against each other."""
+    found = sample.correlations
+    return 0.0 if found is None else np.asarray(found[np.asarray(first), np.asarray(second)])
+
+
+def _of_the_others(sums: Floats, sizes: Floats, mass: Floats | None) -> Floats:
+    """Sums on the scale of effective `sizes`, pooled over all groups but each one."""
+    if mass is None:
+        return np.asarray(sums.sum(axis=-1, keepdims=True) - sums)
+    unit = np.nan_to_num(divide(mass, sizes))
+    weighted, noise = sums * unit, mass * unit
+    scale = np.nan_to_num(divide(mass.sum() - mass, noise.sum() - noise))
+    return np.asarray((weighted.sum(axis=-1, keepdims=True) - weighted) * scale)
+
+
 @dataclass(frozen=True)
 class Proportions:
     successes: Floats
     totals: Floats
+    """With `successes`, effective counts: those of independent rows that are as precise."""
+    mass: Floats | None = None
+    """The weighted totals, where they are not `totals`."""
+    weighted: bool = False
+    correlations: Floats | None = None
     support: Support = UNIT
     _bands: dict[float, Band] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, flags: Floats, domains: Domains) -> Self:
+        """Each domain's share of ones."""
+        if domains.design.independent:
+            return cls(domains.totals(flags), domains.rows)
+        sizes = domains.effective_n(flags)
+        return cls(
+            np.nan_to_num(domains.means(flags)) * sizes,
+            sizes,
+            domains.mass,
+            domains.design.weights is not None,
+            domains.correlations(domains.residuals(flags)),
+        )
+
+    @classmethod
+    def shares(cls, domains: Domains) -> Self:
+        """Each domain's share of all rows."""
+        sizes = domains.effective_n_of_shares()
+        return cls(domains.mass * (sizes / domains.mass.sum()), sizes)
 
     @property
     def value(self) -> Floats:
@@ -43,11 +91,13 @@ class Proportions:
 
     def band(self, tail: float = TAIL) -> Band:
         if tail not in self._bands:
-            self._bands[tail] = wilson(self.successes, self.totals, tail)
+            interval = clopper_pearson if self.weighted else wilson
+            self._bands[tail] = interval(self.successes, self.totals, tail)
         return self._bands[tail]
 
     def of_the_others(self) -> "Proportions":
-        return Proportions(self.successes.sum() - self.successes, self.totals.sum() - self.totals)
+        sums = _of_the_others(np.array([self.successes, self.totals]), self.totals, self.mass)
+        return Proportions(sums[0], sums[1], weighted=self.weighted)
 
 
 @dataclass(frozen=True)
@@ -65,35 +115,42 @@ class Means:
     most: Floats
     """With `least`, where each group's unseen row lies."""
     support: Support
+    mass: Floats | None = None
+    """The weighted totals, where `power_sums` are scaled to effective sizes."""
+    correlations: Floats | None = None
 
     @classmethod
-    def of(cls, values: Floats, codes: Ints, groups: int, support: Support = ANY) -> Self:
-        ordered = np.sort(values) if len(values) else np.zeros(1)
+    def of(cls, values: Floats, domains: Domains, support: Support = ANY) -> Self:
+        design, codes = domains.design, domains.codes
+        rows, nth = max(int(domains.rows.sum()), 1), _order_statistics(values, design)
         # Centered on a value of the data, a constant column has exactly equal means.
-        center = float(ordered[len(ordered) // 2])
+        center = float(nth(rows // 2))
         offsets = values - center
         squares = offsets * offsets
-        powers = [None, offsets, squares, squares * offsets]
-        sums = np.array([np.bincount(codes, power, groups) for power in powers], dtype=float)
+        sums = np.array([domains.mass, *map(domains.totals, (offsets, squares, squares * offsets))])
+        mass, correlations = None, domains.correlations(domains.residuals(offsets))
+        if not design.independent:
+            mass = domains.mass
+            sums *= np.nan_to_num(divide(domains.effective_n(offsets), mass))
         # An open end is put where one in 4n of all rows lies, or at the group's own extreme.
-        depth = (len(values) / (4 * np.maximum(sums[0], 1))).astype(np.int64)
-        least, most = ordered[depth], ordered[-1 - depth]
+        depth = (rows / (4 * np.maximum(sums[0], 1))).astype(np.int64)
+        least, most = nth(depth), nth(rows - 1 - depth)
         # Where that is past the last row, the tail goes on as far as its last few rows reached.
-        inward = min(_TAIL_ROWS, len(ordered) - 1)
-        least -= (depth == 0) * (ordered[inward] - ordered[0])
-        most += (depth == 0) * (ordered[-1] - ordered[-1 - inward])
+        inward = min(_TAIL_ROWS, rows - 1)
+        least -= (depth == 0) * (nth(inward) - nth(0))
+        most += (depth == 0) * (nth(rows - 1) - nth(rows - 1 - inward))
         np.minimum.at(least, codes, values)
         np.maximum.at(most, codes, values)
         if np.isfinite(support[0]):
             least[:] = support[0]
         if np.isfinite(support[1]):
             most[:] = support[1]
-        return cls(center, sums, least, most, support)
+        return cls(center, sums, least, most, support, mass, correlations)
 
     @classmethod
-    def overall(cls, values: Floats, support: Support = ANY) -> Band:
+    def overall(cls, values: Floats, support: Support = ANY, design: Design = PLAIN) -> Band:
         """The mean of all the values, with its 95% bounds."""
-        return cls.of(values, np.zeros(len(values), np.int64), 1, support).band().at(0)
+        return cls.of(values, design.whole(len(values)), support).band().at(0)
 
     @property
     def value(self) -> Floats:
@@ -107,7 +164,7 @@ class Means:
     def of_the_others(self) -> Self:
         return replace(
             self,
-            power_sums=self.power_sums.sum(axis=1, keepdims=True) - self.power_sums,
+            power_sums=_of_the_others(self.power_sums, self.power_sums[0], self.mass),
             least=np.full_like(self.least, self.least.min()),
             most=np.full_like(self.most, self.most.max()),
         )
@@ -125,3 +182,13 @@ class Means:
         t = -special.stdtrit(np.maximum(rows - 1, 1), tail) - bend
         quantile = t + bend * t**2 + bend**2 * t**3 / 3
         return np.asarray(self.center + mean + side * quantile * np.sqrt(variance / rows))
+
+
+def _order_statistics(values: Floats, design: Design) -> Callable[[ArrayLike], Floats]:
+    """Gives the values at places in their rising order."""
+    if design.counts is None or not len(values):
+        ordered = np.sort(values) if len(values) else np.zeros(1)
+        return lambda places: np.asarray(ordered[np.asarray(places)])
+    order = np.argsort(values)
+    ordered, locate = values[order], design.take(order).locate
+    return lambda places: np.asarray(ordered[locate(places)])

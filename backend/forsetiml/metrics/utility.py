@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from forsetiml.errors import InputError
-from forsetiml.metrics.confusion import AVERAGES, CELLS, fraction
+from forsetiml.metrics.confusion import CELLS, rate
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence, UnanswerableError, answer
-from forsetiml.metrics.intervals import Band, divide, ratio, wilson
+from forsetiml.metrics.intervals import Band, divide, ratio
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.rates import RATES, lack, rate_band
 from forsetiml.metrics.samples import NON_NEGATIVE, UNIT
@@ -28,10 +28,14 @@ def confusion(observations: Observations) -> Confusion:
     if observations.kind == "regression":
         raise InputError("Regression has no confusion matrix.", "problem")
     try:
-        counts = Evidence(observations).counts.sum(axis=0)
+        evidence = Evidence(observations)
+        counts = evidence.counts.sum(axis=0)
     except UnanswerableError as error:
         raise InputError(f"There is no confusion matrix. {error}") from error
-    return Confusion(**{name: int(fraction(counts, name)[0]) for name in CELLS})
+    # Weighted shares of the rows, rounded so that they still add up.
+    shares = [float(rate(counts, name)) for name in CELLS]
+    cells = np.diff(np.rint(np.cumsum(shares) * evidence.sizes.sum()), prepend=0)
+    return Confusion(**dict(zip(CELLS, cells.astype(int).tolist(), strict=True)))
 
 
 def utility(observations: Observations) -> dict[str, Estimate]:
@@ -48,16 +52,16 @@ def utility(observations: Observations) -> dict[str, Estimate]:
     }
 
 
-def _f1(name: str, evidence: Evidence) -> Band:
+def _f1(overlap: str, evidence: Evidence) -> Band:
     """F1 is 2J / (1 + J), where J, hits over hits and errors, is a plain rate."""
-    twice_hits, total = fraction(evidence.counts, name)
-    overlap = wilson(twice_hits / 2, total - twice_hits / 2)
-    return Band(*(2 * part / (1 + part) for part in overlap))
+    return Band(*(2 * part / (1 + part) for part in rate_band(overlap, evidence)))
 
 
 def _f1_macro(evidence: Evidence) -> Band:
     """The two F1 values share their errors, so their bounds are averaged as they are."""
-    return Band(*np.mean([_f1(name, evidence) for name in AVERAGES["f1_macro"]], axis=0))
+    return Band(
+        *np.mean([_f1(name, evidence) for name in ("overlap", "overlap_unfavorable")], axis=0)
+    )
 
 
 def _brier(evidence: Evidence) -> Band:
@@ -65,10 +69,12 @@ def _brier(evidence: Evidence) -> Band:
 
 
 def _r2(evidence: Evidence) -> Band:
-    shifted = evidence.outcome - evidence.outcome[0]
-    errors, spread = evidence.losses, (shifted - shifted.mean()) ** 2
-    covariance = np.mean((errors - errors.mean()) * (spread - spread.mean()))
-    correlation = float(np.nan_to_num(divide(covariance, errors.std() * spread.std())))
+    shifted, design = evidence.outcome - evidence.outcome[0], evidence.design
+    errors, spread = evidence.losses, (shifted - design.mean(shifted)) ** 2
+    everyone = evidence.domains
+    first, second = everyone.residuals(errors), everyone.residuals(spread)
+    scale = np.sqrt(everyone.variances(first) * everyone.variances(second))
+    correlation = np.nan_to_num(divide(everyone.covariances(first, second), scale))
     unexplained, total = (evidence.means(part, NON_NEGATIVE).band() for part in (errors, spread))
     return ratio(unexplained, total, correlation).complement()
 
@@ -79,7 +85,7 @@ UTILITY: dict[ProblemKind, dict[str, Callable[[Evidence], Band]]] = {
         "balanced_accuracy": RATES["classification"]["balanced_accuracy"],
         "precision": partial(rate_band, "precision"),
         "recall": partial(rate_band, "recall"),
-        "f1": partial(_f1, "f1"),
+        "f1": partial(_f1, "overlap"),
         "f1_macro": _f1_macro,
         "auc": RATES["classification"]["auc"],
         "brier": _brier,

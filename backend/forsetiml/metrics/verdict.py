@@ -15,6 +15,10 @@ from forsetiml.schema import Bools
 
 _ROUNDING = 1e-12
 """Keeps 0.55 - 0.50 from counting as over 0.05."""
+_OFF_FOR_ALL = (
+    "The scores are not the probabilities of the outcome, but nothing shows that they are off "
+    "more for one group than for another."
+)
 _ZERO_OVER_ZERO = "The value is 0 in every group, so there is no ratio."
 
 
@@ -38,11 +42,11 @@ def judge(
 
     found = _worst_finding(parts, among, seed)
     verdict, explanation = _verdict(found, tolerances)
-    small = _names(evidence, ~among)
+    small = _names(evidence, evidence.known & ~among)
     if verdict == "within_tolerance" and unjudged:
         verdict, explanation = "inconclusive", "The groups that can be judged are within tolerance."
     elif verdict == "within_tolerance" and small:
-        everyone = _worst_finding(parts, np.ones_like(among), seed)
+        everyone = _worst_finding(parts, evidence.known, seed)
         if _excess(_extent(everyone, surely=True), everyone.scale, tolerances):
             verdict = "inconclusive"
             explanation = "The larger groups are within tolerance, but a small one clearly is not."
@@ -89,6 +93,7 @@ def _worst_finding(parts: Sequence[Comparison], among: Bools, seed: int) -> Find
         scale=widest.scale,
         ends=widest.ends,
         significant=Extent(real_gaps.max(), *np.fmin.reduce(real_ratios, axis=1)),
+        shared=next((finding.shared for finding in findings if finding.shared), None),
     )
 
 
@@ -112,6 +117,8 @@ def _verdict(found: Finding, tolerances: Tolerances) -> tuple[Verdict, str]:
     # does not vouch for a wide one of thirty people.
     if excess := _excess(_significant(found), found.scale, tolerances):
         return "disparity", f"The gap is more than chance explains, and {excess}."
+    if found.shared and _excess(found.shared, found.scale, tolerances):
+        return "inconclusive", _OFF_FOR_ALL
     if excess := _excess(_extent(found), found.scale, tolerances):
         doubt = f"Chance could explain the gap, although {excess}."
         slight = "Only differences inside the tolerances are more than chance explains."

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from forsetiml.metrics.design import PLAIN
 from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.intervals import Band, wilson
 from forsetiml.metrics.samples import Means
@@ -30,7 +31,7 @@ class Measure:
         if self.is_rate:
             band = wilson(np.bincount(codes, values, 2), np.bincount(codes, minlength=2), tail)
         else:
-            band = Means.of(values, codes, 2).band(tail)
+            band = Means.of(values, PLAIN.by(codes, 2)).band(tail)
         return band.at(0), band.at(1)
 
 
