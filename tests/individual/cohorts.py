@@ -11,7 +11,6 @@ from forsetiml.experiments.split import Split
 from forsetiml.mitigation.registry import find_method
 from forsetiml.mitigation.unmitigated import Unmitigated
 from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.new_rows import RowReader
 from forsetiml.tables.roles import Roles
 from forsetiml.workbench.individuals_tasks import cohort_of
 
@@ -64,7 +63,7 @@ def cohort(estimator, *methods, frame=None, problem="classification", **roles):
     decider = Formula(estimator) if callable(estimator) else estimator
     for method in [find_method(name) for name in methods] or [Unmitigated]:
         decider = method(estimator=decider, **settings)
-    decider.fit(split.train.features, split.train.outcome, sensitive_features=split.train.groups)
-    pipeline = FittedPipeline(RowReader.learn(table, split.problem), decider, split.problem.labels)
+    decider.fit_rows(split.train.for_training(0))
+    pipeline = FittedPipeline.of(table, split.train, decider)
     run = RestoredRun(pipeline, split, Predictions.of(decider, split.test), None)
     return cohort_of(table, run, 0)

@@ -79,3 +79,62 @@ def test_words_among_numbers_and_absent_columns_are_refused():
     with pytest.raises(InputError, match="Is 'ages' meant to be 'age'"):
         reader.features(new(reader, HEADER.replace("age", "ages") + ROWS[0]))
     assert np.isnan(reader.features(new(reader, HEADER + ROWS[2]))["rate"][0])
+
+
+def people(**roles):
+    frame = pd.DataFrame(
+        {
+            "race": ["White", "Black", "Asian", "Declined", "Unknown", "Other"] * 10,
+            "age": [*range(20, 78), 99, 8888],
+            "rooms": ["1", "2", "3", "ask later"] * 15,
+            "ok": ["yes", "no", "no", "yes", "no"] * 12,
+        }
+    )
+    table = table_from_frame(frame)
+    given = {"target": "ok", "favorable": ["yes"], "sensitive": ["race"]}
+    problem = prepare(table, Roles(**given | roles))
+    return frame, problem, RowReader.learn(table, problem)
+
+
+def framed(reader, frame, **columns):
+    return table_from_frame(frame.head(4).assign(**columns), reader.read_options)
+
+
+@pytest.mark.parametrize(
+    "roles",
+    [
+        {"use_sensitive": True},
+        {"unprivileged": "Black", "unknown": ["Other"]},
+        {"unprivileged": "Black", "reference": ["White"]},
+        {"unprivileged": "Black", "answer": {"race": ["Unknown"]}},
+        {"unprivileged": "Black", "rules": 1},
+        {"sensitive": ["age", "race"], "cuts": {"age": [50]}, "use_sensitive": True},
+        {"legitimate": ["age"], "no_answer": {"rooms": ["ask later"]}},
+        {"no_answer": {"age": ["99", "8888"]}, "where": {"race": ["White", "Unknown"]}},
+    ],
+)
+def test_non_answers_are_blank_as_in_training(roles):
+    frame, problem, reader = people(**roles)
+    table = table_from_frame(frame.iloc[problem.positions], reader.read_options)
+    assert list(reader.groups(table)) == list(problem.groups)
+    pd.testing.assert_frame_equal(reader.features(table), problem.features, check_categorical=False)
+
+
+def test_non_answers_that_training_never_met():
+    words = ["Prefer not to say", "n/a", "Unknown", "Pacific"]
+    frame, _, reader = people(unprivileged="Black", answer={"race": ["Unknown"]})
+    groups = reader.groups(framed(reader, frame, race=words))
+    assert list(groups) == ["(blank)", "(blank)", "not Black", "not Black"]
+
+    frame, _, reader = people(sensitive=["age"], cuts={"age": [50]})
+    groups = reader.groups(framed(reader, frame, age=["-1", "999", "refused", "101"]))
+    assert list(groups) == ["(blank)"] * 3 + [">50"]
+
+    frame, _, reader = people(rules=1)
+    assert list(reader.groups(framed(reader, frame, race=words))) == words
+
+
+def test_a_column_is_numeric_once_its_words_are_blank():
+    frame, _, reader = people(no_answer={"rooms": ["ask later"]})
+    rooms = reader.features(framed(reader, frame, rooms=["Ask Later", "4", "2.0", None]))["rooms"]
+    assert rooms.tolist() == pytest.approx([np.nan, 4, 2, np.nan], nan_ok=True)

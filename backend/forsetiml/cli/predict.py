@@ -36,7 +36,7 @@ def predict(
             delete_analysis(bench, job.analysis_id)  # the home folder keeps no copy of these rows
     if result.refit:
         warn(result.refit.message)
-    for sentence in result.skipped:
+    for sentence in [*result.skipped, *result.notes]:
         warn(sentence)
     for column, count in result.unseen.items():
         warn(f"{column}: {count:,} values that no training row had were read as missing.")

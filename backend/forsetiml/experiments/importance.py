@@ -15,7 +15,7 @@ def feature_importance(decider: Decider, test: Part, seed: int) -> list[FeatureI
     """Shuffle one column at a time, through the whole pipeline and with random draws held."""
     random = np.random.default_rng(seed)
     sample = replace(test, rows=random.permutation(test.rows)[:_SAMPLE_ROWS])
-    rows = decider.rows(sample.features, sample.groups)
+    rows = sample.for_deciding(decider)
     decisions = decider.decide_rows(rows)
     order = random.permutation(len(rows))
     found = []

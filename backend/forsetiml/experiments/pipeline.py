@@ -1,12 +1,15 @@
 """A fitted model together with how its training table was read."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from forsetiml.experiments.split import Part
 from forsetiml.mitigation.decider import Decider
 from forsetiml.tables.frames import table_from_frame
+from forsetiml.tables.intake import UNCHECKED, Intake, NewRows
 from forsetiml.tables.new_rows import RowReader
 from forsetiml.tables.problem import OutcomeLabels
 from forsetiml.tables.table import Table
@@ -19,24 +22,50 @@ class FittedPipeline:
     reader: RowReader
     decider: Decider
     labels: OutcomeLabels | None
+    intake: Intake = UNCHECKED
+
+    @classmethod
+    def of(cls, table: Table, train: Part, decider: Decider) -> Self:
+        """Around a decider that was fitted on `train`."""
+        problem = train.problem
+        reader = RowReader.learn(table, problem, train.rows, decider.schema_.categories)
+        identifier = train.identifier if decider.randomizes else None
+        return cls(reader, decider, problem.labels, Intake.learn(problem, train.rows, identifier))
+
+    @property
+    def identifier(self) -> str | None:
+        """The column that random draws come from, which new rows must have."""
+        return self.intake.identifier
+
+    def admit(self, table: Table) -> NewRows:
+        return self.intake.admit(self.reader, table, self.decider.needs_group_at_decision)
 
     def predict(self, rows: pd.DataFrame | Table) -> pd.DataFrame:
         """`decision`, in the target's own words, and `score` for every row.
 
-        `attrs["unseen"]` counts, by column, the categories that were read as missing because no
-        training row had them.
+        Both are missing for a row in which every input is blank, and `attrs["empty"]` counts
+        those. By column, `attrs["unseen"]` counts the categories that were read as missing
+        because no training row had them, and `attrs["blank"]` the blanks where training had
+        none. `attrs["notes"]` says in sentences how the rows differ from the training rows.
         """
         options = self.reader.read_options
         table = rows if isinstance(rows, Table) else table_from_frame(rows, options)
-        features = self.reader.features(table)
-        groups = self.reader.groups(table) if self.decider.needs_group_at_decision else None
-        prepared = self.decider.rows(features, groups)
-        decisions: np.ndarray = self.decider.decide_rows(prepared)
+        new, count = self.admit(table), len(table.cells)
+        decisions, scores = np.full((2, count), np.nan)
+        if len(new.positions):
+            prepared = self.decider.rows(new.features, new.groups, identifiers=new.identifiers)
+            decisions[new.positions] = self.decider.decide_rows(prepared)
+            scores[new.positions] = self.decider.score_rows(prepared)
+        decided = pd.DataFrame({"decision": decisions, "score": scores})
         if self.labels:
-            decisions = np.where(decisions == 1, self.labels.favorable, self.labels.unfavorable)
-        decided = pd.DataFrame(
-            {"decision": decisions, "score": self.decider.score_rows(prepared)},
-            index=None if isinstance(rows, Table) else rows.index,
-        )
-        decided.attrs["unseen"] = self.decider.schema_.count_unseen(features)
+            words = {1: self.labels.favorable, 0: self.labels.unfavorable}
+            decided["decision"] = decided["decision"].map(words).astype("str")
+        if not isinstance(rows, Table):
+            decided.index = rows.index
+        decided.attrs = {
+            "unseen": self.decider.schema_.count_unseen(new.features),
+            "blank": new.blank,
+            "empty": count - len(new.positions),
+            "notes": new.notes,
+        }
         return decided

@@ -21,7 +21,7 @@ class Predictions:
 
     @classmethod
     def of(cls, decider: Decider, part: Part) -> Self:
-        rows = decider.rows(part.features, part.groups)
+        rows = part.for_deciding(decider)
         return cls(part.positions, decider.decide_rows(rows), decider.score_rows(rows))
 
     @classmethod

@@ -9,6 +9,7 @@ from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.running import fit_pipeline, split_for
 from forsetiml.experiments.spec import RunSpec
 from forsetiml.experiments.split import Split
+from forsetiml.mitigation.decider import Decider
 from forsetiml.progress import report_progress
 from forsetiml.schema import Result
 from forsetiml.tables.table import Table
@@ -34,8 +35,9 @@ def restore(table: Table, spec: RunSpec, stored: Predictions, model: bytes | Non
     `model` must come from the home folder, checked against its hash: unpickling runs code.
     """
     split = split_for(table, spec.experiment)
-    if model is not None and (pipeline := _load_checked(model, split, stored)):
-        return RestoredRun(pipeline, split, stored, None)
+    if model is not None and (decider := _load_checked(model, split, stored)):
+        # How rows are read follows from the record, so it need not be as old as the model.
+        return RestoredRun(FittedPipeline.of(table, split.train, decider), split, stored, None)
     report_progress(0.1, "Fitting the model again")
     pipeline = fit_pipeline(table, split, spec)
     predictions = Predictions.of(pipeline.decider, split.test)
@@ -50,7 +52,7 @@ def restore(table: Table, spec: RunSpec, stored: Predictions, model: bytes | Non
     return RestoredRun(pipeline, split, predictions, Refit(matches=matches, message=message))
 
 
-def _load_checked(model: bytes, split: Split, stored: Predictions) -> FittedPipeline | None:
+def _load_checked(model: bytes, split: Split, stored: Predictions) -> Decider | None:
     try:
         # Libraries warn about pickles of other versions; reproducing predictions is the real test.
         with warnings.catch_warnings(action="ignore"):
@@ -58,4 +60,4 @@ def _load_checked(model: bytes, split: Split, stored: Predictions) -> FittedPipe
         reproduces = Predictions.of(pipeline.decider, split.test).matches(stored)
     except Exception:  # an outdated pickle can fail in any way
         return None
-    return pipeline if reproduces else None
+    return pipeline.decider if reproduces else None

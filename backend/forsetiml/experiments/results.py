@@ -85,6 +85,8 @@ class Run(Assessment, Summarized):
     needs_group_at_decision: bool
     """True also where the model reads the sensitive columns."""
     randomizes: bool
+    needs_identifier: str | None = None
+    """The column that its random draws come from, which new rows must have."""
     confusion: Confusion | None
     residuals: list[Residual]
     """For regression, a seeded sample of the test rows."""

@@ -33,7 +33,6 @@ from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.registry import find_method
 from forsetiml.progress import report_progress
 from forsetiml.provenance import library_versions
-from forsetiml.tables.new_rows import RowReader
 from forsetiml.tables.table import Table
 
 _RESIDUAL_SAMPLE = 1000
@@ -82,7 +81,7 @@ def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
     load_libraries(decider)
     with threadpool_limits(1):  # so that a refit gives the same model on any number of cores
         decider.fit_rows(train.for_training(spec.experiment.seed))
-    return FittedPipeline(RowReader.learn(table, split.problem), decider, split.problem.labels)
+    return FittedPipeline.of(table, train, decider)
 
 
 def perform_run(
@@ -114,7 +113,7 @@ def judge(
     assessment = assess(observed, split.pair, spec.experiment.tolerances, seed)
     individual = individual_metrics(
         decider,
-        decider.rows(test.features, test.groups),
+        test.for_deciding(decider),
         predictions.decisions,
         predictions.scores,
         sensitive=roles.sensitive,
@@ -131,6 +130,7 @@ def judge(
         reasons["leveling_down"] = why_leveling_down(baseline.run, assessment, aims, changes)
         cost = _cost(decider, predictions, seconds, model_bytes, baseline)
     flag_reasons = {flag: reason for flag, reason in reasons.items() if reason}
+    read_sensitive = set(roles.sensitive) & set(split.problem.feature_names)
     classifies = roles.problem == "classification"
     run = Run(
         **{**dict(assessment), "metrics": assessment.metrics | individual},
@@ -145,8 +145,9 @@ def judge(
         seconds=seconds,
         model_bytes=model_bytes,
         cutoff=decider.cutoff_,
-        needs_group_at_decision=decider.needs_group_at_decision or roles.use_sensitive,
+        needs_group_at_decision=decider.needs_group_at_decision or bool(read_sensitive),
         randomizes=decider.randomizes,
+        needs_identifier=pipeline.identifier,
         confusion=confusion(observed) if classifies else None,
         residuals=[] if classifies else _residual_sample(split, predictions, seed),
         importance=feature_importance(decider, test, seed),

@@ -15,10 +15,10 @@ from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import design_of, observe
 from forsetiml.mitigation.decider import Decider
-from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.splitting import stratified_split
-from forsetiml.schema import Floats, Ints
-from forsetiml.tables.cells import compact
+from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.cells import categorical, compact
 from forsetiml.tables.preparation import prepare_outcome
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.roles import Roles
@@ -26,6 +26,9 @@ from forsetiml.tables.table import Table
 
 MIN_TRAINING_ROWS = 30
 MIN_ROWS_PER_OUTCOME = 5
+MIN_TRAINING_PEOPLE = 10
+MIN_TEST_PEOPLE = 2
+_FEW_CLUSTERS = 500
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,44 @@ class Part:
     def design(self) -> Design:
         return design_of(self.problem).take(self.rows)
 
+    @property
+    def people(self) -> int | None:
+        """How many there are, where some have several rows."""
+        return None if self.problem.sampling.people is None else self.units()
+
+    def units(self, chosen: Bools | None = None) -> int:
+        """How many people have one of the chosen rows."""
+        whole = self.design.whole(len(self.rows))
+        return int((whole if chosen is None else whole.where(chosen)).units[0])
+
+    @cached_property
+    def identifier(self) -> str | None:
+        """The column that a randomized method draws from."""
+        problem, people = self.problem, self.problem.account.people
+        if problem.roles.rules == 1:
+            return None
+        # The rows of a few large clusters would share fewer draws than their values give them.
+        if people and people < _FEW_CLUSTERS and people < (~problem.features.duplicated()).sum():
+            return None
+        return problem.identifier
+
+    @property
+    def identifiers(self) -> pd.Categorical | None:
+        if self.identifier is None:
+            return None
+        scope = self.problem.scope
+        cells = categorical(scope.table.cells[self.identifier])
+        return compact(cells[scope.positions.searchsorted(self.positions)])
+
+    def for_deciding(self, decider: Decider) -> Rows:
+        return decider.rows(self.features, self.groups, identifiers=self.identifiers)
+
     def for_training(self, seed: int) -> TrainingRows:
         """The rows as methods see them."""
         decider = Decider(problem=self.problem.roles.problem, random_state=seed)
+        weights, people = self.design.weights, self.design.people
         return decider.training_rows(
-            self.features, self.outcome, self.groups, self.design.weights, self.design.people
+            self.features, self.outcome, self.groups, weights, people, self.identifiers
         )
 
     @cached_property
@@ -108,6 +144,10 @@ class Split:
         """Equal for two runs of one table exactly when they are judged on the same thing."""
         test = self.test
         judged = pd.DataFrame({"at": test.positions, "outcome": test.outcome, "group": test.groups})
+        if (weights := test.design.weights) is not None:
+            judged["weight"] = (weights / weights.max()).astype(np.float32)  # on any scale
+        if (people := test.design.people) is not None:
+            judged["person"] = pd.factorize(people)[0]
         hashes = pd.util.hash_pandas_object(judged, index=False).to_numpy()
         return hashlib.sha256(hashes.tobytes()).hexdigest()[:16]
 
@@ -119,11 +159,14 @@ class Split:
                 f"Training needs at least {MIN_TRAINING_ROWS} rows, and this split leaves {count}.",
                 field="test_share",
             )
+        if (tested := self.test.people) is not None:
+            self._check_people(self.train.units(), tested)
         if labels := self.problem.labels:
+            what = "training rows" if tested is None else "people in training"
             for code, label in ((1, labels.favorable), (0, labels.unfavorable)):
-                if (count := int((self.train.outcome == code).sum())) < MIN_ROWS_PER_OUTCOME:
+                if (count := self.train.units(self.train.outcome == code)) < MIN_ROWS_PER_OUTCOME:
                     raise InputError(
-                        f"Only {count} training rows have the outcome {label!r}; "
+                        f"Only {count} {what} have the outcome {label!r}; "
                         f"a model needs at least {MIN_ROWS_PER_OUTCOME}.",
                         field="target",
                     )
@@ -134,3 +177,12 @@ class Split:
                     "Hold out a larger share, or form larger groups.",
                     field="test_share",
                 )
+
+    def _check_people(self, trained: int, tested: int) -> None:
+        if trained < MIN_TRAINING_PEOPLE or tested < MIN_TEST_PEOPLE:
+            raise InputError(
+                f"Rows with the same {self.problem.identifier!r} are one person or cluster and "
+                f"stay on one side, which leaves {trained} for training and {tested} for testing. "
+                f"It takes at least {MIN_TRAINING_PEOPLE} and {MIN_TEST_PEOPLE}.",
+                field="person",
+            )

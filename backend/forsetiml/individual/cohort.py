@@ -16,7 +16,9 @@ from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows
 from forsetiml.schema import Floats, Ints, Result
+from forsetiml.tables.cells import compact
 from forsetiml.tables.frames import table_from_frame
+from forsetiml.tables.intake import NewRows
 from forsetiml.tables.new_rows import RowReader
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.table import ReadOptions, Table
@@ -33,7 +35,7 @@ class Pipeline(Protocol):
     @property
     def decider(self) -> Decider: ...
 
-    def predict(self, rows: Table) -> pd.DataFrame: ...
+    def admit(self, table: Table) -> NewRows: ...
 
 
 class RowResult(Result):
@@ -67,6 +69,8 @@ class Cohort:
     decisions: Floats
     scores: Floats
     seed: int
+    identifiers: pd.Categorical | None = None
+    """For each of the problem's rows, what its random draw comes from."""
 
     @property
     def decider(self) -> Decider:
@@ -116,7 +120,9 @@ class Cohort:
         return found
 
     def rows(self, places: Ints) -> Rows:
-        return self.decider.rows(self.problem.features.iloc[places], self.problem.groups[places])
+        features, groups = self.problem.features.iloc[places], self.problem.groups[places]
+        names = None if self.identifiers is None else compact(self.identifiers[places])
+        return self.decider.rows(features, groups, identifiers=names)
 
     def decide_alone(self, row: Rows) -> RowResult:
         if self.batch_note or not self.classifies:

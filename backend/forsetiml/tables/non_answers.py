@@ -88,11 +88,11 @@ def suspects(
     if use == "outcome" and (favorable | (sure | doubtful) & ~answers | named).all():
         # With no other unfavorable value, "cancelled" is it, and "withdrawn" may be.
         doubtful = nothing if (doubtful & ~answers & ~named).any() else undecided
-    far, odd = _codes(np.where(named, np.nan, numbers), tally(cells))
+    far, odd = far_codes(np.where(named, np.nan, numbers), tally(cells))
     return Suspects((sure | far) & ~answers, undecided, (doubtful | odd) & ~answers & ~named)
 
 
-def _codes(numbers: Floats, rows: Ints) -> tuple[Bools, Bools]:
+def far_codes(numbers: Floats, rows: Ints) -> tuple[Bools, Bools]:
     """The conventional codes that lie far outside the other values, and those that may."""
     far, odd = np.zeros(len(numbers), bool), np.zeros(len(numbers), bool)
     coded = np.isin(numbers, CODES)

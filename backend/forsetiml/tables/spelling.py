@@ -56,7 +56,11 @@ def listing(texts: Iterable[str]) -> str:
 def counted(texts: Iterable[str], rows: Iterable[int]) -> str:
     """Each text with its number of rows, the most frequent first."""
     ranked = sorted(zip(texts, rows, strict=True), key=lambda pair: -pair[1])
-    return _few([f"{quote(text)} ({n:,} row{'s' * int(n != 1)})" for text, n in ranked])
+    return _few([f"{quote(text)} ({n_rows(n)})" for text, n in ranked])
+
+
+def n_rows(count: int) -> str:
+    return f"{count:,} row{'s' * int(count != 1)}"
 
 
 def _few(items: list[str]) -> str:

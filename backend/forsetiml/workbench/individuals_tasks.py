@@ -1,7 +1,10 @@
 """The slow work on a run's single rows."""
 
+import numpy as np
+
 from forsetiml.experiments.restoring import Refit, RestoredRun
 from forsetiml.experiments.spec import RunSpec
+from forsetiml.experiments.split import Part
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals, FlipShares
 from forsetiml.individual.distances import Distance
@@ -52,9 +55,11 @@ class FileRecourse(Recourse):
 
 
 def cohort_of(table: Table, run: RestoredRun, seed: int) -> Cohort:
+    problem = run.split.problem
+    everyone = Part(problem, np.arange(len(problem.positions)))
     return Cohort(
         table=table,
-        problem=run.split.problem,
+        problem=problem,
         pair=run.split.pair,
         pipeline=run.pipeline,
         train=run.split.train.rows,
@@ -62,6 +67,7 @@ def cohort_of(table: Table, run: RestoredRun, seed: int) -> Cohort:
         decisions=run.predictions.decisions,
         scores=run.predictions.scores,
         seed=seed,
+        identifiers=everyone.identifiers if run.pipeline.decider.randomizes else None,
     )
 
 
@@ -98,9 +104,12 @@ def _compare(task: GroupRecourseTask, inputs: Inputs) -> Output[RecourseComparis
 def _help_file(task: FileRecourseTask, inputs: Inputs) -> Output[FileRecourse]:
     run = restore_from(task.run, inputs)
     planner = Planner(cohort_of(inputs.table, run, task.run.experiment.seed), task.recourse)
-    table, _ = run.pipeline.reader.read(inputs.files["rows"], task.options)
+    table, report = run.pipeline.reader.read(inputs.files["rows"], task.options)
     found = planner.for_table(table)
-    return Output(FileRecourse(**dict(found), read=len(table.cells), refit=run.refit))
+    notes = [*report.skipped_sentences(), *found.notes]
+    return Output(
+        FileRecourse(rows=found.rows, notes=notes, read=len(table.cells), refit=run.refit)
+    )
 
 
 MAP = TaskKind("map of people", RunTask, _map)

@@ -1,6 +1,7 @@
 """Deciding new rows with a stored run."""
 
 import pandas as pd
+from pydantic import Field
 from sqlalchemy import select
 
 from forsetiml.errors import InputError
@@ -41,6 +42,12 @@ class DecidedRows(Result):
     """How many rows got each decision; empty for regression."""
     unseen: dict[str, int]
     """By column, the cells read as missing because no training row had their category."""
+    blank: dict[str, int] = Field(default_factory=dict)
+    """By column, the blank cells of decided rows, where no training row was blank."""
+    empty: int = 0
+    """The rows that got no decision, since every input of the model is blank."""
+    notes: list[str] = Field(default_factory=list)
+    """Sentences on both, and on other ways in which the rows differ from the training rows."""
     skipped: list[str]
     """Sentences on the file's rows and sheets that got no decision."""
     refit: Refit | None
@@ -71,7 +78,7 @@ def _predict(task: PredictionTask, inputs: Inputs) -> Output[DecidedRows]:
     result = DecidedRows(
         rows=len(output),
         decisions=counts,
-        unseen=decided.attrs["unseen"],
+        **decided.attrs,
         skipped=skipped,
         refit=restored.refit,
         columns=list(output.columns),

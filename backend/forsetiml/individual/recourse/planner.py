@@ -14,9 +14,10 @@ from forsetiml.individual.recourse.probing import complete, together
 from forsetiml.individual.recourse.search import RowSearch
 from forsetiml.individual.recourse.spec import Recourse, RecourseOption, RecourseSpec, RowRecourse
 from forsetiml.individual.variants import ALL_DRAWS, Variants
+from forsetiml.mitigation.rows import Rows
 from forsetiml.progress import report_progress
 from forsetiml.schema import Bools, Floats, Ints
-from forsetiml.tables.spelling import find
+from forsetiml.tables.spelling import n_rows, quote
 from forsetiml.tables.table import Table
 
 _MOST_ROWS_AT_ONCE = 40
@@ -50,21 +51,26 @@ class Planner:
     def for_places(self, places: Ints) -> Recourse:
         """For rows of the problem, which are named by where they stand in its table."""
         problem = self.cohort.problem
-        frame, groups = problem.columns.iloc[places], problem.groups[places]
-        return self._plan(frame, groups, problem.positions[places])
+        frame, rows = problem.columns.iloc[places], self.cohort.rows(places)
+        return Recourse(rows=self._plan(frame, rows, problem.positions[places]), notes=self.notes)
 
     def for_table(self, table: Table) -> Recourse:
-        reader = self.cohort.pipeline.reader
-        frame, groups = reader.features(table), None
-        if self.cohort.decider.needs_group_at_decision:
-            groups = reader.groups(table)
-            for name in set(reader.sensitive) - set(frame.columns):
-                frame[name] = table.values[find(name, list(table.values.columns)) or name]
-        return self._plan(frame, groups, np.arange(len(frame)))
+        """A row that gets no decision is not rejected, and so gets no options."""
+        new, decider = self.cohort.pipeline.admit(table), self.cohort.decider
+        found = []
+        if len(new.positions):
+            rows = decider.rows(new.features, new.groups, identifiers=new.identifiers)
+            found = self._plan(new.features, rows, new.positions)
+        unseen = [
+            f"In {n_rows(count)}, {quote(name)} has a category that no training row had, which "
+            "is read as missing."
+            for name, count in decider.schema_.count_unseen(new.features).items()
+        ]
+        return Recourse(rows=found, notes=[*new.notes, *unseen, *self.notes])
 
-    def _plan(self, frame: pd.DataFrame, groups: pd.Categorical | None, names: Ints) -> Recourse:
+    def _plan(self, frame: pd.DataFrame, prepared: Rows, names: Ints) -> list[RowRecourse]:
         decider = self.cohort.decider
-        variants = Variants(decider, decider.rows(frame, groups))
+        variants = Variants(decider, prepared)
         rejected = np.flatnonzero(~self.is_wanted(decider.decide_rows(variants.rows)))
         size = int(np.clip(_FEATURES_AT_ONCE // len(variants.names), 1, _MOST_ROWS_AT_ONCE))
         rows = []
@@ -83,7 +89,7 @@ class Planner:
                 RowRecourse(row=names[owner], options=options[owner], cut_short=search.cut_short)
                 for owner, search in zip(owners, searches, strict=True)
             ]
-        return Recourse(rows=rows, notes=self.notes)
+        return rows
 
     def _answer(self, variants: Variants, questions: Floats) -> Floats:
         rows = variants.of(questions[:, 0].astype(np.int64), questions[:, 2:], questions[:, 1])
@@ -108,14 +114,14 @@ class Planner:
         if not proposed:
             return options
         owners, changes, _ = map(list, zip(*proposed, strict=True))
-        decided = self.cohort.pipeline.predict(as_new_rows(frame.iloc[owners], changes))
-        labels, decisions = self.cohort.problem.labels, decided["decision"]
-        coded = decisions == labels.favorable if labels else decisions
-        wanted = self.is_wanted(np.asarray(coded, dtype=np.float64))
-        for index in np.flatnonzero(wanted):
+        decider, own = self.cohort.decider, variants.rows
+        shown = self.cohort.pipeline.reader.features(as_new_rows(frame.iloc[owners], changes))
+        rows = Rows(decider.schema_.conform(shown), own.groups[owners], own.draws[owners])
+        scores, decisions = decider.scores_and_decisions(rows)
+        for index in np.flatnonzero(self.is_wanted(decisions)):
             owner, changed, effort = proposed[index]
-            score = decided["score"].iloc[index]
-            options[owner].append(RecourseOption(changes=changed, effort=effort, score=score))
+            option = RecourseOption(changes=changed, effort=effort, score=scores[index])
+            options[owner].append(option)
         return options
 
 
