@@ -31,14 +31,25 @@ class World:
     direct: float = -0.5
     interaction: float = 0.0
 
-    def draw(self, rows, seed, *, in_skill=None, in_job=None, in_outcome=None):
+    def draw(self, rows, seed, *, each=1, in_skill=None, in_job=None, in_outcome=None):
         """Each `in_` sets the group as one equation sees it."""
         rng = np.random.default_rng(seed)
-        age = rng.normal(size=rows)
-        member = rng.random(rows) < expit(-0.3 + self.confounding * age)
+
+        def own(draw):
+            return draw(size=rows // each).repeat(each)
+
+        def lasting():
+            return (
+                rng.normal(size=rows)
+                if each == 1
+                else (own(rng.normal) + rng.normal(size=rows)) / 2**0.5
+            )
+
+        age = own(rng.normal)
+        member = own(rng.random) < expit(-0.3 + self.confounding * age)
         a_skill, a_job, a_y = (member if a is None else a for a in (in_skill, in_job, in_outcome))
-        skill = self.to_skill * a_skill + 0.5 * age + rng.normal(size=rows)
-        hours = 0.6 * skill + rng.normal(size=rows)
+        skill = self.to_skill * a_skill + 0.5 * age + lasting()
+        hours = 0.6 * skill + lasting()
         pull = np.outer(a_job * np.ones(rows), self.to_job * np.array([1.0, 0.3, -1.0, -0.5]))
         job = (pull + rng.gumbel(size=(rows, 4))).argmax(axis=1)
         merit = (
@@ -48,7 +59,7 @@ class World:
             + 0.6 * age
             + self.job_to_y * np.array([-1.0, 0.0, 0.4, 1.0])[job]
         )
-        noise = rng.logistic(size=rows) if self.binary else rng.normal(size=rows)
+        noise = own(rng.logistic) if self.binary else lasting()
         return pd.DataFrame(
             {
                 "age": 40 + 10 * age,
@@ -56,7 +67,7 @@ class World:
                 "skill": skill,
                 "hours": 38 + 4 * hours,
                 "job": JOBS[job],
-                "noise": rng.normal(size=rows),
+                "noise": lasting(),
                 "y": (merit + noise > 0) * 1 if self.binary else 100 + 20 * (merit + noise),
             }
         )
@@ -126,3 +137,17 @@ def decomposed(frame, stages=None, resolving_stages=0):
     stages = [layout.changeable] if stages is None else stages
     plan = Adjustment(covariates=layout.static, stages=stages, resolving_stages=resolving_stages)
     return decompose(sample_of(problem), plan, seed=0)
+
+
+def visits(world, people, each, seed):
+    """Rows of `world` in which a person keeps their age, group and at least half of every noise."""
+    frame = world.draw(people * each, seed, each=each)
+    return frame.assign(patient_id=np.arange(len(frame)) // each)
+
+
+def surveyed(world, rows, seed):
+    """Of the unprivileged with a low outcome a tenth as many are sampled, at ten times the weight."""
+    frame = world.draw(rows, seed)
+    low = frame.y == 0 if world.binary else frame.y < 100
+    weight = np.where(low & (frame.group == "u"), 10, 1)
+    return frame.assign(w=weight)[np.random.default_rng([seed, 1]).random(rows) * weight < 1]

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from pydantic import Field
+
 from forsetiml.causal.adjustment import Adjustment, plan_adjustment
+from forsetiml.causal.assumptions import assumptions
 from forsetiml.causal.counterfactual import Decide, counterfactual_change
 from forsetiml.causal.discovery import Discovery, discover, discover_decisions
 from forsetiml.causal.effects import Effects, WaterfallStep, decompose
@@ -20,7 +23,8 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import number, with_interval
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, Ints, Result, Summarized
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.notices import Notice
+from forsetiml.tables.problem import Problem, RowAccount
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,22 @@ class CausalMeasurement(Result):
     """The column that keeps some effects from being identified."""
     counterfactual_fairness: Estimate
     effort: EffortGap
+    account: RowAccount | None = None
+    """The table's rows: how many were read and used, and why the others were not."""
+    notices: list[Notice] = Field(default_factory=list)
+    """What was assumed about the rows and the columns."""
+
+    def assumed(self) -> Iterator[str]:
+        """The sentences that belong beside the first finding."""
+        if self.account and (dropped := self.account.dropped):
+            reasons = ", ".join(f"{rows:,} ({reason})" for reason, rows in dropped.items())
+            yield f"Left out, of {self.account.read:,} rows: {reasons}."
+        yield from (notice.message for notice in self.notices)
+        if self.pair.choices > 1:
+            yield (
+                f"The data picked these two groups from {self.pair.choices} pairs, and the "
+                "intervals are widened for that."
+            )
 
 
 class CausalAnalysis(CausalGraph, CausalMeasurement, Summarized):
@@ -72,6 +92,7 @@ class CausalAnalysis(CausalGraph, CausalMeasurement, Summarized):
         yield f"Effects, {self.pair.unprivileged} minus {self.pair.privileged}"
         for name, effect in self.effects:
             yield f"- {name}: {with_interval(effect, number)}. {effect.reason or ''}".rstrip()
+        yield from self.assumed()
         yield f"Mediators: {', '.join(self.mediators) or 'none'}"
         yield f"Confounders: {', '.join(self.confounders) or 'none'}"
 
@@ -117,7 +138,7 @@ def measure(
     sample = recorded
     if model is not None:
         sample, sampled_from = compared(model.decisions, model.positions)
-    found = decompose(sample, adjustment, question.seed)
+    found = decompose(sample, adjustment, question.seed, pair.tail)
     if found.effects.total.value is None:
         counterfactual = found.effects.total
         effort = EffortGap(column=None, candidates=[], difference=found.effects.total)
@@ -134,7 +155,7 @@ def measure(
             problem, moved, recorded, sample, pair, adjustment.covariates, decide, question.seed
         )
         effort = equality_of_effort(
-            sample, adjustment.covariates, adjustment.mediators, question.effort
+            sample, adjustment.covariates, adjustment.mediators, question.effort, pair.tail
         )
     return CausalMeasurement(
         pair=pair,
@@ -147,6 +168,8 @@ def measure(
         revealing=found.revealing,
         counterfactual_fairness=counterfactual,
         effort=effort,
+        account=problem.account,
+        notices=list(assumptions(problem, layout, pair)),
     )
 
 

@@ -7,11 +7,13 @@ import pandas as pd
 from scipy import stats
 
 from forsetiml.causal.layout import Layout, recorded_outcome
+from forsetiml.causal.precision import critical_t, effective_n, group_sizes, variance_of_mean
 from forsetiml.causal.regression import Encoder, Regression
 from forsetiml.causal.sample import Sample
 from forsetiml.causal.structural import StructuralModel
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Floats, Ints
 from forsetiml.tables.problem import Problem
 
@@ -37,45 +39,45 @@ def counterfactual_change(
     """The share of `judged` rows whose decision flips; for regression the mean absolute change.
 
     A recorded outcome cannot be decided again, so it takes the change in a fitted probability: the
-    fewest flips that agree with it. The interval adds the spread of refits on random halves, which
-    is that of a fit on all rows, to the sampling error.
+    fewest flips that agree with it. The interval adds the spread of refits on random halves of
+    the people, which is that of a fit on all of them, to the sampling error.
     """
     random = np.random.default_rng(seed)
-    rows = judged.positions[random.permutation(len(judged))[:_MOST_JUDGED_ROWS]]
+    judged = judged.take(random.permutation(len(judged))[:_MOST_JUDGED_ROWS])
+    rows, design = judged.positions, design_of(problem)
     actual = problem.columns.iloc[rows].reset_index(drop=True)
     own = np.asarray(problem.groups[rows], dtype=object)
     other = np.where(own == pair.unprivileged, pair.privileged, pair.unprivileged)
 
     def changes(training: Ints) -> Floats:
         frame, groups = problem.columns.iloc[training], problem.groups[training]
-        model = StructuralModel(frame, groups, layout, covariates, seed)
+        model = StructuralModel(frame, groups, layout, covariates, seed, design.take(training))
         moved = model.counterfactual(actual, own, other, np.arange(len(rows)))
         judge = decide or _outcome_model(problem, training, model, pair)
         return np.abs(judge(moved, other, rows) - judge(actual, own, rows))
 
-    def per_group(share: float) -> Ints:
-        """A small group keeps its rows where a large one is thinned."""
-        return np.concatenate(
-            [random.permutation(side)[: int(len(side) * share)] for side in sides]
-        )
-
+    # A small group keeps its rows where a large one is thinned.
     sides = [
         random.permutation(fitted.positions[side])[: _MOST_FITTED_ROWS // 2]
         for side in (fitted.unprivileged, fitted.privileged)
     ]
-    changed = changes(per_group(1))
-    value = float(changed.mean())
+    training, strata = np.concatenate(sides), np.repeat([0, 1], [len(side) for side in sides])
+    changed = changes(training)
+    value = judged.design.mean(changed)
+    halves = (design.take(training).split(strata, 0.5, seed + turn) for turn in range(_REFITS))
     # Noise in the mechanisms only ever adds change, so deviations are taken from the full fit.
     refit_variance = np.mean(
-        [(changes(per_group(0.5)).mean() - value) ** 2 for _ in range(_REFITS)]
+        [(judged.design.mean(changes(training[half])) - value) ** 2 for half in halves]
     )
+    sizes = group_sizes(fitted.design, fitted.unprivileged, fitted.outcome)
     margin = np.hypot(
-        stats.t.ppf(0.975, _REFITS) * np.sqrt(refit_variance), 1.96 * stats.sem(changed)
+        stats.t.isf(pair.tail, _REFITS) * np.sqrt(refit_variance),
+        critical_t(pair.tail, sizes) * np.sqrt(variance_of_mean(judged.design, changed)),
     )
     if not fitted.binary:
         return Estimate(value=value, low=max(value - margin, 0), high=value + margin)
     # No flip among n rows still leaves room for a share of about 3 / n.
-    high = min(value + max(margin, 3 / len(rows)), 1)
+    high = min(value + max(margin, 3 / effective_n(judged.design, changed)), 1)
     return Estimate(value=value, low=max(value - margin, 0), high=high)
 
 
@@ -89,5 +91,6 @@ def _outcome_model(
     seen = inputs(problem.columns.iloc[training], np.asarray(problem.groups[training]))
     encoder = Encoder(seen)
     outcome = recorded_outcome(problem)[1][training]
-    regression = Regression(encoder(seen), outcome, problem.roles.problem == "classification")
+    binary, design = problem.roles.problem == "classification", design_of(problem).take(training)
+    regression = Regression(encoder(seen), outcome, binary, design)
     return lambda rows, groups, _: regression(encoder(inputs(rows, groups)))

@@ -5,10 +5,12 @@ from math import ceil, sqrt
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from forsetiml.causal.hidden_links import GroupLinks, curved_links
 from forsetiml.causal.layout import Layout, is_nominal, lay_out, recorded_outcome
 from forsetiml.causal.notears import fit_notears
+from forsetiml.causal.precision import effective_n
 from forsetiml.causal.rules import Rules
 from forsetiml.causal.sample import Sample
 from forsetiml.causal.scoring import correlations, score_columns
@@ -17,10 +19,12 @@ from forsetiml.causal.spec import CausalSpec
 from forsetiml.causal.thinning import thin
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.grouping import known_groups
+from forsetiml.metrics.intervals import critical_z
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe
 from forsetiml.progress import report_progress
-from forsetiml.schema import Bools, Result
+from forsetiml.schema import Bools, Floats, Result
 from forsetiml.tables.problem import Problem
 
 REFITS = 30
@@ -30,6 +34,7 @@ _LEAST_PENALTY = 0.02
 # Refits only count links, which settle long before the last trace of a cycle is gone.
 _REFIT_TOLERANCE = 1e-5
 _LEAST_THRESHOLD = 0.05
+_CLEAR_Z = 3
 _TIE_BREAK = 1.05
 _DECIMALS = 5
 
@@ -67,9 +72,12 @@ def discover(problem: Problem, spec: CausalSpec, refits: int = REFITS) -> Discov
         raise InputError(f"A graph needs {LEAST_ROWS} rows or more, and there are {len(outcome)}.")
     rules = Rules(layout, CausalSpec(constraints=spec.constraints))
     pair = choose_pair(observe(problem), problem.unprivileged, problem.reference)
+    picked = {pair.unprivileged, pair.privileged} - {problem.unprivileged, problem.reference}
+    if not known_groups(list(picked)).all():
+        raise InputError("Effects compare two known groups, and there are not two.", "sensitive")
     sample, sampled_from = thin(problem, layout, pair, outcome, None, spec.seed)
     scores = score_columns(sample, layout)
-    nodes = _choose_nodes(scores, rules)
+    nodes = _choose_nodes(scores, sample.weights, rules)
     allowed = np.array([[rules.allows(source, target) for target in nodes] for source in nodes])
     required = np.array([[rules.required.has_edge(s, t) for t in nodes] for s in nodes])
     learned = _learn(sample, scores[nodes], layout, pair, allowed, required, refits, spec.seed)
@@ -124,13 +132,19 @@ def _learn(
     refits: int,
     seed: int,
 ) -> Discovery:
-    matrix, rows = scores.to_numpy(), len(sample)
-    correlation = correlations(matrix)
+    matrix, design = scores.to_numpy(), sample.design
+    correlation = correlations(matrix, sample.weights)
+    # A link is as sure as the better known of its ends, so the worst known column covers them all.
+    rows = round(min(effective_n(design, np.nan_to_num(column)) for column in matrix.T))
     noise = 1 / sqrt(rows)
     penalty = max(_LEAST_PENALTY, noise)
     # On standardized columns both directions of a lone edge fit alike, and an exact tie makes the
     # optimizer shrink both to nothing. So one of the two costs a little more.
     costs = penalty * np.where(np.tri(len(allowed), dtype=bool) & allowed.T, _TIE_BREAK, 1.0)
+    # The two groups furthest apart differ by chance alone, so their links need more evidence.
+    of_group = scores.columns.isin(layout.sensitive)
+    surcharge = max(critical_z(ndtr(-_CLEAR_Z) / pair.choices) - _CLEAR_Z, 0) * noise
+    costs += surcharge * (of_group[:, None] | of_group)
 
     group_links = GroupLinks(sample, scores, layout, allowed)
 
@@ -138,19 +152,20 @@ def _learn(
     resampled = []
     for done in range(refits):
         report_progress(done / (refits + 2), "Refitting the graph on resampled rows")
-        counts = np.bincount(random.integers(rows, size=rows), minlength=rows).astype(float)
-        gram = correlations(matrix, counts)
+        drawn, replicate = design.resample(np.zeros(len(sample), np.int64), random)
+        mass = np.bincount(drawn, replicate.mass, len(sample)).astype(float)
+        gram = correlations(matrix, mass)
         refit = fit_notears(gram, costs, allowed, required, _REFIT_TOLERANCE)
-        resampled.append(group_links.added_to(refit, penalty, counts))
+        resampled.append(group_links.added_to(refit, penalty, mass))
     report_progress(refits / (refits + 2), "Asking PC for a second opinion")
-    threshold = max(_LEAST_THRESHOLD, ceil(100 * (3 * noise - penalty)) / 100)
+    threshold = max(_LEAST_THRESHOLD, ceil(100 * (_CLEAR_Z * noise - penalty)) / 100)
     links, depth = pc_skeleton(correlation, rows, allowed | allowed.T, threshold)
     weights = group_links.added_to(fit_notears(correlation, costs, allowed, required), penalty)
     curved = curved_links(sample, scores, layout, threshold) & (allowed | allowed.T)
     return Discovery(
         layout=layout,
         pair=pair,
-        rows=rows,
+        rows=len(sample),
         nodes=list(scores.columns),
         higher_means=_higher_means(sample, scores, layout),
         correlation=correlation.tolist(),
@@ -163,10 +178,12 @@ def _learn(
     )
 
 
-def _choose_nodes(scores: pd.DataFrame, rules: Rules) -> list[str]:
+def _choose_nodes(scores: pd.DataFrame, weights: Floats, rules: Rules) -> list[str]:
     """In an order that follows from the data, so that no result depends on the file's order."""
     layout = rules.layout
-    strength = pd.DataFrame(np.abs(correlations(scores.to_numpy())), layout.names, layout.names)
+    strength = pd.DataFrame(
+        np.abs(correlations(scores.to_numpy(), weights)), layout.names, layout.names
+    )
     relevance = strength[[*layout.sensitive, layout.target]].max(axis=1)
     needed = {*layout.sensitive, layout.target, *(end for e in rules.required.edges for end in e)}
     ranked = sorted(layout.names, key=lambda name: (name not in needed, -relevance[name], name))

@@ -11,8 +11,11 @@ from forsetiml.causal.overlap import Revealing, revealing_alone, revealing_toget
 from forsetiml.causal.sample import Sample
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP
+from forsetiml.metrics.intervals import TAIL
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, Result
+
+_FEWEST_PEOPLE = 10
 
 
 class Effects(Result):
@@ -46,15 +49,20 @@ class Decomposition:
     revealing: Revealing | None = None
 
 
-def decompose(sample: Sample, adjustment: Adjustment, seed: int) -> Decomposition:
-    """`sample` holds the two compared groups only."""
+def decompose(
+    sample: Sample, adjustment: Adjustment, seed: int, tail: float = TAIL
+) -> Decomposition:
+    """`sample` holds the two compared groups only. An interval misses by `tail` on each side."""
     smaller = min(sample.unprivileged.sum(), sample.privileged.sum())
     if smaller < SMALL_GROUP:
         reason = f"Effects need {SMALL_GROUP} rows in each group, and one has {smaller}."
         return Decomposition(_effects({}, reason), [])
+    if (people := sample.fewest_people) < _FEWEST_PEOPLE:
+        reason = f"Effects need {_FEWEST_PEOPLE} people in each group, and one has {people}."
+        return Decomposition(_effects({}, reason), [])
     covariates, mediators = adjustment.covariates, adjustment.mediators
     report_progress(0.05, "Adjusting for the confounders")
-    mediation = Mediation(sample, covariates, seed)
+    mediation = Mediation(sample, covariates, seed, tail)
     observed = mediation.observed_gap()
     scores = {"observed": observed}
 

@@ -7,13 +7,15 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from forsetiml.causal.layout import is_nominal
+from forsetiml.causal.precision import critical_t, fitting_weights, group_sizes, variance_of_mean
 from forsetiml.causal.regression import encode, fit_linear
 from forsetiml.causal.sample import Sample
+from forsetiml.causal.scoring import correlations
 from forsetiml.errors import InputError
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.intervals import TAIL
 from forsetiml.schema import Bools, Floats, Result
 
-_Z = 1.96
 _CLEAR_SLOPE = 4.0
 
 
@@ -28,7 +30,11 @@ class EffortGap(Result):
 
 
 def equality_of_effort(
-    sample: Sample, covariates: list[str], mediators: list[str], column: str | None
+    sample: Sample,
+    covariates: list[str],
+    mediators: list[str],
+    column: str | None,
+    tail: float = TAIL,
 ) -> EffortGap:
     """Every other column is held fixed, so the answer rests on no order among the mediators."""
     frame = sample.columns
@@ -40,7 +46,9 @@ def equality_of_effort(
         reason = "The outcome never varies." if candidates else "No mediator is numeric."
         return EffortGap(column=None, candidates=candidates, difference=Estimate.undefined(reason))
     ranks = frame[candidates].rank(pct=True).fillna(0.5)
-    closeness = ranks.apply(lambda rank: np.corrcoef(rank, sample.outcome)[0, 1])
+    closeness = ranks.apply(
+        lambda rank: correlations(np.column_stack([rank, sample.outcome]), sample.weights)[0, 1]
+    )
     column = column or str(closeness.abs().idxmax())
 
     sample = sample.take(np.flatnonzero(frame[column].notna()))
@@ -55,7 +63,9 @@ def equality_of_effort(
         )
     center, spread = sample.columns[column].mean(), sample.columns[column].std()
     own, other = center + spread * first.level, center + spread * second.level
-    margin = _Z * spread * float(np.linalg.norm(first.influence - second.influence))
+    sizes = group_sizes(sample.design, sample.unprivileged, sample.outcome)
+    variance = variance_of_mean(sample.design, first.influence - second.influence)
+    margin = critical_t(tail, sizes) * spread * np.sqrt(variance)
     extra = (own - other) * first.direction
     return EffortGap(
         column=column,
@@ -69,7 +79,7 @@ def equality_of_effort(
 class _Need(NamedTuple):
     level: float
     influence: Floats
-    """Each row's share of the level's error."""
+    """The level's error is the mean of these."""
     direction: int
     """1 where more of the column helps, and -1 where less does."""
 
@@ -78,30 +88,31 @@ def _needed(sample: Sample, matrix: Floats, group: Bools) -> _Need | None:
     """The standardized level of the matrix's second column at which a group reaches the mean."""
     if not group.any():
         return None
-    outcome = sample.outcome if sample.binary else sample.outcome - sample.outcome.mean()
-    rows, goal = matrix[group], outcome.mean()
-    coefficients, hessian = fit_linear(rows, outcome[group], sample.binary)
+    design, inside = sample.design, sample.design.take(group)
+    outcome = sample.outcome if sample.binary else sample.outcome - design.mean(sample.outcome)
+    rows, goal, weights = matrix[group], design.mean(outcome), fitting_weights(inside, group.sum())
+    coefficients, hessian = fit_linear(rows, outcome[group], sample.binary, weights)
 
     def mean_of(margin: Floats) -> Floats:
         return np.asarray(expit(margin)) if sample.binary else margin
 
     margin = rows @ coefficients
-    pulls = np.linalg.solve(hessian, rows.T * (outcome[group] - mean_of(margin)))
+    pulls = np.linalg.solve(hessian / len(rows), rows.T * (outcome[group] - mean_of(margin)))
     rest = margin - coefficients[1] * rows[:, 1]
 
     def shortfall(level: float) -> float:
-        return float(mean_of(rest + coefficients[1] * level).mean() - goal)
+        return inside.mean(mean_of(rest + coefficients[1] * level)) - goal
 
     lowest, highest = matrix[:, 1].min(), matrix[:, 1].max()
-    unclear = abs(coefficients[1]) <= _CLEAR_SLOPE * np.linalg.norm(pulls[1])
+    unclear = abs(coefficients[1]) <= _CLEAR_SLOPE * np.sqrt(variance_of_mean(inside, pulls[1]))
     if unclear or shortfall(lowest) * shortfall(highest) > 0:
         return None
     level = float(brentq(shortfall, lowest, highest))
     reached = mean_of(rest + coefficients[1] * level)
     steepness = reached * (1 - reached) if sample.binary else np.ones(len(rows))
-    gradient = steepness @ rows / len(rows)
-    gradient[1] = steepness.mean() * level
-    influence = (outcome - goal) / len(outcome)
-    influence[group] -= (reached - goal) / len(rows) + gradient @ pulls
-    slope = steepness.mean() * coefficients[1]
+    gradient = (weights * steepness) @ rows / len(rows)
+    gradient[1] = inside.mean(steepness) * level
+    influence = outcome - goal
+    influence[group] -= (reached - goal + gradient @ pulls) / design.mean(group)
+    slope = inside.mean(steepness) * coefficients[1]
     return _Need(level, influence / slope, int(np.sign(slope)))

@@ -31,7 +31,8 @@ class GroupLinks:
     def __init__(
         self, sample: Sample, scores: pd.DataFrame, layout: Layout, allowed: Bools
     ) -> None:
-        nodes = scores.columns
+        nodes, design = scores.columns, sample.design
+        self._weights = sample.weights
         self._predictors = np.asarray(nodes != layout.target)
         codes = {
             name: levels(column)
@@ -43,17 +44,19 @@ class GroupLinks:
             pairs = np.outer(nodes == name, nodes.isin(codes))
             if (arcs := (pairs | pairs.T) & allowed).any():
                 group = np.nan_to_num(scores[name].to_numpy())
-                again = {str(other): score_categories(codes[other], [group]) for other in codes}
+                again = {
+                    str(other): score_categories(codes[other], [group], design) for other in codes
+                }
                 position = list(nodes).index(name)
                 self._views.append(_View(position, scores.assign(**again).to_numpy(), arcs))
 
-    def added_to(self, weights: Floats, penalty: float, counts: Floats | None = None) -> Floats:
+    def added_to(self, weights: Floats, penalty: float, mass: Floats | None = None) -> Floats:
         """A link must show alone and beside all other columns, which a chain's ends do not.
 
         None can close a cycle, as only static columns lead to a sensitive one.
         """
         for position, scores, arcs in self._views:
-            gram = correlations(scores, counts)
+            gram = correlations(scores, self._weights if mass is None else mass)
             own = np.arange(len(gram)) == position
             beside = fit_notears(gram, penalty, np.outer(self._predictors & ~own, own))
             strength = np.minimum(beside[:, position], gram[position] - penalty)
@@ -64,7 +67,9 @@ class GroupLinks:
     def seen_by_pc(self, links: Bools, rows: int, weakest: float) -> Bools:
         for position, scores, arcs in self._views:
             star = np.outer(np.arange(len(links)) == position, self._predictors)
-            found, _ = pc_skeleton(correlations(scores), rows, star | star.T, weakest)
+            found, _ = pc_skeleton(
+                correlations(scores, self._weights), rows, star | star.T, weakest
+            )
             links = links | (found & (arcs | arcs.T))
         return links
 
@@ -74,11 +79,12 @@ def curved_links(sample: Sample, scores: pd.DataFrame, layout: Layout, weakest: 
     nodes, matrix = list(scores.columns), np.nan_to_num(scores.to_numpy())
     codes = {name: levels(sample.columns[name]) for name in nodes if name != layout.target}
     links = np.zeros((len(nodes), len(nodes)), dtype=bool)
+    design, weighted = sample.design, matrix * np.sqrt(sample.weights)[:, None]
     for end in (*layout.sensitive, layout.target):
         at, others = nodes.index(end), ~scores.columns.isin([end, layout.target])
-        slopes = np.linalg.lstsq(matrix[:, others], matrix[:, at])[0]
+        slopes = np.linalg.lstsq(weighted[:, others], weighted[:, at])[0]
         rest = matrix[:, at] - matrix[:, others] @ slopes
         for other in np.flatnonzero(others):
-            share = explained_share(codes[nodes[other]], standardized(rest))
-            links[other, at] = share * rest.var() >= weakest**2
+            share = explained_share(codes[nodes[other]], standardized(rest, design), design)
+            links[other, at] = share * design.variance(rest) >= weakest**2
     return links | links.T

@@ -9,6 +9,7 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.problem import Problem
+from forsetiml.tables.static_names import assumed_static, attribute_of
 
 _SAME_CORRELATION = 0.9999
 _LEAST_ROWS_PER_SHARED_VALUE = 5
@@ -18,6 +19,7 @@ _NO_FEATURE = {
     "constant": "It has one value only.",
     "identifier": "It looks like an identifier.",
     "date": "It holds dates.",
+    "known_afterwards": "It is filled in for one outcome only, so it is known only afterwards.",
 }
 
 
@@ -61,7 +63,7 @@ def recorded_outcome(problem: Problem) -> tuple[str, Floats]:
 
 def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
     target, outcome = recorded_outcome(problem)
-    sensitive, static = sorted(problem.roles.sensitive), problem.roles.static
+    sensitive, static = sorted(problem.roles.sensitive), _static(problem)
     left_out = {
         notice.column: _NO_FEATURE[notice.kind]
         for notice in problem.notices
@@ -102,6 +104,15 @@ def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
         twins=twins,
         left_out=dict(sorted(left_out.items())),
     )
+
+
+def _static(problem: Problem) -> set[str]:
+    """Another form of the sensitive column, such as the age behind its bands, follows the group."""
+    roles = problem.roles
+    compared = {attribute_of(name) for name in roles.sensitive}
+    copies = {notice.column for notice in problem.notices if notice.kind == "copy_of_group"}
+    assumed = assumed_static(set(problem.columns.columns) - copies, roles)
+    return {*roles.static, *(name for name in assumed if attribute_of(name) not in compared)}
 
 
 def is_nominal(column: pd.Series) -> bool:

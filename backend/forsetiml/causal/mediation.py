@@ -9,12 +9,12 @@ densities, so that any number of mediators of any kind can be taken jointly.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import stats
 
-from forsetiml.causal.regression import Design, Regression, encode
+from forsetiml.causal.precision import critical_t, group_sizes, variance_of_mean
+from forsetiml.causal.regression import Encoded, Regression, encode
 from forsetiml.causal.sample import Sample
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.schema import Bools, Floats
+from forsetiml.schema import Bools, Floats, Ints
 
 _LARGE_SAMPLE = 10_000
 _LARGEST_ODDS_RATIO = 100.0
@@ -25,18 +25,18 @@ _CAP_DIVISOR = 8.0
 class Mediation:
     """`sample` holds the two compared groups only."""
 
-    def __init__(self, sample: Sample, covariates: Sequence[str], seed: int) -> None:
-        self.sample, self.covariates = sample, list(covariates)
-        self.member, self.outcome = sample.unprivileged, sample.outcome
-        self.fold_count = 3 if len(sample) >= _LARGE_SAMPLE else 5
-        shuffled = np.random.default_rng(seed).permutation(len(sample))
-        by_group = shuffled[np.argsort(self.member[shuffled], kind="stable")]
-        self.folds = np.argsort(by_group) % self.fold_count
+    def __init__(self, sample: Sample, covariates: Sequence[str], seed: int, tail: float) -> None:
+        self.sample, self.covariates, self.tail = sample, list(covariates), tail
+        self.member, self.outcome, self.design = sample.unprivileged, sample.outcome, sample.design
+        self.share = self.design.mean(self.member)
+        self.sizes = group_sizes(self.design, self.member, self.outcome)
+        self.fold_count = 3 if self.design.whole(len(sample)).units[0] >= _LARGE_SAMPLE else 5
+        self.folds = self.design.folds(self.member.astype(np.int64), self.fold_count, seed)
         self.baseline = encode(sample.columns[self.covariates])
         self._odds_ratios: dict[tuple[str, ...], Floats] = {}
         chance = 1 / (1 + 1 / self._bounded_odds([]))
-        self._as_member = _mean_one(self.member / chance)
-        self._as_other = _mean_one(~self.member / (1 - chance))
+        self._as_member = self._mean_one(self.member / chance)
+        self._as_other = self._mean_one(~self.member / (1 - chance))
         self._chance = chance
         self._expected_as_other = self._predict(self.baseline, self.outcome, ~self.member)
 
@@ -46,17 +46,16 @@ class Mediation:
         if key not in self._odds_ratios:
             everyone = np.ones_like(self.member)
             chance = self._predict(
-                self._design(mediators), self.member.astype(float), everyone, True
+                self._inputs(mediators), self.member.astype(float), everyone, True
             )
             chance = np.clip(chance, 1e-9, 1 - 1e-9)
-            share = self.member.mean()
-            self._odds_ratios[key] = chance / (1 - chance) * (1 - share) / share
+            self._odds_ratios[key] = chance / (1 - chance) * (1 - self.share) / self.share
         return self._odds_ratios[key]
 
     def observed_gap(self) -> Floats:
-        own, other = self.outcome[self.member].mean(), self.outcome[~self.member].mean()
-        deviations = _mean_one(self.member) * (self.outcome - own)
-        deviations -= _mean_one(~self.member) * (self.outcome - other)
+        other, own = self.design.by(self.member, 2).means(self.outcome)
+        deviations = self._mean_one(self.member) * (self.outcome - own)
+        deviations -= self._mean_one(~self.member) * (self.outcome - other)
         return np.asarray(own - other + deviations)
 
     def all_privileged(self) -> Floats:
@@ -71,76 +70,77 @@ class Mediation:
 
     def cross_world(self, mediators: Sequence[str]) -> Floats:
         """E[Y(unprivileged)], with these mediators as they would be for the privileged."""
-        design = self._design(mediators)
-        expected, averaged = np.empty(len(design)), np.empty(len(design))
+        inputs = self._inputs(mediators)
+        expected, averaged = np.empty(len(inputs)), np.empty(len(inputs))
         for fold in range(self.fold_count):
             held_out = np.flatnonzero(self.folds == fold)
             members = np.flatnonzero((self.folds != fold) & self.member)
             others = np.flatnonzero((self.folds != fold) & ~self.member)
-            outcome = Regression(design.take(members), self.outcome[members], self.sample.binary)
-            average = Regression(self.baseline.take(others), outcome(design.take(others)), False)
-            expected[held_out] = outcome(design.take(held_out))
+            outcome = self._fit(inputs, members, self.outcome[members], self.sample.binary)
+            average = self._fit(self.baseline, others, outcome(inputs.take(others)), False)
+            expected[held_out] = outcome(inputs.take(held_out))
             averaged[held_out] = average(self.baseline.take(held_out))
-        weights = _mean_one(self.member / self._bounded_odds(mediators) / (1 - self._chance))
-        weights = self._steadied(weights, design, expected)
+        weights = self._mean_one(self.member / self._bounded_odds(mediators) / (1 - self._chance))
+        weights = self._steadied(weights, inputs, expected)
         correction = weights * (self.outcome - expected) + self._as_other * (expected - averaged)
         return averaged + correction
 
     def effect_on_members(self) -> Floats:
         """E[Y(unprivileged) - Y(privileged)] among the unprivileged."""
         surprise = self.outcome - self._expected_as_other
-        members = _mean_one(self.member)
-        matched = _mean_one(~self.member * self._bounded_odds([]))
-        own, other = (members * surprise).mean(), (matched * surprise).mean()
+        members = self._mean_one(self.member)
+        matched = self._mean_one(~self.member * self._bounded_odds([]))
+        own, other = self.design.mean(members * surprise), self.design.mean(matched * surprise)
         return np.asarray(own - other + members * (surprise - own) - matched * (surprise - other))
 
     def estimate(self, scores: Floats) -> Estimate:
-        sizes = np.array([self.member.sum(), (~self.member).sum()])
-        value, variance = float(scores.mean()), scores.var(ddof=1) / len(scores)
+        value = self.design.mean(scores)
+        variance = variance_of_mean(self.design, scores) * len(scores) / (len(scores) - 1)
         if self.sample.binary and variance > 1e-20:
             # A small group whose outcomes all agree shows no variance, yet its rate is unsure.
-            variance += 2 * (1.0 / sizes**2).sum()
-        margin = float(stats.t.ppf(0.975, sizes.min() - 1) * np.sqrt(variance))
+            variance += 2 * (1.0 / self.sizes**2).sum()
+        margin = critical_t(self.tail, self.sizes) * np.sqrt(variance)
         limit = 1.0 if self.sample.binary and abs(value) <= 1 else np.inf
         low, high = np.clip([value - margin, value + margin], -limit, limit)
         return Estimate(value=value, low=low, high=high)
 
-    def _steadied(self, weights: Floats, design: Design, expected: Floats) -> Floats:
+    def _steadied(self, weights: Floats, inputs: Encoded, expected: Floats) -> Floats:
         """Cap the members' weights, then tilt them until their columns match the other group's.
 
         Beside a strong proxy a few rows would carry the estimate. The cap grows with the rows, and
         the tilt returns to the interval the uncertainty of leaning on the outcome model instead.
         """
-        cap = max(_LEAST_CAP, np.sqrt(self.member.sum()) / _CAP_DIVISOR) / self.member.mean()
-        capped, matrix = np.minimum(weights, cap), design.linear
+        cap = max(_LEAST_CAP, np.sqrt(self.sizes[1]) / _CAP_DIVISOR) / self.share
+        capped, matrix = np.minimum(weights, cap), inputs.linear
         slope = expected * (1 - expected) if self.sample.binary else np.ones(len(expected))
+        slope = slope * self.sample.weights
         curvature = (matrix.T * (slope * self.member)) @ matrix + np.eye(matrix.shape[1])
         tilt = np.linalg.solve(curvature, matrix.T @ (slope * (self._as_other - capped)))
         return np.asarray(capped + self.member * (matrix @ tilt))
 
-    def _design(self, mediators: Sequence[str]) -> Design:
+    def _inputs(self, mediators: Sequence[str]) -> Encoded:
         return encode(self.sample.columns[[*self.covariates, *mediators]])
 
     def _bounded_odds(self, mediators: Sequence[str]) -> Floats:
         ratio = np.clip(self.odds_ratio(mediators), 1 / _LARGEST_ODDS_RATIO, _LARGEST_ODDS_RATIO)
-        return np.asarray(ratio * self.member.sum() / (~self.member).sum())
+        return np.asarray(ratio * self.share / (1 - self.share))
 
     def _predict(
-        self, design: Design, values: Floats, among: Bools, binary: bool | None = None
+        self, inputs: Encoded, values: Floats, among: Bools, binary: bool | None = None
     ) -> Floats:
         """For every row, from a model of the rows `among` that lie in the other folds."""
-        predictions = np.full(len(design), values[among].mean())
-        if not design.kinds:
+        predictions = np.full(len(inputs), self.design.take(among).mean(values[among]))
+        if not inputs.kinds:
             return predictions
         for fold in range(self.fold_count):
             training = np.flatnonzero((self.folds != fold) & among)
             held_out = np.flatnonzero(self.folds == fold)
-            model = Regression(
-                design.take(training), values[training], binary or self.sample.binary
-            )
-            predictions[held_out] = model(design.take(held_out))
+            model = self._fit(inputs, training, values[training], binary or self.sample.binary)
+            predictions[held_out] = model(inputs.take(held_out))
         return predictions
 
+    def _fit(self, inputs: Encoded, rows: Ints, values: Floats, binary: bool) -> Regression:
+        return Regression(inputs.take(rows), values, binary, self.design.take(rows))
 
-def _mean_one(weights: Floats | Bools) -> Floats:
-    return np.asarray(weights / weights.mean())
+    def _mean_one(self, weights: Floats | Bools) -> Floats:
+        return np.asarray(weights / self.design.mean(weights))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from forsetiml.causal.precision import group_sizes
 from forsetiml.causal.sample import Sample, has_few_values, levels
 from forsetiml.schema import Floats, Result
 
@@ -34,10 +35,9 @@ class Revealing(Result):
 def revealing_alone(sample: Sample, names: Sequence[str]) -> Revealing | None:
     """A column with values that many in one group have and hardly anyone in the other."""
     found = []
-    sizes = np.array([[sample.unprivileged.sum()], [sample.privileged.sum()]])
     for name in names:
         if has_few_values(sample.columns[name]):
-            shares = _shares(sample, name)
+            shares, sizes = _shares(sample, name)
             exclusive = shares > _REVEALING_RATIO * shares[::-1]
             # A rare value is often absent from a small group by chance.
             telling = shares * sizes.min() >= _LEAST_EXPECTED_ROWS
@@ -50,10 +50,8 @@ def revealing_alone(sample: Sample, names: Sequence[str]) -> Revealing | None:
 def revealing_together(
     sample: Sample, names: Sequence[str], odds_ratio: Floats
 ) -> Revealing | None:
-    share = max(
-        (odds_ratio[sample.unprivileged] > _REVEALING_RATIO).mean(),
-        (odds_ratio[sample.privileged] < 1 / _REVEALING_RATIO).mean(),
-    )
+    own_ratio = np.where(sample.unprivileged, odds_ratio, 1 / odds_ratio)
+    share = sample.design.by(sample.unprivileged, 2).means(own_ratio > _REVEALING_RATIO).max()
     if share <= _SHARE_BY_ALL_COLUMNS:
         return None
     distance = {name: _distance_beyond_chance(sample, name) for name in names}
@@ -61,14 +59,17 @@ def revealing_together(
     return Revealing(column=column, share=share, alone=len(names) == 1 or distance[column] > 0.8)
 
 
-def _shares(sample: Sample, name: str) -> Floats:
+def _shares(sample: Sample, name: str) -> tuple[Floats, Floats]:
+    """Each level's share of each group, and how many independent rows each group is worth."""
     codes = levels(sample.columns[name])
-    groups = (sample.unprivileged, sample.privileged)
-    return np.array([np.bincount(codes, group) / group.sum() for group in groups])
+    column = sample.design.by(codes, codes.max() + 1)
+    totals = np.array([column.totals(group) for group in (sample.privileged, sample.unprivileged)])
+    sizes = group_sizes(sample.design, sample.unprivileged, sample.unprivileged * 1.0)
+    return totals / totals.sum(axis=1, keepdims=True), sizes
 
 
 def _distance_beyond_chance(sample: Sample, name: str) -> float:
     """Total variation, less what sampling alone gives a column of many categories."""
-    own, other = _shares(sample, name)
-    noise = (own + other) / 2 * (1 / sample.unprivileged.sum() + 1 / sample.privileged.sum())
+    (own, other), sizes = _shares(sample, name)
+    noise = (own + other) / 2 * (1 / sizes).sum()
     return float(np.sqrt(np.maximum((own - other) ** 2 - noise, 0)).sum() / 2)

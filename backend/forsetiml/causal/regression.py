@@ -9,19 +9,22 @@ import xgboost
 from scipy.special import expit
 
 from forsetiml.causal.layout import is_nominal
+from forsetiml.causal.precision import fitting_weights
 from forsetiml.causal.sample import standardized
-from forsetiml.schema import Floats, Ints
+from forsetiml.metrics.design import Design
+from forsetiml.schema import Bools, Floats, Ints
 
 _MOST_INDICATORS = 40
 _LEAST_CATEGORY_ROWS = 5
 _MOST_TRAINING_ROWS = 40_000
 _LEAST_ROWS_FOR_TREES = 500
+_LEAST_PEOPLE_FOR_TREES = 100
 _HELD_OUT_EVERY = 5
 _TREES = {"max_depth": 4, "eta": 0.25, "min_child_weight": 10, "lambda": 10, "max_bin": 64}
 
 
 @dataclass(frozen=True)
-class Design:
+class Encoded:
     """The same rows for the two models."""
 
     linear: Floats
@@ -53,7 +56,7 @@ class Encoder:
                 center, spread = (column.mean(), column.std()) if varies else (0.0, np.inf)
                 self.scales[name] = (center, spread, column.hasnans)
 
-    def __call__(self, frame: pd.DataFrame) -> Design:
+    def __call__(self, frame: pd.DataFrame) -> Encoded:
         linear, trees = [np.ones((len(frame), 1))], np.empty((len(frame), len(self.names)))
         for position, name in enumerate(self.names):
             if name in self.categories:
@@ -69,32 +72,36 @@ class Encoder:
                     linear.append(np.isnan(values)[:, None])
             trees[:, position] = values
         kinds = ["c" if name in self.categories else "q" for name in self.names]
-        return Design(np.hstack(linear), trees, kinds)
+        return Encoded(np.hstack(linear), trees, kinds)
 
 
-def encode(frame: pd.DataFrame) -> Design:
+def encode(frame: pd.DataFrame) -> Encoded:
     return Encoder(frame)(frame)
 
 
-def fit_linear(matrix: Floats, values: Floats, binary: bool) -> tuple[Floats, Floats]:
+def fit_linear(
+    matrix: Floats, values: Floats, binary: bool, weights: Floats
+) -> tuple[Floats, Floats]:
     """Ridge or ridge-logistic coefficients and their Hessian; the first column is the intercept."""
     ridge = np.diag(np.r_[1e-3, np.ones(matrix.shape[1] - 1)])
     if not binary:
-        hessian = matrix.T @ matrix + ridge
-        return np.linalg.solve(hessian, matrix.T @ values), hessian
+        scaled = matrix * np.sqrt(weights)[:, None]
+        hessian = scaled.T @ scaled + ridge
+        return np.linalg.solve(hessian, matrix.T @ (weights * values)), hessian
 
     def loss(candidate: Floats) -> float:
         margin = matrix @ candidate
-        fit = np.logaddexp(0, margin).sum() - values @ margin
+        fit = weights @ (np.logaddexp(0, margin) - values * margin)
         return float(fit + candidate @ ridge @ candidate / 2)
 
     coefficients = np.zeros(matrix.shape[1])
     current = loss(coefficients)
     while True:
         chance = expit(matrix @ coefficients)
-        scaled = matrix * np.sqrt(chance * (1 - chance))[:, None]
+        scaled = matrix * np.sqrt(weights * chance * (1 - chance))[:, None]
         hessian = scaled.T @ scaled + ridge
-        step = np.linalg.solve(hessian, matrix.T @ (values - chance) - ridge @ coefficients)
+        gradient = matrix.T @ (weights * (values - chance)) - ridge @ coefficients
+        step = np.linalg.solve(hessian, gradient)
         # A full Newton step can overshoot where a column has extreme values.
         while (trial := loss(coefficients + step)) > current + 1e-9:
             step /= 2
@@ -107,34 +114,43 @@ def fit_linear(matrix: Floats, values: Floats, binary: bool) -> tuple[Floats, Fl
 class Regression:
     """The mean of `values` given the columns. Trees stay only while held-out rows gain by them."""
 
-    def __init__(self, design: Design, values: Floats, binary: bool) -> None:
-        shuffled = np.random.default_rng(0).permutation(len(design))[:_MOST_TRAINING_ROWS]
-        design, values = design.take(shuffled), values[shuffled]
+    def __init__(self, inputs: Encoded, values: Floats, binary: bool, design: Design) -> None:
+        shuffled = np.random.default_rng(0).permutation(len(inputs))[:_MOST_TRAINING_ROWS]
+        # Trees that were judged on a person's other rows would learn who is who.
+        held_out = design.folds(np.zeros(len(inputs), np.int64), _HELD_OUT_EVERY, 0)[shuffled] == 0
+        inputs, values, design = inputs.take(shuffled), values[shuffled], design.take(shuffled)
+        weights, people = fitting_weights(design, len(inputs)), design.whole(len(inputs)).units[0]
         self.binary = binary
-        self.center, self.spread = float(values.mean()), float(values.std())
-        values = values if binary else standardized(values).round(9)
-        self.coefficients = fit_linear(design.linear, values, binary)[0]
+        self.center, self.spread = design.mean(values), np.sqrt(design.variance(values))
+        values = values if binary else standardized(values, design).round(9)
+        self.coefficients = fit_linear(inputs.linear, values, binary, weights)[0]
         self.booster: xgboost.Booster | None = None
-        if design.kinds and len(design) >= _LEAST_ROWS_FOR_TREES:
-            self.booster = self._boost(design, values)
+        if (
+            inputs.kinds
+            and len(inputs) >= _LEAST_ROWS_FOR_TREES
+            and people >= _LEAST_PEOPLE_FOR_TREES
+        ):
+            self.booster = self._boost(inputs, values, weights, held_out)
 
-    def __call__(self, design: Design) -> Floats:
-        margin = design.linear @ self.coefficients
-        if self.booster is not None and len(design):
+    def __call__(self, inputs: Encoded) -> Floats:
+        margin = inputs.linear @ self.coefficients
+        if self.booster is not None and len(inputs):
             margin = self.booster.inplace_predict(
-                design.trees, predict_type="margin", base_margin=margin
+                inputs.trees, predict_type="margin", base_margin=margin
             ).astype(float)
         return np.asarray(expit(margin) if self.binary else self.center + self.spread * margin)
 
-    def _boost(self, design: Design, values: Floats) -> xgboost.Booster | None:
-        margin = design.linear @ self.coefficients
-        held_out = np.arange(len(design)) % _HELD_OUT_EVERY == 0
+    def _boost(
+        self, inputs: Encoded, values: Floats, weights: Floats, held_out: Bools
+    ) -> xgboost.Booster | None:
+        margin = inputs.linear @ self.coefficients
         training, validation = (
             xgboost.DMatrix(
-                design.trees[rows],
+                inputs.trees[rows],
                 values[rows],
+                weight=weights[rows],
                 base_margin=margin[rows],
-                feature_types=design.kinds,
+                feature_types=inputs.kinds,
                 enable_categorical=True,
             )
             for rows in (~held_out, held_out)

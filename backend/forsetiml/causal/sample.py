@@ -1,13 +1,17 @@
 """A problem's rows in a form that owes nothing to units, category names or row order."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from forsetiml.causal.layout import Layout, is_nominal
+from forsetiml.causal.precision import fitting_weights
 from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.design import Design
+from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.problem import Problem
 
@@ -25,6 +29,7 @@ class Sample:
     privileged: Bools
     positions: Ints
     """Where each row stands in the problem."""
+    design: Design
 
     @classmethod
     def of(
@@ -47,9 +52,21 @@ class Sample:
         # Folds and resamples are drawn by position, so the positions must follow from the values.
         keys = [c.cat.codes if is_nominal(c) else c for _, c in columns.items()]
         keys.sort(key=lambda key: key.dtype.kind == "f")
-        order = np.lexsort([*keys, privileged, unprivileged, outcome])
+        design = design_of(problem).take(positions)
+        ties = [key for key in (design.people, design.weights) if key is not None]
+        order = np.lexsort([*ties, *keys, privileged, unprivileged, outcome])
         binary = problem.roles.problem == "classification"
-        return cls(columns, outcome, binary, unprivileged, privileged, positions).take(order)
+        sample = cls(columns, outcome, binary, unprivileged, privileged, positions, design)
+        return sample.take(order)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return fitting_weights(self.design, len(self))
+
+    @cached_property
+    def fewest_people(self) -> int:
+        """In the smaller of the two compared groups."""
+        return int(self.design.by(self.unprivileged + 2 * self.privileged, 3).units[1:].min())
 
     def __len__(self) -> int:
         return len(self.outcome)
@@ -62,6 +79,7 @@ class Sample:
             self.unprivileged[rows],
             self.privileged[rows],
             self.positions[rows],
+            self.design.take(rows),
         )
 
     def compared(self) -> Self:
@@ -91,9 +109,9 @@ def levels(column: pd.Series) -> Ints:
     return np.asarray(pd.factorize(column, use_na_sentinel=False)[0], dtype=np.int64)
 
 
-def standardized(values: Floats) -> Floats:
+def standardized(values: Floats, design: Design) -> Floats:
     """Mean 0 and variance 1 over the known values; missing stays missing."""
-    known = values[~np.isnan(values)]
+    known, design = values[~np.isnan(values)], design.take(~np.isnan(values))
     if known.size == 0 or known.min() == known.max():
         return values * 0.0
-    return np.asarray((values - known.mean()) / known.std())
+    return np.asarray((values - design.mean(known)) / np.sqrt(design.variance(known)))

@@ -13,9 +13,12 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.causal.layout import Layout, is_nominal, lay_out
+from forsetiml.causal.precision import fitting_weights
 from forsetiml.causal.regression import Encoder, Regression
-from forsetiml.causal.transport import Exchange, RankMap, differs
+from forsetiml.causal.transport import Exchange, Ladder, RankMap, differs
 from forsetiml.errors import InputError
+from forsetiml.metrics.design import Design
+from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.problem import Problem
 
@@ -32,6 +35,7 @@ class StructuralModel:
         layout: Layout,
         unaffected: Iterable[str],
         seed: int,
+        design: Design,
     ) -> None:
         self.layout, self.seed = layout, seed
         self.covariates = sorted({*layout.static, *layout.resolve(unaffected, "unaffected")})
@@ -40,6 +44,7 @@ class StructuralModel:
         place = pd.Series(groups[shuffled]).groupby(groups.codes[shuffled]).cumcount().to_numpy()
         kept = np.sort(shuffled[place < _MOST_ROWS_PER_GROUP])
         self.frame, self.groups = frame.iloc[kept].reset_index(drop=True), groups[kept]
+        self.design = design.take(kept)
         self._changes: dict[tuple[str, str], _Change] = {}
 
     @classmethod
@@ -53,8 +58,8 @@ class StructuralModel:
     ) -> Self:
         """The group can affect every column but the static and the `unaffected` ones."""
         rows = np.arange(len(problem.groups)) if positions is None else positions
-        frame = problem.columns.iloc[rows]
-        return cls(frame, problem.groups[rows], lay_out(problem), unaffected, seed)
+        frame, design = problem.columns.iloc[rows], design_of(problem).take(rows)
+        return cls(frame, problem.groups[rows], lay_out(problem), unaffected, seed, design)
 
     def switch_group(
         self, rows: pd.DataFrame, groups: Any, to: Any, keys: Ints | None = None
@@ -117,7 +122,11 @@ class StructuralModel:
             arriving = self._members(destination)
             both = arriving | self._members(origin)
             self._changes[origin, destination] = _Change(
-                self.frame[both], arriving[both], self.covariates, self.mediators
+                self.frame[both],
+                arriving[both],
+                self.covariates,
+                self.mediators,
+                self.design.take(both),
             )
         return self._changes[origin, destination]
 
@@ -126,15 +135,15 @@ class StructuralModel:
     ) -> dict[str, pd.Series]:
         """Where a group spans several values, a number keeps its rank and a category is drawn."""
         changed = {}
-        sides = self.frame[self._members(origin)], self.frame[self._members(destination)]
+        sides = self._members(origin), self._members(destination)
+        weights = fitting_weights(self.design, len(self.frame))
         for name in rows.columns.intersection(self.layout.sensitive):
-            here, there = (side[name].sort_values().to_numpy() for side in sides)
-            stuck = rows[name][~rows[name].isin(there)]
-            rank = draws(name)[~rows[name].isin(there)]
+            here, there = (Ladder(self.frame[name][s].to_numpy(), weights[s]) for s in sides)
+            stuck = rows[name][~rows[name].isin(there.values)]
+            rank = draws(name)[~rows[name].isin(there.values)]
             if not is_nominal(rows[name]):
-                rank = here.searchsorted(stuck.to_numpy()) / len(here)
-            picked = there[np.minimum((rank * len(there)).astype(int), len(there) - 1)]
-            changed[name] = pd.Series(picked, stuck.index)
+                rank = here.ranks(stuck.to_numpy())
+            changed[name] = pd.Series(there.at(rank), stuck.index)
         return changed
 
     def _twins(self, rows: pd.DataFrame, changed: dict[str, pd.Series]) -> dict[str, pd.Series]:
@@ -164,24 +173,31 @@ class _Change:
     """From one group to another. A column that does not differ between them stays as it is."""
 
     def __init__(
-        self, frame: pd.DataFrame, arriving: Bools, covariates: list[str], mediators: Sequence[str]
+        self,
+        frame: pd.DataFrame,
+        arriving: Bools,
+        covariates: list[str],
+        mediators: Sequence[str],
+        design: Design,
     ) -> None:
         self.encoder = Encoder(frame[covariates])
-        design = self.encoder(frame)
-        surprise = arriving - Regression(design, arriving.astype(float), True)(design)
-        affected = [name for name in mediators if differs(frame[name], surprise)]
+        inputs = self.encoder(frame)
+        surprise = arriving - Regression(inputs, arriving.astype(float), True, design)(inputs)
+        affected = [name for name in mediators if differs(frame[name], surprise, design)]
         discrete = [n for n in affected if is_nominal(frame[n]) or frame[n].nunique() <= 2]
-        self.exchange = Exchange(frame, discrete, covariates, arriving) if discrete else None
+        self.exchange = (
+            Exchange(frame, discrete, covariates, arriving, design) if discrete else None
+        )
         self.rank_maps = {
-            name: RankMap(frame[name].to_numpy(), design, arriving)
+            name: RankMap(frame[name].to_numpy(), inputs, arriving, design)
             for name in affected
             if name not in discrete
         }
 
     def __call__(self, rows: pd.DataFrame, draws: _Draws) -> dict[str, pd.Series]:
-        design = self.encoder(rows)
+        inputs = self.encoder(rows)
         changed = {
-            name: pd.Series(rank_map(rows[name].to_numpy(), design, draws(name)), rows.index)
+            name: pd.Series(rank_map(rows[name].to_numpy(), inputs, draws(name)), rows.index)
             for name, rank_map in self.rank_maps.items()
         }
         if self.exchange is not None:

@@ -4,12 +4,16 @@ Both condition only on the columns that the group cannot affect, never on anothe
 neither depends on an order among the mediators.
 """
 
+from typing import Final
+
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from forsetiml.causal.regression import Design, Encoder, Regression, fit_linear
+from forsetiml.causal.precision import fitting_weights
+from forsetiml.causal.regression import Encoded, Encoder, Regression, fit_linear
 from forsetiml.causal.sample import levels
+from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats
 
 _DIFFERS_P = 0.01
@@ -20,55 +24,76 @@ _MOST_DONORS = 600
 _SHARPNESS = 8.0
 _BALANCING_STEPS = 60
 _CHUNK = 2000
+_SIDES: Final = ("left", "right")
 
 
-def differs(column: pd.Series, surprise: Floats) -> bool:
+def differs(column: pd.Series, surprise: Floats, design: Design) -> bool:
     """Whether a column predicts the group beyond the covariates.
 
     `surprise` is each row's group less its probability given the covariates.
     """
     codes = levels(column)
-    squares = np.maximum(np.bincount(codes, np.full(len(codes), surprise.var())), 1e-12)
-    statistic = (np.bincount(codes, surprise) ** 2 / squares).sum()
+    by_level = design.by(codes, codes.max() + 1)
+    squares = by_level.effective_n(surprise) @ by_level.means(surprise) ** 2
+    statistic = squares / max(design.variance(surprise), 1e-12)
     chance = stats.chi2.sf(statistic, max(codes.max(), 1))
     if column.dtype == float and column.nunique() > 2:
         trend = (column.rank(pct=True) - 0.5).fillna(0).to_numpy() * surprise
-        chance = 2 * min(chance, stats.chi2.sf(trend.sum() ** 2 / max(trend @ trend, 1e-12), 1))
+        whole = design.whole(len(codes))
+        statistic = whole.totals(trend)[0] ** 2 / max(whole.variances(trend)[0], 1e-12)
+        chance = 2 * min(chance, stats.chi2.sf(statistic, 1))
     return bool(chance < _DIFFERS_P)
+
+
+class Ladder:
+    """A group's values in order, each on a step as wide as its weight."""
+
+    def __init__(self, values: np.ndarray, weights: Floats) -> None:
+        order = pd.Series(values).sort_values(kind="stable").index
+        self.values, self.below = values[order], np.r_[0, weights[order].cumsum()]
+
+    def ranks(self, values: np.ndarray, draws: Floats | float = 0) -> Floats:
+        """From 0 to 1. The draws spread equal values over their steps."""
+        low, high = (self.below[self.values.searchsorted(values, side)] for side in _SIDES)
+        return np.asarray((low + draws * (high - low)) / self.below[-1])
+
+    def at(self, ranks: Floats) -> np.ndarray:
+        return self.values[self.below[1:-1].searchsorted(ranks * self.below[-1], "right")]
 
 
 class RankMap:
     """A number keeps its rank among rows with like covariates, and takes an observed value."""
 
-    def __init__(self, values: Floats, covariates: Design, arriving: Bools) -> None:
+    def __init__(
+        self, values: Floats, covariates: Encoded, arriving: Bools, design: Design
+    ) -> None:
         known = ~np.isnan(values)
         values, matrix, arriving = values[known], covariates.linear[known], arriving[known]
+        design = design.take(known)
+        weights = fitting_weights(design, len(values))
         self.grid, counts = np.unique(values, return_counts=True)
         with_group = np.column_stack([matrix, arriving])
-        self.slopes = fit_linear(with_group, values - values.mean(), False)[0][:-1]
+        self.slopes = fit_linear(with_group, values - design.mean(values), False, weights)[0][:-1]
         # Subtracting the covariates' share would smear a value that many rows have, such as zero.
         # Such a column is ranked within strata of that share instead.
         self.tied = counts.max() > _TIED_SHARE * len(values)
-        smaller = min(arriving.sum(), (~arriving).sum())
+        smaller = int(design.by(arriving, 2).units.min())
         strata = min(max(smaller // _ROWS_PER_STRATUM, 1), _MOST_STRATA) if self.tied else 1
         self.cuts = np.quantile(matrix @ self.slopes, np.arange(1, strata) / strata).round(9)
         stratum, offset = self._place(matrix)
+        cells = [[side & (stratum == k) for side in (~arriving, arriving)] for k in range(strata)]
         self.ladders = [
-            [np.sort((values - offset)[side & (stratum == k)]) for side in (~arriving, arriving)]
-            for k in range(strata)
+            [Ladder((values - offset)[cell], weights[cell]) for cell in sides] for sides in cells
         ]
 
-    def __call__(self, values: Floats, covariates: Design, draws: Floats) -> Floats:
+    def __call__(self, values: Floats, covariates: Encoded, draws: Floats) -> Floats:
         stratum, offset = self._place(covariates.linear)
         moved = values.copy()
         for k, (here, there) in enumerate(self.ladders):
             rows = np.flatnonzero((stratum == k) & ~np.isnan(values))
-            if here.size and there.size:
-                noise = values[rows] - offset[rows]
-                below, through = here.searchsorted(noise), here.searchsorted(noise, "right")
-                rank = (below + draws[rows] * (through - below)) / here.size
-                step = np.minimum((rank * there.size).astype(int), there.size - 1)
-                moved[rows] = _nearest(self.grid, there[step] + offset[rows])
+            if here.values.size and there.values.size:
+                ranks = here.ranks(values[rows] - offset[rows], draws[rows])
+                moved[rows] = _nearest(self.grid, there.at(ranks) + offset[rows])
         return moved
 
     def _place(self, matrix: Floats) -> tuple[np.ndarray, Floats]:
@@ -89,16 +114,24 @@ class Exchange:
     """
 
     def __init__(
-        self, frame: pd.DataFrame, names: list[str], covariates: list[str], arriving: Bools
+        self,
+        frame: pd.DataFrame,
+        names: list[str],
+        covariates: list[str],
+        arriving: Bools,
+        design: Design,
     ) -> None:
         self.names = names
         self.models = []
         for columns in (covariates, [*covariates, *names]):
             encoder = Encoder(frame[columns])
-            self.models.append((encoder, Regression(encoder(frame), arriving.astype(float), True)))
+            model = Regression(encoder(frame), arriving.astype(float), True, design)
+            self.models.append((encoder, model))
         ratio = self._ratio(frame)
-        leavers = _representatives(frame, np.where(arriving, 0, np.maximum(1 - ratio, 0)))
-        self.donors = _representatives(frame, np.where(arriving, np.maximum(1 - 1 / ratio, 0), 0))
+        surplus = np.maximum(1 - np.where(arriving, 1 / ratio, ratio), 0)
+        surplus *= fitting_weights(design, len(frame))
+        leavers = _representatives(frame, surplus * ~arriving)
+        self.donors = _representatives(frame, surplus * arriving)
         self.appeal = np.ones(len(self.donors))
         if len(leavers) and len(self.donors):
             affinity = self._affinity(leavers)

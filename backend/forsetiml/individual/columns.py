@@ -7,6 +7,7 @@ import pandas as pd
 
 from forsetiml.individual.cohort import Cohort
 from forsetiml.schema import Result
+from forsetiml.tables.static_names import assumed_static
 from forsetiml.tables.table import ColumnKind
 
 ColumnUse = Literal["changeable", "static", "sensitive", "unused"]
@@ -32,7 +33,9 @@ def use_of(cohort: Cohort, name: str, static: Collection[str]) -> ColumnUse:
         return "sensitive"
     if name not in cohort.problem.feature_names:
         return "unused"
-    return "static" if name in {*static, *cohort.problem.roles.static} else "changeable"
+    roles = cohort.problem.roles
+    fixed = {*static, *roles.static, *assumed_static([name], roles)}
+    return "static" if name in fixed else "changeable"
 
 
 def typed_column(cohort: Cohort, name: str) -> pd.Series:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from forsetiml.causal.adjustment import plan_adjustment
 from forsetiml.causal.discovery import discover
@@ -16,6 +17,7 @@ from forsetiml.individual.cohort import Cohort, RowResult, Value, values_of
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.intervals import wilson
+from forsetiml.metrics.problems import design_of
 from forsetiml.metrics.samples import NON_NEGATIVE, Means
 from forsetiml.mitigation.rows import Rows
 from forsetiml.progress import report_progress
@@ -31,6 +33,8 @@ class CausalKnowledge(Spec):
 
     spec: CausalSpec = CausalSpec()
     static: list[str]
+    changeable: list[str] = Field(default_factory=list)
+    """Adds to the columns that the run was trained with as changeable."""
 
 
 class ChangedRow(Result):
@@ -74,7 +78,9 @@ class Counterfactuals:
     """A row keeps its draw, and changes the same way alone as among its group."""
 
     def __init__(self, cohort: Cohort, knowledge: CausalKnowledge) -> None:
-        roles = cohort.problem.roles.model_copy(update={"static": knowledge.static})
+        roles = cohort.problem.roles
+        changeable = [*roles.changeable, *knowledge.changeable]
+        roles = roles.model_copy(update={"static": knowledge.static, "changeable": changeable})
         problem, spec = replace(cohort.problem, roles=roles), knowledge.spec
         layout = lay_out(problem, spec.constraints.omitted)
         rules, held = Rules(layout, spec), layout.static
@@ -82,7 +88,9 @@ class Counterfactuals:
         if not all(any(rules.allows(s, n) for s in layout.sensitive) for n in layout.changeable):
             held = plan_adjustment(discover(problem, spec, refits=1), spec).covariates
         self.cohort = cohort
-        self.model = StructuralModel(problem.columns, problem.groups, layout, held, spec.seed)
+        self.model = StructuralModel(
+            problem.columns, problem.groups, layout, held, spec.seed, design_of(problem)
+        )
 
     def of_row(self, row: int, to: str | None = None) -> Counterfactual:
         cohort, place = self.cohort, self.cohort.locate(row)

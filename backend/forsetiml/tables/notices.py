@@ -18,6 +18,7 @@ NoticeKind = Literal[
     "person",
     "weight",
     "count",
+    "static",
 ]
 _ASSUMPTIONS = {"unknown_values", "unfavorable_values", "selection", "person", "weight", "count"}
 

@@ -59,7 +59,9 @@ def causal_knowledge(bench: Workbench, run_id: str) -> tuple[CausalKnowledge, st
     matches = any(run.id == run_id for run in view.runs)
     if view.spec and matches and not view.conflict:
         note = "They follow the data set's causal graph, with its tiers and edits."
-        return CausalKnowledge(spec=view.spec, static=roles.static), note
+        return CausalKnowledge(
+            spec=view.spec, static=roles.static, changeable=roles.changeable
+        ), note
     if view.spec:
         default += " The data set's causal graph does not fit this run's roles, so it is not used."
     return CausalKnowledge(static=sorted({*static, *(roles.static if matches else ())})), default
