@@ -53,6 +53,7 @@ class GroupChange(Result):
 
 class FeatureImportance(Result):
     column: str
+    """A set of one-hot columns is listed as one, with its names joined by commas."""
     importance: float
     """The share of test decisions that change when the column is shuffled; for regression the
     mean absolute change of the prediction."""
@@ -89,14 +90,15 @@ class Run(Assessment, Summarized):
     """The column that its random draws come from, which new rows must have."""
     confusion: Confusion | None
     residuals: list[Residual]
-    """For regression, a seeded sample of the test rows."""
+    """For regression, a seeded sample of the test rows, drawn in proportion to any weights."""
     importance: list[FeatureImportance]
     cost: Cost | None
     changes: list[GroupChange]
     train_rows: int
     test_rows: int
     split: str
-    """Runs of one table with the same value were judged on the same rows, outcomes and groups."""
+    """Runs of one table with the same value were judged on the same rows, outcomes and groups,
+    with the same weights and people."""
     versions: dict[str, str]
 
     def _summary(self) -> Iterator[str]:

@@ -26,13 +26,16 @@ from forsetiml.experiments.results import AppliedStep, Cost, Flag, Residual, Run
 from forsetiml.experiments.spec import ExperimentSpec, MitigationStep, RunSpec
 from forsetiml.experiments.split import Split
 from forsetiml.individual.stability import individual_metrics
+from forsetiml.individual.variants import representative_rows
 from forsetiml.metrics.assess import assess
+from forsetiml.metrics.design import Design
 from forsetiml.metrics.utility import confusion, utility
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.registry import find_method
 from forsetiml.progress import report_progress
 from forsetiml.provenance import library_versions
+from forsetiml.tables.one_hot import indicators, one_hot_sets
 from forsetiml.tables.table import Table
 
 _RESIDUAL_SAMPLE = 1000
@@ -118,6 +121,8 @@ def judge(
         predictions.scores,
         sensitive=roles.sensitive,
         seed=seed,
+        design=test.design,
+        indicators=indicators(split.problem),
     )
     usefulness = utility(observed)
     steps = _applied_steps(spec, decider)
@@ -128,7 +133,7 @@ def judge(
         changes = group_changes(baseline.predictions.decisions, observed)
         aims = [step.notion for step in steps]
         reasons["leveling_down"] = why_leveling_down(baseline.run, assessment, aims, changes)
-        cost = _cost(decider, predictions, seconds, model_bytes, baseline)
+        cost = _cost(decider, predictions, test.design, seconds, model_bytes, baseline)
     flag_reasons = {flag: reason for flag, reason in reasons.items() if reason}
     read_sensitive = set(roles.sensitive) & set(split.problem.feature_names)
     classifies = roles.problem == "classification"
@@ -150,7 +155,7 @@ def judge(
         needs_identifier=pipeline.identifier,
         confusion=confusion(observed) if classifies else None,
         residuals=[] if classifies else _residual_sample(split, predictions, seed),
-        importance=feature_importance(decider, test, seed),
+        importance=feature_importance(decider, test, one_hot_sets(split.problem), seed),
         cost=cost,
         changes=changes,
         train_rows=len(split.train.rows),
@@ -177,10 +182,15 @@ def _applied_steps(spec: RunSpec, decider: Decider) -> list[AppliedStep]:
 
 
 def _cost(
-    decider: Decider, predictions: Predictions, seconds: float, model_bytes: int, baseline: Baseline
+    decider: Decider,
+    predictions: Predictions,
+    design: Design,
+    seconds: float,
+    model_bytes: int,
+    baseline: Baseline,
 ) -> Cost:
     shifts = decision_shifts(baseline.predictions.decisions, predictions.decisions)
-    changed = float((shifts != 0).mean())
+    changed = design.mean(shifts != 0)
     by_stage = {method.traits.stage: method for method in fitted_methods(decider).values()}
     distortion = changed if "post" in by_stage else None
     return Cost(
@@ -193,9 +203,10 @@ def _cost(
 
 def _residual_sample(split: Split, predictions: Predictions, seed: int) -> list[Residual]:
     groups, outcome = split.test.groups, split.test.outcome
+    random = np.random.default_rng(seed)
     return [
         Residual(
             group=str(groups[row]), outcome=outcome[row], prediction=predictions.decisions[row]
         )
-        for row in np.random.default_rng(seed).permutation(len(outcome))[:_RESIDUAL_SAMPLE]
+        for row in representative_rows(len(outcome), _RESIDUAL_SAMPLE, split.test.design, random)
     ]

@@ -12,14 +12,17 @@ from forsetiml.errors import InputError
 from forsetiml.individual.distances import Points, Space
 from forsetiml.individual.variants import Variants
 from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.design import Design
+from forsetiml.metrics.problems import design_of
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows
-from forsetiml.schema import Floats, Ints, Result
+from forsetiml.schema import Bools, Floats, Ints, Result
 from forsetiml.tables.cells import compact
 from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.intake import NewRows
 from forsetiml.tables.new_rows import RowReader
+from forsetiml.tables.one_hot import OneHot, one_hot_sets
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.table import ReadOptions, Table
 
@@ -96,13 +99,28 @@ class Cohort:
         return None
 
     @cached_property
+    def design(self) -> Design:
+        return design_of(self.problem)
+
+    @cached_property
+    def one_hot(self) -> list[OneHot]:
+        return one_hot_sets(self.problem)
+
+    def same_person(self, places: Ints, others: Ints) -> Bools:
+        """Shaped (places, others)."""
+        people = self.design.people
+        if people is None:
+            return np.asarray(places[:, None] == others)
+        return np.asarray(people[places, None] == people[others])
+
+    @cached_property
     def neutral(self) -> pd.DataFrame:
         """The features that make rows alike: all but the sensitive columns."""
         return self.problem.features.drop(columns=self.problem.roles.sensitive, errors="ignore")
 
     @cached_property
     def space(self) -> Space:
-        return Space.fit(self.neutral.iloc[self.test])
+        return Space.fit(self.neutral.iloc[self.test], design=self.design.take(self.test))
 
     @cached_property
     def test_points(self) -> Points:

@@ -5,7 +5,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from forsetiml.errors import InputError
-from forsetiml.individual.distances import ALL_ALIKE, Distance, Space, affordable_queries
+from forsetiml.individual.distances import (
+    ALL_ALIKE,
+    Distance,
+    Space,
+    affordable_queries,
+    fewest_others,
+)
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.intervals import Band
 from forsetiml.metrics.samples import UNIT, Means
@@ -19,18 +26,21 @@ def consistency(
     distance: Distance = "gower",
     k: int = 5,
     seed: int = 0,
+    design: Design = PLAIN,
 ) -> Estimate:
     """1 minus the mean distance of a row's output from that of its k nearest other rows.
 
     Up to 10,000 rows, each is compared with all others; beyond that, a seeded sample of them is.
-    Outputs are divided by their range, so their unit does not matter.
+    Outputs are divided by their range, so their unit does not matter. A person's other rows are
+    not their neighbors.
     """
     values = np.asarray(outputs, dtype=float)
     if values.shape != (len(features),) or not np.isfinite(values).all():
         raise InputError("Consistency needs one known output for each row.", "outputs")
-    if len(values) <= k:
-        return Estimate.undefined(f"It takes more than {k} rows to give each row {k} neighbors.")
-    space = Space.fit(features, distance)
+    if fewest_others(len(values), design) < k:
+        what = f"more than {k} rows" if design.people is None else f"{k} rows of other people"
+        return Estimate.undefined(f"It takes {what} to give each row {k} neighbors.")
+    space = Space.fit(features, distance, design)
     if space.is_flat:
         return Estimate.undefined(ALL_ALIKE)
     values = (values - values.min()) / (np.ptp(values) or 1)
@@ -39,10 +49,13 @@ def consistency(
     queries = sample_rows(features, values, size, seed)
     points = space.points(features)
     differences = np.zeros(len(queries))
-    for near in space.nearest(points.take(queries), points, k, own=queries):
+    for near in space.nearest(points.take(queries), points, k, own=queries, design=design):
         apart = values[near.row] - values[queries[near.query]]
         np.add.at(differences, near.query, near.weight * apart)
-    value, low, high = Means.overall(1 - np.abs(differences), UNIT)
+    asked = design.take(queries)
+    if len(queries) < len(values):
+        asked = Design(asked.mass, people=asked.people)  # a counted row was sampled as one
+    value, low, high = Means.overall(1 - np.abs(differences), UNIT, asked)
     # A query that is also a neighbor counts twice, which can make the variance four times as large.
     widening = np.sqrt(1 + 3 * len(queries) / len(values))
     band = Band(value, value - widening * (value - low), value + widening * (high - value))

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from forsetiml.errors import InputError
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.schema import Floats, Ints
 
 Distance = Literal["gower", "euclidean", "manhattan", "mahalanobis"]
@@ -58,7 +59,8 @@ class Neighbors:
     row: Ints
     distance: Floats
     weight: Floats
-    """Each query's weights sum to 1. Rows that tie for its last places share them equally."""
+    """Each query's weights sum to 1. Rows that tie for its last places share them equally, and
+    then a row's sampling weight multiplies its share."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,9 @@ class Space:
     levels: dict[str, pd.Index]
 
     @classmethod
-    def fit(cls, features: pd.DataFrame, distance: Distance = "gower") -> Self:
+    def fit(
+        cls, features: pd.DataFrame, distance: Distance = "gower", design: Design = PLAIN
+    ) -> Self:
         if distance not in get_args(Distance):
             known = ", ".join(get_args(Distance))
             raise InputError(f"There is no distance named {distance}. Use: {known}.", "distance")
@@ -85,11 +89,15 @@ class Space:
         if np.isinf(numbers.to_numpy()).any():
             raise InputError("An infinite number has no distance to others.", "features")
         ranges = numbers.max() - numbers.min()
-        centers = numbers.min() + ranges / 2 if distance == "gower" else numbers.mean()
-        scales = (ranges if distance == "gower" else numbers.std(ddof=0)).where(ranges > 0, 1)
-        projection = np.diag(1 / scales.to_numpy(dtype=float))
+        centers, scales = numbers.min() + ranges / 2, ranges
+        if distance != "gower":
+            moments = [moments_of(column.to_numpy(), design) for _, column in numbers.items()]
+            centers, scales = (
+                pd.Series([m[at] for m in moments], numbers.columns) for at in (0, 1)
+            )
+        projection = np.diag(1 / scales.where(ranges > 0, 1).to_numpy(dtype=float))
         if distance == "mahalanobis" and len(centers):
-            projection = projection @ _whitening(_centered(numbers, centers) @ projection)
+            projection = projection @ _whitening(_centered(numbers, centers) @ projection, design)
         levels = {
             name: pd.Index(varying[name].dropna().astype(object).unique())
             for name in varying.columns.difference(numbers.columns)
@@ -133,28 +141,49 @@ class Space:
             yield start, self.between(queries.take(slice(start, start + step)), rows)
 
     def nearest(
-        self, queries: Points, rows: Points, k: int, own: Ints | None = None
+        self, queries: Points, rows: Points, k: int, own: Ints | None = None, design: Design = PLAIN
     ) -> Iterator[Neighbors]:
         """Each query's k nearest rows and all that tie with the last, a few queries at a time.
 
-        `own` gives each query's position among the rows, so that it is not its own neighbor.
+        `own` gives each query's position among the rows, so that neither it nor another row of
+        its person is its neighbor. The like people whom its row also stands for are.
         """
-        others = len(rows) - (own is not None)
+        others = len(rows) if own is None else fewest_others(len(rows), design)
         if not 1 <= k <= others:
             raise InputError(f"The number of neighbors must be between 1 and {others}.", "k")
         for start, distances in self.in_chunks(queries, rows):
-            if own is not None:
-                distances[np.arange(len(distances)), own[start : start + len(distances)]] = np.inf
-            yield _closest(distances, k, start)
+            selves = None if own is None else own[start : start + len(distances)]
+            if selves is not None and design.people is not None:
+                distances[design.people[selves, None] == design.people] = np.inf
+            elif selves is not None:
+                alone = True if design.counts is None else design.counts[selves] == 1
+                distances[np.arange(len(selves)), selves] = np.where(alone, np.inf, 0)
+            yield _closest(distances, k, start, design, selves)
+
+
+def fewest_others(rows: int, design: Design) -> int:
+    """How many rows of other people every row has, at least."""
+    total = int(design.whole(rows).rows[0])
+    if design.people is None:
+        return total - 1
+    return total - int(np.bincount(design.people, design.counts).max(initial=0))
 
 
 def _centered(numbers: pd.DataFrame, centers: pd.Series) -> Floats:
     return (numbers - centers).fillna(0).to_numpy(dtype=float)
 
 
-def _whitening(standardized: Floats) -> Floats:
+def moments_of(values: Floats, design: Design) -> tuple[float, float]:
+    """The mean and standard deviation of the values that are not blank."""
+    known = ~np.isnan(values)
+    values, design = values[known], design.take(known)
+    return design.mean(values), design.variance(values) ** 0.5
+
+
+def _whitening(standardized: Floats, design: Design) -> Floats:
     """Directions without variance, as from a repeated column, are dropped."""
-    variances, directions = np.linalg.eigh(standardized.T @ standardized / len(standardized))
+    mass = np.ones(len(standardized)) if design.mass is None else design.mass
+    variances, directions = np.linalg.eigh(standardized.T * mass @ standardized / mass.sum())
     kept = variances > 1e-10
     return np.asarray(directions[:, kept] / np.sqrt(variances[kept]))
 
@@ -166,15 +195,29 @@ def _mismatches(first: np.ndarray, second: np.ndarray) -> NDArray[np.integer]:
     return counts
 
 
-def _closest(distances: Floats, k: int, first_query: int) -> Neighbors:
+def _closest(
+    distances: Floats, k: int, first_query: int, design: Design, selves: Ints | None
+) -> Neighbors:
     # The k-th distance among some of the rows bounds that among all, and rules most of them out.
     some = distances[:, :: max(distances.shape[1] // max(_BOUNDING_ROWS, k + 1), 1)]
-    bound = np.partition(some, k - 1, axis=1)[:, k - 1, None]
+    place = min(k, some.shape[1]) - 1
+    bound = np.partition(some, place, axis=1)[:, place, None]
     query, row = np.divmod(np.flatnonzero(distances <= bound + _TIE), distances.shape[1])
     found = distances[query, row]
+    sizes = np.ones(len(row)) if design.counts is None else design.counts[row]
+    if design.counts is not None and selves is not None:
+        sizes = sizes - (row == selves[query])
+    order = np.lexsort((found, query))
+    reached = np.append(0, np.cumsum(sizes[order]))
     starts = np.searchsorted(query, np.arange(len(distances)))
-    last = found[np.lexsort((found, query))][starts + k - 1][query]
+    last = found[order][reached.searchsorted(reached[starts] + k) - 1][query]
     nearer, kept = found < last - _TIE, found <= last + _TIE
-    tied_share = (k - np.bincount(query, nearer)) / np.bincount(query, kept & ~nearer)
-    weight = np.where(nearer, 1, tied_share[query]) / k
+    left, tied = (
+        k - np.bincount(query, nearer * sizes),
+        np.bincount(query, (kept & ~nearer) * sizes),
+    )
+    weight = np.where(nearer, 1, (left / tied)[query]) * sizes * kept / k
+    if design.weights is not None:
+        weight *= design.weights[row]
+        weight /= np.bincount(query, weight)[query]
     return Neighbors(query[kept] + first_query, row[kept], found[kept], weight[kept])

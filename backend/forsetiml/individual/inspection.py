@@ -1,6 +1,7 @@
 """One row as it is, and with some of its values edited."""
 
 import numpy as np
+import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.individual.cohort import Cohort, Person, RowResult, Value, as_new_rows, values_of
@@ -22,7 +23,7 @@ class Inspection(Person):
     """The columns that can be edited, typed."""
     drivers: Drivers
     neighbors: list[Neighbor]
-    """The nearest test rows by Gower distance, without regard to the sensitive columns."""
+    """Other people's nearest test rows by Gower distance, leaving the sensitive columns aside."""
 
 
 class RowEdit(Spec):
@@ -32,6 +33,8 @@ class RowEdit(Spec):
 class EditedRow(Result):
     result: RowResult
     group: str
+    implied: dict[str, Value]
+    """What changed with the edit, so that a set of one-hot columns still names one category."""
     unseen: list[str]
     """The columns whose category no training row had, and which count as missing."""
 
@@ -55,9 +58,12 @@ def _neighbors(cohort: Cohort, place: Ints) -> list[Neighbor]:
     point = cohort.space.points(cohort.neutral.iloc[place])
     distances = cohort.space.between(point, cohort.test_points)[0]
     order = np.lexsort((cohort.test, distances))
+    order = order[~cohort.same_person(place, cohort.test[order])[0]]
+    # Counted rows were expanded, and one row of the file is listed once.
+    repeats = pd.Index(cohort.problem.positions[np.append(place, cohort.test[order])]).duplicated()
     return [
         Neighbor(**dict(cohort.tested_person(index)), distance=distances[index])
-        for index in order[cohort.test[order] != place[0]][:_NEIGHBORS]
+        for index in order[~repeats[1:]][:_NEIGHBORS]
     ]
 
 
@@ -70,11 +76,15 @@ def edit_row(cohort: Cohort, row: int, edit: RowEdit) -> EditedRow:
         if columns[name].dtype == float and isinstance(value, str):
             raise InputError(f"{quote(name)} takes a number, not {quote(value)}.", "changes")
         changes[name] = value
-    edited, reader = as_new_rows(columns.iloc[place], [changes]), cohort.pipeline.reader
+    implied: dict[str, Value] = {}
+    for one_hot in cohort.one_hot:
+        implied |= one_hot.implied(values_of(columns, place[0]), changes)
+    edited, reader = as_new_rows(columns.iloc[place], [changes | implied]), cohort.pipeline.reader
     features, groups = reader.features(edited), reader.groups(edited)
     prepared = cohort.decider.rows(features, groups, cohort.rows(place).draws)
     return EditedRow(
         result=cohort.decide_alone(prepared),
         group=str(groups[0]),
+        implied=implied,
         unseen=list(cohort.decider.schema_.count_unseen(features)),
     )

@@ -20,7 +20,7 @@ class SimilarPair(Result):
 
 class SimilarPairs(Result):
     pairs: list[SimilarPair]
-    """The closest first. No row is listed twice."""
+    """The closest first. A pair is two people, and nobody is listed twice."""
     least_difference: float | None
     """For regression, how far apart two predictions must be: half their standard deviation."""
     sampled: int | None
@@ -29,7 +29,9 @@ class SimilarPairs(Result):
 
 def similar_pairs(cohort: Cohort) -> SimilarPairs:
     results, points = cohort.decisions, cohort.test_points
-    least = 0.5 if cohort.classifies else float(results.std() / 2)
+    least = (
+        0.5 if cohort.classifies else cohort.design.take(cohort.test).variance(results) ** 0.5 / 2
+    )
     candidates = np.arange(len(results))
     if cohort.classifies:
         # Every pair has one member with the rarer decision.
@@ -40,14 +42,18 @@ def similar_pairs(cohort: Cohort) -> SimilarPairs:
     for start, distances in cohort.space.in_chunks(points.take(queries), points):
         chunk = slice(start, start + len(distances))
         distances[np.isclose(results[queries[chunk], None], results, 1e-9, least)] = np.inf
+        if cohort.design.people is not None:
+            distances[cohort.same_person(cohort.test[queries[chunk]], cohort.test)] = np.inf
         partners[chunk], apart[chunk] = distances.argmin(axis=1), distances.min(axis=1)
 
     pairs: list[SimilarPair] = []
     listed: set[int] = set()
+    people = cohort.design.people
+    who = (cohort.problem.positions if people is None else people)[cohort.test]
     for query in np.argsort(apart, kind="stable")[: np.isfinite(apart).sum()]:
         lower, higher = sorted((queries[query], partners[query]), key=results.__getitem__)
-        if len(pairs) < _LISTED and listed.isdisjoint((lower, higher)):
-            listed |= {lower, higher}
+        if len(pairs) < _LISTED and listed.isdisjoint(who[[lower, higher]]):
+            listed.update(who[[lower, higher]])
             pairs.append(_pair(cohort, higher, lower, apart[query]))
     return SimilarPairs(
         pairs=pairs,

@@ -51,17 +51,17 @@ def draw_map(cohort: Cohort, most_points: int = MOST_POINTS) -> PeopleMap:
     places, problem = cohort.test[shown], cohort.problem
     features = cohort.neutral.iloc[places].reset_index(drop=True)
     features = features.loc[:, features.nunique() > 1]
-    points, clusters = [], []
+    points, clusters, design = [], [], cohort.design.take(places)
     if len(shown) >= _LEAST_POINTS and not features.empty:
         vectors = DenseEncoder().fit(features).transform(features)
         vectors = vectors.clip(-_FARTHEST_DEVIATIONS, _FARTHEST_DEVIATIONS)
         report_progress(0.2, "Forming clusters")
-        labels = find_clusters(vectors, cohort.seed)
+        labels = find_clusters(vectors, cohort.seed, design)
         clusters = [
             Cluster(
                 rows=inside.sum(),
-                traits=describe(features, inside),
-                mean_decision=cohort.decisions[shown][inside].mean(),
+                traits=describe(features, inside, design),
+                mean_decision=design.take(inside).mean(cohort.decisions[shown][inside]),
             )
             for inside in labels == np.arange(labels.max() + 1)[:, None]
         ]

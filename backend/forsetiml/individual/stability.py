@@ -1,6 +1,6 @@
 """How far and how steeply a score moves around a row. Both are means over sampled rows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from forsetiml.individual.consistency import consistency
 from forsetiml.individual.distances import ALL_ALIKE, Distance, Space
 from forsetiml.individual.variants import Variants
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.samples import NON_NEGATIVE, Means
 from forsetiml.mitigation.decider import Decider
@@ -34,28 +35,40 @@ def individual_metrics(
     sensitive: Sequence[str],
     distance: Distance = "gower",
     seed: int = 0,
+    design: Design = PLAIN,
+    indicators: Collection[str] = (),
 ) -> dict[str, Estimate]:
+    """`indicators` are numeric columns that stand for categories, and so take no small steps."""
     neutral = rows.features.drop(columns=list(sensitive), errors="ignore")
-    space, variants = Space.fit(neutral, distance), Variants(decider, rows)
+    space, variants = Space.fit(neutral, distance, design), Variants(decider, rows)
     order = sample_rows(rows.features, scores, len(rows), seed)
     return {
-        "consistency": consistency(neutral, decisions, distance=distance, seed=seed),
-        "sensitivity": _sensitivity(variants, scores, space, order),
-        "local_lipschitz": _local_lipschitz(variants, scores, space, order),
+        "consistency": consistency(neutral, decisions, distance=distance, seed=seed, design=design),
+        "sensitivity": _sensitivity(variants, scores, space, order, design, indicators),
+        "local_lipschitz": _local_lipschitz(variants, scores, space, order, design),
     }
 
 
-def _sensitivity(variants: Variants, scores: Floats, space: Space, order: Ints) -> Estimate:
+def _sensitivity(
+    variants: Variants,
+    scores: Floats,
+    space: Space,
+    order: Ints,
+    design: Design,
+    indicators: Collection[str],
+) -> Estimate:
     """Each number is moved alone, and then all of them along the slope that this showed."""
-    if space.centers.empty:
+    movable = ~space.centers.index.isin(indicators)
+    if not movable.any():
         return Estimate.undefined("No numeric feature varies, and a new category is no small step.")
-    columns = [variants.names.index(name) for name in space.centers.index]
+    columns = [variants.names.index(name) for name in space.centers.index[movable]]
+    projection = space.projection[movable]
     queries = order[: int(np.clip(_MOVED_CELLS // len(columns), 100, 500))]
     radius = _SMALL_SHARE_OF_RANGE if space.distance == "gower" else _SMALL_SHARE_OF_DEVIATION
     power = 1 if space.distance in ("gower", "manhattan") else 2
 
     def to_radius(steps: Floats) -> Floats:
-        lengths = np.linalg.norm(steps @ space.projection, power, axis=-1, keepdims=True)
+        lengths = np.linalg.norm(steps @ projection, power, axis=-1, keepdims=True)
         return np.asarray(steps * radius / np.where(lengths > 0, lengths, np.inf))
 
     def changes(steps: Floats) -> Floats:
@@ -68,16 +81,24 @@ def _sensitivity(variants: Variants, scores: Floats, space: Space, order: Ints) 
     axes = to_radius(np.eye(len(columns)))
     alone = np.array([changes(step) for step in axes])
     # Measured in steps along the axes, so that no column's unit upsets the inverse.
-    spans = axes @ space.projection
+    spans = axes @ projection
     steepest = (alone[:, 0] - alone[:, 1]).T @ np.linalg.pinv(spans @ spans.T) @ axes
-    return _mean(np.abs([*alone, changes(to_radius(steepest))]).max(axis=(0, 1)))
+    return _mean(
+        np.abs([*alone, changes(to_radius(steepest))]).max(axis=(0, 1)), design.take(queries)
+    )
 
 
-def _local_lipschitz(variants: Variants, scores: Floats, space: Space, order: Ints) -> Estimate:
-    """A neighbor keeps its group and takes the query's draw. Equal rows are no neighbors."""
+def _local_lipschitz(
+    variants: Variants, scores: Floats, space: Space, order: Ints, design: Design
+) -> Estimate:
+    """A neighbor keeps its group and takes the query's draw.
+
+    Equal rows are no neighbors, and neither are a person's other rows.
+    """
     features = variants.rows.features
-    repeats = pd.DataFrame(np.column_stack([variants.values, variants.rows.groups])).duplicated()
-    distinct = np.flatnonzero(~repeats)
+    alike = pd.DataFrame(np.column_stack([variants.values, variants.rows.groups]))
+    distinct = np.flatnonzero(~alike.duplicated())
+    holders = None if design.people is None else _sole_holders(alike, design.people)[distinct]
     if space.is_flat:
         return Estimate.undefined(ALL_ALIKE)
     points = space.points(features)
@@ -85,6 +106,9 @@ def _local_lipschitz(variants: Variants, scores: Floats, space: Space, order: In
     found, last = [], min(_NEIGHBORS, len(distinct)) - 1
     for start, distances in space.in_chunks(points.take(queries), points.take(distinct)):
         distances[distances < SAME_PLACE] = np.inf
+        if design.people is not None:
+            asking = design.people[queries[start : start + len(distances)]]
+            distances[asking[:, None] == holders] = np.inf
         farthest = np.partition(distances, last, axis=1)[:, last, None] + SAME_PLACE
         query, row = np.nonzero((distances <= farthest) & np.isfinite(distances))
         found.append((query + start, distinct[row], distances[query, row]))
@@ -94,8 +118,15 @@ def _local_lipschitz(variants: Variants, scores: Floats, space: Space, order: In
         theirs = variants.scores(row, variants.values[row], variants.rows.draws[queries[query]])
     steepest = np.zeros(len(queries))
     np.maximum.at(steepest, query, np.abs(theirs - scores[queries[query]]) / apart)
-    return _mean(steepest)
+    return _mean(steepest, design.take(queries))
 
 
-def _mean(values: Floats) -> Estimate:
-    return Means.overall(values, NON_NEGATIVE).estimate("There are too few rows.")
+def _sole_holders(rows: pd.DataFrame, people: Ints) -> Ints:
+    """Each row's person, or -1 where someone else has an equal row."""
+    kinds = rows.groupby(list(rows.columns), dropna=False).ngroup().to_numpy()
+    shared = pd.Series(people).groupby(kinds).transform("nunique").to_numpy() > 1
+    return np.where(shared, -1, people)
+
+
+def _mean(values: Floats, design: Design) -> Estimate:
+    return Means.overall(values, NON_NEGATIVE, design).estimate("There are too few rows.")

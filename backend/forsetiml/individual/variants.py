@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from forsetiml.metrics.design import Design
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import HIGHEST_DRAW, Rows
 from forsetiml.schema import Floats, Ints
@@ -15,6 +16,16 @@ def as_matrix(features: pd.DataFrame) -> Floats:
     """Numbers as they are, and categories as their codes."""
     columns = [c.cat.codes if c.dtype == "category" else c for _, c in features.items()]
     return np.column_stack(columns).astype(np.float64)
+
+
+def representative_rows(rows: int, most: int, design: Design, random: np.random.Generator) -> Ints:
+    """A shuffled sample in which plain means hold: a row is in it as often as its weight says."""
+    order = random.permutation(rows)
+    if design.mass is None:
+        return order[:most]
+    reached, size = design.mass[order].cumsum(), min(rows, most)
+    marks = (np.arange(size) + random.random()) / size * reached[-1]
+    return random.permutation(order[reached.searchsorted(marks)])
 
 
 class Variants:

@@ -16,6 +16,7 @@ from forsetiml.individual.stability import individual_metrics
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Result
+from forsetiml.tables.one_hot import indicators
 from forsetiml.tables.table import ReadOptions, Table
 from forsetiml.workbench.analyses import KeptRequest
 from forsetiml.workbench.runs import restore_from
@@ -89,6 +90,8 @@ def _measure(task: DistanceTask, inputs: Inputs) -> Output[IndividualMetrics]:
         sensitive=cohort.problem.roles.sensitive,
         distance=task.distance,
         seed=cohort.seed,
+        design=cohort.design.take(cohort.test),
+        indicators=indicators(cohort.problem),
     )
     return Output(IndividualMetrics(metrics=metrics))
 

@@ -4,8 +4,7 @@ import numpy as np
 
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.intervals import wilson
-from forsetiml.metrics.samples import NON_NEGATIVE, Means
+from forsetiml.metrics.samples import NON_NEGATIVE, Means, Proportions
 from forsetiml.schema import Result
 
 _MOST_ROWS_PER_GROUP = 10_000
@@ -44,19 +43,22 @@ def compare_groups(planner: Planner) -> RecourseComparison:
     least = {row.row: min(option.effort for option in row.options) for row in rows if row.options}
     compared = []
     for name, own in members.items():
-        searched = cohort.problem.positions[own[:_MOST_ROWS_PER_GROUP]]
-        efforts = np.array([least[row] for row in searched if row in least])
-        nobody = "Nobody in this group needs recourse."
-        effort = Estimate.undefined("No option was found." if len(own) else nobody)
-        if len(efforts):
-            effort = Means.overall(efforts, NON_NEGATIVE).estimate("")
+        searched = own[:_MOST_ROWS_PER_GROUP]
+        efforts = np.array([least.get(row, np.nan) for row in cohort.problem.positions[searched]])
+        helped, design = ~np.isnan(efforts), cohort.design.take(searched)
+        share = effort = Estimate.undefined("Nobody in this group needs recourse.")
+        if len(own):
+            share = Proportions.of(helped * 1.0, design.whole(len(helped))).band().estimates("")[0]
+            effort = Estimate.undefined("No option was found.")
+        if helped.any():
+            effort = Means.overall(efforts[helped], NON_NEGATIVE, design.take(helped)).estimate("")
         compared.append(
             GroupRecourse(
                 group=name,
                 rejected=len(own),
                 searched=len(searched),
-                found=len(efforts),
-                share=wilson([len(efforts)], [len(searched)]).estimates(nobody)[0],
+                found=helped.sum(),
+                share=share,
                 effort=effort,
             )
         )

@@ -12,9 +12,10 @@ from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.columns import use_of
 from forsetiml.individual.recourse.spec import Direction, MutableColumn
 from forsetiml.individual.variants import as_matrix
-from forsetiml.schema import Floats
+from forsetiml.schema import Bools, Floats
 from forsetiml.tables.numerals import spell_number
-from forsetiml.tables.spelling import is_marker, quote, require
+from forsetiml.tables.one_hot import OneHot
+from forsetiml.tables.spelling import is_marker, listing, quote, require
 
 _FEW_VALUES = 12
 _MOST_STEPS = 100_000
@@ -43,6 +44,16 @@ class Lever:
     twins: dict[int, Floats] = field(default_factory=dict)
     """The columns that repeat this one, each with its value at every step of the ladder."""
 
+    def position(self, row: Floats) -> float:
+        """Where a row of features stands on this lever."""
+        return float(row[self.column])
+
+    def move(self, rows: Floats, moved: Bools, goals: Floats) -> None:
+        """Writes a goal into each of the moved rows."""
+        rows[moved, self.column] = goals
+        for column, following in self.twins.items():
+            rows[moved, column] = following[self.ladder.searchsorted(goals)]
+
     def reachable(self, value: float) -> Floats:
         """A blank number has no direction and no effort, so it stays."""
         if np.isnan(value):
@@ -65,6 +76,22 @@ class Lever:
         return steps if value < goal else steps[::-1]
 
 
+@dataclass(frozen=True, kw_only=True)
+class OneHotLever(Lever):
+    """Its steps are the set's categories, and `twins` holds all its columns."""
+
+    open_moves: Bools
+    """From each category to each other, whether every column that would change may do so."""
+
+    def position(self, row: Floats) -> float:
+        patterns = np.column_stack(list(self.twins.values()))
+        fitting = np.flatnonzero((patterns == row[list(self.twins)]).all(axis=1))
+        return float(fitting[0]) if fitting.size else np.nan
+
+    def reachable(self, value: float) -> Floats:
+        return self.ladder[:0] if np.isnan(value) else self.ladder[self.open_moves[int(value)]]
+
+
 def build_levers(
     cohort: Cohort, mutable: list[MutableColumn], static: Collection[str]
 ) -> tuple[list[Lever], list[str]]:
@@ -81,15 +108,26 @@ def build_levers(
         levers[name] = build(list(train.columns).index(name), train[name].dropna(), wanted)
 
     notes = []
+    sets = {name: each for each in cohort.one_hot for name in each.columns}
     for twin, name in lay_out(cohort.problem).twins.items():
-        if twin in levers and name in levers:
+        if twin in sets and sets[twin] is sets.get(name):
+            continue
+        if twin in levers and name in levers and not {twin, name} & set(sets):
             levers[name] = _joined(levers[name], levers.pop(twin), as_matrix(train[[name, twin]]))
         elif twin in levers or name in levers:
             moving, staying = (twin, name) if twin in levers else (name, twin)
             notes.append(
-                f"{quote(moving)} repeats {quote(staying)}, which may not change. An option that "
+                f"{quote(moving)} repeats {quote(staying)}, which does not follow. An option that "
                 "changes only one of them describes nobody who could exist."
             )
+    for each in cohort.one_hot:
+        if moving := {name: levers.pop(name) for name in each.columns if name in levers}:
+            levers[each.columns[0]] = _one_hot_lever(each, moving, train)
+            if staying := [name for name in each.columns if name not in moving]:
+                notes.append(
+                    f"{listing(each.columns)} name one category. Nobody can move into or out of "
+                    f"{listing(staying)}, which may not change."
+                )
     return sorted(levers.values(), key=lambda lever: lever.column), notes
 
 
@@ -141,6 +179,21 @@ def _category_lever(column: int, known: pd.Series, wanted: MutableColumn) -> Lev
         allowed = list(categories[categories.isin(allowed) & ~is_marker(categories)])
     ladder = np.flatnonzero(categories.isin(allowed)).astype(np.float64)
     return Lever(column, ladder, None, "any", ladder)
+
+
+def _one_hot_lever(one_hot: OneHot, members: dict[str, Lever], train: pd.DataFrame) -> Lever:
+    patterns = one_hot.patterns()
+    open_moves, twins = np.ones((len(patterns), len(patterns)), bool), {}
+    for name in one_hot.columns:
+        values = (patterns[name] == patterns[name].iloc[0]).to_numpy(float)
+        if name in train:
+            values = as_matrix(patterns[[name]].astype(object).astype(train[name].dtype))[:, 0]
+            twins[list(train.columns).index(name)] = values
+        for origin, value in enumerate(values):
+            others = members[name].reachable(value) if name in members else []
+            open_moves[origin] &= np.isin(values, [value, *others])
+    ladder, first = np.arange(len(patterns), dtype=float), min(twins)
+    return OneHotLever(first, ladder, None, "any", ladder, twins, open_moves=open_moves)
 
 
 def _joined(lever: Lever, twin: Lever, pairs: Floats) -> Lever:

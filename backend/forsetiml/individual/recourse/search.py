@@ -37,11 +37,10 @@ class RowSearch:
     ) -> None:
         self.owner, self.deadline, self.seed = owner, deadline, seed
         self.row = variants.values[owner]
-        moves = [(lever, lever.first_moves(self.row[lever.column])) for lever in levers]
+        moves = [(lever, lever.first_moves(lever.position(self.row))) for lever in levers]
         self.levers = [lever for lever, values in moves if values.size]
         self.moves = [values for _, values in moves if values.size]
-        self.columns = np.array([lever.column for lever in self.levers], np.int64)
-        self.origin = self.row[self.columns]
+        self.origin = np.array([lever.position(self.row) for lever in self.levers])
         self.deviations = np.array([lever.deviation or np.nan for lever in self.levers])
         self.randomizes = variants.decider.randomizes
         own = variants.rows.draws[[owner]]
@@ -72,11 +71,9 @@ class RowSearch:
 
     def features(self, states: Floats) -> Floats:
         values: Floats = self.row[None].repeat(len(states), axis=0)
-        values[:, self.columns] = states
-        for index, lever in enumerate(self.levers):
-            for column, following in lever.twins.items():
-                moved = states[:, index] != self.origin[index]
-                values[moved, column] = following[lever.ladder.searchsorted(states[moved, index])]
+        for lever, origin, goals in zip(self.levers, self.origin, states.T, strict=True):
+            moved = goals != origin
+            lever.move(values, moved, goals[moved])
         return values
 
     def _cost(self, states: Floats) -> Floats:
