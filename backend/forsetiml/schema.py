@@ -1,17 +1,30 @@
 """Bases and types shared by every spec and result."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 ProblemKind = Literal["classification", "regression"]
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Floats = NDArray[np.float64]
+    Ints = NDArray[np.int64]
+    Bools = NDArray[np.bool_]
+else:
+
+    def __getattr__(name):
+        """The array types load NumPy on first use, so that `--help` can read specs without it."""
+        dtype = {"Floats": "float64", "Ints": "int64", "Bools": "bool_"}.get(name)
+        if dtype is None:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        import numpy as np
+        from numpy.typing import NDArray
+
+        return NDArray[getattr(np, dtype)]
 
 
 class Spec(BaseModel):
@@ -20,6 +33,13 @@ class Spec(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
     )
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """In a stored model, a spec has the defaults of fields that were added since."""
+        super().__setstate__(state)
+        for name, field in type(self).model_fields.items():
+            if name not in self.__dict__:
+                self.__dict__[name] = field.get_default(call_default_factory=True)
 
 
 class Result(BaseModel):

@@ -1,22 +1,13 @@
 """`forsetiml audit`"""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from forsetiml.cli.options import (
-    AsJson,
-    HistoryName,
-    Names,
-    RoleOptions,
-    Seed,
-    TableFile,
-    panel,
-)
+from forsetiml.auditing.spec import AuditSpec
+from forsetiml.cli.options import AsJson, HistoryName, Names, TableFile
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
-from forsetiml.errors import InputError
 
 if TYPE_CHECKING:
     from forsetiml.auditing.result import Audit
@@ -24,74 +15,25 @@ if TYPE_CHECKING:
 _LEFT_TO_THE_REPORT = ("cutoffs", "predictive_values", "confusion", "adverse_impact")
 """Tables that would crowd the terminal."""
 
-_audited = panel("Existing decisions")
-_judging = panel("Verdicts")
-_impact = panel("Adverse impact (Local Law 144)")
-
-
-@dataclass(frozen=True)
-class ExistingDecisions:
-    decision: Annotated[
-        str | None, _audited("Decisions, or for regression predictions.", "COL")
-    ] = None
-    favorable_decision: Annotated[Names, _audited("A favorable decision.", "VALUE")] = None
-    score: Annotated[str | None, _audited("Scores.", "COL")] = None
-    favorable_score: Annotated[
-        Literal["high", "low"] | None, _audited("Which end of the scores is favorable.")
-    ] = None
-
-
-@dataclass(frozen=True)
-class ImpactOptions:
-    sex: Annotated[str | None, _impact("The column of sex.", "COL")] = None
-    race: Annotated[str | None, _impact("The column of race or ethnicity.", "COL")] = None
-    exclude_small: Annotated[bool, _impact("Give no ratio to categories under 2%.")] = False
-
-    def spec(self) -> dict[str, Any] | None:
-        if self == ImpactOptions():
-            return None
-        if self.sex is None or self.race is None:
-            raise InputError("The adverse-impact tables need both --sex and --race.")
-        return vars(self)
-
 
 def audit(
     source: TableFile,
-    role_options: RoleOptions,
-    existing: ExistingDecisions,
-    impact: ImpactOptions,
-    cutoff: Annotated[
-        float | None, _audited("The least favorable score that is accepted.", "SCORE")
-    ] = None,
-    probabilities: Annotated[bool, _audited("Read scores from 0 to 1 as probabilities.")] = True,
+    spec: AuditSpec,
     fail_on: Annotated[
-        Names, _judging("Exit with 1 unless it is within tolerance.", "NOTION")
+        Names,
+        Option(
+            metavar="NOTION",
+            help="Exit with 1 unless it is within tolerance.",
+            rich_help_panel="Verdicts",
+        ),
     ] = None,
-    gap_tolerance: Annotated[float, _judging("The largest gap that is accepted.")] = 0.05,
-    ratio_tolerance: Annotated[float, _judging("The lowest ratio that is accepted.")] = 0.8,
-    scan: Annotated[bool, Option(help="Search for the subgroups that are treated worst.")] = True,
-    proxies: Annotated[bool, Option(help="Measure which columns reveal the group.")] = True,
     name: HistoryName = None,
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Compare groups on recorded outcomes, or on decisions or scores that already exist."""
     from forsetiml.auditing.gate import known_notions, tripped
-    from forsetiml.auditing.spec import AuditSpec
     from forsetiml.workbench import audits
 
-    spec = AuditSpec(
-        roles=role_options.roles(
-            **{role: given for role, given in vars(existing).items() if given}
-        ),
-        cutoff=cutoff,
-        probabilities=probabilities,
-        tolerances={"gap": gap_tolerance, "ratio": ratio_tolerance},
-        adverse_impact=impact.spec(),
-        scan=scan,
-        proxies=proxies,
-        seed=seed,
-    )
     gates = known_notions(fail_on or [], spec.roles.problem)
     with open_workbench() as bench:
         dataset_id = source.store(bench, spec.roles)

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from forsetiml.cli.options import AsJson, Names, RoleOptions, Seed, TableFile
+from forsetiml.causal.spec import CausalSpec
+from forsetiml.cli.options import AsJson, TableFile
 from forsetiml.cli.output import print_json, print_table, say, show_estimate
 from forsetiml.cli.session import follow, open_workbench
-from forsetiml.errors import InputError
+from forsetiml.tables.roles import OutcomeRoles
 
 if TYPE_CHECKING:
     from forsetiml.causal.analysis import CausalAnalysis
@@ -18,47 +19,16 @@ _PATHS_SHOWN = 5
 
 def causal(
     source: TableFile,
-    role_options: RoleOptions,
-    proxy: Annotated[Names, Option(metavar="COL", help="A stand-in for the group.")] = None,
-    resolving: Annotated[
-        Names, Option(metavar="COL", help="A column through which the group may act.")
-    ] = None,
-    tier: Annotated[
-        Names, Option(metavar="COL,COL", help="Columns of one tier; earliest tier first.")
-    ] = None,
-    forbid: Annotated[Names, Option(metavar="COL->COL", help="An impossible edge.")] = None,
-    require: Annotated[Names, Option(metavar="COL->COL", help="A known edge.")] = None,
-    omit: Annotated[
-        Names, Option(metavar="COL", help="Leave out of this analysis, though a run reads it.")
-    ] = None,
-    effort: Annotated[
-        str | None, Option(metavar="COL", help="The column for equality of effort.")
-    ] = None,
-    threshold: Annotated[float | None, Option(help="The weakest edge to show.")] = None,
+    roles: OutcomeRoles,
+    spec: CausalSpec,
     run: Annotated[
         str | None, Option(metavar="ID", help="Explain this run's decisions instead.")
     ] = None,
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Find the paths from the sensitive column to the outcome, and how much goes through each."""
-    from forsetiml.causal.spec import CausalConstraints, CausalSpec
     from forsetiml.workbench.causal import analyze_dataset
 
-    roles = role_options.roles()
-    spec = CausalSpec(
-        constraints=CausalConstraints(
-            forbidden=_links(forbid, "--forbid"),
-            required=_links(require, "--require"),
-            tiers=[[name.strip() for name in names.split(",")] for names in tier or ()],
-            omitted=omit or [],
-        ),
-        proxies=proxy or [],
-        resolving=resolving or [],
-        effort=effort,
-        threshold=threshold,
-        seed=seed,
-    )
     with open_workbench() as bench:
         dataset_id = source.store(bench, roles)
         result = analyze_dataset(bench, dataset_id, roles, spec, run, partial(follow, bench))
@@ -67,16 +37,6 @@ def causal(
     else:
         _print_graph(result)
         _print_effects(result)
-
-
-def _links(texts: Names, option: str) -> list[dict[str, str]]:
-    links = []
-    for text in texts or ():
-        source, arrow, target = text.partition("->")
-        if not arrow:
-            raise InputError(f"{option} takes 'SOURCE->TARGET', not {text!r}.")
-        links.append({"source": source.strip(), "target": target.strip()})
-    return links
 
 
 def _print_graph(result: "CausalAnalysis") -> None:

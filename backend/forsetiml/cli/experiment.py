@@ -4,19 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from forsetiml.cli.options import (
-    AsJson,
-    Cutoff,
-    HeldOutShare,
-    HistoryName,
-    Names,
-    RoleOptions,
-    Seed,
-    TableFile,
-    key_values,
-)
+from forsetiml.cli.options import AsJson, HistoryName, TableFile
 from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
 from forsetiml.cli.session import follow, open_workbench
+from forsetiml.experiments.spec import ExperimentSpec, MethodChoice
 
 if TYPE_CHECKING:
     from forsetiml.workbench.experiments import Experiment
@@ -24,47 +15,22 @@ if TYPE_CHECKING:
 
 def experiment(
     source: TableFile,
-    role_options: RoleOptions,
-    model: Annotated[str, Option(metavar="ID", help="The learner.")] = "xgboost",
-    param: Annotated[Names, Option(metavar="K=V", help="A parameter of the learner.")] = None,
-    mitigation: Annotated[
-        Names, Option(metavar="ID", help="A method, a chain such as a+b, or all.")
-    ] = None,
-    method_param: Annotated[
-        Names, Option(metavar="K=V", help="A parameter, for the methods that have it.")
-    ] = None,
-    notion: Annotated[
-        str | None, Option(metavar="ID", help="What to aim at, for the methods that can.")
-    ] = None,
+    spec: ExperimentSpec,
+    methods: MethodChoice,
     max_gap: Annotated[
         float | None, Option(help="The largest gap to accept, for the methods with a limit.")
     ] = None,
-    test_share: HeldOutShare = 0.2,
-    cutoff: Cutoff = None,
     name: HistoryName = None,
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Train a baseline and mitigated models, and compare them on held-out rows."""
     from forsetiml.experiments.assembly import mitigation_id
     from forsetiml.experiments.requests import ALL_METHODS, requested_mitigations
-    from forsetiml.experiments.spec import ExperimentSpec
     from forsetiml.workbench import experiments
 
-    spec = ExperimentSpec(
-        roles=role_options.roles(),
-        model=model,
-        parameters=key_values(param, "--param"),
-        test_share=test_share,
-        seed=seed,
-        cutoff=cutoff,
-    )
     limit = {} if max_gap is None else {"max_gap": max_gap}
     mitigations = requested_mitigations(
-        mitigation or [],
-        spec.roles.problem,
-        notion,
-        {**key_values(method_param, "--method-param"), **limit},
+        methods.mitigation, spec.roles.problem, methods.notion, methods.method_parameters | limit
     )
     with open_workbench(parallel=len(mitigations) > 2) as bench:
         request = experiments.ExperimentRequest(
@@ -72,7 +38,7 @@ def experiment(
             name=name,
             spec=spec,
             mitigations=mitigations,
-            skip_refused=ALL_METHODS in (mitigation or []),
+            skip_refused=ALL_METHODS in methods.mitigation,
         )
         started = experiments.start_experiment(bench, request)
         for notice in experiments.get_experiment(bench, started.id).plan.notices:
@@ -89,7 +55,7 @@ def experiment(
     if as_json:
         print_json(result)
     else:
-        _print_runs(result, notion)
+        _print_runs(result, methods.notion)
     for task in job.tasks:
         if task.failure:
             warn(f"{task.label} failed: {task.failure.message}")

@@ -21,7 +21,6 @@ from forsetiml.cli import (
     study,
 )
 from forsetiml.cli.option_groups import with_option_groups
-from forsetiml.cli.options import option_hint
 from forsetiml.cli.output import warn
 from forsetiml.errors import ForsetiError, InputError, NotFoundError, input_error_from
 from forsetiml.memory import collect_less_often
@@ -62,5 +61,5 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="forsetiml")
     except (ForsetiError, ValidationError, OSError) as error:
         cause = input_error_from(error) if isinstance(error, ValidationError) else error
-        warn(f"Error: {cause}{option_hint(cause.field) if isinstance(cause, InputError) else ''}")
+        warn(f"Error: {cause}")
         sys.exit(2 if isinstance(cause, InputError | NotFoundError | OSError) else 1)

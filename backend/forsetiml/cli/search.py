@@ -2,19 +2,12 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from forsetiml.cli.options import (
-    AsJson,
-    HeldOutShare,
-    HistoryName,
-    Names,
-    RoleOptions,
-    Seed,
-    TableFile,
-)
+from forsetiml.cli.options import AsJson, HistoryName, TableFile
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
+from forsetiml.experiments.search.spec import SearchSpec
 
 _PARALLEL_FROM_BYTES = 1_000_000
 """On a smaller file, starting workers takes longer than they save."""
@@ -22,47 +15,14 @@ _PARALLEL_FROM_BYTES = 1_000_000
 
 def search(
     source: TableFile,
-    role_options: RoleOptions,
-    notion: Annotated[str, Option(metavar="ID", help="The notion whose gap is limited.")],
-    max_gap: Annotated[float, Option(help="The largest gap to accept, such as 0.02.")],
-    confidence: Annotated[
-        float | None, Option(help="How likely the limit must be to hold on new rows, such as 0.9.")
-    ] = None,
-    hold_approval_rate: Annotated[
-        bool, Option("--hold-approval-rate", help="Approve as many people as the baseline.")
-    ] = False,
-    avoid: Annotated[
-        Names, Option(metavar="ID", help="A limitation or conflict to rule out.")
-    ] = None,
-    model: Annotated[
-        Names,
-        Option(metavar="ID", help="A learner to try, by default all; the first is the baseline."),
-    ] = None,
-    budget: Annotated[
-        int | None, Option(help="The most candidates to try; 24 unless given.")
-    ] = None,
-    test_share: HeldOutShare = 0.2,
+    spec: SearchSpec,
     name: HistoryName = None,
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Find the most accurate model whose gap stays within a limit."""
-    from forsetiml.experiments.search.spec import DEFAULT_BUDGET, SearchSpec
     from forsetiml.reports.search import frontier_table
     from forsetiml.workbench import searches
 
-    spec = SearchSpec(
-        roles=role_options.roles(),
-        notion=notion,
-        max_gap=max_gap,
-        confidence=confidence,
-        hold_approval_rate=hold_approval_rate,
-        avoid=avoid or [],
-        models=model or [],
-        budget=DEFAULT_BUDGET if budget is None else budget,
-        test_share=test_share,
-        seed=seed,
-    )
     with open_workbench(parallel=source.file.stat().st_size > _PARALLEL_FROM_BYTES) as bench:
         request = searches.SearchRequest(
             dataset_id=source.store(bench, spec.roles), name=name, spec=spec

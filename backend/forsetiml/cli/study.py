@@ -6,24 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from forsetiml.cli.options import (
-    AsJson,
-    Cutoff,
-    HeldOutShare,
-    HistoryName,
-    Names,
-    RoleOptions,
-    Seed,
-    TableFile,
-    key_values,
-)
+from forsetiml.cli.options import AsJson, HistoryName, TableFile
 from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
 from forsetiml.cli.session import follow, open_workbench, store_file
-from forsetiml.errors import InputError
+from forsetiml.experiments.spec import MethodChoice
+from forsetiml.experiments.study.spec import StudySpec
 
 if TYPE_CHECKING:
     from forsetiml.experiments.study.results import StudyArm
-    from forsetiml.experiments.study.spec import StudySpec
     from forsetiml.workbench.bench import Workbench
     from forsetiml.workbench.studies import Study
 
@@ -32,60 +22,18 @@ _MOST_SERIAL_FITS = 6
 
 def study(
     source: TableFile,
-    role_options: RoleOptions,
-    model: Annotated[
-        Names, Option(metavar="ID", help="A candidate learner; all six unless given.")
-    ] = None,
-    param: Annotated[
-        Names, Option(metavar="MODEL.K=V", help="A parameter of one candidate.")
-    ] = None,
-    baseline: Annotated[
-        str, Option(metavar="ID", help="The candidate to build on, or best.")
-    ] = "best",
-    folds: Annotated[int, Option(help="The number of cross-validation folds.")] = 10,
-    mitigation: Annotated[
-        Names, Option(metavar="ID", help="One more arm: a method, or a chain such as a+b.")
-    ] = None,
-    method_param: Annotated[
-        Names, Option(metavar="K=V", help="A parameter, for the added arms that have it.")
-    ] = None,
-    notion: Annotated[
-        str | None, Option(metavar="ID", help="What the added arms aim at, where they can.")
-    ] = None,
-    scenario: Annotated[str, Option(help="What is decided about whom, for the report.")] = "",
-    stakeholder: Annotated[Names, Option(help="Someone whom the decisions concern.")] = None,
-    drop_duplicates: Annotated[
-        bool, Option("--drop-duplicates", help="Keep one of rows that are equal in every column.")
-    ] = False,
-    test_share: HeldOutShare = 0.2,
-    cutoff: Cutoff = None,
+    spec: StudySpec,
+    methods: MethodChoice,
     name: HistoryName = None,
     save: Annotated[
         Path | None, Option(dir_okay=False, metavar="STUDY.toml", help="Write the study's file.")
     ] = None,
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Compare interventions for independence, separation and sufficiency, with statistics."""
-    from forsetiml.experiments.requests import requested_mitigations
-    from forsetiml.experiments.study.spec import CLASSIFIERS, StudySpec
+    from forsetiml.experiments.requests import with_added_arms
 
-    spec = StudySpec(
-        scenario=scenario,
-        stakeholders=stakeholder or [],
-        roles=role_options.roles(),
-        drop_duplicates=drop_duplicates,
-        test_share=test_share,
-        folds=folds,
-        models=model or CLASSIFIERS,
-        parameters=_by_learner(param),
-        baseline=baseline,
-        added_arms=requested_mitigations(
-            mitigation or [], "classification", notion, key_values(method_param, "--method-param")
-        ),
-        cutoff=cutoff,
-        seed=seed,
-    )
+    spec = with_added_arms(spec, methods)
     _run(spec, name, lambda bench: source.store(bench, spec.roles), save, as_json)
 
 
@@ -111,18 +59,8 @@ def rerun_study(
     _run(found.study, found.name, store, None, as_json)
 
 
-def _by_learner(pairs: Names) -> dict[str, dict[str, str]]:
-    parameters: dict[str, dict[str, str]] = {}
-    for key, value in key_values(pairs, "--param").items():
-        learner, dot, name = key.partition(".")
-        if not dot:
-            raise InputError(f"--param names its learner, as in xgboost.{key}={value}.")
-        parameters.setdefault(learner, {})[name] = value
-    return parameters
-
-
 def _run(
-    spec: "StudySpec",
+    spec: StudySpec,
     name: str | None,
     store: Callable[["Workbench"], str],
     save: Path | None,

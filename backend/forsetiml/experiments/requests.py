@@ -6,7 +6,8 @@ from pydantic import JsonValue
 
 from forsetiml.errors import InputError
 from forsetiml.experiments.assembly import CHAIN_SIGN
-from forsetiml.experiments.spec import Mitigation, MitigationStep
+from forsetiml.experiments.spec import MethodChoice, Mitigation, MitigationStep
+from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.mitigation.registry import METHODS, find_method
 from forsetiml.schema import ProblemKind
 
@@ -50,6 +51,13 @@ def requested_mitigations(
         if not any(key in step.parameters for step in steps):
             raise InputError(f"No chosen mitigation has the parameter {key!r}.", field="mitigation")
     return mitigations
+
+
+def with_added_arms(spec: StudySpec, methods: MethodChoice) -> StudySpec:
+    arms = requested_mitigations(
+        methods.mitigation, "classification", methods.notion, methods.method_parameters
+    )
+    return StudySpec(**dict(spec) | {"added_arms": arms})
 
 
 def _step(

@@ -6,16 +6,10 @@ from pydantic import Field
 
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.intervals import TAIL
-from forsetiml.schema import Result, Spec
+from forsetiml.metrics.tolerances import Tolerances as Tolerances
+from forsetiml.schema import Result
 
 Verdict = Literal["disparity", "within_tolerance", "inconclusive"]
-
-
-class Tolerances(Spec):
-    gap: float = Field(default=0.05, gt=0, lt=1)
-    """The largest difference between two groups that is accepted."""
-    ratio: float = Field(default=0.8, gt=0, lt=1)
-    """The lowest accepted ratio of one group's value to another's."""
 
 
 class GroupPair(Result):

@@ -1,66 +1,85 @@
 """What each column means in a decision."""
 
-from typing import Literal
+from typing import Annotated, Final, Literal, Self
 
 from pydantic import Field
 
+from forsetiml.options import Option
 from forsetiml.schema import ProblemKind, Spec
+
+RULES: Final = 2
+EXISTING = "Existing decisions"
+_ROWS = "People, rows and non-answers"
+
+ByColumn = dict[str, list[str]]
 
 
 class Roles(Spec):
-    problem: ProblemKind = "classification"
-    target: str | None = None
+    problem: Annotated[ProblemKind, Option("Problem")] = "classification"
+    """Whether the outcome is a class or an amount."""
+    target: Annotated[str | None, Option("Outcome column", "COL")] = None
     """The recorded outcome."""
-    favorable: list[str] = Field(default_factory=list)
+    favorable: Annotated[list[str], Option("Favorable outcome", "VALUE")] = []
     """The target's favorable values as the file spells them; all others are unfavorable."""
-    sensitive: list[str] = Field(min_length=1)
+    sensitive: Annotated[list[str], Option("Sensitive columns", "COL")] = Field(min_length=1)
     """The columns whose values form the groups; several are crossed."""
-    cuts: dict[str, list[float]] = Field(default_factory=dict)
+    cuts: Annotated[dict[str, list[float]], Option("Cut points", "COL=25,60", flag="--cut")] = {}
     """Cut points that turn a numeric sensitive column into bands."""
-    unprivileged: str | None = None
+    unprivileged: Annotated[str | None, Option("Unprivileged group", "VALUE")] = None
     """One group, to compare with all other known values."""
-    reference: list[str] = Field(default_factory=list)
-    """The group that others are compared with: its name, or COL=VALUE for crossed columns."""
-    unknown: list[str] = Field(default_factory=list)
-    """Values of a sensitive column that mean unknown, beside the usual words."""
+    reference: Annotated[list[str], Option("Reference group", "[COL=]VALUE")] = []
+    """The group that others are compared with; by default the largest known one."""
 
-    person: str | None = None
+    person: Annotated[str | None, Option("Person column", "COL", panel=_ROWS)] = None
     """Rows with one value are one person or cluster; by default an identifier that repeats."""
-    no_person: bool = False
+    no_person: Annotated[bool, Option("Every row is a person", panel=_ROWS)] = False
     """Take every row for a person of its own, although an identifier repeats."""
-    weight: str | None = None
+    weight: Annotated[str | None, Option("Weight column", "COL", panel=_ROWS)] = None
     """A sampling weight."""
-    count: str | None = None
+    count: Annotated[str | None, Option("Count column", "COL", panel=_ROWS)] = None
     """How many like people a row stands for."""
-    where: dict[str, list[str]] = Field(default_factory=dict)
+    where: Annotated[ByColumn, Option("Only rows with", "COL=VALUE", panel=_ROWS)] = {}
     """Only the rows with these values. Those of one column are alternatives."""
-    no_answer: dict[str, list[str]] = Field(default_factory=dict)
+    unknown: Annotated[list[str], Option("Unknown group", "VALUE", panel=_ROWS)] = []
+    """Values of a sensitive column that mean unknown, beside the usual words."""
+    no_answer: Annotated[ByColumn, Option("Taken as no answer", "COL=VALUE", panel=_ROWS)] = {}
     """Values that are missing, by column."""
-    answer: dict[str, list[str]] = Field(default_factory=dict)
+    answer: Annotated[ByColumn, Option("Taken as an answer", "COL=VALUE", panel=_ROWS)] = {}
     """Values that are real although they look like non-answers, by column."""
 
-    decision: str | None = None
+    decision: Annotated[str | None, Option("Decision column", "COL", panel=EXISTING)] = None
     """Decisions that already exist; for regression, predictions."""
-    favorable_decision: list[str] = Field(default_factory=list)
-    score: str | None = None
+    favorable_decision: Annotated[list[str], Option(metavar="VALUE", panel=EXISTING)] = []
+    """The favorable values of the decisions."""
+    score: Annotated[str | None, Option("Score column", "COL", panel=EXISTING)] = None
     """Scores that already exist."""
-    favorable_score: Literal["high", "low"] | None = None
-    static: list[str] = Field(default_factory=list)
+    favorable_score: Annotated[
+        Literal["high", "low"] | None, Option("Favorable scores", panel=EXISTING)
+    ] = None
+    """Which end of the scores is favorable."""
+
+    static: Annotated[list[str], Option("Static columns", "COL")] = []
     """Columns that nothing else in the table can change, such as age."""
-    changeable: list[str] = Field(default_factory=list)
+    changeable: Annotated[list[str], Option("Changeable columns", "COL")] = []
     """Columns that others can change, although their name says age, sex, race or birthplace."""
-    legitimate: list[str] = Field(default_factory=list)
+    legitimate: Annotated[list[str], Option("Legitimate columns", "COL")] = []
     """Columns that may justify a difference; conditional parity compares within their strata."""
-    categorical: list[str] = Field(default_factory=list)
+    categorical: Annotated[list[str], Option("Columns of codes", "COL")] = []
     """Columns whose numbers are codes."""
-    ignore: list[str] = Field(default_factory=list)
-    keep: list[str] = Field(default_factory=list)
+    ignore: Annotated[list[str], Option("Ignored columns", "COL")] = []
+    """Columns to leave out."""
+    keep: Annotated[list[str], Option("Kept columns", "COL")] = []
     """Columns to use as features although they would be left out by default."""
-    use_sensitive: bool = False
-    """Whether a model may read the sensitive columns."""
-    missing: Literal["keep", "drop"] = "keep"
-    rules: Literal[1, 2] = 2
+    use_sensitive: Annotated[bool, Option("Models read the sensitive columns")] = False
+    """Let models read the sensitive columns."""
+    missing: Annotated[Literal["keep", "drop"], Option("Rows with missing values")] = "keep"
+    """What becomes of rows with missing values."""
+    rules: Annotated[Literal[1, 2], Option(only=())] = RULES
     """The stored format whose defaults apply. A stored run keeps those that it was made with."""
+
+    def renewed(self) -> Self:
+        """Under today's rules, as whatever is newly asked for must be."""
+        return self.model_copy(update={"rules": RULES})
 
     def named_non_answers(self) -> dict[str, list[str]]:
         """By column, the values that the user has said are missing or unknown."""
@@ -72,3 +91,8 @@ class Roles(Spec):
     def by_groups(self, column: str | None) -> str:
         """What an analysis is about, for its title."""
         return f"{column} by {' and '.join(self.sensitive)}"
+
+
+AllRoles = Annotated[Roles, Option(panel="Roles", spread=True)]
+OutcomeRoles = Annotated[Roles, Option(panel="Roles", spread=True, without=(EXISTING,))]
+"""For work on the target alone."""

@@ -1,12 +1,15 @@
 """A table as the file spells it, and as typed."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-import pandas as pd
 from pydantic import Field
 
+from forsetiml.options import Option
 from forsetiml.schema import Result, Spec
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ColumnKind = Literal["numeric", "categorical"]
 DecimalMark = Literal[".", ","]
@@ -17,16 +20,20 @@ class ReadOptions(Spec):
     """Corrections to how a file is read. Whatever is None is taken from the file."""
 
     sheet: str | None = None
+    """The workbook's sheet."""
     header_row: int | None = Field(default=None, ge=1)
-    """The line or sheet row that holds the column names, counted from 1."""
+    """The line or sheet row that holds the column names."""
     encoding: str | None = None
+    """Such as cp1250."""
     delimiter: str | None = Field(default=None, min_length=1, max_length=1)
+    """The character between cells."""
     decimal: DecimalMark | None = None
-    expected_decimal: DecimalMark | None = None
+    """The decimal mark."""
+    expected_decimal: Annotated[DecimalMark | None, Option(only=())] = None
     """The mark of an earlier file, which settles a number such as 1.234 if nothing else does."""
-    column_kinds: dict[str, ColumnKind] = Field(default_factory=dict)
+    column_kinds: Annotated[dict[str, ColumnKind], Option(metavar="COL", flag="--numeric")] = {}
     """In a column declared numeric, whatever is not a number is missing."""
-    no_answer: dict[str, list[str]] = Field(default_factory=dict)
+    no_answer: Annotated[dict[str, list[str]], Option(only=())] = {}
     """By column, words that may stand among numbers, where they are missing."""
 
 
@@ -63,9 +70,9 @@ class ReadReport(Result):
 class Table:
     """Two frames with the same columns and a RangeIndex."""
 
-    cells: pd.DataFrame
+    cells: "pd.DataFrame"
     """Every cell as the file spells it, trimmed: categorical text, NaN where blank."""
-    values: pd.DataFrame
+    values: "pd.DataFrame"
     """The typed columns: float64, or categorical text with sorted categories."""
 
     def kind(self, name: str) -> ColumnKind:

@@ -1,13 +1,10 @@
 """`forsetiml.search`: a search on a pandas frame, with nothing stored."""
 
-from collections.abc import Sequence
 from contextlib import closing
-from typing import Any
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from forsetiml.errors import checking_input
 from forsetiml.experiments.pipeline import FittedPipeline
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.running import Baseline, FinishedRun
@@ -16,7 +13,7 @@ from forsetiml.experiments.search.outcome import SearchOutcome
 from forsetiml.experiments.search.outputs import Folds
 from forsetiml.experiments.search.planning import SearchPlan, plan_search, split_of
 from forsetiml.experiments.search.running import run_candidate, runnable, try_candidates
-from forsetiml.experiments.search.spec import DEFAULT_BUDGET, SearchSpec
+from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.experiments.search.validation import BASELINE
 from forsetiml.knowledge.opening import open_graph
 from forsetiml.reports.notebook import ShowsReport
@@ -25,7 +22,7 @@ from forsetiml.reports.search import search_report
 from forsetiml.reports.search_findings import search_title
 from forsetiml.settings import Settings
 from forsetiml.storage.records import new_id
-from forsetiml.tables.keywords import as_list, roles_from_keywords, table_for
+from forsetiml.tables.keywords import table_for, with_spec_keywords
 from forsetiml.tables.table import Table
 from forsetiml.workbench.frame_origin import frame_origin
 
@@ -64,38 +61,12 @@ class FrameSearch(ShowsReport):
         return search_report(self.outcome, self._origin)
 
 
-def search(
-    frame: pd.DataFrame,
-    *,
-    notion: str,
-    max_gap: float,
-    confidence: float | None = None,
-    hold_approval_rate: bool = False,
-    avoid: str | Sequence[str] = (),
-    model: str | Sequence[str] = (),
-    budget: int = DEFAULT_BUDGET,
-    test_share: float = 0.2,
-    seed: int = 0,
-    **roles: Any,
-) -> FrameSearch:
+@with_spec_keywords
+def search(frame: pd.DataFrame, spec: SearchSpec) -> FrameSearch:
     """Find the most accurate model whose gap in `notion` is at most `max_gap`.
 
-    `roles` name the columns as the command's options do: `target`, `favorable`, `sensitive` and
-    so on. Bad input raises `forsetiml.InputError`.
+    Bad input raises `forsetiml.InputError`.
     """
-    with checking_input():
-        spec = SearchSpec(
-            roles=roles_from_keywords(**roles),
-            notion=notion,
-            max_gap=max_gap,
-            confidence=confidence,
-            hold_approval_rate=hold_approval_rate,
-            avoid=as_list(avoid),
-            models=as_list(model),
-            budget=budget,
-            test_share=test_share,
-            seed=seed,
-        )
     table = table_for(frame, spec.roles)
     with closing(open_graph(Settings())) as graph:
         plan = plan_search(table, spec, graph)

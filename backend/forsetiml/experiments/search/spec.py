@@ -1,13 +1,13 @@
 """What a search is asked for, and what one of its candidates consists of."""
 
+from typing import Annotated
+
 from pydantic import Field, JsonValue
 
-from forsetiml.experiments.spec import ExperimentSpec, HeldOutShare, MitigationStep, RunSpec, Seed
-from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.experiments.spec import MitigationStep, RunSpec, TrainingSpec
+from forsetiml.options import Option
 from forsetiml.schema import Spec
-from forsetiml.tables.roles import Roles
 
-DEFAULT_BUDGET = 24
 USUAL_CONFIDENCE = 0.9
 
 
@@ -21,23 +21,23 @@ class Recipe(Spec):
     """None leaves it to the validation rows."""
 
 
-class SearchSpec(Spec):
-    roles: Roles
-    notion: str
-    max_gap: float = Field(ge=0)
-    """The largest gap to accept, in the notion's own unit."""
-    confidence: float | None = Field(default=None, ge=0.5, le=0.99)
+class SearchSpec(TrainingSpec):
+    notion: Annotated[str, Option(metavar="ID")]
+    """The notion whose gap is limited."""
+    max_gap: Annotated[float, Option("Largest gap")] = Field(ge=0)
+    """The largest gap to accept, in the notion's own unit: for rates, 0.02 is two points."""
+    confidence: Annotated[float | None, Option(unset="none demanded")] = Field(
+        default=None, ge=0.5, le=0.99
+    )
     """How likely the limit must be to hold on new rows, as many as the test rows."""
-    hold_approval_rate: bool = False
+    hold_approval_rate: Annotated[bool, Option("Holds the approval rate", unset="no")] = False
     """Accept only candidates that approve as many people as the baseline."""
-    avoid: list[str] = Field(default_factory=list)
+    avoid: Annotated[list[str], Option("Ruled out", "ID")] = []
     """The limitations and conflicts that rule a candidate out."""
-    models: list[str] = Field(default_factory=list)
-    """The learners to try; empty is all. The first, with its defaults, is the baseline."""
-    budget: int = Field(default=DEFAULT_BUDGET, ge=4, le=200)
+    models: Annotated[list[str], Option("Learners", "ID", flag="--model", keyword="model")] = []
+    """The learners to try; by default all. The first, with its defaults, is the baseline."""
+    budget: int = Field(default=24, ge=4, le=200)
     """The most candidates to try, the baseline among them."""
-    test_share: HeldOutShare = 0.2
-    seed: Seed = 0
 
     @property
     def quality(self) -> str:
@@ -50,12 +50,11 @@ class SearchSpec(Spec):
         return self.confidence or USUAL_CONFIDENCE
 
     def run_spec(self, recipe: Recipe) -> RunSpec:
-        experiment = ExperimentSpec(
-            roles=self.roles,
+        from forsetiml.metrics.glossary import GLOSSARY  # too slow to load for `--help`
+
+        experiment = self.experiment_with(
             model=recipe.model,
             parameters=recipe.parameters,
-            test_share=self.test_share,
-            seed=self.seed,
             cutoff=recipe.cutoff,
             goals=[GLOSSARY[self.notion].goal],
             notion=self.notion,

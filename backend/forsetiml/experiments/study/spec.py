@@ -1,19 +1,17 @@
 """What a user asks to have studied."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
 from forsetiml.experiments.spec import (
+    Cutoff,
     ExperimentSpec,
-    HeldOutShare,
     Mitigation,
     MitigationStep,
-    Seed,
+    TrainingSpec,
 )
-from forsetiml.models.registry import LEARNERS
-from forsetiml.schema import Spec
-from forsetiml.tables.roles import Roles
+from forsetiml.options import Option
 
 Criterion = Literal["independence", "separation", "sufficiency"]
 
@@ -37,36 +35,41 @@ STANDARD_ARMS: tuple[tuple[Criterion, MitigationStep], ...] = (
     ("sufficiency", MitigationStep(method="group_calibration")),
 )
 
-CLASSIFIERS = [name for name, learner in LEARNERS.items() if "classification" in learner.problems]
+
+def _classifiers() -> list[str]:
+    from forsetiml.models.registry import LEARNERS  # `--help` reads this module
+
+    return [name for name, learner in LEARNERS.items() if "classification" in learner.problems]
 
 
-class StudySpec(Spec):
-    scenario: str = Field(default="", max_length=5000)
+class StudySpec(TrainingSpec):
+    scenario: Annotated[str, Option(only=("command", "python"))] = Field(
+        default="", max_length=5000
+    )
     """What is decided about whom, and what a wrong decision does to them."""
-    stakeholders: list[str] = Field(default_factory=list, max_length=50)
-    roles: Roles
-    drop_duplicates: bool = False
+    stakeholders: Annotated[list[str], Option(flag="--stakeholder")] = Field(
+        default=[], max_length=50
+    )
+    """Those whom the decisions concern."""
+    drop_duplicates: Annotated[bool, Option("Duplicate rows are dropped", unset="no")] = False
     """Keep only the first of rows that are equal in every column of the file."""
-    test_share: HeldOutShare = 0.2
     folds: int = Field(default=10, ge=2, le=20)
-    models: list[str] = Field(default=CLASSIFIERS, min_length=1)
-    """The candidate learners."""
-    parameters: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
-    """By learner."""
-    baseline: str = BEST
-    """A candidate's id, `best` for the most accurate, or `ask` to pause once they are compared."""
-    added_arms: list[Mitigation] = Field(default_factory=list, max_length=30)
+    """The number of cross-validation folds."""
+    models: Annotated[list[str], Option("Learners", "ID", flag="--model", keyword="model")] = Field(
+        default_factory=_classifiers, min_length=1
+    )
+    """The candidate learners; by default all."""
+    parameters: Annotated[
+        dict[str, dict[str, JsonValue]],
+        Option(metavar="MODEL.K=V", flag="--param", only=("command", "python")),
+    ] = {}
+    """Parameters by learner."""
+    baseline: Annotated[str, Option(metavar="ID")] = BEST
+    """A candidate's id, or `best` for the most accurate. In the dashboard, `ask` pauses."""
+    added_arms: Annotated[list[Mitigation], Option(only=())] = Field(default=[], max_length=30)
     """Beside the four standard interventions."""
-    cutoff: float | None = Field(default=None, gt=0, lt=1)
-    """The lowest favorable score. None is 0.5, unless that starves the rarer outcome."""
-    seed: Seed = 0
+    cutoff: Cutoff = None
 
     def experiment(self, model: str, cutoff: float | None) -> ExperimentSpec:
-        return ExperimentSpec(
-            roles=self.roles,
-            model=model,
-            parameters=self.parameters.get(model, {}),
-            test_share=self.test_share,
-            seed=self.seed,
-            cutoff=cutoff,
-        )
+        parameters = self.parameters.get(model, {})
+        return self.experiment_with(model=model, parameters=parameters, cutoff=cutoff)

@@ -1,0 +1,110 @@
+"""A spec's fields as options, from which commands, Python calls and settings lists are made.
+
+A field's name, type, default and bounds are pydantic's, and its docstring is its help. An `Option`
+in its annotation says the rest. `--help` reads the specs, so they import no numerical library.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import Field
+from pydantic.fields import FieldInfo
+
+from forsetiml.schema import Spec
+
+Place = Literal["command", "python", "settings"]
+
+_BOUNDS = {"ge": "at least", "gt": "over", "le": "at most", "lt": "under"}
+
+
+@dataclass(frozen=True)
+class Option:
+    title: str | None = None
+    """In settings lists and forms."""
+    metavar: str | None = None
+    """What a value is, such as COL. Settings lists give an ID its title."""
+    flag: str | None = None
+    """On the command line, where it is not the field's name."""
+    keyword: str | None = None
+    """In Python, where it is not the field's name."""
+    panel: str | None = None
+    """The heading in `--help`. That of a nested spec goes to its fields."""
+    unset: str | None = None
+    """What a settings list says where nothing is given. Without it, the list says nothing."""
+    only: tuple[Place, ...] = get_args(Place)
+    spread: bool = False
+    """Python takes a nested spec's fields as keywords of their own, and not as a mapping."""
+    without: tuple[str, ...] = ()
+    """The panels of a nested spec that the command does not offer."""
+
+
+Seed = Annotated[
+    int, Option("Seed"), Field(ge=0, le=2**31 - 1, description="Seeds every random choice.")
+]
+
+
+@dataclass(frozen=True)
+class Declared:
+    """One field of a spec."""
+
+    name: str
+    field: FieldInfo
+    option: Option
+
+    @property
+    def title(self) -> str:
+        return self.option.title or self.name.replace("_", " ").capitalize()
+
+    @property
+    def kind(self) -> Any:
+        """Its type, without the None that it may also be."""
+        annotation = self.field.annotation
+        if get_origin(annotation) in (Union, UnionType):
+            (annotation,) = set(get_args(annotation)) - {NoneType}
+        return annotation
+
+    @property
+    def nested(self) -> type[Spec] | None:
+        return spec_type(self.kind)
+
+    @property
+    def default(self) -> Any:
+        """None where there is none, or it is a collection or a spec."""
+        default = self.field.default
+        return default if isinstance(default, str | int | float) else None
+
+    @property
+    def help(self) -> str:
+        """Its docstring in one line, and its bounds."""
+        bounds = {
+            name: getattr(constraint, name)
+            for constraint in self.field.metadata
+            for name in _BOUNDS
+            if hasattr(constraint, name)
+        }
+        if bounds.keys() == {"ge", "le"}:
+            limits = f"from {bounds['ge']:,} to {bounds['le']:,}"
+        else:
+            limits = " and ".join(f"{_BOUNDS[name]} {at:,}" for name, at in bounds.items())
+        text = self.field.description or f"{self.title}."
+        return " ".join(f"{text} {limits and limits.capitalize() + '.'}".split())
+
+
+def spec_type(annotation: Any) -> type[Spec] | None:
+    is_class = isinstance(annotation, type) and not get_origin(annotation)
+    return annotation if is_class and issubclass(annotation, Spec) else None
+
+
+def option_in(metadata: Collection[Any]) -> Option:
+    return next((each for each in metadata if isinstance(each, Option)), Option())
+
+
+def declared(spec: type[Spec], place: Place) -> list[Declared]:
+    """The fields that show in that place. One that says nothing shows in all."""
+    fields = (
+        Declared(name, field, option_in(field.metadata))
+        for name, field in spec.model_fields.items()
+    )
+    return [each for each in fields if place in each.option.only]
