@@ -1,6 +1,6 @@
 """Errors whose message is written for the user."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pydantic import ValidationError
@@ -17,6 +17,17 @@ class ForsetiError(Exception):
 
 class InputError(ForsetiError, ValueError):
     """The data or the settings cannot be used as given."""
+
+
+class UnclearError(InputError):
+    """A column, or some of its values, can be read in two ways, and only the user knows which."""
+
+    def __init__(
+        self, message: str, field: str | None = None, column: str = "", values: Iterable[str] = ()
+    ) -> None:
+        super().__init__(message, field)
+        self.column = column
+        self.values = list(values)
 
 
 class NotFoundError(ForsetiError):

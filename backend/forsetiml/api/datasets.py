@@ -5,12 +5,13 @@ from pydantic import Field
 
 from forsetiml.api.common import ById, Upload, answer, bench, blueprint, no_content
 from forsetiml.schema import Spec
-from forsetiml.tables.preview import RolesCheck, RowsPage
+from forsetiml.tables.preview import RowsPage
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench import datasets, public_data
 from forsetiml.workbench.datasets import Dataset, DatasetDependents, DatasetList
 from forsetiml.workbench.public_data import PublicDataRequest, PublicSources
+from forsetiml.workbench.roles_check import RolesCheck
 
 api = blueprint("datasets", "data")
 

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from forsetiml.errors import InputError
+from forsetiml.errors import UnclearError
 from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.cells import categorical, compact, spread, tally
 from forsetiml.tables.grid import Grid
@@ -119,16 +119,18 @@ def far_codes(numbers: Floats, rows: Ints) -> tuple[Bools, Bools]:
     return far, odd
 
 
-def ask(name: str, values: Collection[str], use: Use) -> InputError:
+def ask(name: str, values: Collection[str], use: Use) -> UnclearError:
     meanings = {
         "outcome": "an unfavorable result, or that nothing was decided",
         "group": "a real value, or that the group is not known",
         "amount": "a real value, or that none was given",
     }
-    return InputError(
+    return UnclearError(
         f"In {quote(name)}, {listing(values)} could mean {meanings[use]}. Name "
         f"{'it' if len(values) == 1 else 'each'} as an answer or as no answer.",
         f"no_answer.{name}",
+        name,
+        values,
     )
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import computed_field
+
 from forsetiml.schema import Result
 
 NoticeKind = Literal[
@@ -30,6 +32,7 @@ class Notice(Result):
     column: str
     message: str
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def is_assumption(self) -> bool:
         """Whether it decides which rows count, or how. The others are about features."""

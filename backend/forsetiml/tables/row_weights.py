@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from forsetiml.errors import InputError
+from forsetiml.errors import InputError, UnclearError
 from forsetiml.schema import Floats
 from forsetiml.tables.notices import Notice
 from forsetiml.tables.outcomes import read_numbers
@@ -71,10 +71,11 @@ def unnamed_weights(table: Table, roles: Roles) -> Iterator[Notice]:
         elif roles.count is None and roles.weight is None:
             named = bool(_COUNT_NAME.search(words))
             if _counts_cells(table, roles, name, named):
-                raise InputError(
+                raise UnclearError(
                     f"Each row is a different combination, and {quote(name)} seems to count its "
                     "people. Name it as the count, or ignore it if each row is one person.",
                     "count",
+                    name,
                 )
             if named and _could_count(values):
                 message = (

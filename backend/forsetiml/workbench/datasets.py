@@ -11,13 +11,14 @@ from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json, RunRe
 from forsetiml.storage.store import find
 from forsetiml.tables.parquet import to_parquet
 from forsetiml.tables.preparation import prepare
-from forsetiml.tables.preview import RolesCheck, RowsPage, check_roles, rows_page
+from forsetiml.tables.preview import RowsPage, rows_page
 from forsetiml.tables.profile import ColumnProfile, profile_table
 from forsetiml.tables.reader import read_table
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.sample import LENDING_NAME, LENDING_ROLES, lending_sample
 from forsetiml.tables.table import ReadOptions, ReadReport, Table
 from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.roles_check import RolesCheck, check_roles
 
 
 class DatasetDescription(Result):

@@ -3,6 +3,7 @@ import { History, ListChecks } from "lucide-react";
 import { Link, Navigate, useSearchParams } from "react-router";
 
 import { type Dataset, rolesPath, sameRoles, useDataset } from "@/api/datasets";
+import { ApiError } from "@/api/errors";
 import { useJob } from "@/api/jobs";
 import { JobProgress } from "@/components/JobProgress";
 import { NextStep } from "@/components/NextStep";
@@ -22,25 +23,48 @@ export default function AuditTab() {
         if (auditId) return <OneAudit key={auditId} id={auditId} dataset={dataset} />;
         if (dataset.roles) return <CurrentAudit datasetId={dataset.id} roles={dataset.roles} />;
         return (
-          <EmptyState
-            icon={ListChecks}
+          <RolesNeeded
+            datasetId={dataset.id}
             title="Say what to audit"
             description="Choose the outcome or decision, and the column that forms the groups."
-          >
-            <Button component={Link} to={rolesPath(dataset.id)} variant="default">
-              Open the roles
-            </Button>
-          </EmptyState>
+          />
         );
       }}
     </Loaded>
   );
 }
 
+function RolesNeeded({
+  datasetId,
+  ...words
+}: {
+  datasetId: string;
+  title: string;
+  description: string;
+}) {
+  return (
+    <EmptyState icon={ListChecks} {...words}>
+      <Button component={Link} to={rolesPath(datasetId)} variant="default">
+        Open the roles
+      </Button>
+    </EmptyState>
+  );
+}
+
 function CurrentAudit({ datasetId, roles }: { datasetId: string; roles: Roles }) {
   const [params] = useSearchParams();
+  const query = useCurrentAuditId(datasetId, roles);
+  if (query.error instanceof ApiError && query.error.field) {
+    return (
+      <RolesNeeded
+        datasetId={datasetId}
+        title="The roles need a look"
+        description={query.error.message}
+      />
+    );
+  }
   return (
-    <Loaded query={useCurrentAuditId(datasetId, roles)} label="Starting the audit">
+    <Loaded query={query} label="Starting the audit">
       {(audit) => (
         <Navigate replace to={`?${new URLSearchParams([["audit", audit], ...params])}`} />
       )}
@@ -60,7 +84,9 @@ function OneAudit({ id, dataset }: { id: string; dataset: Dataset }) {
           <Stack>
             {dataset.roles && !sameRoles(dataset.roles, stored.spec.roles) && (
               <Alert color="gray" icon={<History size={18} />} py="xs">
-                This audit has other roles than the data set has now.{" "}
+                {stored.spec.roles.rules === 1
+                  ? "An earlier version made this audit, under defaults that have since changed."
+                  : "This audit has other roles than the data set has now."}{" "}
                 <TextLink to={`/data/${dataset.id}/audit`}>Audit with the current roles</TextLink>
               </Alert>
             )}

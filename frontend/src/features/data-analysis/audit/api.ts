@@ -39,7 +39,9 @@ export function useAuditAgain({ dataset_id, spec }: StoredAudit) {
   const navigate = useNavigate();
   const view = useSearchParams()[0].get("view");
   return useMutation({
-    mutationFn: (change: Partial<AuditSpec>) => startAudit(dataset_id, { ...spec, ...change }),
+    mutationFn: (change: Partial<AuditSpec>) =>
+      // The rules of an older stored format belong to the stored audit, and not to a new one.
+      startAudit(dataset_id, { ...spec, ...change, roles: { ...spec.roles, rules: undefined } }),
     onSuccess: (audit) =>
       navigate({ search: `${new URLSearchParams({ audit, ...(view && { view }) })}` }),
   });

@@ -1,17 +1,31 @@
 import { Group, MultiSelect, Radio, SimpleGrid, Switch } from "@mantine/core";
 
+import type { Schemas } from "@/api/client";
 import { Section } from "@/components/Section";
 
 import type { Roles } from "../datasetCalls";
+import { excluding, including } from "./changes";
 import { describingColumns, namesOf, type RolesForm } from "./form";
 
-export function ColumnsSection({ form }: { form: RolesForm }) {
+const KEEPABLE = ["identifier", "date", "copy_of_group", "known_afterwards"];
+
+interface Props {
+  form: RolesForm;
+  notices: Schemas["Notice"][];
+}
+
+export function ColumnsSection({ form, notices }: Props) {
   const { columns, roles, set, errorOf } = form;
   const describing = describingColumns(form);
   const others = describing.filter((name) => !roles.sensitive.includes(name));
   const numeric = namesOf(columns.filter(({ kind }) => kind === "numeric"));
-  const leftOut = namesOf(columns.filter(({ identifier, dates }) => identifier || dates));
-  const picker = (role: "static" | "legitimate" | "categorical" | "ignore" | "keep") => ({
+  const leftOut = including(roles.keep, [
+    ...namesOf(columns.filter(({ identifier, dates }) => identifier || dates)),
+    ...notices.filter(({ kind }) => KEEPABLE.includes(kind)).map(({ column }) => column),
+  ]);
+  const picker = (
+    role: "static" | "changeable" | "legitimate" | "categorical" | "ignore" | "keep",
+  ) => ({
     value: roles[role] ?? [],
     onChange: (names: string[]) => set({ [role]: names }),
     error: errorOf(role),
@@ -21,15 +35,26 @@ export function ColumnsSection({ form }: { form: RolesForm }) {
   return (
     <Section
       title="Other columns"
-      description="A model reads each of these, unless it is ignored, an identifier or a date."
+      description="A model reads each of these, unless you ignore it or a notice says that it is left out."
     >
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <MultiSelect
           {...picker("static")}
           data={describing}
+          onChange={(names) =>
+            set({ static: names, changeable: excluding(roles.changeable, names) })
+          }
           label="Static columns"
           description="Nothing else in the table can change them, as with age."
         />
+        {Boolean(roles.changeable?.length) && (
+          <MultiSelect
+            {...picker("changeable")}
+            data={excluding(describing, roles.static ?? [])}
+            label="Changeable columns"
+            description="Others can change them, although they are named like age or sex."
+          />
+        )}
         <MultiSelect
           {...picker("legitimate")}
           data={others}
@@ -48,12 +73,12 @@ export function ColumnsSection({ form }: { form: RolesForm }) {
           label="Code columns"
           description="Their numbers name categories and have no order."
         />
-        {Boolean(leftOut.length || roles.keep?.length) && (
+        {leftOut.length > 0 && (
           <MultiSelect
             {...picker("keep")}
             data={leftOut}
-            label="Identifiers and dates to keep"
-            description="They are otherwise left out. A kept date is a category."
+            label="Columns to keep"
+            description="Models read them, whatever they look like. A kept date is a category."
           />
         )}
       </SimpleGrid>

@@ -6,6 +6,7 @@ import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import { formatShort, plural } from "@/lib/format";
 import { NUMBER_HINT, parseNumber } from "@/lib/parseNumber";
+import { grouping, NO_NAMED_GROUPS } from "./changes";
 import { describingColumns, type RolesForm } from "./form";
 
 interface Props {
@@ -20,27 +21,26 @@ export function GroupsSection({ form, choices }: Props) {
   const cuttable = columns.filter(
     ({ name, numbers }) => roles.sensitive.includes(name) && (numbers || name in cuts),
   );
-  const setSensitive = (sensitive: string[]) =>
-    set({
-      sensitive,
-      cuts: Object.fromEntries(Object.entries(cuts).filter(([name]) => sensitive.includes(name))),
-      unprivileged: null,
-    });
   const setCuts = (name: string, texts: string[]) => {
     const numbers = texts.map(parseNumber);
     setUnread(numbers.includes(undefined) ? name : null);
     const points = [...new Set(numbers.filter((point) => point !== undefined))].sort(
       (a, b) => a - b,
     );
-    set({ cuts: { ...cuts, [name]: points }, unprivileged: null });
+    set({ cuts: { ...cuts, [name]: points }, ...NO_NAMED_GROUPS });
   };
-  const groups = choices.map(({ value, count }) => ({
-    value,
-    label: `${value} (${plural(count, "row")})`,
-  }));
-  if (roles.unprivileged && !choices.some(({ value }) => value === roles.unprivileged)) {
-    groups.push({ value: roles.unprivileged, label: roles.unprivileged });
-  }
+  // Roles from a command may name the reference by several columns' values.
+  const reference = roles.reference?.join(" & ") || null;
+  const picker = (value: string | null, other: string | null) => {
+    const data = choices
+      .filter((group) => group.value !== other)
+      .map((group) => ({
+        value: group.value,
+        label: `${group.value} (${roles.count ? plural(group.count, "person", "people") : plural(group.count, "row")})`,
+      }));
+    if (value && !data.some((group) => group.value === value)) data.push({ value, label: value });
+    return { data, value, disabled: data.length === 0, searchable: true, clearable: true };
+  };
 
   return (
     <Section title="Groups" description="Whose treatment is compared.">
@@ -52,20 +52,8 @@ export function GroupsSection({ form, choices }: Props) {
           searchable
           data={describingColumns(form)}
           value={roles.sensitive}
-          onChange={setSensitive}
+          onChange={(sensitive) => set(grouping(roles, columns, sensitive))}
           error={errorOf("sensitive") ?? (cuttable.length ? undefined : errorOf("cuts"))}
-        />
-        <NameSelect
-          label="Unprivileged group"
-          description="It is compared with all other known values together."
-          placeholder="None: compare every group"
-          searchable
-          clearable
-          disabled={groups.length === 0}
-          data={groups}
-          value={roles.unprivileged ?? null}
-          onChange={(unprivileged) => set({ unprivileged })}
-          error={errorOf("unprivileged")}
         />
         {cuttable.map(({ name, numbers }) => (
           <TagsInput
@@ -83,6 +71,26 @@ export function GroupsSection({ form, choices }: Props) {
           />
         ))}
       </SimpleGrid>
+      {roles.sensitive.length > 0 && (
+        <SimpleGrid cols={{ base: 1, sm: 2 }}>
+          <NameSelect
+            {...picker(roles.unprivileged ?? null, reference)}
+            label="Unprivileged group"
+            description={`It is compared with ${reference ? "the reference group" : "all other known values together"}.`}
+            placeholder="None: compare every group"
+            onChange={(unprivileged) => set({ unprivileged })}
+            error={errorOf("unprivileged")}
+          />
+          <NameSelect
+            {...picker(reference, roles.unprivileged ?? null)}
+            label="Reference group"
+            description="The group that the others are measured against."
+            placeholder="Automatic"
+            onChange={(name) => set({ reference: name ? [name] : [] })}
+            error={errorOf("reference")}
+          />
+        </SimpleGrid>
+      )}
     </Section>
   );
 }

@@ -3,8 +3,9 @@ import { Divider, Group, Radio, SimpleGrid } from "@mantine/core";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import type { Roles } from "../datasetCalls";
+import { naming } from "./changes";
 import { FavorableField, suggestionFor } from "./FavorableField";
-import { namesOf, releasing, type RolesForm } from "./form";
+import { namesOf, type RolesForm } from "./form";
 
 export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { form: RolesForm }) {
   const classes = roles.problem !== "regression";
@@ -40,7 +41,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
           label="Target"
           description="The recorded outcome. Leave it empty to audit decisions alone."
           onChange={(target) =>
-            set({ ...releasing(roles, target), target, favorable: suggest(target) })
+            set({ ...naming(roles, "target", target), favorable: suggest(target) })
           }
         />
         {classes && (
@@ -59,7 +60,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
           {...picker("decision")}
           label={classes ? "Existing decision" : "Existing prediction"}
           onChange={(decision) =>
-            set({ ...releasing(roles, decision), decision, favorable_decision: suggest(decision) })
+            set({ ...naming(roles, "decision", decision), favorable_decision: suggest(decision) })
           }
         />
         {classes && (
@@ -77,7 +78,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
           <NameSelect
             {...picker("score")}
             label="Existing score"
-            onChange={(score) => set({ ...releasing(roles, score), score, favorable_score: null })}
+            onChange={(score) => set({ ...naming(roles, "score", score), favorable_score: null })}
           />
           {roles.score && (
             <Radio.Group

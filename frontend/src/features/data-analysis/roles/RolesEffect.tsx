@@ -1,11 +1,14 @@
-import { Alert, Box, Stack, Text, Title } from "@mantine/core";
-import { Info, TriangleAlert } from "lucide-react";
+import { Box, Stack, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
 import { Breakable } from "@/components/Breakable";
-import { formatCount, formatList, formatPercent, plural } from "@/lib/format";
+import { formatCount, formatPercent, plural, quoted } from "@/lib/format";
+import { leftOutText, peopleText } from "@/lib/rows";
+import type { Roles } from "../datasetCalls";
 import { ShareBars } from "../ShareBars";
+import { type Offer, offersFor } from "./offers";
+import { Remark } from "./Remark";
 
 const SHOWN_GROUPS = 12;
 const SHOWN_FEATURES = 20;
@@ -21,52 +24,56 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-export function RolesEffect({ effect }: { effect: Schemas["RolesEffect"] }) {
-  const { rows, groups, features, labels, favorable_share } = effect;
-  const dropped = Object.entries(rows.dropped).map(
-    ([reason, count]) => `${formatCount(count)} with ${reason}`,
-  );
+interface Props {
+  effect: Schemas["RolesEffect"];
+  roles: Roles;
+  onAccept: (offer: Offer) => void;
+}
+
+export function RolesEffect({ effect, roles, onAccept }: Props) {
+  const { rows, groups, reference, features, labels, favorable_share } = effect;
   const unlisted = features.length - SHOWN_FEATURES;
+  const whole = roles.weight ? "by weight" : roles.count ? "of people" : "of rows";
+  const remarks = (assumptions: boolean) =>
+    effect.notices
+      .filter(({ is_assumption }) => is_assumption === assumptions)
+      .map((notice) => (
+        <Remark
+          key={notice.message}
+          tone={notice.kind === "determines_outcome" ? "warning" : "note"}
+          message={notice.message}
+          offers={offersFor(notice, effect, roles)}
+          onAccept={onAccept}
+        />
+      ));
   return (
-    <Stack>
+    <Stack gap="sm">
       <Part title={`${formatCount(rows.used)} of ${plural(rows.read, "row")} used`}>
-        {dropped.length > 0 && <Text size="sm">Left out: {formatList(dropped)}.</Text>}
+        <Text size="sm">{[peopleText(rows), leftOutText(rows)].join(" ")}</Text>
         {labels && favorable_share !== null && (
           <Text size="sm">
-            <b>{labels.favorable}</b> counts as favorable ({formatPercent(favorable_share)} of
-            rows), and <b>{labels.unfavorable}</b> as unfavorable.
+            <b>{labels.favorable}</b> counts as favorable ({formatPercent(favorable_share)} {whole}
+            ), and <b>{labels.unfavorable}</b> as unfavorable.
           </Text>
         )}
       </Part>
       <Part title={plural(groups.length, "group")}>
-        <ShareBars
-          label="Rows by group"
-          values={groups.slice(0, SHOWN_GROUPS)}
-          total={rows.used}
-          withCounts
-        />
-        {groups.length > SHOWN_GROUPS && (
-          <Text size="sm" c="dimmed" mt={4}>
-            And {formatCount(groups.length - SHOWN_GROUPS)} more. Fewer, larger groups give surer
-            results.
-          </Text>
-        )}
+        <ShareBars label="Rows by group" values={groups.slice(0, SHOWN_GROUPS)} withCounts />
+        <Text size="sm" c="dimmed" mt={4}>
+          {groups.length > SHOWN_GROUPS &&
+            `And ${formatCount(groups.length - SHOWN_GROUPS)} more. Fewer, larger groups give surer results. `}
+          {roles.weight && "The shares are weighted. "}
+          {reference && `The reference is ${quoted(reference)}.`}
+        </Text>
       </Part>
+      {remarks(true)}
       <Part title={`${plural(features.length, "column")} for models`}>
         <Text size="sm" c="dimmed">
           <Breakable text={features.slice(0, SHOWN_FEATURES).join(", ")} />
           {unlisted > 0 && ` and ${formatCount(unlisted)} more`}
         </Text>
       </Part>
-      {effect.notices.map(({ kind, message }) => {
-        const grave = kind === "determines_outcome";
-        const Icon = grave ? TriangleAlert : Info;
-        return (
-          <Alert key={message} color={grave ? "orange" : "gray"} icon={<Icon size={18} />} p="xs">
-            {message}
-          </Alert>
-        );
-      })}
+      {remarks(false)}
     </Stack>
   );
 }

@@ -14,15 +14,19 @@ import { type Roles, useRolesCheck, useSaveRoles } from "../datasetCalls";
 import { ColumnsSection } from "./ColumnsSection";
 import type { RolesForm } from "./form";
 import { GroupsSection } from "./GroupsSection";
+import { answersTo, type Offer } from "./offers";
 import { OutcomeSection } from "./OutcomeSection";
+import { Remark } from "./Remark";
 import { RolesEffect } from "./RolesEffect";
+import { ROW_FIELDS, RowsSection } from "./RowsSection";
 
 const NO_ROLES: Roles = { sensitive: [] };
 const TYPING_PAUSE_MS = 200;
 // prettier-ignore
 const FIELDS: (keyof Roles)[] = [
   "target", "favorable", "decision", "favorable_decision", "score", "favorable_score", "sensitive",
-  "cuts", "unprivileged", "static", "legitimate", "ignore", "categorical", "keep", "missing",
+  "cuts", "unprivileged", "reference", "static", "changeable", "legitimate", "ignore",
+  "categorical", "keep", "missing", ...ROW_FIELDS,
 ];
 
 export default function RolesTab() {
@@ -43,8 +47,11 @@ function Editor({ dataset }: { dataset: Dataset }) {
 
   const checking = settled !== roles || check.isFetching;
   const { fault, effect, choices = [] } = check.data ?? {};
+  // A question is answered where it is asked, and marks no field.
+  const question = fault?.column ? fault : null;
   const refusal =
-    save.error ?? (fault && !checking && new ApiError(fault.message, 400, fault.field));
+    save.error ??
+    (fault && !question && !checking && new ApiError(fault.message, 400, fault.field));
   const form: RolesForm = {
     columns: dataset.columns,
     roles,
@@ -54,6 +61,7 @@ function Editor({ dataset }: { dataset: Dataset }) {
     },
     errorOf: (field) => fieldError(refusal, field),
   };
+  const accept = ({ change }: Offer) => form.set(change);
   const saveAndOpen = (path: string) =>
     save.mutate(roles, {
       onSuccess: () => {
@@ -69,7 +77,8 @@ function Editor({ dataset }: { dataset: Dataset }) {
         <Stack>
           <OutcomeSection form={form} />
           <GroupsSection form={form} choices={choices} />
-          <ColumnsSection form={form} />
+          <RowsSection form={form} effect={effect} />
+          <ColumnsSection form={form} notices={effect?.notices ?? []} />
         </Stack>
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 4 }}>
@@ -79,7 +88,14 @@ function Editor({ dataset }: { dataset: Dataset }) {
             actions={checking && <Loader size="xs" data-loading-state />}
           >
             {effect ? (
-              <RolesEffect effect={effect} />
+              <RolesEffect effect={effect} roles={roles} onAccept={accept} />
+            ) : question ? (
+              <Remark
+                tone="question"
+                message={question.message}
+                offers={answersTo(question, roles)}
+                onAccept={accept}
+              />
             ) : (
               <Text size="sm" c="dimmed">
                 {fault

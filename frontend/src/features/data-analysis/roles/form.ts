@@ -11,19 +11,16 @@ export interface RolesForm {
 
 export const namesOf = (columns: Column[]) => columns.map(({ name }) => name);
 
-/** The columns that are not already the target, the decision or the score. */
-export function describingColumns({ columns, roles }: RolesForm): string[] {
-  return namesOf(columns).filter(
-    (name) => ![roles.target, roles.decision, roles.score].includes(name),
-  );
+/** The most frequent values of these columns. */
+export function valuesIn(columns: Column[], names: string[]): string[] {
+  const held = columns.filter(({ name }) => names.includes(name)).flatMap(({ values }) => values);
+  return [...new Set(held.map(({ value }) => value))];
 }
 
-/** Giving a column one of these roles takes its others away; it stays ignored, for afterwards. */
-export function releasing(roles: Roles, name: string | null): Partial<Roles> {
-  const without = (names: string[] = []) => names.filter((other) => other !== name);
-  return {
-    static: without(roles.static),
-    legitimate: without(roles.legitimate),
-    keep: without(roles.keep),
-  };
+/** The columns that do not already have a role which excludes all others. */
+export function describingColumns({ columns, roles }: RolesForm): string[] {
+  const { target, decision, score, person, weight, count } = roles;
+  return namesOf(columns).filter(
+    (name) => ![target, decision, score, person, weight, count].includes(name),
+  );
 }

@@ -27,6 +27,9 @@ function roleOf({ roles }: Dataset, { name, identifier, dates }: Column) {
   if (roles?.decision === name) return { label: "Decision", color: "brand" };
   if (roles?.score === name) return { label: "Score", color: "brand" };
   if (roles?.sensitive.includes(name)) return { label: "Sensitive", color: "teal" };
+  if (roles?.person === name) return { label: "Person", color: "brand" };
+  if (roles?.weight === name) return { label: "Weight", color: "brand" };
+  if (roles?.count === name) return { label: "Count", color: "brand" };
   if (roles?.ignore?.includes(name)) return { label: "Ignored", color: "gray" };
   if (dates) return { label: "Dates", color: "gray" };
   return identifier ? { label: "Identifier", color: "gray" } : null;
@@ -83,8 +86,9 @@ export function ColumnCard({ dataset, column }: { dataset: Dataset; column: Colu
         ) : (
           <ShareBars
             label={`Most frequent values of ${name}`}
-            values={values.slice(0, SHOWN_VALUES)}
-            total={dataset.rows}
+            values={values
+              .slice(0, SHOWN_VALUES)
+              .map((one) => ({ ...one, share: one.count / dataset.rows }))}
           />
         )}
       </Stack>

@@ -6,6 +6,7 @@ import { Link, useLocation } from "react-router";
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { isUnfinished } from "@/api/jobs";
+import { Assumptions } from "@/components/Assumptions";
 import { NextStep } from "@/components/NextStep";
 import { distinctNames } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
@@ -100,6 +101,7 @@ function Results({ experiment }: { experiment: Experiment }) {
         }
       >
         <RunsTable {...shared} />
+        <Assumptions {...plan} />
         {runs.every((one) => one.notions[notion]?.verdict === "inconclusive") && (
           <Alert role="note" color="gray" icon={<Info size={18} />} py="xs">
             These {plural(plan.test_rows, "test row")} are too few for a verdict on any run. Train

@@ -8,11 +8,14 @@ import { formatCount, plural } from "@/lib/format";
 /** Where every row goes, and which columns the model reads. */
 export function PlanSummary({ plan }: { plan: Schemas["ExperimentPlan"] | undefined }) {
   if (!plan) return <LoadingState label="Checking the settings" />;
+  const { counted, people } = plan.rows;
   const counts = [
     ["Rows in the file", plan.rows.read],
     ...Object.entries(plan.rows.dropped).map(
-      ([reason, count]) => [`Dropped: ${reason}`, count] as const,
+      ([reason, count]) => [`Left out: ${reason}`, count] as const,
     ),
+    ...(counted == null ? [] : [["Rows by their counts", counted] as const]),
+    ...(people == null ? [] : [["People in the used rows", people] as const]),
     ["For training", plan.train_rows],
     ["For testing", plan.test_rows],
   ] as const;

@@ -5,9 +5,10 @@ import type { Intent } from "@/api/advice";
 import { type Dataset, rolesPath } from "@/api/datasets";
 import { Facts } from "@/components/Facts";
 import { NameSelect } from "@/components/forms/NameSelect";
+import { roleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { TextLink } from "@/components/TextLink";
-import { formatDate, formatList, plural } from "@/lib/format";
+import { formatDate, plural } from "@/lib/format";
 import { ChoiceCard } from "./ChoiceCard";
 import type { Choices, Choose } from "./choices";
 
@@ -79,10 +80,7 @@ export function ProblemStep({ datasets, choices, choose }: Props) {
         {roles && (
           <Facts
             facts={[
-              ["Target", roles.target ?? "None"],
-              ["Favorable outcome", formatList(roles.favorable ?? []) || "Not set"],
-              ["Sensitive columns", formatList(roles.sensitive)],
-              ["Unprivileged group", roles.unprivileged ?? "All groups are compared"],
+              ...roleFacts(roles),
               ["Model reads the group", roles.use_sensitive ? "Yes" : "No"],
             ]}
           />

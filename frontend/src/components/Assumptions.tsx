@@ -1,0 +1,30 @@
+import { Alert, List } from "@mantine/core";
+import { Info } from "lucide-react";
+
+import type { Schemas } from "@/api/client";
+import { formatCount, plural } from "@/lib/format";
+import { leftOutText } from "@/lib/rows";
+
+interface Props {
+  rows: Schemas["RowAccount"];
+  notices: Schemas["Notice"][];
+}
+
+/** Which rows the results count, and how. Nothing, where every row counts once. */
+export function Assumptions({ rows, notices }: Props) {
+  const used = `${formatCount(rows.used)} of ${plural(rows.read, "row")} are used.`;
+  const sentences = [
+    ...(rows.used < rows.read ? [`${used} ${leftOutText(rows)}`] : []),
+    ...notices.filter(({ is_assumption }) => is_assumption).map(({ message }) => message),
+  ];
+  if (!sentences.length) return null;
+  return (
+    <Alert role="note" color="gray" icon={<Info size={18} />} title="Assumed and left out" py="xs">
+      <List size="sm" spacing={2} listStyleType="none" p={0}>
+        {sentences.map((sentence) => (
+          <List.Item key={sentence}>{sentence}</List.Item>
+        ))}
+      </List>
+    </Alert>
+  );
+}
