@@ -1,11 +1,13 @@
 """What a choice of roles would give, shown while the user is still choosing."""
 
 from contextlib import suppress
+from itertools import compress
 
 import pandas as pd
 
 from forsetiml.errors import InputError, UnclearError
 from forsetiml.metrics.design import PLAIN, Design
+from forsetiml.metrics.grouping import known_groups
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Result
 from forsetiml.tables.cells import compact
@@ -13,7 +15,7 @@ from forsetiml.tables.groups import cross, sensitive_parts
 from forsetiml.tables.non_answers import spelled
 from forsetiml.tables.notices import Notice
 from forsetiml.tables.preparation import prepare
-from forsetiml.tables.problem import BLANK_GROUP, CROSSING, OutcomeLabels, Problem, RowAccount
+from forsetiml.tables.problem import OutcomeLabels, Problem, RowAccount
 from forsetiml.tables.profile import ValueCount
 from forsetiml.tables.role_checks import resolve_names
 from forsetiml.tables.roles import Roles
@@ -113,11 +115,8 @@ def _sizes(groups: pd.Categorical, design: Design) -> list[GroupSize]:
 
 
 def _known(groups: pd.Categorical, design: Design) -> list[ValueCount]:
-    return [
-        ValueCount(value=group.value, count=group.count)
-        for group in _sizes(groups, design)
-        if BLANK_GROUP not in group.value.split(CROSSING)
-    ]
+    known = compress(_sizes(groups, design), known_groups(list(groups.categories)))
+    return [ValueCount(value=group.value, count=group.count) for group in known]
 
 
 def _assumed_non_answers(table: Table, problem: Problem) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 import { Table, Text } from "@mantine/core";
 
 import { metricFormat } from "@/api/glossary";
-import { formatPercent, plural } from "@/lib/format";
+import { formatCount, formatPercent, plural } from "@/lib/format";
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
 import { TermLabel } from "../TermLabel";
@@ -9,17 +9,32 @@ import { GroupName } from "./GroupName";
 import { rateIds } from "./GroupRatesChart";
 import type { Assessment } from "./types";
 
+/** The rows, and what they amount to where that is another number. */
+function sizeText({ n, people, effective_n }: Assessment["groups"][number]): string {
+  const effective = Math.round(effective_n ?? n);
+  return [
+    plural(n, "row"),
+    ...(people != null && people !== n ? [plural(people, "person", "people")] : []),
+    ...(effective !== n ? [`effective size ${formatCount(effective)}`] : []),
+  ].join(", ");
+}
+
 /** Every rate of every group. */
 export function GroupRatesTable({ assessment }: { assessment: Assessment }) {
   const ids = rateIds(assessment);
   return (
     <ScrollTable label="Rates by group" highlightOnHover>
+      {assessment.groups.some(({ effective_n }) => effective_n != null) && (
+        <Table.Caption ta="left">
+          The effective size is how many unrelated rows of equal weight would be as precise.
+        </Table.Caption>
+      )}
       <Table.Thead>
         <Table.Tr>
           <Table.Th miw={210}>Group</Table.Th>
           {["share", ...ids].map((id) => (
             <Table.Th key={id} ta="right" miw={110}>
-              {id === "share" ? "Share of rows" : <TermLabel id={id} />}
+              {id === "share" ? "Share of all" : <TermLabel id={id} />}
             </Table.Th>
           ))}
         </Table.Tr>
@@ -30,7 +45,7 @@ export function GroupRatesTable({ assessment }: { assessment: Assessment }) {
             <Table.Th scope="row" pos="sticky" left={0} bg="var(--mantine-color-body)">
               <GroupName group={group} />
               <Text size="xs" c="dimmed">
-                {plural(group.n, "row")}
+                {sizeText(group)}
               </Text>
             </Table.Th>
             <Table.Td ta="right">

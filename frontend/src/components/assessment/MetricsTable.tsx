@@ -2,7 +2,7 @@ import { Table, Text } from "@mantine/core";
 
 import { metricFormat, useGlossary } from "@/api/glossary";
 import type { Estimate } from "@/lib/estimate";
-import { formatPercent, formatPoints, formatSigned } from "@/lib/format";
+import { formatCount, formatPercent, formatPoints, formatSigned } from "@/lib/format";
 
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
@@ -73,9 +73,18 @@ export function PairNote({ pair }: Pick<Assessment, "pair">) {
   return (
     <Text size="sm" c="dimmed">
       Differences are <b>{pair.unprivileged}</b> minus <b>{pair.privileged}</b>, and ratios the
-      first over the second.
-      {!pair.named &&
-        " They have the lowest and the highest rate or mean in the data; a small or blank group is chosen only where there is no other."}
+      first over the second. {howChosen(pair)}
     </Text>
   );
+}
+
+function howChosen({ named, reference, choices }: Assessment["pair"]): string {
+  const roles = reference ? "The second is the reference group that you named. " : "";
+  if (choices <= 1) return roles;
+  const ends = reference
+    ? "The first has the lowest rate or mean of the others"
+    : named
+      ? "The second has the highest rate or mean of the others"
+      : "They have the lowest and the highest rate or mean";
+  return `${roles}${ends}, and the intervals allow for a pair that was picked from ${formatCount(choices)}. Unknown groups are never picked, and small ones only where there is no other.`;
 }

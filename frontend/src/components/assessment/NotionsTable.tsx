@@ -1,7 +1,8 @@
-import { Table } from "@mantine/core";
+import { Table, Text } from "@mantine/core";
 
 import { useGlossary } from "@/api/glossary";
-import { formatList, quoted } from "@/lib/format";
+import { estimateText } from "@/lib/estimate";
+import { formatList, formatSigned, quoted } from "@/lib/format";
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
 import { TermLabel } from "../TermLabel";
@@ -40,8 +41,8 @@ export function NotionsTable({ notions, before }: Props) {
     <ScrollTable label="Fairness notions" horizontalSpacing={6}>
       {leftOut.length > 0 && (
         <Table.Caption ta="left">
-          Some of these gaps do not count {formatList(leftOut.map(quoted))}: too few rows, or no
-          defined value.
+          Some of these gaps do not count {formatList(leftOut.map(quoted))}: an unknown group, too
+          few rows, or no defined value.
         </Table.Caption>
       )}
       <Table.Thead>
@@ -66,6 +67,7 @@ export function NotionsTable({ notions, before }: Props) {
               <Table.Tr key={id}>
                 <Table.Th scope="row">
                   <TermLabel id={id} />
+                  <Direction notion={notions[id]} />
                 </Table.Th>
                 {estimates(id, "gap")}
                 {estimates(id, "score")}
@@ -84,5 +86,16 @@ export function NotionsTable({ notions, before }: Props) {
         </Table.Tbody>
       ))}
     </ScrollTable>
+  );
+}
+
+/** Who is ahead among people who are alike in the legitimate columns. */
+function Direction({ notion }: { notion: Assessment["notions"][string] | undefined }) {
+  if (!notion?.adjusted || !notion.highest || !notion.lowest) return null;
+  return (
+    <Text size="xs" c="dimmed" maw={260}>
+      Among like people, {quoted(notion.highest)} minus {quoted(notion.lowest)}:{" "}
+      {estimateText(notion.adjusted, formatSigned)}
+    </Text>
   );
 }

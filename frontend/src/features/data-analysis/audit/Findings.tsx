@@ -28,7 +28,7 @@ export function Findings({ audit }: { audit: Audit }) {
           <Box w={140} flex="none">
             {level === "note" ? (
               <Badge color="gray" variant="default" leftSection={<Info size={12} />}>
-                Note
+                {topic === "assumptions" ? "Assumed" : "Note"}
               </Badge>
             ) : (
               <VerdictBadge verdict={level} />

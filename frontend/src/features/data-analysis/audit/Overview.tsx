@@ -2,7 +2,7 @@ import { Box, SimpleGrid, Stack, Text } from "@mantine/core";
 
 import { metricFormat, useGlossary } from "@/api/glossary";
 import { IntervalChart } from "@/components/charts/IntervalChart";
-import { Facts } from "@/components/Facts";
+import { type Fact, Facts } from "@/components/Facts";
 import { Section } from "@/components/Section";
 import { formatCount, formatDate, formatList, formatPercent } from "@/lib/format";
 
@@ -15,6 +15,9 @@ const MOST_GROUPS = 30;
 
 export function Overview({ stored, audit }: ViewProps) {
   const { rows, spec } = audit;
+  const people = rows.people ?? rows.counted;
+  const said = audit.findings.map(({ text }) => text).join(" ");
+  const notices = audit.notices.filter(({ message }) => !said.includes(message));
   const dropped = Object.entries(rows.dropped).map(([why, n]) => `${formatCount(n)}: ${why}`);
   return (
     <Stack>
@@ -27,15 +30,16 @@ export function Overview({ stored, audit }: ViewProps) {
         <Facts
           facts={[
             ["Rows used", `${formatCount(rows.used)} of ${formatCount(rows.read)}`],
-            ["Rows dropped", formatList(dropped) || "None"],
+            ...(people == null ? [] : [["People", formatCount(people)] as Fact]),
+            ["Rows left out", formatList(dropped) || "None"],
             ["Tolerances", `Gap ${spec.tolerances?.gap}, ratio ${spec.tolerances?.ratio}`],
             ["Seed", spec.seed],
             ["Run on", formatDate(stored.created_at)],
           ]}
         />
-        {audit.notices.length > 0 && (
+        {notices.length > 0 && (
           <Box>
-            {audit.notices.map(({ message }) => (
+            {notices.map(({ message }) => (
               <Text key={message} size="sm" c="dimmed">
                 {message}
               </Text>
@@ -53,6 +57,7 @@ function GroupCharts({ audit }: { audit: Audit }) {
   const groups = audit.groups.filter((group) => largest.includes(group));
   const names = groups.map(({ name, small }) => (small ? `${name} (small)` : name));
   const rates = Object.keys(audit.captions).filter((id) => groups[0]?.rates[id]);
+  const shareTitle = audit.spec.roles.weight ? "Weighted share" : "Share of rows";
   const titleOf = (id: string) =>
     id === "selection_rate" && audit.audited === "outcomes"
       ? "Favorable outcome rate"
@@ -81,8 +86,8 @@ function GroupCharts({ audit }: { audit: Audit }) {
           title="Group shares"
           description={audit.captions.share}
           names={names}
-          series={[{ name: "Share of rows", estimates: groups.map(({ share }) => share) }]}
-          axisLabel="Share of rows"
+          series={[{ name: shareTitle, estimates: groups.map(({ share }) => share) }]}
+          axisLabel={shareTitle}
           format={formatPercent}
         />
       </SimpleGrid>

@@ -38,7 +38,7 @@ export default function BaselineTab() {
         </Section>
       )}
       {baseline ? (
-        <BaselineResult run={baseline} goals={spec.goals} labels={plan.labels} />
+        <BaselineResult run={baseline} spec={spec} labels={plan.labels} />
       ) : (
         <NoBaseline experiment={experiment} />
       )}

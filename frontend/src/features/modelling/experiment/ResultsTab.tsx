@@ -118,7 +118,7 @@ function Results({ experiment }: { experiment: Experiment }) {
           Open this run
         </Button>
       </Group>
-      <BeforeAfter run={run} baseline={baseline} goals={spec.goals} labels={plan.labels} />
+      <BeforeAfter run={run} baseline={baseline} spec={spec} labels={plan.labels} />
       <NextStep to={comparisonPath(runs.map((one) => one.id))} action="Weigh the runs">
         Say how much fairness and utility each matter to you, and see which run comes first.
       </NextStep>

@@ -6,7 +6,7 @@ import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
 import { MetricsTable } from "@/components/assessment/MetricsTable";
 import { NotionsTable } from "@/components/assessment/NotionsTable";
 import { EstimateValue } from "@/components/EstimateValue";
-import { leadingUtility, type Run } from "@/components/runs/runs";
+import { type ExperimentSpec, leadingUtility, type Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
@@ -21,12 +21,13 @@ import { ResidualPlots } from "./ResidualPlots";
 
 interface Props {
   run: Run;
-  goals: string[] | undefined;
+  spec: ExperimentSpec;
   labels?: Schemas["OutcomeLabels"] | null;
 }
 
 /** How well a run does on the test rows, and for whom. */
-export function BaselineResult({ run, goals, labels }: Props) {
+export function BaselineResult({ run, spec: { goals, roles }, labels }: Props) {
+  const weighted = Boolean(roles.weight);
   const glossary = useGlossary();
   const notions = goalNotions(run, goals, glossary);
   const shown = pick(run.notions, notions);
@@ -63,7 +64,12 @@ export function BaselineResult({ run, goals, labels }: Props) {
       <SimpleGrid cols={{ base: 1, md: sideBySide(run, notions) ? 2 : 1 }}>
         <Paper withBorder p="lg" miw={0}>
           {run.confusion ? (
-            <ConfusionMatrix title="Confusion matrix" confusion={run.confusion} labels={labels} />
+            <ConfusionMatrix
+              title="Confusion matrix"
+              confusion={run.confusion}
+              weighted={weighted}
+              labels={labels}
+            />
           ) : (
             <GroupRatesChart assessment={run} />
           )}

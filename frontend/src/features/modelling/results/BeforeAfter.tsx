@@ -7,7 +7,7 @@ import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
 import { changeText, MetricsTable } from "@/components/assessment/MetricsTable";
 import { NotionsTable } from "@/components/assessment/NotionsTable";
 import { type Fact, Facts } from "@/components/Facts";
-import { leadingUtility, type Run } from "@/components/runs/runs";
+import { type ExperimentSpec, leadingUtility, type Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
@@ -25,12 +25,13 @@ import { ResidualPlots } from "./ResidualPlots";
 interface Props {
   run: Run;
   baseline: Run;
-  goals: string[] | undefined;
+  spec: ExperimentSpec;
   labels?: Schemas["OutcomeLabels"] | null;
 }
 
 /** A mitigated run beside its baseline: what it gained, and what it cost. */
-export function BeforeAfter({ run, baseline, goals, labels }: Props) {
+export function BeforeAfter({ run, baseline, spec: { goals, roles }, labels }: Props) {
+  const weighted = Boolean(roles.weight);
   const glossary = useGlossary();
   const notions = [...new Set([...aimedNotions(run), ...goalNotions(run, goals, glossary)])];
   const utilities = [leadingUtility(run.utility), run.confusion ? "balanced_accuracy" : "mae"];
@@ -63,7 +64,7 @@ export function BeforeAfter({ run, baseline, goals, labels }: Props) {
         {run.cost && (
           <Stat
             label={run.confusion ? "Decisions changed" : "Predictions changed"}
-            note={`Of ${plural(run.test_rows, "test row")}.`}
+            note={`Of ${plural(run.test_rows, "test row")}${weighted ? ", by their weights" : ""}.`}
           >
             {formatPercent(run.cost.decisions_changed)}
           </Stat>
@@ -98,11 +99,13 @@ export function BeforeAfter({ run, baseline, goals, labels }: Props) {
             <ConfusionMatrix
               title="Confusion matrix before"
               confusion={baseline.confusion}
+              weighted={weighted}
               labels={labels}
             />
             <ConfusionMatrix
               title="Confusion matrix after"
               confusion={run.confusion}
+              weighted={weighted}
               labels={labels}
             />
           </SimpleGrid>

@@ -7,10 +7,12 @@ import { formatCount, formatPercent, plural } from "@/lib/format";
 interface Props {
   title: string;
   confusion: Schemas["Confusion"];
+  /** The counts are then weighted shares of the rows. */
+  weighted: boolean;
   labels?: Schemas["OutcomeLabels"] | null;
 }
 
-export function ConfusionMatrix({ title, confusion, labels }: Props) {
+export function ConfusionMatrix({ title, confusion, weighted, labels }: Props) {
   const palette = usePalette();
   const names = labels ? [labels.favorable, labels.unfavorable] : ["Favorable", "Unfavorable"];
   const cells = [
@@ -33,7 +35,7 @@ export function ConfusionMatrix({ title, confusion, labels }: Props) {
   return (
     <Chart
       title={title}
-      description={`How the decisions on ${plural(total, "test row")} meet the recorded outcomes.`}
+      description={`How the decisions on ${plural(total, "test row")} meet the recorded outcomes.${weighted ? " The rows count by their weights." : ""}`}
       option={{
         xAxis: { ...axis, name: "Model's decision", inverse: false },
         yAxis: { ...axis, name: "Recorded outcome" },

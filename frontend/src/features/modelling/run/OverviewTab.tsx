@@ -12,14 +12,13 @@ import { Deployment } from "./Deployment";
 export default function OverviewTab() {
   const { run, baseline, spec, labels } = useCurrentRun();
   const stepFacts = useStepFacts();
-  const { goals } = spec.experiment;
   return (
     <Stack>
       <Deployment run={run} />
       {baseline ? (
-        <BeforeAfter run={run} baseline={baseline} goals={goals} labels={labels} />
+        <BeforeAfter run={run} baseline={baseline} spec={spec.experiment} labels={labels} />
       ) : (
-        <BaselineResult run={run} goals={goals} labels={labels} />
+        <BaselineResult run={run} spec={spec.experiment} labels={labels} />
       )}
       {run.steps.map((step) => (
         <Section key={step.method} title={`Settings of ${step.title}`}>
