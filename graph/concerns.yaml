@@ -48,7 +48,7 @@ limitations:
   performance:
     computational_cost:
       title: Computational cost
-      description: It takes many times as long as training the model once.
+      description: A fit takes over five seconds on 39,000 rows, where the model alone takes about one.
     model_performance:
       title: Weaker model
       description: It tends to lose more accuracy than closing the gap requires.
@@ -59,6 +59,11 @@ limitations:
     needs_group_at_decision:
       title: Needs the group to decide
       description: Each decision reads the person's group, which the law may forbid.
+    infers_group:
+      title: Infers the group
+      description: >-
+        The deployed model holds a model of the group, and the law may treat a guess at the group
+        as using it.
     randomized_decisions:
       title: Randomized decisions
       description: Chance takes part in some decisions, so near-identical people can fare differently.

@@ -86,7 +86,7 @@
     - id: forbidden
       label: No, or I am not sure
       avoid: needs_group_at_decision
-      because: Methods that read the group when deciding are ruled out.
+      because: Methods that read or guess the group when deciding are ruled out.
 
 - id: chance
   text: May chance play a part in a decision?

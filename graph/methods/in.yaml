@@ -12,7 +12,6 @@ adversarial_debiasing:
     reliance_on_data: Two networks must be learned, and the adversary needs many examples of each group.
     complexity: Two networks are trained against each other, and the contest can oscillate instead of settling.
     reliance_on_estimator: It needs gradients, so its own network takes the place of your model.
-    computational_cost: Both networks are updated over many passes through the data.
     model_performance: On tables a small network is usually less accurate than boosted trees.
     reliance_on_parameters: The adversary's weight sets the gap only indirectly, so several weights have to be tried.
     needs_retraining: It trains a new network from scratch.
@@ -83,9 +82,8 @@ grid_search:
   limitations:
     overfitting: The candidate that just meets the limit in fitting often just misses it among new people.
     reliance_on_estimator: The learner must honor row weights, through which the costs reach it.
-    intersectional_fairness: Each further group adds costs to search over, and a short search may find no candidate within the limit.
+    intersectional_fairness: Each further group adds costs that a short search may not cover, and a group of under 30 rows is left unadjusted.
     reliance_on_fairness_constraints: Candidates are judged by the one constraint that you choose.
-    computational_cost: It trains the learner once for every point of the grid.
     needs_retraining: It trains a new model under the chosen costs.
   conflicts:
     fairness_accuracy_tradeoff: More accurate candidates are passed over when they break the limit.
@@ -104,6 +102,7 @@ gerryfair:
     complexity: The result is a mixture of the rules from many rounds of a two-player game.
     reliance_on_estimator: The prices act on the learner's estimates of outcome and group, so they work only as far as those are right.
     reliance_on_fairness_constraints: It watches one error rate, and weights a subgroup's gap by its size, so a tiny subgroup can still be treated badly.
+    infers_group: Each decision applies the subgroups' prices by a model's estimate of which group the person is in.
     randomized_decisions: Where the rounds' rules disagree, a random draw decides.
     needs_retraining: It trains its own estimate of each person's outcome and group.
   conflicts:
@@ -125,6 +124,7 @@ meta_fair:
     overfitting: The rule that just meets the bound on the training rows can miss it among new people.
     reliance_on_estimator: Its rule is the best one only if the learner's estimates of outcome and group are right.
     reliance_on_fairness_constraints: It holds the ratio of the one rate that you choose.
+    infers_group: Each decision shifts the threshold by a model's estimate of which group the person is in.
     needs_retraining: It trains its own estimate of each person's outcome and group.
   conflicts:
     fairness_accuracy_tradeoff: The closer the bound is to 1, the further the rule moves from the most accurate one.
@@ -145,7 +145,6 @@ adversarially_robust_training:
     proxy_variables: It never looks at the groups, so columns that track them work as before.
     reliance_on_estimator: It needs gradients, so its own network takes the place of your model.
     suitability: A small change is well defined for numeric columns, and much less so for categories.
-    computational_cost: Every training step first searches for the worst change to each row.
     model_performance: On tables a small network is usually less accurate than boosted trees.
     reliance_on_parameters: The radius decides who counts as similar, and the data does not say what it should be.
     needs_retraining: It trains a new network from scratch.
@@ -167,7 +166,6 @@ representation_neutralization:
     reliance_on_data: It needs people of each outcome in each group to pair up.
     complexity: It trains in two phases, with a pairing of rows between them.
     reliance_on_estimator: It works on a network's hidden layer, so its own network takes the place of your model.
-    computational_cost: A whole network is trained first, and its last layers again.
     model_performance: On tables a small network is usually less accurate than boosted trees.
     reliance_on_parameters: The weight of the smoothing term sets the gap only indirectly.
     needs_retraining: It trains a new network.
@@ -191,7 +189,6 @@ fairvic:
     reliance_on_data: The covariance is estimated within each batch, which a rare group barely enters.
     reliance_on_estimator: The terms are part of a network's loss, so its own network takes the place of your model.
     conflicting_fairness_requirements: Its three terms and accuracy share one loss, so weight given to one is taken from the others.
-    computational_cost: A network is trained over many passes through the data.
     model_performance: On tables a small network is usually less accurate than boosted trees.
     reliance_on_parameters: Each term has a weight to tune, and none of them states a gap.
     needs_retraining: It trains a new network from scratch.

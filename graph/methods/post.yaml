@@ -8,7 +8,7 @@ equalized_odds:
     enforces:
       equalized_odds: A linear program picks the flip rates at which all groups have the same two error rates.
   limitations:
-    intersectional_fairness: All groups are brought to error rates that the worst-served one can reach, however small it is.
+    intersectional_fairness: All groups are brought to error rates that the worst-served one can reach, and a group of under 30 rows is left unadjusted.
     reliance_on_fairness_constraints: It holds equalized odds and nothing else.
     model_performance: It ignores the scores, so a clear case is as likely to be flipped as a doubtful one.
     needs_group_at_decision: Each group has its own flip rates.
@@ -30,7 +30,7 @@ threshold_optimizer:
       equal_opportunity: It picks the most accurate true positive rate to give to every group.
   limitations:
     overfitting: It follows each group's ROC curve to its luckiest corners, so an exact match in fitting loosens among new people.
-    intersectional_fairness: Every crossed group needs both outcomes and enough rows for an ROC curve of its own.
+    intersectional_fairness: A crossed group needs both outcomes for an ROC curve of its own, and one of under 30 rows is left unadjusted.
     reliance_on_fairness_constraints: It holds the one constraint that you choose, and no other.
     needs_group_at_decision: Each group has its own thresholds.
     randomized_decisions: A random draw decides for the scores between a group's two thresholds.
@@ -54,7 +54,7 @@ calibrated_equalized_odds:
   limitations:
     loss_of_content: For some people the model's score is thrown away.
     reliance_on_estimator: It preserves calibration but does not create it, so the model's scores must already be calibrated in each group.
-    intersectional_fairness: Every group is raised to the cost of the worst-served one, however small it is.
+    intersectional_fairness: The groups are raised toward the cost of the worst-served one, and a group of under 30 rows is left unadjusted.
     reliance_on_fairness_constraints: It equalizes the one cost that you choose.
     conflicting_fairness_requirements: Calibration leaves room to equalize only one error cost, and sometimes not even that.
     model_performance: A withheld score carries no information about the person.
@@ -76,7 +76,7 @@ reject_option:
       equal_opportunity: It widens the band of doubtful cases until the true positive rates are within your limit.
   limitations:
     overfitting: The narrowest band that meets the limit in fitting can miss it among new people.
-    intersectional_fairness: A small crossed group has too few doubtful cases to bring its rate into line.
+    intersectional_fairness: A small crossed group has too few doubtful cases to bring its rate into line, and one of under 30 rows is left unadjusted.
     reliance_on_fairness_constraints: The band is chosen for the one gap that you name.
     needs_group_at_decision: Inside the band, the group alone decides.
   conflicts:
@@ -101,10 +101,10 @@ group_thresholds:
       treatment_equality: It picks the most accurate thresholds at which errors split about alike between the two kinds.
   limitations:
     overfitting: Thresholds that just meet the limit in fitting can miss it among new people.
-    intersectional_fairness: A small crossed group has too few scores to place a threshold of its own.
+    intersectional_fairness: A small crossed group has few scores to place a threshold by, and one of under 30 rows is left unadjusted.
     reliance_on_fairness_constraints: It holds the one notion that you choose, and no other.
     conflicting_fairness_requirements: One threshold for each group cannot always match two rates at once, as equalized odds asks.
-    needs_group_at_decision: Each group has its own threshold, unless you choose the variant that infers the group.
+    needs_group_at_decision: Each group has its own threshold, and the variant that does not read the group guesses it.
   conflicts:
     fairness_accuracy_tradeoff: The tighter the limit, the further the thresholds move from the most accurate ones.
     between_metrics: Moving a group's threshold to match one rate changes all of its other rates too.

@@ -34,7 +34,7 @@ disparate_impact_remover:
     loss_of_content: Real differences between the groups' features are erased along with the unfair ones.
     indirect_bias: Each column is repaired on its own, so a combination of columns can still reveal the group.
     reliance_on_data: It estimates every column's quantiles separately in each group.
-    intersectional_fairness: A small crossed group has too few rows to give its own quantiles.
+    intersectional_fairness: A small crossed group has few rows to give its own quantiles, and one of under 30 rows is left unadjusted.
     model_performance: It repairs every column, including those whose differences the model would not have turned into a gap.
     needs_group_at_decision: A new row is repaired from its own group's quantiles.
     randomized_decisions: People who share a value are spread over the common distribution at random.
@@ -80,6 +80,7 @@ relabeling:
   limitations:
     loss_of_content: Recorded outcomes are overwritten with ones that did not happen.
     indirect_bias: A ranker trained on the biased labels chooses whose label changes, so its view of who deserves what is passed on.
+    proxy_variables: It changes labels and no feature, so columns that track the group can still carry the gap.
     suitability: It makes sense where labels are judgments that may be wrong, and not where they are facts.
     needs_retraining: The changed labels act only while a model is being trained.
   conflicts:
@@ -122,7 +123,7 @@ prevalence_sampling:
     loss_of_content: Rows of the over-represented kinds are dropped, unless you choose a variant that only adds rows.
     proxy_variables: It changes how often rows appear and not what they say, so columns that track the group can still carry the gap.
     overfitting: A learner can memorize the rare rows that were copied many times.
-    intersectional_fairness: A small crossed group is filled with copies of the same few people.
+    intersectional_fairness: A small crossed group is filled with copies of the same few people, and one of under 30 rows is left unadjusted.
     needs_retraining: The model has to be trained on the resampled rows.
   conflicts:
     fairness_accuracy_tradeoff: The training rows stop being a true sample of the people to be decided on.
@@ -141,7 +142,7 @@ optimized_preprocessing:
     proxy_variables: Only a few columns are mapped, and proxies among the others reach the model unchanged.
     reliance_on_data: It estimates how often each combination of bins and outcome occurs in each group.
     complexity: Binning, a distortion cost, a linear program and a random map all stand between the data and the model.
-    intersectional_fairness: Each crossed group needs its own map, learned from cells that are mostly empty.
+    intersectional_fairness: A crossed group's map is learned from cells that are mostly empty, and a group of under 30 rows is left unadjusted.
     reliance_on_fairness_constraints: Only the limit on the training labels' gap is held, and not any limit on the model's decisions.
     conflicting_fairness_requirements: A tight limit on the gap and a tight limit on distortion can leave no solution.
     suitability: It suits tables in which a few coarse columns carry the gap.

@@ -146,7 +146,7 @@ def visits(world, people, each, seed):
 
 
 def surveyed(world, rows, seed):
-    """Of the unprivileged with a low outcome a tenth as many are sampled, at ten times the weight."""
+    """The unprivileged with a low outcome are sampled a tenth as often, at ten times the weight."""
     frame = world.draw(rows, seed)
     low = frame.y == 0 if world.binary else frame.y < 100
     weight = np.where(low & (frame.group == "u"), 10, 1)

@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from forsetiml.errors import InputError
+from forsetiml.errors import InputError, UnavailableError
+from forsetiml.knowledge.embedded_store import EmbeddedStore
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.recommender import advise
 from forsetiml.knowledge.shipped import shipped_aims, shipped_graph
@@ -41,7 +42,7 @@ def by_id(items):
             {"meta_fair", "fairvic"},
             {
                 "disparate_impact_remover": ["indirect_bias", "transparency"],
-                "relabeling": ["indirect_bias", "transparency"],
+                "relabeling": ["indirect_bias", "proxy_variables", "transparency"],
                 "prevalence_sampling": ["proxy_variables"],
             },
         ),
@@ -75,7 +76,8 @@ def test_every_method_is_in_or_out_as_the_edges_say(embedded):
         for edge in graph.edges:
             if problem not in edge.ml_problem:
                 continue
-            if edge.source.label == "Method" and edge.target.id in avoid:
+            guesses = edge.target.id == "infers_group" and "needs_group_at_decision" in avoid
+            if edge.source.label == "Method" and (edge.target.id in avoid or guesses):
                 barred.add(edge.source.id)
             if edge.type == "ADDRESSES" and GLOSSARY[edge.target.id].goal in goals:
                 serving.add(edge.source.id)
@@ -215,3 +217,34 @@ def test_an_unusable_intent_is_refused_with_the_choices(embedded, given, field, 
 
 def test_a_repeated_goal_counts_once(embedded):
     assert advise(embedded, Intent(goals=["loss"] * 4)) == advise(embedded, Intent(goals=["loss"]))
+
+
+def test_ruling_out_the_group_rules_out_guessing_it(embedded):
+    def advice(*avoid):
+        return advise(embedded, Intent(goals=["independence", "separation"], avoid=list(avoid)))
+
+    for avoided in ("needs_group_at_decision", "infers_group"):
+        excluded = by_id(advice(avoided).excluded)
+        assert excluded["meta_fair"].because == excluded["gerryfair"].because == ["infers_group"]
+    assert "group_thresholds" in ids(advice("infers_group").methods)
+
+
+def test_a_change_names_what_the_user_ruled_out_and_not_what_followed(embedded):
+    advice = advise(embedded, Intent(goals=["sufficiency"], avoid=["needs_group_at_decision"]))
+    (change,) = advice.changes
+    assert (advice.methods, ids(change.allow)) == ([], ["needs_group_at_decision"])
+    assert set(ids(change.methods)) == {
+        "meta_fair",
+        "group_thresholds",
+        "group_calibration",
+        "calibrated_equalized_odds",
+    }
+
+
+def test_a_stored_graph_that_cannot_tell_who_guesses_gives_no_advice():
+    graph = shipped_graph()
+    nodes = [node for node in graph.nodes if node.id != "infers_group"]
+    edges = [edge for edge in graph.edges if edge.target.id != "infers_group"]
+    stale = EmbeddedStore(graph.model_copy(update={"nodes": nodes, "edges": edges}))
+    with pytest.raises(UnavailableError, match="graph load"):
+        advise(stale, Intent(goals=["independence"], avoid=["needs_group_at_decision"]))

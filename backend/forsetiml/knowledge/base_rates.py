@@ -7,6 +7,7 @@ from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
+from forsetiml.metrics.problems import design_of
 from forsetiml.tables.problem import Problem
 
 _DIFFER: dict[Verdict, Literal["yes", "no", "unsure"]] = {
@@ -21,10 +22,14 @@ def base_rates(problem: Problem) -> BaseRates | None:
     outcome = problem.outcome
     if outcome is None:
         return None
-    recorded = Observations(kind=problem.roles.problem, groups=problem.groups, outcome=outcome)
+    groups, design = problem.groups, design_of(problem)
+    recorded = Observations(
+        kind=problem.roles.problem, groups=groups, outcome=outcome, design=design
+    )
     pair = choose_pair(recorded)
+    means = design.by(groups.codes, len(groups.categories)).means(outcome)
     lowest, highest = (
-        GroupOutcome(group=name, value=float(outcome[problem.groups == name].mean()))
+        GroupOutcome(group=name, value=means[groups.categories.get_loc(name)])
         for name in (pair.unprivileged, pair.privileged)
     )
     verdict = assess(recorded, pair).notions["statistical_parity"].verdict

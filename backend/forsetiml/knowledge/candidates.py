@@ -65,7 +65,7 @@ class Candidate:
 
     @property
     def ruled_out(self) -> list[Drawback]:
-        return [drawback for drawback in self.drawbacks if drawback.id in self.intent.avoid]
+        return [drawback for drawback in self.drawbacks if drawback.id in self.intent.ruled_out]
 
     @cached_property
     def supports(self) -> list[Support]:

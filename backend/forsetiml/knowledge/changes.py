@@ -4,11 +4,16 @@ from collections.abc import Sequence
 
 from forsetiml.knowledge.advice import Change, Named
 from forsetiml.knowledge.candidates import Candidate, named
+from forsetiml.knowledge.elements import Node
+from forsetiml.knowledge.intent import with_implied
 from forsetiml.knowledge.wording import action
 
 
 def smallest_changes(
-    candidates: Sequence[Candidate], goals: Sequence[Named], adding: bool = False
+    candidates: Sequence[Candidate],
+    goals: Sequence[Named],
+    concerns: Sequence[Node],
+    adding: bool = False,
 ) -> list[Change]:
     """The fewest drawbacks to allow for a method that serves one of `goals`, best yield first.
 
@@ -20,7 +25,9 @@ def smallest_changes(
         served = [support.goal for support in candidate.supports if support.goal in goals]
         if not (served and candidate.runnable):
             continue
-        allow = tuple(Named(id=item.id, title=item.title) for item in candidate.ruled_out)
+        has = {drawback.id for drawback in candidate.ruled_out}
+        blocking = [name for name in candidate.intent.avoid if has.intersection(with_implied(name))]
+        allow = tuple(named(concern) for concern in concerns if concern.id in blocking)
         for goal in served if adding else [None]:
             returning.setdefault((goal, allow), []).append(named(candidate.node))
     fewest = min((len(allow) for _, allow in returning), default=0)

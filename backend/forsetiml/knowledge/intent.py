@@ -5,6 +5,8 @@ from pydantic import Field
 from forsetiml.schema import ProblemKind, Spec
 
 MAX_GOALS = 3
+IMPLIED = {"needs_group_at_decision": ["infers_group"]}
+"""What else a limitation rules out: a law that forbids using the group forbids guessing it."""
 
 
 class Intent(Spec):
@@ -15,3 +17,12 @@ class Intent(Spec):
     """Limitations and conflicts that rule a method or a metric out."""
     notion: str | None = None
     """A notion of one of the goals, to aim at wherever a method can."""
+
+    @property
+    def ruled_out(self) -> list[str]:
+        """`avoid`, with what follows from it."""
+        return list(dict.fromkeys(each for name in self.avoid for each in with_implied(name)))
+
+
+def with_implied(concern: str) -> list[str]:
+    return [concern, *IMPLIED.get(concern, ())]

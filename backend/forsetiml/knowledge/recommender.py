@@ -29,11 +29,13 @@ def advise(store: GraphStore, intent: Intent, base_rates: BaseRates | None = Non
 
     served = {support.goal for method in methods for support in method.supports}
     unserved = [named(goal) for goal in goals if named(goal) not in served]
-    changes = smallest_changes(candidates, unserved)
+    changes = smallest_changes(candidates, unserved, vocabulary.concerns)
     if not methods and not changes:
         others = [goal for goal in vocabulary.goals if goal.id not in intent.goals]
         widened = _candidates(store, intent, others, vocabulary.concerns)
-        changes = smallest_changes(widened, [named(goal) for goal in others], adding=True)
+        changes = smallest_changes(
+            widened, [named(goal) for goal in others], vocabulary.concerns, adding=True
+        )
 
     metrics, excluded_metrics = _metrics(store, intent, vocabulary.concerns)
     return Advice(
@@ -85,7 +87,9 @@ def _metrics(
     findings = store.metrics(intent.goals, intent.problem)
     for finding in sorted(findings, key=lambda finding: node_order(finding.node)):
         node = finding.node
-        ruled_out = [item for item in drawbacks_of(finding, concerns) if item.id in intent.avoid]
+        ruled_out = [
+            item for item in drawbacks_of(finding, concerns) if item.id in intent.ruled_out
+        ]
         if ruled_out:
             because = [item.id for item in ruled_out]
             why = why_ruled_out(ruled_out)

@@ -2,9 +2,9 @@
 
 from typing import Self
 
-from forsetiml.errors import InputError
+from forsetiml.errors import InputError, UnavailableError
 from forsetiml.knowledge.elements import Node, node_order
-from forsetiml.knowledge.intent import MAX_GOALS, Intent
+from forsetiml.knowledge.intent import IMPLIED, MAX_GOALS, Intent
 from forsetiml.knowledge.store import GraphStore
 from forsetiml.schema import Result
 
@@ -14,6 +14,8 @@ class Vocabulary(Result):
     concerns: list[Node]
     """Limitations and conflicts."""
     max_goals: int = MAX_GOALS
+    implied: dict[str, list[str]] = IMPLIED
+    """The concerns that are ruled out along with another."""
 
     @classmethod
     def of(cls, store: GraphStore) -> Self:
@@ -34,6 +36,11 @@ class Vocabulary(Result):
                 field="goals",
             )
         _refuse_unknown(avoid, self.concerns, "limitation or conflict", field="avoid")
+        if missing := set(intent.ruled_out).difference(node.id for node in self.concerns):
+            raise UnavailableError(
+                f"The stored knowledge graph lacks {min(missing)!r}, so its advice would be "
+                "wrong. Run `forsetiml graph load`."
+            )
         return intent.model_copy(update={"goals": goals, "avoid": avoid})
 
 

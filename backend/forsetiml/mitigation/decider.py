@@ -49,6 +49,11 @@ class Decider(Configurable):
         return False
 
     @property
+    def infers_group(self) -> bool:
+        """Whether the fitted model holds a model of the group."""
+        return False
+
+    @property
     def randomizes(self) -> bool:
         return False
 

@@ -21,6 +21,8 @@ class Traits(Result):
     aims: dict[ProblemKind, tuple[str, ...]]
     """For each problem type served, the notions that it can aim at, the default first."""
     needs_group_at_decision: bool = False
+    infers_group: bool = False
+    """True where the fitted model holds a model of the group."""
     randomizes: bool = False
     uses_learner: bool = True
     """False where the method brings its own model."""
@@ -57,6 +59,10 @@ class Method(Decider):
     @property
     def needs_group_at_decision(self) -> bool:
         return self.traits.needs_group_at_decision or self.inner().needs_group_at_decision
+
+    @property
+    def infers_group(self) -> bool:
+        return self.traits.infers_group or self.inner().infers_group
 
     @property
     def randomizes(self) -> bool:

@@ -4,7 +4,7 @@ from forsetiml.knowledge.advice import Advice
 from forsetiml.knowledge.base_rates import base_rates
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.recommender import advise
-from forsetiml.tables.preparation import prepare_outcome
+from forsetiml.tables.preparation import prepare
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.datasets import get_dataset
 from forsetiml.workbench.measurements import with_measurements
@@ -16,8 +16,8 @@ def recommend(bench: Workbench, intent: Intent, dataset_id: str | None = None) -
     if not dataset_id or not roles or roles.problem != intent.problem:
         return advise(bench.graph, intent)
 
-    several = len(intent.goals) > 1
-    rates = base_rates(prepare_outcome(bench.table(dataset_id), roles)) if several else None
+    several = len(intent.goals) > 1 and roles.target is not None
+    rates = base_rates(prepare(bench.table(dataset_id), roles, ["target"])) if several else None
     advice = with_measurements(bench, advise(bench.graph, intent, rates), dataset_id, roles)
     if roles.use_sensitive and "needs_group_at_decision" in intent.avoid:
         caution = (

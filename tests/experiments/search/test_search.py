@@ -124,15 +124,17 @@ def test_ruling_out_the_group_covers_variants_and_features(planned, spec):
     plan = planned(roles=roles, avoid=["needs_group_at_decision"])
     assert "group" not in plan.features
     assert "reads the sensitive columns" in plan.notes[0]
-    assert "Group thresholds (inferred)" in [method.title for method in plan.methods]
+    guessing = {"Group thresholds (inferred)", "Feature suppression (project out)"}
+    assert {*guessing, "Meta-fair classifier"} <= {one.title for one in plan.left_out}
     assert {"Group thresholds", "Prejudice remover (per group)"} <= {o.title for o in plan.left_out}
     for method in plan.methods:
         recipe = Recipe(model="xgboost", parameters={}, step=method.step)
-        assert not build_decider(plan.spec.run_spec(recipe)).needs_group_at_decision
+        decider = build_decider(plan.spec.run_spec(recipe))
+        assert not (decider.needs_group_at_decision or decider.infers_group)
 
 
 def test_a_choice_without_the_group_decides_rows_that_lack_it(applicants):
-    avoid = [*SLOW, "needs_group_at_decision", "needs_retraining"]
+    avoid = [*SLOW, "needs_group_at_decision"]
     blind = search(applicants, avoid=avoid, max_gap=0.3, budget=4, use_sensitive=True)
     assert not any(one.needs_group_at_decision for one in blind.candidates)
     assert len(blind.pipeline.predict(applicants.drop(columns="group"))) == len(applicants)

@@ -76,7 +76,7 @@ def plan_search(table: Table, asked: SearchSpec, graph: GraphStore) -> SearchPla
             decider = build_decider(spec.run_spec(plain.model_copy(update={"step": step})))
             if METHODS[step.method].traits.decides_batch:
                 raise InputError("It decides a whole batch, and cannot decide one person.")
-            if broken := [name for name in spec.avoid if _has(name, advised, decider)]:
+            if broken := [name for name in advice.intent.ruled_out if _has(name, advised, decider)]:
                 raise InputError(_ruled_out(broken, titles))
             check_against_rows(decider, split.train)
         except InputError as error:
@@ -148,8 +148,12 @@ def _variants(
 
 
 def _has(concern: str, advised: MethodAdvice, decider: Decider) -> bool:
-    """The graph speaks of a method's default variant; these two traits are the variant's own."""
-    own = {NEEDS_GROUP: decider.needs_group_at_decision, _RANDOMIZES: decider.randomizes}
+    """The graph speaks of a method's default variant; these traits are the variant's own."""
+    own = {
+        NEEDS_GROUP: decider.needs_group_at_decision,
+        "infers_group": decider.infers_group,
+        _RANDOMIZES: decider.randomizes,
+    }
     return own.get(concern, concern in (*advised.limitations, *advised.conflicts))
 
 

@@ -39,6 +39,7 @@ class GerryFair(InProcessor):
     traits = Traits(
         stage="in",
         aims={"classification": ("predictive_equality", "equal_opportunity")},
+        infers_group=True,
         randomizes=True,
     )
 

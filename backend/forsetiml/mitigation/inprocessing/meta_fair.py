@@ -41,7 +41,9 @@ class MetaFair(InProcessor):
     id = "meta_fair"
     title = "Meta-fair classifier"
     traits = Traits(
-        stage="in", aims={"classification": ("statistical_parity", "predictive_parity")}
+        stage="in",
+        aims={"classification": ("statistical_parity", "predictive_parity")},
+        infers_group=True,
     )
 
     min_ratio: Annotated[

@@ -60,6 +60,10 @@ class GroupThresholds(ThresholdRule):
     def needs_group_at_decision(self) -> bool:
         return self.variant == "known" or self.inner().needs_group_at_decision
 
+    @property
+    def infers_group(self) -> bool:
+        return self.variant == "inferred" or super().infers_group
+
     def _rule_groups(self, rows: Rows) -> Ints:
         return rows.groups if self.variant == "known" else self.guesser_(rows)
 

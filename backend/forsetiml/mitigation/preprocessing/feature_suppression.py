@@ -55,6 +55,10 @@ class FeatureSuppression(TunedPreProcessor):
         ),
     ] = None
 
+    @property
+    def infers_group(self) -> bool:
+        return self.variant == "project_out" or super().infers_group
+
     def check_rows(self, train: TrainingRows) -> None:
         if train.features.shape[1] < 2:
             raise InputError(

@@ -117,7 +117,7 @@ export function SearchForm(props: FormProps) {
       <Section title="What the model must respect">
         <Switch
           label="Decide without knowing a person's group"
-          description="The law often demands this. It rules out thresholds by known group, and models that read the sensitive columns."
+          description="The law often demands this. It rules out methods that read or guess the group, and models that read the sensitive columns."
           checked={avoidsGroup}
           onChange={(event) => ruleOut(others, event.currentTarget.checked)}
         />

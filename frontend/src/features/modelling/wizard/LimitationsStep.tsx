@@ -1,7 +1,7 @@
 import { Badge, Button, SimpleGrid, Tabs } from "@mantine/core";
 
 import { Section } from "@/components/Section";
-import { plural } from "@/lib/format";
+import { plural, quoted } from "@/lib/format";
 import { concernGroup } from "@/lib/knowledge";
 import { toggled } from "@/lib/toggled";
 import { ChoiceCard } from "./ChoiceCard";
@@ -11,15 +11,25 @@ export function LimitationsStep({ vocabulary, advice, choices, choose }: StepPro
   const tabs = [...new Set(vocabulary.concerns.map(concernGroup))];
   const inTab = (tab: string) => vocabulary.concerns.filter((node) => concernGroup(node) === tab);
 
+  const withImplied = (id: string) => [id, ...(vocabulary.implied[id] ?? [])];
+  const impliedBy = (id: string) =>
+    vocabulary.concerns.find(
+      (other) => choices.avoid.includes(other.id) && vocabulary.implied[other.id]?.includes(id),
+    );
+
   function effect(id: string) {
+    const cause = impliedBy(id);
+    if (cause) return `Ruled out along with ${quoted(cause.title)}`;
     if (!advice) return null;
     if (advice.intent.avoid?.includes(id)) {
+      const still = advice.intent.avoid.filter((other) => other !== id).flatMap(withImplied);
+      const allowed = withImplied(id).filter((other) => !still.includes(other));
       const back = advice.excluded.filter(
-        ({ because, runnable }) => runnable && because.length === 1 && because[0] === id,
+        ({ because, runnable }) => runnable && because.every((one) => allowed.includes(one)),
       );
       return `Allowing it brings back ${plural(back.length, "method")}`;
     }
-    const lost = advice.methods.filter(({ drawbacks }) => drawbacks.some((one) => one.id === id));
+    const lost = advice.methods.filter(({ drawbacks }) => drawbacks.some((one) => withImplied(id).includes(one.id)));
     return lost.length === 0
       ? "No remaining method has it"
       : `Rules out ${lost.length} of the ${advice.methods.length} remaining`;
@@ -69,7 +79,8 @@ export function LimitationsStep({ vocabulary, advice, choices, choose }: StepPro
                   title={title}
                   description={description}
                   footnote={effect(id)}
-                  checked={choices.avoid.includes(id)}
+                  checked={choices.avoid.includes(id) || Boolean(impliedBy(id))}
+                  disabled={Boolean(impliedBy(id))}
                   onChange={() => choose({ avoid: toggled(choices.avoid, id) })}
                 />
               ))}
