@@ -229,8 +229,10 @@ def test_points_are_not_probabilities(loans, assessed):
     points = loans.assign(score=850 - 500 * loans["score"])
     given = observed(points, **LOAN_ROLES | {"favorable_score": "low"})
     result = assessed(given)
-    for name in ("test_fairness", "well_calibration", "equal_loss", "loss_independence"):
+    for name in ("well_calibration", "equal_loss", "loss_independence"):
         assert "probabilities" in result.absent[name]
+    same = assessed(observed(loans, **LOAN_ROLES)).gap("test_fairness")
+    assert result.gap("test_fairness").value == pytest.approx(same.value)
     assert "probabilities" in utility(given)["brier"].reason
     assert utility(given)["auc"] == utility(observed(loans, **LOAN_ROLES))["auc"]
 

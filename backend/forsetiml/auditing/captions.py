@@ -7,6 +7,7 @@ from forsetiml.auditing.headline import (
     main_rate,
     of_all_decided,
     styles,
+    uncounted_groups,
 )
 from forsetiml.auditing.result import Audit
 from forsetiml.metrics import wording
@@ -62,15 +63,18 @@ def _subject(audit: Audit) -> str:
 
 
 def _shares(audit: Audit) -> str:
-    by_size = sorted(audit.groups, key=lambda group: group.n)
+    by_size = sorted(audit.groups, key=lambda group: group.share.value or 0)
     largest, smallest = (
-        f"{named(group.name)}, with {percent(group.n / audit.rows.used)}"
+        f"{named(group.name)}, with {percent(group.share.value or 0)}"
         for group in (by_size[-1], by_size[0])
     )
-    if by_size[0].n == by_size[-1].n:
+    weighted = "weight" if audit.spec.roles.weight else "rows"
+    if len({(group.n, group.share.value) for group in by_size}) == 1:
         sentence = f"Each group has {wording.rows(by_size[0].n)}."
     else:
-        sentence = f"The largest group is {largest} of the rows, and the smallest is {smallest}."
+        sentence = (
+            f"The largest group is {largest} of the {weighted}, and the smallest is {smallest}."
+        )
     if small := [group.name for group in by_size if group.small]:
         sentence += " " + lacking(small, f"under {SMALL_GROUP} rows")
     return sentence
@@ -85,7 +89,8 @@ def _spread(audit: Audit, rate: str) -> str:
     style, _ = styles(not is_regression(audit))
     subject = f"The mean {noun}" if is_regression(audit) else f"The share with a favorable {noun}"
     (low, lowest), (high, highest) = values[0], values[-1]
-    apart = "" if len(counted) == len(audit.groups) else ", small groups aside"
+    aside = [kind for kind, groups in uncounted_groups(audit).items() if groups]
+    apart = f", {' and '.join(aside)} groups aside" if aside else ""
     if low == high:
         return f"{subject} is {style(low)} in every group{apart}."
     return (

@@ -4,11 +4,10 @@ import numpy as np
 from sklearn.metrics import roc_curve
 
 from forsetiml.metrics.binning import score_bins
-from forsetiml.metrics.design import PLAIN
+from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence
-from forsetiml.metrics.intervals import wilson
-from forsetiml.metrics.samples import Means
+from forsetiml.metrics.samples import Means, Proportions
 from forsetiml.schema import Floats, Ints, Result
 
 _HISTOGRAM_BINS = 20
@@ -61,18 +60,18 @@ def draw_curves(
     else:
         observed = f"Share with {'a ' if high_is_favorable else 'an un'}favorable outcome"
     turned = not (evidence.regression or high_is_favorable)
-    centers, places = _histogram(values)
-    bins = score_bins(values)
+    centers, places = _histogram(values, evidence.design)
+    bins = score_bins(values, evidence.design)
     groups = []
     for name, code in shown.items():
         rows = evidence.codes == code
-        calibration, roc = [], None
+        calibration, roc, design = [], None, evidence.design.take(rows)
         if truth is not None:
             seen = 1 - truth[rows] if turned else truth[rows]
-            calibration = _calibration(values[rows], seen, bins[rows], evidence.regression)
+            calibration = _calibration(values[rows], seen, bins[rows], design, evidence.regression)
             if not evidence.regression and np.ptp(seen):
-                roc = _roc(truth[rows], evidence.scores[rows])
-        shares = np.bincount(places[rows], minlength=len(centers)) / rows.sum()
+                roc = _roc(truth[rows], evidence.scores[rows], design)
+        shares = design.by(places[rows], len(centers)).mass / evidence.domains.mass[code]
         groups.append(
             GroupCurves(name=name, distribution=shares.tolist(), calibration=calibration, roc=roc)
         )
@@ -85,11 +84,11 @@ def draw_curves(
     )
 
 
-def _histogram(values: Floats) -> tuple[Floats, Ints]:
+def _histogram(values: Floats, design: Design) -> tuple[Floats, Ints]:
     distinct, places = np.unique(values, return_inverse=True)
     if len(distinct) <= _HISTOGRAM_BINS:
         return distinct, places
-    low, high = np.quantile(values, [_HISTOGRAM_TAIL, 1 - _HISTOGRAM_TAIL])
+    low, high = design.quantiles(values, [_HISTOGRAM_TAIL, 1 - _HISTOGRAM_TAIL])
     if low == high:
         low, high = distinct[0], distinct[-1]
     edges = np.linspace(low, high, _HISTOGRAM_BINS + 1)
@@ -101,25 +100,21 @@ def _histogram(values: Floats) -> tuple[Floats, Ints]:
 
 
 def _calibration(
-    scores: Floats, seen: Floats, bins: Ints, regression: bool
+    scores: Floats, seen: Floats, bins: Ints, design: Design, regression: bool
 ) -> list[CalibrationPoint]:
     order = np.lexsort((seen, scores))
-    scores, seen, bins = scores[order], seen[order], bins[order]
-    sizes = np.bincount(bins)
-    band = (
-        Means.of(seen, PLAIN.by(bins, len(sizes))).band()
-        if regression
-        else wilson(np.bincount(bins, seen), sizes)
-    )
-    totals, estimates = np.bincount(bins, scores), band.estimates("")
+    scores, seen = scores[order], seen[order]
+    binned = design.take(order).by(bins[order], bins.max() + 1)
+    observed = (Means if regression else Proportions).of(seen, binned).band().estimates("")
+    means = binned.means(scores)
     return [
-        CalibrationPoint(score=totals[at] / sizes[at], n=sizes[at], observed=estimates[at])
-        for at in np.flatnonzero(sizes >= _FEWEST_IN_BIN)
+        CalibrationPoint(score=means[at], n=binned.rows[at], observed=observed[at])
+        for at in np.flatnonzero(binned.rows >= _FEWEST_IN_BIN)
     ]
 
 
-def _roc(outcome: Floats, scores: Floats) -> RocCurve:
-    false, true, _ = roc_curve(outcome, scores)
+def _roc(outcome: Floats, scores: Floats, design: Design) -> RocCurve:
+    false, true, _ = roc_curve(outcome, scores, sample_weight=design.mass)
     kept = np.unique(np.searchsorted(false + true, np.linspace(0, 2, _ROC_POINTS)))
     return RocCurve(
         false_positive_rate=false[kept].tolist(), true_positive_rate=true[kept].tolist()

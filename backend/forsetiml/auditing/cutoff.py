@@ -5,6 +5,8 @@ from typing import Literal
 import numpy as np
 
 from forsetiml.errors import InputError
+from forsetiml.metrics.design import Design
+from forsetiml.metrics.problems import design_of
 from forsetiml.metrics.wording import named, percent
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.schema import Bools, Floats, Result
@@ -53,7 +55,7 @@ def settle_cutoff(
     statement = (
         f"A {named(str(roles.score))} of {spell_number(value)} or "
         f"{'more' if direction(roles) > 0 else 'less'} counts as a favorable decision, which "
-        f"{percent(float(passes(scores, value, roles).mean()))} of the people get."
+        f"{percent(design_of(problem).mean(passes(scores, value, roles)))} of the people get."
     )
     if origin != "set":
         statement += (
@@ -65,21 +67,23 @@ def settle_cutoff(
 
 def _assume(problem: Problem, scores: Floats, probabilities: bool) -> tuple[float, CutoffOrigin]:
     outcome, sign = problem.outcome, direction(problem.roles)
+    design = design_of(problem)
     if outcome is None and not probabilities:
-        return _selecting(scores, 0.5, sign), "median"
+        return _selecting(scores, 0.5, sign, design), "median"
     # Without outcomes, probabilities still say how common the favorable one is.
     chances = scores if sign > 0 else 1 - scores
-    share = float((chances if outcome is None else outcome).mean())
-    selected = passes(scores, DEFAULT_CUTOFF, problem.roles).mean()
+    share = design.mean(chances if outcome is None else outcome)
+    selected = design.mean(passes(scores, DEFAULT_CUTOFF, problem.roles))
     # A cutoff that gives nearly everyone one decision would make any scores look even.
     if probabilities and selected >= share / 2 and 1 - selected >= (1 - share) / 2:
         return DEFAULT_CUTOFF, "even_odds"
-    return _selecting(scores, share, sign), "base_rate"
+    return _selecting(scores, share, sign, design), "base_rate"
 
 
-def _selecting(scores: Floats, share: float, sign: int) -> float:
+def _selecting(scores: Floats, share: float, sign: int, design: Design) -> float:
     """The score of the file that comes nearest to selecting this share, without selecting all."""
-    values, counts = np.unique(sign * scores, return_counts=True)
-    misses = np.abs(np.cumsum(counts[::-1])[::-1] / len(scores) - share)
+    values, codes = np.unique(sign * scores, return_inverse=True)
+    mass = design.by(codes, len(values)).mass
+    misses = np.abs(np.cumsum(mass[::-1])[::-1] / mass.sum() - share)
     misses[0] = np.inf
     return float(sign * values[misses.argmin()]) + 0.0

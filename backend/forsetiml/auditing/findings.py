@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from forsetiml.auditing.adverse_impact import BREAKDOWNS
+from forsetiml.auditing.assumptions import assumptions
 from forsetiml.auditing.headline import (
     counted_groups,
     is_regression,
@@ -17,11 +18,11 @@ from forsetiml.auditing.headline import (
 from forsetiml.auditing.result import Audit, Finding
 from forsetiml.auditing.scan.subgroups import Subgroup
 from forsetiml.metrics import wording
-from forsetiml.metrics.assessment import NotionResult
+from forsetiml.metrics.assessment import NotionResult, Verdict
 from forsetiml.metrics.confusion import NOTION_RATES
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import SMALL_GROUP
-from forsetiml.metrics.wording import lacking, listed, named, number, percent, points, with_interval
+from forsetiml.metrics.wording import listed, named, number, percent, points, with_interval
 
 _RATE_SENTENCES = {
     "statistical_parity": "The favorable {noun} goes to {low} and {high}.",
@@ -35,21 +36,27 @@ _RATE_SENTENCES = {
     "predictive_parity": "A favorable decision turned out right for {low} and {high}.",
 }
 _GAP_SENTENCES = {
-    "conditional_statistical_parity": "Among people alike in {legitimate}, {noun}s differ",
     "equalized_odds": "For the same outcome, mean predictions differ",
     "test_fairness": "At the same {score}, outcomes differ",
     "equal_loss": "Mean squared errors differ",
 }
+_SAME_TO_THE_READER = 0.0005
 _ORDER = ("disparity", "inconclusive", "within_tolerance", "note")
 
 
 def write_findings(audit: Audit) -> list[Finding]:
-    """Statistical parity leads, with any cutoff that it rests on."""
+    """Statistical parity leads, with what it assumed and left out."""
     parity, *others = _notions(audit)
     leading = _with_dropped_rows(audit, parity)
     others += [*_subgroups(audit), *_proxies(audit), *_adverse_impact(audit), *_caveats(audit)]
     cutoff = [_note("cutoff", audit.cutoff.statement)] if audit.cutoff else []
-    return [*leading, *cutoff, *sorted(others, key=lambda finding: _ORDER.index(finding.level))]
+    assumed = [_note("assumptions", text) for text in assumptions(audit)]
+    return [
+        *leading,
+        *cutoff,
+        *assumed,
+        *sorted(others, key=lambda finding: _ORDER.index(finding.level)),
+    ]
 
 
 def _with_dropped_rows(audit: Audit, parity: Finding) -> list[Finding]:
@@ -70,26 +77,30 @@ def _note(topic: str, text: str) -> Finding:
 
 def _notions(audit: Audit) -> Iterator[Finding]:
     if is_regression(audit):
-        told = ["statistical_parity", *_GAP_SENTENCES]
+        told = ["statistical_parity", "conditional_statistical_parity", *_GAP_SENTENCES]
     else:
         told = [*_RATE_SENTENCES, "conditional_statistical_parity", "test_fairness"]
     for notion in told:
         if result := audit.notions.get(notion):
-            yield Finding(topic=notion, level=result.verdict, text=_tell(audit, notion, result))
+            yield Finding(topic=notion, level=_level(result), text=_tell(audit, notion, result))
     untold = [
         GLOSSARY[notion].title
         for notion, result in audit.notions.items()
-        if notion not in told and result.verdict == "disparity"
+        if notion not in told and _level(result) == "disparity"
     ]
     if untold:
         text = f"Other notions with a disparity: {'; '.join(untold)}."
         yield Finding(topic="notions", level="disparity", text=text)
 
 
+def _level(result: NotionResult) -> Verdict:
+    return "disparity" if result.pooling_hides else result.verdict
+
+
 def _tell(audit: Audit, notion: str, result: NotionResult) -> str:
     if result.gap.value is None:
         return f"{GLOSSARY[notion].title} cannot be judged. {result.explanation}"
-    if notion in _GAP_SENTENCES:
+    if notion in _GAP_SENTENCES or notion == "conditional_statistical_parity":
         fact = _gap_sentence(audit, notion, result)
     elif is_regression(audit):
         fact = _distribution_sentence(audit, result)
@@ -139,15 +150,30 @@ def _opposite_decides(audit: Audit, result: NotionResult) -> bool:
 
 def _gap_sentence(audit: Audit, notion: str, result: NotionResult) -> str:
     legitimate = audit.spec.roles.legitimate
-    if notion == "conditional_statistical_parity" and is_regression(audit):
-        return f"Among people alike in {listed(legitimate)}, and on {_distance(result)}."
+    if notion == "conditional_statistical_parity":
+        return f"Among people alike in {listed(legitimate)}, {_conditional_clause(audit, result)}."
     opening = _GAP_SENTENCES[notion].format(
-        legitimate=listed(legitimate) if legitimate else "",
-        noun=judged_noun(audit),
         score="prediction" if is_regression(audit) else "score",
     )
     style = number if is_regression(audit) else points
     return f"{opening} between groups by {with_interval(result.gap, style)}."
+
+
+def _conditional_clause(audit: Audit, result: NotionResult) -> str:
+    noun, lead, amounts = judged_noun(audit), result.adjusted, is_regression(audit)
+    if lead is None:
+        return f"{noun}s do not differ between groups"
+    subject = f"mean {noun}" if amounts else f"rate of favorable {noun}s"
+    _, style = styles(not amounts)
+    clause = (
+        f"the {subject} of {named(str(result.highest))} is above that of "
+        f"{named(str(result.lowest))} by {with_interval(lead, style)}"
+    )
+    if amounts:
+        return f"{clause}. On {_distance(result)}"
+    if abs((result.gap.value or 0) - (lead.value or 0)) < _SAME_TO_THE_READER:
+        return clause
+    return f"{clause}. Counting gaps in any direction, groups differ by {with_interval(result.gap, style)}"
 
 
 def _distribution_sentence(audit: Audit, result: NotionResult) -> str:
@@ -218,16 +244,6 @@ def _adverse_impact(audit: Audit) -> Iterator[Finding]:
 def _caveats(audit: Audit) -> Iterator[Finding]:
     if sampling := audit.notes.get("consistency"):
         yield _note("scan", sampling)
-    if small := _uncounted(audit):
-        text = lacking(small, f"under {SMALL_GROUP} rows")
-        yield _note("groups", f"{text} Such groups are in every table, but do not set the gaps.")
-    roles = audit.spec.roles
-    for notice in audit.notices:
-        if notice.column in (roles.target, roles.decision, roles.score, *roles.sensitive):
-            yield _note("columns", notice.message)
-    if dropped := audit.rows.dropped:
-        reasons = ", ".join(f"{rows:,} for {reason}" for reason, rows in dropped.items())
-        yield _note("rows", f"Of {wording.rows(audit.rows.read)}, some were left out: {reasons}.")
     areas = audit.utility.get("auc")
     if areas and areas.high is not None and areas.high < 0.5:
         yield _note(

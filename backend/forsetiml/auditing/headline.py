@@ -7,7 +7,7 @@ from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment, GroupResult
 from forsetiml.metrics.confusion import CELLS, counted_cells
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouping import headline_groups
+from forsetiml.metrics.grouping import headline_groups, known_groups
 
 
 def is_regression(audit: Audit) -> bool:
@@ -36,6 +36,14 @@ def counted_groups(assessment: Assessment) -> list[GroupResult]:
     groups = assessment.groups
     counted = headline_groups([group.name for group in groups], [group.n for group in groups])
     return list(compress(groups, counted))
+
+
+def uncounted_groups(assessment: Assessment) -> dict[str, list[GroupResult]]:
+    """The others, as `small` and `unknown`."""
+    counted = {group.name for group in counted_groups(assessment)}
+    others = [group for group in assessment.groups if group.name not in counted]
+    known = known_groups([group.name for group in others])
+    return {"small": list(compress(others, known)), "unknown": list(compress(others, ~known))}
 
 
 def rate_of(assessment: Assessment, group: str, rate: str) -> Estimate:

@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.schema import Floats
 
 
-def quantile_marks(values: Floats, most: int) -> Floats:
+def quantile_marks(values: Floats, most: int, design: Design = PLAIN) -> Floats:
     """Every distinct value where there are few; otherwise quantiles, rounded as far as is safe."""
     distinct = np.unique(values)
     if len(distinct) <= most:
         return distinct
-    marks = np.unique(np.quantile(values, np.linspace(0, 1, most), method="inverted_cdf"))
+    marks = np.unique(design.quantiles(values, np.linspace(0, 1, most)))
     steps = np.diff(marks)
     # Each mark is rounded by less than half the way to its neighbors, so skewed columns keep all.
     room = np.minimum(np.append(steps, steps[-1]), np.insert(steps, 0, steps[0]))

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.metrics.binning import column_bins
-from forsetiml.metrics.design import PLAIN
+from forsetiml.metrics.design import Design, Domains
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence, UnanswerableError
-from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
+from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.intervals import TAIL
 from forsetiml.metrics.ranking import auc
 from forsetiml.models.gradient_boosting import XGBoost
@@ -43,13 +43,15 @@ class Proxies(Result):
 def find_proxies(
     features: pd.DataFrame, evidence: Evidence, shown: dict[str, int], halves: tuple[Ints, Ints]
 ) -> Proxies:
-    known = known_groups(evidence.names)[evidence.codes]
+    known = evidence.known[evidence.codes]
     learned, held = (half[known[half]][:_MOST_ROWS] for half in halves)
     members = {
         name: (evidence.codes == code).astype(float)
         for name, code in shown.items()
         if evidence.sizes[code] >= SMALL_GROUP
-        and all(0 < (evidence.codes[half] == code).mean() < 1 for half in (learned, held))
+        and all(
+            len(half) and 0 < (evidence.codes[half] == code).mean() < 1 for half in (learned, held)
+        )
     }
     if not members:
         raise UnanswerableError(f"It needs a group of at least {SMALL_GROUP} rows to learn from.")
@@ -57,36 +59,44 @@ def find_proxies(
         # Of two groups, each is revealed exactly as well as the other.
         members = dict([next(iter(members.items()))])
 
+    teaching, judging = evidence.design.take(learned), evidence.design.take(held).whole(len(held))
+
     def revealed(guesses: list[Floats]) -> Proxy:
-        return _best_revealed({name: flags[held] for name, flags in members.items()}, guesses)
+        held_members = {name: flags[held] for name, flags in members.items()}
+        return _best_revealed(held_members, guesses, judging)
 
     features = features[sorted(features.columns)]
     bands = int(np.clip(len(learned) // _ROWS_PER_BIN, 2, _MOST_BINS))
     columns = []
     for name in features.columns:
         bins = column_bins(features[name], bands)
-        proxy = revealed([_rate_by_bin(bins, flags, learned)[held] for flags in members.values()])
+        proxy = revealed(
+            [_rate_by_bin(bins, flags, learned, teaching)[held] for flags in members.values()]
+        )
         columns.append(ColumnProxy(column=name, **dict(proxy)))
     columns.sort(key=lambda column: -(column.auc.value or 0))
     learner = XGBoost(n_estimators=60, max_depth=4, learning_rate=0.15, reg_lambda=5)
     together = [
-        learner.fit(features.iloc[learned], flags[learned]).predict_score(features.iloc[held])
+        learner.fit(features.iloc[learned], flags[learned], teaching.weights).predict_score(
+            features.iloc[held]
+        )
         for flags in members.values()
     ]
     return Proxies(columns=columns, together=revealed(together), held_out_rows=len(held))
 
 
-def _rate_by_bin(bins: Ints, flags: Floats, learned: Ints) -> Floats:
+def _rate_by_bin(bins: Ints, flags: Floats, learned: Ints, design: Design) -> Floats:
     """For every row, the group's share of the learned rows in its bin, shrunk if they are few."""
-    size = int(bins.max()) + 1
-    hits = np.bincount(bins[learned], flags[learned], size) + _PRIOR_ROWS * flags[learned].mean()
-    return np.asarray(hits / (np.bincount(bins[learned], minlength=size) + _PRIOR_ROWS))[bins]
+    binned = design.by(bins[learned], int(bins.max()) + 1)
+    prior = _PRIOR_ROWS * binned.mass.sum() / len(learned)
+    hits = binned.totals(flags[learned]) + prior * design.mean(flags[learned])
+    return np.asarray(hits / (binned.mass + prior))[bins]
 
 
-def _best_revealed(members: dict[str, Floats], guesses: list[Floats]) -> Proxy:
+def _best_revealed(members: dict[str, Floats], guesses: list[Floats], everyone: Domains) -> Proxy:
     """By the lower bound, so that a small group's luck does not win."""
     bands = {
-        name: auc(flags, guess, PLAIN.whole(len(flags))).band(TAIL / len(members)).at(0)
+        name: auc(flags, guess, everyone).band(TAIL / len(members)).at(0)
         for (name, flags), guess in zip(members.items(), guesses, strict=True)
     }
     group = max(bands, key=lambda name: float(bands[name].low))

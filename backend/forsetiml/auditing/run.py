@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forsetiml.auditing.adverse_impact import AdverseImpact, adverse_impact
+from forsetiml.auditing.adverse_impact import AdverseImpact, adverse_impact, impact_columns
 from forsetiml.auditing.captions import write_captions
 from forsetiml.auditing.curves import Curves, draw_curves
 from forsetiml.auditing.cutoff import Cutoff, direction, passes, settle_cutoff
@@ -49,7 +49,12 @@ class Auditor:
 
     def __init__(self, table: Table, spec: AuditSpec) -> None:
         self.table = table
-        self.problem = problem = prepare(table, spec.roles)
+        roles, impact = spec.roles, spec.adverse_impact
+        self.impact_columns = impact_columns(table, impact) if impact else []
+        if impact:
+            unknown = list(dict.fromkeys([*roles.unknown, *impact.unknown]))
+            roles = roles.model_copy(update={"unknown": unknown})
+        self.problem = problem = prepare(table, roles, also_grouping=self.impact_columns)
         self.spec = spec.model_copy(update={"roles": problem.roles})
         self.observations, self.cutoff = _observe(problem, spec)
         self.evidence = self.scored = Evidence(self.observations)
@@ -59,11 +64,9 @@ class Auditor:
             self.scored = Evidence(_as_declared(observe_scored(problem), spec))
         # Chosen by the outcomes, the pair could miss the two groups that the decisions part most.
         judged = replace(self.observations, outcome=None, decisions=self.evidence.decisions)
-        self.pair = choose_pair(judged, problem.unprivileged)
+        self.pair = choose_pair(judged, problem.unprivileged, problem.reference)
         self.shown = shown_groups(self.evidence, self.pair)
-        self.impact = None
-        if spec.adverse_impact:
-            self.impact = adverse_impact(table, problem.roles, spec.adverse_impact, spec.cutoff)
+        self.impact = adverse_impact(problem, impact, spec.cutoff) if impact else None
 
     def run(self) -> Audit:
         report_progress(0, "Comparing the groups")
@@ -117,12 +120,17 @@ class Auditor:
         spec, account = self.spec, self.problem.account
         if not account.dropped or self.evidence.outcomes_are_decisions:
             return None
-        wider = prepare(self.table, spec.roles, ["decision" if spec.roles.decision else "score"])
+        wider = prepare(
+            self.table,
+            spec.roles,
+            ["decision" if spec.roles.decision else "score"],
+            self.impact_columns,
+        )
         if wider.account.used == account.used:
             return None
         same_cutoff = spec.model_copy(update={"cutoff": self.cutoff and self.cutoff.value})
         decided = replace(_observe(wider, same_cutoff)[0], scores=None)
-        everyone = self._assess(decided, choose_pair(decided, wider.unprivileged))
+        everyone = self._assess(decided, choose_pair(decided, wider.unprivileged, wider.reference))
         return everyone if differ(used, everyone) else None
 
     @cached_property
@@ -130,7 +138,7 @@ class Auditor:
         return Excerpt.of(self.problem, self.evidence, self.spec.seed)
 
     def _sampling_notes(self) -> dict[str, str]:
-        explored, used = len(self._excerpt.columns), self.problem.account.used
+        explored, used = len(self._excerpt.columns), int(self.evidence.sizes.sum())
         note = (
             f"Consistency, the subgroup scan and the proxies use a random sample of {explored:,} "
             f"of the {used:,} rows. Every other figure uses them all."
@@ -144,7 +152,10 @@ class Auditor:
         return features
 
     def _consistency(self) -> Estimate:
-        return consistency(self._features(), self._excerpt.evidence.decisions, seed=self.spec.seed)
+        rows = self._excerpt.evidence
+        return consistency(
+            self._features(), rows.decisions, design=rows.design, seed=self.spec.seed
+        )
 
     def _utility(self) -> dict[str, Estimate]:
         _ = self.evidence.outcome  # Says why, where there is nothing to check against.
@@ -179,8 +190,10 @@ class Auditor:
         roles, excerpt = self.spec.roles, self._excerpt
         columns = excerpt.columns.copy(deep=False)
         # Numbers that name groups are codes, and a range of codes means nothing.
+        scope = self.problem.scope
+        rows = np.searchsorted(scope.positions, self.problem.positions[excerpt.rows])
         for name in set(roles.sensitive) - set(roles.cuts):
-            columns[name] = read_labels(self.table, name).rows[excerpt.positions]
+            columns[name] = read_labels(scope.table, name).rows[rows]
         return scan_subgroups(columns, roles.sensitive, excerpt.evidence, excerpt.halves)
 
     def _proxies(self) -> Proxies:

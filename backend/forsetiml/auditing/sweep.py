@@ -46,7 +46,7 @@ def sweep_cutoffs(
     current: float | None,
 ) -> Sweep:
     cutoffs = np.union1d(
-        quantile_marks(scores, _MOST_CUTOFFS), [] if current is None else [current]
+        quantile_marks(scores, _MOST_CUTOFFS, evidence.design), [] if current is None else [current]
     )
     counts = _counts_at(cutoffs, scores, direction(roles), evidence)
     checked = evidence.given.outcome is not None
@@ -79,7 +79,11 @@ def _counts_at(cutoffs: Floats, scores: Floats, sign: int, evidence: Evidence) -
     outcome = nothing if evidence.given.outcome is None else evidence.given.outcome
     reached = np.searchsorted((sign * cutoffs)[::sign], sign * scores, side="right")
     cells = confusion.tally(
-        reached * groups + evidence.codes, (len(cutoffs) + 1) * groups, outcome, nothing
+        reached * groups + evidence.codes,
+        (len(cutoffs) + 1) * groups,
+        outcome,
+        nothing,
+        evidence.design.mass,
     )
     short = np.cumsum(cells[..., 0].reshape(-1, groups, 2), axis=0)
     refused, everyone = short[:-1], short[-1]

@@ -34,7 +34,7 @@ def audit(
     from forsetiml.auditing.gate import known_notions, tripped
     from forsetiml.workbench import audits
 
-    gates = known_notions(fail_on or [], spec.roles.problem)
+    gates = known_notions(fail_on or [], spec)
     with open_workbench() as bench:
         dataset_id = source.store(bench, spec.roles)
         job = audits.start_audit(

@@ -73,6 +73,14 @@ class Design:
             np.quantile(values, np.asarray(levels, float), method="inverted_cdf", weights=self.mass)
         )
 
+    def effective_weights(self, values: Floats) -> Floats | None:
+        """Row weights that add up to the values' effective n, for what assumes independent rows."""
+        if self.independent:
+            return self.counts
+        everyone = self.whole(len(values))
+        unit = everyone.mass[0] / everyone.effective_n(values)[0]
+        return np.asarray((np.ones(len(values)) if self.mass is None else self.mass) / unit)
+
     def rows(self, listed: int) -> int:
         """How many rows the `listed` ones stand for."""
         return listed if self.counts is None else int(self.counts.sum())
@@ -177,6 +185,11 @@ class Domains:
         """Of the residuals' total, over repeated samples."""
         return self._over_units(self._unit_totals(residuals) ** 2)
 
+    def skewness(self, residuals: Floats) -> Floats:
+        """Of the residuals' total, over repeated samples."""
+        totals = self._unit_totals(residuals)
+        return np.nan_to_num(divide(self._over_units(totals**3), self._over_units(totals**2) ** 1.5))
+
     def effective_n(self, values: Floats) -> Floats:
         """How many independent rows of equal weight would give the values' mean as precisely."""
         if self.design.independent:
@@ -187,7 +200,7 @@ class Domains:
         measured = np.nan_to_num(divide(variances, self.totals(residuals**2)))
         # Where a handful of units make all the variance, or none do, the next may be a heavy one.
         doubt = np.maximum(1 - self._carriers(squares) / _FEW_UNITS, 0)
-        size = divide(self.mass, measured + doubt * np.maximum(self._heavy_unit - measured, 0))
+        size = divide(self.mass, measured + doubt * np.maximum(self.heavy_unit - measured, 0))
         allowed = size * divide(self.units - 1, self.units)
         if self.design.people is not None:
             # The variance of few people is itself unsure, but each of them is worth a row.
@@ -278,12 +291,12 @@ class Domains:
         return self._unit_totals(np.ones(len(self.codes)))
 
     @cached_property
-    def _heavy_unit(self) -> Floats:
+    def heavy_unit(self) -> Floats:
         """A domain's mean unit, raised by how far heavy units exceed the mean in all domains."""
         usual = divide(self.mass, self.units)
         domains = self.codes if self.design.people is None else self._units[1]
         relative = self._unit_masses / usual[domains]
-        return usual * divide(*(self._over_units(relative**power).sum() for power in (3, 2)))
+        return usual * divide(*(self._over_units(relative**power).sum() for power in (4, 3)))
 
     def _bundled(self, values: Floats, rng: np.random.Generator) -> sparse.csr_array:
         """Totals by unit and domain. Random bundles of many units vary as the units do."""

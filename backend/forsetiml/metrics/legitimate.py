@@ -57,10 +57,8 @@ def expected_from(matrix: Floats, judged: Floats, design: Design, kind: ProblemK
     center = np.average(matrix[rows], axis=0, weights=fitted.mass)
     spread = np.sqrt(np.average((matrix[rows] - center) ** 2, axis=0, weights=fitted.mass))
     scaled = (matrix - center) / np.where(np.ptp(matrix[rows], axis=0) > 0, spread, np.inf)
-    size = fitted.whole(len(rows)).effective_n(target)[0]
-    weights = (
-        np.ones(len(rows)) if fitted.mass is None else fitted.mass * (size / fitted.mass.sum())
-    )
+    weights = fitted.effective_weights(target)
+    size = len(rows) if weights is None else weights.sum()
     if kind == "regression" or not np.ptp(target):
         line = Ridge(_FAINT_PENALTY).fit(scaled[rows], target, weights)
         index = smooth = line.predict(scaled)

@@ -118,6 +118,8 @@ class Means:
     mass: Floats | None = None
     """The weighted totals, where `power_sums` are scaled to effective sizes."""
     correlations: Floats | None = None
+    unseen_rows: Floats | float = 1
+    """How many effective rows the unseen one weighs."""
 
     @classmethod
     def of(cls, values: Floats, domains: Domains, support: Support = ANY) -> Self:
@@ -128,12 +130,16 @@ class Means:
         offsets = values - center
         squares = offsets * offsets
         sums = np.array([domains.mass, *map(domains.totals, (offsets, squares, squares * offsets))])
-        mass, correlations = None, domains.correlations(domains.residuals(offsets))
+        residuals = domains.residuals(offsets)
+        mass, unseen_rows = None, np.ones(domains.size)
         if not design.independent:
             mass = domains.mass
-            sums *= np.nan_to_num(divide(domains.effective_n(offsets), mass))
+            sums = _effective_sums(sums, domains.effective_n(offsets), domains.skewness(residuals))
+            # The row not yet seen may well be a heavy one, since those are drawn least often.
+            heavy = Design(design.weights, design.counts).by(codes, domains.size).heavy_unit
+            unseen_rows = np.fmax(divide(heavy * sums[0], mass), 1)
         # An open end is put where one in 4n of all rows lies, or at the group's own extreme.
-        depth = (rows / (4 * np.maximum(sums[0], 1))).astype(np.int64)
+        depth = (rows / (4 * np.maximum(domains.units, 1))).astype(np.int64)
         least, most = nth(depth), nth(rows - 1 - depth)
         # Where that is past the last row, the tail goes on as far as its last few rows reached.
         inward = min(_TAIL_ROWS, rows - 1)
@@ -145,7 +151,7 @@ class Means:
             least[:] = support[0]
         if np.isfinite(support[1]):
             most[:] = support[1]
-        return cls(center, sums, least, most, support, mass, correlations)
+        return cls(center, sums, least, most, support, mass, domains.correlations(residuals), unseen_rows)
 
     @classmethod
     def overall(cls, values: Floats, support: Support = ANY, design: Design = PLAIN) -> Band:
@@ -170,9 +176,9 @@ class Means:
         )
 
     def _bound(self, unseen: Floats, side: int, tail: float) -> Floats:
-        rows = self.power_sums[0] + 1
+        rows = self.power_sums[0] + self.unseen_rows
         mean, square, cube = (
-            (self.power_sums[power] + (unseen - self.center) ** power) / rows for power in (1, 2, 3)
+            (self.power_sums[power] + self.unseen_rows * (unseen - self.center) ** power) / rows for power in (1, 2, 3)
         )
         variance = np.maximum(square - mean**2, 0)
         third = cube - 3 * mean * square + 2 * mean**3
@@ -182,6 +188,13 @@ class Means:
         t = -special.stdtrit(np.maximum(rows - 1, 1), tail) - bend
         quantile = t + bend * t**2 + bend**2 * t**3 / 3
         return np.asarray(self.center + mean + side * quantile * np.sqrt(variance / rows))
+
+
+def _effective_sums(sums: Floats, sizes: Floats, skewness: Floats) -> Floats:
+    """The power sums of so many independent rows, whose mean would be as skewed."""
+    mean, square = np.nan_to_num(divide(sums[1:3], sums[0]))
+    third = skewness * np.sqrt(sizes) * np.maximum(square - mean**2, 0) ** 1.5
+    return sizes * np.array([np.ones_like(mean), mean, square, third + 3 * mean * square - 2 * mean**3])
 
 
 def _order_statistics(values: Floats, design: Design) -> Callable[[ArrayLike], Floats]:

@@ -11,7 +11,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.wording import count, lacking, named, number, percent
-from forsetiml.reports.table import Cell, Column, ResultTable
+from forsetiml.reports.table import Column, ResultTable
 
 VERDICTS = {
     "disparity": "Disparity",
@@ -67,24 +67,35 @@ def assessment_tables(assessment: Assessment) -> dict[str, ResultTable]:
 
 def _rate_tables(groups: list[GroupResult]) -> dict[str, ResultTable]:
     small = [group.name for group in groups if group.small]
+    notes = [lacking(small, f"under {SMALL_GROUP} rows")] if small else []
+    if groups[0].effective_n is not None:
+        notes.append(
+            "The effective size is the number of independent, equally weighted rows that would be "
+            "as precise. The intervals rest on it."
+        )
     tables = {}
     for name, (title, wanted) in _RATE_TABLES.items():
         rates = [rate for rate in wanted if rate in groups[0].rates]
         if not rates:
             continue
         sized = name == "groups"
+        sizes = _sizes(groups[0]) if sized else []
         tables[name] = ResultTable(
             title,
             [
                 Column("Group"),
-                *([Column("Rows", count), Column("Share of rows", percent)] if sized else []),
+                *(column for column, _ in sizes),
                 *(Column(title_of(rate), style_of(rate)) for rate in rates),
             ],
             [
-                [group.name, *_size(group, sized), *(group.rates[rate] for rate in rates)]
+                [
+                    group.name,
+                    *(getattr(group, key) for _, key in sizes),
+                    *(group.rates[rate] for rate in rates),
+                ]
                 for group in groups
             ],
-            [lacking(small, f"under {SMALL_GROUP} rows")] if small and sized else [],
+            notes if sized else [],
         )
     if CELLS.keys() <= groups[0].rates.keys():
         tables["confusion"] = ResultTable(
@@ -99,8 +110,15 @@ def _rate_tables(groups: list[GroupResult]) -> dict[str, ResultTable]:
     return tables
 
 
-def _size(group: GroupResult, wanted: bool) -> list[Cell]:
-    return [group.n, group.share] if wanted else []
+def _sizes(group: GroupResult) -> list[tuple[Column, str]]:
+    """The columns that say how large a group is, each with its field."""
+    columns = {
+        "n": Column("Rows", count),
+        "people": Column("People", count),
+        "effective_n": Column("Effective size", count),
+        "share": Column("Share", percent),
+    }
+    return [(column, key) for key, column in columns.items() if getattr(group, key) is not None]
 
 
 def _notions(assessment: Assessment) -> ResultTable:
@@ -139,9 +157,12 @@ def _metrics(assessment: Assessment) -> ResultTable:
     )
     if not pair.named:
         compared += (
-            " They have the lowest and the highest rate or mean in the data; a small or blank "
-            "group is chosen only where there is no other."
+            " Beside the reference, the first has the lowest rate or mean in the data."
+            if pair.reference
+            else " They have the lowest and the highest rate or mean in the data."
         )
+    if pair.choices > 1:
+        compared += f" The intervals allow for the pair having been picked among {pair.choices:,}."
     return ResultTable(
         "Metrics",
         [Column("Metric"), Column("Value", number)],

@@ -45,7 +45,8 @@ def prepare(
     notices = [*scope.notices, *(notice for column in coded.values() for notice in column.notices)]
     parts = sensitive_parts(table, roles, notices)
     identifiers = find_identifiers(table, roles, cross(parts)) if screens else []
-    identifier, sampling = _read_sampling(table, roles, identifiers)
+    identifier = roles.person or next(iter(identifiers), None)
+    sampling = read_sampling(table, roles, identifier)
     notices += unnamed_weights(table, roles) if screens else []
     columns = features.describe(table, roles, parts, identifiers, notices)
 
@@ -137,12 +138,9 @@ def _read_judgements(table: Table, roles: Roles, reading: Collection[str]) -> di
     return coded
 
 
-def _read_sampling(
-    table: Table, roles: Roles, identifiers: list[str]
-) -> tuple[str | None, Sampling]:
-    """The column that names people, and all rows' weights, counts and people."""
-    identifier = roles.person or next(iter(identifiers), None)
-    return identifier, Sampling(
+def read_sampling(table: Table, roles: Roles, identifier: str | None) -> Sampling:
+    """For all rows, also those whose weight or count is blank or 0."""
+    return Sampling(
         read_weights(table, roles.weight, "weight") if roles.weight else None,
         read_weights(table, roles.count, "count") if roles.count else None,
         read_people(table, identifier) if identifier and not roles.no_person else None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Ints
 from forsetiml.tables.cells import categorical, spread, take, tally
+from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.non_answers import Use, ask, blanked, spelled, suspects
 from forsetiml.tables.notices import Notice
 from forsetiml.tables.roles import Roles
@@ -54,6 +56,10 @@ def narrow(table: Table, roles: Roles, judged: Collection[str], grouping: Collec
     return Scope(blanked(table, marked, as_text), positions, texts, undecided, notices)
 
 
+def take_rows(table: Table, rows: Ints) -> Table:
+    return Table(take(table.cells, rows), take(table.values, rows))
+
+
 def _check_values(table: Table, roles: Roles, grouping: Collection[str]) -> None:
     """A mistyped value would change nothing, and the user would believe that it had."""
     for role in ("where", "no_answer", "answer"):
@@ -64,8 +70,12 @@ def _check_values(table: Table, roles: Roles, grouping: Collection[str]) -> None
                     message = f"The column {quote(name)} has no value {quote(value)}. {advice}"
                     raise InputError(message, role)
     for value in roles.unknown:
-        if not any(spelled(table, name, [value]).any() for name in grouping):
-            raise InputError(f"No column of {listing(grouping)} has {quote(value)}.", "unknown")
+        # It may be meant for a protected column that this analysis does not compare by.
+        few = (
+            name for name, cells in table.cells.items() if len(cells.cat.categories) <= MAX_GROUPS
+        )
+        if not any(spelled(table, str(name), [value]).any() for name in chain(grouping, few)):
+            raise InputError(f"{listing(grouping)} has no value {quote(value)}.", "unknown")
     for name, values in roles.answer.items():
         both = spelled(table, name, values) & spelled(table, name, roles.no_answer.get(name, ()))
         if both.any():
@@ -90,7 +100,7 @@ def _select(table: Table, roles: Roles) -> tuple[Table, Ints, list[Notice]]:
         raise InputError(f"There is no row where {condition}.", "where")
     message = f"Only the rows where {condition} count: {len(rows):,} of {len(table.cells):,}."
     notice = Notice(kind="selection", column=next(iter(roles.where)), message=message)
-    return Table(take(table.cells, rows), take(table.values, rows)), rows, [notice]
+    return take_rows(table, rows), rows, [notice]
 
 
 def _non_answers(table: Table, roles: Roles, name: str, use: Use | None) -> tuple[Bools, Bools]:

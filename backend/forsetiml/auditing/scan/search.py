@@ -3,6 +3,7 @@
 import numpy as np
 
 from forsetiml.auditing.scan.conditions import ConditionSpace
+from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats, Ints
 
 MOST_CONDITIONS = 3
@@ -25,11 +26,13 @@ def without_each(chosen: Chosen) -> list[Chosen]:
 class Search:
     """Ranks subgroups by size times squared excess over the mean, less a price for each bound."""
 
-    def __init__(self, space: ConditionSpace, bins: Ints, values: Floats) -> None:
+    def __init__(self, space: ConditionSpace, bins: Ints, values: Floats, design: Design) -> None:
         self.space = space
         self.bins = bins
-        spread = values.std() if len(values) else 0.0
-        self.excess = (values - values.mean()) / spread if spread > 0 else np.zeros_like(values)
+        self.excess, self.weights = np.zeros_like(values), None
+        if len(values) and np.ptp(values):
+            self.excess = (values - design.mean(values)) / np.sqrt(design.variance(values))
+            self.weights = design.effective_weights(values)
         self.quality: dict[Chosen, float] = {}
         self.extended: set[Chosen] = set()
 
@@ -63,13 +66,17 @@ class Search:
         space = self.space
         inside = space.holds(chosen, self.bins)
         bins = self.bins[inside]
-        sizes, sums = space.totals(bins), space.totals(bins, self.excess[inside])
+        sizes = mass = space.totals(bins)
+        excess = self.excess[inside]
+        if self.weights is not None:
+            mass, excess = space.totals(bins, self.weights[inside]), excess * self.weights[inside]
+        sums = space.totals(bins, excess)
         usable = (sizes >= LEAST_ROWS) & (sizes <= len(bins) - LEAST_ROWS) & (sums > 0)
         for index in chosen:
             usable &= space.column != space.column[index]
         options = np.flatnonzero(usable if allowed is None else usable & allowed)
         bounds = space.bounds[options] + space.bounds[[*chosen]].sum()
-        quality = sums[options] ** 2 / sizes[options] - BOUND_PENALTY * bounds
+        quality = sums[options] ** 2 / mass[options] - BOUND_PENALTY * bounds
         # Neighboring bounds on one column would otherwise crowd all others out of the beam.
         order = np.lexsort((-quality, space.column[options]))
         columns = space.column[options][order]
@@ -78,12 +85,15 @@ class Search:
 
     def _needs_every_condition(self, chosen: Chosen) -> bool:
         inside = self.space.holds(chosen, self.bins)
-        members = self.excess[inside]
+        weights = np.ones(len(inside)) if self.weights is None else self.weights
         for others in without_each(chosen):
-            near = self.excess[self.space.holds(others, self.bins) & ~inside]
-            if len(near) < LEAST_ROWS:
+            near = self.space.holds(others, self.bins) & ~inside
+            if near.sum() < LEAST_ROWS:
                 return False
-            noise = np.sqrt(1 / len(members) + 1 / len(near))
-            if members.mean() - near.mean() < LEAST_CONTRAST * noise:
+            own, other = (
+                np.average(self.excess[side], weights=weights[side]) for side in (inside, near)
+            )
+            noise = np.sqrt(1 / weights[inside].sum() + 1 / weights[near].sum())
+            if own - other < LEAST_CONTRAST * noise:
                 return False
         return True

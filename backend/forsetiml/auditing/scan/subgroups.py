@@ -12,7 +12,7 @@ from forsetiml.auditing.scan.measures import Measure, measures_of
 from forsetiml.auditing.scan.search import LEAST_ROWS, Chosen, Search, without_each
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.evidence import Evidence, UnanswerableError
-from forsetiml.metrics.intervals import TAIL, difference
+from forsetiml.metrics.intervals import TAIL
 from forsetiml.schema import Bools, Ints, Result
 
 FALSE_ALARMS = 0.005
@@ -92,10 +92,13 @@ def _propose(
     measure: Measure, space: ConditionSpace, rows: Ints, on_sensitive: Bools
 ) -> Iterator[_Candidate]:
     bins, values = space.bins[rows], measure.sign * measure.values[rows]
+    design = measure.design.take(rows)
     found: list[Chosen] = []
     left = np.ones(len(rows), dtype=bool)
     # Each subgroup's rows are set aside, or the next one would be a variant of it.
-    while len(found) < _PER_MEASURE and (chosen := Search(space, bins[left], values[left]).best()):
+    while len(found) < _PER_MEASURE and (
+        chosen := Search(space, bins[left], values[left], design.take(left)).best()
+    ):
         pairs = zip(chosen, without_each(chosen), strict=True)
         yield _Candidate(
             measure, chosen, [*found], [rest for at, rest in pairs if on_sensitive[at]]
@@ -105,7 +108,7 @@ def _propose(
     # Columns such as income lead the search, and would hide what happens to part of a group.
     if any(on_sensitive[[*chosen]].any() for chosen in found):
         return
-    if chosen := Search(space, bins, values).best(on_sensitive):
+    if chosen := Search(space, bins, values, design).best(on_sensitive):
         yield _Candidate(measure, chosen, [], without_each(chosen))
 
 
@@ -120,7 +123,7 @@ def _is_confirmed(candidate: _Candidate, space: ConditionSpace, rows: Ints, tail
         members, others = scope & inside, scope & ~inside
         if min(members.sum(), others.sum()) < LEAST_ROWS / 2:
             return False
-        apart = difference(*measure.sides(measure.values[rows], members, others, tail))
+        *_, apart = measure.compare(rows, members, others, tail)
         if not (apart.low > 0 if measure.worse == "higher" else apart.high < 0):
             return False
     return True
@@ -131,7 +134,7 @@ def _describe(
 ) -> Subgroup:
     measure = candidate.measure
     inside = space.holds(candidate.chosen, space.bins[rows])
-    own, others = measure.sides(measure.values[rows], inside, ~inside, TAIL)
+    own, others, apart = measure.compare(rows, inside, ~inside, TAIL)
     conditions = [space.conditions[index] for index in candidate.chosen]
     conditions.sort(key=lambda condition: condition.column not in sensitive)
     return Subgroup(
@@ -145,5 +148,5 @@ def _describe(
         n=int(inside.sum()),
         value=own.estimate(""),
         others=others.estimate(""),
-        difference=difference(own, others).estimate(""),
+        difference=apart.estimate(""),
     )
