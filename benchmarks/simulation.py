@@ -1,17 +1,23 @@
-"""Populations with known values, and how often assessments of samples from them are right.
+"""Populations with known values, and how often audits of samples from them are right.
 
-Samples are drawn with replacement, so a population's own values are the exact truth.
+Samples are drawn with replacement, so a population's own values are the exact truth. Each sample
+is a table that goes through `forsetiml.audit`, which finds the person and picks the pair itself.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+import forsetiml
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import Assessment, GroupPair
+from forsetiml.metrics.confusion import CELLS
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.utility import utility
@@ -21,7 +27,7 @@ PEOPLE = 2000
 """Distinct rows in each group. Larger groups hold copies of them."""
 COVERED = ["rates", "utility", "metrics", "gaps", "scores"]
 """The families of checks that ask whether an interval holds the truth."""
-PAIR = GroupPair(unprivileged="0", privileged="1", named=True)
+HEAVIEST = 10
 
 
 @dataclass(frozen=True)
@@ -61,38 +67,118 @@ class World:
         return np.array([outcome, expit(odds - 0.8 * wronged), strata])
 
 
-def _estimates(result: Assessment, rows: Observations) -> Iterator[tuple[str, str, Estimate]]:
+@dataclass(frozen=True)
+class Survey:
+    """How samples are drawn."""
+
+    sizes: tuple[int, ...]
+    """The people of each group."""
+    rows: tuple[int, int] = (1, 1)
+    """The fewest and the most rows of a person. A person's rows are much alike."""
+    weights: Literal["equal", "random", "by outcome"] = "equal"
+
+    def people(self, outcome: Floats, output: Floats) -> tuple[list[Any], Floats]:
+        """The rows of each of a group's people, and each one's weight."""
+        rng = np.random.default_rng(0)
+        likeness = sum((each - each.mean()) / each.std() for each in (outcome, output))
+        order = np.argsort(likeness + 0.3 * rng.standard_normal(len(outcome)))
+        ends = np.cumsum(rng.integers(self.rows[0], self.rows[1] + 1, len(order)))
+        people = np.split(order, ends[ends < len(order)])
+        heavy = np.zeros(len(people))
+        if self.weights == "random":
+            heavy = rng.random(len(people))
+        elif self.weights == "by outcome":
+            # As in a case-control sample: those with the commoner outcome are drawn less often.
+            above = np.array([outcome[rows].mean() for rows in people]) > outcome.mean()
+            heavy = 1.0 * (above == (above.mean() > 0.4))
+        return people, HEAVIEST**heavy
+
+    def tables(self, population: Observations, rng: np.random.Generator) -> Iterator[pd.DataFrame]:
+        assert population.outcome is not None
+        output = population.decisions if population.scores is None else population.scores
+        assert output is not None
+        columns = {"outcome": population.outcome, "decision": population.decisions}
+        columns |= {"score": population.scores, "band": population.strata}
+        frame = pd.DataFrame({name: each for name, each in columns.items() if each is not None})
+        frame["group"] = np.char.add("g", np.asarray(population.groups, str))
+        groups = []
+        for code, size in enumerate(self.sizes):
+            members = np.flatnonzero(population.groups == str(code))
+            first = members[:PEOPLE]
+            people, weights = self.people(population.outcome[first], output[first])
+            chances = 1 / weights / (1 / weights).sum()
+            groups.append((first, people, chances, len(members) / (size * chances), size))
+        while True:
+            rows, weight = [], []
+            for first, people, chances, weights, size in groups:
+                drawn = rng.choice(len(people), size, p=chances)
+                rows += [first[people[person]] for person in drawn]
+                weight += list(weights[drawn] / len(people))
+            lengths = list(map(len, rows))
+            table = frame.iloc[np.concatenate(rows)].reset_index(drop=True)
+            if self.rows != (1, 1):
+                table["person_id"] = np.repeat(np.arange(len(rows)), lengths)
+            if self.weights != "equal":
+                table["weight"] = np.repeat(weight, lengths)
+            yield table
+
+
+def _roles(world: World, survey: Survey) -> dict[str, Any]:
+    roles: dict[str, Any] = {"sensitive": "group", "target": "outcome", "decision": "decision"}
+    roles |= {"legitimate": "band", "problem": world.kind}
+    if world.kind == "classification":
+        roles |= {"favorable": 1, "favorable_decision": 1}
+        roles |= {"score": "score", "favorable_score": "high"}
+    return roles if survey.weights == "equal" else roles | {"weight": "weight"}
+
+
+def _estimates(
+    result: Assessment, quality: dict[str, Estimate]
+) -> dict[tuple[str, str, str], Estimate]:
+    """By family, id and group. Counts are shares here, since samples differ in size."""
+    found = {("utility", name, ""): value for name, value in quality.items()}
+    found |= {("metrics", name, ""): value for name, value in result.metrics.items()}
     for group in result.groups:
-        yield from (("rates", name, value) for name, value in group.rates.items())
-    yield from (("utility", name, value) for name, value in utility(rows).items())
-    yield from (("metrics", name, value) for name, value in result.metrics.items())
+        for name, value in group.rates.items():
+            parts = {key: part / group.n for key, part in value if part and name in CELLS}
+            found["rates", name, group.name.removeprefix("g")] = value.model_copy(update=parts)
     for name, notion in result.notions.items():
-        yield "gaps", name, notion.gap
-        yield "scores", name, notion.score
+        found["gaps", name, ""], found["scores", name, ""] = notion.gap, notion.score
+    return found
 
 
-def simulate(world: World, sizes: Sequence[int], samples: int, seed: int = 0) -> pd.DataFrame:
+def simulate(world: World, survey: Survey, samples: int, seed: int = 0) -> pd.DataFrame:
     """A row for each check of each sample: its family, its id, and whether it came out true."""
-    population = world.population(sizes)
-    real = assess(population, PAIR)
-    truths = [estimate.value for *_, estimate in _estimates(real, population)]
-    members = [np.flatnonzero(population.groups.codes == code) for code in range(len(sizes))]
-    shrink = sum(sizes) / len(population.groups)
-    rng = np.random.default_rng(seed)
+    population = world.population(survey.sizes)
+    quality = utility(population)
+
+    @cache
+    def real(unprivileged: str, privileged: str) -> Assessment:
+        return assess(
+            population, GroupPair(unprivileged=unprivileged, privileged=privileged, named=True)
+        )
+
+    tables = survey.tables(population, np.random.default_rng(seed))
     checks = []
-    for number in range(samples):
-        drawn = [rng.choice(rows, size) for rows, size in zip(members, sizes, strict=True)]
-        sample = population.take(np.concatenate(drawn))
-        result = assess(sample, PAIR, seed=number)
-        for (family, name, found), truth in zip(_estimates(result, sample), truths, strict=True):
-            if truth is not None and found.low is not None:
-                expected = truth * shrink if name.endswith(("positives", "negatives")) else truth
+    for table in islice(tables, samples):
+        try:
+            result = forsetiml.audit(table, **_roles(world, survey))
+        except forsetiml.InputError:
+            assert 1 not in set(table["outcome"]) & set(table["decision"])  # none was favorable
+            continue
+        # Groups that are copies of each other need no truths of their own.
+        pair = (result.pair.unprivileged[1:], result.pair.privileged[1:])
+        truth = real(*pair) if world.disparity else real("0", "1")
+        truths = _estimates(truth, quality)
+        for key, found in _estimates(result, result.utility).items():
+            expected = truths[key].value if key in truths else None
+            if expected is not None and found.low is not None:
                 high = np.inf if found.high is None else found.high
-                checks.append((family, name, found.low - 1e-9 <= expected <= high + 1e-9))
+                checks.append((*key[:2], found.low - 1e-9 <= expected <= high + 1e-9))
         for name, notion in result.notions.items():
             if not world.disparity:
                 checks.append(("false disparity", name, notion.verdict == "disparity"))
-            elif real.notions[name].verdict == "disparity":
+            elif truth.notions[name].verdict == "disparity":
                 checks.append(("power", name, notion.verdict == "disparity"))
                 checks.append(("false pass", name, notion.verdict == "within_tolerance"))
     return pd.DataFrame(checks, columns=["family", "id", "true"])

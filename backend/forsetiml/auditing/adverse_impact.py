@@ -170,8 +170,8 @@ def _scoring(scores: Floats, column: str, roles: Roles, design: Design) -> _Judg
     side = "above" if sign > 0 else "below"
     statement = (
         f"The scoring rate is the share whose {named(column)} is {side} "
-        f"{median:.10g}, the median of all {count(_rows(assessed, design))} people with a value there, "
-        "whether or not their category is known. A score equal to the median does not count."
+        f"{median:.10g}, the median of all {count(_rows(assessed, design))} people with a value "
+        "there, whether or not their category is known. A score equal to the median does not count."
     )
     return _Judged("scoring", assessed, sign * scores > sign * median, statement)
 

@@ -173,7 +173,8 @@ def _conditional_clause(audit: Audit, result: NotionResult) -> str:
         return f"{clause}. On {_distance(result)}"
     if abs((result.gap.value or 0) - (lead.value or 0)) < _SAME_TO_THE_READER:
         return clause
-    return f"{clause}. Counting gaps in any direction, groups differ by {with_interval(result.gap, style)}"
+    gap = with_interval(result.gap, style)
+    return f"{clause}. Counting gaps in any direction, groups differ by {gap}"
 
 
 def _distribution_sentence(audit: Audit, result: NotionResult) -> str:
