@@ -18,10 +18,10 @@ terms:
     title: Conditional statistical parity
     goal: independence
     problems: [classification, regression]
-    formula: P(D=1 | A, stratum), with the strata's gaps averaged by their size. For regression, the share of predictions above each of five quantiles of the stratum, at the worst quantile
+    formula: P(D=1 | A, stratum), less what the legitimate columns explain inside a stratum, with the strata's gaps averaged by their size. For regression, the share of predictions above each of five quantiles of the stratum, at the worst quantile
     range: Gap 0 to 1. The score, 0 to 1, is the strata's mean lowest rate over their mean highest; for regression, 1 minus the gap
     meaning: Among people who are alike in the columns that you call legitimate, every group gets the favorable decision equally often.
-    misleads: A legitimate column that is itself shaped by discrimination explains the gap away. Numbers are cut into at most ten bands, and differences inside a band remain. With many small strata the gap is mostly noise, so read its interval.
+    misleads: A legitimate column that is itself shaped by discrimination explains the gap away. With many small strata the gap is mostly noise, so read its interval.
   equal_opportunity:
     title: Equal opportunity
     goal: separation
@@ -102,7 +102,7 @@ terms:
     formula: The worse of test fairness and the largest |P(Y=1 | score bin, A) − mean S| in each bin, averaged by bin size
     range: Gap 0 to 1, and the score is 1 minus the gap
     meaning: Of the people who score 0.7, 70% have the favorable outcome, in every group.
-    misleads: Scores that are off by the same amount for everyone fail it, although no group is treated differently. Giving each group its base rate as the score passes it.
+    misleads: Scores that are off alike for everyone have a large gap, although no group is treated differently, so they are inconclusive and no disparity. Giving each group its base rate as the score passes it.
   equal_loss:
     title: Equal loss
     goal: loss
