@@ -188,7 +188,9 @@ class Domains:
     def skewness(self, residuals: Floats) -> Floats:
         """Of the residuals' total, over repeated samples."""
         totals = self._unit_totals(residuals)
-        return np.nan_to_num(divide(self._over_units(totals**3), self._over_units(totals**2) ** 1.5))
+        return np.nan_to_num(
+            divide(self._over_units(totals**3), self._over_units(totals**2) ** 1.5)
+        )
 
     def effective_n(self, values: Floats) -> Floats:
         """How many independent rows of equal weight would give the values' mean as precisely."""

@@ -151,7 +151,9 @@ class Means:
             least[:] = support[0]
         if np.isfinite(support[1]):
             most[:] = support[1]
-        return cls(center, sums, least, most, support, mass, domains.correlations(residuals), unseen_rows)
+        return cls(
+            center, sums, least, most, support, mass, domains.correlations(residuals), unseen_rows
+        )
 
     @classmethod
     def overall(cls, values: Floats, support: Support = ANY, design: Design = PLAIN) -> Band:
@@ -178,7 +180,8 @@ class Means:
     def _bound(self, unseen: Floats, side: int, tail: float) -> Floats:
         rows = self.power_sums[0] + self.unseen_rows
         mean, square, cube = (
-            (self.power_sums[power] + self.unseen_rows * (unseen - self.center) ** power) / rows for power in (1, 2, 3)
+            (self.power_sums[power] + self.unseen_rows * (unseen - self.center) ** power) / rows
+            for power in (1, 2, 3)
         )
         variance = np.maximum(square - mean**2, 0)
         third = cube - 3 * mean * square + 2 * mean**3
@@ -194,7 +197,9 @@ def _effective_sums(sums: Floats, sizes: Floats, skewness: Floats) -> Floats:
     """The power sums of so many independent rows, whose mean would be as skewed."""
     mean, square = np.nan_to_num(divide(sums[1:3], sums[0]))
     third = skewness * np.sqrt(sizes) * np.maximum(square - mean**2, 0) ** 1.5
-    return sizes * np.array([np.ones_like(mean), mean, square, third + 3 * mean * square - 2 * mean**3])
+    return sizes * np.array(
+        [np.ones_like(mean), mean, square, third + 3 * mean * square - 2 * mean**3]
+    )
 
 
 def _order_statistics(values: Floats, design: Design) -> Callable[[ArrayLike], Floats]:
