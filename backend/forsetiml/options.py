@@ -108,3 +108,12 @@ def declared(spec: type[Spec], place: Place) -> list[Declared]:
         for name, field in spec.model_fields.items()
     )
     return [each for each in fields if place in each.option.only]
+
+
+def settings_of(spec: type[Spec]) -> dict[tuple[str, ...], Declared]:
+    """What a settings list holds, nested specs and all, by the path to each value."""
+    found: dict[tuple[str, ...], Declared] = {}
+    for each in declared(spec, "settings"):
+        inner = settings_of(each.nested) if each.nested else {(): each}
+        found |= {(each.name, *path): field for path, field in inner.items()}
+    return found

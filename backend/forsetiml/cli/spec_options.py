@@ -51,7 +51,7 @@ class SpecOptions:
 
     def flags(self) -> dict[str, str]:
         """By the name under which an error may blame the option."""
-        found = {}
+        found: dict[str, str] = {}
         for each in self._fields():
             if inner := self._inner(each):
                 found |= inner.flags()

@@ -11,7 +11,7 @@ from forsetiml.tables.roles import OutcomeRoles
 
 Cutoff = Annotated[
     float | None,
-    Option("Decision cutoff", unset="automatic"),
+    Option("Decision cutoff"),
     Field(
         gt=0,
         lt=1,

@@ -20,8 +20,7 @@ def audit_report(audit: Audit, origin: Origin) -> Report:
         "Cutoff": cutoff
         and f"{spell(cutoff.value)} ({'set' if cutoff.origin == 'set' else 'assumed'})",
         "Scores may be probabilities": spec.probabilities if spec.roles.score else None,
-        "Adverse impact": spec.adverse_impact
-        and spec.adverse_impact.model_dump(exclude_defaults=True),
+        "Models read the sensitive columns": None,
     }
     return Report(
         template="audit.html",
@@ -40,7 +39,7 @@ def audit_report(audit: Audit, origin: Origin) -> Report:
         },
         rows=audit.rows,
         notices=audit.notices,
-        settings=list_settings(spec.roles, more, spec.tolerances, spec.seed),
+        settings=list_settings(spec, more),
         versions=audit.versions,
     )
 

@@ -50,8 +50,7 @@ def experiment_report(
         }
         tables[name] = stacked(first.title, "Run", alike)
     more = {
-        **training_settings(spec.roles, plan),
-        "Model": LEARNERS[spec.model].title,
+        **training_settings(plan),
         "Model parameters": spell_parameters(LEARNERS[spec.model], spec.parameters) or None,
         "Baseline cutoff": runs[0].cutoff,
     }
@@ -78,7 +77,7 @@ def experiment_report(
         },
         rows=plan.rows,
         notices=plan.notices,
-        settings=list_settings(spec.roles, more, spec.tolerances, spec.seed),
+        settings=list_settings(spec, more),
         versions=runs[0].versions,
     )
 

@@ -8,7 +8,7 @@ from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import number
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.configurable import Configurable
-from forsetiml.reports.settings import spell
+from forsetiml.reports.settings import in_words, spell
 
 
 def spell_parameters(owner: type[Configurable], values: Mapping[str, object]) -> str:
@@ -36,11 +36,6 @@ def spell_chosen(values: Mapping[str, object]) -> str:
             for name, value in values.items()
         }
     )
-
-
-def in_words(name: str) -> str:
-    """A name with spaces is in words already, and may hold a group's name, which must stay."""
-    return name if " " in name else name.replace("_", " ")
 
 
 def _setting(value: object) -> object:

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from forsetiml.experiments.search.candidates import Candidate, Standing, eligible
 from forsetiml.experiments.search.outcome import SearchOutcome
 from forsetiml.experiments.search.running import numbered_title
-from forsetiml.metrics.assessment import Tolerances
 from forsetiml.metrics.wording import number, percent
-from forsetiml.models.registry import LEARNERS
 from forsetiml.reports.assessment_tables import (
     assessment_tables,
     meaning_of,
@@ -18,7 +16,6 @@ from forsetiml.reports.assessment_tables import (
 )
 from forsetiml.reports.charts import GAP_AXIS, Axis, IntervalChart
 from forsetiml.reports.page import Origin, Report
-from forsetiml.reports.parameters import in_words
 from forsetiml.reports.search_findings import approval_rate, search_findings
 from forsetiml.reports.settings import list_settings, training_settings
 from forsetiml.reports.table import Cell, Column, ResultTable
@@ -48,15 +45,6 @@ def search_report(outcome: SearchOutcome, origin: Origin) -> Report:
     judged = outcome.chosen or outcome.baseline
     gap_title = f"{title_of(spec.notion)} gap"
     points = eligible(outcome.candidates)
-    more = {
-        **training_settings(spec.roles, plan),
-        "Limit": f"{gap_title} of at most {spec.max_gap:g}",
-        "Confidence": spec.confidence,
-        "Holds the approval rate": spec.hold_approval_rate,
-        "Ruled out": [in_words(concern) for concern in spec.avoid],
-        "Learners": [LEARNERS[model].title for model in spec.models],
-        "Budget": f"{spec.budget} candidates",
-    }
     left_out: list[list[Cell]] = [[one.title, one.reason] for one in plan.left_out]
     return Report(
         template="search.html",
@@ -93,7 +81,7 @@ def search_report(outcome: SearchOutcome, origin: Origin) -> Report:
         },
         rows=plan.rows,
         notices=plan.notices,
-        settings=list_settings(spec.roles, more, Tolerances(), spec.seed),
+        settings=list_settings(spec, training_settings(plan)),
         versions=judged.versions,
     )
 

@@ -3,28 +3,13 @@
 from collections.abc import Mapping
 
 from forsetiml.experiments.planning import ExperimentPlan
-from forsetiml.metrics.assessment import Tolerances
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.models.registry import LEARNERS
+from forsetiml.options import Declared, settings_of
+from forsetiml.schema import Spec
 from forsetiml.tables.numerals import spell_number
-from forsetiml.tables.roles import Roles
 
-_ROLE_TITLES = {
-    "problem": "Problem",
-    "target": "Outcome column",
-    "favorable": "Favorable outcome",
-    "decision": "Decision column",
-    "favorable_decision": "Favorable decision",
-    "score": "Score column",
-    "favorable_score": "Favorable scores",
-    "sensitive": "Sensitive columns",
-    "cuts": "Cut points",
-    "unprivileged": "Unprivileged group",
-    "legitimate": "Legitimate columns",
-    "static": "Static columns",
-    "categorical": "Columns of codes",
-    "ignore": "Ignored columns",
-    "keep": "Kept identifiers and dates",
-    "missing": "Rows with missing values",
-}
+_NOTHING: tuple[object, ...] = (None, [], {})
 
 
 def spell(value: object) -> str:
@@ -39,22 +24,39 @@ def spell(value: object) -> str:
     return "none" if value is None else str(value)
 
 
-def training_settings(roles: Roles, plan: ExperimentPlan) -> dict[str, object]:
+def in_words(name: str) -> str:
+    """A name with spaces is in words already, and may hold a group's name, which must stay."""
+    return name if " " in name else name.replace("_", " ")
+
+
+def training_settings(plan: ExperimentPlan) -> dict[str, object]:
     return {
-        "Models read the sensitive columns": roles.use_sensitive,
         "Features": plan.features,
         "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
     }
 
 
-def list_settings(
-    roles: Roles, more: Mapping[str, object], tolerances: Tolerances, seed: int
-) -> dict[str, str]:
-    """Whatever is not set is left out."""
+def list_settings(spec: Spec, more: Mapping[str, object]) -> dict[str, str]:
+    """The spec's options by title, and `more`, which may replace one. What is unset is left out."""
     given = {
-        **{title: getattr(roles, role) for role, title in _ROLE_TITLES.items()},
-        **more,
-        "Tolerances": f"a gap of {tolerances.gap:g}, a ratio of {tolerances.ratio:g}",
-        "Seed": seed,
+        field.title: _value(spec, path, field) for path, field in settings_of(type(spec)).items()
     }
-    return {title: spell(value) for title, value in given.items() if value not in (None, [], {})}
+    return {
+        title: spell(value) for title, value in {**given, **more}.items() if value not in _NOTHING
+    }
+
+
+def _value(spec: Spec, path: tuple[str, ...], field: Declared) -> object:
+    value: object = spec
+    for name in path:
+        value = value and getattr(value, name)
+    if value is False or value in _NOTHING:
+        return field.option.unset
+    if field.option.metavar == "ID":
+        return [_title(str(each)) for each in (value if isinstance(value, list) else [value])]
+    return value
+
+
+def _title(name: str) -> str:
+    known = LEARNERS.get(name) or GLOSSARY.get(name)
+    return known.title if known else in_words(name)

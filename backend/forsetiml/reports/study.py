@@ -6,7 +6,6 @@ from forsetiml.auditing.result import Finding
 from forsetiml.experiments.study.comparison import RATES, SIGNED_METRICS
 from forsetiml.experiments.study.results import FoldRate, StudyArm, StudyResult
 from forsetiml.experiments.study.spec import CRITERIA, StudySpec
-from forsetiml.metrics.assessment import Tolerances
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import interval, number, percent
 from forsetiml.models.registry import LEARNERS
@@ -43,9 +42,7 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
     findings = study_findings(spec, result)
     boxed = _boxed_groups(result)
     more = {
-        "Duplicate rows": "drop" if spec.drop_duplicates else "keep",
-        **training_settings(spec.roles, plan),
-        "Folds": spec.folds,
+        **training_settings(plan),
         "Baseline": baseline.title,
         "Its parameters": spell_parameters(
             LEARNERS[baseline.model], spec.parameters[baseline.model]
@@ -53,8 +50,6 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
         "Baseline cutoff": baseline.cutoff,
         **{arm.title: [spell_step(step) for step in arm.steps] for arm in arms[1:]},
     }
-    settings = list_settings(spec.roles, more, Tolerances(), spec.seed)
-    del settings["Tolerances"]  # a study gives no verdicts
     explained = (*CRITERIA, *CRITERIA.values(), *SIGNED_METRICS, "test_fairness", *RATES)
     return Report(
         template="study.html",
@@ -81,7 +76,7 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
         },
         rows=plan.rows,
         notices=plan.notices,
-        settings=settings,
+        settings=list_settings(spec, more),
         versions=result.versions,
     )
 

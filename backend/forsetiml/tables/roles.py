@@ -70,7 +70,7 @@ class Roles(Spec):
     """Columns to leave out."""
     keep: Annotated[list[str], Option("Kept columns", "COL")] = []
     """Columns to use as features although they would be left out by default."""
-    use_sensitive: Annotated[bool, Option("Models read the sensitive columns")] = False
+    use_sensitive: Annotated[bool, Option("Models read the sensitive columns", unset="no")] = False
     """Let models read the sensitive columns."""
     missing: Annotated[Literal["keep", "drop"], Option("Rows with missing values")] = "keep"
     """What becomes of rows with missing values."""

@@ -1,16 +1,27 @@
-"""The learners and methods that can be run, with the schemas of their parameter forms."""
+"""The learners and methods that can be run, and the options and parameters of their forms."""
 
-from typing import Any
+from typing import Any, Literal, get_origin
 
 from pydantic import JsonValue
+from pydantic_core import to_jsonable_python
 
+from forsetiml.auditing.spec import AuditSpec
+from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.experiments.spec import ExperimentSpec
-from forsetiml.metrics.assessment import Tolerances
+from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.configurable import Configurable
 from forsetiml.models.registry import LEARNERS
-from forsetiml.schema import ProblemKind, Result
+from forsetiml.options import settings_of
+from forsetiml.schema import ProblemKind, Result, Spec
+
+_SPECS: dict[str, type[Spec]] = {
+    "audit": AuditSpec,
+    "experiment": ExperimentSpec,
+    "study": StudySpec,
+    "search": SearchSpec,
+}
 
 
 class CatalogEntry(Result):
@@ -31,14 +42,24 @@ class MethodEntry(CatalogEntry):
     """The problem types in which it randomizes decisions under its default parameters."""
 
 
-class ExperimentDefaults(Result):
-    test_share: float
-    seed: int
-    tolerances: Tolerances
+class OptionEntry(Result):
+    path: str
+    """Where a spec holds it, such as `roles.target`."""
+    title: str
+    help: str
+    default: JsonValue
+    unset: str | None
+    """What a settings list says where nothing is given; without it, the list says nothing."""
+    holds_ids: bool
+    """Its values are ids, to be shown by their titles."""
+    whole_number: bool
 
 
 class Catalog(Result):
-    defaults: ExperimentDefaults
+    defaults: dict[str, JsonValue]
+    """Those of an experiment's spec."""
+    options: dict[str, list[OptionEntry]]
+    """By the kind of analysis, what its settings list holds."""
     learners: list[LearnerEntry]
     methods: list[MethodEntry]
 
@@ -51,12 +72,29 @@ def _described(estimator: type[Configurable]) -> dict[str, Any]:
     }
 
 
+def option_entries(spec: type[Spec]) -> list[OptionEntry]:
+    return [
+        OptionEntry(
+            path=".".join(path),
+            title=field.title,
+            help=field.help,
+            default=field.default,
+            unset=field.option.unset,
+            holds_ids=field.option.metavar == "ID" or get_origin(field.kind) is Literal,
+            whole_number=field.kind is int,
+        )
+        for path, field in settings_of(spec).items()
+    ]
+
+
 def catalog() -> Catalog:
     return Catalog(
         defaults={
-            name: ExperimentSpec.model_fields[name].get_default(call_default_factory=True)
-            for name in ExperimentDefaults.model_fields
+            name: to_jsonable_python(field.get_default(call_default_factory=True))
+            for name, field in ExperimentSpec.model_fields.items()
+            if not field.is_required()
         },
+        options={kind: option_entries(spec) for kind, spec in _SPECS.items()},
         learners=[
             LearnerEntry(**_described(learner), problems=list(learner.problems))
             for learner in LEARNERS.values()

@@ -10,3 +10,6 @@ export function useCatalog() {
     staleTime: Infinity,
   }).data;
 }
+
+/** The options of one kind of analysis, as its spec declares them. */
+export const useOptions = (kind: string) => useCatalog().options[kind] ?? [];

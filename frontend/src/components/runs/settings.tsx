@@ -1,14 +1,15 @@
-/** The settings of an experiment and of a mitigation, in words. */
+/** The settings of an analysis and of a mitigation, in words. */
 
 import { Text } from "@mantine/core";
 
-import { useCatalog } from "@/api/catalog";
+import { useCatalog, useOptions } from "@/api/catalog";
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
-import { capitalize, formatList, formatPercent, formatShort, humanize } from "@/lib/format";
+import { capitalize, humanize } from "@/lib/format";
 import { stageLabel } from "@/lib/knowledge";
 
 import { type Fact, Facts } from "../Facts";
+import { valueAt } from "../forms/paths";
 import { type JsonSchema, schemaFields, settingText } from "../forms/schemaFields";
 import type { ExperimentSpec } from "./runs";
 
@@ -23,47 +24,61 @@ function parameterFacts(schema: JsonSchema | undefined, values: object = {}): Fa
   ]);
 }
 
-export function roleFacts(roles: Schemas["Roles"]): Fact[] {
-  const sensitive = roles.sensitive.map((column) => {
-    const cuts = roles.cuts?.[column];
-    return cuts?.length ? `${column} (cut at ${formatList(cuts.map(String))})` : column;
-  });
-  const facts: [string, string | null | undefined][] = [
-    ["Problem", humanize(roles.problem ?? "classification")],
-    ["Outcome", roles.target],
-    ["Favorable value", formatList(roles.favorable ?? [])],
-    ["Existing decisions", roles.decision],
-    ["Existing scores", roles.score],
-    ["Groups by", formatList(sensitive)],
-    ["Unprivileged group", roles.unprivileged],
-    ["Left out", formatList(roles.ignore ?? [])],
-  ];
-  return facts.filter(([, value]) => value);
+type Option = Schemas["OptionEntry"];
+
+function useOptionFacts() {
+  const glossary = useGlossary();
+  const { learners } = useCatalog();
+  const titleOf = (id: string) =>
+    learners.find((learner) => learner.id === id)?.title ??
+    glossary.term(id)?.title ??
+    humanize(id);
+
+  const spell = (value: unknown, option: Option): string => {
+    if (value == null || value === false) return "";
+    if (value === true) return "Yes";
+    if (Array.isArray(value)) return value.map((item) => spell(item, option)).join(", ");
+    if (typeof value === "object") {
+      const parts = Object.entries(value).map(([name, item]) => `${name}: ${spell(item, option)}`);
+      return parts.join("; ");
+    }
+    return option.holds_ids ? titleOf(String(value)) : String(value);
+  };
+  return (options: Option[], spec: object): Fact[] =>
+    options.flatMap((option): Fact[] => {
+      const text = spell(valueAt(spec, option.path), option) || capitalize(option.unset ?? "");
+      return text ? [[option.title, text]] : [];
+    });
+}
+
+interface RoleProps {
+  roles: Schemas["Roles"];
+  more?: Fact[];
+}
+
+/** What the columns mean. What a model reads is left to the settings of whatever trains one. */
+export function RoleFacts({ roles, more = [] }: RoleProps) {
+  const options = useOptions("audit").filter(
+    ({ path }) => path.startsWith("roles.") && path !== "roles.use_sensitive",
+  );
+  return <Facts facts={[...useOptionFacts()(options, { roles }), ...more]} />;
+}
+
+interface SettingsProps {
+  kind: string;
+  spec: object;
+  more?: Fact[];
+}
+
+/** Every option that is set, under the title that the server gives it. */
+export function Settings({ kind, spec, more = [] }: SettingsProps) {
+  return <Facts facts={[...useOptionFacts()(useOptions(kind), spec), ...more]} />;
 }
 
 export function ExperimentSettings({ spec }: { spec: ExperimentSpec }) {
-  const glossary = useGlossary();
   const learner = useCatalog().learners.find(({ id }) => id === spec.model);
-  const cutoff: Fact[] =
-    spec.roles.problem === "regression" ? [] : [["Cutoff", settingText(spec.cutoff)]];
-  return (
-    <Facts
-      facts={[
-        ...roleFacts(spec.roles),
-        ["Reads sensitive columns", settingText(Boolean(spec.roles.use_sensitive))],
-        ["Fairness goals", formatList((spec.goals ?? []).map(glossary.title)) || "None chosen"],
-        ["Test rows", formatPercent(spec.test_share ?? 0)],
-        ["Seed", String(spec.seed)],
-        ...cutoff,
-        [
-          "Tolerances",
-          `Gap ${formatShort(spec.tolerances?.gap ?? 0)}, ratio ${formatShort(spec.tolerances?.ratio ?? 0)}`,
-        ],
-        ["Learner", learner?.title ?? humanize(spec.model ?? "")],
-        ...parameterFacts(learner?.parameters, spec.parameters),
-      ]}
-    />
-  );
+  const more = parameterFacts(learner?.parameters, spec.parameters);
+  return <Settings kind="experiment" spec={spec} more={more} />;
 }
 
 /** What was asked of a method, and what it chose for itself. */

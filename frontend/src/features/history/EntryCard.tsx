@@ -15,10 +15,8 @@ import { Suspense } from "react";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
-import { Facts } from "@/components/Facts";
 import type { ExperimentSpec } from "@/components/runs/runs";
-import { SearchSettings } from "@/components/runs/SearchSettings";
-import { ExperimentSettings, roleFacts } from "@/components/runs/settings";
+import { ExperimentSettings, RoleFacts, Settings } from "@/components/runs/settings";
 import { LoadingState } from "@/components/states";
 import { analysisPath } from "@/lib/analyses";
 import { formatDate, humanize, plural } from "@/lib/format";
@@ -100,6 +98,6 @@ export function EntryCard({ entry, open, selected, onOpen, onSelect }: Props) {
 
 function EntrySettings({ entry: { kind, spec } }: { entry: Entry }) {
   if (kind === "experiment") return <ExperimentSettings spec={spec as ExperimentSpec} />;
-  if (kind === "search") return <SearchSettings spec={spec as Schemas["SearchSpec"]} />;
-  return spec.roles ? <Facts facts={roleFacts(spec.roles as Schemas["Roles"])} /> : null;
+  if (kind === "audit") return <RoleFacts roles={spec.roles as Schemas["Roles"]} />;
+  return <Settings kind={kind} spec={spec} />;
 }

@@ -5,9 +5,9 @@ import { useCatalog } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
-import { Facts } from "@/components/Facts";
 import { NumberField } from "@/components/forms/NumberField";
-import { roleFacts } from "@/components/runs/settings";
+import { NumberOptions } from "@/components/forms/NumberOptions";
+import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { plural } from "@/lib/format";
 import { ChangeRolesButton, JobForm } from "../train/JobForm";
@@ -21,7 +21,8 @@ import { LeftOut } from "./LeftOut";
 
 const USUAL_LIMIT = 0.02;
 const NEEDS_GROUP = "needs_group_at_decision";
-const FIELDS = ["notion", "max_gap", "models", "budget", "test_share", "seed"];
+const NUMBERS = ["test_share", "seed", "budget"];
+const FIELDS = ["notion", "max_gap", "models", ...NUMBERS];
 const CONFIDENCES = [
   { value: "none", label: "None demanded" },
   ...[80, 90, 95, 99].map((percent) => ({ value: String(percent / 100), label: `${percent}%` })),
@@ -67,11 +68,6 @@ export function SearchForm(props: FormProps) {
 
   const ruleOut = (ids: string[], group: boolean) =>
     change({ avoid: group ? [...ids, NEEDS_GROUP] : ids });
-  const numberField = (field: "max_gap" | "budget" | "test_share" | "seed") => ({
-    value: settings[field],
-    error: fieldError(error, field),
-    onChange: (value: number | undefined) => change({ [field]: value }),
-  });
 
   return (
     <JobForm
@@ -97,7 +93,9 @@ export function SearchForm(props: FormProps) {
             label="Largest gap"
             description="For rates, 0.02 is two percentage points."
             placeholder={String(USUAL_LIMIT)}
-            {...numberField("max_gap")}
+            value={settings.max_gap}
+            error={fieldError(error, "max_gap")}
+            onChange={(max_gap) => change({ max_gap })}
           />
           <Select
             label="Confidence"
@@ -154,30 +152,17 @@ export function SearchForm(props: FormProps) {
           onChange={(models) => change({ models })}
         />
         <SimpleGrid minColWidth={200} autoFlow="auto-fit">
-          <NumberField
-            label="Budget"
-            description="The most candidates to try, 4 to 200."
-            placeholder="24"
-            allowDecimal={false}
-            {...numberField("budget")}
-          />
-          <NumberField
-            label="Share of test rows"
-            description="From 0.05 to 0.5."
-            placeholder="0.2"
-            {...numberField("test_share")}
-          />
-          <NumberField
-            label="Seed"
-            description="The same seed gives the same search."
-            placeholder="0"
-            allowDecimal={false}
-            {...numberField("seed")}
+          <NumberOptions
+            kind="search"
+            paths={NUMBERS}
+            spec={settings}
+            error={error}
+            onChange={change}
           />
         </SimpleGrid>
       </Section>
       <Section title="Data and roles" actions={<ChangeRolesButton datasetId={datasetId} />}>
-        <Facts facts={roleFacts(settings.roles)} />
+        <RoleFacts roles={settings.roles} />
         {plan.data && <Notices plan={plan.data} onLeaveOut={form.leaveOut} />}
       </Section>
     </JobForm>

@@ -3,7 +3,7 @@ import { Hourglass } from "lucide-react";
 
 import { isUnfinished } from "@/api/jobs";
 import { NextStep } from "@/components/NextStep";
-import { SearchSettings } from "@/components/runs/SearchSettings";
+import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
 import { plural } from "@/lib/format";
@@ -62,7 +62,7 @@ export default function SearchPage() {
           )
         )}
         <Section title="Settings">
-          <SearchSettings spec={plan.spec} />
+          <Settings kind="search" spec={plan.spec} />
           <LeftOut options={plan.left_out} />
         </Section>
         {search.chosen ? (

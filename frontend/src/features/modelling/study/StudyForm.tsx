@@ -3,12 +3,10 @@ import { FileUp } from "lucide-react";
 
 import { api, unwrap } from "@/api/client";
 import { useDatasets } from "@/api/datasets";
-import { fieldError } from "@/api/errors";
 import { Breakable } from "@/components/Breakable";
-import { Facts } from "@/components/Facts";
 import { FormError } from "@/components/forms/FormError";
-import { NumberField } from "@/components/forms/NumberField";
-import { roleFacts } from "@/components/runs/settings";
+import { NumberOptions } from "@/components/forms/NumberOptions";
+import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
 import { ChangeRolesButton, JobForm } from "../train/JobForm";
@@ -20,12 +18,7 @@ import { type StudySpec, useReadStudyFile } from "./api";
 import { ArmFields } from "./ArmFields";
 import { LearnerFields } from "./LearnerFields";
 
-const NUMBERS = [
-  { field: "folds", label: "Folds", placeholder: "10" },
-  { field: "test_share", label: "Share of test rows", placeholder: "0.2" },
-  { field: "cutoff", label: "Decision cutoff", placeholder: "Automatic" },
-  { field: "seed", label: "Seed", placeholder: "0" },
-] as const;
+const NUMBERS = ["test_share", "seed", "folds", "cutoff"];
 
 export function StudyForm(props: FormProps) {
   const { datasetId, roles } = props;
@@ -52,7 +45,7 @@ export function StudyForm(props: FormProps) {
       plan={plan}
       title="What will be studied"
       action="Start the study"
-      fields={NUMBERS.map(({ field }) => field)}
+      fields={NUMBERS}
     >
       <Section
         title="Scenario"
@@ -89,7 +82,7 @@ export function StudyForm(props: FormProps) {
         />
       </Section>
       <Section title="Data" actions={<ChangeRolesButton datasetId={datasetId} />}>
-        <Facts facts={roleFacts(spec.roles)} />
+        <RoleFacts roles={spec.roles} />
         {plan.data && <Notices plan={plan.data} onLeaveOut={form.leaveOut} />}
         <SimpleGrid minColWidth={210}>
           <Switch
@@ -113,16 +106,8 @@ export function StudyForm(props: FormProps) {
             onChange={(event) => changeRoles({ use_sensitive: event.currentTarget.checked })}
           />
         </SimpleGrid>
-        <SimpleGrid minColWidth={150}>
-          {NUMBERS.map(({ field, ...texts }) => (
-            <NumberField
-              key={field}
-              {...texts}
-              value={spec[field] ?? undefined}
-              error={fieldError(error, field)}
-              onChange={(value) => change({ [field]: value })}
-            />
-          ))}
+        <SimpleGrid minColWidth={200} verticalSpacing="sm">
+          <NumberOptions kind="study" paths={NUMBERS} spec={spec} error={error} onChange={change} />
         </SimpleGrid>
       </Section>
       <LearnerFields spec={spec} onChange={change} />

@@ -1,9 +1,8 @@
 import { Button, Stack } from "@mantine/core";
 import { FileCog } from "lucide-react";
 
-import { Facts } from "@/components/Facts";
 import { NextStep } from "@/components/NextStep";
-import { roleFacts } from "@/components/runs/settings";
+import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { formatCount, formatList, plural } from "@/lib/format";
 import { usePathParam } from "@/lib/routing";
@@ -70,14 +69,12 @@ function Scenario({ study: { spec, plan } }: { study: Study }) {
   );
   return (
     <Section title="Scenario and settings" description={spec.scenario}>
-      <Facts
-        facts={[
-          ["Stakeholders", formatList(spec.stakeholders ?? []) || "None recorded"],
-          ...roleFacts(spec.roles),
-          ["Reads sensitive columns", spec.roles.use_sensitive ? "Yes" : "No"],
+      <Settings
+        kind="study"
+        spec={spec}
+        more={[
           ["Training rows", formatCount(plan.train_rows)],
           ["Dropped rows", formatList(dropped) || "None"],
-          ["Seed", String(spec.seed)],
         ]}
       />
     </Section>

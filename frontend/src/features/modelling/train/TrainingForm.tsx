@@ -2,14 +2,12 @@ import { Select, SimpleGrid, Switch } from "@mantine/core";
 
 import { useCatalog } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
-import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
-import { Facts } from "@/components/Facts";
-import { NumberField } from "@/components/forms/NumberField";
+import { NumberOptions } from "@/components/forms/NumberOptions";
 import { schemaFields } from "@/components/forms/schemaFields";
 import { SchemaForm } from "@/components/forms/SchemaForm";
 import type { ExperimentSpec } from "@/components/runs/runs";
-import { roleFacts } from "@/components/runs/settings";
+import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
 import { ChangeRolesButton, JobForm } from "./JobForm";
@@ -41,6 +39,9 @@ export function TrainingForm(props: FormProps) {
   );
   const error = form.starting.error ?? plan.error;
   const learner = learners.find(({ id }) => id === settings.model);
+  const numbers = SPLIT_FIELDS.filter(
+    (path) => path !== "cutoff" || roles.problem !== "regression",
+  );
   const parameterFields = schemaFields(learner?.parameters ?? {}).map(
     (field) => `parameters.${field.name}`,
   );
@@ -58,11 +59,9 @@ export function TrainingForm(props: FormProps) {
         description="Carried over from Data Analysis."
         actions={<ChangeRolesButton datasetId={datasetId} />}
       >
-        <Facts
-          facts={[
-            ...roleFacts(settings.roles),
-            ["Fairness goals", formatList(goals.map(glossary.title)) || "None chosen"],
-          ]}
+        <RoleFacts
+          roles={settings.roles}
+          more={[["Fairness goals", formatList(goals.map(glossary.title)) || "None chosen"]]}
         />
         {plan.data && <Notices plan={plan.data} onLeaveOut={form.leaveOut} />}
         <Switch
@@ -92,66 +91,16 @@ export function TrainingForm(props: FormProps) {
         title="Split and judging"
         description="The split is shuffled and keeps each group's outcomes in proportion. Nothing is fitted on the test rows."
       >
-        <SplitFields settings={settings} error={error} onChange={change} />
+        <SimpleGrid minColWidth={200} verticalSpacing="sm">
+          <NumberOptions
+            kind="experiment"
+            paths={numbers}
+            spec={settings}
+            error={error}
+            onChange={change}
+          />
+        </SimpleGrid>
       </Section>
     </JobForm>
-  );
-}
-
-interface SplitProps {
-  settings: ExperimentSpec;
-  error: unknown;
-  onChange: (changes: Partial<ExperimentSpec>) => void;
-}
-
-function SplitFields({ settings, error, onChange }: SplitProps) {
-  const { tolerances } = settings;
-  const { defaults } = useCatalog();
-  return (
-    <SimpleGrid minColWidth={200} verticalSpacing="sm">
-      <NumberField
-        label="Share of test rows"
-        description="From 0.05 to 0.5."
-        placeholder={String(defaults.test_share)}
-        value={settings.test_share}
-        error={fieldError(error, "test_share")}
-        onChange={(test_share) => onChange({ test_share })}
-      />
-      <NumberField
-        label="Seed"
-        description="The same seed gives the same split and model."
-        placeholder={String(defaults.seed)}
-        allowDecimal={false}
-        value={settings.seed}
-        error={fieldError(error, "seed")}
-        onChange={(seed) => onChange({ seed })}
-      />
-      {settings.roles.problem !== "regression" && (
-        <NumberField
-          label="Decision cutoff"
-          description="The lowest favorable score. Automatic is 0.5, unless almost nobody would then get the rarer outcome."
-          placeholder="Automatic"
-          value={settings.cutoff ?? undefined}
-          error={fieldError(error, "cutoff")}
-          onChange={(cutoff) => onChange({ cutoff })}
-        />
-      )}
-      <NumberField
-        label="Tolerated gap"
-        description="The largest accepted difference between groups."
-        placeholder={String(defaults.tolerances.gap)}
-        value={tolerances?.gap}
-        error={fieldError(error, "tolerances.gap")}
-        onChange={(gap) => onChange({ tolerances: { ...tolerances, gap } })}
-      />
-      <NumberField
-        label="Tolerated ratio"
-        description="The lowest accepted ratio between groups."
-        placeholder={String(defaults.tolerances.ratio)}
-        value={tolerances?.ratio}
-        error={fieldError(error, "tolerances.ratio")}
-        onChange={(ratio) => onChange({ tolerances: { ...tolerances, ratio } })}
-      />
-    </SimpleGrid>
   );
 }
