@@ -11,6 +11,7 @@ from benchmarks.harness import publish
 from forsetiml.experiments.study.comparison import SIGNED_METRICS, ArmComparison
 from forsetiml.experiments.study.spec import CRITERIA
 from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.observations import Observations
 
 STUDIES = 200
 FOLDS = 10
@@ -29,13 +30,17 @@ def random_study(sizes: Sequence[int], seed: int) -> dict[str, bool]:
     scores = risk + rng.normal(0, 0.5, (2, 1, rows)) + rng.normal(0, 0.3, (2, FOLDS, rows))
     decisions = scores > 0
     pair = GroupPair(unprivileged=names[-1], privileged=names[0], named=False)
-    found = ArmComparison(groups, pair, outcome, decisions.mean(1), scores.mean(1), seed)
+    arms = [
+        [Observations("classification", groups, outcome, 1.0 * (fold > 0), fold) for fold in arm]
+        for arm in scores
+    ]
+    found = ArmComparison(arms, pair, seed)
     by_fold = [decisions[0][:, groups == name].mean(axis=1) for name in names[:2]]
     fairness = (*CRITERIA.values(), *SIGNED_METRICS)
     alarms = (
         any((p < 0.05).any() for p in found.between_groups.p_values.values()),
         any((found.changes.p_values[name] < 0.05).any() for name in fairness),
-        found.overall["equalized_odds"].low[0] > 0,
+        (found.gaps[0]["equalized_odds"].low or 0) > 0,
         stats.mannwhitneyu(by_fold[0], by_fold[1], method="asymptotic").pvalue < 0.05,
     )
     return dict(zip(SIGNS, map(bool, alarms), strict=True))

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from forsetiml.experiments import differences
 from forsetiml.experiments.differences import run_difference
 from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.running import split_for
@@ -56,14 +55,3 @@ def test_a_run_equals_itself_and_an_undefined_gap_has_no_verdict(rows):
     found = compare(rows, nobody, nobody, ["predictive_parity"])
     assert (found["accuracy"].difference.value, found["accuracy"].better) == (0, None)
     assert found["predictive_parity"].difference.value is None
-
-
-def test_a_large_table_resamples_its_counts_to_the_same_effect(rows, monkeypatch):
-    sides = mistaken(rows, 1), mistaken(rows, 2, 0.4), ("statistical_parity", "equalized_odds")
-    by_rows = compare(rows, *sides)
-    monkeypatch.setattr(differences, "LARGE_TABLE_ROWS", 0)
-    for name, measure in compare(rows, *sides).items():
-        found, expected = measure.difference, by_rows[name].difference
-        assert found.value == expected.value
-        assert found.high != expected.high
-        assert found.high - found.low == pytest.approx(expected.high - expected.low, rel=0.15)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forsetiml.experiments.changes import group_changes, paired_change
+from forsetiml.experiments.changes import group_changes
 from forsetiml.experiments.flags import why_leveling_down
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import GroupPair
@@ -38,13 +38,6 @@ def test_leveling_down_is_a_narrower_gap_from_losses_alone(shares, flagged):
         assess(before, PAIR), assess(after, PAIR), ["statistical_parity"], changes
     )
     assert bool(reason) == flagged
-
-
-@pytest.mark.parametrize("count", [10, 30, 300])
-def test_the_paired_interval_covers_the_true_change(count):
-    draws = np.random.default_rng(0).choice([-1.0, 0.0, 1.0], (600, count), p=[0.02, 0.9, 0.08])
-    estimates = [paired_change(differences, "classification") for differences in draws]
-    assert np.mean([found.low <= 0.06 <= found.high for found in estimates]) >= 0.93
 
 
 def test_one_lucky_row_in_a_small_group_hides_no_leveling_down():

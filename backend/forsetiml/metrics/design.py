@@ -1,5 +1,6 @@
 """How the rows were sampled. Every total, effective size, split and resample comes from here."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -101,23 +102,25 @@ class Design:
         """Each row's fold number. A person's rows stay together."""
         return self._turns(strata, seed) % folds
 
-    def resample(self, strata: Ints, rng: np.random.Generator) -> tuple[Ints, "Design"]:
+    def resample(
+        self, strata: Ints, rng: np.random.Generator, share: float = 1
+    ) -> tuple[Ints, "Design"]:
         """One bootstrap replicate, for point values: the rows drawn, and their design.
 
         Rows are drawn within their strata. People are drawn from all, since one may span several.
+        `share` is the replicate's size, as a share of the sample's.
         """
         if self.people is not None:
             codes, distinct = pd.factorize(self.people, sort=True)
-            drawn = np.bincount(
-                rng.integers(len(distinct), size=len(distinct)), None, len(distinct)
-            )
+            picks = rng.integers(len(distinct), size=math.ceil(share * len(distinct)))
+            drawn = np.bincount(picks, None, len(distinct))
             times = drawn[codes] * (1 if self.counts is None else self.counts)
         else:
             times = np.zeros(len(strata))
             counts = np.ones(len(strata)) if self.counts is None else self.counts
             for rows in pd.Series(strata).groupby(strata).indices.values():
                 total = counts[rows].sum()
-                times[rows] = rng.multinomial(int(total), counts[rows] / total)
+                times[rows] = rng.multinomial(math.ceil(share * total), counts[rows] / total)
         rows = np.flatnonzero(times)
         return rows, Design(self.take(rows).weights, times[rows].astype(float))
 
@@ -250,7 +253,9 @@ class Domains:
             return rng.multinomial(int(total), self.rows / total, draws).astype(float)
         bundles = self._bundled(np.ones(len(self.codes)), rng)
         count = bundles.shape[0]
-        return np.asarray(rng.multinomial(count, np.full(count, 1 / count), draws) @ bundles)
+        picks = rng.integers(count, size=(count, draws)) * draws + np.arange(draws)
+        times = np.bincount(picks.ravel(), minlength=picks.size).reshape(count, draws)
+        return np.asarray(bundles.T @ times).T
 
     def noise(self, residuals: Floats, draws: int, rng: np.random.Generator) -> Floats:
         """Standard normal draws, shaped (draws, size), correlated as the residuals' totals are."""

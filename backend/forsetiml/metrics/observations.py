@@ -56,8 +56,8 @@ class Observations:
             _inherited=None if self._inherited is None else self._inherited[positions],
         )
 
-    def resample(self, rng: np.random.Generator) -> Self:
+    def resample(self, rng: np.random.Generator, share: float = 1) -> Self:
         """A bootstrap replicate. Equal seeds draw the same rows from two outputs for them."""
-        rows, design = self.design.resample(self.groups.codes.astype(np.int64), rng)
+        rows, design = self.design.resample(self.groups.codes.astype(np.int64), rng, share)
         inherited = None if self.expected is None else self.expected[rows]
         return replace(self.take(rows), design=design, _inherited=inherited)

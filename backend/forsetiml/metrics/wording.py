@@ -67,5 +67,5 @@ def lacking(names: Sequence[str], lack: str) -> str:
     return f"{listed(names)} {'has' if len(names) == 1 else 'have'} {lack}."
 
 
-def rows(number_of_rows: int) -> str:
-    return f"{number_of_rows:,} row{'' if number_of_rows == 1 else 's'}"
+def rows(number_of_rows: int, noun: str = "row") -> str:
+    return f"{number_of_rows:,} {noun}{'' if number_of_rows == 1 else 's'}"

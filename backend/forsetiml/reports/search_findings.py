@@ -11,8 +11,10 @@ from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.experiments.search.validation import within
 from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.wording import count, number, percent, with_interval
+from forsetiml.metrics.grouping import known_groups
+from forsetiml.metrics.wording import count, listed, number, percent, with_interval
 from forsetiml.reports.assessment_tables import style_of, title_of
+from forsetiml.reports.search_coverage import coverage_finding
 
 
 def search_title(spec: SearchSpec) -> str:
@@ -78,6 +80,8 @@ def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[F
     spec = outcome.plan.spec
     yield _note("choice", _why_chosen(outcome))
     yield _confirmation(outcome, chosen.gap(spec.notion))
+    if outcome.uncovered:
+        yield coverage_finding(outcome, chosen)
     if chosen.id != baseline.id:
         yield _note("cost", _against_baseline(spec, chosen, baseline))
     cautions = list(chosen.flag_reasons.values())
@@ -107,7 +111,7 @@ def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[F
 def _why_chosen(outcome: SearchOutcome) -> str:
     spec = outcome.plan.spec
     meeting = [one for one in outcome.candidates if one.standing == "meets_limit"]
-    chosen = next(one for one in meeting if one.number == outcome.chosen_number)
+    chosen = outcome.chosen_candidate()
     best = max([chosen, *meeting], key=lambda one: one.worth(0.0))
     sentences = [
         f"Of the {len(outcome.candidates)} candidates, {numbered_title(best)} is the most accurate "
@@ -132,7 +136,8 @@ def _confirmation(outcome: SearchOutcome, gap: Estimate) -> Finding:
     if gap.value is None:
         meaning = f"the limit is not confirmed. {gap.reason}"
     elif gap.high is not None and gap.high <= spec.max_gap:
-        level, meaning = "within_tolerance", "within the limit."
+        meaning = "within the limit."
+        level = "inconclusive" if known_groups(outcome.uncovered).any() else "within_tolerance"
     elif outcome.limit_kept:
         meaning = "within the limit, though not beyond doubt."
     elif gap.low is not None and gap.low > spec.max_gap:
@@ -141,6 +146,8 @@ def _confirmation(outcome: SearchOutcome, gap: Estimate) -> Finding:
     else:
         advice = "" if spec.confidence else " Ask for a confidence to leave a wider margin."
         meaning = f"over the limit, by no more than chance explains.{advice}"
+    if outcome.uncovered:
+        meaning += f" The limit does not cover {listed(outcome.uncovered)}."
     text = (
         f"On the {count(outcome.plan.test_rows)} test rows, which took no part in the choice, "
         f"its gap is {with_interval(gap, number)}: {meaning}"

@@ -5,9 +5,22 @@ from collections.abc import Iterator
 from forsetiml.experiments.flags import DEGENERATE
 from forsetiml.experiments.study.results import StudyArm, StudyResult
 from forsetiml.experiments.study.spec import BEST, CRITERIA, Criterion, StudySpec
+from forsetiml.metrics.confusion import NOTION_RATES
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import headline_groups
-from forsetiml.metrics.wording import interval, lacking, listed, named, number, percent, points
+from forsetiml.metrics.rates import lack
+from forsetiml.metrics.wording import (
+    interval,
+    lacking,
+    listed,
+    named,
+    number,
+    percent,
+    points,
+    rows,
+    with_interval,
+)
+from forsetiml.reports.uncovered import UNKNOWN, Uncovered, how_they_fared, rate_span
 from forsetiml.schema import Result
 
 # On many rows, a change too small to matter is still significant.
@@ -47,14 +60,42 @@ def _of_baseline(spec: StudySpec, result: StudyResult) -> Iterator[str]:
         yield f"Its balanced accuracy on the test rows is {percent(accuracy)}."
     gaps = [f"{name} {_gap(arm.gaps[notion])}" for name, notion in CRITERIA.items()]
     yield f"Its gaps between groups are: {', '.join(gaps)}."
-    names = [group.name for group in arm.groups]
-    compared = headline_groups(names, [group.n for group in arm.groups])
-    if small := [name for name, counts in zip(names, compared, strict=True) if not counts]:
-        yield lacking(small, "too few test rows to count in any gap")
     if noise := [name for name, notion in CRITERIA.items() if arm.gaps[notion].low == 0]:
         yield f"Chance alone could explain the gap in {' and in '.join(noise)}."
     if arm.flags:
         yield DEGENERATE
+    yield from _outside_the_gaps(arm)
+    if result.plan.untested:
+        yield lacking(result.plan.untested, "no test rows, and so no part in any result")
+
+
+def _outside_the_gaps(arm: StudyArm) -> Iterator[str]:
+    compared = headline_groups([each.name for each in arm.groups], [each.n for each in arm.groups])
+    outside, inside = [], []
+    for group, counts in zip(arm.groups, compared, strict=True):
+        selection = group.rates["selection_rate"].mean
+        undefined = [name for name, rate in group.rates.items() if rate.mean.value is None]
+        if group.unknown:
+            why = f"{UNKNOWN}, so in no gap"
+        elif group.small and not counts:
+            why = "too few test rows to count in any gap"
+        elif undefined:
+            gaps = [
+                name for name, notion in CRITERIA.items() if {*NOTION_RATES[notion]} & {*undefined}
+            ]
+            lacks = " and ".join(dict.fromkeys(map(lack, undefined)))
+            why = f"{lacks}, so not fully in the gap of {' or '.join(gaps)}"
+        else:
+            inside.append(selection.value or 0)
+            continue
+        fared = (
+            f"selection rate {with_interval(selection, percent)} on its {rows(group.n, 'test row')}"
+        )
+        outside.append(Uncovered(group.name, why, fared, selection.value or 0))
+    if outside:
+        yield f"The gaps do not cover every group. {how_they_fared(outside)}"
+    if outside and inside:
+        yield f"In the groups that they cover: {rate_span('selection_rate', inside)}."
 
 
 def _of_arm(arm: StudyArm, baseline: StudyArm) -> Iterator[str]:
@@ -75,6 +116,7 @@ def _of_arm(arm: StudyArm, baseline: StudyArm) -> Iterator[str]:
     if all(_leaning(arm, CRITERIA[name]) <= 0 for name in others):
         yield "No harm to another criterion stands out from noise."
     yield from _who_is_affected(arm)
+    yield from _outside_the_gaps(arm)
     if arm.needs_group_at_decision and not baseline.needs_group_at_decision:
         yield "It needs each person's group to decide."
     if arm.randomizes:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,21 +9,22 @@ from benchmarks.study_false_alarms import false_alarm_rates
 from forsetiml.experiments.study.comparison import ArmComparison
 from forsetiml.experiments.study.marks import holm
 from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.observations import Observations
 
 PAIR = GroupPair(unprivileged="b", privileged="a", named=False)
 
 
 def compare(groups, outcome, *arms):
-    decided = np.array(arms, dtype=float)
-    return ArmComparison(
-        pd.Categorical(groups), PAIR, np.array(outcome, float), decided, decided, 0
-    )
+    rows = Observations("classification", pd.Categorical(groups), np.array(outcome, float))
+    decided = [np.atleast_2d(np.array(arm, float)) for arm in arms]
+    folds = [[replace(rows, decisions=one, scores=one) for one in arm] for arm in decided]
+    return ArmComparison(folds, PAIR, 0)
 
 
 @pytest.mark.parametrize("sizes", [(170, 30), (150, 40, 10)])
 def test_random_groups_are_seldom_marked(sizes, monkeypatch):
     # For speed; coarser tails make a false mark more likely, not less.
-    monkeypatch.setattr("forsetiml.experiments.study.resampling.DRAWS", 1000)
+    monkeypatch.setattr("forsetiml.metrics.paired.REPLICATES", 1000)
     rates = false_alarm_rates(sizes, 60)
     assert rates.pop("Mann-Whitney on the folds") > 0.5
     # At a true rate of 5%, more than 7 in 60 has a chance of 1%.
@@ -61,7 +64,7 @@ def test_more_folds_of_one_model_add_no_certainty():
     rng = np.random.default_rng(1)
     groups, outcome = np.repeat(["a", "b"], 100), rng.random(200) < 0.5
     decisions = rng.random(200) < 0.5
-    band = compare(groups, outcome, np.tile(decisions, (10, 1)).mean(0)).rates["selection_rate"]
+    band = compare(groups, outcome, np.tile(decisions, (10, 1))).rates["selection_rate"]
     assert (band.high - band.low).min() > 0.18
 
 
@@ -77,19 +80,19 @@ def test_a_small_group_keeps_an_open_interval_and_what_it_lacks_is_undefined():
     lacking = found.between_groups.contrast("true_positive_rate", 0, 1)
     assert (lacking.difference.value, lacking.p_value, lacking.mark) == (None, None, "")
     assert lacking.difference.reason
-    assert np.isnan(found.overall["equalized_odds"].value).all()
+    assert [gaps["equalized_odds"].value for gaps in found.gaps] == [None, None]
 
 
 def test_a_skewed_small_group_shows_no_gap_that_an_exact_test_would_not():
     groups, decisions = ["a"] * 200 + ["b"] * 30, [1] * 30 + [0] * 199 + [1]
     assert stats.fisher_exact([[30, 170], [1, 29]]).pvalue > 0.05
     found = compare(groups, np.arange(230) % 2, decisions)
-    assert found.overall["statistical_parity"].low[0] == 0
+    assert found.gaps[0]["statistical_parity"].low == 0
 
 
 def test_gaps_that_cancel_in_the_average_still_count():
     groups, outcome = np.repeat(["a", "b"], 400), np.tile(np.repeat([1, 0], 200), 2)
     found = compare(groups, outcome, np.where(groups == "a", outcome, np.arange(800) % 2))
     assert found.overall["average_odds_difference"].value[0] == 0
-    gap = found.overall["equalized_odds"].at(0)
+    gap = found.gaps[0]["equalized_odds"]
     assert 0.4 < gap.low < gap.value == 0.5

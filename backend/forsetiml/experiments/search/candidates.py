@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
+from pydantic import Field
+
 from forsetiml.experiments.pareto import pareto_optimal
 from forsetiml.experiments.search.spec import Recipe, SearchSpec
 from forsetiml.schema import Result
@@ -13,6 +15,14 @@ Standing = Literal[
 ]
 ELIGIBLE: tuple[Standing, ...] = ("meets_limit", "lacks_margin", "over_limit")
 """The standings of candidates that only the limit could rule out."""
+
+
+class ValidatedGroup(Result):
+    name: str
+    n: int
+    level: float
+    """Its approval rate; for regression its mean prediction."""
+    in_gap: bool
 
 
 class Candidate(Result):
@@ -35,6 +45,7 @@ class Candidate(Result):
     gap_bound: float | None = None
     """What the gap on new rows stays under with the confidence asked for, or else with 90%."""
     approval_rate: float | None = None
+    groups: list[ValidatedGroup] = Field(default_factory=list)
     failure: str | None = None
 
     def held_gap(self, spec: SearchSpec) -> float:

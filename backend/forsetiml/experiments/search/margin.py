@@ -6,13 +6,18 @@ which leave the true rates uncertain, and the new rows, which scatter around the
 
 import numpy as np
 
-from forsetiml.metrics import confusion
-from forsetiml.metrics.gaps import notion_gap
+from forsetiml.metrics.comparison import LevelComparison
+from forsetiml.metrics.confusion import largest_gap
+from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.grouping import headline_groups
+from forsetiml.metrics.intervals import divide
+from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.samples import Proportions
+from forsetiml.metrics.verdict import point_gap
 from forsetiml.schema import Floats
 
-_TABLE_DRAWS = 4000
+_RATE_DRAWS = 4000
 _ROW_DRAWS = 200
 _JEFFREYS_PRIOR = 0.5
 
@@ -24,38 +29,27 @@ def gap_bound(
 
     None where it would too often be undefined.
     """
-    random = np.random.default_rng(seed)
-    of_counts = observed.kind == "classification" and notion in confusion.NOTION_RATES
-    gaps = (_from_counts if of_counts else _from_rows)(observed, notion, new_rows, random)
+    random, evidence = np.random.default_rng(seed), Evidence(observed)
+    parts_of, share = NOTIONS[observed.kind][notion], new_rows / evidence.sizes.sum()
+    compared = headline_groups(evidence.names, np.rint(evidence.sizes * share))
+    if compared.sum() < 2:
+        return None
+    samples = [part.sample for part in parts_of(evidence) if isinstance(part, LevelComparison)]
+    if rates := [sample for sample in samples if isinstance(sample, Proportions)]:
+        drawn = [_new_rates(each, share, random)[:, compared] for each in rates]
+        gaps = largest_gap(np.array(drawn)).max(axis=0)
+    else:
+        # A replicate of this size is as noisy as the two samples together.
+        replicates = (observed.resample(random, share / (1 + share)) for _ in range(_ROW_DRAWS))
+        gaps = np.array([point_gap(parts_of(Evidence(each)), compared) for each in replicates])
     bound = np.quantile(np.where(np.isnan(gaps), np.inf, gaps), confidence, method="higher")
     return float(bound) if np.isfinite(bound) else None
 
 
-def _from_counts(
-    observed: Observations, notion: str, new_rows: int, random: np.random.Generator
-) -> Floats:
-    """The posterior predictive distribution of each group's confusion matrix."""
-    assert observed.outcome is not None
-    assert observed.decisions is not None
-    names = [str(name) for name in observed.groups.categories]
-    codes = observed.groups.codes.astype(np.int64)
-    counts = confusion.tally(codes, len(names), observed.outcome, observed.decisions).reshape(-1, 4)
-    sizes = np.rint(counts.sum(axis=1) * new_rows / len(codes)).astype(np.int64)
-    compared = headline_groups(names, sizes)
-    weights = random.gamma(
-        counts[compared] + _JEFFREYS_PRIOR, size=(_TABLE_DRAWS, compared.sum(), 4)
-    )
-    drawn = random.multinomial(sizes[compared], weights / weights.sum(axis=-1, keepdims=True))
-    return confusion.gap(drawn.reshape(_TABLE_DRAWS, -1, 2, 2), notion)
-
-
-def _from_rows(
-    observed: Observations, notion: str, new_rows: int, random: np.random.Generator
-) -> Floats:
-    """A Bayesian bootstrap of the validation rows, and new rows drawn from it."""
-    count = len(observed.groups)
-    gaps = []
-    for _ in range(_ROW_DRAWS):
-        positions = random.choice(count, new_rows, p=random.dirichlet(np.ones(count)))
-        gaps.append(notion_gap(observed.take(positions), notion))
-    return np.array(gaps, dtype=np.float64)
+def _new_rates(rates: Proportions, share: float, random: np.random.Generator) -> Floats:
+    """Each group's posterior predictive distribution, on the effective sizes of its interval."""
+    shape = _RATE_DRAWS, len(rates.totals)
+    hits, misses = rates.successes, rates.totals - rates.successes
+    true = random.beta(hits + _JEFFREYS_PRIOR, misses + _JEFFREYS_PRIOR, shape)
+    rows = random.poisson(rates.totals * share, shape)
+    return divide(random.binomial(rows, true), rows)

@@ -25,6 +25,8 @@ class SearchOutcome(Result):
     """The chosen candidate, fitted on all training rows and judged on the test rows."""
     limit_kept: bool | None
     """Whether its gap on the test rows is within the limit, where it has one."""
+    uncovered: list[str]
+    """Groups that its gap leaves out on the validation or the test rows, so the limit does too."""
     runs: dict[int, Run]
     """The candidates that became runs, by number."""
 
@@ -48,5 +50,15 @@ class SearchOutcome(Result):
             baseline=runs.get(BASELINE),
             chosen=chosen,
             limit_kept=None if gap is None else within(gap, plan.spec.max_gap),
+            uncovered=_uncovered(best, chosen, plan.spec.notion) if best and chosen else [],
             runs=dict(runs),
         )
+
+    def chosen_candidate(self) -> Candidate:
+        return next(one for one in self.candidates if one.number == self.chosen_number)
+
+
+def _uncovered(candidate: Candidate, run: Run, notion: str) -> list[str]:
+    tested = {group.name for group in run.groups}
+    names = [one.name for one in candidate.groups if not (one.in_gap and one.name in tested)]
+    return sorted({*names, *(run.notions[notion].left_out if notion in run.notions else ())})

@@ -64,7 +64,16 @@ class Folds:
         if rate is None:
             return found
         # A cutoff can change how a method trains, so the moved one is validated anew.
-        return self._refitted(_at(recipe, _cutoff_approving(found.scores, rate)))
+        return self._refitted(_at(recipe, self._cutoff_approving(found.scores, rate)))
+
+    def approval_rate(self, outputs: Outputs) -> float:
+        return self.rows.design.mean(outputs.decisions)
+
+    def _cutoff_approving(self, scores: Floats, rate: float) -> float:
+        """Midway between the last score that is rejected and the first that is approved."""
+        rejected = self.rows.design.quantiles(scores, 1 - rate)
+        approved = scores[scores > rejected].min(initial=1)
+        return float(rejected + approved) / 2
 
     def _of_learner(self, recipe: Recipe, rate: float | None) -> Outputs:
         if self.spec.roles.problem == "regression":
@@ -73,7 +82,7 @@ class Folds:
         if rate is None:
             cutoff = choose_cutoff(scores, self.rows.outcome, self.rows.weights)
         else:
-            cutoff = _cutoff_approving(scores, rate)
+            cutoff = self._cutoff_approving(scores, rate)
         recipe = _at(recipe, cutoff)
         return Outputs(recipe, scores, np.greater_equal(scores, recipe.cutoff or 0).astype(float))
 
@@ -95,9 +104,9 @@ class Folds:
             middle, reach = logit(recipe.cutoff), _WIDEST_SHIFT
             for _ in range(_BISECTIONS):
                 reach /= 2
-                middle += reach if tried[-1].decisions.mean() > rate else -reach
+                middle += reach if self.approval_rate(tried[-1]) > rate else -reach
                 tried.append(self._ruled(_at(recipe, expit(middle)), scores, everyone))
-            final = min(tried, key=lambda one: abs(one.decisions.mean() - rate))
+            final = min(tried, key=lambda one: abs(self.approval_rate(one) - rate))
         return replace(self._ruled(final.recipe, scores, self._splits), final=final)
 
     def _ruled(self, recipe: Recipe, scores: Floats, splits: list[Any]) -> Outputs:
@@ -113,7 +122,3 @@ class Folds:
 def _at(recipe: Recipe, cutoff: float) -> Recipe:
     usable = float(np.clip(cutoff, _LEAST_CUTOFF, 1 - _LEAST_CUTOFF))
     return recipe.model_copy(update={"cutoff": usable})
-
-
-def _cutoff_approving(scores: Floats, rate: float) -> float:
-    return float(np.quantile(scores, 1 - rate, method="midpoint"))

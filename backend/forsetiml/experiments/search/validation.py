@@ -8,14 +8,17 @@ import numpy as np
 from forsetiml.errors import ForsetiError
 from forsetiml.experiments.assembly import build_decider
 from forsetiml.experiments.flags import why_degenerate
-from forsetiml.experiments.search.candidates import Candidate, Standing
+from forsetiml.experiments.search.candidates import Candidate, Standing, ValidatedGroup
 from forsetiml.experiments.search.margin import gap_bound
 from forsetiml.experiments.search.naming import recipe_settings, recipe_title
 from forsetiml.experiments.search.outputs import Folds, Outputs
 from forsetiml.experiments.search.spec import Recipe, SearchSpec
 from forsetiml.logs import log_unexpected
+from forsetiml.metrics.evidence import Evidence
 from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.intervals import TAIL, critical_z
+from forsetiml.metrics.notions import NOTIONS
+from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.utility import utility
 from forsetiml.schema import Floats, Spec
 
@@ -92,13 +95,13 @@ def _figures(folds: Folds, outputs: Outputs, held_rate: float | None) -> dict[st
     quality = usefulness[spec.quality]
     spread = None if quality.low is None or quality.high is None else quality.high - quality.low
     classifies = spec.roles.problem == "classification"
-    rate = float((outputs.final or outputs).decisions.mean())
+    rate = folds.approval_rate(outputs.final or outputs)
     standing: Standing = "meets_limit"
     if any(why_degenerate(view, usefulness) for view in views):
         standing = "degenerate"
     elif gap is None or (spec.confidence and bound is None):
         standing = "no_gap"
-    elif held_rate is not None and abs(rate - held_rate) > _rate_tolerance(held_rate, folds):
+    elif held_rate is not None and abs(rate - held_rate) > _rate_tolerance(held_rate, views[-1]):
         standing = "other_rate"
     elif not within(gap, spec.max_gap):
         standing = "over_limit"
@@ -111,14 +114,25 @@ def _figures(folds: Folds, outputs: Outputs, held_rate: float | None) -> dict[st
         "gap": gap,
         "gap_bound": bound,
         "approval_rate": rate if classifies else None,
+        "groups": [] if gap is None else _groups(views[-1], spec.notion),
     }
+
+
+def _groups(view: Observations, notion: str) -> list[ValidatedGroup]:
+    seen = Evidence(view)
+    in_gap = np.all([part.judged(seen.headline) for part in NOTIONS[view.kind][notion](seen)], 0)
+    return [
+        ValidatedGroup(name=name, n=seen.sizes[at], level=level, in_gap=in_gap[at])
+        for at, (name, level) in enumerate(zip(seen.names, seen.selection.value, strict=True))
+    ]
 
 
 def _largest(gaps: list[float | None]) -> float | None:
     return None if None in gaps else max(gap or 0.0 for gap in gaps)
 
 
-def _rate_tolerance(rate: float, folds: Folds) -> float:
+def _rate_tolerance(rate: float, view: Observations) -> float:
     """Half a point, less for a rare decision, but no finer than the rate itself is known."""
-    error = float(np.sqrt(rate * (1 - rate) / len(folds.rows)))
+    size = view.design.whole(len(view.groups)).effective_n(Evidence(view).decisions)[0]
+    error = float(np.sqrt(rate * (1 - rate) / size))
     return max(error, min(_RATE_TOLERANCE, rate / 20, (1 - rate) / 20))

@@ -1,24 +1,29 @@
-"""Every interval and test of a study that comes from resampling."""
+"""The intervals and tests of a study's arms.
 
+Fold models share their test rows, so the spread between folds says nothing of how another sample
+of people would turn out. An arm is judged by the mean of its fold models on each row.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import pandas as pd
-from scipy import stats
+from scipy import special
 
 from forsetiml.experiments.study.marks import AGAINST_BASELINE, BETWEEN_GROUPS, Family
-from forsetiml.experiments.study.resampling import Resampled, resample_counts
 from forsetiml.experiments.study.spec import CRITERIA
-from forsetiml.metrics.assessment import GroupPair
-from forsetiml.metrics.confusion import (
-    DIFFERENCE_RATES,
-    NOTION_RATES,
-    largest_gap,
-    rate,
-    signed_metric,
-)
-from forsetiml.metrics.grouping import headline_groups
-from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Band, pair_tail
+from forsetiml.metrics.assessment import GroupPair, Tolerances
+from forsetiml.metrics.comparison import LevelComparison
+from forsetiml.metrics.confusion import DIFFERENCE_RATES, NOTION_RATES, rate, signed_metric
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.evidence import Evidence
+from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.paired import gap_changes, resampled_counts
+from forsetiml.metrics.ranking import auc
+from forsetiml.metrics.rates import lack
+from forsetiml.metrics.samples import Proportions
+from forsetiml.metrics.verdict import judge
 from forsetiml.schema import Floats
 
 RATES = tuple(name for notion in CRITERIA.values() for name in NOTION_RATES[notion])
@@ -38,87 +43,89 @@ _UTILITY = (*QUALITIES, "precision", "recall", "f1", "f1_macro")
 class ArmComparison:
     """Arrays are by arm, the baseline first, and then by group."""
 
-    def __init__(
-        self,
-        groups: pd.Categorical,
-        pair: GroupPair,
-        outcome: Floats,
-        approvals: Floats,
-        scores: Floats,
-        seed: int,
-    ) -> None:
-        """`approvals` and `scores` are (arms, rows), each a mean over the fold models."""
-        self.names: list[str] = list(groups.categories)
-        codes = groups.codes.astype(np.int64)
-        self.sizes = np.bincount(codes, minlength=len(self.names))
+    def __init__(self, arms: Sequence[Sequence[Observations]], pair: GroupPair, seed: int) -> None:
+        """`arms` holds each fold model's outputs on the test rows."""
+        evidence = Evidence(arms[0][0])
+        self.names, self.sizes = evidence.names, evidence.sizes
         self.privileged = self.names.index(pair.privileged)
         sides = {"unprivileged": self.names.index(pair.unprivileged), "privileged": self.privileged}
-        counts, everyone = resample_counts(codes, len(self.names), outcome, approvals, seed)
+        means = [_mean_of(folds) for folds in arms]
+        counts, everyone = resampled_counts(means, seed)
 
         rates = {name: counts.map(partial(rate, name=name)) for name in RATES}
-        overall = {name: everyone.map(partial(rate, name=name)) for name in _UTILITY} | {
+        useful = {name: everyone.map(partial(rate, name=name)) for name in _UTILITY}
+        signed = {
             name: counts.map(partial(signed_metric, metric=name, **sides))
             for name in ("disparate_impact", *DIFFERENCE_RATES)
         }
         self.rates = {name: each.band() for name, each in rates.items()}
-        self.overall = {name: each.band() for name, each in overall.items()}
-        """By the id of a utility metric, a metric or a criterion's notion."""
-        compared = headline_groups(self.names, self.sizes)
-        for notion in CRITERIA.values():
-            parts = [rates[name].map(lambda x: x[..., compared]) for name in NOTION_RATES[notion]]
-            overall[notion], self.overall[notion] = _gap(parts)
-        self.overall["equalized_odds_difference"] = self.overall["equalized_odds"]
+        self.overall = {name: each.band() for name, each in useful.items()} | {
+            name: each.band(pair.tail) for name, each in signed.items()
+        }
+        """By the id of a utility metric or a signed metric."""
+        self.gaps = [
+            _gaps(folds, {name: each.value[at] for name, each in rates.items()}, seed)
+            for at, folds in enumerate(arms)
+        ]
 
-        self.outscores, rank_p_values = _rank_tests(scores, groups, self.privileged)
+        tests = [_rank_tests(each, self.privileged) for each in means]
+        self.outscores, rank_p_values = np.stack(tests, axis=1)
+        # Had the data picked another privileged group, other pairs would have been tested.
+        untested = max(pair.choices - (evidence.headline.sum() - 1), 0)
         self.between_groups = Family(
             BETWEEN_GROUPS,
             {name: each.less(self.privileged, -1) for name, each in rates.items()},
+            dict.fromkeys((*RATES, SCORES), 1 + untested / (len(self.names) - 1)),
             {SCORES: rank_p_values},
         )
         self.changes = Family(
-            AGAINST_BASELINE, {name: overall[name].less(0, -1) for name in CHANGES}
+            AGAINST_BASELINE,
+            {name: gap_changes(counts, name, evidence.headline) for name in CRITERIA.values()}
+            | {name: (useful | signed)[name].less(0, -1) for name in (*SIGNED_METRICS, *QUALITIES)},
+            dict.fromkeys(SIGNED_METRICS, pair.choices),
         )
         self.group_changes = Family(
-            AGAINST_BASELINE, {name: each.less(0, -2) for name, each in rates.items()}
+            AGAINST_BASELINE, {name: each.less(0, -2) for name, each in rates.items()}, {}
         )
 
 
-def _gap(rates: list[Resampled]) -> tuple[Resampled, Band]:
-    """The largest difference between two groups in any of the rates.
-
-    Noise alone gives every draw a gap, so percentiles would never reach 0. The lower bound
-    instead takes off the most that noise adds to any pair's difference. That treats both
-    directions alike, so for a small group's skew it may not exceed the widest pair's own bound.
-    """
-
-    def widest(parts: list[Floats]) -> Floats:
-        return np.asarray(np.max([largest_gap(part) for part in parts], axis=0))
-
-    gap = Resampled(widest([each.value for each in rates]), widest([each.draws for each in rates]))
-    noise = np.quantile(widest([each.draws - each.value for each in rates]), 1 - 2 * TAIL, axis=0)
-    own = np.max([_least_difference(each, len(rates)) for each in rates], axis=0)
-    low = np.minimum(gap.value - noise, own).clip(min=0)
-    return gap, Band.of(gap.value, low, gap.band().high)
+def _mean_of(folds: Sequence[Observations]) -> Observations:
+    means = {
+        name: np.mean([getattr(fold, name) for fold in folds], axis=0)
+        for name in ("decisions", "scores")
+    }
+    return replace(folds[0], **means)
 
 
-def _least_difference(rates: Resampled, looks: int) -> Floats:
-    """The lower bound of the highest group's rate minus the lowest's, given all pairs."""
-    arms, groups = rates.value.shape
-    highest, lowest = (
-        rates.draws[:, np.arange(arms), np.nan_to_num(sign * rates.value, nan=-np.inf).argmax(1)]
-        for sign in (1, -1)
-    )
-    tail = pair_tail(FALSE_ALARM / looks, groups)
-    return np.asarray(np.quantile(highest - lowest, tail, axis=0))
+def _gaps(
+    folds: Sequence[Observations], rates: dict[str, Floats], seed: int
+) -> dict[str, Estimate]:
+    """By notion. The mean rates are bounded as one model's would be, on its effective sizes."""
+    seen = [Evidence(fold) for fold in folds]
+
+    def part(name: str) -> LevelComparison:
+        samples = [each.rate(name) for each in seen]
+        sizes = np.mean([each.totals for each in samples if isinstance(each, Proportions)], axis=0)
+        assert isinstance(samples[0], Proportions)
+        mean = replace(samples[0], successes=np.nan_to_num(rates[name]) * sizes, totals=sizes)
+        return LevelComparison(mean, lack(name))
+
+    return {
+        notion: judge(list(map(part, NOTION_RATES[notion])), seen[0], Tolerances(), seed).gap
+        for notion in CRITERIA.values()
+    }
 
 
-def _rank_tests(scores: Floats, groups: pd.Categorical, privileged: int) -> tuple[Floats, Floats]:
-    shares = np.full((len(scores), len(groups.categories)), 0.5)
-    p_values = np.full(shares.shape, np.nan)
-    for arm, group in np.ndindex(shares.shape):
-        own, other = (scores[arm, groups.codes == code] for code in (group, privileged))
-        if group != privileged and np.ptp(np.concatenate([own, other])) > 0:
-            test = stats.mannwhitneyu(own, other, method="asymptotic")
-            shares[arm, group] = test.statistic / (len(own) * len(other))
-            p_values[arm, group] = test.pvalue
-    return shares, p_values
+def _rank_tests(arm: Observations, privileged: int) -> Floats:
+    """How often each group outscores the privileged one, which is an AUC, and its p-value."""
+    codes = arm.groups.codes
+    found = np.tile([[0.5], [np.nan]], len(arm.groups.categories))
+    for group in set(np.unique(codes)) - {privileged}:
+        rows = np.flatnonzero((codes == group) | (codes == privileged))
+        both = arm.take(rows)
+        if both.scores is not None and np.ptp(both.scores) > 0:
+            member = 1.0 * (codes[rows] == group)
+            area = auc(member, both.scores, both.design.whole(len(rows)))
+            z = np.abs(2 * area.value[0] - 1) * np.sqrt(area.totals[0])
+            found[:, group] = area.value[0], 2 * special.ndtr(-z)
+    return found

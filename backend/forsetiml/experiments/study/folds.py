@@ -33,6 +33,13 @@ class Folds:
             first = ~table.cells.duplicated()
             table = Table(*(part[first].reset_index(drop=True) for part in vars(table).values()))
         split = Split.of(table, spec.roles, spec.test_share, spec.seed)
+        if (people := split.train.people) is not None and people < spec.folds:
+            raise InputError(
+                f"{spec.folds} folds need at least {spec.folds} people, since a person's rows stay "
+                f"in one fold, and by {split.problem.identifier!r} the training rows are {people}. "
+                "Choose fewer folds.",
+                field="folds",
+            )
         account = split.problem.account
         if repeated := read - account.read:
             dropped = {"duplicate": repeated, **account.dropped}

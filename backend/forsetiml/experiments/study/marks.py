@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from forsetiml.experiments.study.resampling import Resampled
 from forsetiml.experiments.study.results import Significance, StudyContrast
+from forsetiml.metrics.intervals import TAIL
+from forsetiml.metrics.replicates import GapChanges, Resampled
 from forsetiml.schema import Floats
 
 LEVELS = (0.05, 0.01, 0.001)
@@ -27,15 +28,18 @@ class Family:
     def __init__(
         self,
         sign: str,
-        differences: Mapping[str, Resampled],
+        differences: Mapping[str, Resampled | GapChanges],
+        choices: Mapping[str, float],
         other_p_values: Mapping[str, Floats] | None = None,
     ) -> None:
-        """All arrays have one shape."""
+        """All arrays have one shape. `choices` says from how many the data picked a comparison."""
         self._sign = sign
-        self._bands = {name: each.band() for name, each in differences.items()}
+        self._bands = {
+            name: each.band(TAIL / choices.get(name, 1)) for name, each in differences.items()
+        }
         plain = {name: each.p_values() for name, each in differences.items()}
         plain.update(other_p_values or {})
-        stacked = np.array(list(plain.values()))
+        stacked = np.array([each * choices.get(name, 1) for name, each in plain.items()])
         self.p_values = dict(zip(plain, holm(stacked.ravel()).reshape(stacked.shape), strict=True))
 
     def significance(self, name: str, *place: int) -> Significance:

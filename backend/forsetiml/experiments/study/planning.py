@@ -55,7 +55,7 @@ def plan_study(folds: Folds) -> StudyPlan:
     for mitigation in (*standard, *added):
         if mitigation.steps not in chains:
             chains.append(mitigation.steps)
-    arms = []
+    arms, tested = [], split.test.groups.categories
     titles = numbered([run_title(steps) for steps in chains])
     for number, steps in enumerate(chains):
         decider = build_decider(RunSpec(experiment=experiment, steps=steps))
@@ -80,6 +80,7 @@ def plan_study(folds: Folds) -> StudyPlan:
         criteria=CRITERIA,
         arms=arms,
         refused=refused,
+        untested=[name for name in split.train.groups.categories if name not in tested],
     )
 
 

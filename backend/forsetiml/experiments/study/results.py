@@ -32,6 +32,8 @@ class StudyPlan(ExperimentPlan):
     """The baseline first."""
     refused: list[Refusal]
     """Standard interventions that cannot work on these rows."""
+    untested: list[str] = Field(default_factory=list)
+    """Groups that have no test rows."""
 
 
 class StudyCandidate(Result):
@@ -51,7 +53,7 @@ class Significance(Result):
 
 class StudyContrast(Significance):
     difference: Estimate
-    """Its interval is not corrected, so it can exclude 0 without a mark."""
+    """Its interval is not corrected for the family, so it can exclude 0 without a mark."""
 
 
 class ScoreRankTest(Significance):
@@ -74,6 +76,8 @@ class ArmGroup(Result):
     name: str
     n: int
     small: bool
+    unknown: bool = False
+    """Its people's group is not known, so it sets no gap."""
     rates: dict[str, FoldRate]
     scores: ScoreRankTest | None
 

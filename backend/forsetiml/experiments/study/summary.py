@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from forsetiml.experiments.flags import why_degenerate
 from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.study.comparison import CHANGES, RATES, SCORES, ArmComparison
 from forsetiml.experiments.study.folds import Folds
@@ -17,11 +18,11 @@ from forsetiml.experiments.study.results import (
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import Assessment, Tolerances
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouping import SMALL_GROUP
+from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
+from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.rates import lack
 from forsetiml.metrics.utility import utility
 from forsetiml.metrics.wording import lacking
-from forsetiml.mitigation.tuning import is_degenerate
 from forsetiml.progress import report_progress
 
 
@@ -31,30 +32,22 @@ def summarize(
     """`predictions` is by arm, the baseline first, and then by fold."""
     test = folds.split.test
     report_progress(0.0, "Resampling the test rows")
-    comparison = ArmComparison(
-        test.groups,
-        folds.split.pair,
-        test.outcome,
-        np.array([np.mean([fold.decisions for fold in arm], axis=0) for arm in predictions]),
-        np.array([np.mean([fold.scores for fold in arm], axis=0) for arm in predictions]),
-        folds.spec.seed,
-    )
+    observed = [[test.observe(fold.decisions, fold.scores) for fold in arm] for arm in predictions]
+    comparison = ArmComparison(observed, folds.split.pair, folds.spec.seed)
     results = []
     for index, arm in enumerate(arms):
         report_progress((index + 1) / (len(arms) + 1), arm.title)
-        results.append(_arm(folds, arm, predictions[index], comparison, index))
+        results.append(_arm(folds, arm, observed[index], comparison, index))
     return results
 
 
 def _arm(
     folds: Folds,
     arm: PlannedArm,
-    predictions: Sequence[Predictions],
+    observed: Sequence[Observations],
     comparison: ArmComparison,
     index: int,
 ) -> StudyArm:
-    test = folds.split.test
-    observed = [test.observe(fold.decisions, fold.scores) for fold in predictions]
     assessed = [assess(each, folds.split.pair, Tolerances(), folds.spec.seed) for each in observed]
 
     def means(by_fold: Sequence[Mapping[str, Estimate]]) -> dict[str, Estimate]:
@@ -67,12 +60,14 @@ def _arm(
                 found[name] = comparison.overall[name].at(index).estimate(reason)
         return found
 
-    collapsed = [is_degenerate(test.outcome, fold.decisions) for fold in predictions]
+    useful, gaps = [utility(each) for each in observed], comparison.gaps[index]
+    collapsed = [bool(why_degenerate(*each)) for each in zip(observed, useful, strict=True)]
+    odds = {"equalized_odds_difference": gaps["equalized_odds"]}
     return StudyArm(
         **dict(arm),
-        utility=means([utility(each) for each in observed]),
-        metrics=means([each.metrics for each in assessed]),
-        gaps=means([_gaps(each) for each in assessed]),
+        utility=means(useful),
+        metrics=means([each.metrics for each in assessed]) | odds,
+        gaps=means([_gaps(each) for each in assessed]) | gaps,
         changes={name: comparison.changes.contrast(name, index) for name in CHANGES if index},
         groups=[_group(assessed, comparison, index, code) for code in range(len(comparison.names))],
         flags=["degenerate"] if np.mean(collapsed) >= 0.5 else [],
@@ -120,6 +115,7 @@ def _group(
         name=name,
         n=size,
         small=size < SMALL_GROUP,
+        unknown=not known_groups([name])[0],
         rates={rate: fold_rate(rate) for rate in RATES},
         scores=ranks if is_tested else None,
     )

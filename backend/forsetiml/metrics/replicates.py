@@ -1,0 +1,110 @@
+"""Values with their bootstrap replicates, and the bounds and tests that follow from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import special
+from scipy.spatial.distance import cdist
+
+from forsetiml.metrics.confusion import largest_gap
+from forsetiml.metrics.intervals import TAIL, Band, critical_z, divide
+from forsetiml.schema import Floats
+
+
+@dataclass(frozen=True)
+class Resampled:
+    value: Floats
+    replicates: Floats
+    """The same for each resample, along a new first axis."""
+
+    def map(self, measure: Callable[[Floats], Floats]) -> Self:
+        """What is undefined on the real rows is so in every replicate."""
+        value = measure(self.value)
+        return type(self)(value, np.where(np.isnan(value), np.nan, measure(self.replicates)))
+
+    def less(self, index: int, axis: int) -> Self:
+        """Each value minus the one at `index` along a negative `axis`."""
+        return self.map(lambda values: values - values.take([index], axis))
+
+    def band(self, tail: float = TAIL) -> Band:
+        low, high = np.quantile(self.replicates, [tail, 1 - tail], axis=0)
+        return Band.of(self.value, low, high)
+
+    def p_values(self) -> Floats:
+        """Two-sided, for a true value of 0; NaN where nothing is compared.
+
+        The replicates that cross 0 respect a small group's skew, and the normal tail reaches
+        below one replicate. The larger of the two counts.
+        """
+        crossed = (self.replicates * np.sign(self.value) <= 0).mean(axis=0)
+        normal = special.ndtr(-divide(np.abs(self.value), self.replicates.std(axis=0)))
+        return np.asarray(np.minimum(2 * np.maximum(crossed, normal), 1))
+
+
+class GapChanges:
+    """Each side's gap minus the first side's, from rates shaped (sides, parts, groups).
+
+    Noise alone widens a gap, the more so where groups are many and alike, so replicates of the
+    gaps themselves would favor the side with less noise. These bounds rest on pairs of groups.
+    """
+
+    def __init__(self, levels: Resampled) -> None:
+        self.gaps: Floats = largest_gap(levels.value).max(axis=-1)
+        sides = [Resampled(v, levels.replicates[:, at]) for at, v in enumerate(levels.value)]
+        self._rises = {
+            at: (_Rise(sides[0], sides[at]), _Rise(sides[at], sides[0]))
+            for at in range(1, len(sides))
+            if np.isfinite(self.gaps[[0, at]]).all()
+        }
+
+    def band(self, tail: float = TAIL) -> Band:
+        low, high = np.full((2, len(self.gaps)), np.nan)
+        for at, (rise, fall) in self._rises.items():
+            low[at], high[at] = -fall.at_most(tail), rise.at_most(tail)
+        return Band.of(self.gaps - self.gaps[0], low, high)
+
+    def p_values(self) -> Floats:
+        found = np.full(len(self.gaps), np.nan)
+        for at, directions in self._rises.items():
+            found[at] = min(1, *(2 * each.p_value() for each in directions))
+        return found
+
+
+class _Rise:
+    """How much wider a gap may be after than before.
+
+    Whichever pair is truly widest afterwards, the gap rose by no more than that pair's own
+    difference did, nor by more than it now exceeds the pair that was widest before.
+    """
+
+    def __init__(self, before: Resampled, after: Resampled) -> None:
+        part = int(largest_gap(before.value).argmax())
+        highest, lowest = np.nanargmax(before.value[part]), np.nanargmin(before.value[part])
+        widest = before.map(lambda rates: rates[..., part, highest] - rates[..., part, lowest])
+        moves = Resampled(after.value - before.value, after.replicates - before.replicates)
+        options = _pairs(after, widest), _pairs(moves, widest.map(np.zeros_like))
+        self._values, self._errors = np.stack(options, axis=1)
+        # The pair that looked widest was picked from all that noise might have put first.
+        behind, errors = _pairs(before, widest)
+        self._choices = max(int((behind + critical_z(TAIL) * errors >= 0).sum()), 1)
+
+    def at_most(self, tail: float) -> float:
+        bounds = self._values + critical_z(tail / self._choices) * self._errors
+        return float(np.nanmax(np.fmin.reduce(bounds)))
+
+    def p_value(self) -> float:
+        """One-sided: it is small where the gap surely fell."""
+        scores = np.fmin.reduce(divide(self._values, self._errors))
+        return float(self._choices * special.ndtr(np.fmax.reduce(scores)))
+
+
+def _pairs(rates: Resampled, offset: Resampled) -> Floats:
+    """For each ordered pair of groups in each part: its difference less `offset`, and its error."""
+    noise = np.moveaxis(rates.replicates - rates.value, 0, -1)
+    shift = offset.replicates - offset.value
+    errors = np.array([cdist(part - shift, part) for part in noise]) / np.sqrt(len(shift))
+    values = rates.value[:, :, None] - rates.value[:, None, :] - offset.value
+    others = ~np.eye(rates.value.shape[-1], dtype=bool)
+    return np.array([values[:, others].ravel(), errors[:, others].ravel()])
