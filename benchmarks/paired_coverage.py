@@ -54,7 +54,7 @@ def two_models(setting: Setting, alike: bool, seed: int) -> tuple[Observations, 
 
     def varying(spread: float) -> np.ndarray:
         own = rng.normal(size=people.max() + 1)[people]
-        return spread * (0.9 * own + 0.44 * rng.normal(size=len(people)))
+        return np.asarray(spread * (0.9 * own + 0.44 * rng.normal(size=len(people))))
 
     risk = 0.5 + varying(1.5)
     outcome = 1.0 * (rng.logistic(size=len(people)) < risk)
@@ -62,9 +62,7 @@ def two_models(setting: Setting, alike: bool, seed: int) -> tuple[Observations, 
         weights=np.where(outcome == 1, 1.0, _HEAVY) if setting.weighted else None,
         people=people if setting.rows > 1 else None,
     )
-    groups = pd.Categorical.from_codes(
-        codes, pd.Index([f"g{at:02}" for at in range(setting.groups)])
-    )
+    groups = pd.Categorical(codes)
     scores = risk + varying(0.6) + (not alike) * (codes == 0), risk + varying(0.6)
     first, second = (
         Observations("classification", groups, outcome, 1.0 * (each > 0.5), each, design=design)
@@ -76,7 +74,7 @@ def two_models(setting: Setting, alike: bool, seed: int) -> tuple[Observations, 
 def _true_values(side: Observations) -> dict[str, float]:
     """By plain weighted counting. All groups but the first are alike, so they are pooled."""
     weights = np.ones(len(side.groups)) if side.design.weights is None else side.design.weights
-    first, good = side.groups.codes == 0, side.outcome == 1
+    first, good = side.groups.codes == 0, np.asarray(side.outcome) == 1
 
     def approved(rows: np.ndarray) -> float:
         return float(np.average(np.asarray(side.decisions)[rows], weights=weights[rows]))

@@ -187,7 +187,7 @@ def test_the_command_and_the_function_leave_out_a_failing_learner(cli, table_fil
     frame = FRAME[:500].assign(sex=["X"] * 20 + list(FRAME["sex"][20:500]))
     study = forsetiml.study(frame, **KEYWORDS, model=MODELS, folds=2)
     assert [each.step for each in study.result.left_out] == ["decision_tree"]
-    assert "“X” has too few test rows to count in any gap" in study.to_html()
+    assert "“X” (too few test rows to count in any gap): selection rate" in study.to_html()
     with pytest.raises(InputError, match="Out of luck"):
         forsetiml.study(FRAME, **KEYWORDS, model="decision_tree")
 

@@ -255,7 +255,7 @@ class Domains:
         count = bundles.shape[0]
         picks = rng.integers(count, size=(count, draws)) * draws + np.arange(draws)
         times = np.bincount(picks.ravel(), minlength=picks.size).reshape(count, draws)
-        return np.asarray(bundles.T @ times).T
+        return np.asarray(bundles.T @ times, float).T
 
     def noise(self, residuals: Floats, draws: int, rng: np.random.Generator) -> Floats:
         """Standard normal draws, shaped (draws, size), correlated as the residuals' totals are."""

@@ -131,8 +131,8 @@ def mean_changes(differences: Floats, domains: Domains, kind: ProblemKind) -> Ba
         margin = critical_z(TAIL) * np.sqrt((up + down - (up - down) ** 2) / (size + 2))
         return Band.of(mean, up - down - margin, up - down + margin).clip(-1, 1)
     error = np.sqrt(divide(domains.means(domains.residuals(differences) ** 2), size - 1))
-    margin = -special.stdtrit(size - 1, TAIL) * error
-    return Band(mean, mean - margin, mean + margin)
+    reach = -special.stdtrit(size - 1, TAIL) * error
+    return Band.of(mean, mean - reach, mean + reach)
 
 
 def _from_rows(
