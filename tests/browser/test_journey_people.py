@@ -47,7 +47,7 @@ def test_people_weights_and_withdrawals_reach_a_mitigated_model(page, api, tmp_p
     share = np.average(approved, weights=decided.sample_weight)
     expect(effect).to_contain_text(f"favorable ({share:.1%} by weight)")
     expect(effect).to_contain_text(f"{len(decided):,} of {len(table):,} rows used")
-    expect(effect).to_contain_text(f"They stand for {people:,} people. {left_out}")
+    expect(effect).to_contain_text(f"By applicant_id, they are {people:,} people. {left_out}")
     press(page, "Change these")
     expect(field(page, "Person")).to_have_value("Automatic: applicant_id")
     press(page, "Save and audit")

@@ -60,6 +60,11 @@ def test_ambiguous_values_are_answered_in_place(page, api, check_page):
     expect(effect).to_contain_text("90 of 100 rows used")
     expect(effect).to_contain_text("(44.4% of rows)")
 
+    # What was said of a column outlasts a look at another target.
+    choose(page, "Target", "years")
+    choose(page, "Target", "status")
+    expect(effect).to_contain_text("90 of 100 rows used")
+
     roles = saved_roles(page, api, dataset)
     assert roles["no_answer"] == {"status": ["cancelled"]}
     assert roles["answer"] == {"status": ["expired", "pending"]}
@@ -103,7 +108,7 @@ def test_rows_are_selected_and_the_roles_follow_their_columns(page, api):
     expect(effect_of(page)).to_contain_text(f"{len(selected)} of 600 rows used")
     expect(effect_of(page)).to_contain_text(f"{selected.applicant_id.nunique()} people")
     choose(page, "Person", "Each row is its own person")
-    expect(effect_of(page)).not_to_contain_text("They stand for")
+    expect(effect_of(page)).not_to_contain_text("By applicant_id")
 
     field(page, "Sensitive columns").press("Backspace")
     choose(page, "Sensitive columns", "region", "sex")

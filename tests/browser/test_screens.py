@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import awkward, inspection
+from tests.browser.steps import press
 
 GOALS = "goal=independence&goal=separation"
 LIMITS = quote(json.dumps({"mutable": [{"column": awkward.INCOME}, {"column": awkward.PURPOSE}]}))
@@ -105,6 +106,34 @@ def test_a_screen_is_legible_and_leads_on(watched_tab, api, analyses, screenshot
     faults += inspection.axe_faults(tab, colors_only=True)
     if name in TABBED:
         faults += inspection.keyboard_faults(tab)
+    assert not faults, "\n".join(faults)
+
+
+def test_the_roles_are_legible_with_every_control_open(page, api, screenshot):
+    frame = awkward.awkward_frame().assign(
+        person_id=lambda rows: rows.index // 3, w=lambda rows: 1 + rows.index % 4
+    )
+    frame.loc[:40, awkward.GROUP] = "Prefers not to say, or was never asked by the branch"
+    roles = awkward.ROLES | {
+        "reference": ["Hispanic or Latino"],
+        "unknown": [awkward.MARKUP],
+        "where": {awkward.PURPOSE: ["Car", "Consolidation of existing unsecured consumer debt"]},
+        "no_answer": {awkward.MONTHS: ["0"]},
+        "changeable": ["sex"],
+    }
+    dataset = api.upload("every control.csv", frame.to_csv(index=False), roles)
+    page.goto(f"/data/{dataset['id']}/roles")
+    press(page, "Change these")
+    expect(page.get_by_role("button", name="Use it as the weight")).to_be_visible()
+    faults = layout_at_both_widths(page, screenshot, "roles-open")
+    faults += inspection.content_faults(page, own_names(api)) + inspection.axe_faults(page)
+    faults += inspection.keyboard_faults(page)
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", "dark")
+    inspection.settle(page)
+    screenshot("roles-open-dark-390")
+    faults += inspection.layout_faults(page) + inspection.axe_faults(page, colors_only=True)
     assert not faults, "\n".join(faults)
 
 

@@ -24,7 +24,7 @@ export function FavorableField({ label, column, chosen = [], onChange, error }: 
   if (!column) return <Input.Error>{error}</Input.Error>;
   const values = [...new Set([...valuesOf(column), ...chosen])];
   const suggested = chosen.length > 0 && `${chosen}` === `${suggestFavorable(column.name, values)}`;
-  const description = `${suggested ? "Suggested by the wording: check that it is what" : "What"} a person would want. All other values are unfavorable.`;
+  const description = `${suggested ? "Suggested by the wording: check that it is what" : "What"} a person would want. Other values are unfavorable, unless nothing was decided.`;
   if (column.distinct > MOST_CHIPS) {
     return (
       <TagsInput

@@ -3,7 +3,7 @@ import { Divider, Group, Radio, SimpleGrid } from "@mantine/core";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import type { Roles } from "../datasetCalls";
-import { naming } from "./changes";
+import { answering, naming } from "./changes";
 import { FavorableField, suggestionFor } from "./FavorableField";
 import { namesOf, type RolesForm } from "./form";
 
@@ -49,7 +49,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
             label="Favorable outcome"
             column={profile(roles.target)}
             chosen={roles.favorable}
-            onChange={(favorable) => set({ favorable })}
+            onChange={(favorable) => set({ favorable, ...answering(roles, roles.target, favorable) })}
             error={errorOf("favorable")}
           />
         )}
@@ -68,7 +68,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
             label="Favorable decision"
             column={profile(roles.decision)}
             chosen={roles.favorable_decision}
-            onChange={(favorable_decision) => set({ favorable_decision })}
+            onChange={(favorable_decision) => set({ favorable_decision, ...answering(roles, roles.decision, favorable_decision) })}
             error={errorOf("favorable_decision")}
           />
         )}

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Schemas } from "@/api/client";
 import { Breakable } from "@/components/Breakable";
 import { formatCount, formatPercent, plural, quoted } from "@/lib/format";
-import { leftOutText, peopleText } from "@/lib/rows";
+import { leftOutText } from "@/lib/rows";
 import type { Roles } from "../datasetCalls";
 import { ShareBars } from "../ShareBars";
 import { type Offer, offersFor } from "./offers";
@@ -24,6 +24,17 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
+function peopleText({ rows: { counted, people }, identifier }: Schemas["RolesEffect"]): string {
+  if (people != null) return `By ${identifier}, they are ${plural(people, "person", "people")}.`;
+  return counted == null ? "" : `They stand for ${plural(counted, "person", "people")}.`;
+}
+
+/** Whether the figures above it and the form already say as much. */
+const repeats = ({ kind, column }: Schemas["Notice"], roles: Roles) =>
+  kind === "person" ||
+  kind === "selection" ||
+  ((kind === "weight" || kind === "count") && roles[kind] === column);
+
 interface Props {
   effect: Schemas["RolesEffect"];
   roles: Roles;
@@ -36,7 +47,7 @@ export function RolesEffect({ effect, roles, onAccept }: Props) {
   const whole = roles.weight ? "by weight" : roles.count ? "of people" : "of rows";
   const remarks = (assumptions: boolean) =>
     effect.notices
-      .filter(({ is_assumption }) => is_assumption === assumptions)
+      .filter((notice) => notice.is_assumption === assumptions && !repeats(notice, roles))
       .map((notice) => (
         <Remark
           key={notice.message}
@@ -49,7 +60,7 @@ export function RolesEffect({ effect, roles, onAccept }: Props) {
   return (
     <Stack gap="sm">
       <Part title={`${formatCount(rows.used)} of ${plural(rows.read, "row")} used`}>
-        <Text size="sm">{[peopleText(rows), leftOutText(rows)].join(" ")}</Text>
+        <Text size="sm"><Breakable text={`${peopleText(effect)} ${leftOutText(rows)}`} /></Text>
         {labels && favorable_share !== null && (
           <Text size="sm">
             <b>{labels.favorable}</b> counts as favorable ({formatPercent(favorable_share)} {whole}

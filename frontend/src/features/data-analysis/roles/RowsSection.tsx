@@ -149,9 +149,8 @@ const tags = (data: string[], value: string[] = []) => ({
   data,
   value,
   placeholder: value.length ? undefined : "Choose or type a value",
-  // Values may hold commas, and half-typed text is no value.
+  // Values may hold commas.
   splitChars: [],
-  acceptValueOnBlur: false,
 });
 
 function WhereFields({ form: { columns, roles, set, errorOf } }: { form: RolesForm }) {

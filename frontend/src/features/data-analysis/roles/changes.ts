@@ -67,3 +67,9 @@ export const alsoMarking = (
   column: string,
   value: string,
 ) => marking(roles, role, column, including(roles[role]?.[column], [value]));
+
+/** A value that is named favorable is no longer a non-answer. */
+export function answering(roles: Roles, column: Roles["target"], values: string[]): Change {
+  const named = column && roles.no_answer?.[column];
+  return named ? marking(roles, "no_answer", column, excluding(named, values)) : {};
+}

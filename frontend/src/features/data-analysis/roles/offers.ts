@@ -49,9 +49,7 @@ export function offersFor(
   switch (kind) {
     case "weight":
     case "count":
-      return roles[kind] === column
-        ? []
-        : [takeAs(roles, kind, column), { label: "It is an ordinary column", change: keep }];
+      return [takeAs(roles, kind, column), { label: "It is an ordinary column", change: keep }];
     case "copy_of_group":
     case "known_afterwards":
       return [{ label: "Keep it", change: keep }];
