@@ -118,7 +118,8 @@ def test_the_roles_are_legible_with_every_control_open(page, api, screenshot):
         "reference": ["Hispanic or Latino"],
         "unknown": [awkward.MARKUP],
         "where": {awkward.PURPOSE: ["Car", "Consolidation of existing unsecured consumer debt"]},
-        "no_answer": {awkward.MONTHS: ["0"]},
+        "no_answer": {"age": ["20"]},
+        "answer": {awkward.MONTHS: ["0"]},
         "changeable": ["sex"],
     }
     dataset = api.upload("every control.csv", frame.to_csv(index=False), roles)

@@ -12,7 +12,8 @@ from forsetiml.schema import Result
 from forsetiml.storage.files import DamagedFileError
 from forsetiml.storage.records import FileHashes, RunRecord
 from forsetiml.storage.store import find
-from forsetiml.tables.problem import OutcomeLabels
+from forsetiml.tables.notices import Notice
+from forsetiml.tables.problem import OutcomeLabels, RowAccount
 from forsetiml.workbench.analyses import AnalysisHeader, header_fields
 from forsetiml.workbench.bench import Workbench, kept_in_memory
 
@@ -21,6 +22,8 @@ class StoredRun(Result):
     experiment: AnalysisHeader
     spec: RunSpec
     labels: OutcomeLabels | None
+    rows: RowAccount
+    notices: list[Notice]
     run: Run
     baseline: Run | None
     """None where this run is the baseline."""
@@ -30,10 +33,13 @@ def get_run(bench: Workbench, run_id: str) -> StoredRun:
     with bench.store.reading() as session:
         record = find(session, RunRecord, run_id)
         baseline = record.analysis.runs[0]
+        plan = ExperimentPlan.model_validate(record.analysis.result)
         return StoredRun(
             experiment=AnalysisHeader(**header_fields(record.analysis)),
             spec=record.spec,
-            labels=ExperimentPlan.model_validate(record.analysis.result).labels,
+            labels=plan.labels,
+            rows=plan.rows,
+            notices=plan.notices,
             run=record.result,
             baseline=None if baseline is record else baseline.result,
         )

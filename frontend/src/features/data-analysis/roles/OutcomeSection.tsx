@@ -49,7 +49,9 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
             label="Favorable outcome"
             column={profile(roles.target)}
             chosen={roles.favorable}
-            onChange={(favorable) => set({ favorable, ...answering(roles, roles.target, favorable) })}
+            onChange={(favorable) =>
+              set({ favorable, ...answering(roles, roles.target, favorable) })
+            }
             error={errorOf("favorable")}
           />
         )}
@@ -68,7 +70,9 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
             label="Favorable decision"
             column={profile(roles.decision)}
             chosen={roles.favorable_decision}
-            onChange={(favorable_decision) => set({ favorable_decision, ...answering(roles, roles.decision, favorable_decision) })}
+            onChange={(favorable_decision) =>
+              set({ favorable_decision, ...answering(roles, roles.decision, favorable_decision) })
+            }
             error={errorOf("favorable_decision")}
           />
         )}

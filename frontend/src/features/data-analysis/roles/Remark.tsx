@@ -35,7 +35,8 @@ export function Remark({ tone, message, offers, onAccept }: Props) {
               key={offer.label}
               size="compact-sm"
               variant="default"
-              h="auto" fw={500}
+              h="auto"
+              fw={500}
               py={5}
               styles={{ label: { whiteSpace: "normal", lineHeight: 1.25, textAlign: "start" } }}
               // The second click of a double one would answer whatever comes next in this place.

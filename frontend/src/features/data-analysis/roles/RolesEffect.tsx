@@ -60,7 +60,9 @@ export function RolesEffect({ effect, roles, onAccept }: Props) {
   return (
     <Stack gap="sm">
       <Part title={`${formatCount(rows.used)} of ${plural(rows.read, "row")} used`}>
-        <Text size="sm"><Breakable text={`${peopleText(effect)} ${leftOutText(rows)}`} /></Text>
+        <Text size="sm">
+          <Breakable text={`${peopleText(effect)} ${leftOutText(rows)}`} />
+        </Text>
         {labels && favorable_share !== null && (
           <Text size="sm">
             <b>{labels.favorable}</b> counts as favorable ({formatPercent(favorable_share)} {whole}

@@ -1,6 +1,7 @@
 import { Stack } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
+import { Assumptions } from "@/components/Assumptions";
 import { Facts } from "@/components/Facts";
 import { NextStep } from "@/components/NextStep";
 import { ExperimentSettings, useStepFacts } from "@/components/runs/settings";
@@ -10,11 +11,12 @@ import { BeforeAfter } from "../results/BeforeAfter";
 import { Deployment } from "./Deployment";
 
 export default function OverviewTab() {
-  const { run, baseline, spec, labels } = useCurrentRun();
+  const { run, baseline, spec, labels, rows, notices } = useCurrentRun();
   const stepFacts = useStepFacts();
   return (
     <Stack>
       <Deployment run={run} />
+      <Assumptions rows={rows} notices={notices} />
       {baseline ? (
         <BeforeAfter run={run} baseline={baseline} spec={spec.experiment} labels={labels} />
       ) : (
