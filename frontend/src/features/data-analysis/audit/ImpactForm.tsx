@@ -6,6 +6,9 @@ import { fieldError } from "@/api/errors";
 import { FormError } from "@/components/forms/FormError";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
+import { formatList, quoted } from "@/lib/format";
+import { excluding } from "../roles/changes";
+import { valuesIn } from "../roles/form";
 import { useAuditAgain } from "./api";
 import type { ViewProps } from "./AuditViews";
 
@@ -16,13 +19,11 @@ export function ImpactForm({ stored, columns }: ViewProps) {
     stored.spec.adverse_impact ?? {
       sex: guess(/^(sex|gender)$/i),
       race: guess(/^(race|ethnicity)/i),
-      exclude_small: true,
     },
   );
   const again = useAuditAgain(stored);
-  const values = columns
-    .filter(({ name }) => name === spec.sex || name === spec.race)
-    .flatMap((column) => column.values.map(({ value }) => value));
+  const { unknown: byRoles = [] } = stored.spec.roles;
+  const values = excluding(valuesIn(columns, [spec.sex, spec.race]), byRoles);
   const picker = (role: "sex" | "race") => ({
     data: names,
     value: spec[role] || null,
@@ -40,9 +41,10 @@ export function ImpactForm({ stored, columns }: ViewProps) {
         <NameSelect {...picker("sex")} label="Sex" />
         <NameSelect {...picker("race")} label="Race or ethnicity" />
         <MultiSelect
-          label="Values that mean unknown"
-          placeholder={spec.unknown?.length ? undefined : "Blanks always do"}
-          data={[...new Set(values)]}
+          label="More values that mean unknown"
+          description={`${formatList(["Blanks", "words such as “declined”", ...byRoles.map(quoted)])} already do.`}
+          placeholder={spec.unknown?.length ? undefined : "None"}
+          data={values}
           value={spec.unknown ?? []}
           onChange={(unknown) => set({ unknown })}
           error={fieldError(again.error, "unknown")}
@@ -52,7 +54,7 @@ export function ImpactForm({ stored, columns }: ViewProps) {
       <Group justify="space-between">
         <Checkbox
           label="Give no ratio to categories under 2% of the people"
-          checked={spec.exclude_small}
+          checked={spec.exclude_small ?? false}
           onChange={(event) => set({ exclude_small: event.currentTarget.checked })}
         />
         <Button

@@ -15,7 +15,7 @@ export function ImpactView(props: ViewProps) {
     <Stack>
       <ImpactForm {...props} />
       {impact?.tables.map((table) => (
-        <ImpactTable key={table.title} table={table} />
+        <ImpactTable key={table.title} table={table} repeated={props.audit.rows.people != null} />
       ))}
       {impact && (
         <Section title="How these tables are made">
@@ -30,23 +30,31 @@ export function ImpactView(props: ViewProps) {
   );
 }
 
-function ImpactTable({ table }: { table: Schemas["ImpactTable"] }) {
+interface TableProps {
+  table: Schemas["ImpactTable"];
+  /** Whether some people have several rows, so that the counts are not of people. */
+  repeated: boolean;
+}
+
+function ImpactTable({ table, repeated }: TableProps) {
   const { title, basis, categories, reference, unknown } = table;
   const counted = basis === "selection" ? "Selected" : "Better than the median";
   return (
     <Section
       title={title}
-      description={`Of unknown category, and left out of the ratios: ${plural(unknown, "person", "people")}.`}
+      description={`Of unknown category, and left out of the ratios: ${repeated ? plural(unknown, "row") : plural(unknown, "person", "people")}.`}
     >
       <ScrollTable label={title}>
         <Table.Thead>
           <Table.Tr>
             <Table.Th w="36%">Category</Table.Th>
-            {["People", counted, `${humanize(basis)} rate`, "Impact ratio"].map((heading) => (
-              <Table.Th key={heading} ta="right" w="16%">
-                {heading}
-              </Table.Th>
-            ))}
+            {[repeated ? "Rows" : "People", counted, `${humanize(basis)} rate`, "Impact ratio"].map(
+              (heading) => (
+                <Table.Th key={heading} ta="right" w="16%">
+                  {heading}
+                </Table.Th>
+              ),
+            )}
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>

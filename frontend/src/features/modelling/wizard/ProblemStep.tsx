@@ -3,9 +3,8 @@ import { Info } from "lucide-react";
 
 import type { Intent } from "@/api/advice";
 import { type Dataset, rolesPath } from "@/api/datasets";
-import { Facts } from "@/components/Facts";
 import { NameSelect } from "@/components/forms/NameSelect";
-import { roleFacts } from "@/components/runs/settings";
+import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { TextLink } from "@/components/TextLink";
 import { formatDate, plural } from "@/lib/format";
@@ -78,11 +77,9 @@ export function ProblemStep({ datasets, choices, choose }: Props) {
           />
         )}
         {roles && (
-          <Facts
-            facts={[
-              ...roleFacts(roles),
-              ["Model reads the group", roles.use_sensitive ? "Yes" : "No"],
-            ]}
+          <RoleFacts
+            roles={roles}
+            more={[["Model reads the group", roles.use_sensitive ? "Yes" : "No"]]}
           />
         )}
         {dataset && obstacle && (
