@@ -137,3 +137,27 @@ def test_a_label_of_signs_alone_is_written_as_it_was(cli, file, tmp_path):
     cli("predict", run, file, "--output", tmp_path / "out.csv")
     decided = pd.read_csv(tmp_path / "out.csv")
     assert list(decided.decision) == list(np.where(decided.score >= 0.5, "+", "-"))
+
+
+def test_predict_and_recourse_say_how_new_rows_differ(cli, file, tmp_path):
+    pd.read_csv(file).assign(years=np.arange(600) % 7).to_csv(file, index=False)
+    run = cli("experiment", file, *ROLES, *QUICK, "--json").json["runs"][0]["id"]
+    (new := tmp_path / "new.csv").write_text("name,skill,years\nA,2,3\nB,,\nC,-2,\n")
+    done = cli("predict", run, new, "--output", tmp_path / "out.csv", "--json")
+    assert (done.json["empty"], done.json["blank"]) == (1, {"years": 1})
+    assert done.json["decisions"] == {"yes": 1, "no": 1}
+    assert list(pd.read_csv(tmp_path / "out.csv")["decision"].isna()) == [False, True, False]
+    helped = cli("recourse", run, new, "--mutable", "skill", "--json")
+    assert [row["row"] for row in helped.json["rows"]] == [2]
+    for said in (done.err, helped.err):
+        assert "No decision is made for 1 row" in said
+        assert "'years' is blank in 1 row" in said
+
+    new.write_text("skill,years\n900,1\n-1200,2\n400,3\n")
+    for command in (
+        ("predict", "--output", tmp_path / "x.csv"),
+        ("recourse", "--mutable", "skill"),
+    ):
+        refused = cli(command[0], run, new, *command[1:])
+        assert refused.status == 2
+        assert "'skill' is far from its training range" in refused.err

@@ -21,7 +21,7 @@ class Formula(BaseEstimator):
     def __init__(self, score):
         self.score = score
 
-    def fit(self, X, y):
+    def fit(self, X, y, sample_weight=None):
         return self
 
     def predict(self, X):

@@ -14,19 +14,13 @@ from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import GroupResult
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.wording import lacking, named
+from forsetiml.tables.assumptions import about_rows
 
 _GROUPS_TOLD = 3
 
 
 def assumptions(audit: Audit) -> Iterator[str]:
-    roles = audit.spec.roles
-    role_columns = (roles.target, roles.decision, roles.score, *roles.sensitive)
-    for notice in audit.notices:
-        if notice.is_assumption or notice.column in role_columns:
-            yield notice.message
-    if dropped := audit.rows.dropped:
-        reasons = ", ".join(f"{rows:,} for {reason}" for reason, rows in dropped.items())
-        yield f"Of {wording.rows(audit.rows.read)}, some were left out: {reasons}."
+    yield from about_rows(audit.spec.roles, audit.rows, audit.notices)
     aside = uncounted_groups(audit)
     if unknown := aside["unknown"]:
         rows = wording.rows(sum(group.n for group in unknown))

@@ -15,6 +15,7 @@ from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.one_hot import one_hot_sets
 from forsetiml.tables.problem import Problem
 
 Decide = Callable[[pd.DataFrame, np.ndarray, Ints], Floats]
@@ -48,10 +49,13 @@ def counterfactual_change(
     actual = problem.columns.iloc[rows].reset_index(drop=True)
     own = np.asarray(problem.groups[rows], dtype=object)
     other = np.where(own == pair.unprivileged, pair.privileged, pair.unprivileged)
+    one_hot = one_hot_sets(problem)
 
     def changes(training: Ints) -> Floats:
         frame, groups = problem.columns.iloc[training], problem.groups[training]
-        model = StructuralModel(frame, groups, layout, covariates, seed, design.take(training))
+        model = StructuralModel(
+            frame, groups, layout, covariates, seed, design.take(training), one_hot
+        )
         moved = model.counterfactual(actual, own, other, np.arange(len(rows)))
         judge = decide or _outcome_model(problem, training, model, pair)
         return np.abs(judge(moved, other, rows) - judge(actual, own, rows))

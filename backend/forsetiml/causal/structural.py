@@ -20,6 +20,7 @@ from forsetiml.errors import InputError
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.one_hot import OneHot, one_hot_sets
 from forsetiml.tables.problem import Problem
 
 _MOST_ROWS_PER_GROUP = 10_000
@@ -36,10 +37,18 @@ class StructuralModel:
         unaffected: Iterable[str],
         seed: int,
         design: Design,
+        one_hot: Sequence[OneHot] = (),
     ) -> None:
-        self.layout, self.seed = layout, seed
-        self.covariates = sorted({*layout.static, *layout.resolve(unaffected, "unaffected")})
-        self.mediators = [name for name in layout.changeable if name not in self.covariates]
+        self.layout, self.seed, self.one_hot = layout, seed, one_hot
+        held = {*layout.static, *layout.resolve(unaffected, "unaffected")}
+        # A set of one-hot columns is one category: part of the group, held, or free as a whole.
+        self.with_group = {n for each in self._group_sets for n in each.columns}
+        for each in one_hot:
+            members = {layout.twins.get(name, name) for name in each.columns}
+            if not members <= set(layout.changeable) - held:
+                held |= members & set(layout.changeable)
+        self.covariates = sorted(held - self.with_group)
+        self.mediators = [name for name in layout.changeable if name not in held]
         shuffled = np.random.default_rng(seed).permutation(len(frame))
         place = pd.Series(groups[shuffled]).groupby(groups.codes[shuffled]).cumcount().to_numpy()
         kept = np.sort(shuffled[place < _MOST_ROWS_PER_GROUP])
@@ -59,7 +68,8 @@ class StructuralModel:
         """The group can affect every column but the static and the `unaffected` ones."""
         rows = np.arange(len(problem.groups)) if positions is None else positions
         frame, design = problem.columns.iloc[rows], design_of(problem).take(rows)
-        return cls(frame, problem.groups[rows], lay_out(problem), unaffected, seed, design)
+        layout, one_hot = lay_out(problem), one_hot_sets(problem)
+        return cls(frame, problem.groups[rows], layout, unaffected, seed, design, one_hot)
 
     def switch_group(
         self, rows: pd.DataFrame, groups: Any, to: Any, keys: Ints | None = None
@@ -111,6 +121,10 @@ class StructuralModel:
                 result.loc[values.index, name] = values.to_numpy()
         return result.set_axis(rows.index)
 
+    @property
+    def _group_sets(self) -> list[OneHot]:
+        return [each for each in self.one_hot if set(each.columns) & set(self.layout.sensitive)]
+
     def _members(self, group: str) -> Bools:
         members = np.asarray(self.groups == group)
         if not members.any():
@@ -127,6 +141,7 @@ class StructuralModel:
                 self.covariates,
                 self.mediators,
                 self.design.take(both),
+                [{self.layout.twins.get(n, n) for n in each.columns} for each in self.one_hot],
             )
         return self._changes[origin, destination]
 
@@ -144,6 +159,15 @@ class StructuralModel:
             if not is_nominal(rows[name]):
                 rank = here.ranks(stuck.to_numpy())
             changed[name] = pd.Series(there.at(rank), stuck.index)
+        for each in self._group_sets:
+            if set(each.columns) <= set(rows.columns):
+                categories = each.categories(self.frame)
+                known = sides[1] & (categories >= 0)
+                if known.any():
+                    there = Ladder(categories[known], weights[known])
+                    moves = ~np.isin(each.categories(rows), there.values)
+                    drawn = each.patterns().iloc[there.at(draws(each.columns[0])[moves])]
+                    changed |= {n: drawn[n].set_axis(rows.index[moves]) for n in each.columns}
         return changed
 
     def _twins(self, rows: pd.DataFrame, changed: dict[str, pd.Series]) -> dict[str, pd.Series]:
@@ -179,11 +203,14 @@ class _Change:
         covariates: list[str],
         mediators: Sequence[str],
         design: Design,
+        together: list[set[str]],
     ) -> None:
         self.encoder = Encoder(frame[covariates])
         inputs = self.encoder(frame)
         surprise = arriving - Regression(inputs, arriving.astype(float), True, design)(inputs)
         affected = [name for name in mediators if differs(frame[name], surprise, design)]
+        joined = {name for names in together if not names.isdisjoint(affected) for name in names}
+        affected = [name for name in mediators if name in affected or name in joined]
         discrete = [n for n in affected if is_nominal(frame[n]) or frame[n].nunique() <= 2]
         self.exchange = (
             Exchange(frame, discrete, covariates, arriving, design) if discrete else None

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from pydantic import Field
+
 from forsetiml.errors import InputError
 from forsetiml.experiments.assembly import build_decider, check_against_rows, run_title
 from forsetiml.experiments.spec import ExperimentSpec, Mitigation, RunSpec
@@ -18,7 +20,12 @@ class ExperimentPlan(Result):
     rows: RowAccount
     train_rows: int
     test_rows: int
+    train_people: int | None = None
+    test_people: int | None = None
+    """With `train_people`, set where some people have several rows."""
     features: list[str]
+    copies_of_group: list[str] = Field(default_factory=list)
+    """The features that were kept although they say what a sensitive column does."""
     labels: OutcomeLabels | None
     notices: list[Notice]
 
@@ -34,6 +41,9 @@ def plan_experiment(split: Split, spec: ExperimentSpec) -> ExperimentPlan:
         rows=split.problem.account,
         train_rows=len(split.train.rows),
         test_rows=len(split.test.rows),
+        train_people=split.train.people,
+        test_people=split.test.people,
+        copies_of_group=split.copies_of_group,
         features=split.problem.feature_names,
         labels=split.problem.labels,
         notices=split.problem.notices,

@@ -84,7 +84,7 @@ class Run(Assessment, Summarized):
     cutoff: float | None
     """None for regression, and where no single cutoff decides."""
     needs_group_at_decision: bool
-    """True also where the model reads the sensitive columns."""
+    """True also where the model reads the sensitive columns, or a kept copy of one."""
     randomizes: bool
     needs_identifier: str | None = None
     """The column that its random draws come from, which new rows must have."""
@@ -96,13 +96,16 @@ class Run(Assessment, Summarized):
     changes: list[GroupChange]
     train_rows: int
     test_rows: int
+    test_people: int | None = None
+    """Set where some people have several rows."""
     split: str
     """Runs of one table with the same value were judged on the same rows, outcomes and groups,
     with the same weights and people."""
     versions: dict[str, str]
 
     def _summary(self) -> Iterator[str]:
-        yield f"{self.title}, on {self.test_rows:,} test rows"
+        people = f" of {self.test_people:,} people" if self.test_people else ""
+        yield f"{self.title}, on {self.test_rows:,} test rows{people}"
         yield from (f"- {name}: {with_interval(one, number)}" for name, one in self.utility.items())
         for name, notion in self.notions.items():
             yield f"- {name} gap: {with_interval(notion.gap, number)}, {notion.verdict}"

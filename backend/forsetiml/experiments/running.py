@@ -135,7 +135,6 @@ def judge(
         reasons["leveling_down"] = why_leveling_down(baseline.run, assessment, aims, changes)
         cost = _cost(decider, predictions, test.design, seconds, model_bytes, baseline)
     flag_reasons = {flag: reason for flag, reason in reasons.items() if reason}
-    read_sensitive = set(roles.sensitive) & set(split.problem.feature_names)
     classifies = roles.problem == "classification"
     run = Run(
         **{**dict(assessment), "metrics": assessment.metrics | individual},
@@ -150,7 +149,7 @@ def judge(
         seconds=seconds,
         model_bytes=model_bytes,
         cutoff=decider.cutoff_,
-        needs_group_at_decision=decider.needs_group_at_decision or bool(read_sensitive),
+        needs_group_at_decision=decider.needs_group_at_decision or split.reads_group,
         randomizes=decider.randomizes,
         needs_identifier=pipeline.identifier,
         confusion=confusion(observed) if classifies else None,
@@ -160,6 +159,7 @@ def judge(
         changes=changes,
         train_rows=len(split.train.rows),
         test_rows=len(test.rows),
+        test_people=test.people,
         split=split.fingerprint,
         versions=library_versions(),
     )

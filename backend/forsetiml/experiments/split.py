@@ -18,8 +18,10 @@ from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.splitting import stratified_split
 from forsetiml.schema import Bools, Floats, Ints
-from forsetiml.tables.cells import categorical, compact
-from forsetiml.tables.preparation import prepare_outcome
+from forsetiml.tables.cells import categorical, compact, take
+from forsetiml.tables.features import copies_of_groups
+from forsetiml.tables.groups import sensitive_parts
+from forsetiml.tables.preparation import prepare_outcome, screened_rows
 from forsetiml.tables.problem import Problem
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.table import Table
@@ -138,6 +140,24 @@ class Split:
         split = cls(problem, Part(problem, train), Part(problem, test), pair)
         split._check()
         return split
+
+    @cached_property
+    def copies_of_group(self) -> list[str]:
+        """The features that the user kept although they say what a sensitive column does."""
+        problem, roles = self.problem, self.problem.roles
+        if not (kept := [name for name in problem.feature_names if name in roles.keep]):
+            return []
+        rows = screened_rows(np.arange(len(problem.positions)), problem.sampling)
+        sample = take(problem.columns[list(dict.fromkeys([*kept, *roles.sensitive]))], rows)
+        selected = problem.scope.positions.searchsorted(problem.positions[rows])
+        parts = {n: p[selected] for n, p in sensitive_parts(problem.scope.table, roles, []).items()}
+        unkept = roles.model_copy(update={"keep": []})
+        return [notice.column for notice in copies_of_groups(sample, parts, unkept)]
+
+    @property
+    def reads_group(self) -> bool:
+        sensitive = set(self.problem.roles.sensitive)
+        return bool(sensitive & set(self.problem.feature_names) or self.copies_of_group)
 
     @property
     def fingerprint(self) -> str:

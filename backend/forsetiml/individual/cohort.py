@@ -85,7 +85,9 @@ class Cohort:
 
     @property
     def sees_group(self) -> bool:
-        read = set(self.problem.feature_names) & set(self.problem.roles.sensitive)
+        sensitive = set(self.problem.roles.sensitive)
+        following = [each.columns for each in self.one_hot if sensitive & set(each.columns)]
+        read = set(self.problem.feature_names) & sensitive.union(*following)
         return bool(read) or self.decider.needs_group_at_decision
 
     @property

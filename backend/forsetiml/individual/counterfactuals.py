@@ -14,11 +14,10 @@ from forsetiml.causal.spec import CausalSpec
 from forsetiml.causal.structural import StructuralModel
 from forsetiml.errors import InputError
 from forsetiml.individual.cohort import Cohort, RowResult, Value, values_of
+from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP
-from forsetiml.metrics.intervals import wilson
-from forsetiml.metrics.problems import design_of
-from forsetiml.metrics.samples import NON_NEGATIVE, Means
+from forsetiml.metrics.samples import NON_NEGATIVE, Means, Proportions
 from forsetiml.mitigation.rows import Rows
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, Ints, Result, Spec
@@ -89,7 +88,7 @@ class Counterfactuals:
             held = plan_adjustment(discover(problem, spec, refits=1), spec).covariates
         self.cohort = cohort
         self.model = StructuralModel(
-            problem.columns, problem.groups, layout, held, spec.seed, design_of(problem)
+            problem.columns, problem.groups, layout, held, spec.seed, cohort.design, cohort.one_hot
         )
 
     def of_row(self, row: int, to: str | None = None) -> Counterfactual:
@@ -110,7 +109,7 @@ class Counterfactuals:
             )
 
         reason, layout = self._too_small(group, to), self.model.layout
-        moving = {*self.model.mediators, *layout.sensitive}
+        moving = {*self.model.mediators, *self.model.with_group, *layout.sensitive}
         return Counterfactual(
             group=group,
             to=to,
@@ -141,15 +140,15 @@ class Counterfactuals:
             return Flips(change=Estimate.undefined(reason))
         places, decide = cohort.test[members], cohort.decider.decide_rows
         shifts = decide(self._moved(places, group, to, carry)[1]) - decide(cohort.rows(places))
-        change = self._mean_change(np.abs(shifts))
+        change = self._mean_change(np.abs(shifts), cohort.design.take(places))
         if not carry and not cohort.sees_group:
             change = Estimate(value=change.value, reason="The model never sees the group.")
         return Flips(change=change, gained=(shifts > 0).sum(), lost=(shifts < 0).sum())
 
-    def _mean_change(self, sizes: Floats) -> Estimate:
+    def _mean_change(self, sizes: Floats, design: Design) -> Estimate:
         if self.cohort.classifies:
-            return wilson([sizes.sum()], [len(sizes)]).estimates("")[0]
-        return Means.overall(sizes, NON_NEGATIVE).estimate("")
+            return Proportions.of(sizes, design.whole(len(sizes))).band().estimates("")[0]
+        return Means.overall(sizes, NON_NEGATIVE, design).estimate("")
 
     def _moved(self, places: Ints, group: str, to: str, carry: bool) -> tuple[pd.DataFrame, Rows]:
         move = self.model.counterfactual if carry else self.model.switch_group
@@ -162,9 +161,12 @@ class Counterfactuals:
         return pair.unprivileged if group == pair.privileged else pair.privileged
 
     def _too_small(self, *groups: str) -> str | None:
+        design = self.cohort.design
         for group in groups:
-            if (self.cohort.problem.groups == group).sum() < SMALL_GROUP:
-                return f"{quote(group)} has under {SMALL_GROUP} rows, too few to learn its effects."
+            members = design.by(self.cohort.problem.groups == group, 2)
+            if members.units[1] < SMALL_GROUP:
+                few = f"{SMALL_GROUP} {'rows' if design.people is None else 'people'}"
+                return f"{quote(group)} has under {few}, too few to learn its effects."
         return None
 
 

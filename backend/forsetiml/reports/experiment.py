@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from forsetiml.auditing.result import Finding
 from forsetiml.experiments.assembly import numbered
@@ -9,7 +10,8 @@ from forsetiml.experiments.planning import ExperimentPlan
 from forsetiml.experiments.results import Run
 from forsetiml.experiments.spec import ExperimentSpec
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.wording import Style, number, percent, with_interval
+from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
+from forsetiml.metrics.wording import Style, listed, number, percent, with_interval
 from forsetiml.models.registry import LEARNERS
 from forsetiml.reports.assessment_tables import (
     absences,
@@ -25,9 +27,14 @@ from forsetiml.reports.page import Origin, Report
 from forsetiml.reports.parameters import spell_chosen, spell_parameters, spell_step
 from forsetiml.reports.settings import list_settings, spell, training_settings
 from forsetiml.reports.table import Column, ResultTable, stacked
+from forsetiml.tables.assumptions import about_rows
+from forsetiml.tables.roles import Roles
+from forsetiml.tables.spelling import listing, quote
 
 QUALITIES = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse", "r2")}
 _MOST_NOTIONS = 3
+_TELLING_OMISSIONS = ("copy_of_group", "known_afterwards")
+_PLAIN_OMISSIONS = ("identifier", "date", "constant")
 
 
 def experiment_report(
@@ -50,15 +57,22 @@ def experiment_report(
         }
         tables[name] = stacked(first.title, "Run", alike)
     more = {
-        **training_settings(plan),
+        **training_settings(spec.roles, plan),
+        "Runs that need the group to decide": [
+            title for title, run in by_title.items() if run.needs_group_at_decision
+        ],
         "Model parameters": spell_parameters(LEARNERS[spec.model], spec.parameters) or None,
         "Baseline cutoff": runs[0].cutoff,
     }
+    first_finding, *others = _findings(by_title, qualities[0])
+    assumed = _assumptions(spec.roles, plan, runs[0])
     return Report(
         template="experiment.html",
         origin=origin,
         findings=[
-            *_findings(by_title, qualities[0]),
+            first_finding,
+            *(Finding(topic="assumptions", level="note", text=text) for text in assumed),
+            *others,
             *(
                 Finding(topic="columns", level="note", text=each.message)
                 for each in plan.notices
@@ -71,6 +85,7 @@ def experiment_report(
             "runs": by_title,
             "own_tables": own_tables,
             "test_rows": plan.test_rows,
+            "test_people": plan.test_people,
             "steps": {title: list(_step_settings(run)) for title, run in by_title.items()},
             "absences": absences(runs[0]),
             "meanings": meanings(runs[0]),
@@ -120,9 +135,27 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
             sentences.append("It needs each person's group to decide.")
         if run.randomizes:
             sentences.append("It decides some people by chance.")
+        if run.needs_identifier:
+            sentences.append(f"New rows need {quote(run.needs_identifier)}, which sets the draw.")
         # A model that gives everyone one decision has no gap, and must not look like a success.
         level = "note" if "degenerate" in run.flags else run.notions[notion].verdict
         yield Finding(topic=notion, level=level, text=" ".join(sentences))
+
+
+def _assumptions(roles: Roles, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:
+    yield from about_rows(roles, plan.rows, plan.notices)
+    groups = baseline.groups
+    counted = headline_groups([group.name for group in groups], [group.n for group in groups])
+    if aside := [group.name for group in compress(groups, ~counted)]:
+        yield (
+            f"No gap covers {listed(aside)}: a group sets none if it is not known, or has under "
+            f"{SMALL_GROUP} test rows."
+        )
+    yield from (each.message for each in plan.notices if each.kind in _TELLING_OMISSIONS)
+    if unused := [each.column for each in plan.notices if each.kind in _PLAIN_OMISSIONS]:
+        yield f"No model reads {listing(unused)}: identifiers, dates and constants are no features."
+    if plan.copies_of_group:
+        yield f"Every model can read the group through {listing(plan.copies_of_group)}."
 
 
 def _point(estimate: Estimate, style: Style) -> str:

@@ -81,7 +81,7 @@ def search_report(outcome: SearchOutcome, origin: Origin) -> Report:
         },
         rows=plan.rows,
         notices=plan.notices,
-        settings=list_settings(spec, training_settings(plan)),
+        settings=list_settings(spec, training_settings(spec.roles, plan)),
         versions=judged.versions,
     )
 

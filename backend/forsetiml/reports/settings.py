@@ -8,6 +8,7 @@ from forsetiml.models.registry import LEARNERS
 from forsetiml.options import Declared, settings_of
 from forsetiml.schema import Spec
 from forsetiml.tables.numerals import spell_number
+from forsetiml.tables.roles import Roles
 
 _NOTHING: tuple[object, ...] = (None, [], {})
 
@@ -29,10 +30,15 @@ def in_words(name: str) -> str:
     return name if " " in name else name.replace("_", " ")
 
 
-def training_settings(plan: ExperimentPlan) -> dict[str, object]:
+def training_settings(roles: Roles, plan: ExperimentPlan) -> dict[str, object]:
+    read = [name for name in roles.sensitive if name in plan.features]
+    named = [*read, *(f"the copy {name}" for name in plan.copies_of_group)]
+    reads = bool(named) if named in ([], roles.sensitive) else f"yes: {spell(named)}"
+    train, test = (f" of {n:,} people" if n else "" for n in (plan.train_people, plan.test_people))
     return {
+        "Models read the sensitive columns": reads,
         "Features": plan.features,
-        "Split": f"{plan.train_rows:,} training rows, {plan.test_rows:,} test rows",
+        "Split": f"{plan.train_rows:,} training rows{train}, {plan.test_rows:,} test rows{test}",
     }
 
 

@@ -42,7 +42,7 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
     findings = study_findings(spec, result)
     boxed = _boxed_groups(result)
     more = {
-        **training_settings(plan),
+        **training_settings(spec.roles, plan),
         "Baseline": baseline.title,
         "Its parameters": spell_parameters(
             LEARNERS[baseline.model], spec.parameters[baseline.model]

@@ -9,6 +9,7 @@ from forsetiml.schema import Floats
 from forsetiml.tables.labels import read_labels
 from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.notices import Notice, NoticeKind
+from forsetiml.tables.one_hot import sets_among
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.screening import holds_dates, is_identifier
 from forsetiml.tables.spelling import quote
@@ -98,8 +99,15 @@ def copies_of_groups(
     """They stay among the columns, where an audit names them as proxies."""
     hidden = hidden_columns(roles)
     notices = []
+    # Beside race_black, race_white and race_asian spell the rest of the same column.
+    sets = [each.columns for each in sets_among(sample) if each.is_one_column]
+    spelled_with = {name: columns for columns in sets for name in columns}
     for name in sample.columns.difference([*roles.sensitive, *roles.keep], sort=False):
-        copied = (each for each in hidden if copies(sample[name], sample[each], parts[each]))
+        copied = (
+            each
+            for each in hidden
+            if each in spelled_with.get(name, ()) or copies(sample[name], sample[each], parts[each])
+        )
         if (original := next(copied, None)) is not None:
             rest = (
                 f"says what {quote(original)} does, so a model would read the group through it. "

@@ -121,14 +121,15 @@ class RowReader:
         The reader travels with the model, so it keeps no other text of a feature.
         """
         roles, table = problem.roles, problem.scope.table
-        columns = problem.columns[list(dict.fromkeys([*problem.feature_names, *roles.sensitive]))]
+        names = list(dict.fromkeys([*problem.feature_names, *roles.sensitive]))
+        columns = problem.columns[names]
         known = columns if train is None else columns.iloc[train]
-        numeric = [name for name in columns.columns if table.kind(name) == "numeric"]
+        numeric = [name for name in names if table.kind(name) == "numeric"]
         decimal = _decimal_mark(whole) or _decimal_mark(table)
         coded = [name for name in numeric if name in roles.categorical]
         labelled = [name for name in roles.sensitive if name not in roles.cuts]
         codes = {n: read_labels(table, n).numbers for n in numeric if n in (*coded, *labelled)}
-        categories = {n: list(columns[n].cat.categories) for n in columns if n not in numeric}
+        categories = {n: list(columns[n].cat.categories) for n in names if n not in numeric}
         for name, texts in (used or {}).items():
             if name in roles.sensitive or texts is None:
                 continue
@@ -158,7 +159,7 @@ class RowReader:
                 },
             ),
             non_answers={
-                name: found for name in columns if (found := NonAnswers.learn(problem, name))
+                name: found for name in names if (found := NonAnswers.learn(problem, name))
             },
         )
 

@@ -31,6 +31,12 @@ class OneHot:
     def columns(self) -> list[str]:
         return list(self.spellings)
 
+    @property
+    def is_one_column(self) -> bool:
+        """False for two traits that merely exclude each other, such as male and pregnant."""
+        starts = {_SEPARATOR.split(name)[0] for name in self.spellings}
+        return len(starts) == 1 or len(self.spellings) > 2 or not self.dropped_reference
+
     def patterns(self) -> pd.DataFrame:
         """A row for each category: one for each column, and then any reference."""
         count = len(self.spellings) + self.dropped_reference
@@ -78,27 +84,25 @@ def is_on(value: Cell) -> bool:
     return value == 1 or (isinstance(value, str) and fold(value) in dict(_OFF_AND_ON).values())
 
 
-def indicators(problem: Problem) -> dict[str, tuple[Cell, Cell]]:
-    """The columns that are only ever off or on, each with how it spells the two."""
-    if problem.roles.rules == 1:
-        return {}
-    return {
-        str(name): spelling
-        for name, column in problem.columns.items()
-        if (spelling := _off_and_on(column))
-    }
+def indicators(problem: Problem) -> list[str]:
+    """The columns that are only ever off or on."""
+    return [] if problem.roles.rules == 1 else list(_spellings(problem.columns))
 
 
 def one_hot_sets(problem: Problem) -> list[OneHot]:
+    return [] if problem.roles.rules == 1 else sets_among(problem.columns)
+
+
+def sets_among(frame: pd.DataFrame) -> list[OneHot]:
     """Indicators that are never on together, where their names or their numbers rule out chance."""
-    spellings = indicators(problem)
-    on = {name: (problem.columns[name] == yes).to_numpy() for name, (_, yes) in spellings.items()}
+    spellings = _spellings(frame)
+    on = {name: (frame[name] == yes).to_numpy() for name, (_, yes) in spellings.items()}
     found = list(_named_alike(list(on), on, 0))
     taken = {name for names in found for name in names}
     found += _side_by_side([name for name in on if name not in taken], on)
     sets = []
     for names in found:
-        known = problem.columns[names].notna().all(axis=1).to_numpy()
+        known = frame[names].notna().all(axis=1).to_numpy()
         all_off = known & ~np.any([on[name] for name in names], axis=0)
         sets.append(OneHot({name: spellings[name] for name in names}, bool(all_off.any())))
     return sets
@@ -111,6 +115,10 @@ def sources_of(names: Sequence[str], sets: Sequence[OneHot]) -> list[list[str]]:
     for name in names:
         sources.setdefault(first.get(name, name), []).append(name)
     return list(sources.values())
+
+
+def _spellings(frame: pd.DataFrame) -> dict[str, tuple[Cell, Cell]]:
+    return {str(name): found for name, column in frame.items() if (found := _off_and_on(column))}
 
 
 def _off_and_on(column: pd.Series) -> tuple[Cell, Cell] | None:

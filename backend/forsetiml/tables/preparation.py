@@ -52,7 +52,7 @@ def prepare(
 
     gaps = gaps_in(scope, coded, sampling)
     rows, account = use_rows(gaps, len(whole.cells))
-    screened = _screened_rows(rows, sampling)
+    screened = screened_rows(rows, sampling)
     sample, worded = take(columns, screened), coded.get("target") or coded.get("decision")
     if screens and worded:
         afterwards = features.known_afterwards(sample, worded.values[screened], roles)
@@ -147,7 +147,7 @@ def read_sampling(table: Table, roles: Roles, identifier: str | None) -> Samplin
     )
 
 
-def _screened_rows(rows: Ints, sampling: Sampling) -> Ints:
+def screened_rows(rows: Ints, sampling: Sampling) -> Ints:
     """A row for each of some people: among a person's own rows, any column gives all others."""
     _, counts, people = sampling.take(rows)
     rng = np.random.default_rng(0)

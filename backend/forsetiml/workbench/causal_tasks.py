@@ -15,6 +15,7 @@ from forsetiml.causal.spec import CausalConstraints, CausalSpec
 from forsetiml.errors import ForsetiError, InputError
 from forsetiml.experiments.restoring import RestoredRun
 from forsetiml.experiments.spec import RunSpec
+from forsetiml.experiments.split import Part
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
 from forsetiml.schema import Floats, Ints, Result, Spec
 from forsetiml.tables.preparation import prepare_outcome
@@ -75,7 +76,7 @@ def _model_decisions(problem: Problem, run: RestoredRun) -> ModelDecisions:
     def decide(rows: pd.DataFrame, groups: np.ndarray, positions: Ints) -> Floats:
         actual = features.iloc[positions].reset_index(drop=True)
         changed = actual.assign(**{name: rows[name] for name in actual.columns if name in rows})
-        draws = decider.rows(actual, groups).draws
+        draws = Part(trained_on, positions).for_deciding(decider).draws
         return decider.decide_rows(decider.rows(changed, groups, draws))
 
     inputs = [name for name in features.columns if name in problem.columns]

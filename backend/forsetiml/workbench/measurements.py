@@ -21,7 +21,10 @@ Advised = TypeVar("Advised", bound=MethodAdvice)
 
 _UTILITY: dict[ProblemKind, str] = {"classification": "accuracy", "regression": "rmse"}
 # A gap under other values of these roles is a gap between other people, or in another outcome.
-_DEFINING_ROLES = {"problem", "target", "favorable", "sensitive", "cuts", "unprivileged"}
+_DEFINING_ROLES = {
+    *("problem", "target", "favorable", "sensitive", "cuts", "unprivileged", "reference"),
+    *("unknown", "no_answer", "answer", "where", "person", "no_person", "weight", "count"),
+}
 
 
 def with_measurements(bench: Workbench, advice: Advice, dataset_id: str, roles: Roles) -> Advice:

@@ -78,7 +78,7 @@ def _predict(task: PredictionTask, inputs: Inputs) -> Output[DecidedRows]:
     result = DecidedRows(
         rows=len(output),
         decisions=counts,
-        **decided.attrs,
+        **{str(key): value for key, value in decided.attrs.items()},
         skipped=skipped,
         refit=restored.refit,
         columns=list(output.columns),

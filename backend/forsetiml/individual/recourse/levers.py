@@ -121,12 +121,12 @@ def build_levers(
                 "changes only one of them describes nobody who could exist."
             )
     for each in cohort.one_hot:
-        if moving := {name: levers.pop(name) for name in each.columns if name in levers}:
-            levers[each.columns[0]] = _one_hot_lever(each, moving, train)
-            if staying := [name for name in each.columns if name not in moving]:
+        if members := {name: levers.pop(name) for name in each.columns if name in levers}:
+            levers[each.columns[0]] = _one_hot_lever(each, members, train)
+            if locked := [name for name in each.columns if name not in members]:
                 notes.append(
                     f"{listing(each.columns)} name one category. Nobody can move into or out of "
-                    f"{listing(staying)}, which may not change."
+                    f"{listing(locked)}, which may not change."
                 )
     return sorted(levers.values(), key=lambda lever: lever.column), notes
 
@@ -190,7 +190,7 @@ def _one_hot_lever(one_hot: OneHot, members: dict[str, Lever], train: pd.DataFra
             values = as_matrix(patterns[[name]].astype(object).astype(train[name].dtype))[:, 0]
             twins[list(train.columns).index(name)] = values
         for origin, value in enumerate(values):
-            others = members[name].reachable(value) if name in members else []
+            others = members[name].reachable(value) if name in members else values[:0]
             open_moves[origin] &= np.isin(values, [value, *others])
     ladder, first = np.arange(len(patterns), dtype=float), min(twins)
     return OneHotLever(first, ladder, None, "any", ladder, twins, open_moves=open_moves)

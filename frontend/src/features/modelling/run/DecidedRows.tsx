@@ -16,11 +16,12 @@ export function DecidedRows({ id }: { id: string }) {
   });
   return (
     <Loaded query={query}>
-      {({ rows, decisions, unseen, skipped, refit, columns, preview }) => {
+      {({ rows, decisions, unseen, empty = 0, notes = [], skipped, refit, columns, preview }) => {
         const counts = Object.entries(decisions).map(([decision, count]): Fact => [
           `Decision: ${decision}`,
-          `${formatCount(count)} (${formatPercent(count / rows)})`,
+          `${formatCount(count)} (${formatPercent(count / (rows - empty))})`,
         ]);
+        const undecided: Fact[] = empty ? [["No decision", formatCount(empty)]] : [];
         const unknown = Object.entries(unseen).map(
           ([column, count]) => `${plural(count, "cell")} of ${column}`,
         );
@@ -40,6 +41,13 @@ export function DecidedRows({ id }: { id: string }) {
                 {skipped.join(" ")}
               </Alert>
             )}
+            {notes.length > 0 && (
+              <Alert color="yellow" icon={<Info size={18} />} py="xs">
+                {notes.map((note) => (
+                  <div key={note}>{note}</div>
+                ))}
+              </Alert>
+            )}
             {unknown.length > 0 && (
               <Alert color="yellow" icon={<Info size={18} />} py="xs">
                 Categories that no training row had were read as missing: {formatList(unknown)}.
@@ -47,7 +55,9 @@ export function DecidedRows({ id }: { id: string }) {
             )}
             <Group justify="space-between">
               <div style={{ flex: 1 }}>
-                <Facts facts={[["Rows decided", formatCount(rows)], ...counts]} />
+                <Facts
+                  facts={[["Rows decided", formatCount(rows - empty)], ...counts, ...undecided]}
+                />
               </div>
               <Button
                 component="a"

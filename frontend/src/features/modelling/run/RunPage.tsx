@@ -3,7 +3,7 @@ import { PageHeader } from "@/components/PageHeader";
 import { RouteTabs } from "@/components/RouteTabs";
 import { RunBadges } from "@/components/runs/RunBadges";
 import { analysisPath } from "@/lib/analyses";
-import { plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/format";
 
 export default function RunPage() {
   const { experiment, run, baseline } = useCurrentRun();
@@ -23,7 +23,10 @@ export default function RunPage() {
         description={
           <>
             Trained on {plural(run.train_rows, "row")} of {experiment.dataset_name}, and judged on{" "}
-            {plural(run.test_rows, "other")}.
+            {plural(run.test_rows, "other")}
+            {run.test_people &&
+              `, from ${formatCount(run.test_people)} people whom training never met`}
+            .
             <RunBadges of={run} />
           </>
         }

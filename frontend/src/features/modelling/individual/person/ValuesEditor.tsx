@@ -71,6 +71,9 @@ export function ValuesEditor({ person, setup }: { person: Inspection; setup: Set
 function Edited({ row, edits, onReset }: { row: number; edits: string; onReset: () => void }) {
   const [settled] = useDebouncedValue(edits, 150);
   const query = useEdited(row, Object.fromEntries(JSON.parse(settled) as [string, never][]));
+  const implied = Object.entries(query.data?.implied ?? {}).map(
+    ([column, value]) => `${column} becomes ${String(value)}`,
+  );
   const stale = settled !== edits || query.isPlaceholderData;
   return (
     <Paper
@@ -94,6 +97,11 @@ function Edited({ row, edits, onReset }: { row: number; edits: string; onReset: 
       {query.data && query.data.unseen.length > 0 && (
         <Text size="xs" mt={4}>
           No training row had this {formatList(query.data.unseen)}, so it counts as missing.
+        </Text>
+      )}
+      {implied.length > 0 && (
+        <Text size="xs" mt={4}>
+          A row has one category, so {formatList(implied)}.
         </Text>
       )}
       <FormError error={query.error} />
