@@ -14,9 +14,8 @@ def test_editing_the_graph_changes_the_failing_paths(page, refusals, api):
     dataset = api.upload("causal.csv", frame.to_csv(index=False).encode(), ROLES)
     page.goto(f"/data/{dataset['id']}/causal")
 
-    choose(page, "Static columns", "age")
-    page.reload()
     press(page, "Learn the graph")
+    expect(page.get_by_role("note")).to_contain_text("By name, 'age' is taken to be static")
     page.get_by_role("button", name="Redo without title").click()
     expect(page.get_by_text("You left it out.")).to_be_visible()
     expect(page.get_by_role("figure", name="What makes up the gap")).to_be_visible()
@@ -56,4 +55,18 @@ def test_editing_the_graph_changes_the_failing_paths(page, refusals, api):
     assert exported["spec"]["removed"] == [{"source": "group", "target": "y"}]
     image = downloaded(page, graph.get_by_role("button", name="Save as image"))
     assert image.read_bytes().startswith(b"\x89PNG")
-    assert api.get(f"/datasets/{dataset['id']}")["roles"]["static"] == ["age"]
+    assert api.get(f"/datasets/{dataset['id']}")["roles"]["static"] == []
+
+
+def test_a_column_that_is_static_by_its_name_can_be_made_changeable(page, api):
+    frame = World(binary=True).draw(400, 0)[["age", "group", "noise", "y"]]
+    dataset = api.upload("causal.csv", frame.to_csv(index=False).encode(), ROLES)
+    page.goto(f"/data/{dataset['id']}/causal")
+
+    field(page, "Static columns").press("Backspace")
+    choose(page, "Static columns", "noise")
+    page.reload()
+    press(page, "Learn the graph")
+    expect(page.get_by_text("Among people alike in noise,")).to_be_visible()
+    roles = api.get(f"/datasets/{dataset['id']}")["roles"]
+    assert (roles["static"], roles["changeable"]) == (["noise"], ["age"])

@@ -50,3 +50,10 @@ def test_some_of_the_rows_keep_their_own_outcomes():
     sample, sampled_from = thinned(frame, np.arange(1, 6_000, 2))
     assert (sampled_from, set(sample.positions % 2)) == (3_000, {1})
     np.testing.assert_array_equal(sample.outcome, frame.y[sample.positions])
+
+
+def test_a_group_that_keeps_more_than_its_share_weighs_as_in_the_table():
+    frame = WORLD.draw(10_000, 0).assign(group=["u"] * 300 + ["p"] * 9_700)
+    sample = thinned(frame).sample
+    assert sample.unprivileged.sum() == 200
+    assert sample.design.mean(sample.unprivileged) == pytest.approx(0.03)

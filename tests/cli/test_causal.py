@@ -32,6 +32,18 @@ def test_the_command_and_the_library_agree(causal):
     assert f"{found['effects']['total']['value']:.4f}" in text
 
 
+def test_what_was_assumed_and_left_out_is_printed(cli, tmp_path):
+    frame = FRAME.assign(y=FRAME.y.map({1: "approved", 0: "denied"}))
+    frame.loc[:19, "y"], frame.loc[20:29, "group"] = "withdrawn", None
+    frame.to_csv(tmp_path / "w.csv", index=False)
+    roles = ["--target", "y", "--favorable", "approved", "--sensitive", "group"]
+    text = " ".join(cli("causal", tmp_path / "w.csv", *roles).out.split())
+    for part in ("on 570 rows", "of 600 rows: 20", "unknown group: 10", "'age' is taken to be"):
+        assert part in text
+    changeable = cli("causal", tmp_path / "w.csv", *roles, "--changeable", "age", "--json").json
+    assert changeable["adjustment"]["covariates"] == []
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

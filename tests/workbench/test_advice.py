@@ -39,6 +39,16 @@ def test_goal_conflicts_quote_the_data_sets_base_rates(bench, dataset):
     assert recommend(bench, other_problem, dataset) == recommend(bench, other_problem)
 
 
+@pytest.mark.parametrize("role", ["weight", "count"])
+def test_base_rates_follow_weights_and_counts(bench, role):
+    lines = ["A,yes,1", "A,no,3", "B,yes,3", "B,no,1"] * 100
+    content = "\n".join(["group,repaid,n", *lines]).encode()
+    roles = ROLES.model_copy(update={role: "n"})
+    dataset = add_dataset(bench, "survey.csv", content, ReadOptions(), roles).id
+    advice = recommend(bench, Intent(goals=["independence", "separation"]), dataset)
+    assert "25.0% of “A” and 75.0% of “B”" in advice.goal_conflicts[0].evidence
+
+
 def test_runs_show_beside_the_advice_while_the_groups_stay_the_same(bench, dataset):
     steps = [
         MitigationStep(method="group_thresholds"),

@@ -90,12 +90,14 @@ def _print_effects(result: "CausalAnalysis") -> None:
         ["Measure", "Value [95% interval]"],
         [[title, show_estimate(estimate)] for title, estimate in rows.items()],
     )
+    for sentence in result.assumed():
+        say(sentence)
     for reason in dict.fromkeys(estimate.reason for estimate in rows.values() if estimate.reason):
         say(f"Undefined: {reason}")
     if result.revealing:
         say(f"To redo the analysis without it, add --omit {result.revealing.column!r}.")
     if not result.adjustment.covariates:
-        say("No column is --static, so nothing was adjusted for as a confounder.")
+        say("No column is static, so nothing was adjusted for as a confounder.")
     for note in filter(None, (result.graph_sampling, result.effects_sampling)):
         say(note)
     say("These figures assume that the table holds every common cause. Data cannot show that.")

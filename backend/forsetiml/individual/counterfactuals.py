@@ -32,7 +32,7 @@ class CausalKnowledge(Spec):
 
     spec: CausalSpec = CausalSpec()
     static: list[str]
-    changeable: list[str] = Field(default_factory=list)
+    changeable: list[str] = Field(default_factory=list, exclude_if=lambda names: not names)
     """Adds to the columns that the run was trained with as changeable."""
 
 

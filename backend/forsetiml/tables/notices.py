@@ -22,7 +22,15 @@ NoticeKind = Literal[
     "count",
     "static",
 ]
-_ASSUMPTIONS = {"unknown_values", "unfavorable_values", "selection", "person", "weight", "count"}
+_ASSUMPTIONS = {
+    "unknown_values",
+    "unfavorable_values",
+    "selection",
+    "person",
+    "weight",
+    "count",
+    "static",
+}
 
 
 class Notice(Result):

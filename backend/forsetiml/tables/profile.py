@@ -1,12 +1,14 @@
 """What each column holds, small enough to send to a browser."""
 
 import numpy as np
+from pydantic import computed_field
 
 from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.cells import categorical, tally
 from forsetiml.tables.labels import numbers_by_text
 from forsetiml.tables.screening import holds_dates, is_identifier
 from forsetiml.tables.spelling import is_marker, shorten
+from forsetiml.tables.static_names import attribute_of
 from forsetiml.tables.table import ColumnKind, Table
 
 _LISTED_VALUES = 50
@@ -45,6 +47,12 @@ class ColumnProfile(Result):
     numbers: NumberSummary | None
     identifier: bool
     dates: bool
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def static_by_name(self) -> bool:
+        """Whether it is static unless the roles list it as changeable."""
+        return attribute_of(self.name) is not None
 
 
 def profile_table(table: Table) -> list[ColumnProfile]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import JsonValue
 from sqlalchemy import select
@@ -26,6 +27,7 @@ from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.causal_tasks import (
     DISCOVER,
     MEASURE,
+    CausalTask,
     DiscoveryTask,
     EffectsTask,
     JudgedRun,
@@ -35,7 +37,10 @@ from forsetiml.workbench.datasets import get_dataset
 from forsetiml.workbench.runs import get_run, run_files
 
 KIND = "causal"
-_ROLES_THAT_MAY_DIFFER = {"static", "legitimate", "use_sensitive"}
+_SAVED_SINCE_FORMAT_1: JsonValue = {"format": 2}
+_NO_MATTER: dict[str, Any] = {"version": True, "run": {"spec"}}
+"""A run's id stands for its spec."""
+_ROLES_THAT_MAY_DIFFER = {"static", "changeable", "legitimate", "use_sensitive", "rules"}
 
 
 class RunChoice(Result):
@@ -55,6 +60,8 @@ class CausalView(Result):
     """The job of the first step that has no result."""
     conflict: str | None = None
     """Why the stored spec no longer fits, after a change of roles."""
+    outdated: bool = False
+    """Whether it was made under the defaults of stored format 1. Any change makes it anew."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,9 @@ class _Progress:
     job: Job | None = None
 
 
+_Lookup = Callable[[Workbench, str, str, CausalTask], tuple[Job, JsonValue] | None]
+
+
 def causal_view(
     bench: Workbench, dataset_id: str, run_id: str | None = None, *, start: bool = False
 ) -> CausalView:
@@ -75,6 +85,9 @@ def causal_view(
     if spec is None:
         return CausalView(spec=None, runs=runs)
     _check_run(runs, run_id)
+    if earlier := _of_format_1(bench, dataset_id, roles, spec, run_id):
+        graph, analysis = earlier.graph, earlier.analysis
+        return CausalView(spec=spec, runs=runs, graph=graph, analysis=analysis, outdated=True)
     try:
         found = _progress(bench, dataset_id, roles, spec, run_id)
     except InputError as error:
@@ -95,7 +108,7 @@ def save_causal_spec(
         dataset = find(session, DatasetRecord, dataset_id)
         record = _newest(session, dataset_id, KIND)
         record = record or AnalysisRecord(kind=KIND, name="Causal graph", dataset=dataset)
-        record.spec = spec.model_dump(mode="json")
+        record.spec, record.result = spec.model_dump(mode="json"), _SAVED_SINCE_FORMAT_1
         session.add(record)
     view = causal_view(bench, dataset_id, run_id, start=True)
     if (
@@ -110,7 +123,11 @@ def save_causal_spec(
 def edit_causal_graph(bench: Workbench, dataset_id: str, edit: EdgeEdit) -> CausalView:
     spec = _saved_spec(bench, dataset_id)
     roles = _roles(bench, dataset_id)
-    if not (spec and (discovery := _progress(bench, dataset_id, roles, spec, None).discovery)):
+    shown = spec and (
+        _of_format_1(bench, dataset_id, roles, spec, None)
+        or _progress(bench, dataset_id, roles, spec, None)
+    )
+    if not (spec and shown and (discovery := shown.discovery)):
         raise InputError("There is no graph to edit until it has been learned.")
     return save_causal_spec(bench, dataset_id, apply_edit(discovery, spec, edit))
 
@@ -131,12 +148,46 @@ def analyze_dataset(
     return found.analysis
 
 
-def _progress(
+def _of_format_1(
     bench: Workbench, dataset_id: str, roles: Roles, spec: CausalSpec, run_id: str | None
+) -> _Progress | None:
+    """The finished analysis that format 1 holds, until its spec is saved again."""
+    with bench.store.reading() as session:
+        if (record := _newest(session, dataset_id, KIND)) is None or record.result:
+            return None
+    try:
+        roles = roles.model_copy(update={"rules": 1})
+        found = _progress(bench, dataset_id, roles, spec, run_id, _answer_of_format_1)
+    except InputError:
+        return None
+    return found if found.analysis else None
+
+
+def _answer_of_format_1(
+    bench: Workbench, dataset_id: str, kind: str, task: CausalTask
+) -> tuple[Job, JsonValue] | None:
+    """Such a record has another version than the task, and lacks the newer fields."""
+    with bench.store.reading() as session:
+        for record in _records(session, dataset_id, kind):
+            if record.result and record.spec["roles"].get("rules", 1) == 1:
+                roles = record.spec["roles"] | {"rules": 1}
+                stored = type(task).model_validate(record.spec | {"roles": roles})
+                if stored.model_dump(exclude=_NO_MATTER) == task.model_dump(exclude=_NO_MATTER):
+                    return Job.of(record.jobs[-1]), record.result
+    return None
+
+
+def _progress(
+    bench: Workbench,
+    dataset_id: str,
+    roles: Roles,
+    spec: CausalSpec,
+    run_id: str | None,
+    lookup: _Lookup = kept_answer,
 ) -> _Progress:
     """Raises InputError where the spec does not fit the roles."""
     learning = DiscoveryTask(roles=roles, constraints=spec.constraints, seed=spec.seed)
-    job, stored = kept_answer(bench, dataset_id, DISCOVER.name, learning) or (None, None)
+    job, stored = lookup(bench, dataset_id, DISCOVER.name, learning) or (None, None)
     if stored is None:
         if job is None:
             layout = lay_out(
@@ -152,7 +203,7 @@ def _progress(
         spec = without_target_edges(spec, discovery.layout.target)
         run = JudgedRun(id=run_id, spec=get_run(bench, run_id).spec, nodes=discovery.nodes)
     measuring = EffectsTask(roles=roles, question=pose_question(discovery, spec), run=run)
-    job, stored = kept_answer(bench, dataset_id, MEASURE.name, measuring) or (None, None)
+    job, stored = lookup(bench, dataset_id, MEASURE.name, measuring) or (None, None)
     if stored is None:
         return _Progress(discovery, None if run else graph, pending=measuring, job=job)
     measured = Measured.model_validate(stored)

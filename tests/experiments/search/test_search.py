@@ -130,7 +130,7 @@ def test_ruling_out_the_group_covers_variants_and_features(planned, spec):
     for method in plan.methods:
         recipe = Recipe(model="xgboost", parameters={}, step=method.step)
         decider = build_decider(plan.spec.run_spec(recipe))
-        assert not (decider.needs_group_at_decision or decider.infers_group)
+        assert (decider.needs_group_at_decision, decider.infers_group) == (False, False)
 
 
 def test_a_choice_without_the_group_decides_rows_that_lack_it(applicants):

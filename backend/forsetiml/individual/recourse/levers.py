@@ -16,6 +16,7 @@ from forsetiml.schema import Bools, Floats
 from forsetiml.tables.numerals import spell_number
 from forsetiml.tables.one_hot import OneHot
 from forsetiml.tables.spelling import is_marker, listing, quote, require
+from forsetiml.tables.static_names import assumed_static
 
 _FEW_VALUES = 12
 _MOST_STEPS = 100_000
@@ -100,7 +101,9 @@ def build_levers(
     levers: dict[str, Lever] = {}
     for wanted in mutable:
         name = require(wanted.column, list(cohort.table.cells.columns), "column", "mutable")
-        if reason := _WHY_NOT.get(use_of(cohort, name, static)):
+        if reason := _WHY_NOT.get(use := use_of(cohort, name, static)):
+            if use == "static" and assumed_static([name], cohort.problem.roles):
+                reason += " by its name. If that is wrong, train with it marked as changeable"
             raise InputError(f"{quote(name)} cannot be changed: {reason}.", "mutable")
         if name in levers:
             raise InputError(f"{quote(name)} is listed twice.", "mutable")

@@ -5,6 +5,7 @@ import { Link, useSearchParams } from "react-router";
 import type { Schemas } from "@/api/client";
 import { rolesPath, useDataset } from "@/api/datasets";
 import { useJob } from "@/api/jobs";
+import { Assumptions as Assumed } from "@/components/Assumptions";
 import { FormError } from "@/components/forms/FormError";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { JobProgress } from "@/components/JobProgress";
@@ -21,13 +22,16 @@ import { KnowledgeForm } from "./KnowledgeForm";
 import { type Subject, useCausalView, useSaveSpec, type View } from "./useCausal";
 import { summary } from "./wording";
 
+const OUTDATED =
+  "This analysis was made under earlier defaults: every row counted as a person of its own, and no column was static unless marked. Learn the graph again to apply today's.";
+
 export default function CausalTab() {
   const dataset = useDataset(usePathParam("datasetId"));
   return (
     <Loaded query={dataset}>
       {({ id, roles, columns }) =>
         roles && (roles.target ?? roles.decision) ? (
-          <Workspace datasetId={id} roles={roles} names={columns.map(({ name }) => name)} />
+          <Workspace datasetId={id} roles={roles} profiles={columns} />
         ) : (
           <EmptyState
             icon={Workflow}
@@ -47,11 +51,11 @@ export default function CausalTab() {
 function Workspace({
   datasetId,
   roles,
-  names,
+  profiles,
 }: {
   datasetId: string;
   roles: Schemas["Roles"];
-  names: string[];
+  profiles: Schemas["ColumnProfile"][];
 }) {
   const subject = { datasetId, runId: useSearchParams()[0].get("run") };
   const query = useCausalView(subject);
@@ -60,10 +64,13 @@ function Workspace({
     roles.target,
     roles.decision,
     roles.score,
+    roles.person,
+    roles.weight,
+    roles.count,
     ...roles.sensitive,
     ...(roles.ignore ?? []),
   ];
-  const columns = names.filter((name) => !taken.includes(name));
+  const columns = profiles.map(({ name }) => name).filter((name) => !taken.includes(name));
   if (query.isPlaceholderData) return <LoadingState />;
   return (
     <Loaded query={query}>
@@ -78,9 +85,17 @@ function Workspace({
               >
                 <Box mih={50} maw={analysis ? 900 : undefined}>
                   {analysis && <Text>{summary(analysis, subject.runId !== null)}</Text>}
+                  {view.outdated && (
+                    <Text size="sm" c="dimmed" mt="xs">
+                      {OUTDATED}
+                    </Text>
+                  )}
                   {view.conflict && <Conflict subject={subject} reason={view.conflict} />}
                   <JobProgress job={view.job ? (job ?? view.job) : undefined} />
                 </Box>
+                {analysis?.account && (
+                  <Assumed rows={analysis.account} notices={analysis.notices} />
+                )}
                 <Findings subject={subject} spec={spec} analysis={analysis} />
               </Section>
             )}
@@ -94,6 +109,8 @@ function Workspace({
                 key={JSON.stringify(spec?.constraints)}
                 subject={subject}
                 roles={roles}
+                profiles={profiles}
+                outdated={view.outdated}
                 columns={columns.filter(
                   (name) => !graph?.left_out[name] || spec?.constraints?.omitted?.includes(name),
                 )}

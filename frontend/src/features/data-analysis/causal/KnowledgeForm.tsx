@@ -13,17 +13,21 @@ import { useMutation } from "@tanstack/react-query";
 import type { Schemas } from "@/api/client";
 import { FormError } from "@/components/forms/FormError";
 import { useDraft } from "@/lib/useDraft";
-import { useSaveRoles } from "../datasetCalls";
+import { type Column, useSaveRoles } from "../datasetCalls";
+import { BY_NAME, staticColumns, withStatic } from "../staticColumns";
 import { LinkForm } from "./LinkForm";
 import { type Link, linkId, linkText, type Spec, type Subject, useSaveSpec } from "./useCausal";
 
 interface Props {
   subject: Subject;
   roles: Schemas["Roles"];
+  profiles: Column[];
   /** The columns other than the target and the sensitive ones. */
   columns: string[];
   /** Null before the first analysis. */
   spec: Spec | null;
+  /** Whether learning again would give a new result although nothing was changed. */
+  outdated: boolean;
 }
 
 interface Knowledge {
@@ -34,23 +38,24 @@ interface Knowledge {
 
 const KINDS = { forbidden: "Forbidden", required: "Required" } as const;
 
-export function KnowledgeForm({ subject, roles, columns, spec }: Props) {
+export function KnowledgeForm({ subject, roles, profiles, columns, spec, outdated }: Props) {
+  const saved = staticColumns(roles, profiles);
   const stored = { forbidden: [], required: [], tiers: [], omitted: [], ...spec?.constraints };
   const [draft, setDraft] = useDraft<Knowledge>("causal", subject.datasetId, stored, roles);
-  const { known, fixed }: Knowledge = draft ?? { known: stored, fixed: roles.static ?? [] };
+  const { known, fixed }: Knowledge = draft ?? { known: stored, fixed: saved };
   const setKnown = (next: Knowledge["known"]) => setDraft({ known: next, fixed });
   const [saveRoles, saveSpec] = [useSaveRoles(subject.datasetId), useSaveSpec(subject)];
   const learn = useMutation({
     mutationFn: async () => {
-      if (String(fixed) !== String(roles.static ?? []))
-        await saveRoles.mutateAsync({ ...roles, static: fixed });
+      if (String(fixed) !== String(saved))
+        await saveRoles.mutateAsync({ ...roles, ...withStatic(roles, profiles, fixed) });
       await saveSpec.mutateAsync({
         constraints: { ...known, tiers: known.tiers.filter((tier) => tier.length) },
       });
     },
     onSuccess: () => setDraft(null),
   });
-  const changed = JSON.stringify([known, fixed]) !== JSON.stringify([stored, roles.static ?? []]);
+  const changed = JSON.stringify([known, fixed]) !== JSON.stringify([stored, saved]);
   const used = columns.filter((name) => !known.omitted.includes(name));
   const unplaced = used.filter(
     (name) => !fixed.includes(name) && !known.tiers.flat().includes(name),
@@ -66,7 +71,7 @@ export function KnowledgeForm({ subject, roles, columns, spec }: Props) {
         <Stack>
           <MultiSelect
             label="Static columns"
-            description="Nothing in the table can change them, such as age or birthplace. Only these are adjusted for as confounders. They are saved with the data set's roles."
+            description={`Nothing in the table can change them, and only these are adjusted for as confounders. ${BY_NAME} They are saved with the data set's roles.`}
             placeholder="Choose columns"
             searchable
             data={[...new Set([...columns, ...fixed])]}
@@ -153,7 +158,7 @@ export function KnowledgeForm({ subject, roles, columns, spec }: Props) {
       <FormError error={learn.error} />
       <Group>
         <Button
-          disabled={spec !== null && !changed}
+          disabled={spec !== null && !changed && !outdated}
           loading={learn.isPending}
           onClick={() => learn.mutate()}
         >

@@ -34,7 +34,11 @@ export function summary(analysis: Analysis, ofRun: boolean): string {
     : clear(total)
       ? ""
       : "That could be chance.";
-  return [gap, adjusted, route].join(" ");
+  const picked =
+    pair.choices > 1
+      ? `The data picked these two groups from ${pair.choices} pairs, and the intervals are widened for that.`
+      : "";
+  return [gap, adjusted, route, picked].filter(Boolean).join(" ");
 }
 
 export function stepName({ kind, columns }: Analysis["waterfall"][number]): string {

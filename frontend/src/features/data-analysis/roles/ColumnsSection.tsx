@@ -4,7 +4,8 @@ import type { Schemas } from "@/api/client";
 import { Section } from "@/components/Section";
 
 import type { Roles } from "../datasetCalls";
-import { excluding, including } from "./changes";
+import { BY_NAME, staticColumns, withStatic } from "../staticColumns";
+import { including } from "./changes";
 import { describingColumns, namesOf, type RolesForm } from "./form";
 
 const KEEPABLE = ["identifier", "date", "copy_of_group", "known_afterwards"];
@@ -23,9 +24,8 @@ export function ColumnsSection({ form, notices }: Props) {
     ...namesOf(columns.filter(({ identifier, dates }) => identifier || dates)),
     ...notices.filter(({ kind }) => KEEPABLE.includes(kind)).map(({ column }) => column),
   ]);
-  const picker = (
-    role: "static" | "changeable" | "legitimate" | "categorical" | "ignore" | "keep",
-  ) => ({
+  const fixed = staticColumns(roles, columns);
+  const picker = (role: "static" | "legitimate" | "categorical" | "ignore" | "keep") => ({
     value: roles[role] ?? [],
     onChange: (names: string[]) => set({ [role]: names }),
     error: errorOf(role),
@@ -41,20 +41,13 @@ export function ColumnsSection({ form, notices }: Props) {
         <MultiSelect
           {...picker("static")}
           data={describing}
-          onChange={(names) =>
-            set({ static: names, changeable: excluding(roles.changeable, names) })
-          }
+          value={fixed}
+          placeholder={fixed.length ? undefined : "None"}
+          onChange={(names) => set(withStatic(roles, columns, names))}
+          error={errorOf("static") ?? errorOf("changeable")}
           label="Static columns"
-          description="Nothing else in the table can change them, as with age."
+          description={`Nothing else in the table can change them. ${BY_NAME}`}
         />
-        {Boolean(roles.changeable?.length) && (
-          <MultiSelect
-            {...picker("changeable")}
-            data={excluding(describing, roles.static ?? [])}
-            label="Changeable columns"
-            description="Others can change them, although they are named like age or sex."
-          />
-        )}
         <MultiSelect
           {...picker("legitimate")}
           data={others}

@@ -29,7 +29,9 @@ export function LimitationsStep({ vocabulary, advice, choices, choose }: StepPro
       );
       return `Allowing it brings back ${plural(back.length, "method")}`;
     }
-    const lost = advice.methods.filter(({ drawbacks }) => drawbacks.some((one) => withImplied(id).includes(one.id)));
+    const lost = advice.methods.filter(({ drawbacks }) =>
+      drawbacks.some((one) => withImplied(id).includes(one.id)),
+    );
     return lost.length === 0
       ? "No remaining method has it"
       : `Rules out ${lost.length} of the ${advice.methods.length} remaining`;
