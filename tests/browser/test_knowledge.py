@@ -46,6 +46,8 @@ def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api):
     page.get_by_role("button", name="Continue").click()
 
     tick(page, "Deployment", "Needs the group to decide")
+    expect(page.get_by_role("checkbox", name="Infers the group")).to_be_checked()
+    expect(remaining(page)).not_to_contain_text("Meta-fair")
     tick(page, "Deployment", "Needs retraining")
     expect(remaining(page).get_by_role("status")).to_have_text(re.compile("^0 of "))
     remaining(page).get_by_role("button", name="Allow “Needs the group to decide”").click()

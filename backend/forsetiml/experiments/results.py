@@ -85,6 +85,8 @@ class Run(Assessment, Summarized):
     """None for regression, and where no single cutoff decides."""
     needs_group_at_decision: bool
     """True also where the model reads the sensitive columns, or a kept copy of one."""
+    infers_group: bool = False
+    """Whether the model holds a model of the group. Stored format 1 did not record it."""
     randomizes: bool
     needs_identifier: str | None = None
     """The column that its random draws come from, which new rows must have."""

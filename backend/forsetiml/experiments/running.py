@@ -150,6 +150,7 @@ def judge(
         model_bytes=model_bytes,
         cutoff=decider.cutoff_,
         needs_group_at_decision=decider.needs_group_at_decision or split.reads_group,
+        infers_group=decider.infers_group,
         randomizes=decider.randomizes,
         needs_identifier=pipeline.identifier,
         confusion=confusion(observed) if classifies else None,

@@ -133,6 +133,8 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
         sentences += [*run.flag_reasons.values(), *run.cautions]
         if run.needs_group_at_decision:
             sentences.append("It needs each person's group to decide.")
+        if run.infers_group:
+            sentences.append("It holds a model that guesses each person's group.")
         if run.randomizes:
             sentences.append("It decides some people by chance.")
         if run.needs_identifier:

@@ -87,10 +87,11 @@ def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[F
     cautions = list(chosen.flag_reasons.values())
     if chosen.needs_group_at_decision:
         cautions.append("It needs each person's group to decide, which the law may forbid.")
-    if any(step.parameters.get("variant") == "inferred" for step in chosen.steps):
+    variants = [step.parameters.get("variant") for step in chosen.steps]
+    if chosen.infers_group or "inferred" in variants:
         cautions.append(
-            "It sets thresholds by a guess at each person's group, which the law may treat as "
-            "using the group."
+            "It decides by a guess at each person's group, which the law may treat as using the "
+            "group."
         )
     if chosen.randomizes:
         cautions.append("It decides some people by chance.")

@@ -37,6 +37,9 @@ export function Deployment({ run }: { run: Run }) {
               </Text>
               <Text size="sm" c="dimmed">
                 {run[trait] ? TRAITS[trait].meaning : otherwise}
+                {trait === "needs_group_at_decision" &&
+                  run.infers_group &&
+                  " It holds a model that guesses the group, which the law may treat as using it."}
                 {trait === "randomizes" &&
                   run.needs_identifier &&
                   ` The draw comes from ${run.needs_identifier}, so new rows must have that column.`}
