@@ -5,12 +5,14 @@ import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import select
+from sqlalchemy import URL, select, text
 
 from forsetiml.settings import Settings
-from forsetiml.storage.records import DatasetRecord, Record
+from forsetiml.storage.database import open_engine
+from forsetiml.storage.records import DatasetRecord, Record, RunRecord
 from forsetiml.storage.store import Store
 from tests.servers import free_port
+from tests.storage.stored_homes import FOLDER, unpack
 
 
 @pytest.fixture
@@ -25,6 +27,24 @@ def test_the_migrations_build_exactly_the_records_in_postgresql(store):
             compare_metadata(MigrationContext.configure(session.connection()), Record.metadata)
             == []
         )
+
+
+def test_format_one_is_pinned_to_its_rules_in_postgresql(home, database_url, tmp_path):
+    unpack(FOLDER / "format_1_untidy.zip", tmp_path / "stored")
+    stored = open_engine(URL.create("sqlite", database=str(tmp_path / "stored/forsetiml.db")))
+    with closing(Store(Settings())) as store, store.writing() as session, stored.connect() as old:
+        for table in Record.metadata.sorted_tables:
+            if table.name != "home":
+                rows = old.execute(select(table).order_by(table.c.created_at)).mappings().all()
+                session.execute(table.insert(), rows)
+        session.execute(text("UPDATE alembic_version SET version_num = '1'"))
+        before = {run.id: run.result for run in session.scalars(select(RunRecord))}
+    stored.dispose()
+    with closing(Store(Settings())) as store, store.reading() as session:
+        runs = session.scalars(select(RunRecord)).all()
+        assert {run.spec["experiment"]["roles"]["rules"] for run in runs} == {1}
+        assert {run.id: run.result for run in runs} == before
+        assert "rules" not in session.scalar(select(DatasetRecord)).roles
 
 
 def test_writers_take_turns_and_a_reader_sees_one_moment(store):

@@ -1,9 +1,12 @@
+import io
+import json
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from forsetiml.api.app import create_app
+from forsetiml.experiments.study.file import StudyFile
 from forsetiml.jobs.executors import ThreadExecutor
 from forsetiml.jobs.runner import Runner
 from forsetiml.settings import Settings
@@ -11,9 +14,10 @@ from forsetiml.storage.store import Store
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.individuals_tasks import FILE_RECOURSE
 from forsetiml.workbench.jobs import unfinished_jobs, wait_for
-from forsetiml.workbench.runs import restored_run
+from forsetiml.workbench.runs import get_run, restored_run
+from forsetiml.workbench.studies import study_file
 from forsetiml.workbench.task_kinds import TASK_KINDS
-from tests.storage.stored_homes import ARCHIVES, FOLDER, unpack
+from tests.storage.stored_homes import ARCHIVES, FOLDER, unpack, untidy_rows
 
 each_format = pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.stem)
 
@@ -63,3 +67,101 @@ def test_all_of_a_stored_home_opens(archive, home):
             for run in entry["runs"]:
                 refit = restored_run(bench, run["id"]).refit
                 assert refit is None or refit.matches
+
+
+@each_format
+def test_without_their_models_all_runs_refit_to_the_same_predictions(archive, home):
+    unpack(archive, home)
+    for files in query(home, "SELECT files FROM runs"):
+        [model] = home.glob(f"files-*/{json.loads(files)['model']}")
+        model.write_bytes(b"no pickle")
+    with Workbench(Settings()) as bench:
+        runs = query(home, "SELECT id FROM runs")
+        differing = [run for run in runs if not restored_run(bench, run).refit.matches]
+        assert [get_run(bench, run).run.title for run in differing] == []
+    assert len(runs) >= 7
+
+
+class TestFormatOneWhereTheRulesDiffer:
+    """Of its 500 rows, 46 were withdrawn, which format 1 took for rejections."""
+
+    @pytest.fixture
+    def answers(self, home):
+        return unpack(FOLDER / "format_1_untidy.zip", home)
+
+    @pytest.fixture
+    def api(self, answers, bench, client):
+        def send(method, path, body=None, **options):
+            response = client.open(f"/api{path}", method=method, json=body, **options)
+            assert response.status_code < 300, response.text
+            answer = response.json
+            job = answer and (answer if "analysis_id" in answer else answer.get("job"))
+            if job and method != "GET":
+                assert wait_for(bench, job["id"]).state == "done"
+            return answer
+
+        return send
+
+    @staticmethod
+    def first(answers, kind):
+        return next(then for _, path, _, then in answers if path.startswith(f"/{kind}/"))
+
+    def test_an_added_mitigation_shares_the_old_split(self, answers, api):
+        at = f"/experiments/{self.first(answers, 'experiments')['id']}"
+        api("POST", f"{at}/mitigations", {"mitigations": [{"steps": [{"method": "relabeling"}]}]})
+        baseline, *_, added = api("GET", at)["runs"]
+        assert (added["mitigation"], added["split"]) == ("relabeling", baseline["split"])
+        assert sum(group["n"] for group in added["groups"]) == 100
+        api("POST", "/run-differences", {"first": baseline["id"], "second": added["id"]})
+
+    def test_a_stored_model_decides_new_rows(self, answers, api):
+        run = self.first(answers, "runs")["run"]["id"]
+        rows = {"file": (io.BytesIO(untidy_rows()), "new.csv")}
+        job = api("POST", f"/runs/{run}/predictions", data=rows)
+        now, then = (
+            api("GET", f"/predictions/{job['analysis_id']}"),
+            self.first(answers, "predictions"),
+        )
+        for key in ("rows", "decisions"):
+            assert now[key] == then[key]
+
+    def test_a_rerun_has_todays_rules(self, answers, api):
+        rerun = api("POST", f"/experiments/{self.first(answers, 'experiments')['id']}/rerun")
+        plan = api("GET", f"/experiments/{rerun['id']}")["plan"]
+        assert plan["rows"]["used"] == 454
+        assert "title" not in plan["features"]
+
+    @pytest.mark.parametrize("kind", ["experiments", "searches", "studies"])
+    def test_an_old_spec_sent_anew_has_todays_rules(self, answers, api, kind):
+        old = api("GET", f"/{kind}/{self.first(answers, kind)['id']}")
+        spec = old.get("spec") or old["plan"]["spec"]
+        assert (spec["roles"]["rules"], old["plan"]["rows"]["used"]) == (1, 500)
+        plan = api("POST", f"/{kind}/plan", {"dataset_id": old["dataset_id"], "spec": spec})
+        assert plan["rows"]["used"] == 454
+
+    def test_an_audit_made_again_and_the_data_set_have_todays_rules(self, answers, api):
+        old = api("GET", f"/audits/{self.first(answers, 'audits')['id']}")
+        assert old["spec"]["adverse_impact"]["exclude_small"] is True
+        job = api("POST", "/audits", {"dataset_id": old["dataset_id"], "spec": old["spec"]})
+        assert api("GET", f"/audits/{job['analysis_id']}")["result"]["rows"]["used"] == 454
+        at = f"/datasets/{old['dataset_id']}"
+        assert api("GET", at)["roles"]["rules"] == 2
+        assert api("PUT", f"{at}/roles", old["spec"]["roles"])["roles"]["rules"] == 2
+
+    def test_a_study_file_names_no_rules(self, answers, bench):
+        text = study_file(bench, self.first(answers, "studies")["id"]).to_toml()
+        assert "rules" not in text
+        assert StudyFile.from_toml(text.encode()).study.roles.rules == 2
+
+    def test_the_causal_analysis_stays_until_it_is_saved_again(self, answers, api):
+        at = f"/datasets/{self.first(answers, 'datasets')['id']}/causal"
+        kept = api("POST", f"{at}/advance")
+        assert kept["analysis"]["rows"] == self.rows_then(answers)
+        api("PUT", at, kept["spec"])
+        api("POST", f"{at}/advance")
+        assert api("GET", at)["analysis"]["rows"] < kept["analysis"]["rows"]
+
+    @staticmethod
+    def rows_then(answers):
+        [view] = (then for _, path, _, then in answers if path.endswith("/causal"))
+        return view["analysis"]["rows"]

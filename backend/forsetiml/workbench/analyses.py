@@ -5,7 +5,14 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, JsonValue, StringConstraints
+from pydantic import (
+    BaseModel,
+    Field,
+    JsonValue,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+)
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -13,7 +20,7 @@ from forsetiml.errors import NotFoundError
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import Task
 from forsetiml.schema import Result, Spec
-from forsetiml.storage.records import AnalysisRecord, DatasetRecord
+from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json
 from forsetiml.storage.store import find
 from forsetiml.workbench.bench import Workbench
 
@@ -28,6 +35,18 @@ class AnalysisHeader(Result):
     dataset_id: str
     dataset_name: str
     data_hash: str
+
+
+class AnalysisRequest(Spec):
+    """Asks for a new analysis, which has today's rules even where its spec is an old one's."""
+
+    dataset_id: str
+    name: Name | None = None
+
+    @field_validator("spec", check_fields=False)
+    @classmethod
+    def _renewed(cls, spec: Any) -> Any:
+        return spec.model_copy(update={"roles": spec.roles.renewed()})
 
 
 class KeptRequest(Spec):
@@ -62,13 +81,20 @@ def kept_answer(
 ) -> tuple[Job, JsonValue] | None:
     """The newest job for this very request, and its result once there is one."""
     alike = select(AnalysisRecord).filter_by(dataset_id=dataset_id, kind=kind)
-    wanted = request.model_dump(mode="json")
     with bench.store.reading() as session:
         for record in session.scalars(alike.order_by(AnalysisRecord.created_at.desc())):
-            if record.spec == wanted:
+            if _is_stored(request, record.spec):
                 # The job first: it may end between the two reads, and then the result is there.
                 return Job.of(record.jobs[-1]), record.result
     return None
+
+
+def _is_stored(request: KeptRequest, stored: Json) -> bool:
+    """Read as a spec, a record has the defaults of the fields that were added since."""
+    try:
+        return type(request).model_validate(stored).model_dump() == request.model_dump()
+    except ValidationError:
+        return False
 
 
 def start_analysis(

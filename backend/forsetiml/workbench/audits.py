@@ -6,10 +6,9 @@ from forsetiml.auditing.spec import AuditSpec
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
 from forsetiml.reports.audit import audit_title
-from forsetiml.schema import Spec
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
-    Name,
+    AnalysisRequest,
     find_analysis,
     header_fields,
     start_analysis,
@@ -19,9 +18,7 @@ from forsetiml.workbench.bench import Workbench
 KIND = "audit"
 
 
-class AuditRequest(Spec):
-    dataset_id: str
-    name: Name | None = None
+class AuditRequest(AnalysisRequest):
     spec: AuditSpec
 
 

@@ -130,11 +130,11 @@ def get_rows(bench: Workbench, dataset_id: str, offset: int, limit: int) -> Rows
 
 
 def try_roles(bench: Workbench, dataset_id: str, roles: Roles) -> RolesCheck:
-    return check_roles(bench.table(dataset_id), roles)
+    return check_roles(bench.table(dataset_id), roles.renewed())
 
 
 def save_roles(bench: Workbench, dataset_id: str, roles: Roles) -> Dataset:
-    roles = prepare(bench.table(dataset_id), roles).roles
+    roles = prepare(bench.table(dataset_id), roles.renewed()).roles
     with bench.store.writing() as session:
         record = find(session, DatasetRecord, dataset_id)
         record.roles = roles.model_dump(mode="json")

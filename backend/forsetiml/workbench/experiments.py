@@ -19,7 +19,7 @@ from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, RunRecord, new_id
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
-    Name,
+    AnalysisRequest,
     find_analysis,
     header_fields,
     start_analysis,
@@ -35,9 +35,7 @@ class MitigationRequest(Spec):
     """Leave out the mitigations that cannot work, instead of refusing them all."""
 
 
-class ExperimentRequest(MitigationRequest):
-    dataset_id: str
-    name: Name | None = None
+class ExperimentRequest(MitigationRequest, AnalysisRequest):
     spec: ExperimentSpec
 
 

@@ -24,6 +24,7 @@ _UTILITY: dict[ProblemKind, str] = {"classification": "accuracy", "regression": 
 _DEFINING_ROLES = {
     *("problem", "target", "favorable", "sensitive", "cuts", "unprivileged", "reference"),
     *("unknown", "no_answer", "answer", "where", "person", "no_person", "weight", "count"),
+    "rules",
 }
 
 

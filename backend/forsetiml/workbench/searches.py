@@ -8,10 +8,9 @@ from forsetiml.experiments.search.planning import SearchPlan, plan_search
 from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.jobs.status import UNFINISHED, Job
 from forsetiml.reports.search_findings import search_findings, search_title
-from forsetiml.schema import Spec
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
-    Name,
+    AnalysisRequest,
     find_analysis,
     header_fields,
     start_analysis,
@@ -22,9 +21,7 @@ from forsetiml.workbench.searches_tasks import SearchState, advance, run_task
 KIND = "search"
 
 
-class SearchRequest(Spec):
-    dataset_id: str
-    name: Name | None = None
+class SearchRequest(AnalysisRequest):
     spec: SearchSpec
 
 

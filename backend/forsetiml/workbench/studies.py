@@ -12,11 +12,10 @@ from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import add_tasks
 from forsetiml.reports.study_findings import StudyFinding, study_findings
-from forsetiml.schema import Spec
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
-    Name,
+    AnalysisRequest,
     find_analysis,
     header_fields,
     start_analysis,
@@ -29,9 +28,7 @@ from forsetiml.workbench.studies_tasks import first_tasks, next_tasks, update_re
 KIND = "study"
 
 
-class StudyRequest(Spec):
-    dataset_id: str
-    name: Name | None = None
+class StudyRequest(AnalysisRequest):
     spec: StudySpec
 
 

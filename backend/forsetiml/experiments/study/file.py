@@ -4,7 +4,7 @@ import tomllib
 from typing import Any, Self
 
 import tomli_w
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
 from forsetiml.errors import InputError, input_error_from
 from forsetiml.experiments.study.results import StudyResult
@@ -26,6 +26,12 @@ class StudyFile(Spec):
     data: StudyData = Field(default_factory=StudyData)
     study: StudySpec
 
+    @field_validator("study")
+    @classmethod
+    def _renewed(cls, study: StudySpec) -> StudySpec:
+        """A file starts a new study, so it has today's rules whichever version wrote it."""
+        return study.model_copy(update={"roles": study.roles.renewed()})
+
     @classmethod
     def of(cls, name: str, data: StudyData, spec: StudySpec, result: StudyResult) -> Self:
         """Where a learner was left out, another run might have it win; so the baseline is named."""
@@ -43,7 +49,8 @@ class StudyFile(Spec):
             raise InputError(f"In the study file, {input_error_from(error)}", "file") from None
 
     def to_toml(self) -> str:
-        return tomli_w.dumps(_without_none(self.model_dump(mode="json")))
+        settings = self.model_dump(mode="json", exclude={"study": {"roles": {"rules"}}})
+        return tomli_w.dumps(_without_none(settings))
 
 
 def _without_none(value: Any) -> Any:
