@@ -53,15 +53,33 @@ def test_unknown_people_are_counted_and_left_out_of_the_ratios():
 
 
 def test_a_category_under_two_percent_keeps_its_rate_and_may_lose_its_ratio():
-    race = tables(HIRING)["selection", "race"]
+    race = tables(HIRING, exclude_small=True)["selection", "race"]
     assert race.reference == "White"
     assert rows(race)["Asian"] == (4, 4, None)
     assert race.categories[0].rate.value == 1
-    kept = tables(HIRING, exclude_small=False)["selection", "race"]
-    assert kept.reference == "Asian"
-    assert rows(kept)["Black"][2] == 0.25
     at_the_limit = expand(("M", "White", 98, 49), ("F", "Asian", 2, 0))
-    assert rows(tables(at_the_limit)["selection", "race"])["Asian"] == (2, 0, 0)
+    assert rows(tables(at_the_limit, exclude_small=True)["selection", "race"])["Asian"] == (2, 0, 0)
+
+
+def test_every_category_has_its_ratio_unless_it_is_excluded():
+    frame = expand(("M", "White", 4910, 2455), ("F", "White", 4900, 2450), ("F", "Black", 190, 10))
+    assert rows(tables(frame)["selection", "race"])["Black"][2] == pytest.approx(10 / 190 / 0.5)
+
+
+def test_a_handful_of_people_have_a_ratio_but_are_not_the_reference():
+    race = tables(HIRING)["selection", "race"]
+    assert race.reference == "White"
+    assert rows(race)["Asian"] == (4, 4, pytest.approx(2.1))
+    assert rows(race)["Black"][2] == pytest.approx(0.25 * 2.1)
+
+
+def test_the_tables_are_weighted_and_counted():
+    counted = HIRING.fillna("").value_counts().rename("n").reset_index()
+    assert tables(counted, DECISION | {"count": "n"}) == tables(HIRING)
+    weighted = HIRING.assign(w=1 + 2 * (HIRING["approved"] == "yes"))
+    black = tables(weighted, DECISION | {"weight": "w"})["selection", "race"].categories[1]
+    assert (black.name, black.n, black.selected) == ("Black", 100, 25)
+    assert black.rate.value == pytest.approx(0.5)
 
 
 def test_rejected_people_count_although_only_the_hired_have_an_outcome():
@@ -94,9 +112,13 @@ def test_without_any_selection_there_is_no_ratio():
 
 @pytest.mark.parametrize(
     ("choices", "field"),
-    [({"unknown": ["refused"]}, "unknown"), ({"race": "sex"}, "race"), ({"sex": "gender"}, "sex")],
+    [
+        ({"unknown": ["refused"]}, "unknown"),
+        ({"race": "sex"}, "adverse_impact.race"),
+        ({"sex": "gender"}, "adverse_impact.sex"),
+    ],
 )
 def test_bad_choices_name_their_field(choices, field):
     with pytest.raises(InputError) as refusal:
         tables(HIRING, **choices)
-    assert refusal.value.field == f"adverse_impact.{field}"
+    assert refusal.value.field == field

@@ -271,4 +271,4 @@ def test_a_distance_of_distributions_is_not_told_as_an_amount():
     roles = {"problem": "regression", "decision": "income", "legitimate": "sex"}
     findings = audit(FRAME, sensitive="group", **roles, **QUICK).findings
     told = next(each.text for each in findings if each.topic == "conditional_statistical_parity")
-    assert "on a scale from 0 to 1" in told
+    assert "On a scale from 0 to 1" in told

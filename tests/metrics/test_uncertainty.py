@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit
 from scipy.stats import binom
 
-from benchmarks.simulation import COVERED, World, simulate
+from benchmarks.simulation import COVERED, Survey, World, simulate
 from forsetiml.metrics.assessment import Tolerances
 from forsetiml.metrics.design import PLAIN
 from forsetiml.metrics.evidence import Evidence
@@ -15,15 +15,24 @@ from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.samples import NON_NEGATIVE, Means
 from forsetiml.metrics.verdict import judge
 
-LAYOUTS = [([30, 30], 40), ([300, 300], 30), ([30] * 10, 25), ([500, 5000], 8), ([5000] * 10, 1)]
+LAYOUTS = [
+    (Survey((30, 30)), 40),
+    (Survey((300, 300)), 30),
+    (Survey((30,) * 14), 12),
+    (Survey((500, 5000)), 8),
+    (Survey((5000,) * 10), 1),
+    (Survey((60, 60), rows=(1, 20)), 20),
+    (Survey((40,) * 5, rows=(5, 5), weights="random"), 10),
+    (Survey((200, 200), weights="by outcome"), 20),
+]
 
 
 @pytest.fixture(scope="module", params=["classification", "regression"])
 def checks(request):
     worlds = [World(request.param), World(request.param, awkward=True, disparity=True)]
     runs = [
-        simulate(world, sizes, samples, seed).assign(rows=min(sizes))
-        for seed, (sizes, samples) in enumerate(LAYOUTS)
+        simulate(world, survey, samples, seed).assign(rows=min(survey.sizes))
+        for seed, (survey, samples) in enumerate(LAYOUTS)
         for world in worlds
     ]
     return pd.concat(runs)

@@ -198,10 +198,11 @@ def test_identifiers_and_stand_ins_are_pointed_out(screened):
     problem = prepare(screened, Roles(**BASE))
     assert kinds(problem) == {
         *(("identifier", name) for name in ("row", "customerId", "email")),
-        *(("determines_outcome", name) for name in ("copy", "margin", "bonus")),
+        *(("determines_outcome", name) for name in ("copy", "margin")),
+        ("known_afterwards", "bonus"),
         ("constant", "country"),
     }
-    assert problem.feature_names == ["salary", "paid", "copy", "margin", "bonus", "test", "town"]
+    assert problem.feature_names == ["salary", "paid", "copy", "margin", "test", "town"]
     assert "row" in prepare(screened, Roles(**BASE, keep=["row"])).feature_names
 
 
@@ -219,7 +220,7 @@ def test_adult(shared_data):
     assert (problem.account.read, problem.account.used) == (48_842, 45_222)
     assert round((problem.groups == "Female").mean(), 3) == 0.325
     assert "fnlwgt" in problem.feature_names
-    assert not problem.notices
+    assert kinds(problem) == {("weight", "fnlwgt")}
 
 
 def test_german(shared_data):
@@ -261,4 +262,5 @@ def test_dates_are_not_features_unless_kept(form):
     [["18-25", "26-35", "36-45", "46-55"], ["may", "jun", "jul", "aug"], ["1/2", "1/4"] * 2],
 )
 def test_bands_and_month_names_are_not_dates(values):
-    assert prepare(table_from_frame(dated(values)), Roles(**BASE)).feature_names == ["day"]
+    roles = Roles(**BASE, use_sensitive=True)  # These values happen to follow the group.
+    assert "day" in prepare(table_from_frame(dated(values)), roles).feature_names

@@ -11,6 +11,7 @@ from forsetiml.auditing.spec import AdverseImpactSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
 from forsetiml.metrics.intervals import TAIL, ratio
 from forsetiml.metrics.samples import Proportions, correlations_among
 from forsetiml.metrics.wording import count, listed, named
@@ -111,7 +112,7 @@ def adverse_impact(
         f"A category with under {SMALL_SHARE:.0%} of a table's people keeps its count and rate, "
         "but has no ratio and is not the reference."
         if spec.exclude_small
-        else "Every category has a ratio and may be the reference, however small it is."
+        else "Every category has a ratio, however small it is."
     )
     return AdverseImpact(
         tables=[
@@ -123,6 +124,8 @@ def adverse_impact(
             *(judged.statement for judged in judgements),
             "An impact ratio is a category's rate divided by the highest category's rate. Its "
             "interval allows for that reference having been picked from the data.",
+            f"Where two categories have {SMALL_GROUP} people, a smaller one is not the reference, "
+            "so its ratio can be over 1.",
             "People whose category is unknown are counted, and left out of the ratios. Unknown "
             f"means blank{f' or {listed(unknown)}' if unknown else ''}.",
             small,
@@ -214,8 +217,11 @@ def _compare(
     compared = domains.mass / domains.mass.sum() >= (SMALL_SHARE if exclude_small else 0)
     if not compared.any():
         compared[:] = True
-    highest = int(np.lexsort((sizes, rates.value, compared))[-1])
-    band = rates.band(TAIL / max(int(compared.sum()) - 1, 1))
+    # Four hires of four people would otherwise halve every other category's ratio.
+    candidates = np.zeros_like(compared)
+    candidates[compared] = headline_groups(groups.categories[compared], sizes[compared])
+    highest = int(np.lexsort((sizes, rates.value, candidates))[-1])
+    band = rates.band(TAIL / max(int(candidates.sum()) - 1, 1))
     linked = correlations_among(rates, np.arange(len(sizes)), highest)
     nobody = "Nobody in a compared category is selected."
     ratios = ratio(band, band.at(highest), linked).estimates(nobody)

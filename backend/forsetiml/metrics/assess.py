@@ -1,7 +1,5 @@
 """Every rate, metric and notion that the observations can answer."""
 
-from dataclasses import replace
-
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import (
     Assessment,
@@ -17,9 +15,9 @@ from forsetiml.metrics.inequality import INDICES
 from forsetiml.metrics.intervals import Band
 from forsetiml.metrics.notions import NOTIONS, in_strata
 from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.pooling import without_pooled_passes
 from forsetiml.metrics.rates import RATES, lack
 from forsetiml.metrics.verdict import judge
-from forsetiml.metrics.wording import named, number, with_interval
 
 _DEFAULT_TOLERANCES = Tolerances()
 _CONDITIONAL = "conditional_statistical_parity"
@@ -42,7 +40,7 @@ def assess(
         name: judge(parts, evidence, tolerances, seed) for name, parts in comparisons.items()
     }
     notions |= _with_direction(notions, evidence)
-    notions |= _without_pooled_passes(notions, evidence, tolerances, seed)
+    notions |= without_pooled_passes(notions, evidence.given, pair, tolerances, seed)
     group_metrics = GroupMetrics(pair, seed, notions, absent_notions)
     metrics, absent_metrics = answer(group_metrics.questions(kind), evidence)
     absent = absent_rates | absent_metrics | absent_notions
@@ -75,33 +73,6 @@ def _with_direction(
         "adjusted": (lead if evidence.regression else lead.clip(-1, 1)).estimate(""),
     }
     return {_CONDITIONAL: result.model_copy(update=direction)}
-
-
-def _without_pooled_passes(
-    notions: dict[str, NotionResult], evidence: Evidence, tolerances: Tolerances, seed: int
-) -> dict[str, NotionResult]:
-    """Rates of 60% and 20% pool into the 40% of a third group, which is level with neither."""
-    given = evidence.given
-    if given.unpooled is None:
-        return {}
-    apart, changed = Evidence(replace(given, groups=given.unpooled, unpooled=None)), {}
-    for name, pooled in notions.items():
-        if pooled.verdict == "disparity":
-            continue
-        found = judge(NOTIONS[given.kind][name](apart), apart, tolerances, seed)
-        if found.verdict == "disparity":
-            ends = (
-                f" between {named(found.lowest)} and {named(found.highest)}"
-                if found.lowest and found.highest
-                else ""
-            )
-            hidden = (
-                "Pooling the other groups hides a disparity: taken one by one, the gap"
-                f"{ends} is {with_interval(found.gap, number)}."
-            )
-            update = {"verdict": "inconclusive", "explanation": hidden, "pooling_hides": hidden}
-            changed[name] = pooled.model_copy(update=update)
-    return changed
 
 
 def _groups(evidence: Evidence, rates: dict[str, Band]) -> list[GroupResult]:

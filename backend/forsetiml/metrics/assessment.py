@@ -60,7 +60,7 @@ class NotionResult(Result):
     adjusted: Estimate | None = None
     """For conditional parity, `highest` minus `lowest` within strata, as a rate or an amount."""
     pooling_hides: str | None = None
-    """A disparity among the groups that were pooled into "the rest", in plain words."""
+    """A disparity with one of the groups that were pooled into "the rest", in plain words."""
 
 
 class Assessment(Result):

@@ -12,7 +12,7 @@ import numpy as np
 from forsetiml.metrics.cells import Cells
 from forsetiml.metrics.comparison import Extent, Finding, scaled_score
 from forsetiml.metrics.design import Domains
-from forsetiml.metrics.intervals import TAIL, Band, critical_z, divide, pair_tail
+from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Band, critical_z, divide, pair_tail
 from forsetiml.schema import Bools, Floats, Ints
 
 
@@ -75,7 +75,7 @@ class StratifiedComparison:
         """The lower and the higher group, and the second's lead over the bins that they share."""
         cells = Cells(self.bins, self.groups, among, 2)
         values = self._levelled(cells)
-        sums = _differences(cells, values, self._variances(cells, values), 2 * TAIL)
+        sums = _differences(cells, values, self._variances(cells, values), FALSE_ALARM / 2)
         shared = _over_shared_bins(cells, cells.weights[cells.bin])
         np.fill_diagonal(shared, 0)
         standing = divide(sums.value, sums.high - sums.value)

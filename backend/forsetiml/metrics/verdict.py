@@ -65,6 +65,16 @@ def judge(
     )
 
 
+def disparity_among(
+    parts: Sequence[Comparison], among: Bools, alpha: float, tolerances: Tolerances, seed: int
+) -> Band | None:
+    """The gap of these groups, if it is a disparity at this risk of a false alarm."""
+    if np.isnan(point_gap(parts, among)):
+        return None
+    found = _worst_finding(parts, among, seed, alpha)
+    return found.gap if _verdict(found, tolerances)[0] == "disparity" else None
+
+
 def point_gap(parts: Sequence[Comparison], among: Bools) -> float:
     """NaN if any part is unknown, since that part might be the worst."""
     return float(np.max([part.gap(among) for part in parts]))
@@ -78,10 +88,12 @@ def _why_unjudged(parts: Sequence[Comparison], judged: list[Bools], evidence: Ev
     return " ".join(dict.fromkeys(reasons))
 
 
-def _worst_finding(parts: Sequence[Comparison], among: Bools, seed: int) -> Finding:
+def _worst_finding(
+    parts: Sequence[Comparison], among: Bools, seed: int, alpha: float = FALSE_ALARM
+) -> Finding:
     """The largest gap and the lowest ratios of the parts, which share the risk of a false alarm."""
     rng = np.random.default_rng(seed)
-    findings = [part.finding(among, FALSE_ALARM / len(parts), rng) for part in parts]
+    findings = [part.finding(among, alpha / len(parts), rng) for part in parts]
     widest = max(findings, key=lambda finding: float(finding.gap.value))
     complements = [finding.complement for finding in findings if finding.complement]
     gap = np.max([finding.gap for finding in findings], axis=0)

@@ -182,7 +182,7 @@ def _about_rows(
     if identifier and account.people:
         message = (
             f"Rows with the same {quote(identifier)} are taken for one person or cluster: "
-            f"{account.counted or account.used:,} rows are {account.people:,} of them. Every row "
+            f"{account.counted or account.used:,} rows come from {account.people:,}. Every row "
             "counts in a rate, but a person is one piece of evidence, and on one side of any split."
         )
         yield Notice(kind="person", column=identifier, message=message)

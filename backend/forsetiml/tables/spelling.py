@@ -56,7 +56,8 @@ def listing(texts: Iterable[str]) -> str:
 def counted(texts: Iterable[str], rows: Iterable[int]) -> str:
     """Each text with its number of rows, the most frequent first."""
     ranked = sorted(zip(texts, rows, strict=True), key=lambda pair: -pair[1])
-    return _few([f"{quote(text)} ({n_rows(n)})" for text, n in ranked])
+    *first, last = (f"{quote(text)} ({n_rows(n)})" for text, n in ranked)
+    return f"{_few(first)} and {last}" if 0 < len(first) < _LONGEST_LIST else _few([*first, last])
 
 
 def n_rows(count: int) -> str:
