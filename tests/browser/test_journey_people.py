@@ -55,10 +55,8 @@ def test_people_weights_and_withdrawals_reach_a_mitigated_model(page, api, tmp_p
     findings = page.get_by_role("region", name="Findings").get_by_role("listitem")
     for text in ("Disparity", *(f"{rate:.1%}" for rate in rates)):
         expect(findings.first).to_contain_text(text)
-    expect(findings.nth(1)).to_contain_text("Assumed")
-    assumed = " ".join(findings.filter(has_text="Assumed").all_inner_texts())
-    for text in ("withdrawn", "applicant_id", f"{people:,}", "sample_weight"):
-        assert text in assumed
+    for text in ("Assumed", "withdrawn", "applicant_id", f"{people:,}", "sample_weight"):
+        expect(findings.nth(1)).to_contain_text(text)
     expect(page.get_by_text(f"{rates['Female'] / rates['Male']:.3f}", exact=True)).to_be_visible()
     check_page()
     switch_to(page, "All measures")

@@ -79,12 +79,14 @@ export function PairNote({ pair }: Pick<Assessment, "pair">) {
 }
 
 function howChosen({ named, reference, choices }: Assessment["pair"]): string {
-  const roles = reference ? "The second is the reference group that you named. " : "";
-  if (choices <= 1) return roles;
-  const ends = reference
-    ? "The first has the lowest rate or mean of the others"
-    : named
-      ? "The second has the highest rate or mean of the others"
-      : "They have the lowest and the highest rate or mean";
-  return `${roles}${ends}, and the intervals allow for a pair that was picked from ${formatCount(choices)}. Unknown groups are never picked, and small ones only where there is no other.`;
+  const picked = choices > 1;
+  const sentences = [
+    !named && !reference && "They have the lowest and the highest rate or mean.",
+    picked && reference && "The first has the lowest rate or mean of the others.",
+    reference && "The second is the reference group that you named.",
+    picked && named && "The second has the highest rate or mean of the others.",
+    picked &&
+      `The intervals allow for a pair that was picked from ${formatCount(choices)}. Unknown groups are not picked, and small ones only where there is no other.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }

@@ -6,6 +6,7 @@ import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { formatCount, formatPercent, humanize, plural } from "@/lib/format";
 
+import type { Audit } from "./api";
 import type { ViewProps } from "./AuditViews";
 import { ImpactForm } from "./ImpactForm";
 
@@ -15,7 +16,7 @@ export function ImpactView(props: ViewProps) {
     <Stack>
       <ImpactForm {...props} />
       {impact?.tables.map((table) => (
-        <ImpactTable key={table.title} table={table} repeated={props.audit.rows.people != null} />
+        <ImpactTable key={table.title} table={table} audit={props.audit} />
       ))}
       {impact && (
         <Section title="How these tables are made">
@@ -30,19 +31,18 @@ export function ImpactView(props: ViewProps) {
   );
 }
 
-interface TableProps {
-  table: Schemas["ImpactTable"];
-  /** Whether some people have several rows, so that the counts are not of people. */
-  repeated: boolean;
-}
-
-function ImpactTable({ table, repeated }: TableProps) {
+function ImpactTable({ table, audit }: { table: Schemas["ImpactTable"]; audit: Audit }) {
+  // Where some people have several rows, the counts are not of people.
+  const repeated = audit.rows.people != null;
+  const weighted = audit.spec.roles.weight
+    ? " The rates are weighted, and the counts are not."
+    : "";
   const { title, basis, categories, reference, unknown } = table;
   const counted = basis === "selection" ? "Selected" : "Better than the median";
   return (
     <Section
       title={title}
-      description={`Of unknown category, and left out of the ratios: ${repeated ? plural(unknown, "row") : plural(unknown, "person", "people")}.`}
+      description={`Of unknown category, and left out of the ratios: ${repeated ? plural(unknown, "row") : plural(unknown, "person", "people")}.${weighted}`}
     >
       <ScrollTable label={title}>
         <Table.Thead>
