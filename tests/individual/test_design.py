@@ -6,6 +6,7 @@ import pytest
 
 from forsetiml.individual.consistency import consistency
 from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals
+from forsetiml.individual.filtering import PeopleQuery, find_people
 from forsetiml.individual.inspection import inspect_row
 from forsetiml.individual.people_map import draw_map
 from forsetiml.individual.recourse.groups import compare_groups
@@ -105,3 +106,30 @@ def test_shares_are_weighted_and_people_widen_them():
     people = (repeated["sex"].iloc[run.test] == "F").sum() / 6
     for share in flips_and_help(run):
         assert share.high - share.low == pytest.approx(2 * 1.96 * (0.25 / people) ** 0.5, rel=0.3)
+
+
+def test_a_counted_row_is_opened_and_listed_once():
+    frame = workers(100).assign(n=12)
+    run = cohort(lambda rows: rows["hours"] / 100, frame=frame, count="n")
+    row = int(frame["hours"].argmin())
+    opened = inspect_row(run, row)
+    assert opened.result.score == frame["hours"][row] / 100
+    assert len({row, *(each.row for each in opened.neighbors)}) == 6
+    listed = [each.row for each in find_people(run, PeopleQuery(limit=100)).people]
+    assert listed == sorted(set(run.problem.positions[run.test]))
+    planner = Planner(run, RecourseSpec(mutable=[{"column": "hours"}]))
+    (helped,) = planner.for_places(run.locate(row)).rows
+    assert (helped.row, helped.options[0].changes) == (row, {"hours": 50})
+
+
+def test_effort_is_in_weighted_deviations():
+    frame = workers(400).assign(w=lambda rows: 1 + 9 * (rows["hours"] > 45))
+    run = cohort(lambda rows: rows["hours"] / 100, frame=frame, weight="w")
+    planner, row = (
+        Planner(run, RecourseSpec(mutable=[{"column": "hours"}])),
+        frame["hours"].argmin(),
+    )
+    train = frame.iloc[run.train]
+    deviation = train["hours"].repeat(train["w"]).std(ddof=0)
+    (helped,) = planner.for_places(run.locate(row)).rows
+    assert helped.options[0].effort == pytest.approx((50 - frame["hours"][row]) / deviation)

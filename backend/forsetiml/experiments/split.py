@@ -92,7 +92,8 @@ class Part:
         return compact(cells[scope.positions.searchsorted(self.positions)])
 
     def for_deciding(self, decider: Decider) -> Rows:
-        return decider.rows(self.features, self.groups, identifiers=self.identifiers)
+        identifiers = self.identifiers if decider.randomizes else None
+        return decider.rows(self.features, self.groups, identifiers=identifiers)
 
     def for_training(self, seed: int) -> TrainingRows:
         """The rows as methods see them."""

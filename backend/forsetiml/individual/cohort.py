@@ -129,15 +129,18 @@ class Cohort:
         return self.space.points(self.neutral.iloc[self.test])
 
     def locate(self, row: int) -> Ints:
-        """A table row's place in the problem, as an array of one."""
+        """A table row's place in the problem, as an array of one.
+
+        A counted row has several, and one among the test rows stands for them.
+        """
         count = self.problem.account.read
         if not 0 <= row < count:
             raise InputError(f"There is no such row: the file has {count:,}.", "row")
         found = np.flatnonzero(self.problem.positions == row)
         if not found.size:
             reasons = " or ".join(self.problem.account.dropped)
-            raise InputError(f"The experiment left this row out, since it has {reasons}.", "row")
-        return found
+            raise InputError(f"The experiment left this row out: {reasons}.", "row")
+        return found[[np.isin(found, self.test).argmax()]]
 
     def rows(self, places: Ints) -> Rows:
         features, groups = self.problem.features.iloc[places], self.problem.groups[places]

@@ -42,7 +42,9 @@ def find_people(cohort: Cohort, query: PeopleQuery) -> FoundPeople:
             raise InputError("A regression has no favorable decision to filter by.", "favorable")
         kept &= cohort.decisions == query.favorable
     found = np.flatnonzero(kept)
-    page = found[np.argsort(cohort.test[found])].tolist()[query.offset :][: query.limit]
+    # A counted row stands for several test rows, and is listed once.
+    found = found[np.unique(cohort.problem.positions[cohort.test[found]], return_index=True)[1]]
+    page = found.tolist()[query.offset :][: query.limit]
     return FoundPeople(total=len(found), people=[cohort.tested_person(index) for index in page])
 
 

@@ -12,6 +12,7 @@ from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.columns import use_of
 from forsetiml.individual.recourse.spec import Direction, MutableColumn
 from forsetiml.individual.variants import as_matrix
+from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats
 from forsetiml.tables.numerals import spell_number
 from forsetiml.tables.one_hot import OneHot
@@ -107,8 +108,12 @@ def build_levers(
             raise InputError(f"{quote(name)} cannot be changed: {reason}.", "mutable")
         if name in levers:
             raise InputError(f"{quote(name)} is listed twice.", "mutable")
-        build = _number_lever if train[name].dtype == float else _category_lever
-        levers[name] = build(list(train.columns).index(name), train[name].dropna(), wanted)
+        column, known = list(train.columns).index(name), train[name].dropna()
+        if known.dtype == float:
+            design = cohort.design.take(cohort.train).take(train[name].notna().to_numpy())
+            levers[name] = _number_lever(column, known, design, wanted)
+        else:
+            levers[name] = _category_lever(column, known, wanted)
 
     notes = []
     sets = {name: each for each in cohort.one_hot for name in each.columns}
@@ -134,7 +139,7 @@ def build_levers(
     return sorted(levers.values(), key=lambda lever: lever.column), notes
 
 
-def _number_lever(column: int, known: pd.Series, wanted: MutableColumn) -> Lever:
+def _number_lever(column: int, known: pd.Series, design: Design, wanted: MutableColumn) -> Lever:
     name = quote(str(known.name))
     if wanted.categories:
         raise InputError(f"{name} holds numbers, not categories.", "mutable")
@@ -149,7 +154,7 @@ def _number_lever(column: int, known: pd.Series, wanted: MutableColumn) -> Lever
             f"No value of {name} lies within its bounds: the training rows have {ends}.", "mutable"
         )
     spread = [np.quantile(values, _SPREAD) for values in (ladder[[0, -1]], seen)]
-    deviation = float(known.std(ddof=0)) or 1.0
+    deviation = design.variance(known.to_numpy()) ** 0.5 or 1.0
     return Lever(column, ladder, deviation, wanted.direction, np.concatenate(spread))
 
 
