@@ -48,7 +48,7 @@ def test_later_statements_about_causes_are_followed(client, run):
     spec = {"constraints": {"tiers": [["hours"], ["sex", "age", "rate", "job"]]}}
     assert client.put(f"/api/datasets/{dataset}/causal", json=spec).status_code == 200
     moved = client.get(f"{path}/rows/0/counterfactual").json
-    assert moved["held"] == ["hours"]
+    assert moved["held"] == ["age", "hours"]  # an age is static by default
     assert "hours" not in moved["carried"]["changes"]
     assert (
         "follow the data set's causal graph" in client.get(f"{path}/individuals").json["graph_note"]

@@ -8,6 +8,9 @@ import pytest
 
 import forsetiml
 from forsetiml.errors import InputError
+from forsetiml.experiments.running import perform_run
+from forsetiml.experiments.spec import RunSpec
+from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.reader import read_table
 from forsetiml.tables.table import ReadOptions
 
@@ -171,10 +174,9 @@ def test_draws_come_from_the_identifier():
 
 def test_runs_under_the_first_rules_draw_from_the_values():
     frame = loans().assign(applicant_id=np.arange(800))
-    done = forsetiml.experiment(frame, **ROLES, mitigation="equalized_odds", rules=1)
-    assert done.runs[1].needs_identifier is None
-    assert (
-        done.pipelines[1]
-        .predict(frame.drop(columns="applicant_id"))
-        .equals(done.pipelines[1].predict(frame))
-    )
+    roles = {"target": "ok", "favorable": ["yes"], "sensitive": ["sex"], "rules": 1}
+    spec = RunSpec(experiment={"roles": roles}, steps=[{"method": "equalized_odds"}])
+    done = perform_run(table_from_frame(frame), spec, "old")
+    assert done.run.needs_identifier is None
+    nameless = done.pipeline.predict(frame.drop(columns="applicant_id"))
+    assert nameless.equals(done.pipeline.predict(frame))
