@@ -97,7 +97,7 @@ class Survey:
         assert population.outcome is not None
         output = population.decisions if population.scores is None else population.scores
         assert output is not None
-        columns = {"outcome": population.outcome, "decision": population.decisions}
+        columns: dict[str, Any] = {"outcome": population.outcome, "decision": population.decisions}
         columns |= {"score": population.scores, "band": population.strata}
         frame = pd.DataFrame({name: each for name, each in columns.items() if each is not None})
         frame["group"] = np.char.add("g", np.asarray(population.groups, str))

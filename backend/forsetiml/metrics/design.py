@@ -221,7 +221,7 @@ class Domains:
             return np.full(self.size, self.rows.sum())
         own = whole = self._unit_masses
         if (people := self.design.people) is not None:
-            whole = np.bincount(people, self.design.mass)[self._units[2]]
+            whole = np.bincount(people, self.design.mass).astype(float)[self._units[2]]
         total, crossed = self.mass.sum(), self._over_units(own * whole)
         shares = self.mass / total
         variances = self._over_units(own**2) - 2 * shares * crossed + shares**2 * crossed.sum()
@@ -282,7 +282,8 @@ class Domains:
         design = self.design
         if design.people is None:
             return values if design.weights is None else design.weights * values
-        return np.bincount(self._units[0], values if design.mass is None else design.mass * values)
+        weighted = values if design.mass is None else design.mass * values
+        return np.bincount(self._units[0], weighted).astype(float)
 
     def _over_units(self, values: Floats) -> Floats:
         if self.design.people is not None:

@@ -89,7 +89,7 @@ class GroupMetrics:
         gaps, reasons = zip(
             *(self._compared(difference, rate, evidence) for rate in rates), strict=True
         )
-        found = gaps[0]
+        found: Band = gaps[0]
         if len(rates) == 2:
             linked = evidence.correlation(*rates)[self._codes(evidence)].max()
             found = average(gaps[0], gaps[1], linked)

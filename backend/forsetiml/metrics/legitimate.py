@@ -24,7 +24,8 @@ _FAINT_PENALTY = 1e-3
 
 def stratify(columns: pd.DataFrame, design: Design) -> tuple[Ints, Floats | None]:
     """Each row's stratum, and the columns as a matrix if the strata blur any of them."""
-    strata, blurred, blocks = np.zeros(len(columns), np.int64), False, []
+    strata, blurred = np.zeros(len(columns), np.int64), False
+    blocks: list[tuple[pd.Series | None, Ints]] = []
     for name in sorted(columns.columns):
         column = columns[name]
         levels = column_bins(column, _BANDS, design)

@@ -101,7 +101,7 @@ def _equal_predictions_in_strata(evidence: Evidence) -> list[Comparison]:
     due = [_places(each, evidence) for each in due]
     return [
         StratifiedComparison(
-            1.0 * (places > level),
+            (places > level).astype(float),
             strata,
             evidence.domains,
             "share",

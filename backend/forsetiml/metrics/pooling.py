@@ -35,7 +35,7 @@ def without_pooled_passes(
             continue
         parts = NOTIONS[given.kind][name](apart)
         for other in others:
-            among, alpha = np.isin(codes, [own, other]), FALSE_ALARM / len(others)
+            among, alpha = (codes == own) | (codes == other), FALSE_ALARM / len(others)
             if gap := disparity_among(parts, among, alpha, tolerances, seed):
                 hidden = (
                     f"Pooling the other groups hides a disparity with {named(apart.names[other])}: "

@@ -197,9 +197,8 @@ def _effective_sums(sums: Floats, sizes: Floats, skewness: Floats) -> Floats:
     """The power sums of so many independent rows, whose mean would be as skewed."""
     mean, square = np.nan_to_num(divide(sums[1:3], sums[0]))
     third = skewness * np.sqrt(sizes) * np.maximum(square - mean**2, 0) ** 1.5
-    return sizes * np.array(
-        [np.ones_like(mean), mean, square, third + 3 * mean * square - 2 * mean**3]
-    )
+    cube = third + 3 * mean * square - 2 * mean**3
+    return np.array([sizes, sizes * mean, sizes * square, sizes * cube])
 
 
 def _order_statistics(values: Floats, design: Design) -> Callable[[ArrayLike], Floats]:

@@ -95,12 +95,10 @@ class StratifiedComparison:
             slopes = divide(bins.totals(offsets * values), bins.totals(offsets**2))
             return np.asarray(values - np.nan_to_num(slopes)[bins.codes] * offsets)
         if self.expected is not None:
-            offsets = np.column_stack(
-                [_offsets(each, bins) for each in self.expected[cells.rows].T]
-            )
-            weighted = offsets.T if cells.design.mass is None else offsets.T * cells.design.mass
-            slopes = np.linalg.lstsq(weighted @ offsets, weighted @ values, 1e-10)[0]
-            return np.asarray(values - offsets @ slopes)
+            apart = np.column_stack([_offsets(each, bins) for each in self.expected[cells.rows].T])
+            weighted = apart.T * (1.0 if cells.design.mass is None else cells.design.mass)
+            trend = np.linalg.lstsq(weighted @ apart, weighted @ values, 1e-10)[0]
+            return np.asarray(values - apart @ trend)
         return values
 
 

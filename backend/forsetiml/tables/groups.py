@@ -164,4 +164,4 @@ def _largest(groups: pd.Categorical, rows: Bools, sizes: Floats | None, named: l
         message = f"No group other than the unprivileged one is {' and '.join(map(quote, named))}."
         raise InputError(message, "reference")
     totals = np.bincount(groups.codes[rows], None if sizes is None else sizes[rows])
-    return str(groups.categories[totals.argmax()])
+    return str(groups.categories[int(totals.argmax())])

@@ -88,12 +88,12 @@ def read_people(table: Table, name: str) -> Ints | None:
     texts = cells.categories
     repeated = tally(cells) > 1
     if table.kind(name) == "numeric":
-        of_text, distinct = pd.factorize(numbers_by_text(table, name), sort=True)
+        of_text = pd.factorize(numbers_by_text(table, name), sort=True)[0]
     else:
-        of_text, distinct = np.arange(len(texts)), texts
+        of_text = np.arange(len(texts))
         few = texts[repeated]
         of_text[np.flatnonzero(repeated)[is_marker(few) | matches(few.str.lower(), NOT_GIVEN)]] = -1
     people = spread(of_text.astype(np.int64), cells, -1)
     nameless = people < 0
-    people[nameless] = len(distinct) + np.arange(nameless.sum())
+    people[nameless] = len(texts) + np.arange(nameless.sum())
     return people if np.bincount(people).max() > 1 else None
