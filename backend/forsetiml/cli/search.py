@@ -20,6 +20,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find the most accurate model whose gap stays within a limit."""
+    from forsetiml.reports.assumptions import with_assumptions
     from forsetiml.reports.search import frontier_table
     from forsetiml.workbench import searches
 
@@ -40,7 +41,7 @@ def search(
     table = frontier_table(result)
     rows = [[cell.text for cell in row] for row in table.shown()]
     print_table(table.title, [column.title for column in table.columns], rows)
-    for finding in result.findings:
+    for finding in with_assumptions(result.findings, result.assumptions):
         say(finding.text)
     if result.chosen:
         say(f"Decide new rows: forsetiml predict {result.chosen.id} FILE --output decided.csv")

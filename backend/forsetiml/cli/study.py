@@ -130,6 +130,8 @@ def _print_study(result: "Study") -> None:
         [[arm.title, *(marked(arm, name) for name in HEADLINES)] for arm in result.arms],
     )
     say(MARKS)
+    if result.assumptions:
+        say(f"\nAssumed and left out: {' '.join(result.assumptions)}")
     for finding in result.findings:
         say(f"\n{finding.title}: {finding.text}")
     say(f"\nBox plots and all metrics: forsetiml report {result.id} --output report.html")

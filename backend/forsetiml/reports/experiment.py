@@ -22,19 +22,17 @@ from forsetiml.reports.assessment_tables import (
     title_of,
     utility_table,
 )
+from forsetiml.reports.assumptions import training_assumptions, with_assumptions
 from forsetiml.reports.charts import GAP_AXIS, IntervalChart
 from forsetiml.reports.page import Origin, Report
 from forsetiml.reports.parameters import spell_chosen, spell_parameters, spell_step
 from forsetiml.reports.settings import list_settings, spell, training_settings
 from forsetiml.reports.table import Column, ResultTable, stacked
-from forsetiml.tables.assumptions import about_rows
 from forsetiml.tables.roles import Roles
-from forsetiml.tables.spelling import listing, quote
+from forsetiml.tables.spelling import quote
 
 QUALITIES = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse", "r2")}
 _MOST_NOTIONS = 3
-_TELLING_OMISSIONS = ("copy_of_group", "known_afterwards")
-_PLAIN_OMISSIONS = ("identifier", "date", "constant")
 
 
 def experiment_report(
@@ -64,15 +62,12 @@ def experiment_report(
         "Model parameters": spell_parameters(LEARNERS[spec.model], spec.parameters) or None,
         "Baseline cutoff": runs[0].cutoff,
     }
-    first_finding, *others = _findings(by_title, qualities[0])
     assumed = _assumptions(spec.roles, plan, runs[0])
     return Report(
         template="experiment.html",
         origin=origin,
         findings=[
-            first_finding,
-            *(Finding(topic="assumptions", level="note", text=text) for text in assumed),
-            *others,
+            *with_assumptions(list(_findings(by_title, qualities[0])), assumed),
             *(
                 Finding(topic="columns", level="note", text=each.message)
                 for each in plan.notices
@@ -145,7 +140,7 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
 
 
 def _assumptions(roles: Roles, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:
-    yield from about_rows(roles, plan.rows, plan.notices)
+    yield from training_assumptions(roles, plan)
     groups = baseline.groups
     counted = headline_groups([group.name for group in groups], [group.n for group in groups])
     if aside := [group.name for group in compress(groups, ~counted)]:
@@ -153,11 +148,6 @@ def _assumptions(roles: Roles, plan: ExperimentPlan, baseline: Run) -> Iterator[
             f"No gap covers {listed(aside)}: a group sets none if it is not known, or has under "
             f"{SMALL_GROUP} test rows."
         )
-    yield from (each.message for each in plan.notices if each.kind in _TELLING_OMISSIONS)
-    if unused := [each.column for each in plan.notices if each.kind in _PLAIN_OMISSIONS]:
-        yield f"No model reads {listing(unused)}: identifiers, dates and constants are no features."
-    if plan.copies_of_group:
-        yield f"Every model can read the group through {listing(plan.copies_of_group)}."
 
 
 def _point(estimate: Estimate, style: Style) -> str:

@@ -14,6 +14,7 @@ from forsetiml.reports.assessment_tables import (
     title_of,
     utility_table,
 )
+from forsetiml.reports.assumptions import training_assumptions, with_assumptions
 from forsetiml.reports.charts import GAP_AXIS, Axis, IntervalChart
 from forsetiml.reports.page import Origin, Report
 from forsetiml.reports.search_findings import approval_rate, search_findings
@@ -49,7 +50,7 @@ def search_report(outcome: SearchOutcome, origin: Origin) -> Report:
     return Report(
         template="search.html",
         origin=origin,
-        findings=search_findings(outcome),
+        findings=with_assumptions(search_findings(outcome), training_assumptions(spec.roles, plan)),
         tables={
             "runs": _runs_table(outcome),
             "frontier": frontier_table(outcome),

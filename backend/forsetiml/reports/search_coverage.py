@@ -24,16 +24,16 @@ def coverage_finding(outcome: SearchOutcome, chosen: Run) -> Finding:
         _uncovered(name, tested.get(name), validated.get(name), rates) for name in outcome.uncovered
     ]
     covered = [group for group in chosen.groups if group.name not in outcome.uncovered]
-    spans = "; ".join(
+    spans = ", a ".join(
         rate_span(rate, values)
         for rate in rates
         if (values := [value for one in covered if (value := one.rates[rate].value) is not None])
     )
-    text = f"How the groups fared that the limit does not cover. {how_they_fared(groups)}"
+    text = f"Not covered by the limit: {how_they_fared(groups)}"
     return Finding(
         topic="coverage",
         level="inconclusive" if known_groups(outcome.uncovered).any() else "note",
-        text=text + (f" In the groups that it covers: {spans}." if spans else ""),
+        text=text + (f" The covered groups have a {spans}." if spans else ""),
     )
 
 

@@ -12,7 +12,7 @@ from forsetiml.experiments.search.validation import within
 from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import known_groups
-from forsetiml.metrics.wording import count, listed, number, percent, with_interval
+from forsetiml.metrics.wording import count, listed, named, number, percent, with_interval
 from forsetiml.reports.assessment_tables import style_of, title_of
 from forsetiml.reports.search_coverage import coverage_finding
 
@@ -82,6 +82,10 @@ def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[F
     yield _confirmation(outcome, chosen.gap(spec.notion))
     if outcome.uncovered:
         yield coverage_finding(outcome, chosen)
+    judged = chosen.notions.get(spec.notion)
+    if judged and judged.pooling_hides:
+        text = f"The limit is on the pooled groups only. {judged.pooling_hides}"
+        yield Finding(topic="coverage", level="disparity", text=text)
     if chosen.id != baseline.id:
         yield _note("cost", _against_baseline(spec, chosen, baseline))
     cautions = list(chosen.flag_reasons.values())
@@ -95,6 +99,8 @@ def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[F
         )
     if chosen.randomizes:
         cautions.append("It decides some people by chance.")
+    if chosen.needs_identifier:
+        cautions.append(f"New rows need {named(chosen.needs_identifier)}, which sets the draw.")
     if cautions:
         yield _note("deployment", " ".join(cautions))
     others = [

@@ -10,6 +10,7 @@ from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import interval, number, percent
 from forsetiml.models.registry import LEARNERS
 from forsetiml.reports.assessment_tables import style_of, title_of
+from forsetiml.reports.assumptions import training_assumptions, with_assumptions
 from forsetiml.reports.charts import GAP_AXIS, Axis, IntervalChart
 from forsetiml.reports.page import Origin, Report
 from forsetiml.reports.parameters import spell_parameters, spell_step
@@ -39,7 +40,7 @@ class BoxChart:
 
 def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report:
     plan, arms, baseline = result.plan, result.arms, result.chosen()
-    findings = study_findings(spec, result)
+    findings, assumed = study_findings(spec, result), training_assumptions(spec.roles, plan)
     boxed = _boxed_groups(result)
     more = {
         **training_settings(spec.roles, plan),
@@ -54,15 +55,19 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
     return Report(
         template="study.html",
         origin=origin,
-        findings=[
-            Finding(topic=each.title, level="note", text=f"{each.title}: {each.text}")
-            for each in findings
-        ],
+        findings=with_assumptions(
+            [
+                Finding(topic=each.title, level="note", text=f"{each.title}: {each.text}")
+                for each in findings
+            ],
+            assumed,
+        ),
         tables=study_tables(result),
         details={
             "spec": spec,
             "plan": plan,
             "said": findings,
+            "assumed": assumed,
             "warnings": [each for each in plan.notices if each.kind == "determines_outcome"],
             "headlines": HEADLINES,
             "criteria": [(arm, [_cell(arm, name) for name in HEADLINES]) for arm in arms],

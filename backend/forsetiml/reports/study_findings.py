@@ -1,6 +1,6 @@
 """What a study found, in sentences. Only a marked change is stated as a fact."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from forsetiml.experiments.flags import DEGENERATE
 from forsetiml.experiments.study.results import StudyArm, StudyResult
@@ -69,33 +69,43 @@ def _of_baseline(spec: StudySpec, result: StudyResult) -> Iterator[str]:
         yield lacking(result.plan.untested, "no test rows, and so no part in any result")
 
 
-def _outside_the_gaps(arm: StudyArm) -> Iterator[str]:
+def _uncovered(arm: StudyArm) -> list[Uncovered]:
     compared = headline_groups([each.name for each in arm.groups], [each.n for each in arm.groups])
-    outside, inside = [], []
+    found = []
     for group, counts in zip(arm.groups, compared, strict=True):
-        selection = group.rates["selection_rate"].mean
         undefined = [name for name, rate in group.rates.items() if rate.mean.value is None]
+        gaps = [name for name, notion in CRITERIA.items() if {*NOTION_RATES[notion]} & {*undefined}]
         if group.unknown:
             why = f"{UNKNOWN}, so in no gap"
         elif group.small and not counts:
             why = "too few test rows to count in any gap"
         elif undefined:
-            gaps = [
-                name for name, notion in CRITERIA.items() if {*NOTION_RATES[notion]} & {*undefined}
-            ]
             lacks = " and ".join(dict.fromkeys(map(lack, undefined)))
             why = f"{lacks}, so not fully in the gap of {' or '.join(gaps)}"
         else:
-            inside.append(selection.value or 0)
             continue
-        fared = (
-            f"selection rate {with_interval(selection, percent)} on its {rows(group.n, 'test row')}"
-        )
-        outside.append(Uncovered(group.name, why, fared, selection.value or 0))
-    if outside:
+        rate, on = group.rates["selection_rate"].mean, rows(group.n, "test row")
+        fared = f"selection rate {with_interval(rate, percent)} on its {on}"
+        found.append(Uncovered(group.name, why, fared, rate.value or 0))
+    return found
+
+
+def _outside_the_gaps(arm: StudyArm, told: Sequence[Uncovered] = ()) -> Iterator[str]:
+    """Briefly, where the same groups are left out as were `told` of, for the same reasons."""
+    if not (outside := _uncovered(arm)):
+        return
+    if [(one.name, one.why) for one in outside] == [(one.name, one.why) for one in told]:
+        rates = ", ".join(f"{percent(one.level)} for {named(one.name)}" for one in outside)
+        yield f"Outside the gaps, the selection rate is {rates}."
+    else:
         yield f"The gaps do not cover every group. {how_they_fared(outside)}"
-    if outside and inside:
-        yield f"In the groups that they cover: {rate_span('selection_rate', inside)}."
+    names = {one.name for one in outside}
+    if inside := [
+        group.rates["selection_rate"].mean.value or 0
+        for group in arm.groups
+        if group.name not in names
+    ]:
+        yield f"The covered groups have a {rate_span('selection_rate', inside)}."
 
 
 def _of_arm(arm: StudyArm, baseline: StudyArm) -> Iterator[str]:
@@ -116,7 +126,7 @@ def _of_arm(arm: StudyArm, baseline: StudyArm) -> Iterator[str]:
     if all(_leaning(arm, CRITERIA[name]) <= 0 for name in others):
         yield "No harm to another criterion stands out from noise."
     yield from _who_is_affected(arm)
-    yield from _outside_the_gaps(arm)
+    yield from _outside_the_gaps(arm, _uncovered(baseline))
     if arm.needs_group_at_decision and not baseline.needs_group_at_decision:
         yield "It needs each person's group to decide."
     if arm.randomizes:

@@ -28,4 +28,4 @@ def how_they_fared(groups: Sequence[Uncovered]) -> str:
 
 def rate_span(rate: str, values: Sequence[float]) -> str:
     ends = dict.fromkeys(map(style_of(rate), (min(values), max(values))))
-    return f"{title_of(rate).lower()} {' to '.join(ends)}"
+    return f"{title_of(rate).lower()} of {' to '.join(ends)}"

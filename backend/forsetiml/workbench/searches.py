@@ -7,6 +7,7 @@ from forsetiml.experiments.search.outcome import SearchOutcome
 from forsetiml.experiments.search.planning import SearchPlan, plan_search
 from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.jobs.status import UNFINISHED, Job
+from forsetiml.reports.assumptions import training_assumptions
 from forsetiml.reports.search_findings import search_findings, search_title
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
@@ -28,6 +29,8 @@ class SearchRequest(AnalysisRequest):
 class Search(SearchOutcome, AnalysisHeader):
     findings: list[Finding]
     """The outcome in sentences, the answer first; empty until there is one."""
+    assumptions: list[str]
+    """What stands beside the first finding: how rows count, and what was left out."""
     jobs: list[Job]
     """The search itself, and then one for each candidate that was made a run later."""
 
@@ -61,6 +64,7 @@ def get_search(bench: Workbench, search_id: str) -> Search:
             **header_fields(record),
             **dict(outcome),
             findings=search_findings(outcome),
+            assumptions=training_assumptions(plan.spec.roles, plan),
             jobs=[Job.of(job) for job in record.jobs],
         )
 

@@ -11,6 +11,7 @@ from forsetiml.experiments.study.results import LeftOut, StudyPlan, StudyResult
 from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import add_tasks
+from forsetiml.reports.assumptions import training_assumptions
 from forsetiml.reports.study_findings import StudyFinding, study_findings
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.workbench.analyses import (
@@ -35,6 +36,8 @@ class StudyRequest(AnalysisRequest):
 class Study(StudyResult, AnalysisHeader):
     spec: StudySpec
     findings: list[StudyFinding]
+    assumptions: list[str]
+    """What stands beside the first finding: how rows count, and what was left out."""
     job: Job
     steps: list[StudyStep]
 
@@ -71,6 +74,7 @@ def _view(session: Session, record: AnalysisRecord) -> Study:
         **dict(result),
         spec=spec,
         findings=study_findings(spec, result),
+        assumptions=training_assumptions(spec.roles, result.plan),
         job=job,
         steps=step_states(spec, result, tasks),
     )

@@ -17,6 +17,10 @@ export function Assumptions({ rows, notices }: Props) {
     ...(rows.used < rows.read ? [`${used} ${leftOutText(rows)}`] : []),
     ...notices.filter(({ is_assumption }) => is_assumption).map(({ message }) => message),
   ];
+  return <AssumptionList sentences={sentences} />;
+}
+
+export function AssumptionList({ sentences }: { sentences: string[] }) {
   if (!sentences.length) return null;
   return (
     <Alert role="note" color="gray" icon={<Info size={18} />} title="Assumed and left out" py="xs">

@@ -22,7 +22,7 @@ def fit_candidate(folds: Folds, model: str, fold: int) -> tuple[Floats, Floats]:
     decider = build_decider(RunSpec(experiment=folds.spec.experiment(model, DEFAULT_CUTOFF)))
     decider.fit_rows(folds.train.take(kept))
     held_scores = decider.score_rows(folds.train.take(held))
-    return held_scores, decider.predict_score(folds.split.test.features)
+    return held_scores, decider.score_rows(folds.split.test.for_deciding(decider))
 
 
 def compare_candidates(folds: Folds, held_out: Mapping[str, list[Floats]]) -> list[StudyCandidate]:

@@ -3,13 +3,14 @@ import { ArrowRight, Check, SearchX, TriangleAlert } from "lucide-react";
 import { Link } from "react-router";
 
 import { metricFormat } from "@/api/glossary";
+import { AssumptionList } from "@/components/Assumptions";
 import { EstimateValue } from "@/components/EstimateValue";
 import type { Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
 import { valueText } from "@/lib/estimate";
-import { formatNumber, formatPercent, formatShort } from "@/lib/format";
+import { formatNumber, formatPercent, formatShort, plural } from "@/lib/format";
 import type { Search } from "./api";
 import { qualityOf } from "./standing";
 
@@ -18,23 +19,29 @@ const approvalRate = ({ confusion, test_rows }: Run) =>
 
 /** The choice with its figures on the test rows, or why there is none. */
 export function Answer({ search }: { search: Search }) {
-  const { chosen, baseline, findings, plan, limit_kept } = search;
+  const { chosen, baseline, findings, plan, limit_kept, uncovered } = search;
   if (!findings.length) return null;
+  const assumed = <AssumptionList sentences={search.assumptions} />;
   if (!chosen || !baseline) {
     return (
-      <Alert color="orange" icon={<SearchX />} title="No candidate meets the limit">
-        {findings.map(({ text }) => (
-          <Text key={text} size="sm">
-            {text}
-          </Text>
-        ))}
-      </Alert>
+      <>
+        <Alert color="orange" icon={<SearchX />} title="No candidate meets the limit">
+          {findings.map(({ text }) => (
+            <Text key={text} size="sm">
+              {text}
+            </Text>
+          ))}
+        </Alert>
+        {assumed}
+      </>
     );
   }
   const { notion, max_gap } = plan.spec;
   const quality = qualityOf(search);
-  const Icon = limit_kept ? Check : TriangleAlert;
-  const verdict = limit_kept === null ? "Not confirmed" : limit_kept ? "Kept" : "Exceeded";
+  const keptForAll = limit_kept && !uncovered.length;
+  const Icon = keptForAll ? Check : TriangleAlert;
+  const kept = keptForAll ? "Kept" : `${plural(uncovered.length, "group")} not covered`;
+  const verdict = limit_kept === null ? "Not confirmed" : limit_kept ? kept : "Exceeded";
   return (
     <Section
       title={`Chosen: ${chosen.title}`}
@@ -55,7 +62,11 @@ export function Answer({ search }: { search: Search }) {
         <Stat
           label="Your limit, on the test rows"
           note={
-            <Badge color={limit_kept ? "brand" : "orange"} leftSection={<Icon size={12} />}>
+            <Badge
+              miw="max-content"
+              color={keptForAll ? "brand" : "orange"}
+              leftSection={<Icon size={12} />}
+            >
               {verdict}
             </Badge>
           }
@@ -77,6 +88,7 @@ export function Answer({ search }: { search: Search }) {
           </Stat>
         )}
       </StatGrid>
+      {assumed}
       <List size="sm" spacing={4} aria-label="Findings">
         {findings.map(({ text }) => (
           <List.Item key={text}>{text}</List.Item>

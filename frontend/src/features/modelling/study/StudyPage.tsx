@@ -1,13 +1,13 @@
-import { Button, Stack } from "@mantine/core";
-import { FileCog } from "lucide-react";
+import { Alert, Button, Stack } from "@mantine/core";
+import { FileCog, TriangleAlert } from "lucide-react";
 
+import { AssumptionList } from "@/components/Assumptions";
 import { NextStep } from "@/components/NextStep";
 import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { formatCount, formatList, plural } from "@/lib/format";
 import { usePathParam } from "@/lib/routing";
 import { AnalysisHeader } from "../AnalysisHeader";
-import { Notices } from "../train/Notices";
 import { type Study, useStudy } from "./api";
 import { Candidates } from "./Candidates";
 import { CriteriaTable } from "./CriteriaTable";
@@ -40,10 +40,15 @@ export default function StudyPage() {
         }
       />
       <Stack>
-        <Notices plan={{ ...plan, notices: misleading }} />
+        {misleading.map(({ message }) => (
+          <Alert key={message} color="orange" icon={<TriangleAlert size={18} />} py="xs">
+            {message}
+          </Alert>
+        ))}
+        {finished && <CriteriaTable study={study} />}
+        <AssumptionList sentences={study.assumptions} />
         {finished && (
           <>
-            <CriteriaTable study={study} />
             <Findings study={study} />
             <GroupComparison study={study} />
             <Measures study={study} />
