@@ -50,7 +50,8 @@ def test_a_persons_rows_stay_in_one_fold_and_count_once():
         widest_of_independent_rows = 1.96 / np.sqrt(group.n)
         assert width(group.rates["selection_rate"].mean) > 1.5 * widest_of_independent_rows
     assert "client_id" in said(found)[1]
-    assert study(frame, **tree, no_person=True).candidates[0].utility["accuracy"].value > 0.9
+    leaking = study(frame, **tree, no_person=True).candidates[0].utility["accuracy"]
+    assert leaking.low > found.candidates[0].utility["accuracy"].high
     assert search(frame, **tree).candidates[0].quality < 0.62
 
 
