@@ -57,6 +57,15 @@ def applicants(count, seed, problem="classification", shift=0.0, shares=(0.45, 0
     return Sample(features, outcome, NAMES[group])
 
 
+def surveyed(sample):
+    """A sample that hides the favor by missing most who show it, and the weights that undo that."""
+    high = sample.outcome > sample.outcome.mean()
+    missed = np.where(high, sample.groups == "north", sample.groups == "south")
+    weights = np.where(missed, 5.0, 1.0)
+    kept = np.flatnonzero(np.random.default_rng(0).random(len(weights)) < 1 / weights)
+    return sample.take(kept), weights[kept]
+
+
 def small_learner():
     return XGBoost(n_estimators=20, max_depth=3)
 

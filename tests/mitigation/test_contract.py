@@ -13,8 +13,9 @@ from sklearn.base import clone
 
 from forsetiml.errors import InputError
 from forsetiml.mitigation.registry import METHODS
+from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.tuning import is_degenerate
-from tests.mitigation.planted import applicants, build, decide, fit, gap, score
+from tests.mitigation.planted import applicants, build, decide, fit, gap, score, surveyed
 
 SMALL_NETWORK = {"hidden_units": 16, "epochs": 5}
 
@@ -224,10 +225,78 @@ def test_fits_tiny_and_one_outcome_groups_with_weights_and_useless_columns(case)
     groups[np.argsort(sample.outcome, kind="stable")[:40]] = "never favored"
     groups[-1], groups[-4:-1], groups[-10:-4] = "alone", "three", None
     sample = replace(sample, groups=groups).with_columns(constant=1.0, empty=np.nan, same="x")
-    weights = np.random.default_rng(0).uniform(0.5, 2, len(groups))
+    weights = np.random.default_rng(0).uniform(0.5, 2, len(groups)) if row_by_row(case) else None
     model = fit(case.build(), sample, sample_weight=weights)
     assert np.isfinite(score(model, sample)).all()
     assert_useful(model, sample)
+
+
+@each(DEFAULTS, row_by_row)
+def test_closes_the_weighted_gap_where_the_sample_itself_hides_it(case):
+    sample, weights = surveyed(applicants(12_000, seed=6, problem=case.problem))
+    model, population = (
+        fit(case.build(), sample, sample_weight=weights),
+        held_out(case.problem, 12_000),
+    )
+    before, unbiased, after = (
+        gap(each, population, model.aim) for each in (baseline(case.problem), fitted(case), model)
+    )
+    assert after < unbiased + max(0.25 * (before - unbiased), 0.05)
+    assert_useful(model, population)
+
+
+@each(DEFAULTS, lambda case: not row_by_row(case))
+def test_a_shortlist_refuses_weights_by_name(case):
+    sample, weights = surveyed(training(case.problem))
+    with pytest.raises(InputError, match=f"{METHODS[case.method].title} cannot honor weights"):
+        fit(case.build(), sample, sample_weight=weights)
+
+
+@each(VARIANTS, lambda case: case.method != "prevalence_sampling")  # which drops single rows
+def test_no_split_parts_a_persons_rows(case, monkeypatch):
+    people = np.repeat(np.arange(150), 3)
+    sample, take, parts = applicants(150, seed=7, problem=case.problem), TrainingRows.take, []
+
+    def watched(rows, positions):
+        # A person's rows share their draw, whatever a method has done to their features.
+        parts.append(np.isin(np.delete(rows.draws, positions), rows.draws[positions]).sum())
+        return take(rows, positions)
+
+    monkeypatch.setattr(TrainingRows, "take", watched)
+    fit(case.build(), sample.take(people), person=people, identifiers=people)
+    assert not any(parts)
+    assert parts or case.problem == "regression"
+
+
+@each(VARIANTS, row_by_row)
+def test_a_blank_group_that_training_lacked_is_decided_about_as_well(case):
+    model, sample = fitted(case), held_out(case.problem, 12_000)
+    blank = replace(sample, groups=np.full(len(sample.groups), None))
+    decisions, plain = decide(model, blank), decide(baseline(case.problem), sample)
+    assert_useful(model, blank)
+    if model.needs_group_at_decision:
+        # It gets no other group's rule, which would move its rate by much more.
+        assert decisions.mean() == pytest.approx(plain.mean(), abs=0.1 * sample.outcome.std())
+
+
+@each(VARIANTS, lambda case: case.build().randomizes)
+def test_equal_rows_need_identifiers_where_it_randomizes(case):
+    sample = training(case.problem)
+    coarse = replace(sample, features=sample.features[["skill", "district"]].gt(0).astype(float))
+    with pytest.raises(InputError, match=f"{METHODS[case.method].title} decides by chance"):
+        fit(case.build(), coarse)
+    model = fit(case.build(), coarse, identifiers=np.arange(len(sample.outcome)))
+    with pytest.raises(InputError, match="Pass identifiers"):
+        decide(model, coarse)
+
+
+@each(DEFAULTS)
+def test_a_method_with_a_limit_measures_it_on_validation_rows(case):
+    model = fitted(case)
+    assert (model.limit_ is not None) == (hasattr(model, "max_gap") or hasattr(model, "min_ratio"))
+    if model.limit_ and model.limit_.measure == "gap":
+        on_new_rows = gap(model, held_out(case.problem, 12_000), model.aim)
+        assert model.limit_.validated == pytest.approx(on_new_rows, abs=0.1)
 
 
 @each(DEFAULTS, lambda case: case.problem == "classification")

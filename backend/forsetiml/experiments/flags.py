@@ -30,7 +30,7 @@ def why_degenerate(observed: Observations, utility: Mapping[str, Estimate]) -> s
         least = utility["r2"].low
         if least is None or least <= 0:
             return "Its predictions cannot be shown to be better than predicting the mean."
-    elif is_degenerate(observed.outcome, observed.decisions):
+    elif is_degenerate(observed.outcome, observed.decisions, observed.design):
         return DEGENERATE
     return None
 

@@ -100,12 +100,18 @@ class Part:
         decider = Decider(problem=self.problem.roles.problem, random_state=seed)
         weights, people = self.design.weights, self.design.people
         return decider.training_rows(
-            self.features, self.outcome, self.groups, weights, people, self.identifiers
+            self.features,
+            self.outcome,
+            self.groups,
+            weights,
+            people,
+            self.identifiers,
+            self.problem.roles.rules,
         )
 
     @cached_property
     def for_checks(self) -> TrainingRows:
-        """Made once, however many methods are checked. No check looks at the draws."""
+        """Made once, however many methods are checked. Rows share draws under any seed."""
         return self.for_training(seed=0)
 
     def observe(self, decisions: Floats, scores: Floats) -> Observations:

@@ -1,6 +1,8 @@
 """The one interface of a baseline and of every mitigated model."""
 
-from typing import Any, ClassVar, Self
+from dataclasses import replace
+from itertools import compress
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -10,32 +12,37 @@ from sklearn.utils.metaestimators import available_if
 
 from forsetiml.errors import InputError
 from forsetiml.metrics.design import Design
+from forsetiml.metrics.grouping import known_groups
 from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.inputs import (
     ROUTING_HINT,
     checked_identifiers,
     checked_outcome,
+    checked_people,
     checked_weights,
     group_names,
 )
 from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, TrainingRows, row_draws
-from forsetiml.models.configurable import Configurable
-from forsetiml.models.encoding import FeatureSchema, as_frame
+from forsetiml.models.encoding import FEWEST_HOLDERS, MAX_CATEGORIES, FeatureSchema
+from forsetiml.models.estimator import TableEstimator
+from forsetiml.models.inputs import column_names, training_frame
 from forsetiml.schema import Floats, Ints, ProblemKind
 
+_OF_NEW_ROWS = {"sensitive_features": True, "identifiers": True}
 
-class Decider(Configurable):
+
+class Decider(TableEstimator):
     """Scores and decides rows. In classification 1 is the favorable outcome and decision.
 
     The public methods check and convert their input. Subclasses implement `_fit` and
     `score_rows`, and `decide_rows` where the decision is not the score against `cutoff_`.
     """
 
-    # With scikit-learn's metadata routing on, the groups reach these without being requested.
-    __metadata_request__fit: ClassVar = {"sensitive_features": True}
-    __metadata_request__predict: ClassVar = {"sensitive_features": True}
-    __metadata_request__predict_proba: ClassVar = {"sensitive_features": True}
-    __metadata_request__score: ClassVar = {"sensitive_features": True, "sample_weight": True}
+    # With scikit-learn's metadata routing on, these arrive without being requested.
+    __metadata_request__fit: ClassVar = _OF_NEW_ROWS | {"sample_weight": True, "person": True}
+    __metadata_request__predict: ClassVar = _OF_NEW_ROWS
+    __metadata_request__predict_proba: ClassVar = _OF_NEW_ROWS
+    __metadata_request__score: ClassVar = _OF_NEW_ROWS | {"sample_weight": True}
 
     estimator: Any = None
     """A learner, any scikit-learn estimator, or another method to chain; XGBoost by default."""
@@ -57,12 +64,22 @@ class Decider(Configurable):
     def randomizes(self) -> bool:
         return False
 
+    @property
+    def most_categories(self) -> int | None:
+        """How many of a column's categories the model reads; None where that is not known."""
+        return None
+
+    @property
+    def needs_identifiers(self) -> bool:
+        """Whether the training rows were too much alike to draw from their values."""
+        return getattr(self, "needs_identifiers_", False)
+
     def fit(
         self,
         X: Any,
         y: Any,
         *,
-        sensitive_features: Any,
+        sensitive_features: Any = None,
         sample_weight: Any = None,
         person: Any = None,
         identifiers: Any = None,
@@ -83,33 +100,44 @@ class Decider(Configurable):
         sample_weight: Any = None,
         person: Any = None,
         identifiers: Any = None,
+        rules: Literal[1, 2] = 2,
     ) -> TrainingRows:
-        frame = as_frame(X)
-        if frame.empty:
-            raise InputError("X must hold at least one row and one column.")
+        frame = training_frame(X)
         features = FeatureSchema.learn(frame).conform(frame)
+        outcome = checked_outcome(y, len(frame), self.problem)
+        if sensitive_features is None:
+            raise InputError(f"Fitting needs each row's group. {ROUTING_HINT}")
         groups = group_names(sensitive_features, len(frame))
-        if len(groups.categories) < 2:
-            raise InputError("sensitive_features must hold at least two groups.")
+        if (known_groups(list(groups.categories)) | (rules == 1)).sum() < 2:
+            raise InputError(
+                "sensitive_features must hold at least two groups that are not blank "
+                f"(n_samples={len(frame)})."
+            )
         weights = checked_weights(sample_weight, len(frame))
+        people = checked_people(person, len(frame))
+        if rules == 1:
+            draws = self._draws(features, None)
+        else:
+            # A one-off text tells no two new rows apart, since they read it as missing.
+            shared = FeatureSchema.learn(features, FEWEST_HOLDERS, MAX_CATEGORIES, people)
+            draws = self._draws(shared.conform(features), identifiers)
         return TrainingRows(
             features=features,
             groups=groups.codes.astype(np.int64),
-            draws=self._draws(features, identifiers),
-            outcome=checked_outcome(y, len(frame), self.problem),
+            draws=draws,
+            outcome=outcome,
             weights=weights,
             group_names=tuple(groups.categories),
-            design=Design(
-                weights=weights if np.ptp(weights) else None,
-                people=None if person is None else pd.factorize(np.ravel(person), sort=True)[0],
-            ),
+            design=Design(weights=weights if np.ptp(weights) else None, people=people),
+            group_columns=column_names(sensitive_features),
+            rules=rules,
         )
 
     def predict_score(
         self, X: Any, *, sensitive_features: Any = None, draws: Any = None, identifiers: Any = None
     ) -> Floats:
         """The probability of the favorable outcome; for regression the prediction."""
-        return self.score_rows(self.rows(X, sensitive_features, draws, identifiers))
+        return self.score_rows(self._rows_to_decide(X, sensitive_features, draws, identifiers))
 
     @available_if(is_classifier)  # type: ignore[untyped-decorator]
     def predict_proba(
@@ -124,7 +152,9 @@ class Decider(Configurable):
         self, X: Any, *, sensitive_features: Any = None, draws: Any = None, identifiers: Any = None
     ) -> np.ndarray:
         """Decisions, or regression predictions. `draws` replaces the rows' own random draws."""
-        decisions = self.decide_rows(self.rows(X, sensitive_features, draws, identifiers))
+        decisions = self.decide_rows(
+            self._rows_to_decide(X, sensitive_features, draws, identifiers)
+        )
         return decisions if self.problem == "regression" else decisions.astype(np.int64)
 
     def score(
@@ -139,12 +169,14 @@ class Decider(Configurable):
         """Accuracy, or R² for regression, as scikit-learn's model selection expects."""
         measure = r2_score if self.problem == "regression" else accuracy_score
         decisions = self.predict(X, sensitive_features=sensitive_features, identifiers=identifiers)
+        if self.problem == "classification" and not np.isin(y, (0, 1)).all():
+            raise InputError("y must hold 1 for the favorable outcome, and otherwise 0.")
         return float(measure(y, decisions, sample_weight=sample_weight))
 
     def rows(
         self, X: Any, sensitive_features: Any = None, draws: Any = None, identifiers: Any = None
     ) -> Rows:
-        features = self.schema_.conform(as_frame(X))
+        features = self._read(X)
         if draws is None:
             draws = self._draws(features, identifiers)
         return Rows(
@@ -152,6 +184,16 @@ class Decider(Configurable):
             groups=self._group_codes(sensitive_features, len(features)),
             draws=np.broadcast_to(np.clip(draws, 0.0, HIGHEST_DRAW), len(features)),
         )
+
+    def _rows_to_decide(
+        self, X: Any, sensitive_features: Any, draws: Any, identifiers: Any
+    ) -> Rows:
+        if self.needs_identifiers and identifiers is None and draws is None:
+            raise InputError(
+                f"{self.title} decides by chance, and its rows are too much alike to draw from "
+                "their values. Pass identifiers, as in fit."
+            )
+        return self.rows(X, sensitive_features, draws, identifiers)
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -161,11 +203,21 @@ class Decider(Configurable):
     def fit_rows(self, train: TrainingRows) -> Self:
         self.check_parameters()
         self._start_fit(train)
-        self._fit(train)
+        self._fit(replace(train, features=self.schema_.conform(train.features)))
         return self
 
     def _start_fit(self, train: TrainingRows) -> None:
-        self.schema_ = FeatureSchema.learn(train.features)
+        if train.rules == 1 or (most := self.most_categories) is None:
+            self._set_schema(FeatureSchema.learn(train.features))
+        else:
+            # No part of the model sees, and so none keeps, a text that the learner would not read.
+            people = train.design.people
+            self._set_schema(FeatureSchema.learn(train.features, FEWEST_HOLDERS, most, people))
+        self.rules_, self.group_columns_, self.needs_identifiers_ = (
+            train.rules,
+            train.group_columns,
+            False,
+        )
         self.groups_ = train.group_names
         self.classes_ = np.array([0, 1])
         self.cutoff_: float | None = None
@@ -202,9 +254,11 @@ class Decider(Configurable):
             return np.full(count, UNKNOWN_GROUP)
         if sensitive_features is None:
             raise InputError(f"{self.title} needs each row's group. {ROUTING_HINT}")
-        groups = group_names(sensitive_features, count)
-        unseen = [repr(name) for name in groups.categories if name not in self.groups_]
-        if unseen:
+        # Models of stored format 1 lack both attributes, and have no rule for a new blank.
+        groups = group_names(sensitive_features, count, getattr(self, "group_columns_", None))
+        new = [name for name in groups.categories if name not in self.groups_]
+        refused = known_groups(new) | (getattr(self, "rules_", 1) == 1)
+        if unseen := [repr(name) for name in compress(new, refused)]:
             raise InputError(
                 f"{self.title} needs each row's group, and no training row was in "
                 f"{', '.join(unseen[:10])}."

@@ -1,14 +1,19 @@
 """What a mitigation method declares, and how it wraps the model inside it."""
 
 import inspect
+from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
 from sklearn.base import clone
 
 from forsetiml.errors import InputError
 from forsetiml.mitigation.decider import Decider
-from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.limits import Limit
+from forsetiml.mitigation.rows import TrainingRows, row_draws
+from forsetiml.mitigation.shared_draws import defeated_group
 from forsetiml.mitigation.unmitigated import Unmitigated
+from forsetiml.mitigation.wrapped import is_frozen
+from forsetiml.models.encoding import MAX_ONE_HOT_CATEGORIES
 from forsetiml.schema import ProblemKind, Result
 
 Stage = Literal["pre", "in", "post"]
@@ -31,7 +36,7 @@ class Traits(Result):
 
 
 class Method(Decider):
-    """A fitted method reports `distortion_` and `chosen_`, the settings that it picked itself.
+    """A fitted method reports `distortion_`, `limit_` and `chosen_`, the settings it picked.
 
     Methods chain by nesting: post(estimator=pre(estimator=in(estimator=learner))).
     """
@@ -68,6 +73,10 @@ class Method(Decider):
     def randomizes(self) -> bool:
         return self.traits.randomizes or self.inner().randomizes
 
+    @property
+    def most_categories(self) -> int | None:
+        return self.inner().most_categories if self.traits.uses_learner else MAX_ONE_HOT_CATEGORIES
+
     def inner(self) -> Decider:
         """A new, unfitted copy of what this method wraps."""
         if isinstance(self.estimator, Decider):
@@ -101,6 +110,15 @@ class Method(Decider):
             self._check_wraps_post_processor(self.estimator)
         if isinstance(self.estimator, Decider):
             self.inner().check_parameters()
+        elif self.traits.uses_learner:
+            self.core().check_parameters()
+        retrains = self.traits.stage != "post" and self.traits.uses_learner
+        if retrains and is_frozen(self.core().estimator):
+            raise InputError(
+                f"{self.title} works by training the model anew, and a frozen model cannot be "
+                "trained. Pass the model itself, or choose a post-processor.",
+                field="estimator",
+            )
 
     def _check_wraps_post_processor(self, wrapped: "Method") -> None:
         """It would close its gap on changed rows, or have its shortlist taken apart again."""
@@ -112,11 +130,37 @@ class Method(Decider):
 
     def check_rows(self, train: TrainingRows) -> None:
         """Refuse, quickly and before any fitting, rows on which the method cannot work."""
+        if not self._checks_draws(train):
+            return
+        if defeated := defeated_group(train, train.draws):
+            group, rows, draws = defeated
+            link = self
+            while isinstance(inner := link.inner(), Method) and inner.randomizes:
+                link = inner
+            raise InputError(
+                f"{link.title} decides by chance, and rows that it cannot tell apart share one "
+                f"draw. The {rows:,} training rows of {group!r} would share {draws:,} draws, too "
+                "few for it to work. Add a column that identifies each person, or choose a "
+                "method that does not randomize.",
+                field="mitigation",
+            )
+
+    def _checks_draws(self, train: TrainingRows) -> bool:
+        return train.rules > 1 and not train.draws_checked and self.randomizes
 
     def fit_rows(self, train: TrainingRows) -> Self:
         self.check_parameters()
         self.check_rows(train)
+        super().fit_rows(replace(train, draws_checked=True))
+        if self._checks_draws(train):
+            unnamed = row_draws(self.schema_.conform(train.features), self.random_state)
+            self.needs_identifiers_ = defeated_group(train, unnamed) is not None
+        return self
+
+    def _start_fit(self, train: TrainingRows) -> None:
+        super()._start_fit(train)
+        self.limit_: Limit | None = None
+        """What the method was held to, if anything, and whether validation rows met it."""
         self.distortion_: float | None = None
         """Pre-processing: the share of training cells, labels or rows changed, or weight moved."""
         self.chosen_: dict[str, float | str | list[str]] = {}
-        return super().fit_rows(train)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,10 @@ class Rows:
     features: pd.DataFrame
     """Float64 and categorical columns with a RangeIndex."""
     groups: Ints
-    """Positions in the decider's `groups_`; UNKNOWN_GROUP only where the group is not needed."""
+    """Positions in the decider's `groups_`.
+
+    UNKNOWN_GROUP where the group is not needed, or is blank as no training row's was.
+    """
     draws: Floats
     """One number in [0, 1) a row: the only randomness that a decision may use."""
 
@@ -42,8 +45,24 @@ class TrainingRows(Rows):
     group_names: tuple[str, ...]
     design: Design = PLAIN
     """How the rows were sampled, whatever a method has since done to `weights`."""
+    blocks: Ints | None = None
+    """Where rows were made from several people: codes of the rows that no split may part."""
+    group_columns: tuple[str, ...] | None = None
+    """The sensitive columns, where they came with names."""
+    draws_checked: bool = False
+    """Whether an outer method has accepted the draws, so that no fold refuses them after all."""
+    rules: Literal[1, 2] = 2
+    """The stored format whose rules apply, as in `Roles.rules`."""
+
+    @property
+    def split_design(self) -> Design:
+        return self.design if self.blocks is None else Design(people=self.blocks)
 
     def take(self, positions: Ints) -> Self:
+        """Copies of a row are one person, so that none validates a model that saw another."""
+        design = self.design.take(positions)
+        if design.people is None and self.rules > 1 and np.bincount(positions).max(initial=0) > 1:
+            design = replace(design, people=positions)
         return replace(
             self,
             features=self.features.iloc[positions].reset_index(drop=True),
@@ -51,7 +70,8 @@ class TrainingRows(Rows):
             draws=self.draws[positions],
             outcome=self.outcome[positions],
             weights=self.weights[positions],
-            design=self.design.take(positions),
+            design=design,
+            blocks=None if self.blocks is None else self.blocks[positions],
         )
 
 

@@ -8,11 +8,12 @@ from sklearn.base import is_regressor
 from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 
 from forsetiml.errors import InputError
+from forsetiml.metrics.design import Design
 from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.utility import utility
-from forsetiml.mitigation.inputs import ROUTING_HINT, checked_outcome, group_names
+from forsetiml.mitigation.inputs import ROUTING_HINT, checked_outcome, checked_weights, group_names
 from forsetiml.schema import ProblemKind
 from forsetiml.tables.spelling import require
 
@@ -23,13 +24,23 @@ class Scorer:
 
     def get_metadata_routing(self) -> MetadataRequest:
         request = MetadataRequest(owner=repr(self))
-        request.score.add_request(param="sensitive_features", alias=True)
+        for name in ("sensitive_features", "sample_weight", "identifiers"):
+            request.score.add_request(param=name, alias=True)
         return request
 
-    def __call__(self, estimator: Any, X: Any, y: Any, sensitive_features: Any = None) -> float:
+    def __call__(
+        self,
+        estimator: Any,
+        X: Any,
+        y: Any,
+        sensitive_features: Any = None,
+        sample_weight: Any = None,
+        identifiers: Any = None,
+    ) -> float:
         if sensitive_features is None:
             raise InputError(f"This scorer needs each row's group. {ROUTING_HINT}")
-        observed, term = _observe(estimator, X, y, sensitive_features), GLOSSARY[self.measure]
+        observed = _observe(estimator, X, y, sensitive_features, sample_weight, identifiers)
+        term = GLOSSARY[self.measure]
         if observed.kind not in term.problems:
             raise InputError(f"{term.title} does not serve {observed.kind}.")
         is_gap = term.kind == "notion"
@@ -49,13 +60,21 @@ def scorer(measure: str) -> Scorer:
     return Scorer(require(measure, known, "notion or utility metric", "measure"))
 
 
-def _observe(estimator: Any, X: Any, y: Any, sensitive_features: Any) -> Observations:
+def _observe(
+    estimator: Any, X: Any, y: Any, sensitive_features: Any, sample_weight: Any, identifiers: Any
+) -> Observations:
+    given = {"sensitive_features": sensitive_features, "identifiers": identifiers}
+
     def output(method: str) -> np.ndarray:
-        takes = get_routing_for_object(estimator).consumes(method, ["sensitive_features"])
-        return np.asarray(getattr(estimator, method)(X, **dict.fromkeys(takes, sensitive_features)))
+        takes = get_routing_for_object(estimator).consumes(method, list(given))
+        passed = {name: given[name] for name in takes if given[name] is not None}
+        return np.asarray(getattr(estimator, method)(X, **passed))
 
     problem: ProblemKind = "regression" if is_regressor(estimator) else "classification"
     decisions = output("predict")
+    if problem == "classification" and not np.isin(decisions, (0, 1)).all():
+        raise InputError("The model must decide 1 for the favorable outcome, and otherwise 0.")
+    weights = checked_weights(sample_weight, len(decisions))
     has_scores = problem == "classification" and hasattr(estimator, "predict_proba")
     return Observations(
         kind=problem,
@@ -64,4 +83,5 @@ def _observe(estimator: Any, X: Any, y: Any, sensitive_features: Any) -> Observa
         decisions=np.ravel(decisions).astype(np.float64),
         scores=output("predict_proba")[:, 1].astype(np.float64) if has_scores else None,
         scores_are_probabilities=has_scores,
+        design=Design(weights=weights if np.ptp(weights) else None),
     )

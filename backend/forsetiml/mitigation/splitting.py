@@ -48,12 +48,16 @@ def stratified_folds(
 
 
 def validation_split(train: TrainingRows, seed: int) -> tuple[Ints, Ints]:
-    return stratified_split(train.outcome, train.groups, VALIDATION_SHARE, seed, train.design)
+    return stratified_split(train.outcome, train.groups, VALIDATION_SHARE, seed, train.split_design)
+
+
+def fold_numbers(train: TrainingRows, seed: int, folds: int = FOLDS) -> Ints:
+    return stratified_folds(train.outcome, train.groups, folds, seed, train.split_design)
 
 
 def fold_splits(train: TrainingRows, seed: int, folds: int = FOLDS) -> list[tuple[Ints, Ints]]:
     """The kept and the held-out positions of each fold."""
-    numbers = stratified_folds(train.outcome, train.groups, folds, seed, train.design)
+    numbers = fold_numbers(train, seed, folds)
     return [
         (np.flatnonzero(numbers != k), np.flatnonzero(numbers == k)) for k in np.unique(numbers)
     ]

@@ -8,8 +8,11 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.observations import Observations
+from forsetiml.mitigation.groups import compared_groups
+from forsetiml.mitigation.limits import Limit
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import fold_splits, validation_split
@@ -71,31 +74,33 @@ def gap_limit(method: Method, train: TrainingRows, max_gap: float | None) -> flo
     return min(DEFAULT_MAX_GAP, base_rate / 10, (1 - base_rate) / 10)
 
 
-def is_degenerate(outcome: Floats, decisions: Floats) -> bool:
+def is_degenerate(outcome: Floats, decisions: Floats, design: Design = PLAIN) -> bool:
     """Whether the rarer decision is all but absent, or balanced accuracy could be 0.5."""
-    base_rate, selection_rate = outcome.mean(), decisions.mean()
+    base_rate, selection_rate = design.mean(outcome), design.mean(decisions)
     if min(selection_rate, 1 - selection_rate) <= min(base_rate, 1 - base_rate) / 10:
         return True
-    classes = [decisions[outcome == 1], decisions[outcome == 0]]
-    if not all(map(len, classes)):
+    classes = design.by(outcome, 2)
+    if not classes.rows.all():
         return True
-    spread = np.sqrt(sum(part.mean() * (1 - part.mean()) / len(part) for part in classes))
-    return bool(classes[0].mean() - classes[1].mean() <= 1.96 * spread)
+    rates = classes.means(decisions).clip(0, 1)
+    spread = np.sqrt((rates * (1 - rates) / classes.effective_n(decisions)).sum())
+    return bool(rates[1] - rates[0] <= 1.96 * spread)
 
 
 def judge(
     method: Method, validation: TrainingRows, scores: Floats, decisions: Floats | None = None
 ) -> Trial:
     """Measure a candidate by `method.aim`. Without `decisions`, the cutoff rule decides."""
-    outcome, cutoff = validation.outcome, None
+    outcome, design, cutoff = validation.outcome, validation.design, None
     classifies = method.problem == "classification"
     if decisions is None and classifies:
         cutoff = method.cutoff_for(validation, scores)
         decisions = (scores >= cutoff).astype(np.float64)
     elif decisions is None:
         decisions = scores
-    error = float(np.mean((decisions - outcome) ** 2))
-    by_chance = outcome.var() + decisions.var() + (outcome.mean() - decisions.mean()) ** 2
+    error = design.mean((decisions - outcome) ** 2)
+    bias = design.mean(outcome) - design.mean(decisions)
+    by_chance = design.variance(outcome) + design.variance(decisions) + bias**2
     skill = float(1 - error / by_chance) if by_chance > 0 else 0.0
     groups = pd.Categorical(np.array(validation.group_names, dtype=object)[validation.groups])
     observations = Observations(
@@ -105,12 +110,14 @@ def judge(
         decisions=decisions,
         scores=scores if classifies else None,
         scores_are_probabilities=classifies,
+        design=design,
     )
+    present = [validation.group_names.index(name) for name in groups.categories]
     return Trial(
         error=error,
         skill=skill,
-        gap=notion_gap(observations, method.aim),
-        degenerate=is_degenerate(outcome, decisions) if classifies else skill < 1e-6,
+        gap=notion_gap(observations, method.aim, compared_groups(validation)[present]),
+        degenerate=is_degenerate(outcome, decisions, design) if classifies else skill < 1e-6,
         cutoff=cutoff,
     )
 
@@ -148,8 +155,9 @@ def tune(
 
     `fit_and_score(setting, kept, held)` fits on `kept` and returns the scores of `held`.
     Where the settings come `weakest_first`, the search ends at the first within the limit.
+    It sets the method's `limit_`, unless there was neither a choice nor a limit of the user's.
     """
-    if len(settings) > 1 and len(train) < CROSS_VALIDATE_BELOW:
+    if len(settings) > 1 and train.design.whole(len(train)).units[0] < CROSS_VALIDATE_BELOW:
         splits = fold_splits(train, method.random_state)
     else:
         splits = [validation_split(train, method.random_state)]
@@ -163,4 +171,6 @@ def tune(
         if weakest_first and not trial.degenerate and trial.gap is not None and trial.gap <= limit:
             break
     best = choose(trials, limit)
+    if len(settings) > 1 or max_gap is not None:
+        method.limit_ = Limit(limit, trials[best].gap)
     return settings[best], trials[best]

@@ -8,15 +8,27 @@ from sklearn.base import clone
 from forsetiml.errors import InputError
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.splitting import validation_split
+from forsetiml.mitigation.splitting import fold_numbers, validation_split
+from forsetiml.mitigation.wrapped import check_estimator, fit_estimator
 from forsetiml.models.gradient_boosting import XGBoost
 from forsetiml.models.learner import Learner
+from forsetiml.models.support_vectors import SupportVectorMachine
 from forsetiml.schema import Floats
 
 
 class Unmitigated(Decider):
     id = "unmitigated"
     title = "No mitigation"
+
+    @property
+    def most_categories(self) -> int | None:
+        learner = XGBoost() if self.estimator is None else self.estimator
+        return learner.most_categories if isinstance(learner, Learner) else None
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        if self.estimator is not None and not isinstance(self.estimator, Learner):
+            check_estimator(self.estimator, self.problem)
 
     def new_learner(self) -> Any:
         if self.estimator is None:
@@ -48,8 +60,16 @@ class Unmitigated(Decider):
 
     def _fitted_learner(self, train: TrainingRows) -> Any:
         # Not every estimator takes weights, so pass them only where they say something.
-        weighted = {"sample_weight": train.weights} if np.ptp(train.weights) > 0 else {}
-        return self.new_learner().fit(train.features, train.outcome, **weighted)
+        weights = train.weights if np.ptp(train.weights) > 0 else None
+        learner = self.new_learner()
+        if not isinstance(learner, Learner):
+            return fit_estimator(learner, train.features, train.outcome, weights)
+        if train.rules == 1 and isinstance(learner, SupportVectorMachine):
+            learner.set_params(keeps_rows=True)
+        if learner.validation_folds and train.split_design.people is not None:
+            folds = fold_numbers(train, self.random_state, learner.validation_folds)
+            return learner.fit(train.features, train.outcome, weights, folds=folds)
+        return learner.fit(train.features, train.outcome, weights)
 
     def _scores(self, learner: Any, rows: Rows) -> Floats:
         if self.problem == "regression":

@@ -31,6 +31,7 @@ class Configurable(BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = tags.input_tags.string = True
         if self.problem == "regression":
             tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
         else:

@@ -1,32 +1,20 @@
 """Feature frames as the training rows defined them, and as dense matrices."""
 
 from dataclasses import dataclass
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Floats, ProblemKind
+from forsetiml.schema import Floats, Ints, ProblemKind
 from forsetiml.tables.cells import categorical, compact
 
+MAX_CATEGORIES = 1000
 MAX_ONE_HOT_CATEGORIES = 100
+FEWEST_HOLDERS = 2
+"""One person's category can only be memorized, and may be a note about them."""
 _MANY = 1000
-
-
-def as_frame(features: Any) -> pd.DataFrame:
-    """Any table as a frame with text column names, aligned by position."""
-    if sparse.issparse(features):
-        features = cast(Any, features).toarray()
-    if isinstance(features, np.ndarray) and features.dtype == object:
-        # Numbers beside text, as a ColumnTransformer passes them on, are still numbers.
-        features = pd.DataFrame(features).infer_objects()
-    frame = pd.DataFrame(features)
-    if frame.columns.dtype != "str":
-        frame = frame.rename(columns=str)
-    frame.index = pd.RangeIndex(len(frame))
-    return frame
 
 
 def _named_codes(column: pd.Series) -> tuple[list[str], np.ndarray]:
@@ -50,9 +38,27 @@ def _without_most_unused(column: pd.Series) -> pd.Series:
     return column
 
 
-def _frequent_categories(column: pd.Series, least_rows: int, most: int | None) -> list[str]:
+def _places(column: pd.Series, known: pd.Index) -> Ints:
+    """Each row's place among the known categories or -1. Codes match by value: 1 is 1.0."""
+    values = pd.Categorical(_without_most_unused(column))
+    given = values.categories.tolist()
+    places = known.get_indexer(pd.Index(list(map(str, given)), dtype="str"))
+    if codes := [at for at in np.flatnonzero(places < 0) if isinstance(given[at], int | float)]:
+        numbers = pd.to_numeric(known.to_series(), errors="coerce").tolist()
+        by_value = {number: place for place, number in enumerate(numbers)}
+        places[codes] = [by_value.get(given[at], -1) for at in codes]
+    return np.asarray(np.append(places, -1)[values.codes])
+
+
+def _frequent_categories(
+    column: pd.Series, least_rows: int, most: int | None, people: Ints | None
+) -> list[str]:
     names, codes = _named_codes(column)
-    counts = np.bincount(codes[codes >= 0], minlength=len(names))
+    held = codes >= 0
+    codes = codes[held]
+    if people is not None and names:
+        codes = pd.unique(people[held] * len(names) + codes) % len(names)
+    counts = np.bincount(codes, minlength=len(names))
     ranked = sorted(zip((-counts).tolist(), names, strict=True))[:most]
     return sorted({name for negated, name in ranked if -negated >= least_rows})
 
@@ -64,13 +70,22 @@ class FeatureSchema:
     categories: dict[str, list[str] | None]
 
     @classmethod
-    def learn(cls, frame: pd.DataFrame, least_rows: int = 1, most: int | None = None) -> Self:
-        """Keeps each column's `most` frequent categories among those with `least_rows`."""
+    def learn(
+        cls,
+        frame: pd.DataFrame,
+        least_rows: int = 1,
+        most: int | None = None,
+        people: Ints | None = None,
+    ) -> Self:
+        """Keeps each column's `most` frequent categories among those with `least_rows`.
+
+        The rows of one of `people` count once.
+        """
         return cls(
             {
                 str(name): None
                 if pd.api.types.is_numeric_dtype(column)
-                else _frequent_categories(column, least_rows, most)
+                else _frequent_categories(column, least_rows, most, people)
                 for name, column in frame.items()
             }
         )
@@ -88,14 +103,18 @@ class FeatureSchema:
                 raise InputError(f"The model reads the column {name!r}, which these rows lack.")
             column = frame[name]
             if categories is None:
-                columns[name] = column.astype("float64")
+                try:
+                    columns[name] = column.astype("float64")
+                except (TypeError, ValueError):
+                    raise InputError(
+                        f"The model reads numbers in the column {name!r}, and these rows hold "
+                        "other values."
+                    ) from None
             elif _conforms(column.dtype, categories):
                 columns[name] = column
             else:
-                names, codes = _named_codes(_without_most_unused(column))
                 known = pd.Index(categories, dtype="str")
-                places = np.append(known.get_indexer(pd.Index(names, dtype="str")), -1)
-                columns[name] = pd.Categorical.from_codes(places[codes], known)
+                columns[name] = pd.Categorical.from_codes(_places(column, known), known)
         return pd.DataFrame(columns, index=frame.index, copy=False)
 
     def count_unseen(self, frame: pd.DataFrame) -> dict[str, int]:

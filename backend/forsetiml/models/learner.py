@@ -5,22 +5,34 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
+from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils.metaestimators import available_if
 
 from forsetiml.errors import InputError
-from forsetiml.models.configurable import Configurable
-from forsetiml.models.encoding import DenseEncoder, FeatureSchema, OutcomeScale, as_frame
-from forsetiml.schema import Floats, ProblemKind
+from forsetiml.models.encoding import (
+    FEWEST_HOLDERS,
+    MAX_CATEGORIES,
+    MAX_ONE_HOT_CATEGORIES,
+    DenseEncoder,
+    FeatureSchema,
+    OutcomeScale,
+)
+from forsetiml.models.estimator import TableEstimator
+from forsetiml.models.inputs import as_frame, outcome_column, training_frame
+from forsetiml.schema import Floats, Ints, ProblemKind
 
-MAX_CATEGORIES = 1000
 # Bounds the memory that scoring takes, whatever the number of rows.
 _SCORED_AT_ONCE = 20_000
 
 
-class Learner(Configurable):
-    """Takes numbers, categories and missing values as they are. Classes are 0 and 1."""
+class Learner(TableEstimator):
+    """Takes numbers, categories and missing values as they are. It tells two classes apart."""
 
     problems: ClassVar[tuple[ProblemKind, ...]] = ("classification", "regression")
+    most_categories: ClassVar[int] = MAX_CATEGORIES
+    """How many of a column's categories it reads."""
+    validation_folds: ClassVar[int] = 0
+    """Into how many folds it parts its own training rows, if it does."""
 
     problem: ProblemKind = "classification"
     random_state: int = 0
@@ -30,17 +42,19 @@ class Learner(Configurable):
         if self.problem not in self.problems:
             raise InputError(f"{self.title} does not serve {self.problem}.", field="model")
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, folds: Any = None) -> Self:
+        """`folds` gives each row's fold number, for a learner with `validation_folds`."""
         self.check_parameters()
-        frame, outcome = as_frame(X), np.asarray(y, float)
+        frame = training_frame(X)
+        self.classes_, outcome = _coded(outcome_column(y, len(frame)), self.problem)
         weights = np.ones(len(frame)) if sample_weight is None else np.asarray(sample_weight, float)
+        if weights.shape != outcome.shape:
+            raise InputError(f"sample_weight must hold one number for each of {len(frame)} rows.")
         if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
             raise InputError("Row weights must be finite, not negative, and not all zero.")
         if not (counted := weights > 0).all():
             frame, outcome, weights = as_frame(frame[counted]), outcome[counted], weights[counted]
-        # One row's category can only be memorized, and free text would cost a branch for each row.
-        self.schema_ = FeatureSchema.learn(frame, least_rows=2, most=MAX_CATEGORIES)
-        self.classes_ = np.array([0, 1])
+        self._set_schema(FeatureSchema.learn(frame, FEWEST_HOLDERS, self.most_categories))
         self.outcome_scale_ = OutcomeScale.learn(outcome, self.problem)
         self.constant_: float | None = None
         """The one score of every row where there is nothing to learn, as in a one-class fold."""
@@ -48,16 +62,17 @@ class Learner(Configurable):
             self.constant_ = float(np.average(outcome, weights=weights))
             return self
         # Regularization is relative to the total weight, so its scale must not matter.
-        self._fit(
+        self._fit_with_folds(
             self.schema_.conform(frame),
             self.outcome_scale_.apply(outcome),
             weights / weights.mean(),
+            None if folds is None else np.asarray(folds)[counted],
         )
         return self
 
     def predict_score(self, X: Any) -> Floats:
-        """The probability of class 1; for regression the prediction."""
-        frame = self.schema_.conform(as_frame(X))
+        """The probability of the second of `classes_`; for regression the prediction."""
+        frame = self._read(X)
         if self.constant_ is not None:
             return np.full(len(frame), self.constant_)
         scores = np.empty(len(frame))
@@ -73,7 +88,19 @@ class Learner(Configurable):
 
     def predict(self, X: Any) -> np.ndarray:
         scores = self.predict_score(X)
-        return scores if self.problem == "regression" else (scores >= 0.5).astype(np.int64)
+        if self.problem == "regression":
+            return scores
+        return np.asarray(self.classes_[(scores >= 0.5).astype(np.int64)])
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy, or R² for regression."""
+        measure = r2_score if self.problem == "regression" else accuracy_score
+        return float(measure(y, self.predict(X), sample_weight=sample_weight))
+
+    def _fit_with_folds(
+        self, frame: pd.DataFrame, outcome: Floats, weights: Floats, folds: Ints | None
+    ) -> None:
+        self._fit(frame, outcome, weights)
 
     def _fit(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
         raise NotImplementedError
@@ -84,6 +111,8 @@ class Learner(Configurable):
 
 class MatrixLearner(Learner):
     """A learner that reads standardized numbers and one-hot categories."""
+
+    most_categories = MAX_ONE_HOT_CATEGORIES
 
     def _fit(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
         self.encoder_ = DenseEncoder().fit(frame)
@@ -97,3 +126,21 @@ class MatrixLearner(Learner):
 
     def _score_matrix(self, matrix: Floats) -> Floats:
         raise NotImplementedError
+
+
+def _coded(labels: np.ndarray, problem: ProblemKind) -> tuple[np.ndarray, Floats]:
+    """The two classes in sorted order, and each row's outcome as a number."""
+    numbers = np.asarray(pd.to_numeric(labels, errors="coerce"), dtype=np.float64)
+    if problem == "regression" or np.isin(numbers, (0, 1)).all():
+        if not np.isfinite(numbers).all():
+            raise InputError("y must hold a number for every row.")
+        return np.array([0, 1]), numbers
+    codes, classes = pd.factorize(labels, sort=True)
+    if (codes < 0).any() or np.isinf(numbers).any():
+        raise InputError("y must hold a class for every row.")
+    if len(classes) != 2:
+        raise InputError(
+            f"Only binary classification is supported, and y holds {len(classes)} class"
+            f"{'es' * (len(classes) > 1)}. For a continuous amount, set problem='regression'."
+        )
+    return np.asarray(classes), codes.astype(np.float64)

@@ -1,24 +1,27 @@
 """A support vector machine with a Gaussian kernel and calibrated scores."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 from scipy.special import expit
 
-from forsetiml.models.encoding import row_products
+from forsetiml.models.encoding import DenseEncoder, row_products
 from forsetiml.models.learner import MatrixLearner
-from forsetiml.schema import Floats
+from forsetiml.schema import Floats, Ints
 
 # The exact solver's time grows with the square of the rows.
 EXACT_UP_TO = 3000
-_CALIBRATION_FOLDS = 3
+# The finished machine is copied from its margins on this many rows.
+_MOST_COPIED = 20_000
+_COPY_PENALTY = 1e-8
 
 
 @dataclass(frozen=True)
 class _KernelSum:
-    """A row's margin: the weighted sum of its similarity to some training rows."""
+    """A row's margin: the weighted sum of its similarity to some points."""
 
     anchors: Floats
     weights: Floats
@@ -26,10 +29,28 @@ class _KernelSum:
     gamma: float
 
     def margins(self, matrix: Floats) -> Floats:
+        return row_products(self._similarities(matrix), self.weights) + self.intercept
+
+    def without_rows(self, matrix: Floats, count: int, seed: int) -> Self:
+        """Nearly the same margins from invented points, since support vectors are people's rows.
+
+        The points are drawn from a normal distribution with the rows' mean and covariance.
+        """
+        from sklearn.linear_model import Ridge
+
+        rng = np.random.default_rng(seed)
+        rows = matrix[rng.permutation(len(matrix))[:_MOST_COPIED]]
+        mean = rows.mean(axis=0)
+        points = mean + rng.standard_normal((count, len(rows))) @ (rows - mean) / len(rows) ** 0.5
+        invented = replace(self, anchors=points)
+        fit = Ridge(_COPY_PENALTY * len(rows)).fit(invented._similarities(rows), self.margins(rows))
+        return replace(invented, weights=fit.coef_, intercept=float(fit.intercept_))
+
+    def _similarities(self, matrix: Floats) -> Floats:
         distances = row_products(matrix, -2 * self.anchors.T)
         distances += np.square(self.anchors).sum(axis=1)
         distances += np.square(np.ascontiguousarray(matrix)).sum(axis=1, keepdims=True)
-        return row_products(np.exp(-self.gamma * distances), self.weights) + self.intercept
+        return np.asarray(np.exp(-self.gamma * distances))
 
 
 class SupportVectorMachine(MatrixLearner):
@@ -40,6 +61,7 @@ class SupportVectorMachine(MatrixLearner):
 
     id = "svm"
     title = "Support vector machine"
+    validation_folds = 3
 
     cost: Annotated[
         float,
@@ -64,17 +86,25 @@ class SupportVectorMachine(MatrixLearner):
         Field(
             ge=10,
             le=2000,
-            title="Landmark rows",
-            description="How many rows stand in for a large table. More are closer, and slower.",
+            title="Landmarks",
+            description="How many points stand in for the rows. More are closer, and slower.",
         ),
     ] = 300
+    keeps_rows: bool = False
+    """Whether the fitted model holds its support vectors, as those of stored format 1 did."""
 
-    def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
+    def _fit_with_folds(
+        self, frame: pd.DataFrame, outcome: Floats, weights: Floats, folds: Ints | None
+    ) -> None:
+        self.encoder_ = DenseEncoder().fit(frame)
+        matrix = self.encoder_.transform(frame)
         gamma = 1 / (self.kernel_width * (matrix.var(axis=0).sum() or 1.0))
-        self.machine_ = self._machine(matrix, outcome, weights, gamma)
+        self.machine_ = self._machine(matrix, outcome, weights, gamma, len(matrix) <= EXACT_UP_TO)
         if self.problem == "classification":
-            margins = self._calibration_margins(matrix, outcome, weights)
+            margins = self._calibration_margins(matrix, outcome, weights, folds)
             self.slope_, self.offset_ = _platt_scaling(margins, outcome, weights)
+        if not self.keeps_rows:
+            self.machine_ = self.machine_.without_rows(matrix, self.landmarks, self.random_state)
 
     def _score_matrix(self, matrix: Floats) -> Floats:
         margins = self.machine_.margins(matrix)
@@ -83,7 +113,7 @@ class SupportVectorMachine(MatrixLearner):
         return np.asarray(expit(self.slope_ * margins + self.offset_))
 
     def _machine(
-        self, matrix: Floats, outcome: Floats, weights: Floats, gamma: float
+        self, matrix: Floats, outcome: Floats, weights: Floats, gamma: float, exactly: bool
     ) -> _KernelSum:
         from sklearn import kernel_approximation, svm
 
@@ -92,7 +122,7 @@ class SupportVectorMachine(MatrixLearner):
             # Against a rare class the widest margin is to ignore it. Calibration undoes this.
             classes = outcome.astype(np.int64)
             weights = weights * len(weights) / (2 * np.bincount(classes, weights)[classes])
-        if len(matrix) <= EXACT_UP_TO:
+        if exactly:
             exact = (svm.SVC if classifies else svm.SVR)(C=self.cost, gamma=gamma)
             # Unset, libsvm draws a seed that it never uses from NumPy's global generator.
             exact.random_state = self.random_state
@@ -101,7 +131,9 @@ class SupportVectorMachine(MatrixLearner):
                 exact.support_vectors_, exact.dual_coef_[0], exact.intercept_[0], gamma
             )
         kernel = kernel_approximation.Nystroem(
-            gamma=gamma, n_components=self.landmarks, random_state=self.random_state
+            gamma=gamma,
+            n_components=min(self.landmarks, len(matrix)),
+            random_state=self.random_state,
         )
         settings = {"C": self.cost, "dual": False, "tol": 1e-3, "random_state": self.random_state}
         linear = (
@@ -112,19 +144,27 @@ class SupportVectorMachine(MatrixLearner):
         anchor_weights = kernel.normalization_.T @ np.ravel(linear.coef_)
         return _KernelSum(kernel.components_, anchor_weights, linear.intercept_[0], gamma)
 
-    def _calibration_margins(self, matrix: Floats, outcome: Floats, weights: Floats) -> Floats:
-        """Margins as new rows get them. The exact machine is too sure of its own rows."""
-        from sklearn.model_selection import StratifiedKFold
+    def _calibration_margins(
+        self, matrix: Floats, outcome: Floats, weights: Floats, folds: Ints | None
+    ) -> Floats:
+        """Margins as new rows get them. A machine is too sure of the rows or people it saw."""
+        from sklearn.model_selection import PredefinedSplit, StratifiedKFold
 
-        if (
-            len(matrix) > EXACT_UP_TO
-            or min(outcome.sum(), (1 - outcome).sum()) < _CALIBRATION_FOLDS
-        ):
+        if folds is None:
+            rarer = min(outcome.sum(), (1 - outcome).sum())
+            validates = len(matrix) <= EXACT_UP_TO and rarer >= self.validation_folds
+            parts = StratifiedKFold(
+                self.validation_folds, shuffle=True, random_state=self.random_state
+            )
+        else:
+            validates = all(len(np.unique(folds[outcome == side])) > 1 for side in (0, 1))
+            parts = PredefinedSplit(folds)
+        if not validates:
             return self.machine_.margins(matrix)
         margins = np.empty(len(matrix))
-        folds = StratifiedKFold(_CALIBRATION_FOLDS, shuffle=True, random_state=self.random_state)
-        for kept, held in folds.split(matrix, outcome):
-            machine = self._machine(matrix[kept], outcome[kept], weights[kept], self.machine_.gamma)
+        for kept, held in parts.split(matrix, outcome):
+            exact, gamma = len(matrix) <= EXACT_UP_TO, self.machine_.gamma
+            machine = self._machine(matrix[kept], outcome[kept], weights[kept], gamma, exact)
             margins[held] = machine.margins(matrix[held])
         return margins
 

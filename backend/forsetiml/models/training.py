@@ -26,6 +26,11 @@ class Batch:
     outcome: Tensor
     weights: Tensor
 
+    def shares(self, of_all_rows: Tensor) -> Tensor:
+        """This batch's part of some other row weights, scaled to add up to 1."""
+        weights = of_all_rows[self.positions]
+        return weights / weights.sum().clamp(1e-12)
+
 
 class Trainee:
     """A network while it is trained, with its training rows."""

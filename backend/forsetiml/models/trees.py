@@ -78,6 +78,8 @@ class RandomForest(MatrixLearner):
             max_features=self.max_features,
             random_state=self.random_state,
         ).fit(matrix, outcome, sample_weight=weights)
+        # Scoring needs no row's weight, and reweighing makes it tell the group and the outcome.
+        vars(self.forest_).pop("_sample_weight", None)
 
     def _score_matrix(self, matrix: Floats) -> Floats:
         return _within_range(self, self.forest_.predict(matrix))

@@ -35,7 +35,9 @@ def test_the_penalty_is_the_mutual_information_of_decision_and_group():
     loss, design, train = prepared()
     point = np.random.default_rng(0).normal(size=design.shape[1])
     chances = expit(design @ point)
-    joint = np.array([np.bincount(train.groups, side) for side in (chances, 1 - chances)])
+    joint = np.array(
+        [np.bincount(train.groups, train.weights * side) for side in (chances, 1 - chances)]
+    )
     information = (
         stats.entropy(joint.sum(0)) + stats.entropy(joint.sum(1)) - stats.entropy(joint.ravel())
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from forsetiml.mitigation.groups import sampling_weights
 from forsetiml.mitigation.inprocessing.network_method import NetworkMethod
 from forsetiml.mitigation.inprocessing.refitting import log_losses
 from forsetiml.mitigation.method import Traits
@@ -65,11 +66,8 @@ class AdversariallyRobustTraining(NetworkMethod):
             scores = retrain(epsilon).predict_score(held.features)
             cutoff = self.cutoff_for(held, scores)
             loss = held.weights @ log_losses(scores, held.outcome)
-            return (
-                cutoff,
-                float(loss),
-                float((scores >= cutoff) @ (held.outcome - held.outcome.mean())),
-            )
+            centered = sampling_weights(held) * (held.outcome - held.design.mean(held.outcome))
+            return cutoff, float(loss), float((scores >= cutoff) @ centered)
 
         epsilon, *larger = _EPSILONS if self.epsilon is None else (self.epsilon,)
         cutoff = validated(epsilon)[0]

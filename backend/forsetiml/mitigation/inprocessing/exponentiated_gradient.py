@@ -58,6 +58,8 @@ class ExponentiatedGradient(InProcessor):
         self.member_cutoff_ = lagrangian.cutoff
         if self.problem == "classification" and lagrangian.bounds_loss:
             self.cutoff_ = lagrangian.cutoff
+        values = [share * lagrangian.values_at(prices) for share, prices in mixture]
+        self.limit_ = lagrangian.limit(np.sum(values, axis=0))
         self.chosen_ |= lagrangian.notes()
         self.chosen_["models_mixed"] = len(mixture)
 

@@ -5,13 +5,14 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forsetiml.mitigation.groups import adjustable_groups, unadjusted_note
+from forsetiml.mitigation.groups import adjustable_groups, sampling_weights, unadjusted_note
 from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.inprocessing.posteriors import (
     favorable_probability,
     fit_posteriors,
     shifted_scores,
 )
+from forsetiml.mitigation.limits import Limit, expected_gap
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.tuning import DEFAULT_MAX_GAP
@@ -79,9 +80,12 @@ class GerryFair(InProcessor):
         self.base_cutoff_ = self.cutoff_for(train, favorable_probability(unseen))
         compared = (train.outcome == self._audited_outcome) & adjusted[train.groups]
         places = np.searchsorted(groups, train.groups[compared])
-        plays = self._play(unseen[compared], places, len(groups), len(train))
+        weights = sampling_weights(train)[compared]
+        plays = self._play(unseen[compared], places, weights, len(groups), len(train))
         # The early plays are wild, and would give every row a chance of either decision.
         self.prices_ = plays[self.rounds // 2 :]
+        validated = expected_gap(train, self.aim, self._chances(unseen), adjusted)
+        self.limit_ = Limit(self.max_gap, validated)
 
     def score_rows(self, rows: Rows) -> Floats:
         table = self.posteriors_.table(rows)
@@ -89,20 +93,24 @@ class GerryFair(InProcessor):
         return shifted_scores(favorable_probability(table), thresholds, self.base_cutoff_)
 
     def decide_rows(self, rows: Rows) -> Floats:
-        table = self.posteriors_.table(rows)
+        return (rows.draws < self._chances(self.posteriors_.table(rows))).astype(np.float64)
+
+    def _chances(self, table: Floats) -> Floats:
         favorable = [
             (favorable_probability(part)[:, None] >= self._thresholds(part, self.prices_.T)).mean(1)
-            for part in np.array_split(table, 1 + len(rows) // _DECIDED_AT_ONCE)
+            for part in np.array_split(table, 1 + len(table) // _DECIDED_AT_ONCE)
         ]
-        return (rows.draws < np.concatenate(favorable)).astype(np.float64)
+        return np.concatenate(favorable)
 
     def _thresholds(self, table: Floats, prices: Floats) -> Floats:
         """The probability from which a favorable decision is the cheaper one."""
         return self.base_cutoff_ + row_products(table[:, self._audited_outcome, :-1], prices)
 
-    def _play(self, table: Floats, places: Ints, group_count: int, row_count: int) -> Floats:
+    def _play(
+        self, table: Floats, places: Ints, weights: Floats, group_count: int, row_count: int
+    ) -> Floats:
         """Each round's price of a favorable decision in each group: the learner's plays."""
-        counts = np.bincount(places, minlength=group_count)
+        counts = np.bincount(places, weights, group_count)
         shares = counts / counts.sum()
         larger_side = max(shares.max(), 0.5)
         gamma = self.max_gap * larger_side * (1 - larger_side) * counts.sum() / row_count
@@ -112,7 +120,9 @@ class GerryFair(InProcessor):
         plays = np.zeros((self.rounds, group_count))
         for turn in range(self.rounds):
             plays[turn] = charged / (turn + 1)
-            selected += np.bincount(places, gains >= plays[turn] @ membership, group_count)
+            selected += np.bincount(
+                places, weights * (gains >= plays[turn] @ membership), group_count
+            )
             excess = (selected - shares * selected.sum()) / ((turn + 1) * row_count)
             # The worst union is that of all groups above the overall rate, or its complement.
             favored = excess > 0

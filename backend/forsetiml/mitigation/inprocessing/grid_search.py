@@ -49,6 +49,7 @@ class GridSearch(InProcessor):
         self.model_ = lagrangian.best_response(multipliers)
         if self.problem == "classification":
             self.cutoff_ = lagrangian.cutoff
+        self.limit_ = lagrangian.limit(lagrangian.values_at(multipliers))
         self.chosen_ |= lagrangian.notes()
         self.chosen_["largest_multiplier"] = float(multipliers.max(initial=0))
 

@@ -9,6 +9,7 @@ from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.groups import unadjusted_note
 from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
 from forsetiml.mitigation.inprocessing.refitting import cross_fitting_splits, fit_scorer, log_losses
+from forsetiml.mitigation.limits import Limit, expected_gap
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import cross_fitted
@@ -43,15 +44,16 @@ class Lagrangian:
         classifies = method.problem == "classification"
         self.cutoff = method.cutoff_for(train, scores) if classifies else DEFAULT_CUTOFF
         self._error_costs = 2 * np.array([self.cutoff, 1 - self.cutoff])
-        max_gap = gap_limit(method, train, max_gap)
+        self._max_gap = max_gap = gap_limit(method, train, max_gap)
         if self.bounds_loss:
-            self._loss_unit = float(self._losses(scores).mean()) or 1.0
+            self._loss_unit = train.design.mean(self._losses(scores)) or 1.0
             self.gains = self._weights
             self.constraints = loss_constraints(train, max_gap, self._values(scores))
         else:
             self.gains = 2 * self._weights * (train.outcome - self.cutoff)
             self.constraints = rate_constraints(train, method.aim, max_gap, self._values(scores))
-        plain = self.constraints.measure(self._values(scores))
+        self.plain_values = self._values(scores)
+        plain = self.constraints.measure(self.plain_values)
         self.already_met = bool((plain <= self.constraints.bounds).all())
         """Whether the unconstrained model will do, so that a search could only pick up noise."""
 
@@ -59,6 +61,14 @@ class Lagrangian:
         """Entries for `chosen_` on what the constraints leave as it was."""
         kept = {"model_kept": "as trained without the method"} if self.already_met else {}
         return {**unadjusted_note(self.train, self.constraints.adjusted), **kept}
+
+    def limit(self, values: Floats) -> Limit:
+        """How a solution with these out-of-fold values fares."""
+        train, adjusted = self.train, self.constraints.adjusted
+        if not self.bounds_loss:
+            return Limit(self._max_gap, expected_gap(train, self.method.aim, values, adjusted))
+        losses = train.design.by(train.groups, len(adjusted)).means(values)[adjusted]
+        return Limit(self._max_gap, float(losses.max(initial=0) - 1), "excess_loss")
 
     def __len__(self) -> int:
         return len(self.train)
@@ -78,9 +88,20 @@ class Lagrangian:
 
     def best_response(self, multipliers: Floats) -> Decider:
         """The learner's answer to these multipliers, fitted on all rows."""
+        return fit_scorer(self.method, self._relabeled(*self._costs(multipliers)))
+
+    def values_at(self, multipliers: Floats) -> Floats:
+        """The out-of-fold values of that answer."""
+        return (
+            self.unseen_values(*self._costs(multipliers))
+            if multipliers.any()
+            else self.plain_values
+        )
+
+    def _costs(self, multipliers: Floats) -> tuple[Floats, Floats]:
         gains = self.gains + self.constraint_gains(multipliers)
         labels = self.train.outcome if self.bounds_loss else (gains > 0).astype(np.float64)
-        return fit_scorer(self.method, self._relabeled(labels, np.abs(gains)))
+        return labels, np.abs(gains)
 
     def _relabeled(self, labels: Floats, weights: Floats) -> TrainingRows:
         if not self.bounds_loss:

@@ -5,14 +5,16 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forsetiml.mitigation.groups import adjustable_groups, unadjusted_note
-from forsetiml.mitigation.inprocessing.constraints import rate_error
+from forsetiml.metrics.intervals import divide
+from forsetiml.mitigation.groups import adjustable_groups, sampling_weights, unadjusted_note
+from forsetiml.mitigation.inprocessing.constraints import effective_sizes, rate_error
 from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.inprocessing.posteriors import (
     favorable_probability,
     fit_posteriors,
     shifted_scores,
 )
+from forsetiml.mitigation.limits import Limit
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.models.encoding import row_products
@@ -63,8 +65,10 @@ class MetaFair(InProcessor):
         groups = np.flatnonzero(adjusted)
         self.posteriors_, unseen = fit_posteriors(self, train, groups)
         self.cutoff_ = self.base_cutoff_ = self.cutoff_for(train, favorable_probability(unseen))
-        self.prices_, lowest = self._best_prices(train, unseen, groups)
-        self.chosen_["lowest_rate"] = lowest
+        self.prices_, rates = self._best_prices(train, unseen, groups)
+        self.chosen_["lowest_rate"] = float(rates.min())
+        ratios = divide([rates.min(), 1 - rates.max()], [rates.max(), 1 - rates.min()])
+        self.limit_ = Limit(self.min_ratio, float(np.nanmin(ratios)), "ratio")
 
     def score_rows(self, rows: Rows) -> Floats:
         table = self.posteriors_.table(rows)
@@ -79,14 +83,14 @@ class MetaFair(InProcessor):
         total = selected.sum(axis=-2)
         if self.aim == "statistical_parity":
             return total / sizes, np.broadcast_to(sizes, total.shape)
-        return selected[..., 0, :] / np.maximum(total, 1), total
+        return selected[..., 0, :] / np.where(total > 0, total, 1), total
 
     def _best_prices(
         self, train: TrainingRows, table: Floats, groups: Ints
-    ) -> tuple[Floats, float]:
+    ) -> tuple[Floats, Floats]:
         """Dual ascent for all intervals at once, on the rates that unseen rows really get."""
-        in_group = train.groups == groups[:, None]
-        members = np.vstack([in_group & (train.outcome == outcome) for outcome in (0, 1)])
+        in_group = (train.groups == groups[:, None]) * sampling_weights(train)
+        members = np.vstack([in_group * (train.outcome == outcome) for outcome in (0, 1)])
         worth = train.weights * (train.outcome - self.base_cutoff_) / train.weights.sum()
         # One product counts the selections in every cell, and adds up their worth.
         tallied = np.vstack([members, worth]).T.astype(np.float32)
@@ -103,7 +107,8 @@ class MetaFair(InProcessor):
         low = np.linspace(self.min_ratio * plain.min(), plain.max(), _INTERVALS)[:, None]
         high = self._highest(low)
         # No group is held closer than its rate can be measured.
-        slack = np.maximum(rate_error(low, support) - (high - low) / 2, 0)
+        worth_of_weight = effective_sizes(train, (gains >= 0).astype(np.float64))[groups] / sizes
+        slack = np.maximum(rate_error(low, support * worth_of_weight) - (high - low) / 2, 0)
         above, below = np.zeros((2, _INTERVALS, len(groups)))
         tried = []
         for step in range(_STEPS):
@@ -112,13 +117,13 @@ class MetaFair(InProcessor):
             shortfall = (rates - slack).max(axis=1) - self._highest((rates + slack).min(axis=1))
             # A group that nobody is selected from has no false discovery rate to compare.
             shortfall = np.where(support.min(axis=1) > 0, np.maximum(shortfall, 0), 1.0)
-            tried.append((prices, rates.min(axis=1), accuracy, shortfall))
+            tried.append((prices, rates, accuracy, shortfall))
             size = _STEP_SIZE / np.sqrt(step + 1)
             above = np.maximum(above + size * (rates - high - slack), 0)
             below = np.maximum(below + size * (low - slack - rates), 0)
-        prices, lowest, accuracy, shortfall = map(np.concatenate, zip(*tried, strict=True))
+        prices, rates, accuracy, shortfall = map(np.concatenate, zip(*tried, strict=True))
         best = np.lexsort((_SHORTFALL_PRICE * shortfall - accuracy, shortfall > 0))[0]
-        return prices[best], float(lowest[best])
+        return prices[best], rates[best]
 
     def _prices(self, above: Floats, below: Floats, low: Floats, high: Floats) -> Floats:
         """What the multipliers charge for a favorable decision, by outcome and then group."""

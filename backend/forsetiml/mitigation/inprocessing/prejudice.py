@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg, optimize, sparse
 from scipy.special import expit, logit, rel_entr
 
+from forsetiml.mitigation.groups import gap_weights
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.schema import Floats
 
@@ -30,9 +31,12 @@ class PrejudiceLoss:
         self._outcome, self._regression = outcome, regression
         self._weights = train.weights / train.weights.sum()
         self._penalty = penalty / len(train)
-        _, self._groups, self._sizes = np.unique(
-            train.groups, return_inverse=True, return_counts=True
-        )
+        counted = gap_weights(train)
+        self._counted = np.ones(len(train)) if counted is None else counted
+        # Rows that do not count join any group that does, and add nothing to it.
+        groups = np.where(self._counted > 0, train.groups, train.groups[self._counted.argmax()])
+        self._groups = np.unique(groups, return_inverse=True)[1]
+        self._sizes = np.bincount(self._groups, self._counted)
         owners = train.groups if per_group else np.zeros_like(train.groups)
         self._shape = (len(train.group_names) if per_group else 1, design.shape[1])
         rows, columns = np.nonzero(design)
@@ -103,19 +107,21 @@ class PrejudiceLoss:
         return np.array([linalg.inv(linalg.cholesky(block, lower=True)) for block in blocks])
 
     def _group_means(self, values: Floats) -> Floats:
-        return np.asarray(np.bincount(self._groups, values) / self._sizes)
+        return np.asarray(np.bincount(self._groups, self._counted * values) / self._sizes)
 
     def _binary_information(self, chances: Floats) -> tuple[float, Floats]:
         rates = np.clip(self._group_means(chances), _TINY, 1 - _TINY)
         overall = self._sizes @ rates / len(chances)
         information = self._sizes @ (rel_entr(rates, overall) + rel_entr(1 - rates, 1 - overall))
         slopes = (logit(rates) - logit(overall))[self._groups] * chances * (1 - chances)
-        return float(information / len(chances)), slopes / len(chances)
+        return float(information / len(chances)), self._counted * slopes / len(chances)
 
     def _normal_information(self, outputs: Floats) -> tuple[float, Floats]:
         """The model's output is its prediction plus the residual noise."""
         from_group = outputs - self._group_means(outputs)[self._groups]
-        within, total = self._group_means(from_group**2) + self._noise, outputs.var() + self._noise
+        from_all = outputs - np.mean(self._counted * outputs)
+        within = self._group_means(from_group**2) + self._noise
+        total = np.mean(self._counted * from_all**2) + self._noise
         information = (np.log(total) - self._sizes @ np.log(within) / len(outputs)) / 2
-        slopes = (outputs - outputs.mean()) / total - from_group / within[self._groups]
-        return float(information), slopes / len(outputs)
+        slopes = from_all / total - from_group / within[self._groups]
+        return float(information), self._counted * slopes / len(outputs)

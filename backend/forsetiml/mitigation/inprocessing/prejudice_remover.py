@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 from scipy.special import expit
 
+from forsetiml.mitigation.groups import group_totals, stated_groups
 from forsetiml.mitigation.inprocessing.inprocessor import InProcessor
 from forsetiml.mitigation.inprocessing.prejudice import PrejudiceLoss, with_intercept
 from forsetiml.mitigation.method import Traits
@@ -70,18 +71,26 @@ class PrejudiceRemover(InProcessor):
             if id(kept) not in paths:
                 paths[id(kept)] = self._loss(kept), self._design(held)
             loss, design = paths[id(kept)]
-            return self._scores(design, held, loss.minimize(strength))
+            return self._scores(design, held, self._for_everyone(loss.minimize(strength), kept))
 
         strengths = _STRENGTHS if self.strength is None else (self.strength,)
         strength, trial = tune(
             self, train, strengths, fit_and_score, self.max_gap, weakest_first=True
         )
-        self.coefficients_ = self._loss(train).minimize(strength)
+        self.coefficients_ = self._for_everyone(self._loss(train).minimize(strength), train)
         self.cutoff_ = trial.cutoff
         self.chosen_["strength"] = strength
 
     def score_rows(self, rows: Rows) -> Floats:
         return self._scores(self._design(rows), rows, self.coefficients_)
+
+    def _for_everyone(self, coefficients: Floats, train: TrainingRows) -> Floats:
+        """A blank group gets the known groups' mean weights. The last row serves UNKNOWN_GROUP."""
+        if not self.needs_group_at_decision:
+            return coefficients
+        stated = stated_groups(train)
+        mean = np.average(coefficients, axis=0, weights=stated * group_totals(train))
+        return np.vstack([np.where(stated[:, None], coefficients, mean), mean])
 
     def _design(self, rows: Rows) -> Floats:
         return with_intercept(self.encoder_.transform(rows.features))

@@ -70,6 +70,7 @@ class PostProcessor(Method):
         return NEEDED_OUTCOMES.get(self.aim, ())
 
     def check_rows(self, train: TrainingRows) -> None:
+        super().check_rows(train)
         needed = self.needed_outcomes()
         if adjustable_groups(train, needed).sum() < 2:
             kinds = " and ".join("favorable" if outcome else "unfavorable" for outcome in needed)
@@ -123,7 +124,7 @@ class PostProcessor(Method):
 
     def _needed_folds(self, train: TrainingRows) -> int:
         """On a large table, folds are scored only until every group has plenty of each outcome."""
-        if len(train) <= LARGE_TABLE_ROWS:
+        if len(train) <= LARGE_TABLE_ROWS or not train.design.independent:
             return FOLDS
         adjusted = adjustable_groups(train, self.needed_outcomes())[train.groups]
         sizes = np.bincount((train.groups * OUTCOME_BINS + outcome_bins(train.outcome))[adjusted])

@@ -74,7 +74,8 @@ class CalibratedEqualizedOdds(PostProcessor):
 
     def _fit_rule(self, scored: Scored) -> None:
         names = scored.rows.group_names
-        self.base_rates_, self.withheld_ = np.zeros(len(names)), np.zeros(len(names))
+        # The last entry serves UNKNOWN_GROUP.
+        self.base_rates_, self.withheld_ = np.zeros((2, len(names) + 1))
         costs = {}
         for group, rows in scored.members.items():
             outcome, weights = scored.rows.outcome[rows], scored.rows.weights[rows]

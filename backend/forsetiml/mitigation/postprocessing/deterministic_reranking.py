@@ -3,6 +3,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from forsetiml.errors import InputError
 from forsetiml.mitigation.method import Method, Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows, row_draws
 from forsetiml.schema import Floats, Ints
@@ -45,6 +46,15 @@ class DeterministicReranking(Method):
             "Unless set, as many as the model would approve.",
         ),
     ] = None
+
+    def check_rows(self, train: TrainingRows) -> None:
+        super().check_rows(train)
+        if train.design.weights is not None:
+            raise InputError(
+                f"{self.title} cannot honor weights: its shortlist counts each row as one place. "
+                "Choose another method, such as group thresholds, or leave the weight out.",
+                field="weight",
+            )
 
     def shortlist(self, X: Any, *, sensitive_features: Any) -> Ints:
         """The positions of the shortlisted rows, first place first."""

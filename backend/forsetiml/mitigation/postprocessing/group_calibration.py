@@ -6,8 +6,8 @@ from scipy.optimize import isotonic_regression
 
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.postprocessing.base import PostProcessor, Scored
-from forsetiml.mitigation.rows import Rows
-from forsetiml.mitigation.splitting import FOLDS
+from forsetiml.mitigation.rows import UNKNOWN_GROUP, Rows
+from forsetiml.mitigation.splitting import FOLDS, fold_numbers
 from forsetiml.schema import Floats, Ints
 
 Curve = tuple[Floats, Floats]
@@ -58,6 +58,7 @@ class GroupCalibration(PostProcessor):
             else pooled
             for group in range(len(train.group_names))
         ]
+        self.pooled_ = pooled
         if small := self.chosen_.pop("groups_left_unadjusted", None):
             self.chosen_["groups_calibrated_with_all_rows"] = small
         if self.problem == "classification":
@@ -68,18 +69,23 @@ class GroupCalibration(PostProcessor):
         calibrated = np.empty(len(scores))
         for group, curve in enumerate(self.curves_):
             calibrated[groups == group] = np.interp(scores[groups == group], *curve)
+        if (unknown := groups == UNKNOWN_GROUP).any():
+            calibrated[unknown] = np.interp(scores[unknown], *self.pooled_)
         if self.problem == "regression":
             return calibrated
         return np.clip(calibrated, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
 
     def _shrunk(self, scored: Scored, rows: Ints, pooled: Curve) -> Curve:
-        if len(rows) < FOLDS:
-            return pooled
         rows = rows[np.argsort(scored.scores[rows], kind="stable")]
+        folds = np.arange(len(rows)) % FOLDS
+        if scored.rows.design.people is not None:
+            folds = fold_numbers(scored.rows.take(rows), self.random_state)
+        if len(np.unique(folds)) < FOLDS:
+            return pooled
         scores, weights = scored.scores[rows], scored.rows.weights[rows]
         common, own = np.interp(scores, *pooled), np.empty(len(rows))
         for fold in range(FOLDS):
-            held = np.arange(len(rows)) % FOLDS == fold
+            held = folds == fold
             own[held] = np.interp(scores[held], *self._curve(scored, rows[~held]))
         spread = weights @ (own - common) ** 2
         gain = weights @ ((own - common) * (scored.rows.outcome[rows] - common))

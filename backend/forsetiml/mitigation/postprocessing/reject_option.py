@@ -62,6 +62,8 @@ class RejectOption(ThresholdRule):
             else:
                 thresholds.append(raised[_reaching(-down, -ceiling[step])])
         self._keep(scored, thresholds)
+        if self.band is None or self.max_gap is not None:
+            self._measure(scored, gap_limit(self, scored.rows, self.max_gap))
         if self.band is None:
             self.chosen_["band"] = float(expit(widths[step]) - 0.5)
 

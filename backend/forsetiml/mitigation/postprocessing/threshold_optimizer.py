@@ -13,6 +13,7 @@ CONSTRAINTS = {
     "statistical_parity": "demographic_parity",
     "equal_opportunity": "true_positive_rate_parity",
 }
+_MOST_ROWS = 200_000
 
 
 class ThresholdOptimizer(PricedRule):
@@ -62,7 +63,7 @@ class ThresholdOptimizer(PricedRule):
         """
         rows = rows[np.argsort(scored.scores[rows], kind="stable")]
         outcome = scored.rows.outcome[rows]
-        weights = scored.rows.weights[rows] / scored.rows.weights.mean()
+        weights = scored.rows.weights[rows] / _weight_of_a_row(scored)
         if self.aim == "statistical_parity":
             # This constraint counts rows and not labels, so here the labels carry the price.
             favorable = 0.5 + (outcome - price) / (2 * max(price, 1 - price))
@@ -74,6 +75,15 @@ class ThresholdOptimizer(PricedRule):
         # Rounding up keeps at least one row of each label, without which Fairlearn refuses.
         copies = np.diff(np.ceil(by_label.cumsum(axis=1).round(6)), prepend=0).astype(np.int64)
         return np.tile(rows, 2).repeat(copies.ravel()), np.repeat([0, 1], copies.sum(axis=1))
+
+
+def _weight_of_a_row(scored: Scored) -> float:
+    """Small enough that a group of light rows, as a survey oversamples it, keeps their number."""
+    weights = scored.rows.weights
+    if scored.rows.design.weights is None:
+        return float(weights.mean())
+    lightest = min(weights[rows].mean() for rows in scored.members.values())
+    return float(max(lightest, min(weights.sum() / _MOST_ROWS, weights.mean())))
 
 
 def _mixture(found: Any) -> tuple[Floats, Floats]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from forsetiml.metrics.confusion import NOTION_RATES, rate
+from forsetiml.mitigation.limits import Limit, expected_gap
 from forsetiml.mitigation.postprocessing.base import Scored
 from forsetiml.mitigation.postprocessing.decision_rule import DecisionRule
 from forsetiml.schema import Floats, Ints
@@ -19,6 +20,10 @@ class ThresholdRule(DecisionRule):
         """The lowest favorable score of each group that has a rule."""
         for group, threshold in self.thresholds_.items():
             self.chosen_[f"threshold for {scored.rows.group_names[group]}"] = threshold
+
+    def _measure(self, scored: Scored, limit: float) -> None:
+        chances = self.all_chances(self._rule_groups(scored.rows), scored.scores, scored.decisions)
+        self.limit_ = Limit(limit, expected_gap(scored.rows, self.aim, chances, self.adjusted_))
 
 
 def counts_at(scored: Scored, rows: Ints, thresholds: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
+from forsetiml.mitigation.limits import Limit
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.tuning import MaxGap, tune
@@ -27,7 +28,7 @@ class Prepared:
 class PreProcessor(Method):
     """Subclasses implement `prepare`."""
 
-    __metadata_request__transform: ClassVar = {"sensitive_features": True}
+    __metadata_request__transform: ClassVar = {"sensitive_features": True, "identifiers": True}
 
     def prepare(self, train: TrainingRows) -> Prepared:
         """The changed training rows under the present parameters; fits no inner model."""
@@ -38,7 +39,7 @@ class PreProcessor(Method):
     ) -> pd.DataFrame:
         """New rows' features as the inner model reads them."""
         return _mapped(
-            self.rows(X, sensitive_features, identifiers=identifiers), self.map_features_
+            self._rows_to_decide(X, sensitive_features, None, identifiers), self.map_features_
         ).features
 
     def fit_transform(self, X: Any, y: Any = None, **metadata: Any) -> NoReturn:
@@ -89,6 +90,8 @@ class PreProcessor(Method):
             )
             if lacks_cutoff:
                 model.set_params(cutoff=trial.cutoff)
+        elif (limit := self._gap_limit()) is not None:
+            self.limit_ = Limit(limit, None)
         prepared = self._prepared_with(setting, train)
         self.inner_ = model.fit_rows(prepared.train.for_inner())
         self.map_features_ = prepared.map_features

@@ -60,6 +60,7 @@ class FeatureSuppression(TunedPreProcessor):
         return self.variant == "project_out" or super().infers_group
 
     def check_rows(self, train: TrainingRows) -> None:
+        super().check_rows(train)
         if train.features.shape[1] < 2:
             raise InputError(
                 f"{self.title} needs at least two features: one to suppress and one to keep.",

@@ -13,7 +13,7 @@ from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.preprocessing.base import Prepared, TunedPreProcessor
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.splitting import stratified_split
-from forsetiml.models.encoding import DenseEncoder
+from forsetiml.models.encoding import MAX_ONE_HOT_CATEGORIES, DenseEncoder
 from forsetiml.schema import Floats
 
 # A few prototypes are placed as well from a sample as from every row.
@@ -61,6 +61,10 @@ class LearningFairRepresentations(TunedPreProcessor):
     max_iterations: Annotated[
         int, Field(ge=1, le=5000, title="Iterations", description="The optimizer's most steps.")
     ] = 100
+
+    @property
+    def most_categories(self) -> int:
+        return MAX_ONE_HOT_CATEGORIES
 
     def strengths(self, train: TrainingRows) -> Sequence[float]:
         return (0.15, 0.4, 1.0, 3.0, 10.0)

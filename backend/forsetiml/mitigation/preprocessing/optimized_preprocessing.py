@@ -12,7 +12,7 @@ from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.preprocessing.base import Prepared, TunedPreProcessor, changed_cells
 from forsetiml.mitigation.preprocessing.scales import RankScale, varying_columns
 from forsetiml.mitigation.preprocessing.transport import solve_map
-from forsetiml.mitigation.rows import Rows, TrainingRows, further_draws, with_columns
+from forsetiml.mitigation.rows import UNKNOWN_GROUP, Rows, TrainingRows, further_draws, with_columns
 from forsetiml.schema import Floats, Ints
 
 MOST_CELLS = 256
@@ -76,6 +76,7 @@ class OptimizedPreprocessing(TunedPreProcessor):
             )
 
     def check_rows(self, train: TrainingRows) -> None:
+        super().check_rows(train)
         if not varying_columns(train):
             raise InputError(f"{self.title} needs a feature that varies.", field="mitigation")
 
@@ -153,7 +154,8 @@ class CellMap:
         cell = pd.MultiIndex.from_arrays(list(self.cells.T)).get_indexer(
             pd.MultiIndex.from_arrays(list(bins.T))
         )
-        known = (cell >= 0) & (self.flows.sum(axis=2)[rows.groups, cell] > 0)
+        known = (cell >= 0) & (rows.groups != UNKNOWN_GROUP)
+        known &= self.flows.sum(axis=2)[rows.groups, cell] > 0
         drawn = _drawn(self.flows, rows.groups[known], cell[known], rows.draws[known])
         bins[known] = self.cells[drawn]
         return self.placed(rows, bins)

@@ -1,14 +1,19 @@
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from forsetiml.mitigation.groups import adjustable_groups, members, unadjusted_note
-from forsetiml.mitigation.method import Traits
+from forsetiml.mitigation.method import Method, Traits
 from forsetiml.mitigation.preprocessing.base import Prepared, PreProcessor
 from forsetiml.mitigation.preprocessing.cells import Cells
 from forsetiml.mitigation.rows import TrainingRows
+from forsetiml.mitigation.splitting import fold_numbers
 from forsetiml.schema import Bools, Floats
+
+# Blocks of people, which divide evenly into two, three or four folds.
+BLOCKS = 12
 
 
 class PrevalenceSampling(PreProcessor):
@@ -58,6 +63,9 @@ class PrevalenceSampling(PreProcessor):
             # scikit-learn's neighbor search is slow to import.
             from forsetiml.mitigation.preprocessing.smote import blended, neighbors_in_cell
 
+            if train.rules > 1 and self._inner_validates():
+                # A blend of two people would otherwise carry one of them across a split.
+                train = replace(train, blocks=fold_numbers(train, self.random_state, BLOCKS))
             partners = [neighbors_in_cell(train, *pair, random) for pair in added]
             sampled = blended(
                 train, positions, np.concatenate([kept, *partners]), self.random_state
@@ -67,6 +75,10 @@ class PrevalenceSampling(PreProcessor):
         new = len(positions) - len(kept)
         changed = (len(train) - len(kept) + new) / (len(train) + new)
         return Prepared(sampled, changed, chosen=unadjusted_note(train, adjusted))
+
+    def _inner_validates(self) -> bool:
+        inner = self.estimator
+        return isinstance(inner, Method) or getattr(inner, "validation_folds", 0) > 0
 
     def _factors(self, cells: Cells, adjusted: Bools) -> Floats:
         """By how much each cell grows or shrinks; NaN where it is empty or left alone."""

@@ -17,7 +17,22 @@ MOST_SEARCHED = 2000
 def neighbors_in_cell(
     train: TrainingRows, cell: Ints, seeds: Ints, random: np.random.Generator
 ) -> Ints:
-    """For each seed row, one of its nearest other rows in the cell; itself where it is alone."""
+    """For each seed row, one of its nearest other rows in the cell; itself where it is alone.
+
+    Where the rows come in blocks, it is one of the seed's own block.
+    """
+    if train.blocks is None:
+        return _neighbors(train, cell, seeds, random)
+    partners = seeds.copy()
+    for block in np.unique(train.blocks[seeds]):
+        inside = train.blocks[seeds] == block
+        partners[inside] = _neighbors(
+            train, cell[train.blocks[cell] == block], seeds[inside], random
+        )
+    return partners
+
+
+def _neighbors(train: TrainingRows, cell: Ints, seeds: Ints, random: np.random.Generator) -> Ints:
     if len(cell) == 1 or len(seeds) == 0:
         return seeds
     searched = random.permutation(cell)[:MOST_SEARCHED]

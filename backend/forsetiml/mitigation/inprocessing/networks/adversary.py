@@ -8,6 +8,7 @@ from torch.nn import functional
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from forsetiml.mitigation.cutoff import choose_cutoff
+from forsetiml.mitigation.groups import gap_weights
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import outcome_bins
 from forsetiml.models.training import Batch, Trainee, as_tensor
@@ -33,7 +34,9 @@ class Adversary:
         self._trainee, self._strength = trainee, strength
         bands = outcome_bins(train.outcome) if sees_outcome else np.zeros_like(train.groups)
         counts = np.ones((bands.max() + 1, len(train.group_names)))
-        np.add.at(counts, (bands, train.groups), 1)
+        counted = gap_weights(train)
+        np.add.at(counts, (bands, train.groups), 1 if counted is None else counted)
+        self._counted = None if counted is None else as_tensor(counted)
         self._bands, self._groups = torch.tensor(bands), torch.tensor(train.groups)
         self._knots = as_tensor(np.array(self._boundaries(train, cutoff)))
         self._biases = as_tensor(np.log(counts)).requires_grad_()
@@ -66,18 +69,25 @@ class Adversary:
         return (float(logit(cutoff)),)
 
     def _loss(self, outputs: Tensor, batch: Batch) -> Tensor:
+        shares = None if self._counted is None else batch.shares(self._counted)
         if self._trainee.problem == "regression":
-            outputs = _standardized(outputs)
+            outputs = _standardized(outputs, shares)
         seen = torch.sigmoid(_SHARPNESS * (outputs[:, None] - self._knots))
         bands = self._bands[batch.positions]
         weights, biases = self._weights.index_select(0, bands), self._biases.index_select(0, bands)
-        guesses = (weights * _standardized(seen)[:, None]).sum(2) + biases
-        return functional.cross_entropy(guesses, self._groups[batch.positions])
+        guesses = (weights * _standardized(seen, shares)[:, None]).sum(2) + biases
+        groups = self._groups[batch.positions]
+        if shares is None:
+            return functional.cross_entropy(guesses, groups)
+        return shares @ functional.cross_entropy(guesses, groups, reduction="none")
 
 
-def _standardized(values: Tensor) -> Tensor:
+def _standardized(values: Tensor, shares: Tensor | None) -> Tensor:
     """So that shrinking every output hides nothing."""
-    return (values - values.mean(0)) / (values.var(0, correction=0) + 1e-6).sqrt()
+    if shares is None:
+        return (values - values.mean(0)) / (values.var(0, correction=0) + 1e-6).sqrt()
+    centered = values - shares @ values
+    return centered / (shares @ centered.square() + 1e-6).sqrt()
 
 
 def oppose(accurate: Tensor, revealing: Tensor, strength: float) -> Tensor:

@@ -3,10 +3,11 @@
 import numpy as np
 import torch
 
+from forsetiml.mitigation.groups import gap_weights
 from forsetiml.mitigation.inprocessing.constraints import outcome_cells
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.models.training import Batch, Trainee, as_tensor
-from forsetiml.schema import Ints
+from forsetiml.schema import Floats, Ints
 
 # A row's own share in each mixture; the first is the neutral one.
 _OWN_SHARES = (0.5, 0.6, 0.7, 0.8, 0.9)
@@ -14,7 +15,7 @@ _ENCODER_LAYERS = 1
 
 
 class Partners:
-    """Draws for each row another with the same outcome from a different group."""
+    """Draws for each row another with the same outcome from a different group, by its weight."""
 
     def __init__(self, train: TrainingRows) -> None:
         cells = outcome_cells(train)
@@ -26,13 +27,27 @@ class Partners:
         self._first = outcomes * totals[0]
         self._own_start, self._own_count = (counts.cumsum() - counts)[cells], counts[cells]
         self._choices = totals[outcomes] - self._own_count
+        counted = gap_weights(train)
+        self._starts = None if counted is None else np.append(0, counted[self._order].cumsum())
 
     def draw(self, rows: Ints, rng: np.random.Generator) -> Ints:
         """A row whose outcome no other group has is its own partner."""
         choices = self._choices[rows]
+        if self._starts is not None:
+            return self._draw_by_weight(rows, self._starts, rng)
         places = self._first[rows] + rng.integers(np.maximum(choices, 1))
         places += (places >= self._own_start[rows]) * self._own_count[rows]
         return np.where(choices > 0, self._order[places % len(self._order)], rows)
+
+    def _draw_by_weight(self, rows: Ints, starts: Floats, rng: np.random.Generator) -> Ints:
+        """The same on a line along which each sorted row is as long as its weight."""
+        first, own, count = self._first[rows], self._own_start[rows], self._own_count[rows]
+        own_length = starts[own + count] - starts[own]
+        length = starts[first + count + self._choices[rows]] - starts[first] - own_length
+        points = starts[first] + length * rng.random(len(rows))
+        points += (points >= starts[own]) * own_length
+        places = np.searchsorted(starts[1:-1], points, side="right")
+        return np.where(length > 1e-9, self._order[places], rows)
 
 
 class Neutralizer:
