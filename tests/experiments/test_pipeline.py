@@ -126,12 +126,12 @@ def test_rows_outside_the_selection_are_counted():
     assert pipeline.predict(rows).attrs["notes"][-1].endswith(f"not so in {others} rows.")
 
 
-def test_the_reader_holds_no_text_that_the_model_lacks():
+def test_a_pipeline_holds_no_one_off_note():
     frame = loans()
     frame.loc[:59, "job"] = [f"private note {n:02}" for n in range(60)]
-    pipeline = trained(frame, model="svm")
-    reader, model = pickle.dumps((pipeline.reader, pipeline.intake)), pickle.dumps(pipeline.decider)
-    assert all(text.encode() in model for text in frame["job"] if text.encode() in reader)
+    stored = pickle.dumps(trained(frame, model="svm"))
+    assert b"nurse" in stored
+    assert b"private note" not in stored
 
 
 def coarse(count):

@@ -25,6 +25,7 @@ def test_a_coin_toss_for_each_patient_cannot_be_predicted(cases):
     done = [forsetiml.experiment(frame, **ROLES, seed=seed) for seed in range(5)]
     accuracies = [each.runs[0].utility["accuracy"] for each in done]
     assert np.mean([each.value for each in accuracies]) == pytest.approx(0.5, abs=0.1)
+    assert all("degenerate" in each.runs[0].flags for each in done)
     plan, split = done[0].plan, split_for(table_from_frame(frame), done[0].spec)
     trained, tested = (set(frame["patient_id"][p.positions]) for p in (split.train, split.test))
     assert trained.isdisjoint(tested)
