@@ -230,3 +230,10 @@ def test_what_cannot_change_is_refused(linear, column, message):
 def test_a_method_that_decides_a_batch_gives_no_recourse():
     with pytest.raises(InputError, match="whole batch"):
         planner(cohort(lambda x: x.hours / 80, "deterministic_reranking"), "hours")
+
+
+def test_age_is_static_unless_the_run_was_trained_with_it_as_changeable():
+    learner = find_learner("logistic_regression", "classification")()
+    with pytest.raises(InputError, match="static by its name"):
+        planner(cohort(learner, static=[]), "age")
+    assert plan(cohort(learner, static=[], changeable=["age"]), "age", "hours")
