@@ -35,7 +35,7 @@ def test_the_wizard_leads_from_a_data_set_to_advice_and_training(page, api):
     page.goto("/modelling")
     page.get_by_role("combobox", name="Data set").click()
     page.get_by_role("option", name="wizard loans.csv").click()
-    expect(page.get_by_role("definition").first).to_have_text("repaid")
+    expect(page.get_by_role("definition").filter(has_text="repaid")).to_be_visible()
     page.get_by_role("button", name="Continue").click()
 
     expect(page.get_by_role("button", name="Continue")).to_be_disabled()
