@@ -62,6 +62,15 @@ def test_only_the_named_word_may_stand_among_numbers(cli, staff, file):
     assert "--no-answer" in done.err
 
 
+def test_a_study_file_may_name_a_word_among_numbers(cli, file, tmp_path):
+    (tmp_path / "study.toml").write_text(
+        '[study]\nfolds = 2\nmodels = ["logistic_regression"]\n[study.roles]\ntarget = "pay"\n'
+        'favorable = [">=50K"]\nsensitive = ["race"]\nno_answer = {savings = ["refused"]}\n'
+    )
+    done = cli("rerun-study", tmp_path / "study.toml", file, "--json")
+    assert "savings" in done.json["plan"]["features"]
+
+
 def test_a_doubtful_value_is_asked_about_with_the_options_that_settle_it(cli, staff, file):
     staff.loc[:9, "pay"] = "cancelled"
     staff.drop(columns="savings").to_csv(file, index=False)

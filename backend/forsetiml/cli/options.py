@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from forsetiml import options
 from forsetiml.cli.session import store_file
-from forsetiml.cli.spec_options import key_values as key_values
 from forsetiml.tables.roles import Roles
 from forsetiml.tables.table import ReadOptions
 
@@ -35,8 +34,5 @@ class TableFile:
         """The data set's id."""
         # Read as text, a column that is not used as numbers cannot get the file refused.
         as_text = dict.fromkeys([*roles.categorical, *roles.ignore], "categorical")
-        implied = {
-            "column_kinds": as_text | self.reading.column_kinds,
-            "no_answer": roles.named_non_answers(),
-        }
-        return store_file(bench, self.file, self.reading.model_copy(update=implied), roles).id
+        kinds = {"column_kinds": as_text | self.reading.column_kinds}
+        return store_file(bench, self.file, self.reading.model_copy(update=kinds), roles).id

@@ -10,10 +10,10 @@ from forsetiml.cli.options import (
     Names,
     RunId,
     TableFile,
-    key_values,
 )
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
+from forsetiml.cli.spec_options import key_values
 from forsetiml.errors import InputError
 from forsetiml.tables.limits import read_within_limit
 

@@ -29,7 +29,9 @@ def store_file(bench: "Workbench", file: Path, options: "ReadOptions", roles: "R
     from forsetiml.workbench.datasets import add_dataset, discard_if_unused
 
     started = datetime.now(UTC)
-    dataset = add_dataset(bench, file.name, read_within_limit(file), options, roles)
+    dataset = add_dataset(
+        bench, file.name, read_within_limit(file), options.for_roles(roles), roles
+    )
     if dataset.created_at >= started:
         bench.on_close.callback(discard_if_unused, bench, dataset.id)
     for note in (*dataset.report.skipped_sentences(), *dataset.report.notes):

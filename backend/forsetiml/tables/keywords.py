@@ -56,7 +56,7 @@ def as_list(value: Any) -> list[Any]:
 
 
 def table_for(frame: pd.DataFrame, roles: Roles) -> Table:
-    return table_from_frame(frame, ReadOptions(no_answer=roles.named_non_answers()))
+    return table_from_frame(frame, ReadOptions().for_roles(roles))
 
 
 def _keyword(field: Declared) -> str:

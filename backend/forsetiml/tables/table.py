@@ -1,12 +1,13 @@
 """A table as the file spells it, and as typed."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field
 
 from forsetiml.options import Option
 from forsetiml.schema import Result, Spec
+from forsetiml.tables.roles import Roles
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +36,10 @@ class ReadOptions(Spec):
     """In a column declared numeric, whatever is not a number is missing."""
     no_answer: Annotated[dict[str, list[str]], Option(only=())] = {}
     """By column, words that may stand among numbers, where they are missing."""
+
+    def for_roles(self, roles: Roles) -> Self:
+        """What the user has named as missing or unknown does not get a column refused."""
+        return self.model_copy(update={"no_answer": self.no_answer | roles.named_non_answers()})
 
 
 class SkippedRows(Result):

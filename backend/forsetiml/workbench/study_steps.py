@@ -174,5 +174,6 @@ def study_steps(
 ) -> StudySteps:
     """The steps of the study in a TOML file, on a table file, with their outputs in `folder`."""
     saved = StudyFile.from_toml(Path(study).read_bytes())
-    table, _ = read_table(read_within_limit(Path(data)), saved.data.reading)
+    reading = saved.data.reading.for_roles(saved.study.roles)
+    table, _ = read_table(read_within_limit(Path(data)), reading)
     return StudySteps(table, saved, Path(data).name, Path(folder))
