@@ -13,10 +13,10 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import DATA, publish
 from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.running import fit_pipeline
+from forsetiml.experiments.running import fit_pipeline, split_for
 from forsetiml.experiments.search.candidates import choose
 from forsetiml.experiments.search.outputs import Folds, Outputs
-from forsetiml.experiments.search.planning import plan_search, split_of
+from forsetiml.experiments.search.planning import plan_search
 from forsetiml.experiments.search.running import try_candidates
 from forsetiml.experiments.search.spec import Recipe, SearchSpec
 from forsetiml.experiments.split import Split
@@ -80,7 +80,7 @@ def one_seed(seed: int) -> dict[str, tuple[float, float]]:
     threadpool_limits(1)
     table, _ = read_table((DATA / "adult.csv").read_bytes(), ReadOptions())
     spec = SearchSpec(roles=ROLES, notion="statistical_parity", max_gap=LIMIT, seed=seed)
-    folds = SharedFolds(spec, split_of(table, spec))
+    folds = SharedFolds(spec, split_for(table, spec))
     decided = {
         "OxonFair, validation rows held out": oxonfair(folds.split, seed, held_out=True),
         "OxonFair, training rows reused": oxonfair(folds.split, seed, held_out=False),

@@ -23,7 +23,7 @@ from forsetiml.experiments.libraries import load_libraries
 from forsetiml.experiments.pipeline import FittedPipeline
 from forsetiml.experiments.predictions import Predictions
 from forsetiml.experiments.results import AppliedStep, Cost, Flag, Residual, Run
-from forsetiml.experiments.spec import ExperimentSpec, MitigationStep, RunSpec
+from forsetiml.experiments.spec import ExperimentSpec, MitigationStep, RunSpec, TrainingSpec
 from forsetiml.experiments.split import Split
 from forsetiml.individual.stability import individual_metrics
 from forsetiml.individual.variants import representative_rows
@@ -62,7 +62,7 @@ class FinishedRun:
         return {"predictions": self.predictions.to_parquet(), "model": pickle.dumps(self.pipeline)}
 
 
-def split_for(table: Table, spec: ExperimentSpec) -> Split:
+def split_for(table: Table, spec: TrainingSpec) -> Split:
     return Split.of(table, spec.roles, spec.test_share, spec.seed)
 
 

@@ -7,11 +7,11 @@ from threadpoolctl import threadpool_limits
 
 from forsetiml.experiments.pipeline import FittedPipeline
 from forsetiml.experiments.results import Run
-from forsetiml.experiments.running import Baseline, FinishedRun
+from forsetiml.experiments.running import Baseline, FinishedRun, split_for
 from forsetiml.experiments.search.candidates import Candidate, choose
 from forsetiml.experiments.search.outcome import SearchOutcome
 from forsetiml.experiments.search.outputs import Folds
-from forsetiml.experiments.search.planning import SearchPlan, plan_search, split_of
+from forsetiml.experiments.search.planning import SearchPlan, plan_search
 from forsetiml.experiments.search.running import run_candidate, runnable, try_candidates
 from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.experiments.search.validation import BASELINE
@@ -71,5 +71,5 @@ def search(frame: pd.DataFrame, spec: SearchSpec) -> FrameSearch:
     with closing(open_graph(Settings())) as graph:
         plan = plan_search(table, spec, graph)
     with threadpool_limits(1):  # as in a job, so that the numbers are the same
-        candidates = try_candidates(plan, Folds(plan.spec, split_of(table, plan.spec)))
+        candidates = try_candidates(plan, Folds(plan.spec, split_for(table, plan.spec)))
     return FrameSearch(table, plan, candidates)

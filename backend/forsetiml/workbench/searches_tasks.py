@@ -3,11 +3,11 @@
 from pydantic import Field
 
 from forsetiml.experiments.results import Run
-from forsetiml.experiments.running import Baseline
+from forsetiml.experiments.running import Baseline, split_for
 from forsetiml.experiments.search.candidates import Candidate, choose
 from forsetiml.experiments.search.naming import recipe_title
 from forsetiml.experiments.search.outputs import Folds
-from forsetiml.experiments.search.planning import SearchPlan, split_of
+from forsetiml.experiments.search.planning import SearchPlan
 from forsetiml.experiments.search.rounds import next_round
 from forsetiml.experiments.search.running import numbered_title, run_candidate, runnable
 from forsetiml.experiments.search.spec import SearchSpec
@@ -72,7 +72,7 @@ def run_task(state: SearchState, number: int, baseline: RunRecord | None) -> Tas
 
 def _try(task: CandidateTask, inputs: Inputs) -> Output[Candidate]:
     given = inputs.array("scores") if task.proposal.scores_of else None
-    found = validate(Folds(task.search, split_of(inputs.table, task.search)), task.proposal, given)
+    found = validate(Folds(task.search, split_for(inputs.table, task.search)), task.proposal, given)
     if found.scores is None:
         return Output(found.candidate)
     return Output(found.candidate, {f"scores-{task.proposal.number}": array_file(found.scores)})

@@ -6,9 +6,10 @@ import pytest
 import forsetiml
 from forsetiml.errors import InputError
 from forsetiml.experiments.assembly import build_decider
+from forsetiml.experiments.running import split_for
 from forsetiml.experiments.search.candidates import Candidate, choose
 from forsetiml.experiments.search.outputs import Folds
-from forsetiml.experiments.search.planning import plan_search, split_of
+from forsetiml.experiments.search.planning import plan_search
 from forsetiml.experiments.search.rounds import next_round
 from forsetiml.experiments.search.running import try_candidates
 from forsetiml.experiments.search.spec import Recipe, SearchSpec
@@ -95,7 +96,7 @@ def test_no_candidate_beats_one_on_the_frontier(found):
 
 def test_the_rule_that_is_deployed_is_the_one_that_was_validated(found, table):
     spec, chosen = found.plan.spec, found.candidates[found.outcome.chosen_number - 1]
-    folds = Folds(spec, split_of(table, spec))
+    folds = Folds(spec, split_for(table, spec))
     scores = folds.outputs(chosen.recipe.model_copy(update={"step": None}), None, None).scores
     rule = found.pipeline.decider
     decided = rule.all_chances(folds.rows.groups, scores, scores * 0)
@@ -104,7 +105,7 @@ def test_the_rule_that_is_deployed_is_the_one_that_was_validated(found, table):
 
 def test_the_test_rows_take_no_part(planned, table):
     plan = planned(budget=4, avoid=SLOW)
-    split = split_of(table, plan.spec)
+    split = split_for(table, plan.spec)
     outcome = split.problem.outcome.copy()
     outcome[split.test.rows] = 1 - outcome[split.test.rows]
     problem = replace(split.problem, outcome=outcome)
@@ -183,7 +184,7 @@ def test_a_method_that_breaks_is_recorded_and_not_fatal(planned, table, monkeypa
     plan = planned()
     step = next(one.step for one in plan.methods if one.step.method == "reweighing")
     recipe = Recipe(model="logistic_regression", parameters={"penalty": 1}, step=step)
-    folds = Folds(plan.spec, split_of(table, plan.spec))
+    folds = Folds(plan.spec, split_for(table, plan.spec))
     failed = validate(folds, Proposal(number=2, recipe=recipe), None).candidate
     assert (failed.standing, failed.gap) == ("failed", None)
     assert "ZeroDivisionError" in failed.failure

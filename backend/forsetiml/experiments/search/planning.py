@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from forsetiml.errors import InputError
 from forsetiml.experiments.assembly import build_decider, check_against_rows
 from forsetiml.experiments.planning import ExperimentPlan, Refusal, plan_experiment
+from forsetiml.experiments.running import split_for
 from forsetiml.experiments.search.naming import method_title
 from forsetiml.experiments.search.spec import Recipe, SearchSpec
 from forsetiml.experiments.spec import MitigationStep
-from forsetiml.experiments.split import Split
 from forsetiml.knowledge.advice import NO_GOAL, WRONG_PROBLEM, MethodAdvice
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.recommender import advise
@@ -44,10 +44,6 @@ class SearchPlan(ExperimentPlan):
     notes: list[str]
 
 
-def split_of(table: Table, spec: SearchSpec) -> Split:
-    return Split.of(table, spec.roles, spec.test_share, spec.seed)
-
-
 def plan_search(table: Table, asked: SearchSpec, graph: GraphStore) -> SearchPlan:
     _check(asked)
     problem = asked.roles.problem
@@ -65,7 +61,7 @@ def plan_search(table: Table, asked: SearchSpec, graph: GraphStore) -> SearchPla
         )
     models, left_out = _learners(asked, titles)
     spec = asked.model_copy(update={"roles": roles, "models": models, "avoid": advice.intent.avoid})
-    split = split_of(table, spec)
+    split = split_for(table, spec)
     plain = Recipe(model=models[0], parameters={})
     plan = plan_experiment(split, spec.run_spec(plain).experiment)
 

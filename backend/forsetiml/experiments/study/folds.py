@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from forsetiml.errors import InputError
+from forsetiml.experiments.running import split_for
 from forsetiml.experiments.split import Split
 from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.mitigation.rows import TrainingRows
@@ -32,7 +33,7 @@ class Folds:
         if spec.drop_duplicates:
             first = ~table.cells.duplicated()
             table = Table(*(part[first].reset_index(drop=True) for part in vars(table).values()))
-        split = Split.of(table, spec.roles, spec.test_share, spec.seed)
+        split = split_for(table, spec)
         if (people := split.train.people) is not None and people < spec.folds:
             raise InputError(
                 f"{spec.folds} folds need at least {spec.folds} people, since a person's rows stay "
