@@ -9,6 +9,7 @@ import pandas as pd
 from benchmarks.harness import publish
 from forsetiml.experiments.changes import group_changes
 from forsetiml.experiments.study.comparison import ArmComparison
+from forsetiml.metrics import paired
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.observations import Observations
@@ -19,6 +20,8 @@ TABLES = 300
 NOTIONS = ("statistical_parity", "equalized_odds")
 _TRUTH_ROWS = 2_000_000
 _HEAVY = 10
+_REPLICATES = 1000
+"""Fewer than in use, for speed. Coarser tails make an error more likely, not less."""
 
 
 class Setting(NamedTuple):
@@ -132,6 +135,7 @@ def measure(setting: Setting, tables: int, truth_rows: int = _TRUTH_ROWS) -> dic
 
 
 def main() -> None:
+    paired.REPLICATES = _REPLICATES
     header = [
         *("Groups", "People a group", "Rows a person", "Weights"),
         *("All intervals of two runs cover", "A group's change covers", "False difference"),
