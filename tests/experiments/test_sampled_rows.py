@@ -192,3 +192,24 @@ def test_dropped_rows_stand_beside_the_first_finding():
     for result in (study(frame), search(frame)):
         assert any("50 for no decision yet" in line for line in said(result)[1:4])
         assert "50 for no decision yet" in result.to_html().split("Ranges are 95%")[0]
+
+
+def test_the_commands_and_a_schedulers_steps_agree_with_python(cli, tmp_path):
+    frame = with_group("X", 36)
+    frame = frame.assign(home=frame.index // 2, w=np.where(frame["repaid"] == "yes", 1, 3))
+    frame.to_csv(data := tmp_path / "loans.csv", index=False)
+    roles = {"person": "home", "weight": "w", "reference": "F"}
+    given = {"target": "repaid", "favorable": "yes", "sensitive": "sex", "model": LEARNER} | roles
+    options = [f"--{name}={value}" for name, value in given.items()]
+
+    arms = study(frame, **roles).arms
+    stored = cli("study", data, *options, "--folds=2", "--save", tmp_path / "s.toml", "--json").json
+    assert stored["arms"] == [arm.model_dump(mode="json") for arm in arms]
+    assert any("'home'" in sentence for sentence in stored["assumptions"])
+    assert forsetiml.study_steps(tmp_path / "s.toml", data, tmp_path / "steps").run().arms == arms
+
+    options += [f"--{name.replace('_', '-')}={value}" for name, value in LIMIT.items()]
+    printed = cli("search", data, *options).out
+    for finding in said(search(frame, **roles)):
+        assert finding.split("] ", 1)[1] in printed
+    assert "The limit does not cover “X”" in printed
