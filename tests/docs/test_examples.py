@@ -16,7 +16,7 @@ from forsetiml.api.app import create_app
 from forsetiml.experiments.study.file import StudyFile
 from forsetiml.tables.sample import lending_sample
 from tests.docs.pages import PAGES, blocks, commands
-from tests.downloads import as_bunch, census, replace_download
+from tests.downloads import local_openml
 
 # Their examples need servers, a cluster or Airflow, and their own tests start those.
 WITH_SERVICES = {"docs/deployment.md"}
@@ -39,8 +39,8 @@ def pages_with(examples):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch, home):
     monkeypatch.chdir(tmp_path)
-    replace_download(monkeypatch, lambda **_: as_bunch(census(), "PINCP"))
-    return tmp_path
+    with local_openml(monkeypatch):
+        yield tmp_path
 
 
 @pages_with(lambda page: blocks(page, "python"))

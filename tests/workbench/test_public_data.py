@@ -1,38 +1,37 @@
-import json
 import shlex
-import socket
-from http.client import IncompleteRead
-from urllib.error import HTTPError, URLError
+import urllib.request
 
 import pandas as pd
 import pytest
-from sklearn.utils import Bunch
 
 import forsetiml
-from tests.downloads import ACS_INCOME, ADULT, CALIFORNIA, as_bunch, census, replace_download
+from forsetiml.progress import listening
+from forsetiml.tables import openml as downloading
+from forsetiml.tables.public import STATES
+from tests.downloads import (
+    ACS_INCOME,
+    ADULT,
+    API_PATH,
+    CALIFORNIA,
+    census,
+    file_of,
+    local_openml,
+)
+
+ABOUT, FILE = f"{API_PATH}/{ACS_INCOME}", file_of(ACS_INCOME)
 
 
 @pytest.fixture(autouse=True)
 def openml(monkeypatch, home):
-    """What each of OpenML's ids answers with: a data set, or an error to raise."""
-    answers = {ACS_INCOME: as_bunch(census(), "PINCP")}
-
-    def download(*, data_id, data_home, **_):
-        assert data_home == str(home / "downloads")
-        if isinstance(answers[data_id], Exception):
-            raise answers[data_id]
-        return Bunch(**answers[data_id])
-
-    replace_download(monkeypatch, download)
-    return answers
+    with local_openml(monkeypatch) as server:
+        yield server
 
 
 def test_adult_comes_with_roles_that_give_the_published_figure(openml, shared_data, home):
     frame = pd.read_csv(shared_data / "adult.csv", na_values="?").rename(
         columns={"income": "class"}
     )
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes("str"), "category"))
-    openml[ADULT] = as_bunch(frame, "class")
+    openml.publish(ADULT, frame, "class")
     adult = forsetiml.fetch("adult")
     audit = forsetiml.audit(adult.frame, **adult.roles, scan=False, proxies=False)
     assert audit.rows.used == 48_842
@@ -72,31 +71,78 @@ def test_the_server_stores_a_listed_data_set_once_with_its_roles(client):
         ({"name": "acs_income", "states": ["California"]}, "states"),
     ],
 )
-def test_only_known_names_and_states_are_taken(client, body, field):
+def test_only_known_names_and_states_are_taken(openml, client, body, field):
     response = client.post("/api/datasets/public", json=body)
     assert (response.status_code, response.json["error"]["field"]) == (400, field)
+    assert openml.asked == []
+
+
+def test_every_state_that_is_taken_is_known_to_the_loader():
+    assert len(set(STATES)) == 51
+    assert len(forsetiml.fetch("acs_income", states=STATES).frame) == len(census())
+
+
+def test_a_download_reports_its_progress_and_is_repeated_only_if_damaged(openml, home):
+    openml.publish(ACS_INCOME, census(20_000), "PINCP")
+    reports = []
+    with listening(lambda share, step: reports.append((share, step))):
+        frame = forsetiml.fetch("acs_income").frame
+    shares = [share for share, step in reports if step.startswith("Downloading ACS Income")]
+    assert shares == sorted(shares)
+    assert 0 < shares[0] < shares[-1] == 1
+
+    openml.asked.clear()
+    assert forsetiml.fetch("acs_income").frame.equals(frame)
+    assert openml.asked == []
+    kept = max(home.rglob("*.gz"), key=lambda file: file.stat().st_size)
+    kept.write_bytes(kept.read_bytes()[:1000])
+    assert forsetiml.fetch("acs_income").frame.equals(frame)
+    assert openml.asked == [FILE]
+
+
+def test_the_system_is_not_asked_for_proxies(monkeypatch):
+    """On macOS this function calls a framework that can crash a forked process."""
+    monkeypatch.setattr(urllib.request, "getproxies", lambda: pytest.fail("It was asked."))
+    assert len(forsetiml.fetch("acs_income").frame) == len(census())
+
+
+def silent(request):
+    request.server.closing.wait()
+
+
+def endless(request):
+    request.send(b"", {"Content-Length": 10**9})
+    while not request.server.closing.wait(0.01):
+        request.wfile.write(b"0")
 
 
 @pytest.mark.parametrize(
-    ("error", "message"),
+    ("path", "answer", "limit", "message"),
     [
-        (URLError(socket.gaierror(-3, "Temporary failure in name resolution")), "connection"),
-        (HTTPError("", 504, "Gateway Timeout", {}, None), "Gateway Timeout"),
-        (TimeoutError("timed out"), "connection"),
-        (IncompleteRead(b""), "connection"),
-        (json.JSONDecodeError("Expecting value", "<html>", 0), "not the data set"),
-        (ValueError("The md5 checksum of the file does not match"), "incomplete"),
+        (ABOUT, lambda request: request.send_error(504), None, "Gateway Timeout"),
+        (ABOUT, lambda request: None, None, "Check the connection"),
+        (ABOUT, b"<html>Sign in</html>", None, "not the data set"),
+        (FILE, b"other rows", None, "incomplete"),
+        (FILE, lambda request: request.send(b"0", {"Content-Length": 9}), None, "broke off"),
+        (FILE, silent, "SILENT_SECONDS", "timed out"),
+        (FILE, endless, "TOTAL_SECONDS", "took over"),
     ],
 )
 def test_a_failed_download_says_so_and_leaves_nothing(
-    openml, cli, client, tmp_path, error, message
+    openml, cli, client, tmp_path, monkeypatch, path, answer, limit, message
 ):
-    openml[ADULT] = openml[ACS_INCOME] = error
-    with pytest.raises(forsetiml.UnavailableError, match=message):
-        forsetiml.fetch("acs_income")
-    failed = cli("fetch", "adult", "--output", tmp_path / "adult.csv")
+    whole, openml.answers[path] = openml.answers[path], answer
+    with monkeypatch.context() as patch:
+        if limit:
+            patch.setattr(downloading, limit, 0.3)
+        with pytest.raises(forsetiml.UnavailableError, match=message):
+            forsetiml.fetch("acs_income")
+        failed = cli("fetch", "acs_income", "--output", tmp_path / "acs.csv")
+        response = client.post("/api/datasets/public", json={"name": "acs_income"})
     assert (failed.status, message in failed.err) == (1, True)
-    assert not (tmp_path / "adult.csv").exists()
-    response = client.post("/api/datasets/public", json={"name": "adult"})
+    assert not (tmp_path / "acs.csv").exists()
     assert (response.status_code, message in response.json["error"]["message"]) == (503, True)
     assert client.get("/api/datasets").json["datasets"] == []
+
+    openml.answers[path] = whole
+    assert len(forsetiml.fetch("acs_income").frame) == len(census())

@@ -8,6 +8,7 @@ from gunicorn.app.base import BaseApplication
 from forsetiml.api.access import LOOPBACK_HOSTS
 from forsetiml.api.app import create_app
 from forsetiml.errors import InputError
+from forsetiml.extras import require_extra
 from forsetiml.settings import Settings
 from forsetiml.storage.store import Store
 from forsetiml.workbench.bench import Workbench
@@ -50,7 +51,9 @@ def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], No
             f"Serving on {host} would open personal data to other machines. "
             "Set FORSETIML_TOKEN to a secret of at least 16 characters first."
         )
-    # Here, a home folder that cannot be opened is one clear message and no restart loop.
+    # Here, a missing library or a home that cannot be opened is one message and no restart loop.
+    if settings.dask_scheduler:
+        require_extra("dask", "FORSETIML_DASK_SCHEDULER")
     Store(settings).close()
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _Server(settings, address, lambda: on_ready(f"http://{address}")).run()

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from forsetiml.cli.options import AsJson, Names
-from forsetiml.cli.output import console, print_json, say
+from forsetiml.cli.output import print_json, progress_bar, say
 from forsetiml.errors import InputError
+from forsetiml.progress import listening
 
 
 def fetch(
@@ -24,7 +25,7 @@ def fetch(
 
     if output.exists():
         raise InputError(f"{output} exists already. Name a new file.")
-    with console(stderr=True).status("Fetching"):
+    with progress_bar() as draw, listening(draw):
         data = public_data.fetch(name, states=state or ())
     data.frame.to_csv(output, index=False)
     rows = len(data.frame)

@@ -1,14 +1,18 @@
 """Printing for people and for scripts."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 from pydantic_core import to_json
 from rich import box
 from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
+
+from forsetiml.progress import Listener
 
 if TYPE_CHECKING:
     from forsetiml.metrics.estimate import Estimate
@@ -32,6 +36,16 @@ def say(text: str) -> None:
 
 def warn(text: str) -> None:
     console(stderr=True).print(_printable(text), soft_wrap=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Listener]:
+    """Drawn only on a terminal."""
+    errors = console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        line = bar.add_task("Starting", total=1)
+        yield lambda share, step: bar.update(line, completed=share, description=step)
 
 
 def print_json(result: BaseModel | Mapping[str, object]) -> None:

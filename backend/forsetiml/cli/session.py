@@ -4,9 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-from forsetiml.cli.output import console, warn
+from forsetiml.cli.output import progress_bar, warn
 from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
@@ -43,14 +41,11 @@ def follow(bench: "Workbench", job: "Job") -> "Job":
     """Wait for a job, with a progress bar on a terminal. Ctrl-C cancels it."""
     from forsetiml.workbench.jobs import cancel_job, wait_for
 
-    errors = console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        line = bar.add_task("Starting", total=1)
+    with progress_bar() as draw:
 
         def show(current: "Job") -> None:
             running = ", ".join(task.label for task in current.tasks if task.state == "running")
-            bar.update(line, completed=current.progress, description=running)
+            draw(current.progress, running)
 
         try:
             return wait_for(bench, job.id, show)

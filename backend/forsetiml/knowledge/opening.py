@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from forsetiml.errors import InputError
+from forsetiml.extras import require_extra
 from forsetiml.knowledge.store import GraphStore
 from forsetiml.settings import Settings
 
@@ -24,6 +25,7 @@ def open_neo4j(settings: Settings) -> "Neo4jStore":
         raise InputError(
             "Set FORSETIML_NEO4J_URI to say which Neo4j. The built-in graph needs no loading."
         )
+    require_extra("neo4j", "FORSETIML_NEO4J_URI")
     from forsetiml.knowledge.neo4j_store import Neo4jStore
 
     password = settings.neo4j_password.get_secret_value() if settings.neo4j_password else None

@@ -15,6 +15,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
 from forsetiml.errors import DiskFullError, InputError, UnavailableError
+from forsetiml.extras import require_extra
 
 _POSTGRES_WRITE_LOCK = 0x466F7273
 _POSTGRES_DISK_FULL = "53100"
@@ -30,6 +31,7 @@ def postgres_url(setting: str) -> URL:
         url = None
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise InputError("FORSETIML_DATABASE_URL must look like postgresql://USER@HOST/NAME.")
+    require_extra("postgresql", "FORSETIML_DATABASE_URL")
     query = {"connect_timeout": str(_POSTGRES_CONNECT_SECONDS), **url.query}
     return url.set(drivername="postgresql+psycopg", query=query)
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from functools import cached_property, lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from forsetiml.extras import require_extra
 from forsetiml.jobs.executors import Executor, ProcessExecutor, ThreadExecutor
 from forsetiml.jobs.runner import Runner
 from forsetiml.knowledge.opening import open_graph
@@ -94,6 +95,7 @@ class Workbench:
 
 def _executor(settings: Settings, parallel: bool) -> Executor:
     if settings.dask_scheduler:
+        require_extra("dask", "FORSETIML_DASK_SCHEDULER")
         from forsetiml.jobs.cluster import DaskExecutor  # Dask is slow to import
 
         return DaskExecutor(settings.dask_scheduler)

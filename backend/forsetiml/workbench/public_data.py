@@ -58,7 +58,7 @@ def public_sources() -> PublicSources:
         sources=[
             PublicSource(name=name, title=one.title, description=one.description, credit=one.credit)
             for name, one in SOURCES.items()
-            if one.downloads
+            if one.openml_id
         ]
     )
 
