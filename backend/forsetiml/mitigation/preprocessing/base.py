@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import Tags, TransformerTags
 
 from forsetiml.errors import InputError
 from forsetiml.mitigation.limits import Limit
@@ -29,6 +30,11 @@ class PreProcessor(Method):
     """Subclasses implement `prepare`."""
 
     __metadata_request__transform: ClassVar = {"sensitive_features": True, "identifiers": True}
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags = TransformerTags(preserves_dtype=[])
+        return tags
 
     def prepare(self, train: TrainingRows) -> Prepared:
         """The changed training rows under the present parameters; fits no inner model."""
