@@ -124,6 +124,11 @@ def test_real_groups_that_sound_like_none(word):
     assert word not in prepared(frame, unknown=[word]).groups.categories
 
 
+def test_a_dash_is_a_no_where_nothing_else_is():
+    assert prepared(PEOPLE.replace("no", "-")).account.used == 200
+    assert prepared(with_values("hired", ["-"] * 9)).account.dropped == {"no outcome": 9}
+
+
 def test_declined_is_a_rejection_in_an_outcome():
     problem = prepared(with_values("hired", ["Declined"] * 9))
     assert (problem.account.used, problem.outcome[:9].sum()) == (200, 0)
@@ -185,6 +190,7 @@ def test_withdrawn_as_the_only_other_outcome_is_asked_about():
     ("roles", "message"),
     [
         ({"no_answer": {"hired": ["maybe"]}}, "no value 'maybe'"),
+        ({"where": {"sex": []}}, "which values"),
         ({"unknown": ["X"]}, "no value 'X'"),
         ({"no_answer": {"hired": ["no"]}, "answer": {"hired": ["no"]}}, "both"),
         ({"weight": "debt"}, "numbers from 0"),

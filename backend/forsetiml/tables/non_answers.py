@@ -85,6 +85,8 @@ def suspects(
             sure = sure | undecided
     else:
         return Suspects(sure & ~answers, nothing, nothing)
+    if "+" in texts or (use == "outcome" and len(texts) == 2):
+        sure = sure & ~matches(texts, "^-+$")  # Beside "+" or a lone "x", a dash says no.
     if use == "outcome" and (favorable | (sure | doubtful) & ~answers | named).all():
         # With no other unfavorable value, "cancelled" is it, and "withdrawn" may be.
         doubtful = nothing if (doubtful & ~answers & ~named).any() else undecided

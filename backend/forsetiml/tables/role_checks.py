@@ -44,7 +44,7 @@ def resolve_names(roles: Roles, columns: Collection[str]) -> Roles:
         merged: dict[str, list[str]] = {}
         for name, values in getattr(roles, role).items():
             merged.setdefault(require(name, columns, "column", role), []).extend(values)
-        resolved[role] = {name: values for name, values in merged.items() if values}
+        resolved[role] = merged
     return roles.model_copy(update=resolved)
 
 
@@ -59,6 +59,9 @@ def _check_complete(roles: Roles) -> None:
         raise InputError(
             f"Say whether a high or a low {quote(roles.score)} is favorable.", "favorable_score"
         )
+    for name, values in roles.where.items():
+        if not values:
+            raise InputError(f"Say which values of {quote(name)} select the rows.", "where")
     if roles.favorable_decision and roles.decision is None:
         raise InputError("A favorable decision is named, but no column of decisions.", "decision")
 
