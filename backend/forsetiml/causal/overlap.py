@@ -64,7 +64,7 @@ def _shares(sample: Sample, name: str) -> tuple[Floats, Floats]:
     codes = levels(sample.columns[name])
     column = sample.design.by(codes, codes.max() + 1)
     totals = np.array([column.totals(group) for group in (sample.privileged, sample.unprivileged)])
-    sizes = group_sizes(sample.design, sample.unprivileged, sample.unprivileged * 1.0)
+    sizes = group_sizes(sample.design, sample.unprivileged, sample.unprivileged.astype(float))
     return totals / totals.sum(axis=1, keepdims=True), sizes
 
 

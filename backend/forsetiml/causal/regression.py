@@ -9,7 +9,7 @@ import xgboost
 from scipy.special import expit
 
 from forsetiml.causal.layout import is_nominal
-from forsetiml.causal.precision import fitting_weights
+from forsetiml.causal.precision import effective_n, fitting_weights
 from forsetiml.causal.sample import standardized
 from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats, Ints
@@ -18,7 +18,6 @@ _MOST_INDICATORS = 40
 _LEAST_CATEGORY_ROWS = 5
 _MOST_TRAINING_ROWS = 40_000
 _LEAST_ROWS_FOR_TREES = 500
-_LEAST_PEOPLE_FOR_TREES = 100
 _HELD_OUT_EVERY = 5
 _TREES = {"max_depth": 4, "eta": 0.25, "min_child_weight": 10, "lambda": 10, "max_bin": 64}
 
@@ -119,17 +118,13 @@ class Regression:
         # Trees that were judged on a person's other rows would learn who is who.
         held_out = design.folds(np.zeros(len(inputs), np.int64), _HELD_OUT_EVERY, 0)[shuffled] == 0
         inputs, values, design = inputs.take(shuffled), values[shuffled], design.take(shuffled)
-        weights, people = fitting_weights(design, len(inputs)), design.whole(len(inputs)).units[0]
+        weights = fitting_weights(design, len(inputs))
         self.binary = binary
         self.center, self.spread = design.mean(values), np.sqrt(design.variance(values))
         values = values if binary else standardized(values, design).round(9)
         self.coefficients = fit_linear(inputs.linear, values, binary, weights)[0]
         self.booster: xgboost.Booster | None = None
-        if (
-            inputs.kinds
-            and len(inputs) >= _LEAST_ROWS_FOR_TREES
-            and people >= _LEAST_PEOPLE_FOR_TREES
-        ):
+        if inputs.kinds and effective_n(design, values) >= _LEAST_ROWS_FOR_TREES:
             self.booster = self._boost(inputs, values, weights, held_out)
 
     def __call__(self, inputs: Encoded) -> Floats:

@@ -58,7 +58,8 @@ class Ladder:
         return np.asarray((low + draws * (high - low)) / self.below[-1])
 
     def at(self, ranks: Floats) -> np.ndarray:
-        return self.values[self.below[1:-1].searchsorted(ranks * self.below[-1], "right")]
+        steps = self.below[1:-1].searchsorted(ranks * self.below[-1], "right")
+        return np.asarray(self.values[steps])
 
 
 class RankMap:

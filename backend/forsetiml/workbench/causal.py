@@ -37,7 +37,7 @@ from forsetiml.workbench.datasets import get_dataset
 from forsetiml.workbench.runs import get_run, run_files
 
 KIND = "causal"
-_SAVED_SINCE_FORMAT_1: JsonValue = {"format": 2}
+_SAVED_SINCE_FORMAT_1 = {"format": 2}
 _NO_MATTER: dict[str, Any] = {"version": True, "run": {"spec"}}
 """A run's id stands for its spec."""
 _ROLES_THAT_MAY_DIFFER = {"static", "changeable", "legitimate", "use_sensitive", "rules"}
