@@ -100,11 +100,11 @@ def export_adverse_impact(page, people):
         for title, columns in BREAKDOWNS.items():
             table = tables.loc[f"{basis} rates by {title}"].set_index("Category").drop("(unknown)")
             groups = selected.groupby(names(people, columns))
-            counted = groups.mean().where(groups.size() >= 0.02 * len(people))
+            highest = groups.mean()[groups.size() >= 30].max()
             assert table["People"].to_dict() == groups.size().to_dict()
             assert table["Rate"].to_dict() == pytest.approx(groups.mean().to_dict())
-            ratios = (counted / counted.max()).to_dict()
-            assert table["Impact ratio"].to_dict() == pytest.approx(ratios, nan_ok=True)
+            ratios = (groups.mean() / highest).to_dict()
+            assert table["Impact ratio"].to_dict() == pytest.approx(ratios)
 
 
 def test_from_the_scores_to_the_adverse_impact_tables(page, api, people, shared_data):

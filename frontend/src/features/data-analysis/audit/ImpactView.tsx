@@ -70,7 +70,7 @@ function ImpactTable({ table, audit }: { table: Schemas["ImpactTable"]; audit: A
                 <EstimateValue estimate={impact_ratio} />
                 {name === reference && (
                   <Text size="xs" c="dimmed">
-                    highest rate
+                    reference
                   </Text>
                 )}
               </Table.Td>
