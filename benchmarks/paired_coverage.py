@@ -65,7 +65,8 @@ def two_models(setting: Setting, alike: bool, seed: int) -> tuple[Observations, 
         weights=np.where(outcome == 1, 1.0, _HEAVY) if setting.weighted else None,
         people=people if setting.rows > 1 else None,
     )
-    groups: pd.Categorical = pd.Categorical(codes.tolist())
+    names: list[object] = [*range(setting.groups)]
+    groups: pd.Categorical = pd.Categorical(names)[codes]
     scores = risk + varying(0.6) + (not alike) * (codes == 0), risk + varying(0.6)
     first, second = (
         Observations("classification", groups, outcome, 1.0 * (each > 0.5), each, design=design)
