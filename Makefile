@@ -4,6 +4,7 @@ NEO4J_PORT ?= 7687
 BIN := .venv/bin
 NPM := npm --prefix frontend
 PACKAGES := .venv/installed
+DEV_TOOLS := .venv/installed-dev
 NODE_PACKAGES := frontend/node_modules/.installed
 API_TYPES := frontend/src/api/schema.d.ts
 DASHBOARD := backend/forsetiml/api/dashboard/index.html
@@ -23,11 +24,11 @@ install: $(PACKAGES) dashboard
 
 dashboard: $(DASHBOARD)
 
-test: install
+test: install $(DEV_TOOLS)
 	$(NPM) test
 	$(TEST_ENV) $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder -ra
 
-lint: $(PACKAGES) $(API_TYPES)
+lint: $(DEV_TOOLS) $(API_TYPES)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -35,7 +36,7 @@ lint: $(PACKAGES) $(API_TYPES)
 	$(NPM) run lint
 	$(NPM) run typecheck
 
-wheel: install
+wheel: install $(DEV_TOOLS)
 	rm -f dist/*.whl
 	$(BIN)/python -m build --wheel
 
@@ -48,7 +49,7 @@ check-airflow: $(PACKAGES) $(AIRFLOW_ENV)/installed
 bench: $(BENCH_ENV)/installed
 	for name in $(BENCHMARKS); do $(BENCH_ENV)/bin/python -m benchmarks.$$name || exit; done
 
-screenshots: install
+screenshots: install $(DEV_TOOLS)
 	$(BIN)/python -m tools.screenshots
 
 neo4j:
@@ -56,13 +57,17 @@ neo4j:
 
 $(PACKAGES): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[all]'
+	touch $@
+
+$(DEV_TOOLS): $(PACKAGES)
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[all,dev]'
 	touch $@
 
 # Apart from .venv, since the peers bring TensorFlow and another build of XGBoost.
 $(BENCH_ENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(BENCH_ENV)
-	$(BENCH_ENV)/bin/python -m pip install --constraint constraints.txt --editable '.[dev,bench]'
+	$(BENCH_ENV)/bin/python -m pip install --constraint constraints.txt --editable '.[all,dev,bench]'
 	touch $@
 
 $(AIRFLOW_ENV)/installed: examples/airflow/requirements.txt

@@ -4,6 +4,7 @@ adversarial_debiasing:
   description: Trains a network against an adversary that tries to tell the group from its output.
   paper: Zhang et al. 2018, Mitigating Unwanted Biases with Adversarial Learning
   ml_problem: [classification, regression]
+  extra: torch
   addresses:
     targets:
       statistical_parity: The network is rewarded when its output says nothing about the group.
@@ -135,6 +136,7 @@ adversarially_robust_training:
   description: Trains a network on each row and on the worst small change to it.
   paper: Madry et al. 2018, Towards Deep Learning Models Resistant to Adversarial Attacks
   ml_problem: [classification]
+  extra: torch
   improves:
     targets:
       local_lipschitz: The network is penalized wherever a small change to a row moves its output far.
@@ -157,6 +159,7 @@ representation_neutralization:
   description: Retrains a network's last layers on averages of people with the same outcome from different groups.
   paper: Du et al. 2021, Fairness via Representation Neutralization
   ml_problem: [classification]
+  extra: torch
   addresses:
     targets:
       statistical_parity: The last layers learn from averages across groups, and so stop using what marks a group.
@@ -179,6 +182,7 @@ fairvic:
   description: Trains a network with variance, invariance and covariance terms added to its loss.
   paper: Barker et al. 2024, Learning Fairer Representations with FairVIC
   ml_problem: [classification]
+  extra: torch
   addresses:
     targets:
       statistical_parity: The covariance term penalizes predictions that move with the group.

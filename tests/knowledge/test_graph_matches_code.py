@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forsetiml.knowledge.shipped import shipped_aims, shipped_graph
+from forsetiml.knowledge.shipped import shipped_aims, shipped_extras, shipped_graph
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.observations import Observations
@@ -34,6 +34,7 @@ def test_a_node_agrees_with_its_methods_traits(method_id):
     traits = method.traits
     assert (node.title, node.type) == (method.title, traits.stage)
     assert set(node.ml_problem) == set(traits.aims)
+    assert shipped_extras().get(method_id) == method.extra
     for problem, aims in traits.aims.items():
         stated = shipped_aims()[method_id][problem]
         assert (stated[0], set(stated)) == (aims[0], set(aims))

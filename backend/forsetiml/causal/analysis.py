@@ -93,6 +93,8 @@ class CausalAnalysis(CausalGraph, CausalMeasurement, Summarized):
         for name, effect in self.effects:
             yield f"- {name}: {with_interval(effect, number)}. {effect.reason or ''}".rstrip()
         yield from self.assumed()
+        if self.no_second_opinion:
+            yield self.no_second_opinion
         yield f"Mediators: {', '.join(self.mediators) or 'none'}"
         yield f"Confounders: {', '.join(self.confounders) or 'none'}"
 

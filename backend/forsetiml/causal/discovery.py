@@ -18,6 +18,7 @@ from forsetiml.causal.second_opinion import pc_skeleton
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.causal.thinning import thin
 from forsetiml.errors import InputError
+from forsetiml.extras import missing_extra
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.grouping import known_groups
 from forsetiml.metrics.intervals import critical_z
@@ -58,9 +59,12 @@ class Discovery(Result):
     """From row to column, in standard deviations."""
     refits: list[Matrix]
     pc_links: list[list[bool]]
-    pc_depth: int
+    pc_depth: int | None
+    """None where causal-learn was not installed, so that PC gave no second opinion."""
     suspected_links: list[list[bool]]
-    """Never drawn: curved links to the group or the target, and all inputs of a model."""
+    """Never drawn: curved links to the group or the target, and all inputs of a model.
+
+    Without a second opinion, every link that is allowed."""
     threshold: float
     """The weakest edge that is drawn unless the user says otherwise."""
 
@@ -111,6 +115,8 @@ def with_decisions(discovery: Discovery, decisions: Discovery) -> Discovery:
     meanings = discovery.higher_means, decisions.higher_means
     signs = [[1 if meanings[0].get(n) == meanings[1].get(n) else -1] for n in discovery.nodes]
     decisions = decisions.model_copy(update={"weights": np.multiply(decisions.weights, signs)})
+    if decisions.pc_depth is None:
+        discovery = discovery.model_copy(update={"pc_depth": None})
     return discovery.model_copy(
         update={
             field: np.where(
@@ -159,9 +165,15 @@ def _learn(
         resampled.append(group_links.added_to(refit, penalty, mass))
     report_progress(refits / (refits + 2), "Asking PC for a second opinion")
     threshold = max(_LEAST_THRESHOLD, ceil(100 * (_CLEAR_Z * noise - penalty)) / 100)
-    links, depth = pc_skeleton(correlation, rows, allowed | allowed.T, threshold)
+    linkable = allowed | allowed.T
+    if missing_extra("causal", "PC"):
+        # PC might have found any of these, so no criterion may pass for want of it.
+        links, depth, suspected = np.zeros_like(linkable), None, linkable
+    else:
+        links, depth = pc_skeleton(correlation, rows, linkable, threshold)
+        links = group_links.seen_by_pc(links, rows, threshold)
+        suspected = curved_links(sample, scores, layout, threshold) & linkable
     weights = group_links.added_to(fit_notears(correlation, costs, allowed, required), penalty)
-    curved = curved_links(sample, scores, layout, threshold) & (allowed | allowed.T)
     return Discovery(
         layout=layout,
         pair=pair,
@@ -171,9 +183,9 @@ def _learn(
         correlation=correlation.tolist(),
         weights=weights.round(_DECIMALS).tolist(),
         refits=np.round(resampled, _DECIMALS).tolist(),
-        pc_links=group_links.seen_by_pc(links, rows, threshold).tolist(),
+        pc_links=links.tolist(),
         pc_depth=depth,
-        suspected_links=curved.tolist(),
+        suspected_links=suspected.tolist(),
         threshold=threshold,
     )
 

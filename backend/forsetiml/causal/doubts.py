@@ -10,6 +10,7 @@ from forsetiml.causal.paths import failing_routes
 from forsetiml.causal.rules import Rules
 
 _UNDRAWN = "the data shows links that the drawing hides or misses"
+_UNCHECKED = "no second method has looked for links that the drawing misses"
 
 
 def doubts(discovery: Discovery, rules: Rules, proxies: set[str]) -> tuple[str | None, str | None]:
@@ -30,7 +31,8 @@ def doubts(discovery: Discovery, rules: Rules, proxies: set[str]) -> tuple[str |
         proxy_doubt = f"A path through {name!r} cannot be ruled out: {why}."
     if unresolved:
         wide = len(discovery.nodes) < len(layout.names)
-        why = "not every column is drawn" if wide else _UNDRAWN
+        hidden = _UNCHECKED if discovery.pc_depth is None else _UNDRAWN
+        why = "not every column is drawn" if wide else hidden
         unresolved_doubt = f"A path around the resolving columns cannot be ruled out: {why}."
     return proxy_doubt, unresolved_doubt
 

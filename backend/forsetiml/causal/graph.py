@@ -12,6 +12,7 @@ from forsetiml.causal.paths import PathCheck, check_paths, count_failing, on_som
 from forsetiml.causal.rules import Arc, Rules
 from forsetiml.causal.spec import CausalSpec, ColumnLink
 from forsetiml.causal.thinning import sampling_note
+from forsetiml.extras import missing_extra
 from forsetiml.schema import Result
 
 NodeRole = Literal["sensitive", "target", "confounder", "mediator", "static", "other"]
@@ -37,7 +38,8 @@ class CausalEdge(Result):
     certain: bool
     """Whether a role, a constraint or the user fixes the direction."""
     origin: Literal["learned", "required", "edited"]
-    pc_agrees: bool
+    pc_agrees: bool | None
+    """None where the graph has no second opinion."""
 
 
 class CausalGraph(Result):
@@ -55,6 +57,8 @@ class CausalGraph(Result):
     """Columns of a wide table that count in the effects and are not in the drawing."""
     graph_sampling: str | None = None
     """Says so where the graph was learned from a sample of a large table."""
+    no_second_opinion: str | None = None
+    """Says so where PC was not asked, and why."""
 
 
 def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
@@ -111,7 +115,15 @@ def draw_graph(discovery: Discovery, spec: CausalSpec) -> CausalGraph:
             "The graph is learned", discovery.rows, discovery.sampled_from
         ),
         undrawn=[name for name in layout.names if name not in dag],
+        no_second_opinion=_no_second_opinion() if discovery.pc_depth is None else None,
     )
+
+
+def _no_second_opinion() -> str:
+    reason = missing_extra("causal", "The PC algorithm") or (
+        "It was learned without causal-learn, and gets one when it is next learned."
+    )
+    return f"This graph has no second opinion. {reason}"
 
 
 def acyclic_graph(
@@ -172,7 +184,7 @@ def _edges(
                 signed=source in discovery.higher_means and target in discovery.higher_means,
                 certain=not rules.allows(target, source),
                 origin="edited" if (source, target) in edited else origin,
-                pc_agrees=discovery.pc_links[i][j],
+                pc_agrees=None if discovery.pc_depth is None else discovery.pc_links[i][j],
             )
         )
     return edges

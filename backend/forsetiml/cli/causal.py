@@ -50,11 +50,13 @@ def _print_graph(result: "CausalAnalysis") -> None:
                 f"{edge.weight:+.2f}" if edge.signed else f"{abs(edge.weight):.2f}",
                 f"{edge.stability:.0%}",
                 "fixed" if edge.certain else "uncertain",
-                "yes" if edge.pc_agrees else "no",
+                {True: "yes", False: "no", None: "not asked"}[edge.pc_agrees],
             ]
             for edge in result.edges
         ],
     )
+    if result.no_second_opinion:
+        say(result.no_second_opinion)
     say(f"Mediators: {', '.join(result.mediators) or 'none'}")
     say(f"Confounders: {', '.join(result.confounders) or 'none'}")
     for name, reason in result.left_out.items():

@@ -71,7 +71,8 @@ def _print_methods(advice: "Advice") -> None:
 def _advised(method: "MethodAdvice") -> list[str]:
     aim = f"\nRun `experiment` with --notion {method.notion}." if method.notion else ""
     drawbacks = f"\nDrawbacks: {_ids(method.drawbacks)}." if method.drawbacks else ""
-    return [method.id, f"{method.why}{aim}{drawbacks}{_measured(method)}\n"]
+    missing = f"\n{method.unavailable}" if method.unavailable else ""
+    return [method.id, f"{method.why}{missing}{aim}{drawbacks}{_measured(method)}\n"]
 
 
 def _measured(method: "MethodAdvice") -> str:

@@ -36,7 +36,7 @@ class Refusal(Result):
 
 
 def plan_experiment(split: Split, spec: ExperimentSpec) -> ExperimentPlan:
-    build_decider(RunSpec(experiment=spec))
+    build_decider(RunSpec(experiment=spec)).check_parameters()
     return ExperimentPlan(
         rows=split.problem.account,
         train_rows=len(split.train.rows),

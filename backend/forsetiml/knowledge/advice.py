@@ -65,6 +65,8 @@ class MethodAdvice(Named):
     """The limitations and the conflicts, each with its reason."""
     runnable: bool
     """False for a method that a team described in Neo4j but that has no code here."""
+    unavailable: str | None = None
+    """Which extra it lacks, and how to install that."""
     measured: Measurement | None = None
 
 
@@ -139,6 +141,7 @@ class Advice(Summarized):
 
     def _summary(self) -> Iterator[str]:
         yield f"Methods for {', '.join(self.intent.goals)}, best first:"
-        yield from (f"- {method.id}: {method.why}" for method in self.methods)
+        for method in self.methods:
+            yield f"- {method.id}: {method.why} {method.unavailable or ''}".rstrip()
         yield from (f"- To bring methods back: {change.action}." for change in self.changes)
         yield f"Metrics to watch: {', '.join(metric.id for metric in self.metrics) or 'none'}"

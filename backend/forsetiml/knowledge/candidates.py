@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from forsetiml.extras import missing_extra
 from forsetiml.knowledge.advice import (
     NO_GOAL,
     WRONG_PROBLEM,
@@ -16,7 +17,7 @@ from forsetiml.knowledge.advice import (
 )
 from forsetiml.knowledge.elements import STRENGTHS, Node
 from forsetiml.knowledge.intent import Intent
-from forsetiml.knowledge.shipped import shipped_aims
+from forsetiml.knowledge.shipped import shipped_aims, shipped_extras
 from forsetiml.knowledge.store import Finding, Link
 from forsetiml.knowledge.wording import claim, why_in, why_ruled_out
 
@@ -135,6 +136,7 @@ class Candidate:
             "conflicts": _ids(self.drawbacks, "conflict"),
             "drawbacks": self.drawbacks,
             "runnable": self.runnable,
+            "unavailable": missing_extra(shipped_extras().get(self.node.id), self.node.title),
         }
 
 

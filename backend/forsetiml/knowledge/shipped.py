@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
+from forsetiml.extras import Extra
 from forsetiml.knowledge.elements import (
     PROBLEMS,
     Edge,
@@ -54,6 +55,12 @@ def shipped_aims() -> dict[str, dict[ProblemKind, tuple[str, ...]]]:
         }
         for _, method, entry in _method_entries()
     }
+
+
+@functools.cache
+def shipped_extras() -> dict[str, Extra]:
+    """The extra that a method needs, for those that need one."""
+    return {method: entry["extra"] for _, method, entry in _method_entries() if "extra" in entry}
 
 
 def _goals() -> Iterator[Element]:

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import clone
 
 from forsetiml.errors import InputError
+from forsetiml.extras import require_extra
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.splitting import fold_numbers, validation_split
@@ -27,7 +28,9 @@ class Unmitigated(Decider):
 
     def check_parameters(self) -> None:
         super().check_parameters()
-        if self.estimator is not None and not isinstance(self.estimator, Learner):
+        if isinstance(self.estimator, Learner):
+            require_extra(self.estimator.extra, self.estimator.title)
+        elif self.estimator is not None:
             check_estimator(self.estimator, self.problem)
 
     def new_learner(self) -> Any:

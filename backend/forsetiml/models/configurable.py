@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
 from forsetiml.errors import InputError
+from forsetiml.extras import Extra, missing_extra
 from forsetiml.schema import ProblemKind, Spec
 
 
@@ -22,6 +23,8 @@ class Configurable(BaseEstimator):  # type: ignore[misc]
 
     id: ClassVar[str]
     title: ClassVar[str]
+    extra: ClassVar[Extra | None] = None
+    """What must be installed to fit it."""
     problem: ProblemKind
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
@@ -65,6 +68,13 @@ class Configurable(BaseEstimator):  # type: ignore[misc]
                 message = f"{cls.title} has no parameter {name!r}. Its parameters: {known}."
             raise InputError(message, field=f"parameters.{name}") from None
 
+    @classmethod
+    def unavailable(cls) -> str | None:
+        """Why it cannot be fitted in this installation, if it cannot."""
+        return missing_extra(cls.extra, cls.title)
+
     def check_parameters(self) -> None:
+        if reason := self.unavailable():
+            raise InputError(reason)
         names = self.parameter_model().model_fields
         self.checked_parameters({name: getattr(self, name) for name in names})

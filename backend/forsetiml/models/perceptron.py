@@ -31,6 +31,7 @@ class MultilayerPerceptron(MatrixLearner):
 
     id = "mlp"
     title = "Neural network"
+    extra = "torch"
 
     hidden_units: HiddenUnits = 64
     epochs: Epochs = 15

@@ -29,6 +29,8 @@ class CatalogEntry(Result):
     title: str
     parameters: dict[str, JsonValue]
     """A JSON Schema."""
+    unavailable: str | None
+    """Which extra it lacks, and how to install that."""
 
 
 class LearnerEntry(CatalogEntry):
@@ -69,6 +71,7 @@ def _described(estimator: type[Configurable]) -> dict[str, Any]:
         "id": estimator.id,
         "title": estimator.title,
         "parameters": estimator.parameter_model().model_json_schema(),
+        "unavailable": estimator.unavailable(),
     }
 
 

@@ -43,7 +43,8 @@ class Study(StudyResult, AnalysisHeader):
 
 
 def preview_study(bench: Workbench, request: StudyRequest) -> StudyPlan:
-    return plan_study(Folds.of(bench.table(request.dataset_id), spelled_out(request.spec)))
+    folds = Folds.of(bench.table(request.dataset_id), spelled_out(request.spec))
+    return plan_study(folds, request.spec.models)
 
 
 def start_study(bench: Workbench, request: StudyRequest) -> Study:

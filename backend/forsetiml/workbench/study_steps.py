@@ -57,7 +57,7 @@ class StudySteps:
         refuse_to_ask(saved.study)
         self._spec = spelled_out(saved.study)
         self._folds = Folds.of(table, self._spec)
-        self._plan = plan_study(self._folds)
+        self._plan = plan_study(self._folds, saved.study.models)
         title = saved.name or f"Study of {self._spec.roles.target}"
         self._origin = frame_origin(title, table, data_name)
         # Outputs of other rows, settings or libraries must never be mixed in.

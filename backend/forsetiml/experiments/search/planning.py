@@ -113,9 +113,10 @@ def _learners(spec: SearchSpec, titles: dict[str, str]) -> tuple[list[str], list
             "interpretability": bool(allowed) and name not in _READABLE,
             "needs_retraining": bool(allowed),
         }
-        title = find_learner(name, problem).title
-        if broken := [concern for concern in spec.avoid if has.get(concern)]:
-            left_out.append(Refusal(title=title, reason=_ruled_out(broken, titles)))
+        learner = find_learner(name, problem)
+        broken = [concern for concern in spec.avoid if has.get(concern)]
+        if reason := _ruled_out(broken, titles) if broken else learner.unavailable():
+            left_out.append(Refusal(title=learner.title, reason=reason))
         else:
             allowed.append(name)
     if not allowed:

@@ -1,8 +1,10 @@
 """Checking a study before anything is trained."""
 
+from collections.abc import Sequence
+
 from forsetiml.errors import InputError
 from forsetiml.experiments.assembly import build_decider, mitigation_id, numbered, run_title
-from forsetiml.experiments.planning import plan_experiment, workable
+from forsetiml.experiments.planning import Refusal, plan_experiment, workable
 from forsetiml.experiments.spec import Mitigation, MitigationStep, RunSpec
 from forsetiml.experiments.study.folds import Folds
 from forsetiml.experiments.study.results import PlannedArm, StudyPlan
@@ -16,11 +18,12 @@ from forsetiml.experiments.study.spec import (
 )
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.mitigation.method import Method
-from forsetiml.models.registry import find_learner
+from forsetiml.mitigation.registry import find_method
+from forsetiml.models.registry import LEARNERS, find_learner
 
 
 def spelled_out(spec: StudySpec) -> StudySpec:
-    """With each learner once and with its defaults, so that a later version fits the same."""
+    """Each installed learner once and with its defaults, so that a later version fits the same."""
     models = list(dict.fromkeys(spec.models))
     named = [(name, "parameters") for name in spec.parameters]
     named += [] if spec.baseline in (BEST, ASK) else [(spec.baseline, "baseline")]
@@ -33,7 +36,19 @@ def spelled_out(spec: StudySpec) -> StudySpec:
         name: find_learner(name, "classification").checked_parameters(spec.parameters.get(name, {}))
         for name in models
     }
-    return spec.model_copy(update={"models": models, "parameters": parameters})
+    for name, refusal in _unavailable(models).items():
+        if name == spec.baseline or len(parameters) == 1:
+            raise InputError(refusal.reason, "models")
+        del parameters[name]
+    return spec.model_copy(update={"models": list(parameters), "parameters": parameters})
+
+
+def _unavailable(models: Sequence[str]) -> dict[str, Refusal]:
+    return {
+        name: Refusal(title=LEARNERS[name].title, reason=reason)
+        for name in models
+        if (reason := LEARNERS[name].unavailable())
+    }
 
 
 def refuse_to_ask(spec: StudySpec) -> None:
@@ -43,13 +58,22 @@ def refuse_to_ask(spec: StudySpec) -> None:
         )
 
 
-def plan_study(folds: Folds) -> StudyPlan:
-    """An added arm that cannot work is an error. A standard one is left out, with the reason."""
+def plan_study(folds: Folds, asked_models: Sequence[str] = ()) -> StudyPlan:
+    """An added arm that cannot work is an error. A standard one is left out, with the reason.
+
+    So is a learner or an arm that needs a missing extra.
+    """
     spec, split = folds.spec, folds.split
     experiment = spec.experiment(spec.models[0], spec.cutoff)
     wanted = [Mitigation(steps=[step]) for _, step in STANDARD_ARMS]
     standard, refused = workable(split, experiment, wanted, skip_refused=True)
-    added, _ = workable(split, experiment, spec.added_arms, skip_refused=False)
+    added = []
+    for arm in spec.added_arms:
+        reasons = (find_method(step.method).unavailable() for step in arm.steps)
+        if reason := next(filter(None, reasons), None):
+            refused.append(Refusal(title=run_title(arm.steps), reason=reason))
+        else:
+            added += workable(split, experiment, [arm], skip_refused=False)[0]
     criteria = {step.method: criterion for criterion, step in STANDARD_ARMS}
     chains: list[list[MitigationStep]] = [[]]
     for mitigation in (*standard, *added):
@@ -79,7 +103,7 @@ def plan_study(folds: Folds) -> StudyPlan:
         pair=split.pair,
         criteria=CRITERIA,
         arms=arms,
-        refused=refused,
+        refused=[*_unavailable(asked_models).values(), *refused],
         untested=[name for name in split.train.groups.categories if name not in tested],
     )
 

@@ -31,7 +31,7 @@ class StudyPlan(ExperimentPlan):
     arms: list[PlannedArm]
     """The baseline first."""
     refused: list[Refusal]
-    """Standard interventions that cannot work on these rows."""
+    """Standard interventions that cannot work on these rows, and whatever lacks an extra."""
     untested: list[str] = Field(default_factory=list)
     """Groups that have no test rows."""
 

@@ -25,6 +25,7 @@ Retrain = Callable[[float], MultilayerPerceptron]
 class NetworkMethod(InProcessor):
     """Brings its own network. A subclass says how its second stage of training differs."""
 
+    extra = "torch"
     learns_labels: ClassVar[bool] = True
     """False where the second stage imitates the plain network, and so cannot overfit."""
 

@@ -19,6 +19,9 @@ export const directionText = ({ certain, origin }: GraphEdge) =>
 export const stabilityText = ({ stability }: GraphEdge) =>
   stability === null ? "Not measured" : formatPercent(stability);
 
+export const agreementText = ({ pc_agrees }: GraphEdge) =>
+  pc_agrees === null ? "Not asked" : pc_agrees ? "Yes" : "No";
+
 export function EdgeActions({ edge, editor }: { edge: GraphEdge; editor: Editor }) {
   const { source, target } = edge;
   const settled = edge.certain && edge.origin !== "edited";
@@ -69,7 +72,7 @@ export function EdgeTable({ graph, editor }: { graph: Graph; editor?: Editor }) 
               <Table.Td>{weightText(edge)}</Table.Td>
               <Table.Td>{stabilityText(edge)}</Table.Td>
               <Table.Td>{directionText(edge)}</Table.Td>
-              <Table.Td>{edge.pc_agrees ? "Yes" : "No"}</Table.Td>
+              <Table.Td>{agreementText(edge)}</Table.Td>
               {editor && (
                 <Table.Td>
                   <EdgeActions edge={edge} editor={editor} />

@@ -5,7 +5,7 @@ import { FormError } from "@/components/forms/FormError";
 import { formatList, plural } from "@/lib/format";
 
 import { ROLE_NAMES, weightText } from "./drawing";
-import { directionText, EdgeActions, stabilityText } from "./EdgeTable";
+import { agreementText, directionText, EdgeActions, stabilityText } from "./EdgeTable";
 import type { Focus } from "./GraphCanvas";
 import { LinkForm } from "./LinkForm";
 import {
@@ -51,8 +51,9 @@ export function GraphPanel({ subject, spec, graph, focus, editor }: Props) {
           }
         />
         <Text size="xs" c="dimmed">
-          {plural(graph.edges.length, "edge")}; a second method, PC, also finds {agreed}. Hiding an
-          edge changes no effect.
+          {plural(graph.edges.length, "edge")}
+          {!graph.no_second_opinion && `; a second method, PC, also finds ${agreed}`}. Hiding an
+          edge changes no effect. {graph.no_second_opinion}
         </Text>
       </Box>
       <Divider />
@@ -119,7 +120,7 @@ function Selection({ graph, focus, editor }: Pick<Props, "graph" | "focus" | "ed
           Weight: weightText(edge),
           "Found in refits": stabilityText(edge),
           Direction: directionText(edge),
-          "PC agrees": edge.pc_agrees ? "Yes" : "No",
+          "PC agrees": agreementText(edge),
         }}
       />
       {editor && <EdgeActions edge={edge} editor={editor} />}

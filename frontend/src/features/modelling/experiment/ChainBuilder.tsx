@@ -1,5 +1,6 @@
 import { Button, Select, SimpleGrid } from "@mantine/core";
 
+import { asChoice } from "@/api/catalog";
 import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
 import { STAGES } from "@/lib/knowledge";
@@ -22,7 +23,7 @@ export function ChainBuilder({ candidates, isRecommended, experiment }: Props) {
   const options = (stage: string, recommended: boolean) =>
     candidates
       .filter((one) => one.method.traits.stage === stage && isRecommended(one) === recommended)
-      .map(({ method }) => ({ value: method.id, label: method.title }));
+      .map(({ method }) => asChoice(method));
   return (
     <Section
       title="Chain methods"

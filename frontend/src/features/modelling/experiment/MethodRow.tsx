@@ -84,6 +84,11 @@ export function MethodRow({ candidate, experiment, excluded, onChange }: Props) 
                 {advice.why}
               </Text>
             )}
+            {method.unavailable && (
+              <Text size="sm" fw={600} mt={2}>
+                {method.unavailable}
+              </Text>
+            )}
             <RunBadges
               of={{
                 ...method.traits,
@@ -106,7 +111,7 @@ export function MethodRow({ candidate, experiment, excluded, onChange }: Props) 
             <Button
               size="xs"
               variant={excluded ? "default" : "light"}
-              disabled={!experiment.runs.length}
+              disabled={!experiment.runs.length || Boolean(method.unavailable)}
               loading={apply.isPending}
               onClick={() => apply.mutate([[step]])}
             >

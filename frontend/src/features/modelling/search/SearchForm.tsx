@@ -1,7 +1,7 @@
 import { Alert, MultiSelect, Select, SimpleGrid, Switch, Text } from "@mantine/core";
 import { Info } from "lucide-react";
 
-import { useCatalog } from "@/api/catalog";
+import { asChoice, useCatalog } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
@@ -146,7 +146,7 @@ export function SearchForm(props: FormProps) {
               ? undefined
               : `All ${learners.length}, starting with ${learners[0]?.title}`
           }
-          data={learners.map(({ id, title }) => ({ value: id, label: title }))}
+          data={learners.map(asChoice)}
           value={settings.models ?? []}
           error={fieldError(error, "models")}
           onChange={(models) => change({ models })}

@@ -1,6 +1,6 @@
 import { Badge, CloseButton, Group, Paper, Select, SimpleGrid, Stack, Text } from "@mantine/core";
 
-import { useCatalog } from "@/api/catalog";
+import { asChoice, useCatalog } from "@/api/catalog";
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { SchemaForm } from "@/components/forms/SchemaForm";
@@ -65,7 +65,7 @@ export function ArmFields({ spec, plan, onChange }: Props) {
         placeholder="Choose one"
         maw={420}
         searchable
-        data={methods.map(({ id, title }) => ({ value: id, label: title }))}
+        data={methods.map(asChoice)}
         value={null}
         key={added.length}
         onChange={(method) =>

@@ -1,6 +1,6 @@
 import { Accordion, Checkbox, Select, SimpleGrid, Stack, Text } from "@mantine/core";
 
-import { useCatalog } from "@/api/catalog";
+import { asChoice, useCatalog } from "@/api/catalog";
 import { SchemaForm } from "@/components/forms/SchemaForm";
 import { Section } from "@/components/Section";
 import type { StudySpec } from "./api";
@@ -35,11 +35,11 @@ export function LearnerFields({ spec, onChange }: Props) {
     >
       <Checkbox.Group label="Candidates" value={models} onChange={choose}>
         <SimpleGrid minColWidth={200} verticalSpacing="xs" mt={6}>
-          {learners.map(({ id, title }) => (
+          {learners.map(asChoice).map(({ value: id, label }) => (
             <Checkbox
               key={id}
               value={id}
-              label={title}
+              label={label}
               disabled={models.length === 1 && models[0] === id}
             />
           ))}

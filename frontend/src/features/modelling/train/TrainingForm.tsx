@@ -1,6 +1,6 @@
 import { Select, SimpleGrid, Switch } from "@mantine/core";
 
-import { useCatalog } from "@/api/catalog";
+import { asChoice, useCatalog } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { NumberOptions } from "@/components/forms/NumberOptions";
@@ -76,7 +76,7 @@ export function TrainingForm(props: FormProps) {
           label="Model"
           maw={420}
           allowDeselect={false}
-          data={learners.map(({ id, title }) => ({ value: id, label: title }))}
+          data={learners.map(asChoice)}
           value={settings.model}
           onChange={(model) => model && change({ model, parameters: {} })}
         />

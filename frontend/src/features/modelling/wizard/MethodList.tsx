@@ -42,6 +42,11 @@ export function MethodList({ methods, ranked = false }: Props) {
                 </Text>
               </Box>
               {method.because ? <Text size="sm">{method.why}</Text> : <Merits method={method} />}
+              {method.unavailable && (
+                <Text size="sm" fw={600}>
+                  {method.unavailable}
+                </Text>
+              )}
               {method.measured && <MeasuredResult measured={method.measured} />}
             </Stack>
           </Group>
