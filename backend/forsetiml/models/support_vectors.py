@@ -16,6 +16,7 @@ from forsetiml.schema import Floats, Ints
 EXACT_UP_TO = 3000
 # The finished machine is copied from its margins on this many rows.
 _MOST_COPIED = 20_000
+_COPIED_AT_ONCE = 200
 _COPY_PENALTY = 1e-8
 
 
@@ -43,7 +44,10 @@ class _KernelSum:
         mean = rows.mean(axis=0)
         points = mean + rng.standard_normal((count, len(rows))) @ (rows - mean) / len(rows) ** 0.5
         invented = replace(self, anchors=points)
-        fit = Ridge(_COPY_PENALTY * len(rows)).fit(invented._similarities(rows), self.margins(rows))
+        # In parts, since an exact machine has about as many anchors as rows.
+        parts = np.array_split(rows, 1 + len(rows) // _COPIED_AT_ONCE)
+        margins = np.concatenate([self.margins(part) for part in parts])
+        fit = Ridge(_COPY_PENALTY * len(rows)).fit(invented._similarities(rows), margins)
         return replace(invented, weights=fit.coef_, intercept=float(fit.intercept_))
 
     def _similarities(self, matrix: Floats) -> Floats:
