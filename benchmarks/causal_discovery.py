@@ -14,9 +14,9 @@ from forsetiml.causal.scoring import score_columns
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe
 from forsetiml.schema import Bools, Floats
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
 
 COLUMNS = 15

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import publish
-from forsetiml.experiments.changes import group_changes
-from forsetiml.experiments.study.comparison import ArmComparison
+from forsetiml.analyses.experiment.changes import group_changes
+from forsetiml.analyses.study.comparison import ArmComparison
 from forsetiml.metrics import paired
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import DATA, publish, timed
-from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.restoring import RestoredRun
-from forsetiml.experiments.running import fit_pipeline, split_for
-from forsetiml.experiments.spec import ExperimentSpec, RunSpec
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.experiment.restoring import RestoredRun
+from forsetiml.analyses.experiment.running import fit_pipeline, split_for
+from forsetiml.analyses.experiment.spec import ExperimentSpec, RunSpec
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.consistency import consistency
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.individual.recourse.spec import MutableColumn, RecourseSpec
 from forsetiml.individual.stability import individual_metrics
 from forsetiml.schema import Ints
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench.individuals_tasks import cohort_of
 

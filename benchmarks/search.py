@@ -12,21 +12,21 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import DATA, publish
-from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.running import fit_pipeline, split_for
-from forsetiml.experiments.search.candidates import choose
-from forsetiml.experiments.search.outputs import Folds, Outputs
-from forsetiml.experiments.search.planning import plan_search
-from forsetiml.experiments.search.running import try_candidates
-from forsetiml.experiments.search.spec import Recipe, SearchSpec
-from forsetiml.experiments.split import Split
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.experiment.running import fit_pipeline, split_for
+from forsetiml.analyses.experiment.split import Split
+from forsetiml.analyses.search.candidates import choose
+from forsetiml.analyses.search.outputs import Folds, Outputs
+from forsetiml.analyses.search.planning import plan_search
+from forsetiml.analyses.search.running import try_candidates
+from forsetiml.analyses.search.spec import Recipe, SearchSpec
 from forsetiml.knowledge.opening import open_graph
 from forsetiml.mitigation.splitting import VALIDATION_SHARE, stratified_split
 from forsetiml.models.gradient_boosting import XGBoost
 from forsetiml.schema import Floats
 from forsetiml.settings import Settings
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions, Table
 
 LIMIT = 0.02

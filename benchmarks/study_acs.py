@@ -3,10 +3,10 @@
 import pandas as pd
 
 from benchmarks.harness import DATA, publish, timed
-from forsetiml.experiments.study.results import StudyArm
+from forsetiml.analyses.study.results import StudyArm
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import interval, number
-from forsetiml.reports.study_tables import HEADLINES, measure
+from forsetiml.present.study_tables import HEADLINES, measure
 from forsetiml.workbench.frame_study import study
 
 CODE_COLUMNS = ["COW", "MAR", "OCCP", "POBP", "RELP", "RAC1P", "SEX"]

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import stats
 
 from benchmarks.harness import publish
-from forsetiml.experiments.study.comparison import SIGNED_METRICS, ArmComparison
-from forsetiml.experiments.study.spec import CRITERIA
+from forsetiml.analyses.study.comparison import SIGNED_METRICS, ArmComparison
+from forsetiml.analyses.study.spec import CRITERIA
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.observations import Observations
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import publish
-from forsetiml.auditing.excerpt import split_halves
-from forsetiml.auditing.scan.subgroups import Scan, Subgroup, scan_subgroups
-from forsetiml.metrics.evidence import Evidence
+from forsetiml.analyses.audit.excerpt import split_halves
+from forsetiml.analyses.audit.scan.subgroups import Scan, Subgroup, scan_subgroups
+from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.observations import Observations
 from forsetiml.schema import Floats, ProblemKind
 
@@ -36,7 +36,7 @@ def scan(columns: pd.DataFrame, kind: ProblemKind = "classification", **judged: 
         kind, pd.Categorical(columns["sex"]), judged.get("outcome"), judged["decisions"]
     )
     halves = split_halves(columns, observations, seed=0)
-    return scan_subgroups(columns, ["sex"], Evidence(observations), halves)
+    return scan_subgroups(columns, ["sex"], GroupedRows(observations), halves)
 
 
 def on_noise(seed: int, rate: float) -> list[Subgroup]:

@@ -9,13 +9,13 @@ from pydantic import Field
 from typer.testing import CliRunner
 
 import forsetiml
+from forsetiml.analyses.experiment.spec import ExperimentSpec, TrainingSpec
 from forsetiml.cli.main import app
 from forsetiml.cli.option_groups import with_option_groups
-from forsetiml.experiments.spec import ExperimentSpec, TrainingSpec
 from forsetiml.options import Option
-from forsetiml.reports.settings import list_settings
+from forsetiml.present.settings import list_settings
 from forsetiml.tables.keywords import with_spec_keywords
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.workbench.catalog import option_entries
 
 

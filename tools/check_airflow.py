@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from forsetiml.tables.sample import lending_sample
+from forsetiml.tables.samples.lending import lending_sample
 
 DAGS = Path(__file__).parents[1] / "examples" / "airflow"
 STUDY = (

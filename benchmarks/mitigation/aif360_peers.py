@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmarks.mitigation.cases import Outcome
 from benchmarks.mitigation.peer_data import GROUP, SIDES, PeerData, timed_with_children
-from forsetiml.experiments.split import Part
+from forsetiml.analyses.experiment.split import Part
 from forsetiml.schema import Floats
 
 

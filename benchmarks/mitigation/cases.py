@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import DATA
-from forsetiml.experiments.running import split_for
-from forsetiml.experiments.spec import ExperimentSpec
-from forsetiml.experiments.split import Split
+from forsetiml.analyses.experiment.running import split_for
+from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.analyses.experiment.split import Split
 from forsetiml.schema import Floats
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import Table
 
 SEEDS = 5

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.mitigation.cases import ROLES, Case, Outcome
-from forsetiml.experiments.flags import why_degenerate
+from forsetiml.analyses.experiment.flags import why_degenerate
 from forsetiml.individual.distances import Neighbors, Space
 from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.utility import utility

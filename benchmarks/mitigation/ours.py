@@ -8,9 +8,9 @@ import sys
 from benchmarks.harness import timed
 from benchmarks.mitigation.cache import cached, fitting_code
 from benchmarks.mitigation.cases import ROLES, SEEDS, Case, Outcome
-from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.running import fit_pipeline, mitigated_spec, perform_run
-from forsetiml.experiments.spec import MitigationStep, RunSpec
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.experiment.running import fit_pipeline, mitigated_spec, perform_run
+from forsetiml.analyses.experiment.spec import MitigationStep, RunSpec
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.mitigation.unmitigated import Unmitigated
 

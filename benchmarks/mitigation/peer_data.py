@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchmarks.harness import timed
 from benchmarks.mitigation.cases import Case
-from forsetiml.experiments.split import Part
+from forsetiml.analyses.experiment.split import Part
 from forsetiml.mitigation.splitting import VALIDATION_SHARE, stratified_split
 from forsetiml.models.encoding import DenseEncoder
 from forsetiml.models.gradient_boosting import XGBoost

@@ -6,7 +6,7 @@ import pytest
 
 from forsetiml.api.app import create_app
 from forsetiml.settings import Settings
-from forsetiml.tables.sample import lending_sample
+from forsetiml.tables.samples.lending import lending_sample
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.jobs import wait_for
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.auditing.people import HOSTILE_NAMES, applicants
+from tests.analyses.audit.people import HOSTILE_NAMES, applicants
 from tests.browser.steps import choose, downloaded, switch_to
 
 

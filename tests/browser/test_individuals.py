@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from forsetiml.tables.sample import LENDING_ROLES, simulate_lending
+from forsetiml.tables.samples.lending import LENDING_ROLES, simulate_lending
 from tests.browser.steps import choose
 
 

@@ -11,9 +11,9 @@ from fairlearn.metrics import demographic_parity_difference, demographic_parity_
 from playwright.sync_api import expect
 from sklearn.metrics import balanced_accuracy_score
 
-from forsetiml.experiments.split import Split
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.roles import Roles
+from forsetiml.analyses.experiment.split import Split
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.spec import Roles
 from tests.browser.steps import choose, downloaded, field, follow, press, upload
 from tests.browser.wizard import try_every_advised_method
 

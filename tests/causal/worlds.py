@@ -11,9 +11,9 @@ from forsetiml.causal.effects import decompose
 from forsetiml.causal.layout import lay_out
 from forsetiml.causal.sample import Sample
 from forsetiml.metrics.assessment import GroupPair
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 
 PAIR = GroupPair(unprivileged="u", privileged="p", named=True)
 JOBS = np.array(["nurse", "clerk", "welder", "analyst"])

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from forsetiml import audit
-from tests.auditing.people import DECISION, HOSTILE_NAMES, OUTCOME, applicants, words
+from tests.analyses.audit.people import DECISION, HOSTILE_NAMES, OUTCOME, applicants, words
 
 DECIDED = ("--decision", "approved", "--favorable-decision", "yes", "--sensitive", "group")
 CHECKED = (*DECIDED, "--target", "repaid", "--favorable", "yes")

@@ -5,7 +5,7 @@ import pytest
 
 import forsetiml
 from forsetiml.storage.records import RunRecord
-from forsetiml.tables.sample import lending_sample
+from forsetiml.tables.samples.lending import lending_sample
 from forsetiml.workbench.runs import restored_run
 
 ROLES = {"target": "loan_status", "favorable": "approved", "sensitive": "gender"}

@@ -14,7 +14,7 @@ from forsetiml.jobs.cluster_worker import RECEIPTS, has_table
 from forsetiml.jobs.runner import Runner
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.workbench.jobs import cancel_job, get_job, wait_for
-from tests.experiments.study.applicants import KEYWORDS, applicants
+from tests.analyses.study.applicants import KEYWORDS, applicants
 from tests.jobs.sample_tasks import KIND, actions, sample_jobs
 from tests.servers import connected, free_port, serving, wait_until
 

@@ -12,9 +12,9 @@ import sklearn
 from werkzeug.serving import make_server
 
 import forsetiml
+from forsetiml.analyses.study.file import StudyFile
 from forsetiml.api.app import create_app
-from forsetiml.experiments.study.file import StudyFile
-from forsetiml.tables.sample import lending_sample
+from forsetiml.tables.samples.lending import lending_sample
 from tests.docs.pages import PAGES, blocks, commands
 from tests.downloads import local_openml
 

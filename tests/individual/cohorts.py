@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from forsetiml.experiments.pipeline import FittedPipeline
-from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.restoring import RestoredRun
-from forsetiml.experiments.split import Split
+from forsetiml.analyses.experiment.pipeline import FittedPipeline
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.experiment.restoring import RestoredRun
+from forsetiml.analyses.experiment.split import Split
 from forsetiml.mitigation.registry import find_method
 from forsetiml.mitigation.unmitigated import Unmitigated
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.workbench.individuals_tasks import cohort_of
 
 

@@ -5,18 +5,18 @@ import pandas as pd
 import pytest
 
 import forsetiml
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.experiment.restoring import restore
+from forsetiml.analyses.experiment.running import split_for
+from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.errors import InputError
-from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.restoring import restore
-from forsetiml.experiments.running import split_for
-from forsetiml.experiments.spec import RunSpec
 from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals
 from forsetiml.individual.inspection import RowEdit, edit_row, inspect_row
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.individual.recourse.spec import RecourseSpec
 from forsetiml.individual.stability import individual_metrics
-from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.one_hot import indicators, is_on, sets_among
+from forsetiml.tables.reading.frames import table_from_frame
 from forsetiml.workbench.individuals_tasks import cohort_of
 
 from .cohorts import cohort, workers

@@ -11,7 +11,7 @@ from forsetiml.individual.recourse.planner import Planner
 from forsetiml.individual.recourse.spec import RecourseSpec
 from forsetiml.models.gradient_boosting import XGBoost
 from forsetiml.models.registry import find_learner
-from forsetiml.tables.reader import read_table
+from forsetiml.tables.reading.reader import read_table
 from tests.individual.cohorts import cohort, workers
 
 FRAME = workers()

@@ -5,7 +5,7 @@ from http.client import HTTPConnection
 
 import psutil
 
-from tests.experiments.study.applicants import applicants
+from tests.analyses.study.applicants import applicants
 from tests.servers import COMMAND, connected, server_process, serving, wait_until
 
 METHODS = ["grid_search", "reweighing"]

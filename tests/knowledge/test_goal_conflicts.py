@@ -4,9 +4,9 @@ import pytest
 from forsetiml.knowledge.base_rates import base_rates
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.recommender import advise
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 
 BOTH = Intent(goals=["sufficiency", "independence"])
 

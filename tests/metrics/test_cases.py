@@ -14,9 +14,9 @@ from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.problems import observe
 from forsetiml.metrics.utility import utility
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 
 KINDS = ["classification", "regression"]
 

@@ -9,11 +9,11 @@ from scipy.stats import binom
 from benchmarks.simulation import COVERED, Survey, World, simulate
 from forsetiml.metrics.assessment import Tolerances
 from forsetiml.metrics.design import PLAIN
-from forsetiml.metrics.evidence import Evidence
+from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.intervals import wilson
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.samples import NON_NEGATIVE, Means
-from forsetiml.metrics.verdict import judge
+from forsetiml.metrics.verdict import evaluate_notion
 
 LAYOUTS = [
     (Survey((30, 30)), 40),
@@ -86,9 +86,9 @@ def real_gaps(notion, draw, samples):
     rng = np.random.default_rng(0)
     found = []
     for seed in range(samples):
-        evidence = Evidence(draw(rng))
-        parts = NOTIONS[evidence.given.kind][notion](evidence)
-        found.append(judge(parts, evidence, Tolerances(), seed).gap.low > 0)
+        grouped = GroupedRows(draw(rng))
+        parts = NOTIONS[grouped.given.kind][notion](grouped)
+        found.append(evaluate_notion(parts, grouped, Tolerances(), seed).gap.low > 0)
     return np.mean(found)
 
 

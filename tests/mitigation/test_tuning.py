@@ -4,7 +4,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from forsetiml.mitigation.preprocessing.reweighing import Reweighing
 from forsetiml.mitigation.splitting import out_of_fold
-from forsetiml.mitigation.tuning import Trial, choose, is_degenerate, judge, tune
+from forsetiml.mitigation.tuning import Trial, choose, evaluate_trial, is_degenerate, tune
 from tests.mitigation.planted import applicants, group_means, scored_rows, training_rows
 
 
@@ -39,7 +39,7 @@ def test_one_decision_for_all_and_coin_tosses_are_degenerate():
 
 def test_a_trial_measures_kappa_and_the_gap():
     train, scores = scored_rows(2000, seed=0)
-    found = judge(Reweighing(), train, scores)
+    found = evaluate_trial(Reweighing(), train, scores)
     assert found.skill == pytest.approx(cohen_kappa_score(train.outcome, scores >= 0.5))
     assert found.gap == pytest.approx(np.ptp(group_means(scores >= 0.5, train)))
 

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from forsetiml.auditing.run import run_audit
-from forsetiml.auditing.spec import AuditSpec
+from forsetiml.analyses.audit.run import run_audit
+from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.causal.analysis import analyze
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals

@@ -9,9 +9,9 @@ from forsetiml.causal.layout import lay_out
 from forsetiml.causal.sample import Sample
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.causal.structural import StructuralModel
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
 
 

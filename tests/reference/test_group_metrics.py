@@ -15,9 +15,9 @@ from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe
 from forsetiml.metrics.utility import utility
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
 
 pytestmark = pytest.mark.filterwarnings("ignore:::aif360")

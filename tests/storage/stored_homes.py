@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from forsetiml.tables.sample import LENDING_ROLES, lending_sample
+from forsetiml.tables.samples.lending import LENDING_ROLES, lending_sample
 from tests.servers import connected, serving
 
 FOLDER = Path(__file__).with_name("homes")

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from tests.experiments.study.applicants import KEYWORDS, applicants
+from tests.analyses.study.applicants import KEYWORDS, applicants
 from tests.mounts import with_empty_folder
 from tests.servers import connected, server_process, wait_until
 

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from forsetiml.analyses.study.file import StudyFile
 from forsetiml.api.app import create_app
-from forsetiml.experiments.study.file import StudyFile
 from forsetiml.jobs.executors import ThreadExecutor
 from forsetiml.jobs.runner import Runner
 from forsetiml.settings import Settings

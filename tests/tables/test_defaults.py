@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from forsetiml.errors import InputError
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.preparation import prepare, prepare_outcome
-from forsetiml.tables.roles import Roles
-from forsetiml.tables.sample import LENDING_ROLES, lending_sample
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.preparation import prepare, prepare_outcome
+from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.samples.lending import LENDING_ROLES, lending_sample
 
 RNG = np.random.default_rng(0)
 PEOPLE = pd.DataFrame(
@@ -43,8 +43,8 @@ def left_out(problem, kind):
     "name", ["id", "patient_id", "CustomerID", "empid", "Employee No.", "patient", "loan_id"]
 )
 @pytest.mark.parametrize("spell", [int, "P{:04}".format])
-def test_an_identifier_that_repeats_is_the_person_and_no_feature(name, spell):
-    frame = ROWS.assign(**{name: ROWS.index.map(spell)})
+def test_an_identifier_that_repeats_is_the_person_and_no_feature(name, format_value):
+    frame = ROWS.assign(**{name: ROWS.index.map(format_value)})
     for roles in ({}, {"ignore": [name]}):
         problem = prepared(frame, **roles)
         assert (problem.identifier, problem.account.people) == (name, 200)

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from forsetiml.errors import InputError
-from forsetiml.tables import parquet
-from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.profile import profile_table
-from forsetiml.tables.reader import read_table
+from forsetiml.tables.reading import parquet
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.table import ReadOptions
 
 FRAME = pd.DataFrame(

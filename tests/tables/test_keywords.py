@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from forsetiml.errors import InputError
-from forsetiml.tables.frames import table_from_frame
 from forsetiml.tables.keywords import with_spec_keywords
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 
 
 @with_spec_keywords

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from forsetiml.tables.reader import read_table
+from forsetiml.tables.reading.reader import read_table
 
 AUDIT_EACH_UNDER_A_CAP = """
 import contextlib, io, json, resource, sys

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from forsetiml.errors import InputError
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.new_rows import RowReader
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.new_rows.reader import RowReader
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 
 HEADER = "sex;age;zip;children;job;income;rate;hired\n"
 ROWS = [

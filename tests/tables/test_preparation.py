@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from forsetiml.errors import InputError
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
 
 PEOPLE = """sex,race,age,job,hired,offer,points
 Male,A,25,clerk,yes,yes,0.9

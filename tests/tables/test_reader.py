@@ -8,7 +8,7 @@ import pytest
 from forsetiml.errors import InputError
 from forsetiml.tables import limits
 from forsetiml.tables.numerals import parse_numbers
-from forsetiml.tables.reader import read_table
+from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.table import ReadOptions
 
 HEADER = ["name", "sex", "zip", "income", "rate", "insurance"]

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forsetiml.errors import InputError
-from forsetiml.tables import delimited
-from forsetiml.tables.blocks import as_block
-from forsetiml.tables.parquet import from_parquet, to_parquet
-from forsetiml.tables.reader import read_table
+from forsetiml.tables.reading import delimited
+from forsetiml.tables.reading.blocks import as_block
+from forsetiml.tables.reading.parquet import from_parquet, to_parquet
+from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.table import ReadOptions
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.sample import LENDING_ROLES, lending_sample, simulate_lending
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.samples.lending import LENDING_ROLES, lending_sample, simulate_lending
 
 
 def test_sample_is_ready_to_analyse():

@@ -1,7 +1,7 @@
 import pytest
 
-from forsetiml.tables.roles import Roles
-from forsetiml.tables.static_names import assumed_static
+from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.roles.static_names import assumed_static
 
 ROLES = Roles(sensitive=["group"])
 STATIC = (

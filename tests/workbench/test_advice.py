@@ -1,8 +1,8 @@
 import pytest
 
-from forsetiml.experiments.spec import ExperimentSpec, Mitigation, MitigationStep
+from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, MitigationStep
 from forsetiml.knowledge.intent import Intent
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench.advice import recommend
 from forsetiml.workbench.datasets import add_dataset, save_roles

@@ -3,7 +3,7 @@ import io
 import pandas as pd
 
 import forsetiml
-from forsetiml.tables.sample import LENDING_ROLES, lending_sample
+from forsetiml.tables.samples.lending import LENDING_ROLES, lending_sample
 
 
 def test_python_and_the_command_line_give_the_same_numbers(cli, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 import forsetiml
 from forsetiml.progress import listening
 from forsetiml.tables import openml as downloading
-from forsetiml.tables.public import STATES
+from forsetiml.tables.samples.public import STATES
 from tests.downloads import (
     ACS_INCOME,
     ADULT,

@@ -12,7 +12,7 @@ from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.datasets import add_dataset
 from forsetiml.workbench.jobs import wait_for
 from forsetiml.workbench.studies import StudyRequest, get_study, start_study
-from tests.experiments.study.applicants import KEYWORDS, applicants
+from tests.analyses.study.applicants import KEYWORDS, applicants
 
 FRAME = applicants(2500)
 MODELS = ["decision_tree", "logistic_regression"]

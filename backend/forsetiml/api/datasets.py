@@ -6,7 +6,7 @@ from pydantic import Field
 from forsetiml.api.common import ById, Upload, answer, bench, blueprint, no_content
 from forsetiml.schema import Spec
 from forsetiml.tables.preview import RowsPage
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench import datasets, public_data
 from forsetiml.workbench.datasets import Dataset, DatasetDependents, DatasetList

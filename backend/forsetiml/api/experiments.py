@@ -2,8 +2,8 @@
 
 from flask import Response
 
+from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.api.common import ById, answer, bench, blueprint
-from forsetiml.experiments.planning import ExperimentPlan
 from forsetiml.workbench import experiments
 from forsetiml.workbench.experiments import Experiment, ExperimentRequest, StartedExperiment
 

@@ -2,9 +2,9 @@
 
 from flask import Response
 
+from forsetiml.analyses.experiment.differences import RunDifference
+from forsetiml.analyses.experiment.ranking import Ranking
 from forsetiml.api.common import ById, answer, bench, blueprint, no_content
-from forsetiml.experiments.differences import RunDifference
-from forsetiml.experiments.ranking import Ranking
 from forsetiml.schema import Spec
 from forsetiml.workbench import analyses, history
 from forsetiml.workbench.analyses import AnalysisHeader, Name

@@ -3,7 +3,7 @@
 from flask import Response
 
 from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
-from forsetiml.reports.export import ExportFormat, export_table
+from forsetiml.present.export import ExportFormat, export_table
 from forsetiml.schema import Spec
 from forsetiml.workbench import reports
 from forsetiml.workbench.reports import ExportableTables

@@ -2,8 +2,8 @@
 
 from flask import Response
 
+from forsetiml.analyses.search.planning import SearchPlan
 from forsetiml.api.common import ById, answer, bench, blueprint
-from forsetiml.experiments.search.planning import SearchPlan
 from forsetiml.jobs.status import Job
 from forsetiml.schema import Spec
 from forsetiml.workbench import searches

@@ -2,9 +2,9 @@
 
 from flask import Response
 
+from forsetiml.analyses.study.file import StudyFile
+from forsetiml.analyses.study.results import StudyPlan
 from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
-from forsetiml.experiments.study.file import StudyFile
-from forsetiml.experiments.study.results import StudyPlan
 from forsetiml.schema import Spec
 from forsetiml.workbench import studies
 from forsetiml.workbench.studies import Study, StudyRequest

@@ -23,8 +23,8 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import number, with_interval
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, Ints, Result, Summarized
-from forsetiml.tables.notices import Notice
-from forsetiml.tables.problem import Problem, RowAccount
+from forsetiml.tables.roles.notices import Notice
+from forsetiml.tables.roles.problem import Problem, RowAccount
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from forsetiml.causal.layout import Layout
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.grouping import known_groups
-from forsetiml.tables.notices import Notice
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.notices import Notice
+from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.spelling import listing
 
 

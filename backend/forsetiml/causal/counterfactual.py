@@ -16,7 +16,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Floats, Ints
 from forsetiml.tables.one_hot import one_hot_sets
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.problem import Problem
 
 Decide = Callable[[pd.DataFrame, np.ndarray, Ints], Floats]
 """Decides rows in the given groups. The positions say which of the problem's rows they were, so
@@ -57,8 +57,8 @@ def counterfactual_change(
             frame, groups, layout, covariates, seed, design.take(training), one_hot
         )
         moved = model.counterfactual(actual, own, other, np.arange(len(rows)))
-        judge = decide or _outcome_model(problem, training, model, pair)
-        return np.abs(judge(moved, other, rows) - judge(actual, own, rows))
+        output = decide or _outcome_model(problem, training, model, pair)
+        return np.abs(output(moved, other, rows) - output(actual, own, rows))
 
     # A small group keeps its rows where a large one is thinned.
     sides = [

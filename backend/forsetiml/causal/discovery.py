@@ -26,7 +26,7 @@ from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe
 from forsetiml.progress import report_progress
 from forsetiml.schema import Bools, Floats, Result
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.problem import Problem
 
 REFITS = 30
 LEAST_ROWS = 30

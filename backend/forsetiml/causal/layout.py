@@ -8,8 +8,8 @@ import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints, Result
-from forsetiml.tables.problem import Problem
-from forsetiml.tables.static_names import assumed_static, attribute_of
+from forsetiml.tables.roles.problem import Problem
+from forsetiml.tables.roles.static_names import assumed_static, attribute_of
 
 _SAME_CORRELATION = 0.9999
 _LEAST_ROWS_PER_SHARED_VALUE = 5

@@ -13,7 +13,7 @@ from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Bools, Floats, Ints
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.problem import Problem
 
 _QUANTILE_BINS = 10
 FEW_VALUES = 20

@@ -21,7 +21,7 @@ from forsetiml.metrics.design import Design
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.one_hot import OneHot, one_hot_sets
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.problem import Problem
 
 _MOST_ROWS_PER_GROUP = 10_000
 

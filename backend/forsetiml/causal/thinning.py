@@ -11,7 +11,7 @@ from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.grouping import known_groups
 from forsetiml.metrics.intervals import divide
 from forsetiml.schema import Floats, Ints
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.sampling import LARGE_TABLE_ROWS, sample_rows
 
 _LEAST_GROUP_ROWS = 10_000

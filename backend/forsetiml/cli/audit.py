@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from forsetiml.auditing.spec import AuditSpec
+from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.cli.options import AsJson, HistoryName, Names, TableFile
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
 
 if TYPE_CHECKING:
-    from forsetiml.auditing.result import Audit
+    from forsetiml.analyses.audit.result import Audit
 
 _LEFT_TO_THE_REPORT = ("cutoffs", "predictive_values", "confusion", "adverse_impact")
 """Tables that would crowd the terminal."""
@@ -31,7 +31,7 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Compare groups on recorded outcomes, or on decisions or scores that already exist."""
-    from forsetiml.auditing.gate import known_notions, tripped
+    from forsetiml.analyses.audit.gate import known_notions, tripped
     from forsetiml.workbench import audits
 
     gates = known_notions(fail_on or [], spec)
@@ -58,8 +58,8 @@ def audit(
 
 
 def _print_audit(result: "Audit") -> None:
-    from forsetiml.reports.assessment_tables import VERDICTS, absences
-    from forsetiml.reports.audit_tables import audit_tables
+    from forsetiml.present.assessment_tables import VERDICTS, absences
+    from forsetiml.present.audit_tables import audit_tables
 
     say(f"{result.captions['subject']} Rows used: {result.rows.used:,} of {result.rows.read:,}.\n")
     findings = [[VERDICTS.get(each.level, "Note"), each.text] for each in result.findings]

@@ -9,7 +9,7 @@ from forsetiml.causal.spec import CausalSpec
 from forsetiml.cli.options import AsJson, TableFile
 from forsetiml.cli.output import print_json, print_table, say, show_estimate
 from forsetiml.cli.session import follow, open_workbench
-from forsetiml.tables.roles import OutcomeRoles
+from forsetiml.tables.roles.spec import OutcomeRoles
 
 if TYPE_CHECKING:
     from forsetiml.causal.analysis import CausalAnalysis

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
+from forsetiml.analyses.experiment.spec import ExperimentSpec, MethodChoice
 from forsetiml.cli.options import AsJson, HistoryName, TableFile
 from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
 from forsetiml.cli.session import follow, open_workbench
-from forsetiml.experiments.spec import ExperimentSpec, MethodChoice
 
 if TYPE_CHECKING:
     from forsetiml.workbench.experiments import Experiment
@@ -24,8 +24,8 @@ def experiment(
     as_json: AsJson = False,
 ) -> None:
     """Train a baseline and mitigated models, and compare them on held-out rows."""
-    from forsetiml.experiments.assembly import mitigation_id
-    from forsetiml.experiments.requests import ALL_METHODS, requested_mitigations
+    from forsetiml.analyses.experiment.assembly import mitigation_id
+    from forsetiml.analyses.experiment.requests import ALL_METHODS, requested_mitigations
     from forsetiml.workbench import experiments
 
     limit = {} if max_gap is None else {"max_gap": max_gap}
@@ -65,7 +65,7 @@ def experiment(
 
 def _print_runs(result: "Experiment", notion: str | None) -> None:
     from forsetiml.metrics.glossary import GLOSSARY
-    from forsetiml.reports.experiment import QUALITIES
+    from forsetiml.present.experiment import QUALITIES
 
     measures = QUALITIES[result.spec.roles.problem]
     notions = dict.fromkeys([notion or "statistical_parity", "equalized_odds"])

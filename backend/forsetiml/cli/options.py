@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from forsetiml import options
 from forsetiml.cli.session import store_file
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
 
 if TYPE_CHECKING:

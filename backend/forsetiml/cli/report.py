@@ -20,7 +20,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Write one self-contained HTML page about a stored analysis, or one of its tables."""
-    from forsetiml.reports.export import ExportFormat, export_table
+    from forsetiml.present.export import ExportFormat, export_table
     from forsetiml.workbench.reports import get_report
 
     with open_workbench() as bench:

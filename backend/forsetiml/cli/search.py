@@ -4,10 +4,10 @@ from typing import Annotated
 
 from typer import Argument
 
+from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.cli.options import AsJson, HistoryName, TableFile
 from forsetiml.cli.output import print_json, print_table, say, warn
 from forsetiml.cli.session import follow, open_workbench
-from forsetiml.experiments.search.spec import SearchSpec
 
 _PARALLEL_FROM_BYTES = 1_000_000
 """On a smaller file, starting workers takes longer than they save."""
@@ -20,8 +20,8 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find the most accurate model whose gap stays within a limit."""
-    from forsetiml.reports.assumptions import with_assumptions
-    from forsetiml.reports.search import frontier_table
+    from forsetiml.present.assumptions import with_assumptions
+    from forsetiml.present.search import frontier_table
     from forsetiml.workbench import searches
 
     with open_workbench(parallel=source.file.stat().st_size > _PARALLEL_FROM_BYTES) as bench:

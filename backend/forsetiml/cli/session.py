@@ -9,7 +9,7 @@ from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
     from forsetiml.jobs.status import Job
-    from forsetiml.tables.roles import Roles
+    from forsetiml.tables.roles.spec import Roles
     from forsetiml.tables.table import ReadOptions
     from forsetiml.workbench.bench import Workbench
     from forsetiml.workbench.datasets import Dataset

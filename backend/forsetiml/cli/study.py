@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from forsetiml.analyses.experiment.spec import MethodChoice
+from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.cli.options import AsJson, HistoryName, TableFile
 from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
 from forsetiml.cli.session import follow, open_workbench, store_file
-from forsetiml.experiments.spec import MethodChoice
-from forsetiml.experiments.study.spec import StudySpec
 
 if TYPE_CHECKING:
-    from forsetiml.experiments.study.results import StudyArm
+    from forsetiml.analyses.study.results import StudyArm
     from forsetiml.workbench.bench import Workbench
     from forsetiml.workbench.studies import Study
 
@@ -31,7 +31,7 @@ def study(
     as_json: AsJson = False,
 ) -> None:
     """Compare interventions for independence, separation and sufficiency, with statistics."""
-    from forsetiml.experiments.requests import with_added_arms
+    from forsetiml.analyses.experiment.requests import with_added_arms
 
     spec = with_added_arms(spec, methods)
     _run(spec, name, lambda bench: source.store(bench, spec.roles), save, as_json)
@@ -45,7 +45,7 @@ def rerun_study(
     as_json: AsJson = False,
 ) -> None:
     """Run a saved study again. On the same table it gives the same numbers."""
-    from forsetiml.experiments.study.file import StudyFile
+    from forsetiml.analyses.study.file import StudyFile
 
     found = StudyFile.from_toml(saved.read_bytes())
 
@@ -66,7 +66,7 @@ def _run(
     save: Path | None,
     as_json: bool,
 ) -> None:
-    from forsetiml.experiments.study.planning import refuse_to_ask
+    from forsetiml.analyses.study.planning import refuse_to_ask
     from forsetiml.workbench import studies
 
     refuse_to_ask(spec)
@@ -107,7 +107,7 @@ def _finish(bench: "Workbench", started: "Study") -> "Study":
 
 
 def _print_study(result: "Study") -> None:
-    from forsetiml.reports.study_tables import HEADLINES, MARKS, measure
+    from forsetiml.present.study_tables import HEADLINES, MARKS, measure
 
     def marked(arm: "StudyArm", name: str) -> str:
         mark = arm.changes[name].mark if arm.changes else ""

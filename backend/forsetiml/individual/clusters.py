@@ -7,7 +7,7 @@ from sklearn.metrics import silhouette_score
 
 from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.schema import Floats, Ints
-from forsetiml.tables.numerals import spell_number
+from forsetiml.tables.numerals import format_number
 
 _COUNTS = range(3, 9)
 _ROWS_PER_CLUSTER = 5
@@ -54,7 +54,7 @@ def _of_number(
     mass = design.by(codes, len(distinct)).mass
     ranks = (mass.cumsum() - mass / 2)[codes]
     shift = (members.mean(ranks[inside]) - design.mean(ranks)) / design.variance(ranks) ** 0.5
-    typical, usual = (spell_number(float(f"{value:.6g}")) for value in (own, overall))
+    typical, usual = (format_number(float(f"{value:.6g}")) for value in (own, overall))
     words = f"{'high' if own > overall else 'low'} {name} (median {typical}, overall {usual})"
     return abs(shift) * (own != overall), words
 

@@ -19,11 +19,11 @@ from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows
 from forsetiml.schema import Bools, Floats, Ints, Result
 from forsetiml.tables.cells import compact
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.intake import NewRows
-from forsetiml.tables.new_rows import RowReader
+from forsetiml.tables.new_rows.intake import NewRows
+from forsetiml.tables.new_rows.reader import RowReader
 from forsetiml.tables.one_hot import OneHot, one_hot_sets
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.table import ReadOptions, Table
 
 Value = int | float | str | None

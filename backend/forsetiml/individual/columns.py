@@ -7,7 +7,7 @@ import pandas as pd
 
 from forsetiml.individual.cohort import Cohort
 from forsetiml.schema import Result
-from forsetiml.tables.static_names import assumed_static
+from forsetiml.tables.roles.static_names import assumed_static
 from forsetiml.tables.table import ColumnKind
 
 ColumnUse = Literal["changeable", "static", "sensitive", "unused"]

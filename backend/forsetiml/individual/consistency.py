@@ -14,7 +14,7 @@ from forsetiml.individual.distances import (
 )
 from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.intervals import Band
+from forsetiml.metrics.intervals import Interval
 from forsetiml.metrics.samples import UNIT, Means
 from forsetiml.tables.sampling import sample_rows
 
@@ -58,5 +58,5 @@ def consistency(
     value, low, high = Means.overall(1 - np.abs(differences), UNIT, asked)
     # A query that is also a neighbor counts twice, which can make the variance four times as large.
     widening = np.sqrt(1 + 3 * len(queries) / len(values))
-    band = Band(value, value - widening * (value - low), value + widening * (high - value))
+    band = Interval(value, value - widening * (value - low), value + widening * (high - value))
     return band.clip(0, 1).estimate("")

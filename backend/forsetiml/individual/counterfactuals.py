@@ -21,7 +21,7 @@ from forsetiml.metrics.samples import NON_NEGATIVE, Means, Proportions
 from forsetiml.mitigation.rows import Rows
 from forsetiml.progress import report_progress
 from forsetiml.schema import Floats, Ints, Result, Spec
-from forsetiml.tables.problem import BLANK_GROUP
+from forsetiml.tables.roles.problem import BLANK_GROUP
 from forsetiml.tables.spelling import quote, require
 
 _MOST_ROWS_PER_GROUP = 20_000

@@ -12,7 +12,7 @@ from forsetiml.jobs.status import Failure
 from forsetiml.jobs.tasks import Inputs, Output
 from forsetiml.memory import release_freed_memory
 from forsetiml.progress import Listener, listening
-from forsetiml.tables.parquet import from_parquet
+from forsetiml.tables.reading.parquet import from_parquet
 from forsetiml.tables.table import Table
 
 _KEPT_TABLES = 2

@@ -8,7 +8,7 @@ from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import design_of
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.problem import Problem
 
 _DIFFER: dict[Verdict, Literal["yes", "no", "unsure"]] = {
     "disparity": "yes",

@@ -18,7 +18,7 @@ from forsetiml.knowledge.advice import (
 from forsetiml.knowledge.elements import STRENGTHS, Node
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.shipped import shipped_aims, shipped_extras
-from forsetiml.knowledge.store import Finding, Link
+from forsetiml.knowledge.store import Link, Match
 from forsetiml.knowledge.wording import claim, why_in, why_ruled_out
 
 
@@ -26,9 +26,9 @@ def named(node: Node) -> Named:
     return Named(id=node.id, title=node.title)
 
 
-def drawbacks_of(finding: Finding, concerns: list[Node]) -> list[Drawback]:
+def drawbacks_of(match: Match, concerns: list[Node]) -> list[Drawback]:
     # Sorted, so that two parallel edges give the same reason in whatever order they came.
-    reasons = dict(sorted(finding.drawbacks, key=lambda drawback: drawback[1] or ""))
+    reasons = dict(sorted(match.drawbacks, key=lambda drawback: drawback[1] or ""))
     return [
         Drawback(
             id=concern.id,
@@ -43,7 +43,7 @@ def drawbacks_of(finding: Finding, concerns: list[Node]) -> list[Drawback]:
 
 @dataclass(frozen=True)
 class Candidate:
-    finding: Finding
+    match: Match
     intent: Intent
     goals: list[Node]
     """The goals that the finding was asked for, the most important first."""
@@ -51,7 +51,7 @@ class Candidate:
 
     @property
     def node(self) -> Node:
-        return self.finding.node
+        return self.match.node
 
     @property
     def runnable(self) -> bool:
@@ -113,7 +113,7 @@ class Candidate:
 
     def _ranked_links(self, goal: Node) -> list[Link]:
         return sorted(
-            (link for served, link in self.finding.serves if served == goal.id),
+            (link for served, link in self.match.serves if served == goal.id),
             key=lambda link: (
                 link.node.id != self.intent.notion,
                 -_points(link.edge.strength),

@@ -6,7 +6,7 @@ from typing import Any
 import networkx as nx
 
 from forsetiml.knowledge.elements import Edge, EdgeType, Graph, Label, Node, Ref
-from forsetiml.knowledge.store import Finding, Link
+from forsetiml.knowledge.store import Link, Match
 from forsetiml.schema import ProblemKind
 
 _Edges = Iterable[tuple[Ref, Ref, Any]]
@@ -35,25 +35,24 @@ class EmbeddedStore:
             if problem in link.node.ml_problem
         ]
 
-    def methods(self, goals: Sequence[str], problem: ProblemKind) -> list[Finding]:
+    def methods(self, goals: Sequence[str], problem: ProblemKind) -> list[Match]:
         serves: dict[str, list[tuple[str, Link]]] = {}
         for goal in self._goals(goals):
             for method, link in self._method_paths(goal):
                 if problem in link.edge.ml_problem and problem in link.node.ml_problem:
                     serves.setdefault(method.id, []).append((goal.id, link))
         return [
-            self._finding(node, serves.get(node.id, []), problem)
-            for node in self._labelled("Method")
+            self._match(node, serves.get(node.id, []), problem) for node in self._labelled("Method")
         ]
 
-    def metrics(self, goals: Sequence[str], problem: ProblemKind) -> list[Finding]:
+    def metrics(self, goals: Sequence[str], problem: ProblemKind) -> list[Match]:
         serves: dict[str, list[tuple[str, Link]]] = {}
         for goal in self._goals(goals):
             for metric, link in self._metric_paths(goal):
                 if problem in metric.ml_problem:
                     serves.setdefault(metric.id, []).append((goal.id, link))
         return [
-            self._finding(node, serves[node.id], problem)
+            self._match(node, serves[node.id], problem)
             for node in self._labelled("Metric")
             if node.id in serves
         ]
@@ -96,10 +95,10 @@ class EmbeddedStore:
     def _family(self, goal: Node) -> list[Node]:
         return [goal, *(link.node for link in self._into(goal, "ADHERES_TO"))]
 
-    def _finding(self, node: Node, serves: list[tuple[str, Link]], problem: ProblemKind) -> Finding:
+    def _match(self, node: Node, serves: list[tuple[str, Link]], problem: ProblemKind) -> Match:
         links = self._out_of(node, "HAS_LIMITATION") + self._out_of(node, "CAUSES")
         links = [link for link in links if problem in link.edge.ml_problem]
-        return Finding(node, serves, [(link.node.id, link.edge.reason) for link in links])
+        return Match(node, serves, [(link.node.id, link.edge.reason) for link in links])
 
     def _goals(self, ids: Sequence[str]) -> list[Node]:
         return [node for node in self._labelled("FairnessNotion") if node.id in ids]

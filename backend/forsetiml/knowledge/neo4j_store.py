@@ -11,7 +11,7 @@ from forsetiml.errors import UnavailableError
 from forsetiml.knowledge.elements import EDGE_TYPES, Edge, Graph, Node, node_order
 from forsetiml.knowledge.files import read_cypher
 from forsetiml.knowledge.neo4j_records import REVISION, to_edge, to_node, to_row
-from forsetiml.knowledge.store import Finding, Link
+from forsetiml.knowledge.store import Link, Match
 from forsetiml.schema import ProblemKind, Result
 
 CONNECT_SECONDS = 3
@@ -62,11 +62,11 @@ class Neo4jStore:
         rows = self._ask("notions", goals=list(goals), problem=problem)
         return [(row["goal"], to_node(row["notion"])) for row in rows]
 
-    def methods(self, goals: Sequence[str], problem: ProblemKind) -> list[Finding]:
-        return [_finding(row) for row in self._ask("methods", goals=list(goals), problem=problem)]
+    def methods(self, goals: Sequence[str], problem: ProblemKind) -> list[Match]:
+        return [_match(row) for row in self._ask("methods", goals=list(goals), problem=problem)]
 
-    def metrics(self, goals: Sequence[str], problem: ProblemKind) -> list[Finding]:
-        return [_finding(row) for row in self._ask("metrics", goals=list(goals), problem=problem)]
+    def metrics(self, goals: Sequence[str], problem: ProblemKind) -> list[Match]:
+        return [_match(row) for row in self._ask("metrics", goals=list(goals), problem=problem)]
 
     def incompatibilities(self, goals: Sequence[str]) -> list[Edge]:
         return [to_edge(row["edge"]) for row in self._ask("incompatibilities", goals=list(goals))]
@@ -140,8 +140,8 @@ class Neo4jStore:
             ) from error
 
 
-def _finding(row: neo4j.Record) -> Finding:
-    return Finding(
+def _match(row: neo4j.Record) -> Match:
+    return Match(
         node=to_node(row["node"]),
         serves=[(goal, Link(to_edge(edge), to_node(far))) for goal, edge, far in row["serves"]],
         drawbacks=[(concern, reason) for concern, reason in row["drawbacks"]],

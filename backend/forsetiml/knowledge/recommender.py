@@ -56,9 +56,9 @@ def advise(store: GraphStore, intent: Intent, base_rates: BaseRates | None = Non
 def _candidates(
     store: GraphStore, intent: Intent, goals: list[Node], concerns: list[Node]
 ) -> list[Candidate]:
-    findings = store.methods([goal.id for goal in goals], intent.problem)
+    matches = store.methods([goal.id for goal in goals], intent.problem)
     candidates = [
-        Candidate(finding, intent, goals, drawbacks_of(finding, concerns)) for finding in findings
+        Candidate(match, intent, goals, drawbacks_of(match, concerns)) for match in matches
     ]
     return sorted(candidates, key=lambda candidate: candidate.rank)
 
@@ -84,18 +84,16 @@ def _metrics(
     store: GraphStore, intent: Intent, concerns: list[Node]
 ) -> tuple[list[MeasureAdvice], list[ExcludedMetric]]:
     kept, excluded = [], []
-    findings = store.metrics(intent.goals, intent.problem)
-    for finding in sorted(findings, key=lambda finding: node_order(finding.node)):
-        node = finding.node
-        ruled_out = [
-            item for item in drawbacks_of(finding, concerns) if item.id in intent.ruled_out
-        ]
+    matches = store.metrics(intent.goals, intent.problem)
+    for match in sorted(matches, key=lambda match: node_order(match.node)):
+        node = match.node
+        ruled_out = [item for item in drawbacks_of(match, concerns) if item.id in intent.ruled_out]
         if ruled_out:
             because = [item.id for item in ruled_out]
             why = why_ruled_out(ruled_out)
             excluded.append(ExcludedMetric(id=node.id, title=node.title, because=because, why=why))
         else:
-            kept.append((node, {goal for goal, _ in finding.serves}))
+            kept.append((node, {goal for goal, _ in match.serves}))
     return _in_goal_order(intent, kept), excluded
 
 

@@ -17,7 +17,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Match:
     """A method or a metric, with the paths that speak for and against it."""
 
     node: Node
@@ -38,11 +38,11 @@ class GraphStore(Protocol):
     def notions(self, goals: Sequence[str], problem: ProblemKind) -> list[tuple[str, Node]]:
         """Each goal's notions that exist for this problem type."""
 
-    def methods(self, goals: Sequence[str], problem: ProblemKind) -> list[Finding]:
+    def methods(self, goals: Sequence[str], problem: ProblemKind) -> list[Match]:
         """Every method. One serves a goal by addressing it or one of its notions or, where the
         goal has no notions, by improving a metric of its paradigm."""
 
-    def metrics(self, goals: Sequence[str], problem: ProblemKind) -> list[Finding]:
+    def metrics(self, goals: Sequence[str], problem: ProblemKind) -> list[Match]:
         """The metrics that measure one of the goals for this problem type."""
 
     def incompatibilities(self, goals: Sequence[str]) -> list[Edge]:

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from forsetiml.metrics.confusion import largest_gap
-from forsetiml.metrics.intervals import Band, difference, divide, least_ratio, pair_tail
+from forsetiml.metrics.intervals import Interval, difference, divide, least_ratio, pair_tail
 from forsetiml.metrics.samples import UNIT, Sample, correlations_among
 from forsetiml.schema import Bools, Floats
 
@@ -24,10 +24,10 @@ class Extent(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Finding:
-    gap: Band
-    score: Band
-    complement: Band | None = None
+class GapBounds:
+    gap: Interval
+    score: Interval
+    complement: Interval | None = None
     scale: float = 1
     ends: tuple[int, int] | None = None
     """The codes of the lowest and the highest group."""
@@ -41,7 +41,7 @@ class Comparison(Protocol):
     """One thing that a notion wants equal. `among` marks the groups to compare."""
 
     @property
-    def lack(self) -> str:
+    def undefined_with(self) -> str:
         """What a group that cannot be judged has, such as "no favorable outcomes"."""
 
     def judged(self, among: Bools) -> Bools: ...
@@ -49,11 +49,11 @@ class Comparison(Protocol):
     def gap(self, among: Bools) -> float:
         """NaN where there is nothing to compare."""
 
-    def finding(self, among: Bools, alpha: float, rng: np.random.Generator) -> Finding:
+    def bounds(self, among: Bools, alpha: float, rng: np.random.Generator) -> GapBounds:
         """Where there is a gap, its interval, which leaves 0 by chance with probability `alpha`."""
 
 
-def scaled_score(gap: Band, scale: float) -> Band:
+def scaled_score(gap: Interval, scale: float) -> Interval:
     return gap.times(1 / scale).clip(0, 1).complement()
 
 
@@ -62,7 +62,7 @@ class LevelComparison:
     """Compares one rate or mean."""
 
     sample: Sample
-    lack: str
+    undefined_with: str
     scale: float = 1
 
     def judged(self, among: Bools) -> Bools:
@@ -71,7 +71,7 @@ class LevelComparison:
     def gap(self, among: Bools) -> float:
         return float(largest_gap(self.sample.value[among]))
 
-    def finding(self, among: Bools, alpha: float, rng: np.random.Generator) -> Finding:
+    def bounds(self, among: Bools, alpha: float, rng: np.random.Generator) -> GapBounds:
         codes = np.flatnonzero(self.judged(among))
         plain = self.sample.band().at(codes)
         strict = self.sample.band(pair_tail(alpha, len(codes))).at(codes)
@@ -79,7 +79,7 @@ class LevelComparison:
         linked = correlations_among(self.sample, codes[:, None], codes)
         low = difference(strict.column(), strict, linked).low
         high = difference(plain.column(), plain, linked).high[others].max()
-        gap = Band.of(np.ptp(plain.value), max(low[others].max(), 0), high)
+        gap = Interval.of(np.ptp(plain.value), max(low[others].max(), 0), high)
         order = codes[np.argsort(plain.value, kind="stable")]
         ends = (int(order[0]), int(order[-1]))
         significant = self._extent(*plain.value[np.argwhere(low > 0).T])
@@ -90,7 +90,7 @@ class LevelComparison:
         complement = None
         if self.sample.support == UNIT:
             complement = _lowest_ratio(plain.complement(), strict.complement(), others, linked)
-        return Finding(gap, score, complement, self.scale, ends, significant)
+        return GapBounds(gap, score, complement, self.scale, ends, significant)
 
     def _extent(self, higher: Floats, lower: Floats) -> Extent:
         """The worst among the pairs with these values."""
@@ -103,9 +103,11 @@ class LevelComparison:
         return Extent(gap, score, ((1 - higher) / (1 - lower)).min(initial=1))
 
 
-def _lowest_ratio(plain: Band, strict: Band, others: Bools, linked: Floats | float) -> Band:
+def _lowest_ratio(
+    plain: Interval, strict: Interval, others: Bools, linked: Floats | float
+) -> Interval:
     """The lowest value over the highest. Its bounds stand even where it is 0 over 0."""
     low = least_ratio(plain.column(), plain, linked)[others].min()
     high = 1 / max(least_ratio(strict.column(), strict, linked)[others].max(), 1)
     value = divide(plain.value.min(), plain.value.max())
-    return Band(value, np.fmin(low, value), np.fmax(high, value))
+    return Interval(value, np.fmin(low, value), np.fmax(high, value))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from forsetiml.metrics.comparison import Extent, Finding, scaled_score
+from forsetiml.metrics.comparison import Extent, GapBounds, scaled_score
 from forsetiml.metrics.design import Domains
-from forsetiml.metrics.intervals import TAIL, Band, critical_z, pair_tail
+from forsetiml.metrics.intervals import TAIL, Interval, critical_z, pair_tail
 from forsetiml.schema import Bools, Floats
 
 _GRID_POINTS = 256
@@ -17,7 +17,7 @@ _GRID_POINTS = 256
 class DistributionComparison:
     values: Floats
     groups: Domains
-    lack: str = "no rows"
+    undefined_with: str = "no rows"
 
     def judged(self, among: Bools) -> Bools:
         return among & (self.groups.rows > 0)
@@ -26,7 +26,7 @@ class DistributionComparison:
         judged = self.judged(among)
         return _widest(*self._sorted(judged))[0] if judged.sum() >= 2 else np.nan
 
-    def finding(self, among: Bools, alpha: float, rng: np.random.Generator) -> Finding:
+    def bounds(self, among: Bools, alpha: float, rng: np.random.Generator) -> GapBounds:
         judged = self.judged(among)
         values, groups = self._sorted(judged)
         distance, widest_at = _widest(values, groups)
@@ -49,11 +49,11 @@ class DistributionComparison:
         kolmogorov = np.sqrt(-np.log(pair_tail(alpha, len(sizes))) / 2)
         low = on_grid - kolmogorov * noise
         high = (at_most + critical_z(TAIL) / 2 * noise)[others].max()
-        gap = Band.of(distance, low[others].max(), high).clip(0, 1)
+        gap = Interval.of(distance, low[others].max(), high).clip(0, 1)
         real = on_grid[low > 0].max(initial=0)
         order = np.flatnonzero(judged)[np.argsort(-curves[:, np.searchsorted(grid, widest_at)])]
         ends = (int(order[0]), int(order[-1]))
-        return Finding(gap, scaled_score(gap, 1), ends=ends, significant=Extent(real, 1 - real))
+        return GapBounds(gap, scaled_score(gap, 1), ends=ends, significant=Extent(real, 1 - real))
 
     def _sorted(self, judged: Bools) -> tuple[Floats, Domains]:
         """The judged groups' values in rising order, with those groups numbered from 0."""

@@ -3,7 +3,7 @@
 import math
 
 from forsetiml.errors import InputError
-from forsetiml.metrics.evidence import Evidence, UnanswerableError
+from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.verdict import point_gap
@@ -16,9 +16,9 @@ def notion_gap(observations: Observations, notion: str, among: Bools | None = No
     if notion not in notions:
         known = ", ".join(notions)
         raise InputError(f"{notion} is no notion of {observations.kind}. Use: {known}.", "notion")
-    evidence = Evidence(observations)
+    grouped = GroupedRows(observations)
     try:
-        gap = point_gap(notions[notion](evidence), evidence.headline if among is None else among)
+        gap = point_gap(notions[notion](grouped), grouped.headline if among is None else among)
     except UnanswerableError:
         return None
     return None if math.isnan(gap) else gap

@@ -12,20 +12,20 @@ from forsetiml.metrics.binning import quantile_bins
 from forsetiml.metrics.confusion import DIFFERENCE_RATES
 from forsetiml.metrics.distributions import DistributionComparison, effective_n_of_distribution
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.evidence import Evidence, UnanswerableError
+from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
 from forsetiml.metrics.grouping import NO_PAIR
 from forsetiml.metrics.intervals import (
     FALSE_ALARM,
     TAIL,
-    Band,
+    Interval,
     average,
     critical_z,
     difference,
     ratio,
 )
-from forsetiml.metrics.rates import lack
+from forsetiml.metrics.rates import undefined_with
 from forsetiml.metrics.samples import correlations_among
-from forsetiml.metrics.verdict import judge
+from forsetiml.metrics.verdict import evaluate_notion
 from forsetiml.metrics.wording import lacking
 from forsetiml.schema import Floats, ProblemKind
 
@@ -41,8 +41,8 @@ class GroupMetrics:
     absent: dict[str, str]
     """With `notions`, what is known of the notions whose gaps are metrics too."""
 
-    def questions(self, kind: ProblemKind) -> dict[str, Callable[[Evidence], Estimate]]:
-        either: dict[str, Callable[[Evidence], Estimate]] = {
+    def questions(self, kind: ProblemKind) -> dict[str, Callable[[GroupedRows], Estimate]]:
+        either: dict[str, Callable[[GroupedRows], Estimate]] = {
             "statistical_parity_difference": partial(self._difference, ("selection_rate",)),
             "group_mean_difference": self._group_mean_difference,
             "max_mean_difference": _max_mean_difference,
@@ -61,129 +61,136 @@ class GroupMetrics:
             **{name: partial(_one_of, indices, at) for at, name in enumerate(inequality.INDICES)},
         }
 
-    def _sides(self, band: Band, rate: str, evidence: Evidence) -> tuple[Band, Band, str]:
+    def _sides(
+        self, band: Interval, rate: str, grouped: GroupedRows
+    ) -> tuple[Interval, Interval, str]:
         """The unprivileged and the privileged group's values, and why either is undefined."""
         names = (self.pair.unprivileged, self.pair.privileged)
-        sides = [band.at(code) for code in self._codes(evidence)]
+        sides = [band.at(code) for code in self._codes(grouped)]
         undefined = [name for name, side in zip(names, sides, strict=True) if np.isnan(side.value)]
-        return sides[0], sides[1], lacking(undefined, lack(rate)) if undefined else ""
+        return sides[0], sides[1], lacking(undefined, undefined_with(rate)) if undefined else ""
 
-    def _codes(self, evidence: Evidence) -> list[int]:
+    def _codes(self, grouped: GroupedRows) -> list[int]:
         return [
-            evidence.names.index(name) for name in (self.pair.unprivileged, self.pair.privileged)
+            grouped.names.index(name) for name in (self.pair.unprivileged, self.pair.privileged)
         ]
 
     def _compared(
-        self, compare: Callable[[Band, Band, Floats | float], Band], rate: str, evidence: Evidence
-    ) -> tuple[Band, str]:
-        sample = evidence.rate(rate)
-        first, second, reason = self._sides(sample.band(self.pair.tail), rate, evidence)
-        return compare(first, second, correlations_among(sample, *self._codes(evidence))), reason
+        self,
+        compare: Callable[[Interval, Interval, Floats | float], Interval],
+        rate: str,
+        grouped: GroupedRows,
+    ) -> tuple[Interval, str]:
+        sample = grouped.rate(rate)
+        first, second, reason = self._sides(sample.band(self.pair.tail), rate, grouped)
+        return compare(first, second, correlations_among(sample, *self._codes(grouped))), reason
 
-    def _disparate_impact(self, evidence: Evidence) -> Estimate:
-        found, reason = self._compared(ratio, "selection_rate", evidence)
+    def _disparate_impact(self, grouped: GroupedRows) -> Estimate:
+        found, reason = self._compared(ratio, "selection_rate", grouped)
         zero = lacking([self.pair.privileged], "no favorable decisions, so there is no ratio")
         return found.estimate(reason or zero)
 
-    def _difference(self, rates: tuple[str, ...], evidence: Evidence) -> Estimate:
+    def _difference(self, rates: tuple[str, ...], grouped: GroupedRows) -> Estimate:
         gaps, reasons = zip(
-            *(self._compared(difference, rate, evidence) for rate in rates), strict=True
+            *(self._compared(difference, rate, grouped) for rate in rates), strict=True
         )
-        found: Band = gaps[0]
+        found: Interval = gaps[0]
         if len(rates) == 2:
-            linked = evidence.correlation(*rates)[self._codes(evidence)].max()
+            linked = grouped.correlation(*rates)[self._codes(grouped)].max()
             found = average(gaps[0], gaps[1], linked)
         return found.estimate(" ".join(filter(None, reasons)))
 
-    def _gap(self, notion: str, evidence: Evidence) -> Estimate:
+    def _gap(self, notion: str, grouped: GroupedRows) -> Estimate:
         if notion not in self.notions:
             raise UnanswerableError(self.absent[notion])
         return self.notions[notion].gap
 
-    def _group_mean_difference(self, evidence: Evidence) -> Estimate:
-        apart = _against_everyone(evidence, self.pair.tail)
-        own, _, reason = self._sides(apart, "selection_rate", evidence)
+    def _group_mean_difference(self, grouped: GroupedRows) -> Estimate:
+        apart = _against_everyone(grouped, self.pair.tail)
+        own, _, reason = self._sides(apart, "selection_rate", grouped)
         return own.estimate(reason)
 
-    def _ks_statistical_parity(self, evidence: Evidence) -> Estimate:
-        if evidence.given.scores is None:
-            return self._gap("statistical_parity", evidence)
-        scores = DistributionComparison(evidence.scores, evidence.domains)
-        return judge([scores], evidence, Tolerances(), self.seed).gap
+    def _ks_statistical_parity(self, grouped: GroupedRows) -> Estimate:
+        if grouped.given.scores is None:
+            return self._gap("statistical_parity", grouped)
+        scores = DistributionComparison(grouped.scores, grouped.domains)
+        return evaluate_notion([scores], grouped, Tolerances(), self.seed).gap
 
-    def _mutual_information(self, evidence: Evidence) -> Estimate:
-        return inequality.mutual_information(*_decision_table(evidence), self.seed).estimate("")
+    def _mutual_information(self, grouped: GroupedRows) -> Estimate:
+        return inequality.mutual_information(*_decision_table(grouped), self.seed).estimate("")
 
-    def _indices(self, evidence: Evidence) -> list[Estimate]:
-        if has_benefits(evidence):
-            return inequality.of_benefits(_benefits(evidence), self.seed).estimates(_NO_BENEFIT)
-        flags = evidence.decisions if evidence.given.outcome is None else evidence.recorded_outcome
-        table = _table(evidence, flags, 2), evidence.known * evidence.domains.effective_n(flags)
+    def _indices(self, grouped: GroupedRows) -> list[Estimate]:
+        if has_benefits(grouped):
+            return inequality.of_benefits(_benefits(grouped), self.seed).estimates(_NO_BENEFIT)
+        flags = grouped.decisions if grouped.given.outcome is None else grouped.recorded_outcome
+        table = _table(grouped, flags, 2), grouped.known * grouped.domains.effective_n(flags)
         return inequality.between_groups(*table, self.seed).estimates(_NO_BENEFIT)
 
 
 def _one_of(
-    answers: Callable[[Evidence], list[Estimate]], place: int, evidence: Evidence
+    answers: Callable[[GroupedRows], list[Estimate]], place: int, grouped: GroupedRows
 ) -> Estimate:
-    return answers(evidence)[place]
+    return answers(grouped)[place]
 
 
-def has_benefits(evidence: Evidence) -> bool:
+def has_benefits(grouped: GroupedRows) -> bool:
     """Whether each row has the benefit D - Y + 1."""
-    return evidence.given.outcome is not None and evidence.given.decisions is not None
+    return grouped.given.outcome is not None and grouped.given.decisions is not None
 
 
-def _benefits(evidence: Evidence) -> Floats:
+def _benefits(grouped: GroupedRows) -> Floats:
     """The effective counts of the benefits 0, 1 and 2."""
-    (true_negatives, false_positives), (false_negatives, true_positives) = evidence.counts.sum(0)
+    (true_negatives, false_positives), (false_negatives, true_positives) = grouped.counts.sum(0)
     mass = np.array([false_negatives, true_negatives + true_positives, false_positives])
-    if evidence.design.independent:
+    if grouped.design.independent:
         return mass
     everyone, errors = (
-        evidence.design.whole(len(evidence.codes)),
-        evidence.decisions - evidence.outcome,
+        grouped.design.whole(len(grouped.codes)),
+        grouped.decisions - grouped.outcome,
     )
     size = min(everyone.effective_n(1.0 * (errors == side))[0] for side in (-1, 1))
     return np.asarray(mass * size / mass.sum())
 
 
-def _table(evidence: Evidence, levels: np.ndarray, width: int) -> Floats:
-    if np.count_nonzero(evidence.sizes * evidence.known) < 2:
+def _table(grouped: GroupedRows, levels: np.ndarray, width: int) -> Floats:
+    if np.count_nonzero(grouped.sizes * grouped.known) < 2:
         raise UnanswerableError(NO_PAIR)
-    cells = evidence.codes * width + levels.astype(np.int64)
-    return evidence.design.by(cells, len(evidence.names) * width).mass.reshape(-1, width)
+    cells = grouped.codes * width + levels.astype(np.int64)
+    return grouped.design.by(cells, len(grouped.names) * width).mass.reshape(-1, width)
 
 
-def _decision_table(evidence: Evidence) -> tuple[Floats, Floats]:
+def _decision_table(grouped: GroupedRows) -> tuple[Floats, Floats]:
     """Groups by decisions, and the effective sizes, which are 0 where the group is not known."""
-    decisions, groups = evidence.decisions, evidence.domains
-    if not evidence.regression:
-        return _table(evidence, decisions, 2), evidence.known * groups.effective_n(decisions)
-    bins = quantile_bins(decisions, _DECILES, evidence.design)
-    sizes = evidence.known * effective_n_of_distribution(decisions, groups)
-    return _table(evidence, bins, int(bins.max()) + 1), sizes
+    decisions, groups = grouped.decisions, grouped.domains
+    if not grouped.regression:
+        return _table(grouped, decisions, 2), grouped.known * groups.effective_n(decisions)
+    bins = quantile_bins(decisions, _DECILES, grouped.design)
+    sizes = grouped.known * effective_n_of_distribution(decisions, groups)
+    return _table(grouped, bins, int(bins.max()) + 1), sizes
 
 
-def _against_everyone(evidence: Evidence, tail: float) -> Band:
+def _against_everyone(grouped: GroupedRows, tail: float) -> Interval:
     """A group is part of everyone, so this is its distance from the others times their share."""
-    selection, shares = evidence.selection, evidence.shares
+    selection, shares = grouped.selection, grouped.shares
     opposed = 0 if selection.correlations is None else np.minimum(selection.correlations.min(1), 0)
     apart = difference(selection.band(tail), selection.of_the_others().band(tail), opposed)
     others = 1 - shares.value
     value, low, high = apart.times(others)
     share_error = critical_z(tail) * np.sqrt(others * (1 - others) / shares.totals)
     sway = apart.value * share_error
-    return Band(value, value - np.hypot(value - low, sway), value + np.hypot(high - value, sway))
+    return Interval(
+        value, value - np.hypot(value - low, sway), value + np.hypot(high - value, sway)
+    )
 
 
-def _max_mean_difference(evidence: Evidence) -> Estimate:
-    among = evidence.headline & (evidence.sizes > 0)
+def _max_mean_difference(grouped: GroupedRows) -> Estimate:
+    among = grouped.headline & (grouped.sizes > 0)
     if not among.any():
         return Estimate.undefined(NO_PAIR)
-    plain = _against_everyone(evidence, TAIL).at(among)
+    plain = _against_everyone(grouped, TAIL).at(among)
     # Two groups make one comparison: each is the other's mirror image.
-    looks = 1 if np.count_nonzero(evidence.sizes) == 2 else int(among.sum())
-    strict = _against_everyone(evidence, FALSE_ALARM / 2 / looks).at(among)
+    looks = 1 if np.count_nonzero(grouped.sizes) == 2 else int(among.sum())
+    strict = _against_everyone(grouped, FALSE_ALARM / 2 / looks).at(among)
     low = np.max([strict.low, -strict.high], initial=0)
-    largest = Band.of(np.abs(plain.value).max(), low, np.max([plain.high, -plain.low]))
+    largest = Interval.of(np.abs(plain.value).max(), low, np.max([plain.high, -plain.low]))
     return largest.estimate(NO_PAIR)

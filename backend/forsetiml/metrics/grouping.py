@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from forsetiml.schema import Bools
-from forsetiml.tables.problem import BLANK_GROUP, CROSSING
+from forsetiml.tables.roles.problem import BLANK_GROUP, CROSSING
 
 SMALL_GROUP = 30
 """A group with fewer rows than this is small."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import xlogy
 
-from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Band, critical_z, divide
+from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Interval, critical_z, divide
 from forsetiml.schema import Floats
 
 INDICES = ("coefficient_of_variation", "generalized_entropy_index", "theil_index")
@@ -28,7 +28,7 @@ def _indices(benefits: Floats, rows: Floats) -> Floats:
     return np.array([np.sqrt(variance), variance / 2, theil])
 
 
-def of_benefits(rows: Floats, seed: int) -> Band:
+def of_benefits(rows: Floats, seed: int) -> Interval:
     """The indices of each row's benefit D - Y + 1, from the effective counts of 0, 1 and 2."""
     benefits = np.arange(3.0)
     drawn = np.random.default_rng(seed).standard_gamma([*rows + 0.5, 0.5], (_DRAWS, 4))
@@ -36,10 +36,10 @@ def of_benefits(rows: Floats, seed: int) -> Band:
     plausible, extra = drawn[:, :3], drawn[:, 3:]
     low = np.quantile(_indices(benefits, plausible + extra * [0, 1, 0]), TAIL, axis=-1)
     high = np.quantile(_indices(benefits, plausible + extra * [1, 0, 0]), 1 - TAIL, axis=-1)
-    return Band.of(_indices(benefits, rows), low, high)
+    return Interval.of(_indices(benefits, rows), low, high)
 
 
-def between_groups(table: Floats, sizes: Floats, seed: int) -> Band:
+def between_groups(table: Floats, sizes: Floats, seed: int) -> Interval:
     """The indices where each row's benefit is its group's rate, from groups by no and yes."""
 
     def statistic(tables: Floats) -> Floats:
@@ -47,10 +47,10 @@ def between_groups(table: Floats, sizes: Floats, seed: int) -> Band:
         return _indices(tables[..., 1] / mass, mass)[1:]
 
     squared = _dependence(statistic, table, sizes, seed)
-    return Band(*(np.array([np.sqrt(2 * part[0]), *part]) for part in squared))
+    return Interval(*(np.array([np.sqrt(2 * part[0]), *part]) for part in squared))
 
 
-def mutual_information(table: Floats, sizes: Floats, seed: int) -> Band:
+def mutual_information(table: Floats, sizes: Floats, seed: int) -> Interval:
     """In nats, from a table of groups by decisions."""
 
     def statistic(tables: Floats) -> Floats:
@@ -64,7 +64,7 @@ def mutual_information(table: Floats, sizes: Floats, seed: int) -> Band:
 
 def _dependence(
     statistic: Callable[[Floats], Floats], table: Floats, sizes: Floats, seed: int
-) -> Band:
+) -> Interval:
     """A statistic that is 0 where the groups are alike, and that noise can only raise.
 
     Its root behaves like a distance, so the lower bound takes off the root of what chance gives.
@@ -84,4 +84,4 @@ def _dependence(
     low, high = np.quantile(plausible, [TAIL, 1 - TAIL], axis=-1)
     # Half a row in each cell pulls sparse groups together, which must not lower the bound.
     around_value = (np.sqrt(value) + critical_z(TAIL) * np.sqrt(plausible).std(axis=-1)) ** 2
-    return Band.of(value, np.minimum(low, beyond_chance), np.maximum(high, around_value))
+    return Interval.of(value, np.minimum(low, beyond_chance), np.maximum(high, around_value))

@@ -16,7 +16,7 @@ FALSE_ALARM = 0.04
 """How often a gap may look real by chance. At 5%, ten rows a group would reach 8%."""
 
 
-class Band(NamedTuple):
+class Interval(NamedTuple):
     """Values with their lower and upper bounds, in three arrays of one shape."""
 
     value: Floats
@@ -24,28 +24,28 @@ class Band(NamedTuple):
     high: Floats
 
     @classmethod
-    def of(cls, value: ArrayLike, low: ArrayLike, high: ArrayLike) -> "Band":
+    def of(cls, value: ArrayLike, low: ArrayLike, high: ArrayLike) -> "Interval":
         """Bounds are widened to hold the value."""
         middle = np.asarray(value, dtype=float)
         return cls(middle, np.minimum(low, middle), np.maximum(high, middle))
 
-    def at(self, index: ArrayLike) -> "Band":
+    def at(self, index: ArrayLike) -> "Interval":
         chosen = np.asarray(index)
-        return Band(self.value[chosen], self.low[chosen], self.high[chosen])
+        return Interval(self.value[chosen], self.low[chosen], self.high[chosen])
 
-    def column(self) -> "Band":
+    def column(self) -> "Interval":
         """Shaped so that an operation with a row of groups gives every pair."""
-        return Band(*(part[:, None] for part in self))
+        return Interval(*(part[:, None] for part in self))
 
-    def times(self, factor: ArrayLike) -> "Band":
+    def times(self, factor: ArrayLike) -> "Interval":
         """Multiplied by a factor that is not negative."""
-        return Band(*(part * np.asarray(factor) for part in self))
+        return Interval(*(part * np.asarray(factor) for part in self))
 
-    def complement(self) -> "Band":
-        return Band(1 - self.value, 1 - self.high, 1 - self.low)
+    def complement(self) -> "Interval":
+        return Interval(1 - self.value, 1 - self.high, 1 - self.low)
 
-    def clip(self, least: float, most: float) -> "Band":
-        return Band(*(np.clip(part, least, most) for part in self))
+    def clip(self, least: float, most: float) -> "Interval":
+        return Interval(*(np.clip(part, least, most) for part in self))
 
     def estimate(self, reason: str) -> Estimate:
         """A single value for the user; `reason` is given if it is undefined."""
@@ -81,7 +81,7 @@ def pair_tail(alpha: float, groups: int) -> float:
     return alpha / (groups * (groups - 1))
 
 
-def wilson(successes: ArrayLike, totals: ArrayLike, tail: float = TAIL) -> Band:
+def wilson(successes: ArrayLike, totals: ArrayLike, tail: float = TAIL) -> Interval:
     """Wilson's interval for a rate, missing on each side with probability `tail`."""
     hits = np.asarray(successes, dtype=float)
     rows = np.where(np.equal(totals, 0), np.nan, totals)
@@ -94,17 +94,17 @@ def wilson(successes: ArrayLike, totals: ArrayLike, tail: float = TAIL) -> Band:
     few = (events > 0) & (events < np.minimum(z * z, rows / 2))
     if few.any():
         bounds[few] = special.betaincinv(events[few], events[::-1][few] + 1, tail)
-    return Band.of(hits / rows, bounds[0], 1 - bounds[1])
+    return Interval.of(hits / rows, bounds[0], 1 - bounds[1])
 
 
-def clopper_pearson(successes: Floats, totals: Floats, tail: float = TAIL) -> Band:
+def clopper_pearson(successes: Floats, totals: Floats, tail: float = TAIL) -> Interval:
     """The exact binomial interval; on effective counts it is Korn and Graubard's for surveys."""
     events = np.array([successes, np.maximum(totals - successes, 0)])
     bounds = np.where(events > 0, special.betaincinv(events, events[::-1] + 1, tail), 0)
-    return Band.of(divide(successes, totals), bounds[0], 1 - bounds[1])
+    return Interval.of(divide(successes, totals), bounds[0], 1 - bounds[1])
 
 
-def difference(first: Band, second: Band, correlation: Floats | float = 0) -> Band:
+def difference(first: Interval, second: Interval, correlation: Floats | float = 0) -> Interval:
     """First minus second (Newcombe's method, or MOVER)."""
 
     def together(one: Floats, other: Floats) -> Floats:
@@ -113,22 +113,24 @@ def difference(first: Band, second: Band, correlation: Floats | float = 0) -> Ba
     value = first.value - second.value
     down = together(first.value - first.low, second.high - second.value)
     up = together(first.high - first.value, second.value - second.low)
-    return Band(value, value - down, value + up)
+    return Interval(value, value - down, value + up)
 
 
-def average(first: Band, second: Band, correlation: Floats | float = 0) -> Band:
-    negated = Band(-second.value, -second.high, -second.low)
+def average(first: Interval, second: Interval, correlation: Floats | float = 0) -> Interval:
+    negated = Interval(-second.value, -second.high, -second.low)
     return difference(first, negated, -correlation).times(0.5)
 
 
-def ratio(first: Band, second: Band, correlation: Floats | float = 0) -> Band:
+def ratio(first: Interval, second: Interval, correlation: Floats | float = 0) -> Interval:
     """First over second, for values that are not negative. The upper bound may be infinite."""
     with np.errstate(divide="ignore", over="ignore"):
         high = 1 / least_ratio(second, first, correlation)
-    return Band.of(divide(first.value, second.value), least_ratio(first, second, correlation), high)
+    return Interval.of(
+        divide(first.value, second.value), least_ratio(first, second, correlation), high
+    )
 
 
-def least_ratio(first: Band, second: Band, correlation: Floats | float = 0) -> Floats:
+def least_ratio(first: Interval, second: Interval, correlation: Floats | float = 0) -> Floats:
     """The least r at which the interval of `first - r * second` reaches zero."""
     down, up = first.value - first.low, second.high - second.value
     square = second.value**2 - up**2

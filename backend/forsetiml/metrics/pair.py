@@ -6,7 +6,7 @@ import numpy as np
 
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
-from forsetiml.metrics.evidence import Evidence
+from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.wording import listed
@@ -19,12 +19,12 @@ def choose_pair(
 
     Small groups and unknown ones are chosen only where there is no other.
     """
-    evidence = Evidence(observations)
+    grouped = GroupedRows(observations)
     flags = observations.outcome is not None or observations.decisions is not None
-    if evidence.regression or not flags or evidence.design.weights is not None:
-        evidence = evidence.in_canonical_order()  # sums of zeros and ones are exact in any order
-    names, given = evidence.names, evidence.given
-    present = evidence.sizes > 0
+    if grouped.regression or not flags or grouped.design.weights is not None:
+        grouped = grouped.in_canonical_order()  # sums of zeros and ones are exact in any order
+    names, given = grouped.names, grouped.given
+    present = grouped.sizes > 0
     if present.sum() < 2:
         raise InputError("At least two groups are needed for a comparison.", "sensitive")
     for role, name in (("unprivileged", unprivileged), ("reference", reference)):
@@ -36,13 +36,13 @@ def choose_pair(
             unprivileged=unprivileged, privileged=reference, named=True, reference=True
         )
     values = next(c for c in (given.outcome, given.decisions, given.scores) if c is not None)
-    means = evidence.domains.means(values)
+    means = grouped.domains.means(values)
     others = present & np.array([name not in (unprivileged, reference) for name in names])
-    known = others & evidence.known
+    known = others & grouped.known
     needed = 2 if unprivileged is None and reference is None else 1
-    options = (known & (evidence.sizes >= SMALL_GROUP), known, others)
+    options = (known & (grouped.sizes >= SMALL_GROUP), known, others)
     eligible = np.flatnonzero(next(option for option in options if option.sum() >= needed))
-    ranked = sorted(eligible, key=lambda code: (means[code], evidence.sizes[code], names[code]))
+    ranked = sorted(eligible, key=lambda code: (means[code], grouped.sizes[code], names[code]))
     return GroupPair(
         unprivileged=names[ranked[0]] if unprivileged is None else unprivileged,
         privileged=names[ranked[-1]] if reference is None else reference,

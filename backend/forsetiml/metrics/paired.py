@@ -16,8 +16,8 @@ from forsetiml.metrics import confusion
 from forsetiml.metrics.comparison import LevelComparison
 from forsetiml.metrics.design import Domains
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.evidence import Evidence
-from forsetiml.metrics.intervals import TAIL, Band, critical_z, divide
+from forsetiml.metrics.grouped import GroupedRows
+from forsetiml.metrics.intervals import TAIL, Interval, critical_z, divide
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.replicates import GapChanges, Resampled
@@ -49,11 +49,11 @@ def paired_differences(
     first: Observations, second: Observations, notions: Sequence[str], seed: int
 ) -> list[MeasureDifference]:
     """Of the decisions' quality, where there is an outcome to judge it by, and of these gaps."""
-    sides, compared = (first, second), Evidence(first).headline
+    sides, compared = (first, second), GroupedRows(first).headline
     checkable = all(side.outcome is not None and side.decisions is not None for side in sides)
     qualities = _QUALITIES[first.kind] if checkable else ()
     tail = TAIL / (len(qualities) + len(notions))
-    found: dict[str, tuple[Floats, Band]] = {}
+    found: dict[str, tuple[Floats, Interval]] = {}
     if checkable and first.kind == "classification":
         counts, everyone = resampled_counts(sides, seed)
         for name in qualities:
@@ -123,23 +123,23 @@ def gap_changes(counts: Resampled, notion: str, compared: Bools) -> GapChanges:
     return GapChanges(counts.map(levels))
 
 
-def mean_changes(differences: Floats, domains: Domains, kind: ProblemKind) -> Band:
+def mean_changes(differences: Floats, domains: Domains, kind: ProblemKind) -> Interval:
     """Each domain's mean of per-row differences; Bonett and Price's interval for paired rates."""
     size, mean = domains.effective_n(differences), domains.means(differences)
     if kind == "classification":
         up, down = ((domains.means(differences == s) * size + 1) / (size + 2) for s in (1, -1))
         margin = critical_z(TAIL) * np.sqrt((up + down - (up - down) ** 2) / (size + 2))
-        return Band.of(mean, up - down - margin, up - down + margin).clip(-1, 1)
+        return Interval.of(mean, up - down - margin, up - down + margin).clip(-1, 1)
     error = np.sqrt(divide(domains.means(domains.residuals(differences) ** 2), size - 1))
     reach = -special.stdtrit(size - 1, TAIL) * error
-    return Band.of(mean, mean - reach, mean + reach)
+    return Interval.of(mean, mean - reach, mean + reach)
 
 
 def _from_rows(
     sides: Sequence[Observations], names: list[str], compared: Bools, tail: float, seed: int
-) -> dict[str, tuple[Floats, Band]]:
+) -> dict[str, tuple[Floats, Interval]]:
     def measured(draw: Callable[[Observations], Observations]) -> list[Floats]:
-        seen = [Evidence(draw(side)) for side in sides]
+        seen = [GroupedRows(draw(side)) for side in sides]
         return [np.array([_measure(each, name, compared) for each in seen]) for name in names]
 
     values = measured(lambda side: side)
@@ -148,7 +148,7 @@ def _from_rows(
         for turn in range(_ROW_REPLICATES)
     ]
     # So few replicates give a spread but no tails, so Student's are taken.
-    domains = Evidence(sides[0]).domains
+    domains = GroupedRows(sides[0]).domains
     fewest = domains.units[compared].min()
     strict = float(special.ndtr(special.stdtrit(max(fewest - 1, 1), tail)))
     return {
@@ -157,17 +157,17 @@ def _from_rows(
     }
 
 
-def _measure(evidence: Evidence, name: str, compared: Bools) -> Floats:
+def _measure(grouped: GroupedRows, name: str, compared: Bools) -> Floats:
     """Where a gap lies between the groups' rates or means, those; otherwise the measure itself."""
     if name == "r2":
-        design = evidence.given.design
-        return 1 - divide(design.mean(evidence.losses), design.variance(evidence.outcome))
-    parts = NOTIONS[evidence.given.kind][name](evidence)
+        design = grouped.given.design
+        return 1 - divide(design.mean(grouped.losses), design.variance(grouped.outcome))
+    parts = NOTIONS[grouped.given.kind][name](grouped)
     levels = [part.sample.value[compared] for part in parts if isinstance(part, LevelComparison)]
     return np.array(levels if len(levels) == len(parts) else point_gap(parts, compared))
 
 
-def _bounded(value: Floats, replicates: Floats, tail: float) -> tuple[Floats, Band]:
+def _bounded(value: Floats, replicates: Floats, tail: float) -> tuple[Floats, Interval]:
     usable = (np.isfinite(replicates) | np.isnan(value)).reshape(len(replicates), -1).all(axis=1)
     enough = usable.mean() >= _LEAST_DEFINED
     resampled = Resampled(value, replicates[usable] if enough else value[None])
@@ -178,11 +178,11 @@ def _bounded(value: Floats, replicates: Floats, tail: float) -> tuple[Floats, Ba
         change = resampled.less(0, -1)
         # Taken around the value itself, the error includes the replicates' bias.
         margin = critical_z(tail) * np.sqrt(((change.replicates - change.value) ** 2).mean(axis=0))
-        band = Band(change.value, change.value - margin, change.value + margin)
-    return value, band if enough else Band(band.value, band.low * np.nan, band.high * np.nan)
+        band = Interval(change.value, change.value - margin, change.value + margin)
+    return value, band if enough else Interval(band.value, band.low * np.nan, band.high * np.nan)
 
 
-def _judged(name: str, is_gap: bool, values: Floats, changes: Band) -> MeasureDifference:
+def _judged(name: str, is_gap: bool, values: Floats, changes: Interval) -> MeasureDifference:
     first, second = (None if np.isnan(value) else float(value) for value in values)
     change = changes.at(1)
     difference = change.estimate("It is not defined for at least one of the two.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from forsetiml.metrics.assessment import GroupPair, NotionResult, Tolerances
-from forsetiml.metrics.evidence import Evidence
+from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.intervals import FALSE_ALARM
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.observations import Observations
@@ -25,7 +25,7 @@ def without_pooled_passes(
     """The notions that the named group fails against one of the largest pooled groups."""
     if given.unpooled is None:
         return {}
-    apart = Evidence(replace(given, groups=given.unpooled, unpooled=None))
+    apart = GroupedRows(replace(given, groups=given.unpooled, unpooled=None))
     codes, own = np.arange(len(apart.names)), apart.names.index(pair.unprivileged)
     others = np.flatnonzero(apart.headline & (codes != own))
     others = others[np.argsort(-apart.sizes[others], kind="stable")[:_MOST_GROUPS]]

@@ -9,7 +9,7 @@ from forsetiml.metrics.design import Design
 from forsetiml.metrics.legitimate import stratify
 from forsetiml.metrics.observations import Observations
 from forsetiml.schema import Floats, Ints
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.problem import Problem
 
 
 def observe(problem: Problem) -> Observations:

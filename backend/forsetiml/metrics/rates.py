@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 
 from forsetiml.metrics.confusion import AVERAGES, CELLS
-from forsetiml.metrics.evidence import Evidence
-from forsetiml.metrics.intervals import Band, average
+from forsetiml.metrics.grouped import GroupedRows
+from forsetiml.metrics.intervals import Interval, average
 from forsetiml.metrics.samples import ANY, NON_NEGATIVE
 from forsetiml.schema import ProblemKind
 
-_LACKS = {
+_UNDEFINED_WITH = {
     "no favorable outcomes": ("true_positive_rate", "false_negative_rate", "recall"),
     "no unfavorable outcomes": ("false_positive_rate", "true_negative_rate"),
     "no favorable decisions": ("positive_predictive_value", "false_discovery_rate", "precision"),
@@ -36,45 +36,45 @@ _FRACTIONS = (
 )
 
 
-def lack(rate: str) -> str:
+def undefined_with(rate: str) -> str:
     """What rows have where this rate is undefined."""
-    return next((text for text, rates in _LACKS.items() if rate in rates), "no rows")
+    return next((text for text, rates in _UNDEFINED_WITH.items() if rate in rates), "no rows")
 
 
-def rate_band(name: str, evidence: Evidence) -> Band:
-    return evidence.rate(name).band()
+def rate_interval(name: str, grouped: GroupedRows) -> Interval:
+    return grouped.rate(name).band()
 
 
-def _balanced_accuracy(evidence: Evidence) -> Band:
+def _balanced_accuracy(grouped: GroupedRows) -> Interval:
     first, second = AVERAGES["balanced_accuracy"]
-    correlation = evidence.correlation(first, second)
-    return average(rate_band(first, evidence), rate_band(second, evidence), correlation)
+    correlation = grouped.correlation(first, second)
+    return average(rate_interval(first, grouped), rate_interval(second, grouped), correlation)
 
 
-def _count(name: str, evidence: Evidence) -> Band:
+def _count(name: str, grouped: GroupedRows) -> Interval:
     """Its weighted share of the rows. The bounds say what another sample might count."""
-    count = rate_band(name, evidence).times(evidence.sizes)
-    return Band.of(np.rint(count.value), count.low, count.high)
+    count = rate_interval(name, grouped).times(grouped.sizes)
+    return Interval.of(np.rint(count.value), count.low, count.high)
 
 
-def _mae(evidence: Evidence) -> Band:
-    return evidence.means(np.abs(evidence.outcome - evidence.decisions), NON_NEGATIVE).band()
+def _mae(grouped: GroupedRows) -> Interval:
+    return grouped.means(np.abs(grouped.outcome - grouped.decisions), NON_NEGATIVE).band()
 
 
-def _rmse(evidence: Evidence) -> Band:
-    return Band(*np.sqrt(evidence.means(evidence.losses, NON_NEGATIVE).band()))
+def _rmse(grouped: GroupedRows) -> Interval:
+    return Interval(*np.sqrt(grouped.means(grouped.losses, NON_NEGATIVE).band()))
 
 
-RATES: dict[ProblemKind, dict[str, Callable[[Evidence], Band]]] = {
+RATES: dict[ProblemKind, dict[str, Callable[[GroupedRows], Interval]]] = {
     "classification": {
-        **{name: partial(rate_band, name) for name in _FRACTIONS},
+        **{name: partial(rate_interval, name) for name in _FRACTIONS},
         "balanced_accuracy": _balanced_accuracy,
-        "auc": partial(rate_band, "auc"),
+        "auc": partial(rate_interval, "auc"),
         **{name: partial(_count, name) for name in CELLS},
     },
     "regression": {
-        "mean_outcome": lambda evidence: evidence.means(evidence.recorded_outcome, ANY).band(),
-        "mean_prediction": lambda evidence: evidence.selection.band(),
+        "mean_outcome": lambda grouped: grouped.means(grouped.recorded_outcome, ANY).band(),
+        "mean_prediction": lambda grouped: grouped.selection.band(),
         "mae": _mae,
         "rmse": _rmse,
     },

@@ -9,7 +9,7 @@ from scipy import special
 from scipy.spatial.distance import cdist
 
 from forsetiml.metrics.confusion import largest_gap
-from forsetiml.metrics.intervals import TAIL, Band, critical_z, divide
+from forsetiml.metrics.intervals import TAIL, Interval, critical_z, divide
 from forsetiml.schema import Floats
 
 
@@ -28,9 +28,9 @@ class Resampled:
         """Each value minus the one at `index` along a negative `axis`."""
         return self.map(lambda values: values - values.take([index], axis))
 
-    def band(self, tail: float = TAIL) -> Band:
+    def band(self, tail: float = TAIL) -> Interval:
         low, high = np.quantile(self.replicates, [tail, 1 - tail], axis=0)
-        return Band.of(self.value, low, high)
+        return Interval.of(self.value, low, high)
 
     def p_values(self) -> Floats:
         """Two-sided, for a true value of 0; NaN where nothing is compared.
@@ -59,11 +59,11 @@ class GapChanges:
             if np.isfinite(self.gaps[[0, at]]).all()
         }
 
-    def band(self, tail: float = TAIL) -> Band:
+    def band(self, tail: float = TAIL) -> Interval:
         low, high = np.full((2, len(self.gaps)), np.nan)
         for at, (rise, fall) in self._rises.items():
             low[at], high[at] = -fall.at_most(tail), rise.at_most(tail)
-        return Band.of(self.gaps - self.gaps[0], low, high)
+        return Interval.of(self.gaps - self.gaps[0], low, high)
 
     def p_values(self) -> Floats:
         found = np.full(len(self.gaps), np.nan)

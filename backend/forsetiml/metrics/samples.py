@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from forsetiml.metrics.design import PLAIN, Design, Domains
-from forsetiml.metrics.intervals import TAIL, Band, clopper_pearson, divide, wilson
+from forsetiml.metrics.intervals import TAIL, Interval, clopper_pearson, divide, wilson
 from forsetiml.schema import Floats
 
 Support = tuple[float, float]
@@ -31,7 +31,7 @@ class Sample(Protocol):
     def correlations(self) -> Floats | None:
         """Between the groups' values, where some people have rows in two groups."""
 
-    def band(self, tail: float = TAIL) -> Band: ...
+    def band(self, tail: float = TAIL) -> Interval: ...
 
     def of_the_others(self) -> Self:
         """For each group, the same statistic of all rows outside it."""
@@ -63,7 +63,7 @@ class Proportions:
     weighted: bool = False
     correlations: Floats | None = None
     support: Support = UNIT
-    _bands: dict[float, Band] = field(default_factory=dict, init=False, repr=False)
+    _bands: dict[float, Interval] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, flags: Floats, domains: Domains) -> Self:
@@ -89,7 +89,7 @@ class Proportions:
     def value(self) -> Floats:
         return divide(self.successes, self.totals)
 
-    def band(self, tail: float = TAIL) -> Band:
+    def band(self, tail: float = TAIL) -> Interval:
         if tail not in self._bands:
             interval = clopper_pearson if self.weighted else wilson
             self._bands[tail] = interval(self.successes, self.totals, tail)
@@ -156,7 +156,7 @@ class Means:
         )
 
     @classmethod
-    def overall(cls, values: Floats, support: Support = ANY, design: Design = PLAIN) -> Band:
+    def overall(cls, values: Floats, support: Support = ANY, design: Design = PLAIN) -> Interval:
         """The mean of all the values, with its 95% bounds."""
         return cls.of(values, design.whole(len(values)), support).band().at(0)
 
@@ -165,9 +165,9 @@ class Means:
         mean = self.center + divide(self.power_sums[1], self.power_sums[0])
         return np.clip(mean, *self.support)
 
-    def band(self, tail: float = TAIL) -> Band:
+    def band(self, tail: float = TAIL) -> Interval:
         low, high = self._bound(self.least, -1, tail), self._bound(self.most, 1, tail)
-        return Band.of(self.value, low, high).clip(*self.support)
+        return Interval.of(self.value, low, high).clip(*self.support)
 
     def of_the_others(self) -> Self:
         return replace(

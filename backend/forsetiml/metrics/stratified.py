@@ -10,9 +10,9 @@ from typing import Literal
 import numpy as np
 
 from forsetiml.metrics.cells import Cells
-from forsetiml.metrics.comparison import Extent, Finding, scaled_score
+from forsetiml.metrics.comparison import Extent, GapBounds, scaled_score
 from forsetiml.metrics.design import Domains
-from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Band, critical_z, divide, pair_tail
+from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, Interval, critical_z, divide, pair_tail
 from forsetiml.schema import Bools, Floats, Ints
 
 
@@ -30,7 +30,7 @@ class StratifiedComparison:
     scale: float = 1
     expected: Floats | None = None
     """Columns of what each value should be whatever the group. Their trend is taken out too."""
-    lack: str = "too few rows that are comparable with another group's"
+    undefined_with: str = "too few rows that are comparable with another group's"
 
     def judged(self, among: Bools) -> Bools:
         """The groups that have most of their rows in bins shared with another."""
@@ -44,7 +44,7 @@ class StratifiedComparison:
             return np.nan
         return float(_ranges(cells, cells.means(self._levelled(cells))) @ cells.weights)
 
-    def finding(self, among: Bools, alpha: float, rng: np.random.Generator) -> Finding:
+    def bounds(self, among: Bools, alpha: float, rng: np.random.Generator) -> GapBounds:
         cells = Cells(self.bins, self.groups, among, 2)
         raw, values = self.values[cells.rows], self._levelled(cells)
         means, variances = cells.means(values), self._variances(cells, values)
@@ -67,11 +67,11 @@ class StratifiedComparison:
             steady=float(steady.low.max()),
         ).clip(0, np.inf if continuous else 1)
         if self.kind != "rate":
-            return Finding(gap, scaled_score(gap, self.scale), scale=self.scale)
+            return GapBounds(gap, scaled_score(gap, self.scale), scale=self.scale)
         top, bottom = cells.highest(means) @ cells.weights, cells.lowest(means) @ cells.weights
-        return Finding(gap, _ratio_below(gap, float(top)), _ratio_below(gap, float(1 - bottom)))
+        return GapBounds(gap, _ratio_below(gap, float(top)), _ratio_below(gap, float(1 - bottom)))
 
-    def clearest_difference(self, among: Bools) -> tuple[int, int, Band]:
+    def clearest_difference(self, among: Bools) -> tuple[int, int, Interval]:
         """The lower and the higher group, and the second's lead over the bins that they share."""
         cells = Cells(self.bins, self.groups, among, 2)
         values = self._levelled(cells)
@@ -80,7 +80,7 @@ class StratifiedComparison:
         np.fill_diagonal(shared, 0)
         standing = divide(sums.value, sums.high - sums.value)
         ends = np.unravel_index(np.nanargmax(np.where(shared > 0, standing, np.nan)), shared.shape)
-        return int(ends[1]), int(ends[0]), Band(*(part[ends] / shared[ends] for part in sums))
+        return int(ends[1]), int(ends[0]), Interval(*(part[ends] / shared[ends] for part in sums))
 
     def _variances(self, cells: Cells, levelled: Floats) -> Floats:
         if self.kind == "mean":
@@ -110,7 +110,7 @@ class CalibrationComparison:
     probabilities: Floats
     bins: Ints
     groups: Domains
-    lack: str = "no rows"
+    undefined_with: str = "no rows"
 
     def judged(self, among: Bools) -> Bools:
         return among & (self.groups.rows > 0)
@@ -119,7 +119,7 @@ class CalibrationComparison:
         cells, rates, promised = self._cells(among)
         return float(cells.highest(np.abs(rates - promised)) @ cells.weights)
 
-    def finding(self, among: Bools, alpha: float, rng: np.random.Generator) -> Finding:
+    def bounds(self, among: Bools, alpha: float, rng: np.random.Generator) -> GapBounds:
         cells, rates, promised = self._cells(among)
         pooled = cells.pooled(rates)
         noisier = np.where(np.abs(pooled - 0.5) < np.abs(promised - 0.5), pooled, promised)
@@ -149,7 +149,7 @@ class CalibrationComparison:
         ).clip(0, 1)
         # Scores that are off alike for all, such as percentiles, set no group apart.
         off = Extent(float(gap.value), 1 - float(gap.value)) if gap.low > 0 else None
-        return Finding(gap, scaled_score(gap, 1), significant=Extent(), shared=off)
+        return GapBounds(gap, scaled_score(gap, 1), significant=Extent(), shared=off)
 
     def _cells(self, among: Bools) -> tuple[Cells, Floats, Floats]:
         cells = Cells(self.bins, self.groups, among, 1)
@@ -161,12 +161,14 @@ def _ranges(cells: Cells, means: Floats) -> Floats:
     return cells.highest(means) - cells.lowest(means)
 
 
-def _average(cells: Cells, gaps: Floats, variances: Floats, chance: float, steady: float) -> Band:
+def _average(
+    cells: Cells, gaps: Floats, variances: Floats, chance: float, steady: float
+) -> Interval:
     value = float(gaps @ cells.weights)
     from_weights = cells.design.whole(len(cells.rows)).variances((gaps - value)[cells.bins.codes])
     from_weights = from_weights[0] / cells.bins.mass.sum() ** 2
     error = np.sqrt(variances @ cells.weights**2 + from_weights)
-    return Band.of(value, max(value - chance, steady), value + critical_z(TAIL) * error)
+    return Interval.of(value, max(value - chance, steady), value + critical_z(TAIL) * error)
 
 
 def _offsets(values: Floats, bins: Domains) -> Floats:
@@ -181,18 +183,18 @@ def _over_shared_bins(cells: Cells, terms: Floats) -> Floats:
     return np.asarray((cells.matrix(terms) @ cells.matrix(np.ones(len(terms))).T).toarray())
 
 
-def _differences(cells: Cells, values: Floats, variances: Floats, alpha: float) -> Band:
+def _differences(cells: Cells, values: Floats, variances: Floats, alpha: float) -> Interval:
     """Each pair's signed differences, weighted and summed over the bins that it shares."""
     weights, (factors, linked) = cells.weights[cells.bin], cells.linkage(values)
     sums = _over_shared_bins(cells, weights * cells.means(values))
     noise = _over_shared_bins(cells, weights**2 * variances * factors[cells.group])
     error = np.sqrt(noise + noise.T - 2 * linked * np.sqrt(noise * noise.T))
     margin = critical_z(pair_tail(alpha, len(np.unique(cells.group)))) * error
-    return Band(sums - sums.T, sums - sums.T - margin, sums - sums.T + margin)
+    return Interval(sums - sums.T, sums - sums.T - margin, sums - sums.T + margin)
 
 
-def _ratio_below(gap: Band, highest: float) -> Band:
+def _ratio_below(gap: Interval, highest: float) -> Interval:
     """The lowest rate over the highest, with all of the gap's doubt laid on the lowest."""
     if highest < 1e-12:
-        return Band(np.array(np.nan), np.array(0.0), np.array(1.0))
+        return Interval(np.array(np.nan), np.array(0.0), np.array(1.0))
     return scaled_score(gap, highest)

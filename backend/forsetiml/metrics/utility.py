@@ -9,10 +9,10 @@ import numpy as np
 from forsetiml.errors import InputError
 from forsetiml.metrics.confusion import CELLS, rate
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.evidence import Evidence, UnanswerableError, answer
-from forsetiml.metrics.intervals import Band, divide, ratio
+from forsetiml.metrics.grouped import GroupedRows, UnanswerableError, answer
+from forsetiml.metrics.intervals import Interval, divide, ratio
 from forsetiml.metrics.observations import Observations
-from forsetiml.metrics.rates import RATES, lack, rate_band
+from forsetiml.metrics.rates import RATES, rate_interval
 from forsetiml.metrics.samples import NON_NEGATIVE, UNIT
 from forsetiml.schema import ProblemKind, Result
 
@@ -28,13 +28,13 @@ def confusion(observations: Observations) -> Confusion:
     if observations.kind == "regression":
         raise InputError("Regression has no confusion matrix.", "problem")
     try:
-        evidence = Evidence(observations)
-        counts = evidence.counts.sum(axis=0)
+        grouped = GroupedRows(observations)
+        counts = grouped.counts.sum(axis=0)
     except UnanswerableError as error:
         raise InputError(f"There is no confusion matrix. {error}") from error
     # Weighted shares of the rows, rounded so that they still add up.
     shares = [float(rate(counts, name)) for name in CELLS]
-    cells = np.diff(np.rint(np.cumsum(shares) * evidence.sizes.sum()), prepend=0)
+    cells = np.diff(np.rint(np.cumsum(shares) * grouped.sizes.sum()), prepend=0)
     return Confusion(**dict(zip(CELLS, cells.astype(int).tolist(), strict=True)))
 
 
@@ -42,49 +42,49 @@ def utility(observations: Observations) -> dict[str, Estimate]:
     """Every utility metric of the problem type."""
     groups = observations.groups
     everyone = groups[:1].remove_unused_categories().repeat(len(groups))
-    evidence = Evidence(replace(observations, groups=everyone)).in_canonical_order()
-    bands, absent = answer(UTILITY[observations.kind], evidence)
+    grouped = GroupedRows(replace(observations, groups=everyone)).in_canonical_order()
+    bands, absent = answer(UTILITY[observations.kind], grouped)
     return {
         name: Estimate.undefined(absent[name])
         if name in absent
-        else bands[name].at(0).estimate(f"These rows have {lack(name)}.")
+        else bands[name].at(0).estimate(f"These rows have {undefined_with(name)}.")
         for name in UTILITY[observations.kind]
     }
 
 
-def _f1(overlap: str, evidence: Evidence) -> Band:
+def _f1(overlap: str, grouped: GroupedRows) -> Interval:
     """F1 is 2J / (1 + J), where J, hits over hits and errors, is a plain rate."""
-    return Band(*(2 * part / (1 + part) for part in rate_band(overlap, evidence)))
+    return Interval(*(2 * part / (1 + part) for part in rate_interval(overlap, grouped)))
 
 
-def _f1_macro(evidence: Evidence) -> Band:
+def _f1_macro(grouped: GroupedRows) -> Interval:
     """The two F1 values share their errors, so their bounds are averaged as they are."""
-    return Band(
-        *np.mean([_f1(name, evidence) for name in ("overlap", "overlap_unfavorable")], axis=0)
+    return Interval(
+        *np.mean([_f1(name, grouped) for name in ("overlap", "overlap_unfavorable")], axis=0)
     )
 
 
-def _brier(evidence: Evidence) -> Band:
-    return evidence.means((evidence.outcome - evidence.probabilities) ** 2, UNIT).band()
+def _brier(grouped: GroupedRows) -> Interval:
+    return grouped.means((grouped.outcome - grouped.probabilities) ** 2, UNIT).band()
 
 
-def _r2(evidence: Evidence) -> Band:
-    shifted, design = evidence.outcome - evidence.outcome[0], evidence.design
-    errors, spread = evidence.losses, (shifted - design.mean(shifted)) ** 2
-    everyone = evidence.domains
+def _r2(grouped: GroupedRows) -> Interval:
+    shifted, design = grouped.outcome - grouped.outcome[0], grouped.design
+    errors, spread = grouped.losses, (shifted - design.mean(shifted)) ** 2
+    everyone = grouped.domains
     first, second = everyone.residuals(errors), everyone.residuals(spread)
     scale = np.sqrt(everyone.variances(first) * everyone.variances(second))
     correlation = np.nan_to_num(divide(everyone.covariances(first, second), scale))
-    unexplained, total = (evidence.means(part, NON_NEGATIVE).band() for part in (errors, spread))
+    unexplained, total = (grouped.means(part, NON_NEGATIVE).band() for part in (errors, spread))
     return ratio(unexplained, total, correlation).complement()
 
 
-UTILITY: dict[ProblemKind, dict[str, Callable[[Evidence], Band]]] = {
+UTILITY: dict[ProblemKind, dict[str, Callable[[GroupedRows], Interval]]] = {
     "classification": {
         "accuracy": RATES["classification"]["accuracy"],
         "balanced_accuracy": RATES["classification"]["balanced_accuracy"],
-        "precision": partial(rate_band, "precision"),
-        "recall": partial(rate_band, "recall"),
+        "precision": partial(rate_interval, "precision"),
+        "recall": partial(rate_interval, "recall"),
         "f1": partial(_f1, "overlap"),
         "f1_macro": _f1_macro,
         "auc": RATES["classification"]["auc"],

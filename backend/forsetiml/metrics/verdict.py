@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from forsetiml.metrics.assessment import NotionResult, Tolerances, Verdict
-from forsetiml.metrics.comparison import Comparison, Extent, Finding
+from forsetiml.metrics.comparison import Comparison, Extent, GapBounds
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.evidence import Evidence
+from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.grouping import NO_PAIR, SMALL_GROUP
-from forsetiml.metrics.intervals import FALSE_ALARM, Band
+from forsetiml.metrics.intervals import FALSE_ALARM, Interval
 from forsetiml.metrics.wording import lacking, listed
 from forsetiml.schema import Bools
 
@@ -22,13 +22,13 @@ _OFF_FOR_ALL = (
 _ZERO_OVER_ZERO = "The value is 0 in every group, so there is no ratio."
 
 
-def judge(
-    parts: Sequence[Comparison], evidence: Evidence, tolerances: Tolerances, seed: int
+def evaluate_notion(
+    parts: Sequence[Comparison], grouped: GroupedRows, tolerances: Tolerances, seed: int
 ) -> NotionResult:
-    among = evidence.headline
+    among = grouped.headline
     judged = [part.judged(among) for part in parts]
-    left_out = _names(evidence, ~np.all(judged, axis=0))
-    unjudged = _why_unjudged(parts, judged, evidence)
+    left_out = _names(grouped, ~np.all(judged, axis=0))
+    unjudged = _why_unjudged(parts, judged, grouped)
     if np.isnan(point_gap(parts, among)):
         reason = unjudged or NO_PAIR
         nothing = Estimate.undefined(reason)
@@ -40,13 +40,13 @@ def judge(
             left_out=left_out,
         )
 
-    found = _worst_finding(parts, among, seed)
+    found = _worst_bounds(parts, among, seed)
     verdict, explanation = _verdict(found, tolerances)
-    small = _names(evidence, evidence.known & ~among)
+    small = _names(grouped, grouped.known & ~among)
     if verdict == "within_tolerance" and unjudged:
         verdict, explanation = "inconclusive", "The groups that can be judged are within tolerance."
     elif verdict == "within_tolerance" and small:
-        everyone = _worst_finding(parts, evidence.known, seed)
+        everyone = _worst_bounds(parts, grouped.known, seed)
         if _excess(_extent(everyone, surely=True), everyone.scale, tolerances):
             verdict = "inconclusive"
             explanation = "The larger groups are within tolerance, but a small one clearly is not."
@@ -59,19 +59,19 @@ def judge(
         explanation=" ".join(filter(None, [explanation, unjudged, not_counted])),
         complement=found.complement and found.complement.estimate(_ZERO_OVER_ZERO),
         scale=found.scale,
-        lowest=evidence.names[ends[0]] if ends else None,
-        highest=evidence.names[ends[1]] if ends else None,
+        lowest=grouped.names[ends[0]] if ends else None,
+        highest=grouped.names[ends[1]] if ends else None,
         left_out=left_out,
     )
 
 
 def disparity_among(
     parts: Sequence[Comparison], among: Bools, alpha: float, tolerances: Tolerances, seed: int
-) -> Band | None:
+) -> Interval | None:
     """The gap of these groups, if it is a disparity at this risk of a false alarm."""
     if np.isnan(point_gap(parts, among)):
         return None
-    found = _worst_finding(parts, among, seed, alpha)
+    found = _worst_bounds(parts, among, seed, alpha)
     return found.gap if _verdict(found, tolerances)[0] == "disparity" else None
 
 
@@ -80,36 +80,38 @@ def point_gap(parts: Sequence[Comparison], among: Bools) -> float:
     return float(np.max([part.gap(among) for part in parts]))
 
 
-def _why_unjudged(parts: Sequence[Comparison], judged: list[Bools], evidence: Evidence) -> str:
-    missing = [_names(evidence, evidence.headline & ~flags) for flags in judged]
+def _why_unjudged(parts: Sequence[Comparison], judged: list[Bools], grouped: GroupedRows) -> str:
+    missing = [_names(grouped, grouped.headline & ~flags) for flags in judged]
     reasons = [
-        lacking(names, part.lack) for part, names in zip(parts, missing, strict=True) if names
+        lacking(names, part.undefined_with)
+        for part, names in zip(parts, missing, strict=True)
+        if names
     ]
     return " ".join(dict.fromkeys(reasons))
 
 
-def _worst_finding(
+def _worst_bounds(
     parts: Sequence[Comparison], among: Bools, seed: int, alpha: float = FALSE_ALARM
-) -> Finding:
+) -> GapBounds:
     """The largest gap and the lowest ratios of the parts, which share the risk of a false alarm."""
     rng = np.random.default_rng(seed)
-    findings = [part.finding(among, alpha / len(parts), rng) for part in parts]
-    widest = max(findings, key=lambda finding: float(finding.gap.value))
-    complements = [finding.complement for finding in findings if finding.complement]
-    gap = np.max([finding.gap for finding in findings], axis=0)
-    real_gaps, *real_ratios = np.transpose([_significant(finding) for finding in findings])
-    return Finding(
-        gap=Band(*np.where(gap < _ROUNDING * widest.scale, 0.0, gap)),
-        score=Band(*np.fmin.reduce([finding.score for finding in findings])),
-        complement=Band(*np.fmin.reduce(complements)) if complements else None,
+    of_parts = [part.bounds(among, alpha / len(parts), rng) for part in parts]
+    widest = max(of_parts, key=lambda bounds: float(bounds.gap.value))
+    complements = [bounds.complement for bounds in of_parts if bounds.complement]
+    gap = np.max([bounds.gap for bounds in of_parts], axis=0)
+    real_gaps, *real_ratios = np.transpose([_significant(bounds) for bounds in of_parts])
+    return GapBounds(
+        gap=Interval(*np.where(gap < _ROUNDING * widest.scale, 0.0, gap)),
+        score=Interval(*np.fmin.reduce([bounds.score for bounds in of_parts])),
+        complement=Interval(*np.fmin.reduce(complements)) if complements else None,
         scale=widest.scale,
         ends=widest.ends,
         significant=Extent(real_gaps.max(), *np.fmin.reduce(real_ratios, axis=1)),
-        shared=next((finding.shared for finding in findings if finding.shared), None),
+        shared=next((bounds.shared for bounds in of_parts if bounds.shared), None),
     )
 
 
-def _extent(found: Finding, surely: bool = False) -> Extent:
+def _extent(found: GapBounds, surely: bool = False) -> Extent:
     """That of the estimate, or with `surely` the mildest in its interval."""
     ratios = (found.score, found.complement)
     return Extent(
@@ -118,13 +120,13 @@ def _extent(found: Finding, surely: bool = False) -> Extent:
     )
 
 
-def _significant(found: Finding) -> Extent:
+def _significant(found: GapBounds) -> Extent:
     if found.gap.low < _ROUNDING * found.scale:
         return Extent()
     return found.significant or _extent(found)
 
 
-def _verdict(found: Finding, tolerances: Tolerances) -> tuple[Verdict, str]:
+def _verdict(found: GapBounds, tolerances: Tolerances) -> tuple[Verdict, str]:
     # One and the same difference must be both: a slight but certain one between two large groups
     # does not vouch for a wide one of thirty people.
     if excess := _excess(_significant(found), found.scale, tolerances):
@@ -161,5 +163,5 @@ def _excess(extent: Extent, scale: float, tolerances: Tolerances) -> str | None:
     return None
 
 
-def _names(evidence: Evidence, flags: Bools) -> list[str]:
-    return [evidence.names[code] for code in np.flatnonzero(flags)]
+def _names(grouped: GroupedRows, flags: Bools) -> list[str]:
+    return [grouped.names[code] for code in np.flatnonzero(flags)]

@@ -63,8 +63,8 @@ def listed(names: Sequence[str]) -> str:
     return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
-def lacking(names: Sequence[str], lack: str) -> str:
-    return f"{listed(names)} {'has' if len(names) == 1 else 'have'} {lack}."
+def lacking(names: Sequence[str], undefined_with: str) -> str:
+    return f"{listed(names)} {'has' if len(names) == 1 else 'have'} {undefined_with}."
 
 
 def rows(number_of_rows: int, noun: str = "row") -> str:

@@ -10,7 +10,7 @@ from forsetiml.errors import InputError
 from forsetiml.models.inputs import as_frame, column_names, outcome_column
 from forsetiml.schema import Floats, Ints, ProblemKind
 from forsetiml.tables.cells import PADDING, compact
-from forsetiml.tables.problem import BLANK_GROUP, CROSSING
+from forsetiml.tables.roles.problem import BLANK_GROUP, CROSSING
 from forsetiml.tables.spelling import is_marker
 
 ROUTING_HINT = (

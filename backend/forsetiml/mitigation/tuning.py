@@ -87,7 +87,7 @@ def is_degenerate(outcome: Floats, decisions: Floats, design: Design = PLAIN) ->
     return bool(rates[1] - rates[0] <= 1.96 * spread)
 
 
-def judge(
+def evaluate_trial(
     method: Method, validation: TrainingRows, scores: Floats, decisions: Floats | None = None
 ) -> Trial:
     """Measure a candidate by `method.aim`. Without `decisions`, the cutoff rule decides."""
@@ -136,10 +136,10 @@ def choose(trials: Sequence[Trial], max_gap: float = DEFAULT_MAX_GAP) -> int:
     within = usable & (gap <= max_gap) & (kept >= LEAST_SKILL_KEPT)
     if within.any():
         return int(np.where(within, [trial.error for trial in trials], np.inf).argmin())
-    worth = SKILL_WEIGHT * kept - gap / max(gap[usable].max(), LEAST_GAP_SCALE)
+    objective = SKILL_WEIGHT * kept - gap / max(gap[usable].max(), LEAST_GAP_SCALE)
     # Whoever asks for a method wants a smaller gap, and is shown what it costs.
     effective = usable & (gap <= MOST_GAP_LEFT * gap[usable].max()) & (kept >= LEAST_SKILL_LEFT)
-    return int(np.where(effective if effective.any() else usable, worth, -np.inf).argmax())
+    return int(np.where(effective if effective.any() else usable, objective, -np.inf).argmax())
 
 
 def tune(
@@ -167,7 +167,7 @@ def tune(
     for done, setting in enumerate(settings):
         report_progress(done / (len(settings) + 1), f"{method.title}: validating")
         scores = np.concatenate([fit_and_score(setting, kept, held) for kept, held in parts])
-        trials.append(trial := judge(method, validation, scores))
+        trials.append(trial := evaluate_trial(method, validation, scores))
         if weakest_first and not trial.degenerate and trial.gap is not None and trial.gap <= limit:
             break
     best = choose(trials, limit)

@@ -13,8 +13,8 @@ from pydantic import JsonValue
 from forsetiml.errors import checking_input
 from forsetiml.options import Declared, declared, spec_type
 from forsetiml.schema import Spec
-from forsetiml.tables.frames import table_from_frame
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import require
 from forsetiml.tables.table import ReadOptions, Table
 

@@ -45,7 +45,7 @@ def are_numbers(texts: pd.Index | Sequence[str]) -> Bools:
     return ~(np.isnan(parse_numbers(texts, ".")) & np.isnan(parse_numbers(texts, ",")))
 
 
-def spell_number(number: float) -> str:
+def format_number(number: float) -> str:
     return repr(float(number) + 0.0).removesuffix(".0")
 
 

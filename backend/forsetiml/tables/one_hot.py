@@ -9,7 +9,7 @@ import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Ints
-from forsetiml.tables.problem import Problem
+from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.spelling import fold, listing, quote
 
 Cell = int | float | str | None

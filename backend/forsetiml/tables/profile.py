@@ -5,10 +5,10 @@ from pydantic import computed_field
 
 from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.cells import categorical, tally
-from forsetiml.tables.labels import numbers_by_text
-from forsetiml.tables.screening import holds_dates, is_identifier
+from forsetiml.tables.roles.labels import numbers_by_text
+from forsetiml.tables.roles.screening import holds_dates, is_identifier
+from forsetiml.tables.roles.static_names import attribute_of
 from forsetiml.tables.spelling import is_marker, shorten
-from forsetiml.tables.static_names import attribute_of
 from forsetiml.tables.table import ColumnKind, Table
 
 _LISTED_VALUES = 50

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from forsetiml.options import Option
 from forsetiml.schema import Result, Spec
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.spec import Roles
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,7 @@ from forsetiml.knowledge.advice import Advice
 from forsetiml.knowledge.base_rates import base_rates
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.recommender import advise
-from forsetiml.tables.preparation import prepare
+from forsetiml.tables.roles.preparation import prepare
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.datasets import get_dataset
 from forsetiml.workbench.measurements import with_measurements

@@ -1,11 +1,11 @@
 """Auditing a stored data set's outcomes, decisions or scores."""
 
-from forsetiml.auditing.result import Audit
-from forsetiml.auditing.run import Auditor, run_audit
-from forsetiml.auditing.spec import AuditSpec
+from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.audit.run import Auditor, run_audit
+from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
-from forsetiml.reports.audit import audit_title
+from forsetiml.present.audit import audit_title
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,

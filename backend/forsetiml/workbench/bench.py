@@ -14,7 +14,7 @@ from forsetiml.knowledge.store import GraphStore
 from forsetiml.settings import Settings
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import Store, find
-from forsetiml.tables.parquet import from_parquet
+from forsetiml.tables.reading.parquet import from_parquet
 from forsetiml.tables.table import Table
 
 P = ParamSpec("P")

@@ -5,10 +5,10 @@ from typing import Any, Literal, get_origin
 from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
-from forsetiml.auditing.spec import AuditSpec
-from forsetiml.experiments.search.spec import SearchSpec
-from forsetiml.experiments.spec import ExperimentSpec
-from forsetiml.experiments.study.spec import StudySpec
+from forsetiml.analyses.audit.spec import AuditSpec
+from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.analyses.search.spec import SearchSpec
+from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.configurable import Configurable

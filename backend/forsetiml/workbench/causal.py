@@ -20,8 +20,8 @@ from forsetiml.jobs.status import UNFINISHED, Job
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
-from forsetiml.tables.preparation import prepare_outcome
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.preparation import prepare_outcome
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.workbench.analyses import kept_answer, start_analysis
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.causal_tasks import (

@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from forsetiml.analyses.experiment.restoring import RestoredRun
+from forsetiml.analyses.experiment.spec import RunSpec
+from forsetiml.analyses.experiment.split import Part
 from forsetiml.causal.analysis import (
     CausalMeasurement,
     CausalQuestion,
@@ -13,14 +16,11 @@ from forsetiml.causal.analysis import (
 from forsetiml.causal.discovery import Discovery, discover
 from forsetiml.causal.spec import CausalConstraints, CausalSpec
 from forsetiml.errors import ForsetiError, InputError
-from forsetiml.experiments.restoring import RestoredRun
-from forsetiml.experiments.spec import RunSpec
-from forsetiml.experiments.split import Part
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
 from forsetiml.schema import Floats, Ints, Result, Spec
-from forsetiml.tables.preparation import prepare_outcome
-from forsetiml.tables.problem import Problem
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.preparation import prepare_outcome
+from forsetiml.tables.roles.problem import Problem
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.workbench.analyses import KeptRequest
 from forsetiml.workbench.runs import restore_from
 

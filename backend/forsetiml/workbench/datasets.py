@@ -9,13 +9,13 @@ from forsetiml.schema import Result
 from forsetiml.storage.files import content_hash
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json, RunRecord
 from forsetiml.storage.store import find
-from forsetiml.tables.parquet import to_parquet
-from forsetiml.tables.preparation import prepare
 from forsetiml.tables.preview import RowsPage, rows_page
 from forsetiml.tables.profile import ColumnProfile, profile_table
-from forsetiml.tables.reader import read_table
-from forsetiml.tables.roles import Roles
-from forsetiml.tables.sample import LENDING_NAME, LENDING_ROLES, lending_sample
+from forsetiml.tables.reading.parquet import to_parquet
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.samples.lending import LENDING_NAME, LENDING_ROLES, lending_sample
 from forsetiml.tables.table import ReadOptions, ReadReport, Table
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.roles_check import RolesCheck, check_roles

@@ -5,13 +5,18 @@ from typing import Any
 
 from pydantic import Field
 
+from forsetiml.analyses.experiment.assembly import run_title
+from forsetiml.analyses.experiment.planning import (
+    ExperimentPlan,
+    Refusal,
+    feasible_mitigations,
+    plan_experiment,
+)
+from forsetiml.analyses.experiment.ranking import RunSummary
+from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.running import Baseline, mitigated_spec, perform_run, split_for
+from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, RunSpec
 from forsetiml.errors import InputError
-from forsetiml.experiments.assembly import run_title
-from forsetiml.experiments.planning import ExperimentPlan, Refusal, plan_experiment, workable
-from forsetiml.experiments.ranking import RunSummary
-from forsetiml.experiments.results import Run
-from forsetiml.experiments.running import Baseline, mitigated_spec, perform_run, split_for
-from forsetiml.experiments.spec import ExperimentSpec, Mitigation, RunSpec
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind
 from forsetiml.models.registry import find_learner
@@ -110,7 +115,7 @@ def start_experiment(bench: Workbench, request: ExperimentRequest) -> StartedExp
     spec = request.spec
     split = split_for(bench.table(request.dataset_id), spec)
     plan = plan_experiment(split, spec)
-    accepted, refused = workable(split, spec, request.mitigations, request.skip_refused)
+    accepted, refused = feasible_mitigations(split, spec, request.mitigations, request.skip_refused)
     learner = find_learner(spec.model, spec.roles.problem)
     # Stored with every default, so that a later version with other defaults refits the same run.
     spec = spec.model_copy(update={"parameters": learner.checked_parameters(spec.parameters)})
@@ -138,7 +143,7 @@ def apply_mitigations(
         record = find_analysis(session, KIND, experiment_id)
         spec, dataset_id = ExperimentSpec.model_validate(record.spec), record.dataset_id
     split = split_for(bench.table(dataset_id), spec)
-    accepted, refused = workable(split, spec, request.mitigations, request.skip_refused)
+    accepted, refused = feasible_mitigations(split, spec, request.mitigations, request.skip_refused)
     with bench.store.writing() as session:
         record = find_analysis(session, KIND, experiment_id)
         if not record.runs:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from forsetiml.experiments.study.file import StudyData, StudyFile
-from forsetiml.experiments.study.results import StudyArm, StudyCandidate, StudyResult
-from forsetiml.experiments.study.spec import StudySpec
-from forsetiml.reports.notebook import ShowsReport
-from forsetiml.reports.page import Origin, Report
-from forsetiml.reports.study import study_report
+from forsetiml.analyses.study.file import StudyData, StudyFile
+from forsetiml.analyses.study.results import StudyArm, StudyCandidate, StudyResult
+from forsetiml.analyses.study.spec import StudySpec
+from forsetiml.present.notebook import ShowsReport
+from forsetiml.present.page import Origin, Report
+from forsetiml.present.study import study_report
 
 
 @dataclass(frozen=True, repr=False)

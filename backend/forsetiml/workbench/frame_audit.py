@@ -3,12 +3,12 @@
 import pandas as pd
 from pydantic import PrivateAttr
 
-from forsetiml.auditing.result import Audit
-from forsetiml.auditing.run import run_audit
-from forsetiml.auditing.spec import AuditSpec
-from forsetiml.reports.audit import audit_report, audit_title
-from forsetiml.reports.notebook import ShowsReport
-from forsetiml.reports.page import Origin, Report
+from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.audit.run import run_audit
+from forsetiml.analyses.audit.spec import AuditSpec
+from forsetiml.present.audit import audit_report, audit_title
+from forsetiml.present.notebook import ShowsReport
+from forsetiml.present.page import Origin, Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 from forsetiml.workbench.frame_origin import frame_origin
 

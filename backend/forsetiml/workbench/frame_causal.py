@@ -5,8 +5,8 @@ import pandas as pd
 from forsetiml.causal.analysis import CausalAnalysis, analyze
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.tables.keywords import table_for, with_spec_keywords
-from forsetiml.tables.preparation import prepare_outcome
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.preparation import prepare_outcome
+from forsetiml.tables.roles.spec import Roles
 
 
 @with_spec_keywords

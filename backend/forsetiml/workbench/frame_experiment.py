@@ -5,16 +5,21 @@ from dataclasses import dataclass
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from forsetiml.analyses.experiment.pipeline import FittedPipeline
+from forsetiml.analyses.experiment.planning import (
+    ExperimentPlan,
+    Refusal,
+    feasible_mitigations,
+    plan_experiment,
+)
+from forsetiml.analyses.experiment.requests import ALL_METHODS, requested_mitigations
+from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.running import Baseline, mitigated_spec, perform_run, split_for
+from forsetiml.analyses.experiment.spec import ExperimentSpec, MethodChoice, RunSpec
 from forsetiml.errors import checking_input
-from forsetiml.experiments.pipeline import FittedPipeline
-from forsetiml.experiments.planning import ExperimentPlan, Refusal, plan_experiment, workable
-from forsetiml.experiments.requests import ALL_METHODS, requested_mitigations
-from forsetiml.experiments.results import Run
-from forsetiml.experiments.running import Baseline, mitigated_spec, perform_run, split_for
-from forsetiml.experiments.spec import ExperimentSpec, MethodChoice, RunSpec
-from forsetiml.reports.experiment import experiment_report
-from forsetiml.reports.notebook import ShowsReport
-from forsetiml.reports.page import Origin, Report
+from forsetiml.present.experiment import experiment_report
+from forsetiml.present.notebook import ShowsReport
+from forsetiml.present.page import Origin, Report
 from forsetiml.storage.records import new_id
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 from forsetiml.workbench.frame_origin import frame_origin
@@ -50,7 +55,9 @@ def experiment(frame: pd.DataFrame, spec: ExperimentSpec, methods: MethodChoice)
     table = table_for(frame, spec.roles)
     split = split_for(table, spec)
     plan = plan_experiment(split, spec)
-    accepted, refused = workable(split, spec, requested, skip_refused=ALL_METHODS in names)
+    accepted, refused = feasible_mitigations(
+        split, spec, requested, skip_refused=ALL_METHODS in names
+    )
     with threadpool_limits(1):  # as in a job, so that the numbers are the same
         first = perform_run(table, RunSpec(experiment=spec), new_id())
         baseline = Baseline(first.run, first.predictions)

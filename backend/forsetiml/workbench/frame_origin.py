@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from forsetiml.reports.page import Origin
+from forsetiml.present.page import Origin
 from forsetiml.storage.files import content_hash
-from forsetiml.tables.parquet import to_parquet
+from forsetiml.tables.reading.parquet import to_parquet
 from forsetiml.tables.table import Table
 
 FRAME_NAME = "A data frame"

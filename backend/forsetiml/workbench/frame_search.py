@@ -5,21 +5,21 @@ from contextlib import closing
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from forsetiml.experiments.pipeline import FittedPipeline
-from forsetiml.experiments.results import Run
-from forsetiml.experiments.running import Baseline, FinishedRun, split_for
-from forsetiml.experiments.search.candidates import Candidate, choose
-from forsetiml.experiments.search.outcome import SearchOutcome
-from forsetiml.experiments.search.outputs import Folds
-from forsetiml.experiments.search.planning import SearchPlan, plan_search
-from forsetiml.experiments.search.running import run_candidate, runnable, try_candidates
-from forsetiml.experiments.search.spec import SearchSpec
-from forsetiml.experiments.search.validation import BASELINE
+from forsetiml.analyses.experiment.pipeline import FittedPipeline
+from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.running import Baseline, FinishedRun, split_for
+from forsetiml.analyses.search.candidates import Candidate, choose
+from forsetiml.analyses.search.outcome import SearchOutcome
+from forsetiml.analyses.search.outputs import Folds
+from forsetiml.analyses.search.planning import SearchPlan, plan_search
+from forsetiml.analyses.search.running import run_candidate, runnable, try_candidates
+from forsetiml.analyses.search.spec import SearchSpec
+from forsetiml.analyses.search.validation import BASELINE
 from forsetiml.knowledge.opening import open_graph
-from forsetiml.reports.notebook import ShowsReport
-from forsetiml.reports.page import Report
-from forsetiml.reports.search import search_report
-from forsetiml.reports.search_findings import search_title
+from forsetiml.present.notebook import ShowsReport
+from forsetiml.present.page import Report
+from forsetiml.present.search import search_report
+from forsetiml.present.search_findings import search_title
 from forsetiml.settings import Settings
 from forsetiml.storage.records import new_id
 from forsetiml.tables.keywords import table_for, with_spec_keywords

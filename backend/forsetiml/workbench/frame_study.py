@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from forsetiml.analyses.experiment.requests import with_added_arms
+from forsetiml.analyses.experiment.spec import MethodChoice
+from forsetiml.analyses.study.file import StudyFile
+from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.errors import checking_input
-from forsetiml.experiments.requests import with_added_arms
-from forsetiml.experiments.spec import MethodChoice
-from forsetiml.experiments.study.file import StudyFile
-from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 from forsetiml.workbench.finished_study import FinishedStudy
 from forsetiml.workbench.frame_origin import FRAME_NAME

@@ -6,10 +6,9 @@ from pydantic import Field, JsonValue
 from sqlalchemy import func, or_, select
 from sqlalchemy.orm import contains_eager, selectinload
 
-from forsetiml.errors import InputError
-from forsetiml.experiments.differences import RunDifference, run_difference
-from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.ranking import (
+from forsetiml.analyses.experiment.differences import RunDifference, run_difference
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.experiment.ranking import (
     Ranking,
     RunSummary,
     TradeOff,
@@ -17,8 +16,9 @@ from forsetiml.experiments.ranking import (
     rank,
     trade_off,
 )
-from forsetiml.experiments.running import split_for
-from forsetiml.experiments.spec import RunSpec
+from forsetiml.analyses.experiment.running import split_for
+from forsetiml.analyses.experiment.spec import RunSpec
+from forsetiml.errors import InputError
 from forsetiml.jobs.status import Job, State
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, JobRecord, RunRecord

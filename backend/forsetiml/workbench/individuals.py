@@ -1,6 +1,6 @@
 """One row of a run's table: finding, inspecting, editing and helping it. All answer at once."""
 
-from forsetiml.experiments.restoring import Refit
+from forsetiml.analyses.experiment.restoring import Refit
 from forsetiml.individual import filtering, inspection
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.columns import ColumnChoice, column_choices

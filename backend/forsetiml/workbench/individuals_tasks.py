@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from forsetiml.experiments.restoring import Refit, RestoredRun
-from forsetiml.experiments.spec import RunSpec
-from forsetiml.experiments.split import Part
+from forsetiml.analyses.experiment.restoring import Refit, RestoredRun
+from forsetiml.analyses.experiment.spec import RunSpec
+from forsetiml.analyses.experiment.split import Part
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals, FlipShares
 from forsetiml.individual.distances import Distance

@@ -6,14 +6,14 @@ from typing import TypeVar
 from sqlalchemy import select
 from sqlalchemy.orm import contains_eager, undefer
 
-from forsetiml.experiments.results import Run
-from forsetiml.experiments.spec import RunSpec
+from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.knowledge.advice import Advice, BeforeAndAfter, Measurement, MethodAdvice
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.schema import ProblemKind
 from forsetiml.storage.records import AnalysisRecord, RunRecord
-from forsetiml.tables.roles import Roles
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.experiments import KIND
 

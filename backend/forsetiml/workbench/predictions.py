@@ -4,13 +4,13 @@ import pandas as pd
 from pydantic import Field
 from sqlalchemy import select
 
+from forsetiml.analyses.experiment.restoring import Refit
+from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.errors import InputError
-from forsetiml.experiments.restoring import Refit
-from forsetiml.experiments.spec import RunSpec
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import Inputs, Output, TaskKind
+from forsetiml.present.spreadsheet import to_csv
 from forsetiml.progress import report_progress
-from forsetiml.reports.spreadsheet import to_csv
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.files import content_hash
 from forsetiml.storage.records import AnalysisRecord

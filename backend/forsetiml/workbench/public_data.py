@@ -11,7 +11,7 @@ from pydantic import Field
 from forsetiml.schema import Result, Spec
 from forsetiml.settings import Settings
 from forsetiml.tables.keywords import as_list
-from forsetiml.tables.public import SOURCES, load_source
+from forsetiml.tables.samples.public import SOURCES, load_source
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.datasets import Dataset, add_dataset

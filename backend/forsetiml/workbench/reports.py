@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from forsetiml.errors import InputError
-from forsetiml.reports.audit import audit_report
-from forsetiml.reports.experiment import experiment_report
-from forsetiml.reports.page import Origin, Report
-from forsetiml.reports.search import search_report
-from forsetiml.reports.study import study_report
+from forsetiml.present.audit import audit_report
+from forsetiml.present.experiment import experiment_report
+from forsetiml.present.page import Origin, Report
+from forsetiml.present.search import search_report
+from forsetiml.present.study import study_report
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.storage.store import find

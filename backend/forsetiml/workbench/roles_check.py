@@ -11,16 +11,16 @@ from forsetiml.metrics.grouping import known_groups
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Result
 from forsetiml.tables.cells import compact
-from forsetiml.tables.groups import cross, sensitive_parts
-from forsetiml.tables.non_answers import spelled
-from forsetiml.tables.notices import Notice
-from forsetiml.tables.preparation import prepare
-from forsetiml.tables.problem import OutcomeLabels, Problem, RowAccount
 from forsetiml.tables.profile import ValueCount
-from forsetiml.tables.role_checks import resolve_names
-from forsetiml.tables.roles import Roles
-from forsetiml.tables.row_weights import read_weights
-from forsetiml.tables.scope import narrow
+from forsetiml.tables.roles.checks import resolve_names
+from forsetiml.tables.roles.groups import cross, sensitive_parts
+from forsetiml.tables.roles.non_answers import spelled
+from forsetiml.tables.roles.notices import Notice
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.problem import OutcomeLabels, Problem, RowAccount
+from forsetiml.tables.roles.row_weights import read_weights
+from forsetiml.tables.roles.scope import narrow
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import Table
 
 _GROUPING = ("sensitive", "cuts", "unknown", "where", "no_answer", "answer", "count")

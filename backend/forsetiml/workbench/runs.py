@@ -2,18 +2,18 @@
 
 import pickle
 
-from forsetiml.experiments.planning import ExperimentPlan
-from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.restoring import RestoredRun, restore
-from forsetiml.experiments.results import Run
-from forsetiml.experiments.spec import RunSpec
+from forsetiml.analyses.experiment.planning import ExperimentPlan
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.experiment.restoring import RestoredRun, restore
+from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.jobs.tasks import Inputs
 from forsetiml.schema import Result
 from forsetiml.storage.files import DamagedFileError
 from forsetiml.storage.records import FileHashes, RunRecord
 from forsetiml.storage.store import find
-from forsetiml.tables.notices import Notice
-from forsetiml.tables.problem import OutcomeLabels, RowAccount
+from forsetiml.tables.roles.notices import Notice
+from forsetiml.tables.roles.problem import OutcomeLabels, RowAccount
 from forsetiml.workbench.analyses import AnalysisHeader, header_fields
 from forsetiml.workbench.bench import Workbench, kept_in_memory
 

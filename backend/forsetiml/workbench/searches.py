@@ -1,14 +1,14 @@
 """Searching for the most accurate model within a limit."""
 
-from forsetiml.auditing.result import Finding
+from forsetiml.analyses.audit.result import Finding
+from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.search.outcome import SearchOutcome
+from forsetiml.analyses.search.planning import SearchPlan, plan_search
+from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.errors import InputError
-from forsetiml.experiments.results import Run
-from forsetiml.experiments.search.outcome import SearchOutcome
-from forsetiml.experiments.search.planning import SearchPlan, plan_search
-from forsetiml.experiments.search.spec import SearchSpec
 from forsetiml.jobs.status import UNFINISHED, Job
-from forsetiml.reports.assumptions import training_assumptions
-from forsetiml.reports.search_findings import search_findings, search_title
+from forsetiml.present.assumptions import training_assumptions
+from forsetiml.present.search_findings import search_findings, search_title
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,

@@ -2,16 +2,16 @@
 
 from pydantic import Field
 
-from forsetiml.experiments.results import Run
-from forsetiml.experiments.running import Baseline, split_for
-from forsetiml.experiments.search.candidates import Candidate, choose
-from forsetiml.experiments.search.naming import recipe_title
-from forsetiml.experiments.search.outputs import Folds
-from forsetiml.experiments.search.planning import SearchPlan
-from forsetiml.experiments.search.rounds import next_round
-from forsetiml.experiments.search.running import numbered_title, run_candidate, runnable
-from forsetiml.experiments.search.spec import SearchSpec
-from forsetiml.experiments.search.validation import BASELINE, Proposal, validate
+from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.running import Baseline, split_for
+from forsetiml.analyses.search.candidates import Candidate, choose
+from forsetiml.analyses.search.naming import recipe_title
+from forsetiml.analyses.search.outputs import Folds
+from forsetiml.analyses.search.planning import SearchPlan
+from forsetiml.analyses.search.rounds import next_round
+from forsetiml.analyses.search.running import numbered_title, run_candidate, runnable
+from forsetiml.analyses.search.spec import SearchSpec
+from forsetiml.analyses.search.validation import BASELINE, Proposal, validate
 from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind, array_file
 from forsetiml.schema import Spec
 from forsetiml.storage.records import FileHashes, RunRecord, new_id

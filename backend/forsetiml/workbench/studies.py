@@ -2,17 +2,17 @@
 
 from sqlalchemy.orm import Session
 
+from forsetiml.analyses.study.candidates import pick_baseline
+from forsetiml.analyses.study.file import StudyData, StudyFile
+from forsetiml.analyses.study.folds import Folds
+from forsetiml.analyses.study.planning import plan_study, spelled_out
+from forsetiml.analyses.study.results import LeftOut, StudyPlan, StudyResult
+from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.errors import InputError
-from forsetiml.experiments.study.candidates import pick_baseline
-from forsetiml.experiments.study.file import StudyData, StudyFile
-from forsetiml.experiments.study.folds import Folds
-from forsetiml.experiments.study.planning import plan_study, spelled_out
-from forsetiml.experiments.study.results import LeftOut, StudyPlan, StudyResult
-from forsetiml.experiments.study.spec import StudySpec
 from forsetiml.jobs.status import Job
 from forsetiml.jobs.tasks import add_tasks
-from forsetiml.reports.assumptions import training_assumptions
-from forsetiml.reports.study_findings import StudyFinding, study_findings
+from forsetiml.present.assumptions import training_assumptions
+from forsetiml.present.study_findings import StudyFinding, study_findings
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.workbench.analyses import (
     AnalysisHeader,

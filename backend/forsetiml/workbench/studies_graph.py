@@ -6,8 +6,8 @@ from typing import Literal
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from forsetiml.experiments.study.results import StudyResult
-from forsetiml.experiments.study.spec import StudySpec
+from forsetiml.analyses.study.results import StudyResult
+from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.jobs.status import State, TaskStatus
 from forsetiml.models.registry import LEARNERS
 from forsetiml.schema import Result

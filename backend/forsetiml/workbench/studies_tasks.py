@@ -5,13 +5,13 @@ from typing import Any
 
 from pydantic import Field
 
-from forsetiml.experiments.predictions import Predictions
-from forsetiml.experiments.study.arms import apply_arm, baseline_predictions
-from forsetiml.experiments.study.candidates import compare_candidates, fit_candidate, pick_baseline
-from forsetiml.experiments.study.folds import Folds
-from forsetiml.experiments.study.results import PlannedArm, StudyArm, StudyCandidate, StudyResult
-from forsetiml.experiments.study.spec import StudySpec
-from forsetiml.experiments.study.summary import summarize
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.study.arms import apply_arm, baseline_predictions
+from forsetiml.analyses.study.candidates import compare_candidates, fit_candidate, pick_baseline
+from forsetiml.analyses.study.folds import Folds
+from forsetiml.analyses.study.results import PlannedArm, StudyArm, StudyCandidate, StudyResult
+from forsetiml.analyses.study.spec import StudySpec
+from forsetiml.analyses.study.summary import summarize
 from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind, array_file
 from forsetiml.models.registry import LEARNERS
 from forsetiml.provenance import library_versions

@@ -8,20 +8,20 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from forsetiml.analyses.study.arms import apply_arm, baseline_predictions
+from forsetiml.analyses.study.candidates import compare_candidates, fit_candidate, pick_baseline
+from forsetiml.analyses.study.file import StudyFile
+from forsetiml.analyses.study.folds import Folds
+from forsetiml.analyses.study.planning import plan_study, refuse_to_ask, spelled_out
+from forsetiml.analyses.study.results import LeftOut, PlannedArm, StudyResult
+from forsetiml.analyses.study.summary import summarize
 from forsetiml.errors import InputError
-from forsetiml.experiments.study.arms import apply_arm, baseline_predictions
-from forsetiml.experiments.study.candidates import compare_candidates, fit_candidate, pick_baseline
-from forsetiml.experiments.study.file import StudyFile
-from forsetiml.experiments.study.folds import Folds
-from forsetiml.experiments.study.planning import plan_study, refuse_to_ask, spelled_out
-from forsetiml.experiments.study.results import LeftOut, PlannedArm, StudyResult
-from forsetiml.experiments.study.summary import summarize
 from forsetiml.jobs.status import Failure
 from forsetiml.models.registry import LEARNERS
 from forsetiml.provenance import library_versions
 from forsetiml.storage.files import content_hash, write_whole
 from forsetiml.tables.limits import read_within_limit
-from forsetiml.tables.reader import read_table
+from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.table import Table
 from forsetiml.workbench.finished_study import FinishedStudy
 from forsetiml.workbench.frame_origin import frame_origin

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from forsetiml.analyses.experiment.cautions import limits_of
 from forsetiml.errors import InputError
-from forsetiml.experiments.cautions import limits_of
 from forsetiml.mitigation.inprocessing import ExponentiatedGradient, GridSearch
 from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
 from forsetiml.mitigation.postprocessing import GroupThresholds

@@ -14,10 +14,10 @@ from forsetiml.individual.recourse.spec import Direction, MutableColumn
 from forsetiml.individual.variants import as_matrix
 from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats
-from forsetiml.tables.numerals import spell_number
+from forsetiml.tables.numerals import format_number
 from forsetiml.tables.one_hot import OneHot
+from forsetiml.tables.roles.static_names import assumed_static
 from forsetiml.tables.spelling import is_marker, listing, quote, require
-from forsetiml.tables.static_names import assumed_static
 
 _FEW_VALUES = 12
 _MOST_STEPS = 100_000
@@ -149,7 +149,7 @@ def _number_lever(column: int, known: pd.Series, design: Design, wanted: Mutable
     high = np.inf if wanted.high is None else wanted.high
     ladder = ladder[(ladder >= low) & (ladder <= high)]
     if not ladder.size:
-        ends = " to ".join(map(spell_number, seen[[0, -1]])) if seen.size else "nothing"
+        ends = " to ".join(map(format_number, seen[[0, -1]])) if seen.size else "nothing"
         raise InputError(
             f"No value of {name} lies within its bounds: the training rows have {ends}.", "mutable"
         )

@@ -91,9 +91,9 @@ class MetaFair(InProcessor):
         """Dual ascent for all intervals at once, on the rates that unseen rows really get."""
         in_group = (train.groups == groups[:, None]) * sampling_weights(train)
         members = np.vstack([in_group * (train.outcome == outcome) for outcome in (0, 1)])
-        worth = train.weights * (train.outcome - self.base_cutoff_) / train.weights.sum()
+        gains = train.weights * (train.outcome - self.base_cutoff_) / train.weights.sum()
         # One product counts the selections in every cell, and adds up their worth.
-        tallied = np.vstack([members, worth]).T.astype(np.float32)
+        tallied = np.vstack([members, gains]).T.astype(np.float32)
         chances = np.ascontiguousarray(_cell_chances(table).T, dtype=np.float32)
         gains = (favorable_probability(table) - self.base_cutoff_).astype(np.float32)
         sizes = in_group.sum(axis=1).astype(np.float64)

@@ -38,7 +38,7 @@ class RejectOption(ThresholdRule):
         Field(
             ge=0,
             lt=0.5,
-            title="Band",
+            title="Interval",
             description="How far from a cutoff of 0.5 a score is a close call. Around another "
             "cutoff the band spans the same odds ratio. It never widens beyond parity.",
         ),

@@ -1,0 +1,1 @@
+"""The kinds of analysis, each a spec, a workflow and a result."""

@@ -1,0 +1,241 @@
+"""Selection and scoring rates with impact ratios, laid out as Local Law 144 describes them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.analyses.audit.cutoff import direction, passes
+from forsetiml.analyses.audit.spec import AdverseImpactSpec
+from forsetiml.errors import InputError
+from forsetiml.metrics.design import Design
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
+from forsetiml.metrics.intervals import TAIL, ratio
+from forsetiml.metrics.samples import Proportions, correlations_among
+from forsetiml.metrics.wording import count, listed, named
+from forsetiml.schema import Bools, Floats, Result
+from forsetiml.tables.cells import compact
+from forsetiml.tables.numerals import format_number
+from forsetiml.tables.roles.groups import cross
+from forsetiml.tables.roles.labels import read_labels
+from forsetiml.tables.roles.outcomes import read_decisions, read_numbers, read_outcome
+from forsetiml.tables.roles.preparation import read_sampling
+from forsetiml.tables.roles.problem import Problem
+from forsetiml.tables.roles.scope import take_rows
+from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.spelling import quote, require
+from forsetiml.tables.table import Table
+
+SMALL_SHARE = 0.02
+_MOST_CATEGORIES = 200
+
+Basis = Literal["selection", "scoring"]
+Breakdown = Literal["sex", "race", "both"]
+
+BREAKDOWNS: dict[Breakdown, str] = {
+    "sex": "sex",
+    "race": "race or ethnicity",
+    "both": "sex and race or ethnicity",
+}
+
+
+class ImpactCategory(Result):
+    name: str
+    n: int
+    selected: int
+    """How many were selected, or scored on the favorable side of the median."""
+    rate: Estimate
+    impact_ratio: Estimate
+
+
+class ImpactTable(Result):
+    basis: Basis
+    by: Breakdown
+    title: str
+    categories: list[ImpactCategory]
+    reference: str | None
+    """The category with the highest rate, which the others are divided by."""
+    unknown: int
+    """People who are in no category because theirs is not known."""
+
+
+class AdverseImpact(Result):
+    tables: list[ImpactTable]
+    choices: list[str]
+    """How the tables were made, to be published with them."""
+
+
+@dataclass(frozen=True)
+class _Judged:
+    basis: Basis
+    assessed: Bools
+    selected: Bools
+    statement: str
+
+
+def impact_columns(table: Table, spec: AdverseImpactSpec) -> list[str]:
+    """Those of sex and of race, as the table spells them."""
+    columns = []
+    for field, wanted in (("sex", spec.sex), ("race", spec.race)):
+        name = require(wanted, list(table.values.columns), "column", f"adverse_impact.{field}")
+        if len(table.cells[name].cat.categories) > _MOST_CATEGORIES:
+            message = f"{quote(name)} has over {_MOST_CATEGORIES} values, too many for categories."
+            raise InputError(message, f"adverse_impact.{field}")
+        columns.append(name)
+    if columns[0] == columns[1]:
+        raise InputError("Sex and race or ethnicity need different columns.", "adverse_impact.race")
+    return columns
+
+
+def adverse_impact(
+    problem: Problem, spec: AdverseImpactSpec, cutoff: float | None
+) -> AdverseImpact:
+    """Reads all selected rows: a person counts here even where an outcome or a feature is blank."""
+    table, roles = problem.scope.table, problem.roles
+    sampling = read_sampling(table, roles, problem.identifier)
+    design = Design(*sampling)
+    if design.mass is not None:
+        rows = np.flatnonzero(design.mass > 0)
+        table, design = take_rows(table, rows), design.take(rows)
+    columns = impact_columns(table, spec)
+    sex, race = (read_labels(table, name).rows for name in columns)
+    unknown = sorted({text for name in columns for text in problem.scope.non_answers[name]})
+    parts: dict[Breakdown, dict[str, pd.Categorical]] = {
+        "sex": {spec.sex: sex},
+        "race": {spec.race: race},
+        "both": {spec.sex: sex, spec.race: race},
+    }
+    judgements = _judgements(table, roles, cutoff, design)
+    small = (
+        f"A category with under {SMALL_SHARE:.0%} of a table's people keeps its count and rate, "
+        "but has no ratio and is not the reference."
+        if spec.exclude_small
+        else "Every category has a ratio, however small it is."
+    )
+    return AdverseImpact(
+        tables=[
+            _impact_table(judged, by, parts[by], design, spec.exclude_small)
+            for judged in judgements
+            for by in BREAKDOWNS
+        ],
+        choices=[
+            *(judged.statement for judged in judgements),
+            "An impact ratio is a category's rate divided by the highest category's rate. Its "
+            "interval allows for that reference having been picked from the data.",
+            f"Where two categories have {SMALL_GROUP} people, a smaller one is not the reference, "
+            "so its ratio can be over 1.",
+            "People whose category is unknown are counted, and left out of the ratios. Unknown "
+            f"means blank{f' or {listed(unknown)}' if unknown else ''}.",
+            small,
+            "The layout follows New York City's Local Law 144. It is not an independent bias "
+            "audit, and does not say whether any law is met.",
+        ],
+    )
+
+
+def _judgements(table: Table, roles: Roles, cutoff: float | None, design: Design) -> list[_Judged]:
+    if roles.problem == "regression":
+        column = str(roles.decision or roles.score or roles.target)
+        return [_scoring(read_numbers(table, column, "decision").values, column, roles, design)]
+    found = []
+    if roles.decision:
+        decisions = read_decisions(table, roles.decision, roles.favorable_decision)
+        rule = f"{named(roles.decision)} is {decisions.labels.favorable}"
+        found.append(_selection(decisions.values, decisions.values == 1, rule, design))
+    elif roles.target and not roles.score:
+        outcome = read_outcome(table, roles.target, roles.favorable)
+        rule = f"{named(roles.target)} is {outcome.labels.favorable}"
+        found.append(_selection(outcome.values, outcome.values == 1, rule, design))
+    if roles.score:
+        scores = read_numbers(table, roles.score, "score").values
+        if cutoff is not None:
+            side = "least" if direction(roles) > 0 else "most"
+            rule = f"{named(roles.score)} is at {side} {format_number(cutoff)}"
+            found.append(_selection(scores, passes(scores, cutoff, roles), rule, design))
+        found.append(_scoring(scores, roles.score, roles, design))
+    return found
+
+
+def _selection(values: Floats, selected: Bools, rule: str, design: Design) -> _Judged:
+    assessed = ~np.isnan(values)
+    statement = (
+        f"The selection rate is the share whose {rule}. It counts all "
+        f"{count(_rows(assessed, design))} people with a value in that column."
+    )
+    return _Judged("selection", assessed, selected, statement)
+
+
+def _scoring(scores: Floats, column: str, roles: Roles, design: Design) -> _Judged:
+    assessed, sign = ~np.isnan(scores), direction(roles)
+    median = float(design.take(assessed).quantiles(scores[assessed], [0.5, 0.5 + 1e-12]).mean())
+    side = "above" if sign > 0 else "below"
+    statement = (
+        f"The scoring rate is the share whose {named(column)} is {side} "
+        f"{median:.10g}, the median of all {count(_rows(assessed, design))} people with a value "
+        "there, whether or not their category is known. A score equal to the median does not count."
+    )
+    return _Judged("scoring", assessed, sign * scores > sign * median, statement)
+
+
+def _rows(chosen: Bools, design: Design) -> int:
+    return design.take(chosen).rows(int(chosen.sum()))
+
+
+def _impact_table(
+    judged: _Judged,
+    by: Breakdown,
+    parts: dict[str, pd.Categorical],
+    design: Design,
+    exclude_small: bool,
+) -> ImpactTable:
+    counted = judged.assessed & np.all([part.codes >= 0 for part in parts.values()], axis=0)
+    categories: list[ImpactCategory] = []
+    reference = None
+    if counted.any():
+        groups = cross({name: compact(part[counted]) for name, part in parts.items()})
+        categories, reference = _compare(
+            groups, judged.selected[counted], design.take(counted), exclude_small
+        )
+    return ImpactTable(
+        basis=judged.basis,
+        by=by,
+        title=f"{judged.basis.capitalize()} rates by {BREAKDOWNS[by]}",
+        categories=categories,
+        reference=reference,
+        unknown=_rows(judged.assessed & ~counted, design),
+    )
+
+
+def _compare(
+    groups: pd.Categorical, selected: Bools, design: Design, exclude_small: bool
+) -> tuple[list[ImpactCategory], str | None]:
+    domains = design.by(groups.codes, len(groups.categories))
+    sizes, hits = domains.rows, domains.where(selected).rows
+    rates = Proportions.of(selected.astype(float), domains)
+    compared = domains.mass / domains.mass.sum() >= (SMALL_SHARE if exclude_small else 0)
+    if not compared.any():
+        compared[:] = True
+    # Four hires of four people would otherwise halve every other category's ratio.
+    candidates = np.zeros_like(compared)
+    candidates[compared] = headline_groups(groups.categories[compared], sizes[compared])
+    highest = int(np.lexsort((sizes, rates.value, candidates))[-1])
+    band = rates.band(TAIL / max(int(candidates.sum()) - 1, 1))
+    linked = correlations_among(rates, np.arange(len(sizes)), highest)
+    nobody = "Nobody in a compared category is selected."
+    ratios = ratio(band, band.at(highest), linked).estimates(nobody)
+    if hits[highest]:
+        ratios[highest] = Estimate(value=1)
+    too_small = Estimate.undefined(f"The category has under {SMALL_SHARE:.0%} of the people.")
+    categories = [
+        ImpactCategory(
+            name=groups.categories[code],
+            n=sizes[code],
+            selected=hits[code],
+            rate=rate,
+            impact_ratio=ratios[code] if compared[code] else too_small,
+        )
+        for code, rate in enumerate(rates.band().estimates(""))
+    ]
+    return categories, categories[highest].name if hits[highest] else None

@@ -1,0 +1,125 @@
+"""Each group's score distribution, calibration and ROC curve."""
+
+import numpy as np
+from sklearn.metrics import roc_curve
+
+from forsetiml.metrics.binning import score_bins
+from forsetiml.metrics.design import Design
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouped import GroupedRows
+from forsetiml.metrics.samples import Means, Proportions
+from forsetiml.schema import Floats, Ints, Result
+
+_HISTOGRAM_BINS = 20
+_HISTOGRAM_TAIL = 0.005
+_ROC_POINTS = 101
+_FEWEST_IN_BIN = 5
+
+
+class CalibrationPoint(Result):
+    score: float
+    """The mean score of the group's rows in one bin."""
+    n: int
+    observed: Estimate
+    """The share with the outcome that a high score stands for; for regression the mean outcome."""
+
+
+class RocCurve(Result):
+    false_positive_rate: list[float]
+    true_positive_rate: list[float]
+
+
+class GroupCurves(Result):
+    name: str
+    distribution: list[float]
+    """The share of the group at each of the curves' `centers`."""
+    calibration: list[CalibrationPoint]
+    """Empty without outcomes. Bins with under five of the group's rows are left out."""
+    roc: RocCurve | None
+
+
+class Curves(Result):
+    column: str
+    centers: list[float]
+    """The histogram's bins, in the file's units. The outer two also hold the outliers."""
+    observed: str
+    """What the calibration points measure."""
+    diagonal: bool
+    """Whether calibrated scores would equal what is observed."""
+    groups: list[GroupCurves]
+
+
+def draw_curves(
+    grouped: GroupedRows,
+    shown: dict[str, int],
+    column: str,
+    values: Floats,
+    high_is_favorable: bool,
+) -> Curves:
+    """`values` are the column as the file gives it: scores, predictions or regression outcomes."""
+    given = grouped.given
+    truth = None if grouped.outcomes_are_decisions else given.outcome
+    if grouped.regression:
+        observed = "Mean outcome"
+    else:
+        observed = f"Share with {'a ' if high_is_favorable else 'an un'}favorable outcome"
+    turned = not (grouped.regression or high_is_favorable)
+    centers, places = _histogram(values, grouped.design)
+    bins = score_bins(values, grouped.design)
+    groups = []
+    for name, code in shown.items():
+        rows = grouped.codes == code
+        calibration, roc, design = [], None, grouped.design.take(rows)
+        if truth is not None:
+            seen = 1 - truth[rows] if turned else truth[rows]
+            calibration = _calibration(values[rows], seen, bins[rows], design, grouped.regression)
+            if not grouped.regression and np.ptp(seen):
+                roc = _roc(truth[rows], grouped.scores[rows], design)
+        shares = design.by(places[rows], len(centers)).mass / grouped.domains.mass[code]
+        groups.append(
+            GroupCurves(name=name, distribution=shares.tolist(), calibration=calibration, roc=roc)
+        )
+    return Curves(
+        column=column,
+        centers=centers.tolist(),
+        observed=observed,
+        diagonal=grouped.regression or given.scores_are_probabilities,
+        groups=groups,
+    )
+
+
+def _histogram(values: Floats, design: Design) -> tuple[Floats, Ints]:
+    distinct, places = np.unique(values, return_inverse=True)
+    if len(distinct) <= _HISTOGRAM_BINS:
+        return distinct, places
+    low, high = design.quantiles(values, [_HISTOGRAM_TAIL, 1 - _HISTOGRAM_TAIL])
+    if low == high:
+        low, high = distinct[0], distinct[-1]
+    edges = np.linspace(low, high, _HISTOGRAM_BINS + 1)
+    if (distinct % 1 == 0).all():
+        # Bins that hold two whole numbers here and three there would draw a saw.
+        width = np.ceil((np.ceil(high) - np.floor(low) + 1) / _HISTOGRAM_BINS)
+        edges = np.arange(np.floor(low) - 0.5, np.ceil(high) + 0.5 + width, width)
+    return (edges[:-1] + edges[1:]) / 2, np.searchsorted(edges[1:-1], values)
+
+
+def _calibration(
+    scores: Floats, seen: Floats, bins: Ints, design: Design, regression: bool
+) -> list[CalibrationPoint]:
+    order = np.lexsort((seen, scores))
+    scores, seen = scores[order], seen[order]
+    binned = design.take(order).by(bins[order], bins.max() + 1)
+    observed = (Means if regression else Proportions).of(seen, binned).band().estimates("")
+    means = binned.means(scores)
+    return [
+        CalibrationPoint(score=means[at], n=binned.rows[at], observed=observed[at])
+        for at in np.flatnonzero(binned.rows >= _FEWEST_IN_BIN)
+    ]
+
+
+def _roc(outcome: Floats, scores: Floats, design: Design) -> RocCurve:
+    false, true, _ = roc_curve(outcome, scores, sample_weight=design.mass)
+    kept = np.unique(np.searchsorted(false + true, np.linspace(0, 2, _ROC_POINTS)))
+    return RocCurve(
+        false_positive_rate=false[kept].tolist(), true_positive_rate=true[kept].tolist()
+    )

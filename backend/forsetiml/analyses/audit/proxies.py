@@ -1,0 +1,104 @@
+"""How well the other columns reveal the group, on rows that were not learned from."""
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.metrics.binning import column_bins
+from forsetiml.metrics.design import Design, Domains
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
+from forsetiml.metrics.grouping import SMALL_GROUP
+from forsetiml.metrics.intervals import TAIL
+from forsetiml.metrics.ranking import auc
+from forsetiml.models.gradient_boosting import XGBoost
+from forsetiml.schema import Floats, Ints, Result
+
+NOTABLE_AUC = 0.6
+"""A column is called a proxy where its whole interval is over this."""
+_MOST_ROWS = 20_000
+_MOST_BINS = 32
+_ROWS_PER_BIN = 15
+_PRIOR_ROWS = 5
+
+
+class Proxy(Result):
+    auc: Estimate
+    """For telling the group from all others: 0.5 is a coin toss, and 1 is certainty."""
+    group: str
+    """The group that is revealed best. The interval allows for having looked at each."""
+    notable: bool
+
+
+class ColumnProxy(Proxy):
+    column: str
+
+
+class Proxies(Result):
+    columns: list[ColumnProxy]
+    """The most revealing first."""
+    together: Proxy
+    held_out_rows: int
+
+
+def find_proxies(
+    features: pd.DataFrame, grouped: GroupedRows, shown: dict[str, int], halves: tuple[Ints, Ints]
+) -> Proxies:
+    known = grouped.known[grouped.codes]
+    learned, held = (half[known[half]][:_MOST_ROWS] for half in halves)
+    members = {
+        name: (grouped.codes == code).astype(float)
+        for name, code in shown.items()
+        if grouped.sizes[code] >= SMALL_GROUP
+        and all(
+            len(half) and 0 < (grouped.codes[half] == code).mean() < 1 for half in (learned, held)
+        )
+    }
+    if not members:
+        raise UnanswerableError(f"It needs a group of at least {SMALL_GROUP} rows to learn from.")
+    if len(np.unique(grouped.codes[known])) == 2:
+        # Of two groups, each is revealed exactly as well as the other.
+        members = dict([next(iter(members.items()))])
+
+    teaching, judging = grouped.design.take(learned), grouped.design.take(held).whole(len(held))
+
+    def revealed(guesses: list[Floats]) -> Proxy:
+        held_members = {name: flags[held] for name, flags in members.items()}
+        return _best_revealed(held_members, guesses, judging)
+
+    features = features[sorted(features.columns)]
+    bands = int(np.clip(len(learned) // _ROWS_PER_BIN, 2, _MOST_BINS))
+    columns = []
+    for name in features.columns:
+        bins = column_bins(features[name], bands)
+        proxy = revealed(
+            [_rate_by_bin(bins, flags, learned, teaching)[held] for flags in members.values()]
+        )
+        columns.append(ColumnProxy(column=name, **dict(proxy)))
+    columns.sort(key=lambda column: -(column.auc.value or 0))
+    learner = XGBoost(n_estimators=60, max_depth=4, learning_rate=0.15, reg_lambda=5)
+    together = [
+        learner.fit(features.iloc[learned], flags[learned], teaching.weights).predict_score(
+            features.iloc[held]
+        )
+        for flags in members.values()
+    ]
+    return Proxies(columns=columns, together=revealed(together), held_out_rows=len(held))
+
+
+def _rate_by_bin(bins: Ints, flags: Floats, learned: Ints, design: Design) -> Floats:
+    """For every row, the group's share of the learned rows in its bin, shrunk if they are few."""
+    binned = design.by(bins[learned], int(bins.max()) + 1)
+    prior = _PRIOR_ROWS * binned.mass.sum() / len(learned)
+    hits = binned.totals(flags[learned]) + prior * design.mean(flags[learned])
+    return np.asarray(hits / (binned.mass + prior))[bins]
+
+
+def _best_revealed(members: dict[str, Floats], guesses: list[Floats], everyone: Domains) -> Proxy:
+    """By the lower bound, so that a small group's luck does not win."""
+    bands = {
+        name: auc(flags, guess, everyone).band(TAIL / len(members)).at(0)
+        for (name, flags), guess in zip(members.items(), guesses, strict=True)
+    }
+    group = max(bands, key=lambda name: float(bands[name].low))
+    best = bands[group]
+    return Proxy(auc=best.estimate(""), group=group, notable=bool(best.low > NOTABLE_AUC))

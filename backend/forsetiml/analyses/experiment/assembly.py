@@ -1,0 +1,87 @@
+"""From a spec to the estimator that it describes."""
+
+from collections.abc import Sequence
+
+from forsetiml.analyses.experiment.spec import MitigationStep, RunSpec
+from forsetiml.analyses.experiment.split import Part
+from forsetiml.errors import InputError
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.method import Method
+from forsetiml.mitigation.registry import find_method
+from forsetiml.mitigation.unmitigated import Unmitigated
+from forsetiml.models.learner import Learner
+from forsetiml.models.registry import find_learner
+
+CHAIN_SIGN = "+"
+_STAGE_ORDER = ("pre", "in", "post")
+_NESTING_ORDER = ("in", "pre", "post")
+
+
+def in_stage_order(steps: Sequence[MitigationStep]) -> list[MitigationStep]:
+    return sorted(steps, key=lambda step: _STAGE_ORDER.index(find_method(step.method).traits.stage))
+
+
+def mitigation_id(steps: Sequence[MitigationStep]) -> str | None:
+    return CHAIN_SIGN.join(step.method for step in in_stage_order(steps)) or None
+
+
+def run_title(steps: Sequence[MitigationStep]) -> str:
+    titles = [find_method(step.method).title for step in in_stage_order(steps)]
+    return f" {CHAIN_SIGN} ".join(titles) or "Baseline"
+
+
+def numbered(titles: Sequence[str]) -> list[str]:
+    """A method can be applied twice with other parameters, so repeated titles are numbered."""
+    return [
+        f"{title} ({earlier + 1})" if (earlier := titles[:at].count(title)) else title
+        for at, title in enumerate(titles)
+    ]
+
+
+def build_decider(spec: RunSpec) -> Decider:
+    """The unfitted estimator. Refuses settings that cannot work."""
+    experiment = spec.experiment
+    problem, seed, cutoff = experiment.roles.problem, experiment.seed, experiment.cutoff
+    if cutoff is not None and problem == "regression":
+        raise InputError("A cutoff applies only to classification.", field="cutoff")
+    learner = find_learner(experiment.model, problem)
+    inner: Learner | Decider = learner(
+        problem=problem, random_state=seed, **learner.checked_parameters(experiment.parameters)
+    )
+    by_stage = {find_method(step.method).traits.stage: step for step in spec.steps}
+    if len(by_stage) < len(spec.steps):
+        raise InputError(
+            f"{run_title(spec.steps)}: a chain takes at most one method of each stage.",
+            field="mitigation",
+        )
+    for step in (by_stage[stage] for stage in _NESTING_ORDER if stage in by_stage):
+        method = find_method(step.method)
+        inner = method(
+            estimator=inner,
+            problem=problem,
+            cutoff=cutoff,
+            random_state=seed,
+            notion=step.notion,
+            **method.checked_parameters(step.parameters),
+        )
+        inner.check_parameters()
+    if isinstance(inner, Decider):
+        return inner
+    return Unmitigated(estimator=inner, problem=problem, cutoff=cutoff, random_state=seed)
+
+
+def check_against_rows(decider: Decider, train: Part) -> None:
+    """Refuse, before any fitting, a chain that cannot work on these rows."""
+    while isinstance(decider, Method):
+        decider.check_rows(train.for_checks)
+        decider = decider.inner()
+
+
+def fitted_methods(decider: Decider) -> dict[str, Method]:
+    """The methods of a fitted chain, by id."""
+    methods = {}
+    link: Decider | None = decider
+    while isinstance(link, Method):
+        methods[link.id] = link
+        link = getattr(link, "inner_", None)
+    return methods

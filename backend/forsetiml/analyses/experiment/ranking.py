@@ -1,0 +1,168 @@
+"""Ordering runs by what the user weighs."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+import numpy as np
+
+from forsetiml.analyses.experiment.pareto import pareto_optimal
+from forsetiml.analyses.experiment.results import AppliedStep, Cost, Flag, Run
+from forsetiml.analyses.experiment.stability import Stability, top_rank_stability
+from forsetiml.errors import InputError
+from forsetiml.schema import Floats, Result
+
+FORMULA = (
+    "score = Σ (weight × criterion) / Σ weight. Every criterion runs from 0 (worst) to 1 (best), "  # noqa: RUF001
+    "and one that is undefined counts as 0. Degenerate runs rank last whatever their score."
+)
+
+_UTILITY_CRITERIA = (
+    "accuracy", "balanced_accuracy", "precision", "recall", "f1", "f1_macro", "auc", "r2"
+)  # fmt: skip
+
+
+class RunSummary(Result):
+    """A run's point values, for lists, comparisons and rankings."""
+
+    id: str
+    title: str
+    mitigation: str | None
+    steps: list[AppliedStep]
+    flags: list[Flag]
+    cost: Cost | None
+    seconds: float
+    needs_group_at_decision: bool
+    randomizes: bool
+    utility: dict[str, float | None]
+    metrics: dict[str, float | None]
+    gaps: dict[str, float | None]
+    criteria: dict[str, float | None]
+    """Utility metrics, notion scores and consistency, each from 0 (worst) to 1 (best)."""
+    comparable_key: str
+    """Equal for runs that were judged on the same data, test rows, outcomes and groups."""
+
+    @classmethod
+    def of(cls, run: Run, data_hash: str) -> Self:
+        utility = {name: estimate.value for name, estimate in run.utility.items()}
+        metrics = {name: estimate.value for name, estimate in run.metrics.items()}
+        criteria = {
+            **{name: utility[name] for name in _UTILITY_CRITERIA if name in utility},
+            **{name: notion.score.value for name, notion in run.notions.items()},
+            "consistency": metrics.get("consistency"),
+        }
+        return cls(
+            id=run.id,
+            title=run.title,
+            mitigation=run.mitigation,
+            steps=run.steps,
+            flags=run.flags,
+            cost=run.cost,
+            seconds=run.seconds,
+            needs_group_at_decision=run.needs_group_at_decision,
+            randomizes=run.randomizes,
+            utility=utility,
+            metrics=metrics,
+            gaps={name: notion.gap.value for name, notion in run.notions.items()},
+            criteria={
+                name: None if value is None else max(value, 0.0) for name, value in criteria.items()
+            },
+            comparable_key=f"{data_hash[:16]}-{run.split}",
+        )
+
+
+class RankedRun(Result):
+    run: RunSummary
+    rank: int
+    """From 1; runs that tie share a rank."""
+    score: float
+    undefined: list[str]
+    """The weighted criteria that this run has no value for."""
+    pareto_optimal: bool
+    """No other run is as good on every weighted criterion and better on one. Never degenerate."""
+
+
+class Ranking(Result):
+    formula: str
+    groups: list[list[RankedRun]]
+    """One list, best first, for each set of runs that can be compared."""
+    stability: list[Stability | None]
+    """One for each of the groups; None where its leader has no rival that is not degenerate."""
+
+
+class TradeOff(Result):
+    """The runs of one analysis that no other beats in both a utility metric and a gap."""
+
+    utility: str
+    notion: str
+    pareto_optimal: list[str]
+
+
+def rank(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> Ranking:
+    weights = {name: weight for name, weight in sorted(weights.items()) if weight > 0}
+    if not weights:
+        raise InputError("Give at least one criterion a weight above 0.", field="weights")
+    comparable: dict[str, list[RunSummary]] = {}
+    for run in runs:
+        comparable.setdefault(run.comparable_key, []).append(run)
+    groups = [_rank_group(group, weights) for group in comparable.values()]
+    contenders = [_criteria([one.run for one in group], weights) for group in groups]
+    return Ranking(
+        formula=FORMULA,
+        groups=groups,
+        stability=[
+            top_rank_stability(one, weights) if len(one) > 1 else None for one in contenders
+        ],
+    )
+
+
+def aimed_notions(runs: Sequence[RunSummary]) -> list[str]:
+    """The notions that the runs aimed at, the most common first, and then statistical parity."""
+    aims = Counter(step.notion for run in runs for step in run.steps if step.notion in run.gaps)
+    return list(dict.fromkeys([*(name for name, _ in aims.most_common()), "statistical_parity"]))
+
+
+def trade_off(runs: Sequence[RunSummary], notion: str | None) -> TradeOff | None:
+    """Without a `notion`, it is the one most aimed at. One run alone trades nothing."""
+    if len(runs) < 2:
+        return None
+    utility = "r2" if "r2" in runs[0].utility else "accuracy"
+    notion = notion or aimed_notions(runs)[0]
+    points = {
+        run.id: (useful, -gap)
+        for run in runs
+        if "degenerate" not in run.flags
+        and (useful := run.utility[utility]) is not None
+        and (gap := run.gaps.get(notion)) is not None
+    }
+    return TradeOff(utility=utility, notion=notion, pareto_optimal=pareto_optimal(points))
+
+
+def _criteria(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> dict[str, Floats]:
+    """The weighted criteria of each run that can come first."""
+    return {
+        run.id: np.array([run.criteria.get(name) or 0.0 for name in weights])
+        for run in runs
+        if "degenerate" not in run.flags
+    }
+
+
+def weighted_score(run: RunSummary, weights: Mapping[str, float]) -> float:
+    total = sum(weight * (run.criteria.get(name) or 0.0) for name, weight in weights.items())
+    return total / sum(weights.values())
+
+
+def _rank_group(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> list[RankedRun]:
+    keys = {run.id: ("degenerate" in run.flags, -weighted_score(run, weights)) for run in runs}
+    ordered = sorted(keys.values())
+    optimal = pareto_optimal(_criteria(runs, weights))
+    return [
+        RankedRun(
+            run=run,
+            rank=ordered.index(keys[run.id]) + 1,
+            score=-keys[run.id][1],
+            undefined=[name for name in weights if run.criteria.get(name) is None],
+            pareto_optimal=run.id in optimal,
+        )
+        for run in sorted(runs, key=lambda run: keys[run.id])
+    ]

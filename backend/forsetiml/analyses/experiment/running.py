@@ -1,0 +1,213 @@
+"""Fitting one run and judging it on the test rows."""
+
+import pickle
+import time
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from forsetiml.analyses.experiment.assembly import (
+    build_decider,
+    fitted_methods,
+    in_stage_order,
+    mitigation_id,
+    run_title,
+)
+from forsetiml.analyses.experiment.cautions import cautions_about
+from forsetiml.analyses.experiment.changes import decision_shifts, group_changes
+from forsetiml.analyses.experiment.flags import why_degenerate, why_leveling_down
+from forsetiml.analyses.experiment.importance import feature_importance
+from forsetiml.analyses.experiment.libraries import load_libraries
+from forsetiml.analyses.experiment.pipeline import FittedPipeline
+from forsetiml.analyses.experiment.predictions import Predictions
+from forsetiml.analyses.experiment.results import AppliedStep, Cost, Flag, Residual, Run
+from forsetiml.analyses.experiment.spec import ExperimentSpec, MitigationStep, RunSpec, TrainingSpec
+from forsetiml.analyses.experiment.split import Split
+from forsetiml.individual.stability import individual_metrics
+from forsetiml.individual.variants import representative_rows
+from forsetiml.metrics.assess import assess
+from forsetiml.metrics.design import Design
+from forsetiml.metrics.utility import confusion, utility
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
+from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.registry import find_method
+from forsetiml.progress import report_progress
+from forsetiml.provenance import library_versions
+from forsetiml.tables.one_hot import indicators, one_hot_sets
+from forsetiml.tables.table import Table
+
+_RESIDUAL_SAMPLE = 1000
+
+
+@dataclass(frozen=True)
+class Baseline:
+    run: Run
+    predictions: Predictions
+
+    @classmethod
+    def stored(cls, run: Run, predictions: bytes) -> Self:
+        return cls(run, Predictions.from_parquet(predictions))
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    run: Run
+    predictions: Predictions
+    pipeline: FittedPipeline
+
+    def files(self) -> dict[str, bytes]:
+        """What is stored beside the run's record."""
+        return {"predictions": self.predictions.to_parquet(), "model": pickle.dumps(self.pipeline)}
+
+
+def split_for(table: Table, spec: TrainingSpec) -> Split:
+    return Split.of(table, spec.roles, spec.test_share, spec.seed)
+
+
+def mitigated_spec(
+    experiment: ExperimentSpec, steps: list[MitigationStep], baseline: Run
+) -> RunSpec:
+    """Where the baseline decides at 0.5, so do its mitigated runs.
+
+    A cutoff that was set to match the base rate belongs to one model's scores, so there each
+    run sets its own.
+    """
+    if baseline.cutoff == DEFAULT_CUTOFF:
+        experiment = experiment.model_copy(update={"cutoff": DEFAULT_CUTOFF})
+    return RunSpec(experiment=experiment, steps=steps)
+
+
+def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
+    train, decider = split.train, build_decider(spec)
+    load_libraries(decider)
+    with threadpool_limits(1):  # so that a refit gives the same model on any number of cores
+        decider.fit_rows(train.for_training(spec.experiment.seed))
+    return FittedPipeline.of(table, train, decider)
+
+
+def perform_run(
+    table: Table, spec: RunSpec, run_id: str, baseline: Baseline | None = None
+) -> FinishedRun:
+    report_progress(0.05, "Splitting the rows")
+    split = split_for(table, spec.experiment)
+    report_progress(0.1, "Training")
+    load_libraries(build_decider(spec))
+    started = time.thread_time()
+    pipeline = fit_pipeline(table, split, spec)
+    seconds = time.thread_time() - started
+    report_progress(0.8, "Judging the test rows")
+    return evaluate_run(split, spec, pipeline, run_id, seconds, baseline)
+
+
+def evaluate_run(
+    split: Split,
+    spec: RunSpec,
+    pipeline: FittedPipeline,
+    run_id: str,
+    seconds: float,
+    baseline: Baseline | None,
+) -> FinishedRun:
+    decider, test, seed = pipeline.decider, split.test, spec.experiment.seed
+    roles = split.problem.roles
+    predictions = Predictions.of(decider, test)
+    observed = test.observe(predictions.decisions, predictions.scores)
+    assessment = assess(observed, split.pair, spec.experiment.tolerances, seed)
+    individual = individual_metrics(
+        decider,
+        test.for_deciding(decider),
+        predictions.decisions,
+        predictions.scores,
+        sensitive=roles.sensitive,
+        seed=seed,
+        design=test.design,
+        indicators=indicators(split.problem),
+    )
+    usefulness = utility(observed)
+    steps = _applied_steps(spec, decider)
+    model_bytes = len(pickle.dumps(decider))
+    reasons: dict[Flag, str | None] = {"degenerate": why_degenerate(observed, usefulness)}
+    cost, changes = None, []
+    if baseline:
+        changes = group_changes(baseline.predictions.decisions, observed)
+        aims = [step.notion for step in steps]
+        reasons["leveling_down"] = why_leveling_down(baseline.run, assessment, aims, changes)
+        cost = _cost(decider, predictions, test.design, seconds, model_bytes, baseline)
+    flag_reasons = {flag: reason for flag, reason in reasons.items() if reason}
+    classifies = roles.problem == "classification"
+    run = Run(
+        **{**dict(assessment), "metrics": assessment.metrics | individual},
+        id=run_id,
+        title=run_title(spec.steps),
+        mitigation=mitigation_id(spec.steps),
+        steps=steps,
+        utility=usefulness,
+        flags=list(flag_reasons),
+        flag_reasons=flag_reasons,
+        cautions=cautions_about(decider, baseline.run, assessment) if baseline else [],
+        seconds=seconds,
+        model_bytes=model_bytes,
+        cutoff=decider.cutoff_,
+        needs_group_at_decision=decider.needs_group_at_decision or split.reads_group,
+        infers_group=decider.infers_group,
+        randomizes=decider.randomizes,
+        needs_identifier=pipeline.identifier,
+        confusion=confusion(observed) if classifies else None,
+        residuals=[] if classifies else _residual_sample(split, predictions, seed),
+        importance=feature_importance(decider, test, one_hot_sets(split.problem), seed),
+        cost=cost,
+        changes=changes,
+        train_rows=len(split.train.rows),
+        test_rows=len(test.rows),
+        test_people=test.people,
+        split=split.fingerprint,
+        versions=library_versions(),
+    )
+    return FinishedRun(run, predictions, pipeline)
+
+
+def _applied_steps(spec: RunSpec, decider: Decider) -> list[AppliedStep]:
+    fitted = fitted_methods(decider)
+    return [
+        AppliedStep(
+            method=step.method,
+            title=fitted[step.method].title,
+            stage=fitted[step.method].traits.stage,
+            notion=fitted[step.method].aim,
+            parameters=find_method(step.method).checked_parameters(step.parameters),
+            chosen=fitted[step.method].chosen_,
+        )
+        for step in in_stage_order(spec.steps)
+    ]
+
+
+def _cost(
+    decider: Decider,
+    predictions: Predictions,
+    design: Design,
+    seconds: float,
+    model_bytes: int,
+    baseline: Baseline,
+) -> Cost:
+    shifts = decision_shifts(baseline.predictions.decisions, predictions.decisions)
+    changed = design.mean(shifts != 0)
+    by_stage = {method.traits.stage: method for method in fitted_methods(decider).values()}
+    distortion = changed if "post" in by_stage else None
+    return Cost(
+        data_distortion=by_stage["pre"].distortion_ if "pre" in by_stage else distortion,
+        decisions_changed=changed,
+        training_time_ratio=seconds / baseline.run.seconds,
+        model_size_ratio=model_bytes / baseline.run.model_bytes,
+    )
+
+
+def _residual_sample(split: Split, predictions: Predictions, seed: int) -> list[Residual]:
+    groups, outcome = split.test.groups, split.test.outcome
+    random = np.random.default_rng(seed)
+    return [
+        Residual(
+            group=str(groups[row]), outcome=outcome[row], prediction=predictions.decisions[row]
+        )
+        for row in representative_rows(len(outcome), _RESIDUAL_SAMPLE, split.test.design, random)
+    ]

@@ -1,0 +1,90 @@
+"""What a user asks to have trained."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, JsonValue
+
+from forsetiml.metrics.tolerances import Tolerances
+from forsetiml.options import Option, Seed
+from forsetiml.schema import Spec
+from forsetiml.tables.roles.spec import OutcomeRoles
+
+Cutoff = Annotated[
+    float | None,
+    Option("Decision cutoff"),
+    Field(
+        gt=0,
+        lt=1,
+        description="The lowest favorable score; by default 0.5, unless almost nobody would then "
+        "get the rarer outcome.",
+    ),
+]
+
+
+class TrainingSpec(Spec):
+    """What experiments, studies and searches share: all that decides the split."""
+
+    roles: OutcomeRoles
+    test_share: Annotated[float, Option("Share of test rows")] = Field(default=0.2, ge=0.05, le=0.5)
+    """The share of rows held out for testing."""
+    seed: Seed = 0
+
+    def experiment_with(self, **settings: Any) -> "ExperimentSpec":
+        """An experiment on the same split."""
+        shared = {name: getattr(self, name) for name in TrainingSpec.model_fields}
+        return ExperimentSpec(**shared, **settings)
+
+
+class ExperimentSpec(TrainingSpec):
+    """What a baseline and all its mitigated runs share."""
+
+    model: Annotated[str, Option("Learner", "ID")] = "xgboost"
+    """The learner."""
+    parameters: Annotated[
+        dict[str, JsonValue], Option(metavar="K=V", flag="--param", only=("command", "python"))
+    ] = {}
+    """The learner's parameters."""
+    cutoff: Cutoff = None
+    tolerances: Annotated[Tolerances, Option(panel="Verdicts")] = Tolerances()
+    goals: Annotated[list[str], Option("Fairness goals", "ID", only=("settings",))] = Field(
+        default=[], max_length=3
+    )
+    """The fairness goals chosen in the wizard; they select what is shown and advised."""
+    notion: Annotated[str | None, Option("Notion", "ID", only=("settings",))] = None
+    """The notion that the wizard singled out within those goals."""
+    avoid: Annotated[list[str], Option("Ruled out", "ID", only=("settings",))] = []
+    """The limitations and conflicts ruled out in the wizard."""
+
+
+class MethodChoice(Spec):
+    """Mitigations as a command or a call names them."""
+
+    mitigation: Annotated[list[str], Option(metavar="ID")] = []
+    """Methods to apply, each an id, a chain such as a+b, or all."""
+    notion: Annotated[str | None, Option(metavar="ID")] = None
+    """What those methods aim at, where they can."""
+    method_parameters: Annotated[
+        dict[str, JsonValue], Option(metavar="K=V", flag="--method-param")
+    ] = {}
+    """Parameters, for those methods that have them."""
+
+
+class MitigationStep(Spec):
+    method: str
+    notion: str | None = None
+    """The notion to aim at; None is the method's default."""
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class Mitigation(Spec):
+    """One method, or a chain of methods of different stages."""
+
+    steps: list[MitigationStep] = Field(min_length=1, max_length=3)
+
+
+class RunSpec(Spec):
+    """All that is needed to fit a run again."""
+
+    experiment: ExperimentSpec
+    steps: list[MitigationStep] = Field(default_factory=list)
+    """Empty for the baseline."""

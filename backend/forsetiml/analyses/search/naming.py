@@ -1,0 +1,47 @@
+"""A recipe in words."""
+
+from collections.abc import Iterator, Mapping
+
+from pydantic import JsonValue
+
+from forsetiml.analyses.experiment.spec import MitigationStep
+from forsetiml.analyses.search.spec import Recipe
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
+from forsetiml.mitigation.registry import METHODS
+from forsetiml.models.configurable import Configurable
+from forsetiml.models.registry import LEARNERS
+
+
+def method_title(step: MitigationStep) -> str:
+    method = METHODS[step.method]
+    variant = step.parameters.get("variant")
+    if variant == method.checked_parameters({}).get("variant"):
+        return method.title
+    return f"{method.title} ({str(variant).replace('_', ' ')})"
+
+
+def recipe_title(recipe: Recipe) -> str:
+    learner = LEARNERS[recipe.model].title
+    if recipe.step is None:
+        return learner
+    method = method_title(recipe.step)
+    return f"{learner} + {method}" if METHODS[recipe.step.method].traits.uses_learner else method
+
+
+def recipe_settings(recipe: Recipe) -> str:
+    method = METHODS[recipe.step.method] if recipe.step else None
+    parts: list[str] = []
+    if method is None or method.traits.uses_learner:
+        parts += _departures(LEARNERS[recipe.model], recipe.parameters)
+    if method and recipe.step:
+        parts += _departures(method, recipe.step.parameters)
+    if recipe.cutoff not in (None, DEFAULT_CUTOFF):
+        parts.append(f"Cutoff {recipe.cutoff:.3g}")
+    return " · ".join(parts) or "Default settings"
+
+
+def _departures(owner: type[Configurable], values: Mapping[str, JsonValue]) -> Iterator[str]:
+    for name, field in owner.parameter_model().model_fields.items():
+        value = values[name]
+        if isinstance(value, int | float) and value != field.default:
+            yield f"{field.title} {value:.4g}"

@@ -1,0 +1,174 @@
+"""What to try next. A round depends on all earlier candidates, never on their order of arrival."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from forsetiml.analyses.experiment.spec import MitigationStep
+from forsetiml.analyses.search.candidates import ELIGIBLE, Candidate, eligible
+from forsetiml.analyses.search.learners import learner_recipes
+from forsetiml.analyses.search.naming import method_title
+from forsetiml.analyses.search.outputs import is_rule
+from forsetiml.analyses.search.planning import AllowedMethod, SearchPlan
+from forsetiml.analyses.search.spec import Recipe
+from forsetiml.analyses.search.validation import Proposal
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
+from forsetiml.mitigation.registry import METHODS
+
+_TIGHTER = (0.85, 0.7, 0.5, 0.25)
+"""Shares of the gap aimed at."""
+_LOOSER = (0.15, 0.35, 0.55, 0.75)
+"""Shares of the way from the limit to the unmitigated gap; they draw the rest of the frontier."""
+_RUNNERS_UP = 2
+_STRENGTHS = {"max_gap", "min_ratio"}
+
+Idea = tuple[Recipe, Candidate | None]
+"""A recipe, and the plain candidate that it builds on."""
+
+
+def next_round(
+    plan: SearchPlan, candidates: Sequence[Candidate], rounds_done: int
+) -> tuple[list[Proposal], int]:
+    """The next proposals, and the rounds done after them. No proposal means that it is over."""
+    state = _State(plan, sorted(candidates, key=lambda one: one.number))
+    for done, ideas in enumerate(_ROUNDS[rounds_done:], start=rounds_done + 1):
+        if proposals := state.proposals(ideas(state)):
+            return proposals, done
+    return [], len(_ROUNDS)
+
+
+@dataclass(frozen=True)
+class _State:
+    plan: SearchPlan
+    candidates: list[Candidate]
+
+    def share(self, parts: int) -> int:
+        return max(self.plan.spec.budget // parts, 1)
+
+    @cached_property
+    def learners(self) -> list[Candidate]:
+        """The plain candidates, the most accurate first; a failed one is of no use."""
+        plain = [one for one in self.candidates if not one.recipe.step and not one.failure]
+        return sorted(plain, key=lambda one: (one.standing not in ELIGIBLE, -(one.quality or 0)))
+
+    @property
+    def aim(self) -> float:
+        """The limit, less the margin that the confidence took for the baseline."""
+        baseline = self.candidates[0]
+        margin = baseline.held_gap(self.plan.spec) - (baseline.gap or 0.0)
+        return max(self.plan.spec.max_gap - max(margin, 0.0), 0.0)
+
+    def idea(self, step: MitigationStep, gap: float, base: Candidate | None = None) -> Idea:
+        """The method, set to leave this gap, around the best learner unless another is given."""
+        base = base or self.learners[0]
+        parameters = dict(step.parameters)
+        if "max_gap" in parameters:
+            parameters["max_gap"] = min(float(f"{gap:.3g}"), 1.0)
+        elif "min_ratio" in parameters and (rate := base.approval_rate) and rate < 1:
+            parameters["min_ratio"] = round(max(1 - gap / min(rate, 1 - rate), 0.01), 3)
+        recipe = base.recipe.model_copy(
+            update={"step": step.model_copy(update={"parameters": parameters})}
+        )
+        # A cutoff that was matched to the base rate belongs to one model's scores.
+        if not is_rule(recipe) and recipe.cutoff != DEFAULT_CUTOFF:
+            recipe = recipe.model_copy(update={"cutoff": None})
+        return recipe, base
+
+    def proposals(self, ideas: Iterable[Idea]) -> list[Proposal]:
+        """The new ideas that the budget has room for, of which a third may retrain."""
+        spec = self.plan.spec
+        holds = spec.hold_approval_rate and self.candidates
+        tried = [_without_cutoff(one.recipe) for one in self.candidates]
+        proposals = []
+        for recipe, base in ideas:
+            if len(tried) == spec.budget:
+                break
+            spent = _retrains(recipe) and sum(map(_retrains, tried)) >= self.share(3)
+            if not spent and _without_cutoff(recipe) not in tried:
+                tried.append(_without_cutoff(recipe))
+                proposals.append(
+                    Proposal(
+                        number=len(tried),
+                        recipe=recipe,
+                        scores_of=base.number if base and is_rule(recipe) else None,
+                        approval_rate=self.candidates[0].approval_rate if holds else None,
+                    )
+                )
+        return proposals
+
+
+def _without_cutoff(recipe: Recipe) -> Recipe:
+    return recipe.model_copy(update={"cutoff": None})
+
+
+def _retrains(recipe: Recipe) -> bool:
+    return recipe.step is not None and not is_rule(recipe)
+
+
+def _stage(method: AllowedMethod) -> str:
+    return METHODS[method.step.method].traits.stage
+
+
+def _learners(state: _State, count: int) -> Iterator[Idea]:
+    spec = state.plan.spec
+    for recipe in islice(learner_recipes(spec.models, spec.seed), count):
+        yield recipe, None
+
+
+def _baseline(state: _State) -> Iterator[Idea]:
+    return _learners(state, 1)
+
+
+def _more_learners(state: _State) -> Iterator[Idea]:
+    return _learners(state, 1 if "needs_retraining" in state.plan.spec.avoid else state.share(4))
+
+
+def _rules(state: _State) -> Iterator[Idea]:
+    """Rules need only the best learner's scores, so they cost no training."""
+    rules = [method for method in state.plan.methods if _stage(method) == "post"]
+    for method in rules[: state.share(4)]:
+        yield state.idea(method.step, state.aim)
+
+
+def _retraining(state: _State) -> Iterator[Idea]:
+    """A rule that reads the group is hard to beat, so beside one a few light methods suffice."""
+    methods = [method for method in state.plan.methods if _stage(method) != "post"]
+    count = state.share(6)
+    if any(is_rule(one.recipe) and one.needs_group_at_decision for one in state.candidates):
+        count = state.share(12)
+        methods.sort(key=lambda one: (one.costly, bool(_STRENGTHS & one.step.parameters.keys())))
+    for method in methods[:count]:
+        yield state.idea(method.step, state.aim)
+
+
+def _strengths(state: _State) -> Iterator[Idea]:
+    """The most promising method at other strengths and on other learners, then all others."""
+    limit, unmitigated = state.plan.spec.max_gap, state.learners[0].gap or 0.0
+    ranked = sorted(
+        eligible(state.candidates),
+        key=lambda one: -one.worth(one.held_gap(state.plan.spec) - limit),
+    )
+    steps = [one.recipe.step for one in ranked if one.recipe.step]
+    families = {method_title(step): step for step in steps if _STRENGTHS & step.parameters.keys()}
+    for step in families.values():
+        tighter = [state.idea(step, state.aim * share) for share in _TIGHTER]
+        yield from tighter[::2]
+        if METHODS[step.method].traits.uses_learner:
+            for base in state.learners[1 : 1 + _RUNNERS_UP]:
+                yield from (state.idea(step, state.aim * share, base) for share in (1, _TIGHTER[0]))
+        yield from tighter[1::2]
+        if unmitigated > limit:
+            for share in _LOOSER:
+                yield state.idea(step, limit + share * (unmitigated - limit))
+    for method in state.plan.methods:
+        yield state.idea(method.step, state.aim)
+
+
+_ROUNDS: tuple[Callable[[_State], Iterable[Idea]], ...] = (
+    _baseline,
+    _more_learners,
+    _rules,
+    _retraining,
+    _strengths,
+)

@@ -1,0 +1,48 @@
+"""Result tables as Excel workbooks, CSV and JSON, at full precision."""
+
+import codecs
+import json
+from typing import Literal
+
+import pandas as pd
+
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.present.spreadsheet import to_csv
+from forsetiml.present.table import Cell, ResultTable
+from forsetiml.present.workbook import to_workbook
+
+ExportFormat = Literal["xlsx", "csv", "json"]
+
+_ESTIMATE_PARTS = {"value": "", "low": " (low)", "high": " (high)", "reason": " (reason)"}
+
+
+def export_table(table: ResultTable, kind: ExportFormat) -> bytes:
+    columns = plain_columns(table)
+    if kind == "xlsx":
+        return to_workbook(table.title, columns, table.notes)
+    if kind == "csv":
+        typed = {title: _whole_if_counts(cells) for title, cells in columns.items()}
+        # Without the byte-order mark Excel reads the file in the system's code page.
+        return codecs.BOM_UTF8 + to_csv(pd.DataFrame(typed))
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    content = {"title": table.title, "notes": table.notes, "rows": rows}
+    return json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False).encode()
+
+
+def _whole_if_counts(cells: list[Cell]) -> pd.Series:
+    """Beside a blank, pandas would write a count as 1522.0."""
+    counts = all(cell is None or type(cell) is int for cell in cells)
+    return pd.Series(cells, dtype="Int64" if counts else None)
+
+
+def plain_columns(table: ResultTable) -> dict[str, list[Cell]]:
+    """A column of estimates becomes four: the value, its interval's ends, and the reason."""
+    plain: dict[str, list[Cell]] = {}
+    for position, column in enumerate(table.columns):
+        cells = [row[position] for row in table.rows]
+        if not any(isinstance(cell, Estimate) for cell in cells):
+            plain[column.title] = cells
+            continue
+        for part, suffix in _ESTIMATE_PARTS.items():
+            plain[column.title + suffix] = [getattr(cell, part, None) for cell in cells]
+    return plain

@@ -1,0 +1,70 @@
+"""The settings that a report lists, so that someone can repeat the work."""
+
+from collections.abc import Mapping
+
+from forsetiml.analyses.experiment.planning import ExperimentPlan
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.models.registry import LEARNERS
+from forsetiml.options import Declared, settings_of
+from forsetiml.schema import Spec
+from forsetiml.tables.numerals import format_number
+from forsetiml.tables.roles.spec import Roles
+
+_NOTHING: tuple[object, ...] = (None, [], {})
+
+
+def format_value(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "; ".join(f"{name}: {format_value(item)}" for name, item in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(format_value, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return format_number(value)
+    return "none" if value is None else str(value)
+
+
+def in_words(name: str) -> str:
+    """A name with spaces is in words already, and may hold a group's name, which must stay."""
+    return name if " " in name else name.replace("_", " ")
+
+
+def training_settings(roles: Roles, plan: ExperimentPlan) -> dict[str, object]:
+    read = [name for name in roles.sensitive if name in plan.features]
+    named = [*read, *(f"the copy {name}" for name in plan.copies_of_group)]
+    reads = bool(named) if named in ([], roles.sensitive) else f"yes: {format_value(named)}"
+    train, test = (f" of {n:,} people" if n else "" for n in (plan.train_people, plan.test_people))
+    return {
+        "Models read the sensitive columns": reads,
+        "Features": plan.features,
+        "Split": f"{plan.train_rows:,} training rows{train}, {plan.test_rows:,} test rows{test}",
+    }
+
+
+def list_settings(spec: Spec, more: Mapping[str, object]) -> dict[str, str]:
+    """The spec's options by title, and `more`, which may replace one. What is unset is left out."""
+    given = {
+        field.title: _value(spec, path, field) for path, field in settings_of(type(spec)).items()
+    }
+    return {
+        title: format_value(value)
+        for title, value in {**given, **more}.items()
+        if value not in _NOTHING
+    }
+
+
+def _value(spec: Spec, path: tuple[str, ...], field: Declared) -> object:
+    value: object = spec
+    for name in path:
+        value = value and getattr(value, name)
+    if value is False or value in _NOTHING:
+        return field.option.unset
+    if field.option.metavar == "ID":
+        return [_title(str(each)) for each in (value if isinstance(value, list) else [value])]
+    return value
+
+
+def _title(name: str) -> str:
+    known = LEARNERS.get(name) or GLOSSARY.get(name)
+    return known.title if known else in_words(name)

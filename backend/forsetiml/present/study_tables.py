@@ -1,0 +1,197 @@
+"""A study as tables, for its report, its exports and the terminal."""
+
+from collections.abc import Sequence
+
+from forsetiml.analyses.study.comparison import RATES, SIGNED_METRICS
+from forsetiml.analyses.study.results import Significance, StudyArm, StudyResult
+from forsetiml.analyses.study.spec import CRITERIA
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.wording import count, named, number, percent
+from forsetiml.present.assessment_tables import style_of, title_of
+from forsetiml.present.table import Cell, Column, ResultTable
+
+MARKS = (
+    "One, two and three marks stand for p under 0.05, 0.01 and 0.001, corrected for multiple "
+    "comparisons. * differs from the privileged group; † differs from the baseline."
+)
+HEADLINES = {notion: f"{title_of(name)} gap" for name, notion in CRITERIA.items()} | {
+    "balanced_accuracy": title_of("balanced_accuracy")
+}
+"""The columns of the criteria table."""
+_QUALITIES = ("balanced_accuracy", "f1_macro", "accuracy", "auc", "brier")
+
+
+def measure_title(name: str) -> str:
+    return title_of(name) + (" gap" if GLOSSARY[name].kind == "notion" else "")
+
+
+def measure(arm: StudyArm, name: str) -> Estimate:
+    found = arm.utility | arm.metrics | arm.gaps
+    return found.get(name, Estimate.undefined("This arm's outputs cannot answer it."))
+
+
+def study_tables(result: StudyResult) -> dict[str, ResultTable]:
+    arms, pair = result.arms, result.plan.pair
+    signed = f"Signed metrics are {named(pair.unprivileged)} minus {named(pair.privileged)}."
+    every = dict.fromkeys(name for arm in arms for name in (*arm.utility, *arm.metrics, *arm.gaps))
+    return {
+        "criteria": ResultTable(
+            "Criteria by interventions",
+            [
+                Column("Arm"),
+                Column("Aims at"),
+                *(Column(title, style_of(name)) for name, title in HEADLINES.items()),
+            ],
+            [
+                [arm.title, arm.criterion, *(measure(arm, name) for name in HEADLINES)]
+                for arm in arms
+            ],
+        ),
+        "candidates": _candidates(result),
+        "utility": _by_arm("Quality of the decisions", arms, _QUALITIES, []),
+        "metrics": _by_arm(
+            "Fairness metrics",
+            arms,
+            ("disparate_impact", *SIGNED_METRICS, "test_fairness"),
+            [signed],
+        ),
+        "all_measures": _by_arm("All measures", arms, list(every), [signed]),
+        "changes": _changes(arms),
+        "groups": _groups(arms),
+        "group_tests": _group_tests(arms),
+        "scores": _scores(arms, pair.privileged),
+        "folds": _folds(arms),
+    }
+
+
+def _tested(test: Significance) -> list[Cell]:
+    return [test.p_value, test.mark]
+
+
+def _p_value(value: float) -> str:
+    return "under 0.001" if value < 0.001 else number(value)
+
+
+_TEST_COLUMNS = (Column("Corrected p", _p_value), Column("Mark"))
+
+
+def _by_arm(
+    title: str, arms: Sequence[StudyArm], names: Sequence[str], notes: list[str]
+) -> ResultTable:
+    return ResultTable(
+        title,
+        [Column("Arm"), *(Column(measure_title(name), style_of(name)) for name in names)],
+        [[arm.title, *(measure(arm, name) for name in names)] for arm in arms],
+        notes,
+    )
+
+
+def _candidates(result: StudyResult) -> ResultTable:
+    return ResultTable(
+        "Candidate learners",
+        [Column("Learner"), *(Column(title_of(name), style_of(name)) for name in _QUALITIES)],
+        [
+            [
+                each.title + (" (baseline)" if each.model == result.baseline else ""),
+                *(each.utility[name] for name in _QUALITIES),
+            ]
+            for each in result.candidates
+        ],
+        ["Cross-validated on the training rows; the test rows took no part in the choice."],
+    )
+
+
+def _changes(arms: Sequence[StudyArm]) -> ResultTable:
+    return ResultTable(
+        "Changes against the baseline",
+        [Column("Arm"), Column("Measure"), Column("Change", number), *_TEST_COLUMNS],
+        [
+            [arm.title, measure_title(name), change.difference, *_tested(change)]
+            for arm in arms
+            for name, change in arm.changes.items()
+        ],
+        [MARKS],
+    )
+
+
+def _groups(arms: Sequence[StudyArm]) -> ResultTable:
+    return ResultTable(
+        "Rates by group",
+        [
+            Column("Arm"),
+            Column("Group"),
+            Column("Test rows", count),
+            *(Column(title_of(name), percent) for name in RATES),
+        ],
+        [
+            [
+                arm.title,
+                group.name + (" (small)" if group.small else ""),
+                group.n,
+                *(group.rates[name].mean for name in RATES),
+            ]
+            for arm in arms
+            for group in arm.groups
+        ],
+    )
+
+
+def _group_tests(arms: Sequence[StudyArm]) -> ResultTable:
+    return ResultTable(
+        "Tests of each group's rates",
+        [
+            *map(Column, ("Arm", "Group", "Rate", "Against")),
+            Column("Difference", number),
+            *_TEST_COLUMNS,
+        ],
+        [
+            [arm.title, group.name, title_of(name), against, test.difference, *_tested(test)]
+            for arm in arms
+            for group in arm.groups
+            for name, rate in group.rates.items()
+            for against, test in (
+                ("privileged group", rate.against_privileged),
+                ("baseline", rate.against_baseline),
+            )
+            if test
+        ],
+        [MARKS],
+    )
+
+
+def _scores(arms: Sequence[StudyArm], privileged: str) -> ResultTable:
+    return ResultTable(
+        "Scores by group",
+        [Column("Arm"), Column("Group"), Column("Has the higher score", percent), *_TEST_COLUMNS],
+        [
+            [arm.title, group.name, group.scores.outscores, *_tested(group.scores)]
+            for arm in arms
+            for group in arm.groups
+            if group.scores
+        ],
+        [
+            f"How often a person of the group outscores one of {named(privileged)}; 50% is even. "
+            "Mann-Whitney U on each test row's mean score."
+        ],
+    )
+
+
+def _folds(arms: Sequence[StudyArm]) -> ResultTable:
+    return ResultTable(
+        "Rates by fold",
+        [
+            Column("Arm"),
+            Column("Group"),
+            Column("Fold", count),
+            *(Column(title_of(name), percent) for name in RATES),
+        ],
+        [
+            [arm.title, group.name, fold, *values]
+            for arm in arms
+            for group in arm.groups
+            for fold, values in enumerate(
+                zip(*(group.rates[name].folds for name in RATES), strict=True), start=1
+            )
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Rows to decide, read as the training rows were."""

@@ -1,0 +1,61 @@
+"""The non-answers of new rows: those of training, and others of their kind."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from forsetiml.schema import Bools
+from forsetiml.tables.numerals import matches
+from forsetiml.tables.roles.labels import numbers_by_text
+from forsetiml.tables.roles.non_answers import CODES, NOT_GIVEN, WITHHELD, far_codes, spelled
+from forsetiml.tables.roles.problem import Problem
+from forsetiml.tables.spelling import fold, is_marker
+from forsetiml.tables.table import Table
+
+
+@dataclass(frozen=True)
+class NonAnswers:
+    """Of one column. Training settles them, so that no row depends on the rest of its file."""
+
+    values: list[str]
+    words: str | None = None
+    """A pattern for the usual words, where they count in this column."""
+    answers: tuple[str, ...] = ()
+
+    @classmethod
+    def learn(cls, problem: Problem, name: str) -> Self | None:
+        roles, table = problem.roles, problem.scope.table
+        named = roles.named_non_answers().get(name, [])
+        values = list(dict.fromkeys([*problem.scope.non_answers.get(name, ()), *named]))
+        numeric = table.kind(name) == "numeric"
+        amount = name in roles.legitimate and numeric and name not in roles.categorical
+        if roles.rules == 1 or not (amount or name in roles.sensitive):
+            return cls(values) if values else None
+        words = NOT_GIVEN if name not in roles.sensitive else f"{NOT_GIVEN}|{WITHHELD}"
+        answers = (*roles.answer.get(name, ()), *roles.where.get(name, ()))
+        return cls(values + (_unmet_codes(table, name) if numeric else []), words, answers)
+
+    def among(self, new: Table, name: str) -> Bools:
+        """A mask of the column's distinct texts."""
+        texts = new.cells[name].cat.categories
+        found = spelled(new, name, self.values)
+        if self.words:
+            found = found | is_marker(texts) | matches(texts.map(fold), self.words)
+        # In a column of numbers, `spelled` takes a word only as it is written.
+        found = found | texts.map(fold).isin([fold(value) for value in self.values])
+        return found & ~spelled(new, name, self.answers)
+
+
+def _unmet_codes(table: Table, name: str) -> list[str]:
+    """The conventional codes that training would have been sure of, had it met them."""
+    numbers = numbers_by_text(table, name)
+    coded = np.isin(numbers, CODES)
+    plain = numbers[~coded & ~np.isnan(numbers)]
+    met = [*numbers[coded], *([plain.min(), plain.max()] if plain.size else [])]
+    rows = np.ones(len(met) + 1, np.int64)
+    return [
+        str(code)
+        for code in CODES
+        if code not in met and far_codes(np.array([*met, code]), rows)[0][-1]
+    ]

@@ -1,0 +1,1 @@
+"""Bytes or a frame become a typed table."""

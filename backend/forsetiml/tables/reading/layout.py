@@ -1,0 +1,213 @@
+"""The rows of a text file or a sheet become named columns, without what surrounds the data."""
+
+from array import array
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Ints
+from forsetiml.tables.cells import PADDING, compact, from_dictionary
+from forsetiml.tables.limits import check_shape
+from forsetiml.tables.reading.blocks import Block
+from forsetiml.tables.reading.grid import Grid, name_columns
+from forsetiml.tables.reading.header import Row, filled, find_header
+from forsetiml.tables.reading.summaries import find_summaries, starts_with_units
+from forsetiml.tables.table import SkippedRows
+
+_HEAD_ROWS = 100
+_BATCH_CELLS = 500_000
+_LEAST_GIVEN_SHARE = 0.05
+_LINES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Layout:
+    grid: Grid
+    header_row: int
+    skipped: list[SkippedRows]
+
+
+class _Skips:
+    def __init__(self) -> None:
+        self._counts: dict[Any, int] = defaultdict(int)
+        self._lines: dict[Any, list[int]] = defaultdict(list)
+
+    def add(self, reason: str, lines: Sequence[int]) -> None:
+        if lines:
+            self._counts[reason] += len(lines)
+            # Each reason's lines come in order.
+            self._lines[reason] += lines[: _LINES_SHOWN - len(self._lines[reason])]
+            check_shape(self._counts[reason], 1)
+
+    def report(self) -> list[SkippedRows]:
+        return [
+            SkippedRows(reason=reason, count=self._counts[reason], lines=lines)
+            for reason, lines in sorted(self._lines.items(), key=lambda item: item[1])
+        ]
+
+
+def lay_out(rows: Iterator[Row | Block], header_row: int | None) -> Layout:
+    skips = _Skips()
+    (header_line, header), rest = _split_at_header(_without_blanks(rows, skips), header_row, skips)
+    body = _Body(header, header_line, skips)
+    for part in rest:
+        body.add(part)
+    columns, lines, widths = body.finish()
+
+    named_width = max(index for index, name in enumerate(header) if filled([name])) + 1
+    short = widths < named_width
+    totals, footer = find_summaries(columns, lines, short)
+    skips.add("totals", lines[totals].tolist())
+    skips.add("footer", lines[footer].tolist())
+    kept = ~(totals | footer)
+    if starts_with_units(columns):
+        kept[0] = False
+        skips.add("units", [int(lines[0])])
+    if (ragged := short & kept).any():
+        row = ragged.argmax()
+        raise _ragged(lines[row], widths[row], header_line, named_width)
+    if not kept.any():
+        raise _no_rows(header_line)
+    if not kept.all():
+        columns = [compact(column[kept]) for column in columns]
+
+    positions, notes = name_columns(header, columns)
+    named = {name: columns[position] for name, position in positions.items()}
+    return Layout(Grid(named, lines[kept], notes=notes), header_line, skips.report())
+
+
+def _without_blanks(parts: Iterable[Row | Block], skips: _Skips) -> Iterator[Row | Block]:
+    for part in parts:
+        if isinstance(part, Block):
+            yield from _without_blanks(part.rows(), skips) if part.holds(repeat("")) else [part]
+        elif (cells := part[1]) and (cells[0].strip(PADDING) or "".join(cells).strip(PADDING)):
+            yield part
+        else:
+            skips.add("blank", [part[0]])
+
+
+def _split_at_header(
+    parts: Iterator[Row | Block], header_row: int | None, skips: _Skips
+) -> tuple[Row, Iterator[Row | Block]]:
+    waiting: deque[Row] = deque()
+
+    def one_by_one() -> Iterator[Row]:
+        for part in parts:
+            waiting.extend(part.rows() if isinstance(part, Block) else [part])
+            while waiting:
+                yield waiting.popleft()
+
+    if header_row is not None:
+        for row in one_by_one():
+            if row[0] == header_row:
+                return row, chain(waiting, parts)
+            if row[0] > header_row:
+                break
+            skips.add("title", [row[0]])
+        raise InputError(f"Line {header_row} holds no column names.", "header_row")
+
+    head: list[Row] = []
+    for row in islice(one_by_one(), _HEAD_ROWS):
+        check_shape(0, len(row[1]))
+        head.append(row)
+    if not head:
+        raise InputError("The file is empty.", "file")
+    position = find_header(head)
+    skips.add("title", [line for line, _ in head[:position]])
+    return head[position], chain(head[position + 1 :], waiting, parts)
+
+
+class _Body:
+    """The columns below a header, each row's line, and how many cells each row had."""
+
+    def __init__(self, header: list[str], header_line: int, skips: _Skips) -> None:
+        check_shape(0, len(header))
+        self._header, self._header_line, self._skips = header, header_line, skips
+        self._chunks: list[list[pa.Array]] = [[] for _ in header]
+        self._lines, self._widths = array("q"), array("h")
+        self._batch: list[str] = []
+
+    def add(self, part: Row | Block) -> None:
+        if not isinstance(part, Block):
+            self._add_row(*part)
+        elif len(part.columns) != len(self._header) or part.holds(self._header):
+            for row in part.rows():
+                self._add_row(*row)
+        else:
+            self._flush()
+            self._lines.frombytes((np.arange(len(part), dtype="q") + part.first_line).tobytes())
+            self._widths += array("h", [len(self._header)]) * len(part)
+            self._keep(part.columns)
+
+    def finish(self) -> tuple[list[pd.Categorical], Ints, Ints]:
+        if not self._lines:
+            raise _no_rows(self._header_line)
+        self._flush()
+        # Popping frees each column's batches as soon as they are merged.
+        columns = [from_dictionary(pa.chunked_array(self._chunks.pop(0))) for _ in self._header]
+        return columns, np.asarray(self._lines), np.asarray(self._widths)
+
+    def _add_row(self, line: int, cells: list[str]) -> None:
+        header, width = self._header, len(self._header)
+        if cells[-1] == header[-1] and width > 1 and _repeats(cells, header):
+            self._skips.add("repeated_header", [line])
+            return
+        self._lines.append(line)
+        self._widths.append(min(len(cells), width))
+        if len(cells) != width:
+            if filled(cells[width:]):
+                raise _ragged(line, len(cells), self._header_line, width)
+            cells = (cells + [""] * width)[:width]
+        self._batch += cells
+        if len(self._batch) >= _BATCH_CELLS:
+            self._refuse_mostly_padding()
+            self._flush()
+
+    def _refuse_mostly_padding(self) -> None:
+        """Short lines under a wide header would fill the memory from a small file."""
+        width = len(self._header)
+        recent = np.array(self._widths[-(len(self._batch) // width) :])
+        if recent.sum() < _LEAST_GIVEN_SHARE * len(self._batch):
+            row = int((recent < width).argmax()) - len(recent)
+            raise _ragged(self._lines[row], self._widths[row], self._header_line, width)
+
+    def _flush(self) -> None:
+        if self._batch:
+            width = len(self._header)
+            texts = (pa.array(self._batch[at::width], pa.large_string()) for at in range(width))
+            self._keep(column.dictionary_encode() for column in texts)
+            self._batch.clear()
+
+    def _keep(self, columns: Iterable[pa.Array]) -> None:
+        check_shape(len(self._lines), len(self._header))
+        for chunks, column in zip(self._chunks, columns, strict=True):
+            chunks.append(column)
+
+
+def _repeats(cells: list[str], header: list[str]) -> bool:
+    """Each of several joined files may bring its byte-order mark, which also hides a quote."""
+    return cells[1:] == header[1:] and cells[0].strip('\ufeff"') == header[0].strip('\ufeff"')
+
+
+def _no_rows(header_line: int) -> InputError:
+    return InputError(f"The file has column names on line {header_line}, but no rows.", "file")
+
+
+def _ragged(line: int, count: int, header_line: int, width: int) -> InputError:
+    cause = (
+        "A value that holds the delimiter needs quotes around it"
+        if count > width
+        else "The line may be cut short"
+    )
+    return InputError(
+        f"Line {line} has {count} {'value' if count == 1 else 'values'}, but the header on line "
+        f"{header_line} has {width}. {cause}; otherwise set the delimiter or the header row.",
+        "file",
+    )

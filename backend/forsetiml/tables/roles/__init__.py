@@ -1,0 +1,1 @@
+"""A table and its roles become prepared rows."""

@@ -1,0 +1,233 @@
+"""A table and its roles become a validated problem, with every row accounted for."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.cells import compact, missing, take
+from forsetiml.tables.limits import MAX_CELLS, MAX_ROWS
+from forsetiml.tables.numerals import format_number
+from forsetiml.tables.roles import features
+from forsetiml.tables.roles.accounting import NO_VALUE, gaps_in, use_rows
+from forsetiml.tables.roles.checks import resolve_roles
+from forsetiml.tables.roles.groups import cross, form_groups, sensitive_parts
+from forsetiml.tables.roles.notices import Notice
+from forsetiml.tables.roles.outcomes import Coded, read_decisions, read_numbers, read_outcome
+from forsetiml.tables.roles.people import find_identifiers, read_people
+from forsetiml.tables.roles.problem import Problem, RowAccount, Sampling
+from forsetiml.tables.roles.row_weights import read_weights, unnamed_weights
+from forsetiml.tables.roles.scope import narrow
+from forsetiml.tables.roles.screening import SCREENED_ROWS
+from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.spelling import listing, quote
+from forsetiml.tables.table import Table
+
+_NOTABLE_SHARE = 0.05
+
+
+def prepare(
+    whole: Table,
+    roles: Roles,
+    reading: Collection[str] = tuple(NO_VALUE),
+    also_grouping: Collection[str] = (),
+) -> Problem:
+    """Of the target, the decision and the score, only those in `reading` are read and needed.
+
+    In the columns of `also_grouping`, unknown groups are blank as in the sensitive ones.
+    """
+    roles = resolve_roles(roles, list(whole.values.columns))
+    scope = narrow(whole, roles, reading, list(dict.fromkeys([*roles.sensitive, *also_grouping])))
+    table, screens = scope.table, roles.rules > 1
+    coded = _read_judgements(table, roles, reading)
+    notices = [*scope.notices, *(notice for column in coded.values() for notice in column.notices)]
+    parts = sensitive_parts(table, roles, notices)
+    identifiers = find_identifiers(table, roles, cross(parts)) if screens else []
+    identifier = roles.person or next(iter(identifiers), None)
+    sampling = read_sampling(table, roles, identifier)
+    notices += unnamed_weights(table, roles) if screens else []
+    columns = features.describe(table, roles, parts, identifiers, notices)
+
+    gaps = gaps_in(scope, coded, sampling)
+    rows, account = use_rows(gaps, len(whole.cells))
+    screened = screened_rows(rows, sampling)
+    sample, worded = take(columns, screened), coded.get("target") or coded.get("decision")
+    if screens and worded:
+        afterwards = features.known_afterwards(sample, worded.values[screened], roles)
+        columns = columns.drop(columns=[notice.column for notice in afterwards])
+        notices += afterwards
+    sampled_parts = {name: part[screened] for name, part in parts.items()}
+    copied = (
+        features.copies_of_groups(sample[columns.columns], sampled_parts, roles) if screens else []
+    )
+    hidden = [*features.hidden_columns(roles), *(notice.column for notice in copied)]
+    feature_names = [name for name in columns.columns if name not in hidden]
+    if roles.missing == "drop":
+        gaps["missing values"] = np.any([missing(columns[name]) for name in columns], axis=0)
+        rows, account = use_rows(gaps, len(whole.cells))
+
+    if len(rows) < len(columns):
+        parts = {name: compact(part[rows]) for name, part in parts.items()}
+        columns = take(columns, rows)
+    used = {role: column.values[rows] for role, column in coded.items()}
+    sampling, account = _settle(sampling.take(rows), account)
+    notices += [*copied, *_about_rows(roles, identifier, account, used)]
+    if "target" in used:
+        _check_varies(roles, coded["target"], used["target"])
+        outcome = coded["target"].values[screened]
+        notices += features.stand_ins(sample[feature_names], outcome, roles)
+    return Problem(
+        roles=roles,
+        columns=columns,
+        feature_names=feature_names,
+        **vars(form_groups(parts, roles, sampling.counts)),
+        outcome=used.get("target"),
+        decisions=used.get("decision"),
+        scores=used.get("score"),
+        labels=worded.labels if worded and roles.problem == "classification" else None,
+        positions=scope.positions[rows],
+        sampling=sampling,
+        identifier=identifier,
+        scope=scope,
+        account=account,
+        notices=notices,
+    )
+
+
+def prepare_outcome(table: Table, roles: Roles) -> Problem:
+    """For work on the target alone, which must not lose the rows without a decision or score.
+
+    In a table without a target, the decisions stand in for it. Counted rows are expanded, since
+    models and splits need each person as a row.
+    """
+    problem = prepare(table, roles, ["target" if roles.target else "decision"])
+    counts = problem.sampling.counts
+    if counts is None:
+        return problem
+    most = min(MAX_ROWS, MAX_CELLS // len(table.cells.columns))
+    if counts.sum() > most:
+        raise InputError(
+            f"This analysis needs a row for each person, and the count {quote(str(roles.count))} "
+            f"makes {counts.sum():,.0f}, over the limit of {most:,}. An audit takes them all.",
+            "count",
+        )
+    rows = np.repeat(np.arange(len(counts)), counts.astype(np.int64))
+    by_row = ("groups", "unpooled", "outcome", "decisions", "positions")
+    return replace(
+        problem,
+        columns=take(problem.columns, rows),
+        sampling=problem.sampling._replace(counts=None).take(rows),
+        **{name: values[rows] for name in by_row if (values := getattr(problem, name)) is not None},
+    )
+
+
+def _read_judgements(table: Table, roles: Roles, reading: Collection[str]) -> dict[str, Coded]:
+    """The target, the decisions and the scores, by role, as far as they are given."""
+    coded: dict[str, Coded] = {}
+    for role in reading:
+        if (name := getattr(roles, role)) is None:
+            continue
+        if role == "score" or roles.problem == "regression":
+            coded[role] = read_numbers(table, name, role)
+        elif role == "target":
+            coded[role] = read_outcome(table, name, roles.favorable)
+        else:
+            coded[role] = read_decisions(table, name, roles.favorable_decision)
+    return coded
+
+
+def read_sampling(table: Table, roles: Roles, identifier: str | None) -> Sampling:
+    """For all rows, also those whose weight or count is blank or 0."""
+    return Sampling(
+        read_weights(table, roles.weight, "weight") if roles.weight else None,
+        read_weights(table, roles.count, "count") if roles.count else None,
+        read_people(table, identifier) if identifier and not roles.no_person else None,
+    )
+
+
+def screened_rows(rows: Ints, sampling: Sampling) -> Ints:
+    """A row for each of some people: among a person's own rows, any column gives all others."""
+    _, counts, people = sampling.take(rows)
+    rng = np.random.default_rng(0)
+    if people is not None:
+        rows = rows[np.unique(people, return_index=True)[1]]
+    elif counts is not None and counts.sum() > SCREENED_ROWS:
+        return rng.choice(rows, SCREENED_ROWS, p=counts / counts.sum())
+    elif counts is not None:
+        return np.repeat(rows, counts.astype(np.int64))
+    return rows if len(rows) <= SCREENED_ROWS else rng.choice(rows, SCREENED_ROWS, replace=False)
+
+
+def _settle(sampling: Sampling, account: RowAccount) -> tuple[Sampling, RowAccount]:
+    """Without what says nothing about the used rows, so that plain rows stay on the quick path."""
+    weights, counts, people = sampling
+    counted = None if counts is None else int(counts.sum())
+    distinct = None if people is None else np.count_nonzero(np.bincount(people))
+    if distinct == (counted or account.used):
+        people = distinct = None
+    # Scaled, so that their fourth powers cannot overflow.
+    weights = weights / weights.max() if weights is not None and np.ptp(weights) else None
+    totals = {"counted": counted, "people": distinct and int(distinct)}
+    return Sampling(weights, counts, people), account.model_copy(update=totals)
+
+
+def _about_rows(
+    roles: Roles, identifier: str | None, account: RowAccount, used: dict[str, Floats]
+) -> Iterator[Notice]:
+    if roles.count:
+        message = f"By {quote(roles.count)}, {account.used:,} rows stand for {account.counted:,}."
+        yield Notice(kind="count", column=roles.count, message=message)
+    if identifier and account.people:
+        message = (
+            f"Rows with the same {quote(identifier)} are taken for one person or cluster: "
+            f"{account.counted or account.used:,} rows come from {account.people:,}. Every row "
+            "counts in a rate, but a person is one piece of evidence, and on one side of any split."
+        )
+        yield Notice(kind="person", column=identifier, message=message)
+    if roles.weight:
+        message = (
+            f"Rates, means and models are weighted by {quote(roles.weight)}; row counts are not."
+        )
+        yield Notice(kind="weight", column=roles.weight, message=message)
+    if "decision" in used and account.dropped.get("no outcome", 0) > _NOTABLE_SHARE * account.read:
+        yield _selective_outcomes(str(roles.target))
+    if "score" in used and (unscored := np.isnan(used["score"])).any():
+        yield _unscored(str(roles.score), unscored)
+
+
+def _check_varies(roles: Roles, target: Coded, outcome: np.ndarray) -> None:
+    if outcome.min() < outcome.max():
+        return
+    name = quote(str(roles.target))
+    if roles.problem == "regression":
+        raise InputError(
+            f"The target {name} is {format_number(outcome[0])} in every row.", "target"
+        )
+    if len(target.favorable) > 1 and not target.unfavorable:
+        raise InputError(f"Every value of {name} is named favorable; leave one out.", "favorable")
+    words = listing(target.favorable if outcome[0] else target.unfavorable)
+    raise InputError(
+        f"The target {name} has only one class: every usable row is {words}. "
+        "Both favorable and unfavorable outcomes are needed.",
+        "target",
+    )
+
+
+def _unscored(score: str, rows: Bools) -> Notice:
+    if rows.all():
+        raise InputError(f"No usable row has a {quote(score)}.", "score")
+    message = (
+        f"{quote(score)} is blank in {rows.sum():,} of the rows used. Their decisions count, but "
+        "whatever is measured on scores leaves them out."
+    )
+    return Notice(kind="unknown_values", column=score, message=message)
+
+
+def _selective_outcomes(target: str) -> Notice:
+    message = (
+        f"Rows without {quote(target)} are left out. If only accepted people have an outcome, "
+        "that hides the rejections: audit the decisions without a target as well."
+    )
+    return Notice(kind="unknown_values", column=target, message=message)

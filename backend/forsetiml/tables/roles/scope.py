@@ -1,0 +1,135 @@
+"""The rows that an analysis is about, with every non-answer made blank."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.errors import InputError
+from forsetiml.schema import Bools, Ints
+from forsetiml.tables.cells import categorical, spread, take, tally
+from forsetiml.tables.limits import MAX_GROUPS
+from forsetiml.tables.roles.non_answers import Use, ask, blanked, spelled, suspects
+from forsetiml.tables.roles.notices import Notice
+from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.spelling import counted, is_marker, listing, quote, suggestion
+from forsetiml.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Scope:
+    table: Table
+    positions: Ints
+    """Where its rows stand in the whole table."""
+    non_answers: dict[str, list[str]]
+    """The texts that were made blank, by column."""
+    undecided: dict[str, Bools]
+    """By column, the rows that are blank because nothing was decided yet."""
+    notices: list[Notice]
+
+
+def narrow(table: Table, roles: Roles, judged: Collection[str], grouping: Collection[str]) -> Scope:
+    """`judged` are the roles that are read of target, decision and score; `grouping` is columns."""
+    _check_values(table, roles, grouping)
+    table, positions, notices = _select(table, roles)
+    uses: dict[str, Use] = dict.fromkeys(roles.legitimate, "amount")
+    uses |= dict.fromkeys(grouping, "group")
+    for role in judged:
+        if name := getattr(roles, role):
+            uses[name] = "amount" if role == "score" or roles.problem == "regression" else "outcome"
+    marked, undecided = {}, {}
+    for name in dict.fromkeys([*uses, *roles.no_answer]):
+        cells, use = categorical(table.cells[name]), uses.get(name)
+        if name in roles.legitimate and (
+            table.kind(name) != "numeric" or name in roles.categorical
+        ):
+            use = None  # "Unknown" is a stratum like any other, but 999 would pass for an amount.
+        marked[name], waiting = _non_answers(table, roles, name, use)
+        if waiting.any():
+            undecided[name] = spread(waiting, cells, False)
+        if marked[name].any():
+            notices.append(_report(name, cells, marked[name], use))
+    texts = {name: list(table.cells[name].cat.categories[gone]) for name, gone in marked.items()}
+    as_text = roles.categorical if roles.rules > 1 else marked
+    return Scope(blanked(table, marked, as_text), positions, texts, undecided, notices)
+
+
+def take_rows(table: Table, rows: Ints) -> Table:
+    return Table(take(table.cells, rows), take(table.values, rows))
+
+
+def _check_values(table: Table, roles: Roles, grouping: Collection[str]) -> None:
+    """A mistyped value would change nothing, and the user would believe that it had."""
+    for role in ("where", "no_answer", "answer"):
+        for name, values in getattr(roles, role).items():
+            for value in values:
+                if not spelled(table, name, [value]).any():
+                    advice = suggestion(value, table.cells[name].cat.categories[:1000])
+                    message = f"The column {quote(name)} has no value {quote(value)}. {advice}"
+                    raise InputError(message, role)
+    for value in roles.unknown:
+        # It may be meant for a protected column that this analysis does not compare by.
+        few = (
+            name for name, cells in table.cells.items() if len(cells.cat.categories) <= MAX_GROUPS
+        )
+        if not any(spelled(table, str(name), [value]).any() for name in chain(grouping, few)):
+            raise InputError(f"{listing(grouping)} has no value {quote(value)}.", "unknown")
+    for name, values in roles.answer.items():
+        both = spelled(table, name, values) & spelled(table, name, roles.no_answer.get(name, ()))
+        if both.any():
+            named = listing(table.cells[name].cat.categories[both])
+            message = f"In {quote(name)}, {named} is named both as an answer and as none."
+            raise InputError(message, "answer")
+
+
+def _select(table: Table, roles: Roles) -> tuple[Table, Ints, list[Notice]]:
+    if not roles.where:
+        return table, np.arange(len(table.cells)), []
+    meets = [
+        spread(spelled(table, name, values), categorical(table.cells[name]), False)
+        for name, values in roles.where.items()
+    ]
+    rows = np.flatnonzero(np.all(meets, axis=0))
+    condition = " and ".join(
+        f"{quote(name)} is {' or '.join(map(quote, values))}"
+        for name, values in roles.where.items()
+    )
+    if not len(rows):
+        raise InputError(f"There is no row where {condition}.", "where")
+    message = f"Only the rows where {condition} count: {len(rows):,} of {len(table.cells):,}."
+    notice = Notice(kind="selection", column=next(iter(roles.where)), message=message)
+    return take_rows(table, rows), rows, [notice]
+
+
+def _non_answers(table: Table, roles: Roles, name: str, use: Use | None) -> tuple[Bools, Bools]:
+    """Masks of a column's distinct texts: all non-answers, and those for no decision yet."""
+    texts = table.cells[name].cat.categories
+    unknown = roles.unknown if use == "group" else []
+    named = spelled(table, name, [*roles.no_answer.get(name, ()), *unknown])
+    nothing = np.zeros_like(named)
+    if use is None:
+        return named, nothing
+    # Whatever the user has given a meaning to is an answer.
+    answers = spelled(table, name, [*roles.answer.get(name, ()), *roles.where.get(name, ())])
+    wanted = {roles.decision: roles.favorable_decision, roles.target: roles.favorable}
+    favorable = spelled(table, name, wanted.get(name, ()))
+    if roles.rules == 1:
+        return named | (is_marker(texts) & ~favorable & (use == "outcome")), nothing
+    found = suspects(table, name, use, favorable, answers, named)
+    if found.doubtful.any():
+        raise ask(name, list(texts[found.doubtful]), use)
+    return found.sure | named, found.undecided
+
+
+def _report(name: str, cells: pd.Categorical, gone: Bools, use: Use | None) -> Notice:
+    values = counted(cells.categories[gone], tally(cells)[gone])
+    verb = "is" if gone.sum() == 1 else "are"
+    meaning = {
+        "outcome": "neither favorable nor unfavorable, so those rows are left out",
+        "group": "taken to mean that the group is not known",
+    }.get(use or "", "taken to mean that no value was given")
+    return Notice(
+        kind="unknown_values", column=name, message=f"In {quote(name)}, {values} {verb} {meaning}."
+    )
