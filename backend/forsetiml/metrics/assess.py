@@ -16,7 +16,7 @@ from forsetiml.metrics.intervals import Interval
 from forsetiml.metrics.notions import NOTIONS, in_strata
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pooling import without_pooled_passes
-from forsetiml.metrics.rates import RATES
+from forsetiml.metrics.rates import RATES, undefined_with
 from forsetiml.metrics.verdict import evaluate_notion
 
 _DEFAULT_TOLERANCES = Tolerances()

@@ -12,7 +12,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouped import GroupedRows, UnanswerableError, answer
 from forsetiml.metrics.intervals import Interval, divide, ratio
 from forsetiml.metrics.observations import Observations
-from forsetiml.metrics.rates import RATES, rate_interval
+from forsetiml.metrics.rates import RATES, rate_interval, undefined_with
 from forsetiml.metrics.samples import NON_NEGATIVE, UNIT
 from forsetiml.schema import ProblemKind, Result
 

@@ -6,7 +6,7 @@ from forsetiml.present.assessment_tables import absences, meanings, title_of
 from forsetiml.present.audit_charts import group_charts, notion_chart, score_charts
 from forsetiml.present.audit_tables import audit_tables, impact_tables
 from forsetiml.present.page import Origin, Report
-from forsetiml.present.settings import list_settings
+from forsetiml.present.settings import format_value, list_settings
 from forsetiml.tables.roles.spec import Roles
 
 
