@@ -17,12 +17,12 @@ from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.running import Baseline, mitigated_spec, perform_run, split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec, MethodChoice, RunSpec
 from forsetiml.errors import checking_input
+from forsetiml.library.origin import frame_origin
 from forsetiml.present.experiment import experiment_report
 from forsetiml.present.notebook import ShowsReport
 from forsetiml.present.page import Origin, Report
 from forsetiml.storage.records import new_id
 from forsetiml.tables.keywords import table_for, with_spec_keywords
-from forsetiml.workbench.frame_origin import frame_origin
 
 
 @dataclass(frozen=True, repr=False)

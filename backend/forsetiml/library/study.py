@@ -10,10 +10,10 @@ from forsetiml.analyses.experiment.spec import MethodChoice
 from forsetiml.analyses.study.file import StudyFile
 from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.errors import checking_input
+from forsetiml.library.finished_study import FinishedStudy
+from forsetiml.library.origin import FRAME_NAME
+from forsetiml.library.study_steps import StudySteps
 from forsetiml.tables.keywords import table_for, with_spec_keywords
-from forsetiml.workbench.finished_study import FinishedStudy
-from forsetiml.workbench.frame_origin import FRAME_NAME
-from forsetiml.workbench.study_steps import StudySteps
 
 
 @with_spec_keywords

@@ -16,6 +16,7 @@ from forsetiml.analyses.search.running import run_candidate, runnable, try_candi
 from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.analyses.search.validation import BASELINE
 from forsetiml.knowledge.opening import open_graph
+from forsetiml.library.origin import frame_origin
 from forsetiml.present.notebook import ShowsReport
 from forsetiml.present.page import Report
 from forsetiml.present.search import search_report
@@ -24,7 +25,6 @@ from forsetiml.settings import Settings
 from forsetiml.storage.records import new_id
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 from forsetiml.tables.table import Table
-from forsetiml.workbench.frame_origin import frame_origin
 
 
 class FrameSearch(ShowsReport):

@@ -6,11 +6,11 @@ from pydantic import PrivateAttr
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.run import run_audit
 from forsetiml.analyses.audit.spec import AuditSpec
+from forsetiml.library.origin import frame_origin
 from forsetiml.present.audit import audit_report, audit_title
 from forsetiml.present.notebook import ShowsReport
 from forsetiml.present.page import Origin, Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
-from forsetiml.workbench.frame_origin import frame_origin
 
 
 class FrameAudit(ShowsReport, Audit):

@@ -17,14 +17,14 @@ from forsetiml.analyses.study.results import LeftOut, PlannedArm, StudyResult
 from forsetiml.analyses.study.summary import summarize
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import Failure
+from forsetiml.library.finished_study import FinishedStudy
+from forsetiml.library.origin import frame_origin
 from forsetiml.models.registry import LEARNERS
 from forsetiml.provenance import library_versions
 from forsetiml.storage.files import content_hash, write_whole
 from forsetiml.tables.limits import read_within_limit
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.table import Table
-from forsetiml.workbench.finished_study import FinishedStudy
-from forsetiml.workbench.frame_origin import frame_origin
 
 _SELECTION = "select"
 

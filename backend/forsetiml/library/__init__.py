@@ -1,0 +1,1 @@
+"""The Python calls: analyses of a frame, with nothing stored."""
