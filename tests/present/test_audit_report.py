@@ -13,8 +13,8 @@ from forsetiml import audit
 from forsetiml.present.audit_tables import audit_tables
 from forsetiml.present.charts import label_lines
 from forsetiml.present.export import export_table
+from forsetiml.present.report import Column, ResultTable
 from forsetiml.present.spreadsheet import to_csv
-from forsetiml.present.table import Column, ResultTable
 from tests.analyses.audit.people import DECISION, HOSTILE_NAMES, OUTCOME, SCORE, applicants, words
 
 FRAME = applicants(names=HOSTILE_NAMES)

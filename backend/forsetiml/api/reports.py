@@ -4,6 +4,7 @@ from flask import Response
 
 from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
 from forsetiml.present.export import ExportFormat, export_table
+from forsetiml.present.report import Report
 from forsetiml.schema import Spec
 from forsetiml.workbench import reports
 from forsetiml.workbench.reports import ExportableTables
@@ -30,6 +31,12 @@ def download_report(path: ById) -> Response:
     """One self-contained page about an audit, experiment, study or search."""
     page = reports.get_report(bench(), path.id).html()
     return download(page.encode(), f"report-{path.id}.html", "text/html")
+
+
+@api.get("/analyses/<id>/presentation", responses={200: Report})
+def get_presentation(path: ById) -> Response:
+    """The report as data: findings, and sections of tables and plain charts."""
+    return answer(reports.get_report(bench(), path.id).as_data())
 
 
 @api.get("/analyses/<id>/tables", responses={200: ExportableTables})

@@ -1,55 +1,83 @@
-"""Numbers and names as sentences and tables write them."""
+"""Numbers and names as sentences and tables write them.
+
+The dashboard writes numbers alike: tests/present/fixture.json holds both to the same texts.
+"""
 
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
+from typing import Literal
 
 from forsetiml.metrics.estimate import Estimate
 
+Unit = Literal["number", "percent", "points", "count", "p_value", "exact"]
+"""`percent` is a share, `points` a difference of shares, and `exact` a setting or a data value."""
 Style = Callable[[float], str]
+
+UNDEFINED = "not defined"
 
 _NOISE = 1e-12
 _NAMES_SHOWN = 3
 
 
+def _decimal(value: float) -> Decimal:
+    return Decimal(repr(float(value)))
+
+
 def _rounded(value: float, places: int, shift: int = 0) -> str:
-    """Halves round up, as the dashboard's do: 57.25% must not be 57.2% here and 57.3% there."""
+    """Halves round away from zero, as people expect: 57.25% is 57.3%."""
     with localcontext(rounding=ROUND_HALF_UP):
-        return f"{Decimal(repr(float(value))).scaleb(shift):z,.{places}f}"
+        return f"{_decimal(value).scaleb(shift):z,.{places}f}"
 
 
 def count(value: float) -> str:
-    return f"{value:,.0f}"
+    return _rounded(value, 0)
 
 
 def percent(share: float) -> str:
     """Only none reads as 0.0%, and only all as 100.0%."""
-    edge = min(abs(share), abs(1 - share))
-    return f"{_rounded(share, 1 if edge >= 0.0005 or edge < _NOISE else 3, shift=2)}%"
+    if _NOISE < share < 0.000005:
+        return "<0.001%"
+    if 0.999995 <= share < 1 - _NOISE:
+        return ">99.999%"
+    near_an_end = _NOISE < abs(share) < 0.0005 or 0.9995 <= share < 1 - _NOISE
+    return f"{_rounded(share, 3 if near_an_end else 1, shift=2)}%"
 
 
 def points(difference: float) -> str:
-    return f"{_rounded(difference, 1, shift=2)} points"
+    return f"{_rounded(difference, 3 if _NOISE < abs(difference) < 0.0005 else 1, shift=2)} points"
 
 
 def number(value: float) -> str:
     """Three decimals, or four significant digits where large; a small value is not shown as 0."""
     size = abs(value)
     if _NOISE < size < 0.001:
-        return f"{Decimal(f'{value:.1g}'):f}"
+        return _rounded(value, -_decimal(value).adjusted()).rstrip("0")
     return _rounded(value, 3 if size < 10 else 2 if size < 100 else 1 if size < 1000 else 0)
 
 
+STYLES: dict[Unit, Style] = {
+    "number": number,
+    "percent": percent,
+    "points": points,
+    "count": count,
+    "p_value": lambda value: "under 0.001" if value < 0.001 else number(value),
+    "exact": lambda value: f"{_decimal(value).normalize():zf}",
+}
+
+
+def written(value: float | None, style: Style) -> str:
+    return UNDEFINED if value is None else style(value)
+
+
 def interval(estimate: Estimate, style: Style) -> str:
-    if estimate.low is None or estimate.high is None:
+    if estimate.value is None or estimate.low is None or estimate.high is None:
         return ""
     return f"{style(estimate.low).removesuffix(' points')} to {style(estimate.high)}"
 
 
 def with_interval(estimate: Estimate, style: Style) -> str:
-    if estimate.value is None:
-        return "not defined"
     span = interval(estimate, style)
-    return style(estimate.value) + (f" (95% interval {span})" if span else "")
+    return written(estimate.value, style) + (f" (95% interval {span})" if span else "")
 
 
 def named(text: str) -> str:

@@ -10,8 +10,8 @@ from forsetiml.metrics.confusion import CELLS
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import SMALL_GROUP
-from forsetiml.metrics.wording import count, lacking, named, number, percent
-from forsetiml.present.table import Column, ResultTable
+from forsetiml.metrics.wording import lacking, named
+from forsetiml.present.report import Column, ResultTable
 
 VERDICTS = {
     "disparity": "Disparity",
@@ -52,9 +52,12 @@ def meaning_of(name: str) -> str:
     return f"The aim: {term.meaning}" if term.kind == "notion" else term.meaning
 
 
+def unit_of(name: str) -> wording.Unit:
+    return GLOSSARY[name].unit
+
+
 def style_of(name: str) -> wording.Style:
-    shares = ("accuracy", "balanced_accuracy", "precision", "recall")
-    return percent if name in shares or name.endswith(("_rate", "_predictive_value")) else number
+    return wording.STYLES[unit_of(name)]
 
 
 def assessment_tables(assessment: Assessment) -> dict[str, ResultTable]:
@@ -85,7 +88,7 @@ def _rate_tables(groups: list[GroupResult]) -> dict[str, ResultTable]:
             [
                 Column("Group"),
                 *(column for column, _ in sizes),
-                *(Column(title_of(rate), style_of(rate)) for rate in rates),
+                *(Column(title_of(rate), unit_of(rate)) for rate in rates),
             ],
             [
                 [
@@ -100,7 +103,7 @@ def _rate_tables(groups: list[GroupResult]) -> dict[str, ResultTable]:
     if CELLS.keys() <= groups[0].rates.keys():
         tables["confusion"] = ResultTable(
             "Right and wrong decisions by group",
-            [Column("Group"), *(Column(title_of(cell), count) for cell in CELLS)],
+            [Column("Group"), *(Column(title_of(cell), "count") for cell in CELLS)],
             [
                 [group.name, *(round(group.rates[cell].value or 0) for cell in CELLS)]
                 for group in groups
@@ -113,10 +116,10 @@ def _rate_tables(groups: list[GroupResult]) -> dict[str, ResultTable]:
 def _sizes(group: GroupResult) -> list[tuple[Column, str]]:
     """The columns that say how large a group is, each with its field."""
     columns = {
-        "n": Column("Rows", count),
-        "people": Column("People", count),
-        "effective_n": Column("Effective size", count),
-        "share": Column("Share", percent),
+        "n": Column("Rows", "count"),
+        "people": Column("People", "count"),
+        "effective_n": Column("Effective size", "count"),
+        "share": Column("Share", "percent"),
     }
     return [(column, key) for key, column in columns.items() if getattr(group, key) is not None]
 
@@ -130,8 +133,8 @@ def _notions(assessment: Assessment) -> ResultTable:
         "Notions",
         [
             Column("Notion"),
-            Column("Largest gap", number),
-            Column("Score", number),
+            Column("Largest gap", "number"),
+            Column("Score", "number"),
             Column("Verdict"),
         ],
         [
@@ -165,7 +168,7 @@ def _metrics(assessment: Assessment) -> ResultTable:
         compared += f" The intervals allow for the pair having been picked among {pair.choices:,}."
     return ResultTable(
         "Metrics",
-        [Column("Metric"), Column("Value", number)],
+        [Column("Metric"), Column("Value", "number")],
         [[title_of(name), estimate] for name, estimate in assessment.metrics.items()],
         [compared, *(f"{', '.join(titles)}: {note}" for note, titles in notes.items())],
     )
@@ -174,7 +177,7 @@ def _metrics(assessment: Assessment) -> ResultTable:
 def utility_table(utility: Mapping[str, Estimate]) -> ResultTable:
     return ResultTable(
         PART_TITLES["utility"],
-        [Column("Metric"), Column("Value", number)],
+        [Column("Metric"), Column("Value", "number")],
         [[title_of(name), estimate] for name, estimate in utility.items()],
     )
 

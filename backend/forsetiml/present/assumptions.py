@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from forsetiml.analyses.audit.result import Finding
 from forsetiml.analyses.experiment.planning import ExperimentPlan
+from forsetiml.present.report import Finding
 from forsetiml.tables.roles.assumptions import about_rows
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import listing

@@ -5,10 +5,9 @@ from forsetiml.analyses.audit.proxies import Proxies
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.scan.subgroups import Scan
 from forsetiml.analyses.audit.sweep import Sweep
-from forsetiml.metrics.wording import count, named, number, percent, rows
+from forsetiml.metrics.wording import Unit, named, rows
 from forsetiml.present.assessment_tables import assessment_tables, title_of, utility_table
-from forsetiml.present.table import Cell, Column, ResultTable
-from forsetiml.tables.numerals import format_number
+from forsetiml.present.report import Cell, Column, ResultTable
 
 
 def audit_tables(audit: Audit) -> dict[str, ResultTable]:
@@ -42,10 +41,10 @@ def _impact(table: ImpactTable) -> ResultTable:
         table.title,
         [
             Column("Category"),
-            Column("People", count),
-            Column("Selected" if table.basis == "selection" else "Better than the median", count),
-            Column(f"{table.basis.capitalize()} rate", percent),
-            Column("Impact ratio", number),
+            Column("People", "count"),
+            Column("Selected" if table.basis == "selection" else "Better than the median", "count"),
+            Column(f"{table.basis.capitalize()} rate", "percent"),
+            Column("Impact ratio", "number"),
         ],
         [*known, ["(unknown)", table.unknown, None, None, None]],
         [f"{reference}People of unknown category are left out of the ratios."],
@@ -59,10 +58,10 @@ def _all_impacts(tables: dict[str, ResultTable], choices: list[str]) -> ResultTa
         [
             Column("Table"),
             Column("Category"),
-            Column("People", count),
-            Column("Selected", count),
-            Column("Rate", percent),
-            Column("Impact ratio", number),
+            Column("People", "count"),
+            Column("Selected", "count"),
+            Column("Rate", "percent"),
+            Column("Impact ratio", "number"),
         ],
         [[table.title, *row] for table in tables.values() for row in table.rows],
         choices,
@@ -77,21 +76,21 @@ def _cutoffs(sweep: Sweep) -> ResultTable:
     }
     return ResultTable(
         "Other cutoffs",
-        [Column("Cutoff", format_number), *(Column(title, number) for title in series)],
+        [Column("Cutoff", "exact"), *(Column(title, "number") for title in series)],
         [list(row) for row in zip(sweep.cutoffs, *series.values(), strict=True)],
     )
 
 
 def _subgroups(scan: Scan) -> ResultTable:
-    style = percent if scan.subgroups[0].is_rate else number
+    unit: Unit = "percent" if scan.subgroups[0].is_rate else "number"
     return ResultTable(
         "Subgroups that stand out",
         [
             Column("Subgroup"),
             Column("Measure"),
-            Column("Rows", count),
-            Column("In the subgroup", style),
-            Column("Everyone else", style),
+            Column("Rows", "count"),
+            Column("In the subgroup", unit),
+            Column("Everyone else", unit),
         ],
         [
             [each.description, each.measure_title.capitalize(), each.n, each.value, each.others]
@@ -108,7 +107,7 @@ def _proxies(proxies: Proxies) -> ResultTable:
     found = [("(all together)", proxies.together), *((e.column, e) for e in proxies.columns)]
     return ResultTable(
         "Columns that reveal the group",
-        [Column("Column"), Column("AUC", number), Column("Best reveals"), Column("Proxy")],
+        [Column("Column"), Column("AUC", "number"), Column("Best reveals"), Column("Proxy")],
         [[name, each.auc, each.group, "Yes" if each.notable else ""] for name, each in found],
         [
             f"Measured on {rows(proxies.held_out_rows)} that were not learned from. An AUC of 0.5 "

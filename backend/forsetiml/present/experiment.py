@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from forsetiml.analyses.audit.result import Finding
 from forsetiml.analyses.experiment.assembly import numbered
 from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
-from forsetiml.metrics.wording import Style, listed, number, percent, with_interval
+from forsetiml.metrics.wording import Style, listed, number, with_interval
 from forsetiml.models.registry import LEARNERS
 from forsetiml.present.assessment_tables import (
     absences,
@@ -20,14 +19,15 @@ from forsetiml.present.assessment_tables import (
     meanings,
     style_of,
     title_of,
+    unit_of,
     utility_table,
 )
 from forsetiml.present.assumptions import training_assumptions, with_assumptions
 from forsetiml.present.charts import GAP_AXIS, IntervalChart
 from forsetiml.present.page import Origin, Report
 from forsetiml.present.parameters import format_chosen, format_parameters, format_step
+from forsetiml.present.report import Column, Finding, ResultTable, stacked
 from forsetiml.present.settings import format_value, list_settings, training_settings
-from forsetiml.present.table import Column, ResultTable, stacked
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import quote
 
@@ -161,8 +161,8 @@ def _comparison(
         "Runs",
         [
             Column("Run"),
-            *(Column(title_of(name), style_of(name)) for name in qualities),
-            *(Column(f"{title_of(name)} gap", number) for name in notions),
+            *(Column(title_of(name), unit_of(name)) for name in qualities),
+            *(Column(f"{title_of(name)} gap", "number") for name in notions),
             Column("Flags"),
         ],
         [
@@ -182,10 +182,10 @@ def _costs(runs: dict[str, Run]) -> ResultTable:
         "What each mitigation costs",
         [
             Column("Run"),
-            Column("Decisions changed", percent),
-            Column("Data distortion", percent),
-            Column("Training time ratio", number),
-            Column("Model size ratio", number),
+            Column("Decisions changed", "percent"),
+            Column("Data distortion", "percent"),
+            Column("Training time ratio", "number"),
+            Column("Model size ratio", "number"),
             Column("Needs the group"),
             Column("Randomizes"),
         ],

@@ -7,8 +7,8 @@ from typing import Literal
 import pandas as pd
 
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.present.report import Cell, ResultTable
 from forsetiml.present.spreadsheet import to_csv
-from forsetiml.present.table import Cell, ResultTable
 from forsetiml.present.workbook import to_workbook
 
 ExportFormat = Literal["xlsx", "csv", "json"]

@@ -1,30 +1,34 @@
 """What every kind of report consists of, and the page that it becomes."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 
-from forsetiml.analyses.audit.result import Finding
 from forsetiml.metrics import wording
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.present import report
 from forsetiml.present.charts import label_lines
-from forsetiml.present.table import ResultTable
+from forsetiml.present.report import Cell, Column, Finding, ResultTable
+from forsetiml.present.report import Origin as Origin
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import RowAccount
 from forsetiml.tables.spelling import require
 
 
-@dataclass(frozen=True)
-class Origin:
-    """Which analysis of which data a report is about."""
+class ShownCell(NamedTuple):
+    text: str
+    interval: str = ""
 
-    title: str
-    data_name: str
-    data_hash: str
-    created: datetime
-    id: str | None = None
+
+def shown(cell: Cell, column: Column) -> ShownCell:
+    if cell is None or isinstance(cell, str):
+        return ShownCell(cell or "")
+    style = wording.STYLES[column.unit or "exact"]
+    if not isinstance(cell, Estimate):
+        return ShownCell(style(cell))
+    return ShownCell(wording.written(cell.value, style), wording.interval(cell, style))
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,16 @@ class Report:
     def html(self) -> str:
         return _templates().get_template(self.template).render(vars(self), **self.details)
 
+    def as_data(self) -> report.Report:
+        return report.Report(
+            kind=self.template.removesuffix(".html"),
+            origin=self.origin,
+            rows=self.rows.used,
+            findings=self.findings,
+            sections=[report.Section("Tables", list(self.tables.values()))],
+            tables=self.tables,
+        )
+
     def table(self, name: str) -> ResultTable:
         return self.tables[require(name, self.tables, "table", "table")]
 
@@ -60,4 +74,5 @@ def _templates() -> jinja2.Environment:
     )
     environment.filters["count"] = wording.count
     environment.filters["lines"] = label_lines
+    environment.filters["shown"] = shown
     return environment

@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from forsetiml.analyses.search.candidates import Candidate, Standing, eligible
 from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.analyses.search.running import numbered_title
-from forsetiml.metrics.wording import number, percent
+from forsetiml.metrics.wording import number
 from forsetiml.present.assessment_tables import (
     assessment_tables,
     meaning_of,
     style_of,
     title_of,
+    unit_of,
     utility_table,
 )
 from forsetiml.present.assumptions import training_assumptions, with_assumptions
 from forsetiml.present.charts import GAP_AXIS, Axis, IntervalChart
 from forsetiml.present.page import Origin, Report
+from forsetiml.present.report import Cell, Column, ResultTable
 from forsetiml.present.search_findings import approval_rate, search_findings
 from forsetiml.present.settings import list_settings, training_settings
-from forsetiml.present.table import Cell, Column, ResultTable
 
 STANDINGS: dict[Standing, str] = {
     "meets_limit": "Meets the limit",
@@ -102,10 +103,10 @@ def _table(
     columns = {
         "title": Column("Candidate"),
         "settings": Column("Settings") if detailed else None,
-        "quality": Column(title_of(spec.quality), style_of(spec.quality)),
-        "gap": Column("Gap", number),
-        "gap_bound": Column(f"{spec.bound_confidence * 100:g}% bound", number),
-        "approval_rate": Column("Approved", percent) if spec.quality == "accuracy" else None,
+        "quality": Column(title_of(spec.quality), unit_of(spec.quality)),
+        "gap": Column("Gap", "number"),
+        "gap_bound": Column(f"{spec.bound_confidence * 100:g}% bound", "number"),
+        "approval_rate": Column("Approved", "percent") if spec.quality == "accuracy" else None,
         "standing": Column("Standing"),
     }
     shown = {name: column for name, column in columns.items() if column}
@@ -127,9 +128,9 @@ def _runs_table(outcome: SearchOutcome) -> ResultTable:
         "Stored runs, on the test rows",
         [
             Column("Run"),
-            Column(title_of(spec.quality), style_of(spec.quality)),
-            Column("Gap", number),
-            *[Column("Approved", percent)] * (spec.quality == "accuracy"),
+            Column(title_of(spec.quality), unit_of(spec.quality)),
+            Column("Gap", "number"),
+            *[Column("Approved", "percent")] * (spec.quality == "accuracy"),
             Column("Id", is_code=True),
         ],
         [

@@ -1,6 +1,5 @@
 """The groups that a search's limit does not cover, and how the chosen run treats them."""
 
-from forsetiml.analyses.audit.result import Finding
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.search.candidates import ValidatedGroup
 from forsetiml.analyses.search.outcome import SearchOutcome
@@ -9,6 +8,7 @@ from forsetiml.metrics.confusion import NOTION_RATES
 from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
 from forsetiml.metrics.wording import count, rows, with_interval
 from forsetiml.present.assessment_tables import style_of, title_of
+from forsetiml.present.report import Finding
 from forsetiml.present.uncovered import UNKNOWN, Uncovered, how_they_fared, rate_span
 
 

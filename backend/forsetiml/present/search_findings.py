@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from forsetiml.analyses.audit.result import Finding
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.search.candidates import eligible
 from forsetiml.analyses.search.outcome import SearchOutcome
@@ -14,6 +13,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import known_groups
 from forsetiml.metrics.wording import count, listed, named, number, percent, with_interval
 from forsetiml.present.assessment_tables import style_of, title_of
+from forsetiml.present.report import Finding
 from forsetiml.present.search_coverage import coverage_finding
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from forsetiml.analyses.audit.result import Finding
 from forsetiml.analyses.study.comparison import RATES, SIGNED_METRICS
 from forsetiml.analyses.study.results import FoldRate, StudyArm, StudyResult
 from forsetiml.analyses.study.spec import CRITERIA, StudySpec
@@ -14,6 +13,7 @@ from forsetiml.present.assumptions import training_assumptions, with_assumptions
 from forsetiml.present.charts import GAP_AXIS, Axis, IntervalChart
 from forsetiml.present.page import Origin, Report
 from forsetiml.present.parameters import format_parameters, format_step
+from forsetiml.present.report import Finding
 from forsetiml.present.settings import list_settings, training_settings
 from forsetiml.present.study_findings import study_findings
 from forsetiml.present.study_tables import HEADLINES, MARKS, measure, study_tables

@@ -7,9 +7,9 @@ from forsetiml.analyses.study.results import Significance, StudyArm, StudyResult
 from forsetiml.analyses.study.spec import CRITERIA
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.metrics.wording import count, named, number, percent
-from forsetiml.present.assessment_tables import style_of, title_of
-from forsetiml.present.table import Cell, Column, ResultTable
+from forsetiml.metrics.wording import named
+from forsetiml.present.assessment_tables import title_of, unit_of
+from forsetiml.present.report import Cell, Column, ResultTable
 
 MARKS = (
     "One, two and three marks stand for p under 0.05, 0.01 and 0.001, corrected for multiple "
@@ -41,7 +41,7 @@ def study_tables(result: StudyResult) -> dict[str, ResultTable]:
             [
                 Column("Arm"),
                 Column("Aims at"),
-                *(Column(title, style_of(name)) for name, title in HEADLINES.items()),
+                *(Column(title, unit_of(name)) for name, title in HEADLINES.items()),
             ],
             [
                 [arm.title, arm.criterion, *(measure(arm, name) for name in HEADLINES)]
@@ -69,11 +69,7 @@ def _tested(test: Significance) -> list[Cell]:
     return [test.p_value, test.mark]
 
 
-def _p_value(value: float) -> str:
-    return "under 0.001" if value < 0.001 else number(value)
-
-
-_TEST_COLUMNS = (Column("Corrected p", _p_value), Column("Mark"))
+_TEST_COLUMNS = (Column("Corrected p", "p_value"), Column("Mark"))
 
 
 def _by_arm(
@@ -81,7 +77,7 @@ def _by_arm(
 ) -> ResultTable:
     return ResultTable(
         title,
-        [Column("Arm"), *(Column(measure_title(name), style_of(name)) for name in names)],
+        [Column("Arm"), *(Column(measure_title(name), unit_of(name)) for name in names)],
         [[arm.title, *(measure(arm, name) for name in names)] for arm in arms],
         notes,
     )
@@ -90,7 +86,7 @@ def _by_arm(
 def _candidates(result: StudyResult) -> ResultTable:
     return ResultTable(
         "Candidate learners",
-        [Column("Learner"), *(Column(title_of(name), style_of(name)) for name in _QUALITIES)],
+        [Column("Learner"), *(Column(title_of(name), unit_of(name)) for name in _QUALITIES)],
         [
             [
                 each.title + (" (baseline)" if each.model == result.baseline else ""),
@@ -105,7 +101,7 @@ def _candidates(result: StudyResult) -> ResultTable:
 def _changes(arms: Sequence[StudyArm]) -> ResultTable:
     return ResultTable(
         "Changes against the baseline",
-        [Column("Arm"), Column("Measure"), Column("Change", number), *_TEST_COLUMNS],
+        [Column("Arm"), Column("Measure"), Column("Change", "number"), *_TEST_COLUMNS],
         [
             [arm.title, measure_title(name), change.difference, *_tested(change)]
             for arm in arms
@@ -121,8 +117,8 @@ def _groups(arms: Sequence[StudyArm]) -> ResultTable:
         [
             Column("Arm"),
             Column("Group"),
-            Column("Test rows", count),
-            *(Column(title_of(name), percent) for name in RATES),
+            Column("Test rows", "count"),
+            *(Column(title_of(name), "percent") for name in RATES),
         ],
         [
             [
@@ -142,7 +138,7 @@ def _group_tests(arms: Sequence[StudyArm]) -> ResultTable:
         "Tests of each group's rates",
         [
             *map(Column, ("Arm", "Group", "Rate", "Against")),
-            Column("Difference", number),
+            Column("Difference", "number"),
             *_TEST_COLUMNS,
         ],
         [
@@ -163,7 +159,7 @@ def _group_tests(arms: Sequence[StudyArm]) -> ResultTable:
 def _scores(arms: Sequence[StudyArm], privileged: str) -> ResultTable:
     return ResultTable(
         "Scores by group",
-        [Column("Arm"), Column("Group"), Column("Has the higher score", percent), *_TEST_COLUMNS],
+        [Column("Arm"), Column("Group"), Column("Has the higher score", "percent"), *_TEST_COLUMNS],
         [
             [arm.title, group.name, group.scores.outscores, *_tested(group.scores)]
             for arm in arms
@@ -183,8 +179,8 @@ def _folds(arms: Sequence[StudyArm]) -> ResultTable:
         [
             Column("Arm"),
             Column("Group"),
-            Column("Fold", count),
-            *(Column(title_of(name), percent) for name in RATES),
+            Column("Fold", "count"),
+            *(Column(title_of(name), "percent") for name in RATES),
         ],
         [
             [arm.title, group.name, fold, *values]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from xlsxwriter import Workbook
 
-from forsetiml.present.table import Cell
+from forsetiml.present.report import Cell
 
 
 def to_workbook(title: str, columns: Mapping[str, Sequence[Cell]], notes: Sequence[str]) -> bytes:

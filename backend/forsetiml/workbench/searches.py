@@ -1,6 +1,5 @@
 """Searching for the most accurate model within a limit."""
 
-from forsetiml.analyses.audit.result import Finding
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.analyses.search.planning import SearchPlan, plan_search
@@ -8,6 +7,7 @@ from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import UNFINISHED, Job
 from forsetiml.present.assumptions import training_assumptions
+from forsetiml.present.report import Finding
 from forsetiml.present.search_findings import search_findings, search_title
 from forsetiml.workbench.analyses import (
     AnalysisHeader,

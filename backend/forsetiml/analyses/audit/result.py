@@ -11,9 +11,9 @@ from forsetiml.analyses.audit.proxies import Proxies
 from forsetiml.analyses.audit.scan.subgroups import Scan
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.audit.sweep import Sweep
-from forsetiml.metrics.assessment import Assessment, Verdict
+from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.schema import Result
+from forsetiml.present.report import Finding as Finding
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import RowAccount
 
@@ -28,13 +28,6 @@ PART_TITLES = {
     "adverse_impact": "Adverse impact",
 }
 """The parts that can be absent, beside rates, metrics and notions."""
-
-
-class Finding(Result):
-    topic: str
-    """The id of the notion or the part that it is about."""
-    level: Verdict | Literal["note"]
-    text: str
 
 
 class Audit(Assessment):

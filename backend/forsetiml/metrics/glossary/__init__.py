@@ -6,6 +6,7 @@ from typing import Literal
 import yaml
 from pydantic import Field
 
+from forsetiml.metrics.wording import Unit
 from forsetiml.schema import ProblemKind, Result
 
 TermKind = Literal["goal", "notion", "metric", "rate", "utility"]
@@ -22,6 +23,8 @@ class Term(Result):
     problems: list[ProblemKind] = Field(default=["classification", "regression"])
     formula: str
     range: str
+    unit: Unit
+    """How its value is written. For a notion, its gap and its score."""
     ideal: float | Literal["higher", "lower"] | None = None
     """The best value or the better direction, if there is one. For a notion, that of its score."""
     meaning: str

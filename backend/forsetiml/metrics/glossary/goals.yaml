@@ -1,4 +1,4 @@
-each: { kind: goal, paradigm: group, range: Read from its notions or metrics }
+each: { kind: goal, paradigm: group, range: Read from its notions or metrics, unit: number }
 terms:
   independence:
     title: Independence

@@ -1,4 +1,4 @@
-each: { kind: metric, paradigm: group, problems: [classification], range: −1 to 1, ideal: 0 }
+each: { kind: metric, paradigm: group, problems: [classification], range: −1 to 1, ideal: 0, unit: number }
 terms:
   disparate_impact:
     title: Disparate impact

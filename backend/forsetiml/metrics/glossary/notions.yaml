@@ -3,6 +3,7 @@ each:
   paradigm: group
   problems: [classification]
   ideal: 1
+  unit: number
   range: Gap 0 to 1. The score, 0 to 1, is the lowest group's rate over the highest's
 terms:
   statistical_parity:

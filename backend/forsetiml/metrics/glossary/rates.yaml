@@ -1,4 +1,4 @@
-each: { kind: rate, paradigm: group, problems: [classification], range: 0 to 1 }
+each: { kind: rate, paradigm: group, problems: [classification], range: 0 to 1, unit: percent }
 terms:
   base_rate:
     title: Base rate
@@ -61,30 +61,35 @@ terms:
     misleads: It can be low in a group with a low base rate even when most of its qualified people are rejected.
   true_positives:
     title: True positives
+    unit: count
     formula: TP = the rows with D=1 and Y=1
     range: &count 0 to the number of rows
     meaning: People who rightly get the favorable decision.
     misleads: &size A count grows with the group, so compare rates. It is exact for these rows; its interval is for another sample of the same size.
   false_positives:
     title: False positives
+    unit: count
     formula: FP = the rows with D=1 and Y=0
     range: *count
     meaning: People who wrongly get the favorable decision.
     misleads: *size
   true_negatives:
     title: True negatives
+    unit: count
     formula: TN = the rows with D=0 and Y=0
     range: *count
     meaning: People who rightly get the unfavorable decision.
     misleads: *size
   false_negatives:
     title: False negatives
+    unit: count
     formula: FN = the rows with D=0 and Y=1
     range: *count
     meaning: People who wrongly get the unfavorable decision.
     misleads: *size
   mean_outcome:
     title: Mean outcome
+    unit: number
     problems: [regression]
     formula: E[Y]
     range: In the target's unit
@@ -92,6 +97,7 @@ terms:
     misleads: A few extreme values can move it far from what is typical.
   mean_prediction:
     title: Mean prediction
+    unit: number
     problems: [regression]
     formula: E[D]
     range: In the target's unit

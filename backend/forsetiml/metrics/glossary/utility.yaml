@@ -1,22 +1,26 @@
-each: { kind: utility, problems: [classification], range: 0 to 1, ideal: higher }
+each: { kind: utility, problems: [classification], range: 0 to 1, ideal: higher, unit: number }
 terms:
   accuracy:
     title: Accuracy
+    unit: percent
     formula: P(D=Y)
     meaning: The share of decisions that are right.
     misleads: If 2% of outcomes are favorable, rejecting everyone is 98% accurate.
   balanced_accuracy:
     title: Balanced accuracy
+    unit: percent
     formula: (TPR + TNR) / 2
     meaning: Accuracy with both outcomes given equal weight. Guessing scores 0.5.
     misleads: A handful of rows with the rare outcome decide half of it.
   precision:
     title: Precision
+    unit: percent
     formula: TP / (TP + FP)
     meaning: Of the favorable decisions, the share that turn out right.
     misleads: Accepting only a few sure cases makes it high.
   recall:
     title: Recall
+    unit: percent
     formula: TP / (TP + FN)
     meaning: Of the people with the favorable outcome, the share who get the favorable decision.
     misleads: Accepting everyone makes it 1.

@@ -1,0 +1,224 @@
+"""What a result says, as data: findings, tables and plain charts, in sections of a report.
+
+The dashboard, the HTML page and the terminal draw these and add no words of their own. Every text
+is plain text. The parts are dataclasses, so that a presenter can give their fields in order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import field
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+from pydantic.dataclasses import dataclass
+
+from forsetiml.metrics.assessment import Verdict
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.wording import Unit
+from forsetiml.schema import Result
+from forsetiml.tables.spelling import require
+
+Level = Literal[Verdict, "caution", "note"]
+
+_DATA = Result.model_config.copy()
+del _DATA["frozen"]
+
+
+class Finding(Result):
+    code: str = "stored"
+    """What kind of statement it is, for programs. `stored` was kept as a sentence only."""
+    level: Level = "note"
+    topic: str = ""
+    """The id of the notion or the part that it is about."""
+    title: str = ""
+    """The run, the arm or the step that it is about, where the text does not name it."""
+    text: str
+
+
+class MarkedEstimate(Estimate):
+    """An estimate that clearly differs from the one that it is compared with."""
+
+    effect: Literal["better", "worse"]
+    mark: str
+
+
+Cell = str | int | float | MarkedEstimate | Estimate | None
+
+
+@dataclass(frozen=True, config=_DATA)
+class Column:
+    title: str
+    unit: Unit | None = None
+    """None for a column of text."""
+    is_code: bool = False
+    """Whether it holds ids, which are there to be copied into a command."""
+
+
+@dataclass(frozen=True, config=_DATA)
+class ResultTable:
+    title: str
+    columns: list[Column]
+    rows: list[list[Cell]]
+    notes: list[str] = field(default_factory=list)
+    kind: Literal["table"] = "table"
+
+    def footnotes(self) -> list[str]:
+        """The notes, then why each undefined value is undefined."""
+        reasons = {
+            f"Not defined: {cell.reason}": None
+            for row in self.rows
+            for cell in row
+            if isinstance(cell, Estimate) and cell.value is None and cell.reason
+        }
+        return [*self.notes, *reasons]
+
+
+def stacked(title: str, label: str, tables: dict[str, ResultTable]) -> ResultTable:
+    """Tables with the same columns as one, whose first column says where each row is from."""
+    first = next(iter(tables.values()))
+    rows = [[name, *row] for name, table in tables.items() for row in table.rows]
+    return ResultTable(title, [Column(label), *first.columns], rows, first.notes)
+
+
+@dataclass(frozen=True, config=_DATA)
+class Axis:
+    title: str
+    unit: Unit = "number"
+    spans: Sequence[float] = ()
+    """Values that it reaches whatever the data, such as 0."""
+    marks: dict[str, float] = field(default_factory=dict)
+    """Labelled places to compare with, such as a tolerance."""
+
+
+@dataclass(frozen=True, config=_DATA)
+class IntervalChart:
+    """One row for each labelled estimate: a dot on a line that spans its interval."""
+
+    title: str
+    axis: Axis
+    rows: Sequence[tuple[str, Estimate]]
+    caption: str = ""
+    kind: Literal["intervals"] = "intervals"
+
+
+@dataclass(frozen=True, config=_DATA)
+class Line:
+    name: str
+    points: Sequence[tuple[float, float]]
+
+
+@dataclass(frozen=True, config=_DATA)
+class Dot:
+    name: str
+    x: float
+    y: float
+    filled: bool = True
+    label: str = ""
+    """Written beside the few dots that are singled out."""
+
+
+@dataclass(frozen=True, config=_DATA)
+class LineChart:
+    title: str
+    x: Axis
+    y: Axis
+    lines: Sequence[Line]
+    diagonal: bool = False
+    """Whether both axes have one range, with a line where they are equal."""
+    dots: Sequence[Dot] = ()
+    caption: str = ""
+    kind: Literal["lines"] = "lines"
+
+
+@dataclass(frozen=True, config=_DATA)
+class Box:
+    spread: tuple[float, float, float, float, float] | None
+    """The least value, the three quartiles and the greatest."""
+    mean: float | None
+    mark: str = ""
+
+
+@dataclass(frozen=True, config=_DATA)
+class BoxChart:
+    """Each labelled row has one box for each of the series."""
+
+    title: str
+    axis: Axis
+    series: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[Box]]]
+    kind: Literal["boxes"] = "boxes"
+
+
+@dataclass(frozen=True, config=_DATA)
+class Paragraph:
+    text: str
+    lead: str = ""
+    """Its first words, which stand out."""
+    aside: bool = False
+    kind: Literal["paragraph"] = "paragraph"
+
+
+@dataclass(frozen=True, config=_DATA)
+class Fact:
+    label: str
+    text: str
+    """Line breaks in it are kept."""
+    is_code: bool = False
+
+
+@dataclass(frozen=True, config=_DATA)
+class Facts:
+    facts: Sequence[Fact]
+    kind: Literal["facts"] = "facts"
+
+
+@dataclass(frozen=True, config=_DATA)
+class Figure:
+    """A headline number, with the sentence that explains it."""
+
+    title: str
+    estimate: Estimate
+    unit: Unit
+    caption: str = ""
+    kind: Literal["figure"] = "figure"
+
+
+Block = Annotated[
+    Paragraph | Facts | Figure | ResultTable | IntervalChart | LineChart | BoxChart,
+    Field(discriminator="kind"),
+]
+
+
+@dataclass(frozen=True, config=_DATA)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+    """A section without any is not drawn."""
+
+
+@dataclass(frozen=True, config=_DATA)
+class Origin:
+    """Which analysis of which data a report is about."""
+
+    title: str
+    data_name: str
+    data_hash: str
+    created: datetime
+    id: str | None = None
+
+
+class Report(Result):
+    kind: str
+    """The kind of analysis, in words."""
+    origin: Origin
+    rows: int
+    """How many rows of the data were used."""
+    lead: Sequence[Block] = ()
+    """What stands above the findings."""
+    findings: list[Finding]
+    sections: list[Section]
+    tables: dict[str, ResultTable]
+    """Everything that can be exported, by name, whether or not a section shows it."""
+
+    def table(self, name: str) -> ResultTable:
+        return self.tables[require(name, self.tables, "table", "table")]
