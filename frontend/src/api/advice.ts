@@ -39,3 +39,20 @@ export function useAdvice(intent: Schemas["Intent"], datasetId?: string | null) 
     placeholderData: keepPreviousData,
   });
 }
+
+export type Vocabulary = Schemas["Vocabulary"];
+
+export function useVocabulary() {
+  return useQuery({
+    queryKey: ["graph", "vocabulary"],
+    queryFn: () => unwrap(api.GET("/api/graph/vocabulary")),
+  });
+}
+
+export function useInterview(answers: Schemas["Answers"]) {
+  return useQuery({
+    queryKey: ["graph", "interview", answers],
+    queryFn: () => unwrap(api.POST("/api/graph/interview", { body: answers })),
+    placeholderData: keepPreviousData,
+  });
+}

@@ -1,8 +1,10 @@
-import { hashKey, useQuery } from "@tanstack/react-query";
+import { hashKey, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, byId, type Schemas, unwrap } from "./client";
 
 export type Dataset = Schemas["Dataset"];
+export type Roles = Schemas["Roles"];
+export type Column = Schemas["ColumnProfile"];
 
 export const sameRoles = (one: unknown, other: unknown) => hashKey([one]) === hashKey([other]);
 
@@ -21,4 +23,22 @@ export function useDataset(id: string) {
     queryKey: ["datasets", id],
     queryFn: () => unwrap(api.GET("/api/datasets/{id}", byId(id))),
   });
+}
+
+/** A call that answers with a new or changed data set, which every screen then shows. */
+export function useDatasetChange<Input = void>(mutationFn: (input: Input) => Promise<Dataset>) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn,
+    onSuccess: (dataset) => {
+      client.setQueryData(["datasets", dataset.id], dataset);
+      void client.invalidateQueries({ queryKey: ["datasets"], exact: true });
+    },
+  });
+}
+
+export function useSaveRoles(id: string) {
+  return useDatasetChange((body: Roles) =>
+    unwrap(api.PUT("/api/datasets/{id}/roles", { ...byId(id), body })),
+  );
 }

@@ -5,14 +5,12 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from "@mantine/core";
-import { Moon, Sun } from "lucide-react";
+import { BookOpen, FlaskConical, History, Moon, Sun, Table2, Waypoints } from "lucide-react";
 import { Suspense } from "react";
 import { Link, Outlet, ScrollRestoration, useLocation } from "react-router";
 
 import { LoadingState } from "@/components/states";
-
 import { JobsIndicator } from "./JobsIndicator";
-import { navigation } from "./navigation";
 import classes from "./Shell.module.css";
 import { Wordmark } from "./Wordmark";
 
@@ -72,3 +70,16 @@ function ColorSchemeToggle() {
     </ActionIcon>
   );
 }
+
+/** A tab leads to its first path, and is current under any of them. */
+const navigation = [
+  { label: "Data Analysis", icon: Table2, paths: ["/data", "/audits"] },
+  {
+    label: "Experiment Modelling",
+    icon: FlaskConical,
+    paths: ["/modelling", "/experiments", "/runs", "/studies", "/searches"],
+  },
+  { label: "History", icon: History, paths: ["/history"] },
+  { label: "Knowledge", icon: Waypoints, paths: ["/knowledge"] },
+  { label: "Glossary", icon: BookOpen, paths: ["/glossary"] },
+] as const;

@@ -4,7 +4,7 @@ import { createBrowserRouter, Link, Navigate, useRouteError } from "react-router
 
 import { EmptyState, ErrorState } from "@/components/states";
 
-import { featureRoutes } from "./routes";
+import { routes } from "./routes";
 import { Shell } from "./Shell";
 
 function RouteError() {
@@ -35,7 +35,7 @@ export const router = createBrowserRouter([
         ErrorBoundary: RouteError,
         children: [
           { index: true, element: <Navigate to="/data" replace /> },
-          ...featureRoutes,
+          ...routes,
           { path: "*", Component: NotFound },
         ],
       },

@@ -1,27 +1,51 @@
+import { type ComponentType, lazy } from "react";
 import type { RouteObject } from "react-router";
 
-import { auditRoutes, auditTab } from "@/features/data-analysis/audit/routes";
-import { causalTab } from "@/features/data-analysis/causal/routes";
-import { dataRoutes } from "@/features/data-analysis/routes";
-import { glossaryRoutes } from "@/features/glossary/routes";
-import { historyRoutes } from "@/features/history/routes";
-import { knowledgeRoutes } from "@/features/knowledge/routes";
-import { individualsTab } from "@/features/modelling/individual/routes";
-import { modellingRoutes } from "@/features/modelling/routes";
-import { searchRoutes } from "@/features/modelling/search/routes";
-import { studyRoutes } from "@/features/modelling/study/routes";
-import { wizardRoutes } from "@/features/modelling/wizard/routes";
+type Load = () => Promise<{ default: ComponentType }>;
 
-/** Every feature's routes, one line each. */
-// prettier-ignore
-export const featureRoutes: RouteObject[] = [
-  ...dataRoutes([auditTab, causalTab]),
-  ...auditRoutes,
-  ...modellingRoutes([individualsTab]),
-  ...historyRoutes,
-  ...searchRoutes,
-  ...wizardRoutes,
-  ...studyRoutes,
-  ...knowledgeRoutes,
-  ...glossaryRoutes,
+const tab = (path: string, label: string, load: Load) => ({ path, label, Component: lazy(load) });
+
+/** Its code is fetched when it is first opened. A page with tabs renders `<RouteTabs />`. */
+function page(path: string, load: Load, tabs?: ReturnType<typeof tab>[]): RouteObject {
+  return {
+    path,
+    Component: lazy(load),
+    handle: tabs && { tabs },
+    children: tabs?.map(({ path, Component }) =>
+      path ? { path, Component } : { index: true, Component },
+    ),
+  };
+}
+
+export const routes = [
+  page("/data", () => import("@/features/datasets/landing/DataPage")),
+  page("/data/:datasetId", () => import("@/features/datasets/DatasetPage"), [
+    tab("", "Table", () => import("@/features/datasets/table/TableTab")),
+    tab("roles", "Roles", () => import("@/features/datasets/roles/RolesTab")),
+    tab("audit", "Audit", () => import("@/features/audit/AuditTab")),
+    tab("causal", "Causal paths", () => import("@/features/causal/CausalTab")),
+  ]),
+  page("/audits/:auditId", () => import("@/features/audit/AuditRedirect")),
+  page("/modelling", () => import("@/features/wizard/WizardPage")),
+  page("/modelling/train", () => import("@/features/experiment/TrainPage")),
+  page("/modelling/search", () => import("@/features/search/NewSearchPage")),
+  page("/modelling/study", () => import("@/features/study/NewStudyPage")),
+  page("/experiments/:experimentId", () => import("@/features/experiment/ExperimentPage"), [
+    tab("", "Baseline", () => import("@/features/experiment/BaselineTab")),
+    tab("mitigate", "Mitigate", () => import("@/features/experiment/MitigateTab")),
+    tab("results", "Before and after", () => import("@/features/experiment/ResultsTab")),
+  ]),
+  page("/runs/:runId", () => import("@/features/experiment/run/RunPage"), [
+    tab("", "Overview", () => import("@/features/experiment/run/OverviewTab")),
+    tab("fairness", "All metrics", () => import("@/features/experiment/run/MetricsTab")),
+    tab("features", "Features", () => import("@/features/experiment/run/FeaturesTab")),
+    tab("use", "Use this model", () => import("@/features/experiment/run/UseTab")),
+    tab("individuals", "Individuals", () => import("@/features/individual/IndividualsTab")),
+  ]),
+  page("/searches/:searchId", () => import("@/features/search/SearchPage")),
+  page("/studies/:studyId", () => import("@/features/study/StudyPage")),
+  page("/history", () => import("@/features/history/HistoryPage")),
+  page("/history/compare", () => import("@/features/history/compare/ComparePage")),
+  page("/knowledge", () => import("@/features/knowledge/KnowledgePage")),
+  page("/glossary", () => import("@/features/glossary/GlossaryPage")),
 ];

@@ -2,8 +2,7 @@ import { Alert, List } from "@mantine/core";
 import { Info } from "lucide-react";
 
 import type { Schemas } from "@/api/client";
-import { formatCount, plural } from "@/lib/format";
-import { leftOutText } from "@/lib/rows";
+import { formatCount, formatList, plural } from "@/lib/format";
 
 interface Props {
   rows: Schemas["RowAccount"];
@@ -31,4 +30,13 @@ export function AssumptionList({ sentences }: { sentences: string[] }) {
       </List>
     </Alert>
   );
+}
+
+/** A sentence with each reason and its rows; empty where all rows are used. */
+export function leftOutText({ dropped }: Schemas["RowAccount"]): string {
+  const parts = Object.entries(dropped).map(
+    ([reason, count]) =>
+      `${formatCount(count)} ${reason.startsWith("not ") ? "for" : "with"} ${reason}`,
+  );
+  return parts.length ? `Left out: ${formatList(parts)}.` : "";
 }

@@ -1,7 +1,8 @@
-import { Alert, Box, Button, Group, Progress, Stack, Text } from "@mantine/core";
+import { Alert, Box, Button, Group, Paper, Progress, Stack, Text } from "@mantine/core";
+import { type QueryKey, useQueryClient } from "@tanstack/react-query";
 import { CircleAlert, CircleSlash, Hourglass } from "lucide-react";
 
-import { isUnfinished, type Job, useCancelJob, useRetryTask } from "@/api/jobs";
+import { isUnfinished, type Job, useCancelJob, useJob, useRetryTask } from "@/api/jobs";
 import { FormError } from "./forms/FormError";
 
 /** A job's progress with a cancel button, and each task that did not finish. Nothing once done. */
@@ -89,5 +90,24 @@ function StoppedTask({ task }: { task: Job["tasks"][number] }) {
       </Group>
       <FormError error={retry.error} />
     </Alert>
+  );
+}
+
+/** The progress of the jobs that are not done. `refreshes` is fetched again whenever a task ends. */
+export function FollowedJobs({ jobs, refreshes }: { jobs: Job[]; refreshes: QueryKey }) {
+  return jobs
+    .filter(({ state }) => state !== "done")
+    .map((job) => <FollowedJob key={job.id} stored={job} refreshes={refreshes} />);
+}
+
+function FollowedJob({ stored, refreshes }: { stored: Job; refreshes: QueryKey }) {
+  const client = useQueryClient();
+  const refresh = () => void client.invalidateQueries({ queryKey: refreshes });
+  const job = useJob(stored.id, refresh).data ?? stored;
+  if (job.state === "done") return null;
+  return (
+    <Paper withBorder={isUnfinished(job)} p={isUnfinished(job) ? "md" : 0} mb="md">
+      <JobProgress job={job} />
+    </Paper>
   );
 }

@@ -1,7 +1,7 @@
 import { Box, Group, SegmentedControl, Stack } from "@mantine/core";
 import type { ComponentType, ReactNode } from "react";
 
-import { useUrlParams } from "@/lib/useUrlParams";
+import { useUrlParams } from "@/lib/routing";
 
 interface Props<ViewProps> {
   label: string;

@@ -1,11 +1,10 @@
-import { Table, Text } from "@mantine/core";
+import { Badge, Table, Text, Tooltip } from "@mantine/core";
 
 import { metricFormat } from "@/api/glossary";
 import { formatCount, formatPercent, plural } from "@/lib/format";
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
 import { TermLabel } from "../TermLabel";
-import { GroupName } from "./GroupName";
 import { rateIds } from "./GroupRatesChart";
 import type { Assessment } from "./types";
 
@@ -60,5 +59,20 @@ export function GroupRatesTable({ assessment }: { assessment: Assessment }) {
         ))}
       </Table.Tbody>
     </ScrollTable>
+  );
+}
+
+export function GroupName({ group }: { group: { name: string; small: boolean } }) {
+  return (
+    <span style={{ overflowWrap: "anywhere" }}>
+      {group.name}
+      {group.small && (
+        <Tooltip label="Under 30 rows, so its rates are uncertain.">
+          <Badge component="span" color="gray" size="sm" ml={6} tabIndex={0}>
+            Small
+          </Badge>
+        </Tooltip>
+      )}
+    </span>
   );
 }

@@ -7,7 +7,7 @@ import { NextStep } from "@/components/NextStep";
 import { PageHeader } from "@/components/PageHeader";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
-import { useUrlParams } from "@/lib/useUrlParams";
+import { useUrlParams } from "@/lib/routing";
 import { searchTerms, SECTIONS } from "./sections";
 import { TermEntry } from "./TermEntry";
 

@@ -11,7 +11,7 @@ import { Pager } from "@/components/Pager";
 import { EmptyState, Loaded } from "@/components/states";
 import { comparisonPath, MOST_COMPARED_RUNS } from "@/lib/analyses";
 import { plural } from "@/lib/format";
-import { useUrlParams } from "@/lib/useUrlParams";
+import { useUrlParams } from "@/lib/routing";
 import { PAGE_SIZE, useHistory } from "./api";
 import { EntryCard } from "./EntryCard";
 

@@ -1,14 +1,15 @@
 import { Chip, Flex, Group, Paper, Select, Stack, Text, Title } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useSearchParams } from "react-router";
 
+import { api, unwrap } from "@/api/client";
 import { SearchBox } from "@/components/forms/SearchBox";
 import { NextStep } from "@/components/NextStep";
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
 import { humanize, plural } from "@/lib/format";
 import { nodeKey, STAGES } from "@/lib/knowledge";
-import { useGraph } from "./api";
 import { COLUMNS, filtered, type Graph, kindOf, search } from "./graph";
 import { GraphFigure } from "./GraphFigure";
 import { NodeLink } from "./NodeLink";
@@ -167,4 +168,8 @@ function Guide({ graph }: { graph: Graph }) {
       </Text>
     </Stack>
   );
+}
+
+export function useGraph() {
+  return useQuery({ queryKey: ["graph"], queryFn: () => unwrap(api.GET("/api/graph")) });
 }

@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
 import { formatList, plural } from "@/lib/format";
-import { useUrlParams } from "@/lib/useUrlParams";
+import { useUrlParams } from "@/lib/routing";
 import { useSelectedRuns } from "../api";
 import { comparableSets, readWeights, type SelectedRun, writeWeights } from "./comparison";
 import { RankedSet } from "./RankedSet";

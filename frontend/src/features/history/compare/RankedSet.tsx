@@ -1,6 +1,7 @@
-import { Grid, Paper } from "@mantine/core";
+import { Grid, Paper, Text } from "@mantine/core";
 import { SlidersHorizontal } from "lucide-react";
 
+import { useGlossary } from "@/api/glossary";
 import { seriesColor, usePalette } from "@/components/charts/palette";
 import { NextStep } from "@/components/NextStep";
 import { Section } from "@/components/Section";
@@ -8,7 +9,6 @@ import { EmptyState, Loaded } from "@/components/states";
 import { useRanking, type Weights } from "../api";
 import { criteriaOf, runNames, type SelectedRun } from "./comparison";
 import { CriteriaLines, ParallelCoordinates } from "./ComparisonCharts";
-import { Formula } from "./Formula";
 import { NoiseCheck } from "./NoiseCheck";
 import { RankingTable } from "./RankingTable";
 import { TopRankStability } from "./TopRankStability";
@@ -92,5 +92,23 @@ export function RankedSet({ runs, weights, onWeights }: Props) {
         </NextStep>
       )}
     </>
+  );
+}
+
+/** The score with the user's weights filled in, and the server's general rule. */
+function Formula({ weights, rule }: { weights: Weights; rule: string }) {
+  const glossary = useGlossary();
+  const weighed = Object.entries(weights).filter(([, weight]) => weight > 0);
+  const total = weighed.reduce((sum, [, weight]) => sum + weight, 0);
+  return (
+    <Paper p="sm" bg="var(--page-background)">
+      <Text size="sm" fw={600}>
+        Score = ({weighed.map(([id, weight]) => `${weight} × ${glossary.title(id)}`).join(" + ")}) /{" "}
+        {total}
+      </Text>
+      <Text size="xs" c="dimmed" mt={4}>
+        In general, {rule}
+      </Text>
+    </Paper>
   );
 }

@@ -1,0 +1,53 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useNavigate, useSearchParams } from "react-router";
+
+import { api, byId, type Schemas, unwrap } from "@/api/client";
+import { type Column, type Roles, sameRoles } from "@/api/datasets";
+
+export type Audit = Schemas["Audit"];
+type AuditSpec = Schemas["AuditSpec"];
+export type StoredAudit = Schemas["StoredAudit"];
+
+export interface ViewProps {
+  stored: StoredAudit;
+  audit: Audit;
+  columns: Column[];
+}
+
+async function startAudit(dataset_id: string, spec: AuditSpec): Promise<string> {
+  return (await unwrap(api.POST("/api/audits", { body: { dataset_id, spec } }))).analysis_id;
+}
+
+export function useAudit(id: string) {
+  return useQuery({
+    queryKey: ["audits", id],
+    queryFn: () => unwrap(api.GET("/api/audits/{id}", byId(id))),
+  });
+}
+
+/** The id of the latest audit under these roles; one is started where there is none. */
+export function useCurrentAuditId(dataset_id: string, roles: Roles) {
+  return useQuery({
+    queryKey: ["current-audit", dataset_id, roles],
+    queryFn: async () => {
+      const query = { kind: "audit", dataset_id, limit: 100 };
+      const { entries } = await unwrap(api.GET("/api/history", { params: { query } }));
+      const latest = entries.find(({ spec }) => sameRoles(spec.roles, roles));
+      return latest?.id ?? startAudit(dataset_id, { roles });
+    },
+    gcTime: 0,
+  });
+}
+
+/** Audits again with some settings changed, and opens the new audit in the same view. */
+export function useAuditAgain({ dataset_id, spec }: StoredAudit) {
+  const navigate = useNavigate();
+  const view = useSearchParams()[0].get("view");
+  return useMutation({
+    mutationFn: (change: Partial<AuditSpec>) =>
+      // The rules of an older stored format belong to the stored audit, and not to a new one.
+      startAudit(dataset_id, { ...spec, ...change, roles: { ...spec.roles, rules: undefined } }),
+    onSuccess: (audit) =>
+      navigate({ search: `${new URLSearchParams({ audit, ...(view && { view }) })}` }),
+  });
+}

@@ -1,0 +1,94 @@
+import { Autocomplete, Select, SimpleGrid, TextInput } from "@mantine/core";
+
+import type { Schemas } from "@/api/client";
+import { fieldError } from "@/api/errors";
+import { NumberField } from "@/components/forms/NumberField";
+import type { ReadOptions } from "./api";
+
+export const READING_FIELDS = {
+  csv: ["header_row", "encoding", "delimiter", "decimal"],
+  xlsx: ["sheet", "header_row", "decimal"],
+  parquet: ["decimal"],
+};
+
+export const DELIMITERS: Record<string, string> = {
+  ",": "Comma",
+  ";": "Semicolon",
+  "\t": "Tab",
+  "|": "Vertical bar",
+  ":": "Colon",
+  " ": "Space",
+};
+const DECIMAL_MARKS = { ".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5" };
+const ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030"];
+
+const choices = (labels: Record<string, string>) =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }));
+
+interface Props {
+  format: Schemas["ReadReport"]["format"];
+  /** Unknown while the file cannot be read. */
+  sheets?: string[];
+  options: ReadOptions;
+  onChange: (options: ReadOptions) => void;
+  error: unknown;
+}
+
+/** The corrections that apply to a format. An empty field is taken from the file. */
+export function ReadingFields({ format, sheets, options, onChange, error }: Props) {
+  const set = (change: ReadOptions) => onChange({ ...options, ...change });
+  const field = (name: string, label: string) => ({
+    label,
+    placeholder: "Detect",
+    error: fieldError(error, name),
+  });
+  return (
+    <SimpleGrid minColWidth={190} autoFlow="auto-fit">
+      {format === "xlsx" &&
+        (sheets ? (
+          <Select
+            {...field("sheet", "Sheet")}
+            data={sheets}
+            value={options.sheet ?? null}
+            onChange={(sheet) => set({ sheet, header_row: null })}
+          />
+        ) : (
+          <TextInput
+            {...field("sheet", "Sheet")}
+            value={options.sheet ?? ""}
+            onChange={({ target }) => set({ sheet: target.value || null })}
+          />
+        ))}
+      {format !== "parquet" && (
+        <NumberField
+          {...field("header_row", "Header row")}
+          allowDecimal={false}
+          value={options.header_row ?? undefined}
+          onChange={(row) => set({ header_row: row ?? null })}
+        />
+      )}
+      {format === "csv" && (
+        <>
+          <Autocomplete
+            {...field("encoding", "Encoding")}
+            data={ENCODINGS}
+            value={options.encoding ?? ""}
+            onChange={(encoding) => set({ encoding: encoding || null })}
+          />
+          <Select
+            {...field("delimiter", "Delimiter")}
+            data={choices(DELIMITERS)}
+            value={options.delimiter ?? null}
+            onChange={(delimiter) => set({ delimiter })}
+          />
+        </>
+      )}
+      <Select
+        {...field("decimal", "Decimal mark")}
+        data={choices(DECIMAL_MARKS)}
+        value={options.decimal ?? null}
+        onChange={(mark) => set({ decimal: mark as ReadOptions["decimal"] })}
+      />
+    </SimpleGrid>
+  );
+}

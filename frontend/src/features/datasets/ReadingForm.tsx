@@ -1,0 +1,72 @@
+import { Button, Group, Stack } from "@mantine/core";
+import { type ComponentProps, useState } from "react";
+
+import type { Column } from "@/api/datasets";
+import { ApiError } from "@/api/errors";
+import { FormError } from "@/components/forms/FormError";
+import type { ReadOptions } from "./api";
+import { READING_FIELDS, ReadingFields } from "./ReadingFields";
+
+const KIND_FIELD = "column_kinds.";
+
+export function withKind(options: ReadOptions, name: string, kind: Column["kind"]): ReadOptions {
+  return { ...options, column_kinds: { ...options.column_kinds, [name]: kind } };
+}
+
+interface Props extends Omit<ComponentProps<typeof ReadingFields>, "onChange"> {
+  pending?: boolean;
+  onSubmit: (options: ReadOptions) => void;
+  onCancel: () => void;
+}
+
+/** Corrections to how a file is read, with the answers to whatever the last attempt asked. */
+export function ReadingForm({ options: initial, pending, onSubmit, onCancel, ...fields }: Props) {
+  const [options, setOptions] = useState(initial);
+  const { error } = fields;
+  const doubtful =
+    error instanceof ApiError && error.field?.startsWith(KIND_FIELD)
+      ? error.field.slice(KIND_FIELD.length)
+      : null;
+  const settle = (name: string, kind: Column["kind"]) => {
+    const settled = withKind(options, name, kind);
+    setOptions(settled);
+    onSubmit(settled);
+  };
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit(options);
+      }}
+    >
+      <Stack>
+        <FormError error={error} fields={doubtful ? [] : READING_FIELDS[fields.format]} />
+        {doubtful && (
+          <Group gap="xs">
+            <Button variant="light" onClick={() => settle(doubtful, "numeric")}>
+              Read it as numbers
+            </Button>
+            <Button variant="light" onClick={() => settle(doubtful, "categorical")}>
+              Read it as categories
+            </Button>
+          </Group>
+        )}
+        {/* A column may share its name with one of these fields. */}
+        <ReadingFields
+          {...fields}
+          error={!doubtful && error}
+          options={options}
+          onChange={setOptions}
+        />
+        <Group gap="xs">
+          <Button type="submit" loading={pending}>
+            Read again
+          </Button>
+          <Button variant="default" onClick={onCancel}>
+            Cancel
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

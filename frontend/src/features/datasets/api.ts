@@ -1,0 +1,83 @@
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+
+import { api, byId, type Schemas, unwrap } from "@/api/client";
+import { type Dataset, type Roles, useDatasetChange } from "@/api/datasets";
+import { upload } from "@/api/upload";
+
+export type ReadOptions = Schemas["ReadOptions"];
+
+export function useUpload(onProgress: (share: number) => void) {
+  return useDatasetChange(({ file, options }: { file: File; options: ReadOptions }) => {
+    const form = new FormData();
+    form.set("options", JSON.stringify(options));
+    form.set("file", file);
+    onProgress(0);
+    return upload<Dataset>("/api/datasets", form, onProgress);
+  });
+}
+
+export function useAddSample() {
+  return useDatasetChange(() => unwrap(api.POST("/api/datasets/sample")));
+}
+
+export function usePublicSources() {
+  return useQuery({
+    queryKey: ["public-data"],
+    queryFn: () => unwrap(api.GET("/api/public-data")),
+    staleTime: Infinity,
+  });
+}
+
+export function useAddPublic() {
+  return useDatasetChange((name: string) =>
+    unwrap(api.POST("/api/datasets/public", { body: { name } })),
+  );
+}
+
+export function useCorrectReading(id: string) {
+  return useDatasetChange((body: ReadOptions) =>
+    unwrap(api.PUT("/api/datasets/{id}/reading", { ...byId(id), body })),
+  );
+}
+
+export function useDeleteDataset(id: string) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/datasets/{id}", byId(id))),
+    onSuccess: () => {
+      // Whatever was made from it is gone too, so no other screen's copy can be trusted.
+      client.removeQueries({ type: "inactive" });
+      void client.invalidateQueries({ queryKey: ["datasets"], exact: true });
+    },
+  });
+}
+
+export function useDependents(id: string) {
+  return useQuery({
+    queryKey: ["dataset-dependents", id],
+    queryFn: () => unwrap(api.GET("/api/datasets/{id}/dependents", byId(id))),
+    gcTime: 0,
+  });
+}
+
+export function useRows({ id, data_hash }: Dataset, offset: number, limit: number) {
+  return useQuery({
+    queryKey: ["dataset-rows", id, data_hash, offset, limit],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/datasets/{id}/rows", { params: { path: { id }, query: { offset, limit } } }),
+      ),
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+  });
+}
+
+export function useRolesCheck({ id, data_hash }: Dataset, roles: Roles) {
+  return useQuery({
+    queryKey: ["roles-check", id, data_hash, roles],
+    queryFn: () => unwrap(api.POST("/api/datasets/{id}/roles/check", { ...byId(id), body: roles })),
+    enabled: roles.sensitive.length > 0,
+    placeholderData: roles.sensitive.length > 0 ? keepPreviousData : undefined,
+    staleTime: Infinity,
+  });
+}

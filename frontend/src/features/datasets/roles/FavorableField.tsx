@@ -1,0 +1,51 @@
+import { Chip, Group, Input, TagsInput } from "@mantine/core";
+
+import type { Column } from "@/api/datasets";
+import { suggestFavorable } from "./suggestFavorable";
+
+const MOST_CHIPS = 10;
+
+const valuesOf = (column: Column) => column.values.map(({ value }) => value);
+
+export function suggestionFor(columns: Column[], name: string | null): string[] {
+  const column = columns.find((candidate) => candidate.name === name);
+  return column ? suggestFavorable(column.name, valuesOf(column)) : [];
+}
+
+interface Props {
+  label: string;
+  column: Column | undefined;
+  chosen: string[] | undefined;
+  onChange: (values: string[]) => void;
+  error: string | undefined;
+}
+
+export function FavorableField({ label, column, chosen = [], onChange, error }: Props) {
+  if (!column) return <Input.Error>{error}</Input.Error>;
+  const values = [...new Set([...valuesOf(column), ...chosen])];
+  const suggested = chosen.length > 0 && `${chosen}` === `${suggestFavorable(column.name, values)}`;
+  const description = `${suggested ? "Suggested by the wording: check that it is what" : "What"} a person would want. Other values are unfavorable, unless nothing was decided.`;
+  if (column.distinct > MOST_CHIPS) {
+    return (
+      <TagsInput
+        {...{ label, description, error, onChange }}
+        data={values}
+        value={chosen}
+        splitChars={[]}
+      />
+    );
+  }
+  return (
+    <Input.Wrapper {...{ label, description, error }} labelElement="div">
+      <Chip.Group multiple value={chosen} onChange={onChange}>
+        <Group role="group" aria-label={label} gap={6} mih={36} mb={5}>
+          {values.map((value) => (
+            <Chip key={value} value={value} radius="sm" maw="100%">
+              {value}
+            </Chip>
+          ))}
+        </Group>
+      </Chip.Group>
+    </Input.Wrapper>
+  );
+}

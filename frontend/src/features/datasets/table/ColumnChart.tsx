@@ -1,0 +1,43 @@
+import type { Column } from "@/api/datasets";
+import { Chart } from "@/components/charts/Chart";
+import { barLabel, namesAxis, valueAxis } from "@/components/charts/options";
+import { usePalette } from "@/components/charts/palette";
+import { formatCount, plural } from "@/lib/format";
+import { binRange } from "./Histogram";
+
+const MOST_DRAWN = 30;
+
+/** A column's distribution in full size, with its table view and saving. */
+export default function ColumnChart({ column }: { column: Column }) {
+  const palette = usePalette();
+  const { name, numbers, values, distinct } = column;
+  const bars =
+    numbers?.histogram.map((bin) => ({ value: binRange(bin), count: bin.count })) ?? values;
+  const drawn = numbers ? bars : bars.slice(0, MOST_DRAWN);
+  return (
+    <Chart
+      title={`Distribution of ${name}`}
+      description={
+        !numbers &&
+        drawn.length < distinct &&
+        `The ${drawn.length} most frequent of ${plural(distinct, "value")}.`
+      }
+      rowHeight={24}
+      option={{
+        grid: { right: 64 },
+        xAxis: valueAxis("Rows"),
+        yAxis: namesAxis(drawn.map(({ value }) => value)),
+        tooltip: { trigger: "axis" },
+        series: {
+          type: "bar",
+          label: barLabel(palette, formatCount),
+          data: drawn.map(({ count }) => count),
+        },
+      }}
+      table={{
+        columns: [name, "Rows"],
+        rows: bars.map(({ value, count }) => [value, formatCount(count)]),
+      }}
+    />
+  );
+}

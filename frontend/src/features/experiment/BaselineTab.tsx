@@ -1,0 +1,50 @@
+import { Button, Stack } from "@mantine/core";
+import { ArrowRight } from "lucide-react";
+import { Link } from "react-router";
+
+import { ExperimentSettings } from "@/components/runs/settings";
+import { Section } from "@/components/Section";
+import { Notices } from "@/components/training/Notices";
+import { useCurrentExperiment } from "./api";
+import { NoBaseline } from "./NoBaseline";
+import { BaselineResult } from "./results/BaselineResult";
+
+export default function BaselineTab() {
+  const experiment = useCurrentExperiment();
+  const { id, spec, plan, runs } = experiment;
+  const [baseline] = runs;
+  return (
+    <Stack>
+      {baseline && (
+        <Section
+          title="The model without mitigation"
+          description="Judged on rows that it has never seen. Next, try methods that narrow its gaps, and see what each costs."
+          actions={
+            <>
+              <Button component={Link} to={`/runs/${baseline.id}`} variant="default">
+                Open this run
+              </Button>
+              <Button
+                component={Link}
+                to={`/experiments/${id}/mitigate`}
+                rightSection={<ArrowRight size={16} />}
+              >
+                Choose a mitigation
+              </Button>
+            </>
+          }
+        >
+          <Notices plan={plan} />
+        </Section>
+      )}
+      {baseline ? (
+        <BaselineResult run={baseline} spec={spec} labels={plan.labels} />
+      ) : (
+        <NoBaseline experiment={experiment} />
+      )}
+      <Section title="Settings">
+        <ExperimentSettings spec={spec} />
+      </Section>
+    </Stack>
+  );
+}

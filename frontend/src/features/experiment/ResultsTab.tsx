@@ -1,0 +1,127 @@
+import { Alert, Button, Group, Paper, Select, Stack, Title } from "@mantine/core";
+import { ArrowRight, CircleSlash, GitCompareArrows, Hourglass, Info } from "lucide-react";
+import { useState } from "react";
+import { Link, useLocation } from "react-router";
+
+import type { Schemas } from "@/api/client";
+import { useGlossary } from "@/api/glossary";
+import { isUnfinished } from "@/api/jobs";
+import { Assumptions } from "@/components/Assumptions";
+import { NextStep } from "@/components/NextStep";
+import { distinctNames } from "@/components/runs/runs";
+import { Section } from "@/components/Section";
+import { EmptyState } from "@/components/states";
+import { comparisonPath } from "@/lib/analyses";
+import { plural } from "@/lib/format";
+import { useUrlParams } from "@/lib/routing";
+import { type Experiment, useCurrentExperiment } from "./api";
+import { NoBaseline } from "./NoBaseline";
+import { BeforeAfter } from "./results/BeforeAfter";
+import { aimedNotions, goalNotions } from "./results/notions";
+import { RunsTable } from "./RunsTable";
+import { TradeOffChart } from "./TradeOffChart";
+
+export default function ResultsTab() {
+  const experiment = useCurrentExperiment();
+  const arrival = useLocation().state as { refused: Schemas["Refusal"][] } | null;
+  const [refused] = useState(arrival?.refused ?? []);
+  return (
+    <Stack>
+      {refused.map(({ title, reason }) => (
+        <Alert key={title} color="yellow" icon={<CircleSlash size={18} />} py="xs">
+          <b>{title}</b> was not started. {reason}
+        </Alert>
+      ))}
+      <Results experiment={experiment} />
+    </Stack>
+  );
+}
+
+function Results({ experiment }: { experiment: Experiment }) {
+  const { id, runs, jobs, spec, plan } = experiment;
+  const glossary = useGlossary();
+  const [params, update] = useUrlParams();
+  const [baseline, ...mitigated] = runs;
+  const run =
+    mitigated.find((one) => one.id === params.get("run")) ??
+    mitigated.findLast((one) => one.mitigation === params.get("method")) ??
+    mitigated.at(-1);
+  if (!baseline) return <NoBaseline experiment={experiment} />;
+  if (!run) {
+    return (
+      <Paper withBorder>
+        {jobs.some(isUnfinished) ? (
+          <EmptyState
+            icon={Hourglass}
+            title="Mitigating"
+            description="Each result appears here as soon as it is ready."
+          />
+        ) : (
+          <EmptyState
+            icon={GitCompareArrows}
+            title="Nothing to compare yet"
+            description="Apply a method to see it beside the baseline."
+          >
+            <Button component={Link} to={`/experiments/${id}/mitigate`}>
+              Choose a mitigation
+            </Button>
+          </EmptyState>
+        )}
+      </Paper>
+    );
+  }
+  const notions = Object.keys(baseline.notions);
+  const notion =
+    notions.find((one) => one === params.get("notion")) ??
+    mitigated.flatMap(aimedNotions)[0] ??
+    goalNotions(baseline, spec.goals, glossary)[0] ??
+    "";
+  const names = distinctNames(runs.map(({ title }) => title));
+  const shared = {
+    runs,
+    names,
+    notion,
+    selected: run.id,
+    onSelect: (picked: string) => update({ run: picked }),
+  };
+  return (
+    <>
+      <Section
+        title="Runs"
+        description="All on the same test rows, with 95% intervals. Select one to see it beside the baseline."
+        actions={
+          <Select
+            aria-label="Notion to compare by"
+            w={280}
+            allowDeselect={false}
+            data={notions.map((one) => ({ value: one, label: glossary.title(one) }))}
+            value={notion}
+            onChange={(picked) => update({ notion: picked })}
+          />
+        }
+      >
+        <RunsTable {...shared} />
+        <Assumptions {...plan} />
+        {runs.every((one) => one.notions[notion]?.verdict === "inconclusive") && (
+          <Alert role="note" color="gray" icon={<Info size={18} />} py="xs">
+            These {plural(plan.test_rows, "test row")} are too few for a verdict on any run. Train
+            again with a larger share of test rows or with fewer groups, or bring more rows.
+          </Alert>
+        )}
+        {mitigated.length > 1 && <TradeOffChart {...shared} />}
+      </Section>
+      <Group justify="space-between" mt="md">
+        <Title order={2} fz="xl">
+          Before and after: {names[runs.indexOf(run)]}
+        </Title>
+        <Button component={Link} to={`/runs/${run.id}`} rightSection={<ArrowRight size={16} />}>
+          Open this run
+        </Button>
+      </Group>
+      <BeforeAfter run={run} baseline={baseline} spec={spec} labels={plan.labels} />
+      <NextStep to={comparisonPath(runs.map((one) => one.id))} action="Weigh the runs">
+        Say how much fairness and utility each matter to you, and see which run comes first.
+      </NextStep>
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { Select, SimpleGrid, Switch } from "@mantine/core";
+
+import { asChoice, useCatalog } from "@/api/catalog";
+import { api, unwrap } from "@/api/client";
+import { useGlossary } from "@/api/glossary";
+import { NumberOptions } from "@/components/forms/NumberOptions";
+import { schemaFields } from "@/components/forms/schemaFields";
+import { SchemaForm } from "@/components/forms/SchemaForm";
+import type { ExperimentSpec } from "@/components/runs/runs";
+import { RoleFacts } from "@/components/runs/settings";
+import { Section } from "@/components/Section";
+import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
+import { type FormProps, ModelledData } from "@/components/training/ModelledData";
+import { Notices } from "@/components/training/Notices";
+import { useJobForm, usePlan } from "@/components/training/useJobForm";
+import { formatList } from "@/lib/format";
+
+export default function TrainPage() {
+  return (
+    <ModelledData
+      title="Train a baseline"
+      description="A model without any mitigation. Every method that you try next is measured against it, on the same test rows."
+      form={TrainingForm}
+    />
+  );
+}
+
+const SPLIT_FIELDS = ["test_share", "seed", "cutoff", "tolerances.gap", "tolerances.ratio"];
+
+function TrainingForm(props: FormProps) {
+  const {
+    datasetId,
+    roles,
+    intent: { goals, avoid, notion },
+  } = props;
+  const glossary = useGlossary();
+  const learners = useCatalog().learners.filter(({ problems }) =>
+    problems.includes(roles.problem ?? "classification"),
+  );
+  const initial: ExperimentSpec = { roles, model: learners[0]?.id, goals, avoid, notion };
+  const form = useJobForm("experiment", props, initial, async (body) => {
+    const { id } = await unwrap(api.POST("/api/experiments", { body }));
+    return `/experiments/${id}`;
+  });
+  const { spec: settings, change, changeRoles } = form;
+  const plan = usePlan("experiment", { dataset_id: datasetId, spec: settings }, (body) =>
+    unwrap(api.POST("/api/experiments/plan", { body })),
+  );
+  const error = form.starting.error ?? plan.error;
+  const learner = learners.find(({ id }) => id === settings.model);
+  const numbers = SPLIT_FIELDS.filter(
+    (path) => path !== "cutoff" || roles.problem !== "regression",
+  );
+  const parameterFields = schemaFields(learner?.parameters ?? {}).map(
+    (field) => `parameters.${field.name}`,
+  );
+
+  return (
+    <JobForm
+      form={form}
+      plan={plan}
+      title="What will be trained"
+      action="Train the baseline"
+      fields={[...SPLIT_FIELDS, ...parameterFields]}
+    >
+      <Section
+        title="Data and roles"
+        description="Carried over from Data Analysis."
+        actions={<ChangeRolesButton datasetId={datasetId} />}
+      >
+        <RoleFacts
+          roles={settings.roles}
+          more={[["Fairness goals", formatList(goals.map(glossary.title)) || "None chosen"]]}
+        />
+        {plan.data && <Notices plan={plan.data} onLeaveOut={form.leaveOut} />}
+        <Switch
+          label={`Let the model read ${formatList(roles.sensitive)}`}
+          description="The law often forbids this. Other columns can still stand in for a sensitive one, so leaving it out does not remove a disparity."
+          checked={settings.roles.use_sensitive ?? false}
+          onChange={(event) => changeRoles({ use_sensitive: event.currentTarget.checked })}
+        />
+      </Section>
+      <Section title="Learner" description="An empty field keeps the default shown in it.">
+        <Select
+          label="Model"
+          maw={420}
+          allowDeselect={false}
+          data={learners.map(asChoice)}
+          value={settings.model}
+          onChange={(model) => model && change({ model, parameters: {} })}
+        />
+        <SchemaForm
+          schema={learner?.parameters ?? {}}
+          values={settings.parameters ?? {}}
+          error={error}
+          onChange={(parameters) => change({ parameters })}
+        />
+      </Section>
+      <Section
+        title="Split and judging"
+        description="The split is shuffled and keeps each group's outcomes in proportion. Nothing is fitted on the test rows."
+      >
+        <SimpleGrid minColWidth={200} verticalSpacing="sm">
+          <NumberOptions
+            kind="experiment"
+            paths={numbers}
+            spec={settings}
+            error={error}
+            onChange={change}
+          />
+        </SimpleGrid>
+      </Section>
+    </JobForm>
+  );
+}

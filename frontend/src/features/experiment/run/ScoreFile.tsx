@@ -1,0 +1,127 @@
+import { Anchor, Table, Title } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { Link } from "react-router";
+
+import { api, byId, type Schemas, unwrap } from "@/api/client";
+import { type Job, useJob } from "@/api/jobs";
+import { upload } from "@/api/upload";
+import { ConfirmDialog } from "@/components/ConfirmDialog";
+import { FileDrop } from "@/components/forms/FileDrop";
+import { FormError } from "@/components/forms/FormError";
+import { IconButton } from "@/components/IconButton";
+import { JobProgress } from "@/components/JobProgress";
+import type { Run } from "@/components/runs/runs";
+import { ScrollTable } from "@/components/ScrollTable";
+import { Section } from "@/components/Section";
+import { formatDate, humanize } from "@/lib/format";
+import { useUrlParams } from "@/lib/routing";
+import { DecidedRows } from "./DecidedRows";
+
+type Upload = Schemas["PredictionUpload"];
+
+export function ScoreFile({ run }: { run: Run }) {
+  const [params, update] = useUrlParams();
+  const [sent, setSent] = useState(0);
+  const stored = useQuery({
+    queryKey: ["runs", run.id, "predictions"],
+    queryFn: () => unwrap(api.GET("/api/runs/{id}/predictions", byId(run.id))),
+  });
+  const start = useMutation({
+    mutationFn: (file: File) => {
+      const form = new FormData();
+      form.append("file", file);
+      return upload<Job>(`/api/runs/${run.id}/predictions`, form, setSent);
+    },
+    onMutate: () => update({ file: null }),
+    onSuccess: ({ analysis_id }) => {
+      update({ file: analysis_id });
+      return stored.refetch();
+    },
+  });
+  const uploads = stored.data?.uploads ?? [];
+  const open = uploads.find(({ id }) => id === params.get("file"));
+  const job = useJob(open?.job.id, () => void stored.refetch()).data;
+  return (
+    <Section
+      title="Decide new rows"
+      description={`The file needs the columns that the model was trained on${run.needs_group_at_decision ? ", and the sensitive columns" : ""}. It does not need the outcome. The rows stay stored until you delete them or the experiment.`}
+    >
+      <FileDrop
+        label="Drop a file of new rows, or click to choose one"
+        sent={start.isPending ? sent : null}
+        onFile={start.mutate}
+      />
+      <FormError error={start.error ?? stored.error} />
+      {uploads.length > 0 && <Uploads uploads={uploads} open={open} onDeleted={stored.refetch} />}
+      {open && <Title order={3}>{open.name}</Title>}
+      <JobProgress job={job} />
+      {job?.state === "done" && <DecidedRows id={job.analysis_id} />}
+    </Section>
+  );
+}
+
+interface UploadsProps {
+  uploads: Upload[];
+  open: Upload | undefined;
+  onDeleted: () => Promise<unknown>;
+}
+
+function Uploads({ uploads, open, onDeleted }: UploadsProps) {
+  const [doomed, setDoomed] = useState<Upload | null>(null);
+  const remove = useMutation({
+    mutationFn: (id: string) => unwrap(api.DELETE("/api/analyses/{id}", byId(id))),
+    onSuccess: async () => {
+      await onDeleted();
+      setDoomed(null);
+    },
+  });
+  return (
+    <>
+      <ScrollTable label="Stored files" maxHeight={280}>
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>Stored file</Table.Th>
+            <Table.Th>Added</Table.Th>
+            <Table.Th>State</Table.Th>
+            <Table.Td />
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {uploads.map((one) => (
+            <Table.Tr key={one.id} bg={one === open ? "var(--selected-background)" : undefined}>
+              <Table.Th scope="row">
+                <Anchor component={Link} to={`?file=${one.id}`} replace inherit>
+                  {one.name}
+                </Anchor>
+              </Table.Th>
+              <Table.Td>{formatDate(one.created_at)}</Table.Td>
+              <Table.Td>{humanize(one.job.state)}</Table.Td>
+              <Table.Td ta="right">
+                <IconButton
+                  label={`Delete ${one.name}`}
+                  icon={Trash2}
+                  onClick={() => setDoomed(one)}
+                />
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </ScrollTable>
+      {doomed && (
+        <ConfirmDialog
+          title="Delete these rows?"
+          confirmLabel="Delete the rows"
+          pending={remove.isPending}
+          error={remove.error}
+          onConfirm={() => remove.mutate(doomed.id)}
+          onClose={() => setDoomed(null)}
+        >
+          <b>{doomed.name}</b>: the uploaded rows and their decisions are removed for good. The
+          model stays.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}

@@ -1,3 +1,0 @@
-import { page } from "@/lib/routing";
-
-export const glossaryRoutes = [page("/glossary", () => import("./GlossaryPage"))];

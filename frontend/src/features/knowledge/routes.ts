@@ -1,3 +1,0 @@
-import { page } from "@/lib/routing";
-
-export const knowledgeRoutes = [page("/knowledge", () => import("./KnowledgePage"))];

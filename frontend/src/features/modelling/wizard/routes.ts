@@ -1,3 +1,0 @@
-import { page } from "@/lib/routing";
-
-export const wizardRoutes = [page("/modelling", () => import("./WizardPage"))];

@@ -1,0 +1,197 @@
+import { Alert, MultiSelect, Select, SimpleGrid, Switch, Text } from "@mantine/core";
+import { Info } from "lucide-react";
+
+import { useVocabulary } from "@/api/advice";
+import { asChoice, useCatalog } from "@/api/catalog";
+import { api, unwrap } from "@/api/client";
+import { fieldError } from "@/api/errors";
+import { useGlossary } from "@/api/glossary";
+import { NumberField } from "@/components/forms/NumberField";
+import { NumberOptions } from "@/components/forms/NumberOptions";
+import { RoleFacts } from "@/components/runs/settings";
+import { Section } from "@/components/Section";
+import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
+import { type FormProps, ModelledData } from "@/components/training/ModelledData";
+import { Notices } from "@/components/training/Notices";
+import { useJobForm, usePlan } from "@/components/training/useJobForm";
+import { plural } from "@/lib/format";
+import type { Search, SearchSpec } from "./api";
+import { LeftOut } from "./LeftOut";
+
+export default function NewSearchPage() {
+  return (
+    <ModelledData
+      title="Search for the best model"
+      description="Name the largest gap that you accept. The search tries learners, methods and their strengths, and gives you the most accurate model that stays within it."
+      form={SearchForm}
+    />
+  );
+}
+
+const USUAL_LIMIT = 0.02;
+const NEEDS_GROUP = "needs_group_at_decision";
+const NUMBERS = ["test_share", "seed", "budget"];
+const FIELDS = ["notion", "max_gap", "models", ...NUMBERS];
+const CONFIDENCES = [
+  { value: "none", label: "None demanded" },
+  ...[80, 90, 95, 99].map((percent) => ({ value: String(percent / 100), label: `${percent}%` })),
+];
+
+type Settings = Omit<SearchSpec, "max_gap"> & { max_gap?: number };
+
+const withLimit = (settings: Settings): SearchSpec => ({
+  ...settings,
+  max_gap: settings.max_gap ?? USUAL_LIMIT,
+});
+
+function SearchForm(props: FormProps) {
+  const { datasetId, roles, intent } = props;
+  const glossary = useGlossary();
+  const problem = roles.problem ?? "classification";
+  const learners = useCatalog().learners.filter(({ problems }) => problems.includes(problem));
+  const concerns = useVocabulary().data?.concerns ?? [];
+  const notions = glossary.terms.filter(
+    ({ kind, problems }) => kind === "notion" && problems.includes(problem),
+  );
+  const initial: Settings = {
+    roles,
+    notion:
+      intent.notion ??
+      notions.find(({ goal }) => goal === intent.goals[0])?.id ??
+      "statistical_parity",
+    avoid: intent.avoid,
+  };
+  const form = useJobForm("search", props, initial, async (request) => {
+    const body = { ...request, spec: withLimit(request.spec) };
+    const { analysis_id } = await unwrap(api.POST("/api/searches", { body }));
+    return `/searches/${analysis_id}`;
+  });
+  const { spec: settings, change } = form;
+  const plan = usePlan("search", { dataset_id: datasetId, spec: withLimit(settings) }, (body) =>
+    unwrap(api.POST("/api/searches/plan", { body })),
+  );
+  const error = form.starting.error ?? plan.error;
+  const avoid = settings.avoid ?? [];
+  const others = avoid.filter((id) => id !== NEEDS_GROUP);
+  const avoidsGroup = avoid.includes(NEEDS_GROUP);
+
+  const ruleOut = (ids: string[], group: boolean) =>
+    change({ avoid: group ? [...ids, NEEDS_GROUP] : ids });
+
+  return (
+    <JobForm
+      form={form}
+      plan={plan}
+      title="What will be searched"
+      action="Start the search"
+      summary={plan.data && <Scope plan={plan.data} />}
+      fields={FIELDS}
+    >
+      <Section title="The limit" description={glossary.term(settings.notion)?.meaning}>
+        <SimpleGrid minColWidth={200} autoFlow="auto-fit">
+          <Select
+            label="Notion"
+            description="What should be equal across the groups."
+            allowDeselect={false}
+            data={notions.map(({ id, title }) => ({ value: id, label: title }))}
+            value={settings.notion}
+            error={fieldError(error, "notion")}
+            onChange={(notion) => notion && change({ notion })}
+          />
+          <NumberField
+            label="Largest gap"
+            description="For rates, 0.02 is two percentage points."
+            placeholder={String(USUAL_LIMIT)}
+            value={settings.max_gap}
+            error={fieldError(error, "max_gap")}
+            onChange={(max_gap) => change({ max_gap })}
+          />
+          <Select
+            label="Confidence"
+            description="That the limit also holds on new rows."
+            allowDeselect={false}
+            data={CONFIDENCES}
+            value={String(settings.confidence ?? "none")}
+            onChange={(picked) => change({ confidence: Number(picked) || null })}
+          />
+        </SimpleGrid>
+        <Text size="sm" c="dimmed">
+          {settings.confidence
+            ? "The search leaves a margin for chance, which costs some accuracy. With few rows, a tight limit cannot be promised."
+            : "The limit is met on validation rows, and new rows can exceed it. Of candidates that are about equally accurate, the search prefers those with room to spare."}
+        </Text>
+      </Section>
+      <Section title="What the model must respect">
+        <Switch
+          label="Decide without knowing a person's group"
+          description="The law often demands this. It rules out methods that read or guess the group, and models that read the sensitive columns."
+          checked={avoidsGroup}
+          onChange={(event) => ruleOut(others, event.currentTarget.checked)}
+        />
+        {problem === "classification" && (
+          <Switch
+            label="Approve as many people as the baseline"
+            description="For a fixed number of places or a fixed lending volume."
+            checked={settings.hold_approval_rate ?? false}
+            onChange={(event) => change({ hold_approval_rate: event.currentTarget.checked })}
+          />
+        )}
+        <MultiSelect
+          label="Other drawbacks to rule out"
+          placeholder={others.length ? undefined : "None"}
+          data={concerns
+            .filter(({ id }) => id !== NEEDS_GROUP)
+            .map(({ id, title }) => ({ value: id, label: title }))}
+          value={others}
+          onChange={(ids) => ruleOut(ids, avoidsGroup)}
+        />
+      </Section>
+      <Section title="How far to look" description="An empty field keeps the default shown.">
+        <MultiSelect
+          label="Learners"
+          description="The first, with its default parameters, is the baseline."
+          placeholder={
+            settings.models?.length
+              ? undefined
+              : `All ${learners.length}, starting with ${learners[0]?.title}`
+          }
+          data={learners.map(asChoice)}
+          value={settings.models ?? []}
+          error={fieldError(error, "models")}
+          onChange={(models) => change({ models })}
+        />
+        <SimpleGrid minColWidth={200} autoFlow="auto-fit">
+          <NumberOptions
+            kind="search"
+            paths={NUMBERS}
+            spec={settings}
+            error={error}
+            onChange={change}
+          />
+        </SimpleGrid>
+      </Section>
+      <Section title="Data and roles" actions={<ChangeRolesButton datasetId={datasetId} />}>
+        <RoleFacts roles={settings.roles} />
+        {plan.data && <Notices plan={plan.data} onLeaveOut={form.leaveOut} />}
+      </Section>
+    </JobForm>
+  );
+}
+
+function Scope({ plan: { spec, methods, left_out, notes } }: { plan: Search["plan"] }) {
+  return (
+    <>
+      <Text size="sm">
+        Up to <b>{plural(spec.budget ?? 0, "candidate")}</b> from{" "}
+        {plural(spec.models?.length ?? 0, "learner")} and {plural(methods.length, "method variant")}
+        .
+      </Text>
+      <LeftOut options={left_out} />
+      {notes.map((note) => (
+        <Alert key={note} color="gray" icon={<Info size={18} />} py="xs">
+          {note}
+        </Alert>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { Grid, Paper, Stack } from "@mantine/core";
+import { Hourglass } from "lucide-react";
+
+import { isUnfinished } from "@/api/jobs";
+import { AnalysisHeader } from "@/components/AnalysisHeader";
+import { FollowedJobs } from "@/components/JobProgress";
+import { NextStep } from "@/components/NextStep";
+import { Settings } from "@/components/runs/settings";
+import { Section } from "@/components/Section";
+import { EmptyState } from "@/components/states";
+import { plural } from "@/lib/format";
+import { useUrlParams } from "@/lib/routing";
+import { Answer } from "./Answer";
+import { searchKey, useCurrentSearch } from "./api";
+import { CandidatePanel } from "./CandidatePanel";
+import { CandidatesTable } from "./CandidatesTable";
+import { FrontierChart } from "./FrontierChart";
+import { LeftOut } from "./LeftOut";
+
+export default function SearchPage() {
+  const search = useCurrentSearch();
+  const { id, plan, candidates, jobs } = search;
+  const [params, update] = useUrlParams();
+  const wanted = Number(params.get("candidate") ?? search.chosen_number ?? search.frontier[0]);
+  const selected = candidates.find(({ number }) => number === wanted) ?? candidates[0];
+  const onSelect = (number: number) => update({ candidate: String(number) });
+
+  return (
+    <>
+      <AnalysisHeader
+        analysis={search}
+        facts={[plural(candidates.length, "candidate")]}
+        runIds={Object.values(search.runs).map((run) => run.id)}
+        reportable={search.baseline !== null && search.findings.length > 0}
+      />
+      <FollowedJobs jobs={jobs} refreshes={searchKey(id)} />
+      <Stack>
+        <Answer search={search} />
+        {selected ? (
+          <>
+            <Grid align="stretch">
+              <Grid.Col span={{ base: 12, md: 8 }}>
+                <Paper withBorder p="lg" h="100%">
+                  <FrontierChart search={search} selected={selected} onSelect={onSelect} />
+                </Paper>
+              </Grid.Col>
+              <Grid.Col span={{ base: 12, md: 4 }} display="grid">
+                <CandidatePanel key={selected.number} search={search} candidate={selected} />
+              </Grid.Col>
+            </Grid>
+            <CandidatesTable search={search} selected={selected} onSelect={onSelect} />
+          </>
+        ) : (
+          jobs.some(isUnfinished) && (
+            <Paper withBorder>
+              <EmptyState
+                icon={Hourglass}
+                title="Searching"
+                description="Each candidate appears here as soon as it has been validated."
+              />
+            </Paper>
+          )
+        )}
+        <Section title="Settings">
+          <Settings kind="search" spec={plan.spec} />
+          <LeftOut options={plan.left_out} />
+        </Section>
+        {search.chosen ? (
+          <NextStep to={`/runs/${search.chosen.id}/fairness`} action="Check the other notions">
+            The search held one gap down. See what that did to the others before you use the model.
+          </NextStep>
+        ) : (
+          search.findings.length > 0 && (
+            <NextStep to={`/modelling/search?dataset=${search.dataset_id}`} action="Search again">
+              Allow a larger gap or more methods, or store the nearest candidate as a run.
+            </NextStep>
+          )
+        )}
+      </Stack>
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { Alert, Button, Stack } from "@mantine/core";
+import { FileCog, TriangleAlert } from "lucide-react";
+
+import { AnalysisHeader } from "@/components/AnalysisHeader";
+import { AssumptionList } from "@/components/Assumptions";
+import { NextStep } from "@/components/NextStep";
+import { Settings } from "@/components/runs/settings";
+import { Section } from "@/components/Section";
+import { formatCount, formatList, plural } from "@/lib/format";
+import { usePathParam } from "@/lib/routing";
+import { type Study, useStudy } from "./api";
+import { Candidates } from "./Candidates";
+import { CriteriaTable } from "./CriteriaTable";
+import { Findings } from "./Findings";
+import { GroupComparison } from "./GroupComparison";
+import { Measures } from "./Measures";
+import { Steps } from "./Steps";
+
+export default function StudyPage() {
+  const study = useStudy(usePathParam("studyId"));
+  const { id, plan, spec } = study;
+  const finished = study.arms.length > 0;
+  const misleading = plan.notices.filter(({ kind }) => kind === "determines_outcome");
+  return (
+    <>
+      <AnalysisHeader
+        analysis={study}
+        facts={[plural(spec.folds ?? 0, "fold"), plural(plan.test_rows, "test row")]}
+        reportable={finished}
+        actions={
+          <Button
+            component="a"
+            href={`/api/studies/${id}/file`}
+            download
+            variant="default"
+            leftSection={<FileCog size={16} />}
+          >
+            Study file
+          </Button>
+        }
+      />
+      <Stack>
+        {misleading.map(({ message }) => (
+          <Alert key={message} color="orange" icon={<TriangleAlert size={18} />} py="xs">
+            {message}
+          </Alert>
+        ))}
+        {finished && <CriteriaTable study={study} />}
+        <AssumptionList sentences={study.assumptions} />
+        {finished && (
+          <>
+            <Findings study={study} />
+            <GroupComparison study={study} />
+            <Measures study={study} />
+          </>
+        )}
+        <Steps study={study} />
+        {study.candidates.length > 0 && <Candidates study={study} />}
+        <Scenario study={study} />
+        {finished && (
+          <NextStep to={`/modelling?dataset=${study.dataset_id}`} action="Plan an experiment">
+            A study keeps no model. Choose the criterion whose price you accept, and train one for
+            it.
+          </NextStep>
+        )}
+      </Stack>
+    </>
+  );
+}
+
+function Scenario({ study: { spec, plan } }: { study: Study }) {
+  const dropped = Object.entries(plan.rows.dropped).map(
+    ([reason, count]) => `${formatCount(count)} (${reason})`,
+  );
+  return (
+    <Section title="Scenario and settings" description={spec.scenario}>
+      <Settings
+        kind="study"
+        spec={spec}
+        more={[
+          ["Training rows", formatCount(plan.train_rows)],
+          ["Dropped rows", formatList(dropped) || "None"],
+        ]}
+      />
+    </Section>
+  );
+}
