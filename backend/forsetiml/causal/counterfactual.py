@@ -1,5 +1,6 @@
 """Counterfactual fairness (Kusner et al. 2017): how much changes for a row in the other group."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -70,19 +71,21 @@ def counterfactual_change(
     value = judged.design.mean(changed)
     halves = (design.take(training).split(strata, 0.5, seed + turn) for turn in range(_REFITS))
     # Noise in the mechanisms only ever adds change, so deviations are taken from the full fit.
-    refit_variance = np.mean(
-        [(judged.design.mean(changes(training[half])) - value) ** 2 for half in halves]
-    )
+    deviations = np.array([judged.design.mean(changes(training[half])) - value for half in halves])
+    refit_variance = np.mean(deviations**2)
+    # Half the people add √2 times as much, which tells how much of the value may be noise.
+    from_noise = max(float(deviations.mean()), 0) / (math.sqrt(2) - 1)
     sizes = group_sizes(fitted.design, fitted.unprivileged, fitted.outcome)
     margin = np.hypot(
         stats.t.isf(pair.tail, _REFITS) * np.sqrt(refit_variance),
         critical_t(pair.tail, sizes) * np.sqrt(variance_of_mean(judged.design, changed)),
     )
+    low = max(value - from_noise - margin, 0)
     if not fitted.binary:
-        return Estimate(value=value, low=max(value - margin, 0), high=value + margin)
+        return Estimate(value=value, low=low, high=value + margin)
     # No flip among n rows still leaves room for a share of about 3 / n.
     high = min(value + max(margin, 3 / effective_n(judged.design, changed)), 1)
-    return Estimate(value=value, low=max(value - margin, 0), high=high)
+    return Estimate(value=value, low=low, high=high)
 
 
 def _outcome_model(
