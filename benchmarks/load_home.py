@@ -6,8 +6,9 @@ from typing import Any
 
 from sqlalchemy import insert
 
+from forsetiml.provenance import new_id
 from forsetiml.settings import Settings
-from forsetiml.storage.records import AnalysisRecord, Record, new_id
+from forsetiml.storage.records import AnalysisRecord, Record
 from forsetiml.storage.store import Store, Transaction, find
 
 

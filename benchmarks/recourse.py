@@ -12,6 +12,7 @@ from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.running import fit_pipeline, split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec, RunSpec
+from forsetiml.analyses.individuals import cohort_of
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.consistency import consistency
 from forsetiml.individual.recourse.planner import Planner
@@ -21,7 +22,6 @@ from forsetiml.schema import Ints
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
-from forsetiml.workbench.individuals_tasks import cohort_of
 
 ROWS = 100
 NUMBERS = ["capital-gain", "hours-per-week"]

@@ -4,7 +4,6 @@ Given seeds are only printed. Without any, the ten of docs/search.md are run and
 """
 
 import sys
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from multiprocessing import get_context
 
@@ -12,19 +11,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import DATA, publish
-from forsetiml.analyses.experiment.predictions import Predictions
-from forsetiml.analyses.experiment.running import fit_pipeline, split_for
+from forsetiml.analyses.experiment.running import split_for
 from forsetiml.analyses.experiment.split import Split
-from forsetiml.analyses.search.candidates import choose
+from forsetiml.analyses.in_process import InProcess
 from forsetiml.analyses.search.outputs import Folds, Outputs
-from forsetiml.analyses.search.planning import plan_search
-from forsetiml.analyses.search.running import try_candidates
 from forsetiml.analyses.search.spec import Recipe, SearchSpec
-from forsetiml.knowledge.opening import open_graph
+from forsetiml.analyses.search.workflow import SEARCH, search_folds
 from forsetiml.mitigation.splitting import VALIDATION_SHARE, stratified_split
 from forsetiml.models.gradient_boosting import XGBoost
 from forsetiml.schema import Floats
-from forsetiml.settings import Settings
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions, Table
@@ -49,13 +44,13 @@ class SharedFolds(Folds):
 
 
 def searched(table: Table, folds: Folds) -> Floats:
-    with closing(open_graph(Settings())) as graph:
-        plan = plan_search(table, folds.spec, graph)
-    chosen = choose(try_candidates(plan, folds), LIMIT)
-    assert chosen, "No candidate met the limit."
+    driver = InProcess(SEARCH, table, SEARCH.plan(table, folds.spec))
+    driver.memo[search_folds, driver.state.spec.model_dump_json()] = folds
+    found = driver.finish()
+    assert found.chosen, "No candidate met the limit."
+    chosen = found.chosen_candidate()
     print(f"  {chosen.title}: {chosen.settings}; validation gap {chosen.gap:.4f}")
-    pipeline = fit_pipeline(table, folds.split, plan.spec.run_spec(chosen.recipe))
-    return Predictions.of(pipeline.decider, folds.split.test).decisions
+    return driver.finished_run(found.chosen.id).predictions.decisions
 
 
 def oxonfair(split: Split, seed: int, held_out: bool) -> Floats:

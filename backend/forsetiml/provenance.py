@@ -1,5 +1,6 @@
-"""The versions that a result depends on."""
+"""What identifies a result: its id, and the versions that it depends on."""
 
+import secrets
 from importlib.metadata import distributions, version
 
 _LIBRARIES = (
@@ -17,3 +18,7 @@ _LIBRARIES = (
 def library_versions() -> dict[str, str]:
     installed = {name: found.version for name in _LIBRARIES for found in distributions(name=name)}
     return {"forsetiml": version("forsetiml"), **installed}
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)

@@ -4,8 +4,8 @@ import io
 import re
 from functools import partial
 
+from forsetiml.analyses import individuals
 from forsetiml.individual.people_map import draw_map
-from forsetiml.workbench import individuals_tasks
 from forsetiml.workbench.jobs import wait_for
 from tests.individual.cohorts import workers
 
@@ -22,7 +22,7 @@ def longest_list(value):
 
 def test_no_answer_holds_more_than_a_page_of_rows(bench, client, monkeypatch):
     # The map's own bound is above the size of this table.
-    monkeypatch.setattr(individuals_tasks, "draw_map", partial(draw_map, most_points=100))
+    monkeypatch.setattr(individuals, "draw_map", partial(draw_map, most_points=100))
     answers = {}
 
     def ask(method, path, body=None, **request):

@@ -8,7 +8,8 @@ import pytest
 from scipy.special import expit
 
 import forsetiml
-from forsetiml.causal import analysis, discovery
+from forsetiml.analyses.causal import workflow
+from forsetiml.causal import discovery
 from forsetiml.errors import InputError
 from tests.causal.worlds import WORLDS, surveyed, visits
 
@@ -25,7 +26,7 @@ def analyzed(frame, **roles):
 @pytest.fixture
 def one_refit(monkeypatch):
     """Refits only give the edges' stability."""
-    monkeypatch.setattr(analysis, "discover", partial(discovery.discover, refits=1))
+    monkeypatch.setattr(workflow, "discover", partial(discovery.discover, refits=1))
 
 
 def covers(estimate, value=0):

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
+import forsetiml
 from forsetiml.causal import thinning
-from forsetiml.causal.analysis import analyze
 from forsetiml.causal.layout import lay_out
-from forsetiml.causal.spec import CausalSpec
 from tests.causal.worlds import PAIR, WORLDS, problem_of
 
 WORLD = WORLDS["confounder, interaction"]
@@ -23,7 +22,9 @@ def thinned(frame, positions=None, **options):
 
 
 def test_a_sorted_large_table_gives_the_true_effect_and_says_that_it_was_sampled():
-    found = analyze(problem_of(WORLD.draw(10_000, 0).sort_values("y")), CausalSpec())
+    frame = WORLD.draw(10_000, 0).sort_values("y")
+    named = {"problem", "target", "favorable", "sensitive", "unprivileged", "static"}
+    found = forsetiml.causal_analysis(frame, **problem_of(frame).roles.model_dump(include=named))
     total = found.effects.total
     assert total.low < WORLD.mean(1, 1, 1) - WORLD.mean(0, 0, 0) < total.high < 0
     assert found.rows == 2_000

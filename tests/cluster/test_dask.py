@@ -15,7 +15,7 @@ from forsetiml.jobs.runner import Runner
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.workbench.jobs import cancel_job, get_job, wait_for
 from tests.analyses.study.applicants import KEYWORDS, applicants
-from tests.jobs.sample_tasks import KIND, actions, sample_jobs
+from tests.jobs.sample_tasks import actions, sample_jobs, sample_workflow
 from tests.servers import connected, free_port, serving, wait_until
 
 MODELS = ["xgboost", "logistic_regression"]
@@ -62,7 +62,9 @@ def test_a_study_there_gives_the_local_numbers_though_a_worker_is_killed(cluster
 @pytest.fixture
 def on_cluster(bench, cluster):
     cluster.pids()
-    with closing(Runner(bench.store, DaskExecutor(cluster.address), [KIND], False)) as runner:
+    with closing(
+        Runner(bench.store, DaskExecutor(cluster.address), False, sample_workflow)
+    ) as runner:
         yield runner
 
 

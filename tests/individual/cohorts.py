@@ -8,11 +8,11 @@ from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.split import Split
+from forsetiml.analyses.individuals import cohort_of
 from forsetiml.mitigation.registry import find_method
 from forsetiml.mitigation.unmitigated import Unmitigated
 from forsetiml.tables.reading.frames import table_from_frame
 from forsetiml.tables.roles.spec import Roles
-from forsetiml.workbench.individuals_tasks import cohort_of
 
 
 class Formula(BaseEstimator):

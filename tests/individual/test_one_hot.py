@@ -6,9 +6,9 @@ import pytest
 
 import forsetiml
 from forsetiml.analyses.experiment.predictions import Predictions
-from forsetiml.analyses.experiment.restoring import restore
+from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.running import split_for
-from forsetiml.analyses.experiment.spec import RunSpec
+from forsetiml.analyses.individuals import cohort_of
 from forsetiml.errors import InputError
 from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals
 from forsetiml.individual.inspection import RowEdit, edit_row, inspect_row
@@ -17,7 +17,6 @@ from forsetiml.individual.recourse.spec import RecourseSpec
 from forsetiml.individual.stability import individual_metrics
 from forsetiml.tables.one_hot import indicators, is_on, sets_among
 from forsetiml.tables.reading.frames import table_from_frame
-from forsetiml.workbench.individuals_tasks import cohort_of
 
 from .cohorts import cohort, workers
 
@@ -64,8 +63,9 @@ def test_recourse_for_the_file_of_dummies(cases):
     frame, new = (pd.read_csv(cases / name) for name in ("dummies.csv", "dummies-new-rows.csv"))
     done = forsetiml.experiment(frame, target="ok", favorable=1, sensitive="sex")
     table, pipeline = table_from_frame(frame), done.pipelines[0]
-    stored = Predictions.of(pipeline.decider, split_for(table, done.spec).test)
-    run = cohort_of(table, restore(table, RunSpec(experiment=done.spec), stored, None), 0)
+    split = split_for(table, done.spec)
+    stored = Predictions.of(pipeline.decider, split.test)
+    run = cohort_of(table, RestoredRun(pipeline, split, stored, None), 0)
     rows = Planner(run, mutable(*JOBS[:3])).for_table(table_from_frame(new)).rows
     changed = pd.DataFrame(
         [dict(new.iloc[row.row]) | option.changes for row in rows for option in row.options]

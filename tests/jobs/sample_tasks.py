@@ -4,8 +4,8 @@ import os
 import time
 from pathlib import Path
 
+from forsetiml.analyses.workflow import Output, TaskKind, Workflow
 from forsetiml.errors import InputError
-from forsetiml.jobs.tasks import Output, TaskKind
 from forsetiml.progress import report_progress
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord
@@ -14,6 +14,10 @@ from forsetiml.tables.table import ReadOptions
 
 class Order(Spec):
     action: str
+    trace: str
+
+
+class Orders(Spec):
     trace: str
     then: str | None = None
 
@@ -39,14 +43,26 @@ def work(order, inputs):
     return Output(Counted(rows=len(inputs.table.cells)), {order.action: order.action.encode()})
 
 
-def keep(done):
-    done.analysis.result = done.result.model_dump()
-    done.analysis.files = {**done.analysis.files, **done.files}
-    if done.spec.then:
-        done.follow_with(KIND.task("then", Order(action=done.spec.then, trace=done.spec.trace)))
+KIND = TaskKind("sample", Order, Counted, work)
 
 
-KIND = TaskKind("sample", Order, work, keep)
+class Sample(Workflow):
+    spec_type, known_type, task_kinds = Orders, Counted, (KIND,)
+
+    def next_tasks(self, state):
+        if state.spec.then in (None, *state.files):
+            return []
+        return [KIND.task("then", Order(action=state.spec.then, trace=state.spec.trace))]
+
+    def absorb(self, state, done):
+        state.known, state.files = done.result, state.files | done.files
+
+    def result(self, state):
+        return state.known
+
+
+def sample_workflow(_kind):
+    return Sample()
 
 
 def actions(trace):
@@ -60,11 +76,10 @@ def sample_jobs(bench, trace):
     dataset = add_dataset(bench, "tiny", b"name,age\nSecret,1\nB,2\nC,3\n", ReadOptions())
 
     def start(runner, *wanted, then=None):
-        tasks = [
-            KIND.task(name, Order(action=name, trace=str(trace), then=then)) for name in wanted
-        ]
+        tasks = [KIND.task(name, Order(action=name, trace=str(trace))) for name in wanted]
+        orders = {"trace": str(trace), "then": then}
         with bench.store.writing() as session:
-            analysis = AnalysisRecord(kind="sample", name="", dataset_id=dataset.id, spec={})
+            analysis = AnalysisRecord(kind="sample", name="", dataset_id=dataset.id, spec=orders)
             session.add(analysis)
             session.flush()
             return runner.enqueue(session, analysis, "sample", tasks)

@@ -11,7 +11,7 @@ from forsetiml.storage.records import AnalysisRecord, JobRecord, now
 from forsetiml.workbench.analyses import delete_analysis
 from forsetiml.workbench.datasets import delete_dataset
 from forsetiml.workbench.jobs import cancel_job, get_job, retry_task, wait_for
-from tests.jobs.sample_tasks import KIND, actions, sample_jobs
+from tests.jobs.sample_tasks import actions, sample_jobs, sample_workflow
 from tests.servers import wait_until
 
 
@@ -30,13 +30,13 @@ def enqueue(bench, trace):
 
 @pytest.fixture
 def in_thread(bench):
-    with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=False)) as runner:
+    with closing(Runner(bench.store, ThreadExecutor(), False, sample_workflow)) as runner:
         yield runner
 
 
 @pytest.fixture
 def in_process(bench):
-    with closing(Runner(bench.store, ProcessExecutor(1), [KIND], adopts=False)) as runner:
+    with closing(Runner(bench.store, ProcessExecutor(1), False, sample_workflow)) as runner:
         yield runner
 
 
@@ -85,11 +85,11 @@ def test_a_task_that_keeps_killing_its_worker_fails_clearly(bench, enqueue, in_p
 
 
 def test_the_next_server_resumes_at_the_unfinished_tasks(bench, enqueue, trace):
-    with closing(Runner(bench.store, ProcessExecutor(1), [KIND], adopts=True)) as first:
+    with closing(Runner(bench.store, ProcessExecutor(1), True, sample_workflow)) as first:
         job = enqueue(first, "count", "hold")
         wait_until(lambda: get_job(bench, job.id).tasks[1].step == "Holding")
     Path(trace).with_suffix(".go").touch()
-    with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=True)):
+    with closing(Runner(bench.store, ThreadExecutor(), True, sample_workflow)):
         assert wait_for(bench, job.id).state == "done"
     assert actions(trace) == ["count", "hold", "hold"]
 
@@ -97,7 +97,7 @@ def test_the_next_server_resumes_at_the_unfinished_tasks(bench, enqueue, trace):
 def test_a_living_owner_keeps_its_job(bench, enqueue, in_thread, trace):
     job = enqueue(in_thread, "hold")
     wait_until(lambda: get_job(bench, job.id).tasks[0].step == "Holding")
-    with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=True)) as second:
+    with closing(Runner(bench.store, ThreadExecutor(), True, sample_workflow)) as second:
         wait_for(bench, enqueue(second, "count").id)
         trace.with_suffix(".go").touch()
         assert wait_for(bench, job.id).state == "done"

@@ -8,7 +8,8 @@ import pytest
 
 from forsetiml.analyses.audit.run import run_audit
 from forsetiml.analyses.audit.spec import AuditSpec
-from forsetiml.causal.analysis import analyze
+from forsetiml.analyses.causal.workflow import CAUSAL, CausalRequest
+from forsetiml.analyses.in_process import InProcess
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals
 from forsetiml.individual.people_map import draw_map
@@ -65,6 +66,7 @@ def test_analyses():
     people = cohort(small_learner(), frame=workers(ROWS).assign(note=NOTES), keep=["note"])
     roles = people.problem.roles.model_copy(update={"legitimate": ["note"]})
     assert_lean(lambda: run_audit(people.table, AuditSpec(roles=roles)))
-    assert_lean(lambda: analyze(people.problem, CausalSpec()))
+    asked = CausalRequest(roles=people.problem.roles, spec=CausalSpec())
+    assert_lean(lambda: InProcess(CAUSAL, people.table, CAUSAL.plan(people.table, asked)).finish())
     assert_lean(lambda: draw_map(people, 30))
     assert_lean(Counterfactuals(people, CausalKnowledge(static=[])).flip_shares)

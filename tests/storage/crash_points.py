@@ -23,7 +23,7 @@ from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench import datasets
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.jobs import wait_for
-from tests.jobs.sample_tasks import KIND, sample_jobs
+from tests.jobs.sample_tasks import sample_jobs, sample_workflow
 
 EARLIER = b"name,age\nEarlier,1\nB,2\nC,3\n"
 UPLOADED = b"name,age\nSecret,1\nB,2\nC,3\n"
@@ -34,7 +34,7 @@ def upload(bench):
 
 
 def job(bench):
-    with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=False)) as runner:
+    with closing(Runner(bench.store, ThreadExecutor(), False, sample_workflow)) as runner:
         start = sample_jobs(bench, bench.settings.home.with_name("trace"))
         wait_for(bench, start(runner, "first", then="second").id)
 
@@ -71,7 +71,7 @@ def state_after_restart(home):
         with bench.store.writing() as session:  # as if the dead process's lease had run out
             session.execute(update(JobRecord).values(lease_until=now()))
             job_ids = session.scalars(select(JobRecord.id)).all()
-        with closing(Runner(bench.store, ThreadExecutor(), [KIND], adopts=True)):
+        with closing(Runner(bench.store, ThreadExecutor(), True, sample_workflow)):
             jobs = [wait_for(bench, job_id) for job_id in job_ids]
         with bench.store.reading() as session:
             assert session.scalar(text("PRAGMA integrity_check")) == "ok"

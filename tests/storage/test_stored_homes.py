@@ -5,6 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from forsetiml.analyses.individuals import FILE_RECOURSE
+from forsetiml.analyses.registry import KINDS, workflow_of
 from forsetiml.analyses.study.file import StudyFile
 from forsetiml.api.app import create_app
 from forsetiml.jobs.executors import ThreadExecutor
@@ -12,11 +14,9 @@ from forsetiml.jobs.runner import Runner
 from forsetiml.settings import Settings
 from forsetiml.storage.store import Store
 from forsetiml.workbench.bench import Workbench
-from forsetiml.workbench.individuals_tasks import FILE_RECOURSE
 from forsetiml.workbench.jobs import unfinished_jobs, wait_for
 from forsetiml.workbench.runs import get_run, restored_run
 from forsetiml.workbench.studies import study_file
-from forsetiml.workbench.task_kinds import TASK_KINDS
 from tests.storage.stored_homes import ARCHIVES, FOLDER, unpack, untidy_rows
 
 each_format = pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.stem)
@@ -41,8 +41,10 @@ def test_this_format_has_a_home_with_every_kind_of_task(home, tmp_path):
     [current] = query(home, "SELECT version_num FROM alembic_version")
     unpack(FOLDER / f"format_{current}.zip", tmp_path / "stored")
     kinds = query(tmp_path / "stored", "SELECT kind FROM tasks")
-    transient = {FILE_RECOURSE.name}  # the command deletes it once it has printed the result
-    assert kinds == {kind.name for kind in TASK_KINDS} - transient
+    transient = {FILE_RECOURSE.kind.name}  # the command deletes it once it has printed the result
+    assert (
+        kinds == {each.name for kind in KINDS for each in workflow_of(kind).task_kinds} - transient
+    )
 
 
 @each_format
@@ -56,7 +58,7 @@ def test_all_of_a_stored_home_opens(archive, home):
             assert facts(then) - facts(now.json) == set(), path
 
         [interrupted] = unfinished_jobs(bench).jobs
-        with closing(Runner(bench.store, ThreadExecutor(), TASK_KINDS, adopts=True)):
+        with closing(Runner(bench.store, ThreadExecutor(), adopts=True)):
             assert wait_for(bench, interrupted.id).state == "done"
 
         entries = client.get("/api/history").json["entries"]

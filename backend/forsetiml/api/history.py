@@ -5,9 +5,10 @@ from flask import Response
 from forsetiml.analyses.experiment.differences import RunDifference
 from forsetiml.analyses.experiment.ranking import Ranking
 from forsetiml.api.common import ById, answer, bench, blueprint, no_content
+from forsetiml.jobs.status import Job
 from forsetiml.schema import Spec
 from forsetiml.workbench import analyses, history
-from forsetiml.workbench.analyses import AnalysisHeader, Name
+from forsetiml.workbench.analyses import AnalysisHeader, AnyRequest, Name
 from forsetiml.workbench.history import (
     History,
     HistoryQuery,
@@ -28,6 +29,12 @@ class Rename(Spec):
 def list_history(query: HistoryQuery) -> Response:
     """A page of stored analyses, newest first."""
     return answer(history.list_history(bench(), query))
+
+
+@api.post("/analyses", responses={202: Job})
+def start_analysis(body: AnyRequest) -> Response:
+    """Start an analysis of any kind from its spec."""
+    return answer(analyses.start_any(bench(), body), 202)
 
 
 @api.patch("/analyses/<id>", responses={200: AnalysisHeader})

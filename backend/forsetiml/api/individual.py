@@ -9,9 +9,9 @@ from forsetiml.individual.filtering import FoundPeople, PeopleQuery
 from forsetiml.individual.inspection import EditedRow, Inspection, RowEdit
 from forsetiml.individual.recourse.spec import Recourse, RecourseSpec
 from forsetiml.schema import Spec
-from forsetiml.workbench import individuals, individuals_jobs
-from forsetiml.workbench.individuals import IndividualsSetup
-from forsetiml.workbench.individuals_jobs import (
+from forsetiml.workbench import individuals
+from forsetiml.workbench.individuals import (
+    IndividualsSetup,
     RequestedFlips,
     RequestedMap,
     RequestedMetrics,
@@ -49,25 +49,25 @@ def find_people(path: ById, body: PeopleQuery) -> Response:
 @api.post("/runs/<id>/individuals/map", responses={200: RequestedMap})
 def request_map(path: ById) -> Response:
     """The map and the similar pairs. The first call starts their job."""
-    return answer(individuals_jobs.people_map(bench(), path.id))
+    return answer(individuals.people_map(bench(), path.id))
 
 
 @api.post("/runs/<id>/individuals/metrics", responses={200: RequestedMetrics})
 def request_individual_metrics(path: ById, body: DistanceChoice) -> Response:
     """The individual metrics under a distance. The first call starts their job."""
-    return answer(individuals_jobs.metrics_by_distance(bench(), path.id, body.distance))
+    return answer(individuals.metrics_by_distance(bench(), path.id, body.distance))
 
 
 @api.post("/runs/<id>/individuals/counterfactuals", responses={200: RequestedFlips})
 def request_flip_shares(path: ById) -> Response:
     """By group, the share whose decision flips in another. The first call starts the job."""
-    return answer(individuals_jobs.flip_shares(bench(), path.id))
+    return answer(individuals.flip_shares(bench(), path.id))
 
 
 @api.post("/runs/<id>/individuals/recourse", responses={200: RequestedRecourse})
 def request_group_recourse(path: ById, body: RecourseSpec) -> Response:
     """By group, the share with recourse and its effort. The first call starts the job."""
-    return answer(individuals_jobs.group_recourse(bench(), path.id, body))
+    return answer(individuals.group_recourse(bench(), path.id, body))
 
 
 @api.get("/runs/<id>/rows/<row>", responses={200: Inspection})

@@ -4,10 +4,11 @@ import codecs
 
 from flask import Response
 
+from forsetiml.analyses.prediction import DecidedRows
 from forsetiml.api.common import ById, Upload, answer, bench, blueprint, download, file_response
 from forsetiml.jobs.status import Job
 from forsetiml.workbench import predictions, runs
-from forsetiml.workbench.predictions import DecidedRows, PredictionUploads
+from forsetiml.workbench.predictions import PredictionUploads
 from forsetiml.workbench.runs import StoredRun
 
 api = blueprint("runs", "experiments")

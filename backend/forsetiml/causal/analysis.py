@@ -9,10 +9,10 @@ from pydantic import Field
 from forsetiml.causal.adjustment import Adjustment, plan_adjustment
 from forsetiml.causal.assumptions import assumptions
 from forsetiml.causal.counterfactual import Decide, counterfactual_change
-from forsetiml.causal.discovery import Discovery, discover, discover_decisions
+from forsetiml.causal.discovery import Discovery, discover_decisions
 from forsetiml.causal.effects import Effects, WaterfallStep, decompose
 from forsetiml.causal.effort import EffortGap, equality_of_effort
-from forsetiml.causal.graph import CausalGraph, draw_graph
+from forsetiml.causal.graph import CausalGraph
 from forsetiml.causal.layout import Layout, lay_out, recorded_outcome
 from forsetiml.causal.overlap import Revealing
 from forsetiml.causal.spec import CausalSpec, ColumnLink
@@ -97,12 +97,6 @@ class CausalAnalysis(CausalGraph, CausalMeasurement, Summarized):
             yield self.no_second_opinion
         yield f"Mediators: {', '.join(self.mediators) or 'none'}"
         yield f"Confounders: {', '.join(self.confounders) or 'none'}"
-
-
-def analyze(problem: Problem, spec: CausalSpec) -> CausalAnalysis:
-    discovery = discover(problem, spec)
-    graph = draw_graph(discovery, spec)
-    return combine(graph, measure(problem, pose_question(discovery, spec)))
 
 
 def combine(graph: CausalGraph, measurement: CausalMeasurement) -> CausalAnalysis:

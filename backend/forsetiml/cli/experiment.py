@@ -24,7 +24,6 @@ def experiment(
     as_json: AsJson = False,
 ) -> None:
     """Train a baseline and mitigated models, and compare them on held-out rows."""
-    from forsetiml.analyses.experiment.assembly import mitigation_id
     from forsetiml.analyses.experiment.requests import ALL_METHODS, requested_mitigations
     from forsetiml.workbench import experiments
 
@@ -49,9 +48,6 @@ def experiment(
         result = experiments.get_experiment(bench, started.id)
     if not result.runs:
         job.raise_on_failure()
-    # Runs finish in any order; scripts get them in the order asked for.
-    asked = [None, *(mitigation_id(each.steps) for each in mitigations)]
-    result.runs.sort(key=lambda run: asked.index(run.mitigation))
     if as_json:
         print_json(result)
     else:

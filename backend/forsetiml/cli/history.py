@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from forsetiml.analyses.registry import listed_kinds
 from forsetiml.cli.options import AsJson, Names
 from forsetiml.cli.output import print_json, print_table, say, show_estimate
 from forsetiml.cli.session import open_workbench
@@ -13,14 +14,14 @@ _LISTED = 20
 
 def history(
     search: Annotated[str, Option(metavar="TEXT", help="Part of a name or a data set's.")] = "",
-    kind: Annotated[str | None, Option(help="audit, experiment, study or search.")] = None,
+    kind: Annotated[str | None, Option(help=f"One of: {', '.join(listed_kinds())}.")] = None,
     limit: Annotated[
         int | None, Option(min=1, help="How many to list: 20 by default, and all with --json.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List what is stored, newest first."""
-    from forsetiml.workbench.history import LARGEST_PAGE, LISTED_KINDS, HistoryQuery, list_history
+    from forsetiml.workbench.history import LARGEST_PAGE, HistoryQuery, list_history
 
     most = min(limit or (LARGEST_PAGE if as_json else _LISTED), LARGEST_PAGE)
     with open_workbench() as bench:
@@ -29,7 +30,7 @@ def history(
     if as_json:
         by_kind = {
             plural: [entry for entry in entries if entry.kind == kind]
-            for kind, plural in LISTED_KINDS.items()
+            for kind, plural in listed_kinds().items()
         }
         print_json(by_kind)
     elif not entries and (search or kind):

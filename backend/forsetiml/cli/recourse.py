@@ -18,7 +18,7 @@ from forsetiml.errors import InputError
 from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
-    from forsetiml.workbench.individuals_tasks import FileRecourse
+    from forsetiml.analyses.individuals import FileRecourse
 
 
 def recourse(
@@ -42,7 +42,7 @@ def recourse(
 ) -> None:
     """Find small changes that would get a file's rejected rows the favorable decision."""
     from forsetiml.individual.recourse.spec import RecourseSpec
-    from forsetiml.workbench.individuals_jobs import file_recourse
+    from forsetiml.workbench.individuals import file_recourse
 
     columns = _mutable_columns(mutable, only_up or [], only_down or [], bounds, allow or [])
     spec = RecourseSpec(mutable=columns, at_least=at_least, at_most=at_most, seconds=seconds)

@@ -11,12 +11,12 @@ from queue import SimpleQueue
 
 import distributed
 
+from forsetiml.analyses.workflow import Failure
 from forsetiml.errors import UnavailableError
 from forsetiml.jobs.cluster_worker import drop_tables, has_table, perform_packed, receive_table
 from forsetiml.jobs.executors import Report
-from forsetiml.jobs.status import Failure
 from forsetiml.jobs.worker import Assignment, Outcome, TableNeeded
-from forsetiml.storage.records import new_id
+from forsetiml.provenance import new_id
 
 _CONNECT_SECONDS = 5
 

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import distributed
 
-from forsetiml.jobs.status import Failure
+from forsetiml.analyses.workflow import Failure
 from forsetiml.jobs.worker import Assignment, Outcome, forget_tables, holds_table, perform
 
 RECEIPTS = "forsetiml-tables"

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -11,13 +11,16 @@ from typing import Any
 
 from sqlalchemy import Select, select
 
+from forsetiml.analyses.registry import workflow_of
+from forsetiml.analyses.workflow import Done, Failure, Output, Task, Workflow
 from forsetiml.errors import UnavailableError
 from forsetiml.jobs.executors import Executor
-from forsetiml.jobs.status import UNFINISHED, Failure
-from forsetiml.jobs.tasks import Completion, Output, Task, TaskKind, add_tasks
+from forsetiml.jobs.state import add_tasks, changing, go_on, store_refits
+from forsetiml.jobs.status import UNFINISHED
 from forsetiml.jobs.worker import Assignment, Outcome, TableNeeded
 from forsetiml.logs import log_unexpected
-from forsetiml.storage.records import AnalysisRecord, JobRecord, TaskRecord, new_id, now
+from forsetiml.provenance import new_id
+from forsetiml.storage.records import AnalysisRecord, JobRecord, TaskRecord, now
 from forsetiml.storage.store import Store, Transaction
 
 LEASE = timedelta(seconds=15)
@@ -38,11 +41,15 @@ class Runner:
     """The records are the only truth, so another process can cancel a job or take it over."""
 
     def __init__(
-        self, store: Store, executor: Executor, kinds: Iterable[TaskKind[Any, Any]], adopts: bool
+        self,
+        store: Store,
+        executor: Executor,
+        adopts: bool,
+        workflow_of: Callable[[str], Workflow[Any, Any, Any]] = workflow_of,
     ) -> None:
         self._store = store
         self._executor = executor
-        self._kinds = {kind.name: kind for kind in kinds}
+        self._workflow_of = workflow_of
         self._adopts = adopts
         self._owner = new_id()
         self._flights: dict[str, _Flight] = {}
@@ -98,7 +105,7 @@ class Runner:
         while not self._closing:
             self._wake.clear()
             try:
-                self._keep_leases()
+                self._renew_leases()
                 self._record_progress()
                 self._land_finished()
                 self._drop_cancelled()
@@ -121,7 +128,7 @@ class Runner:
             .order_by(JobRecord.created_at, TaskRecord.position)
         )
 
-    def _keep_leases(self) -> None:
+    def _renew_leases(self) -> None:
         if time.monotonic() - self._renewed < _LEASE_RENEWAL_SECONDS:
             return
         self._renewed = time.monotonic()
@@ -174,10 +181,11 @@ class Runner:
                     _fail(task, Failure.of(error))
 
     def _assignment(self, task: TaskRecord) -> Assignment:
-        kind = self._kinds[task.kind]
+        kinds = self._workflow_of(task.job.analysis.kind).task_kinds
+        kind = next(each for each in kinds if each.name == task.kind)
         return Assignment(
             task_id=task.id,
-            work=kind.work,
+            kind=kind,
             spec=kind.spec_type.model_validate(task.spec),
             table_hash=task.files["table"],
             files={
@@ -219,10 +227,12 @@ class Runner:
                 return
             if isinstance(outcome, Output):
                 task.state, task.progress, task.step = "done", 1.0, ""
-                written = session.write_files(outcome.files)
-                self._kinds[task.kind].keep(
-                    Completion(session, task.job, assignment.spec, outcome.result, written)
-                )
+                store_refits(session, outcome.refits)
+                done = Done(assignment.spec, outcome.result, session.write_files(outcome.files))
+                workflow = self._workflow_of(task.job.analysis.kind)
+                with changing(session, workflow, task.job.analysis) as state:
+                    workflow.absorb(state, done)
+                    go_on(workflow, state, task.job)
             elif outcome is None:
                 self._retry_or_fail(task)
             else:

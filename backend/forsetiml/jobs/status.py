@@ -4,40 +4,13 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict
 
-from forsetiml.errors import ForsetiError, InputError
-from forsetiml.logs import log_unexpected
+from forsetiml.analyses.workflow import Failure
+from forsetiml.errors import ForsetiError
 from forsetiml.schema import Result
 from forsetiml.storage.records import JobRecord
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
 UNFINISHED: tuple[State, ...] = ("waiting", "running")
-_USE_LESS = "Try fewer rows or columns, or a smaller model."
-
-
-class Failure(Result):
-    message: str
-    field: str | None = None
-    bad_input: bool = False
-
-    @classmethod
-    def of(cls, error: Exception) -> Self:
-        if isinstance(error, ForsetiError):
-            bad_input = isinstance(error, InputError)
-            return cls(message=error.message, field=error.field, bad_input=bad_input)
-        if isinstance(error, MemoryError):
-            return cls(message=f"This step ran out of memory. {_USE_LESS}")
-        log_unexpected(error)
-        return cls(message=f"Unexpected {type(error).__name__}: {error}")
-
-    @classmethod
-    def of_deaths(cls, times: int) -> Self:
-        return cls(
-            message=f"The process running this step died {times} times, most likely for lack of "
-            f"memory. {_USE_LESS}"
-        )
-
-    def as_error(self) -> ForsetiError:
-        return (InputError if self.bad_input else ForsetiError)(self.message, self.field)
 
 
 class TaskStatus(Result):

@@ -1,15 +1,13 @@
 """What happens where a task runs."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
-from threadpoolctl import threadpool_limits
 
-from forsetiml.jobs.status import Failure
-from forsetiml.jobs.tasks import Inputs, Output
+from forsetiml.analyses.workflow import Failure, Inputs, Output, TaskKind
 from forsetiml.memory import release_freed_memory
 from forsetiml.progress import Listener, listening
 from forsetiml.tables.reading.parquet import from_parquet
@@ -24,7 +22,7 @@ class Assignment:
     """All that a worker needs for one task."""
 
     task_id: str
-    work: Callable[[Any, Inputs], Output[Any]]
+    kind: TaskKind[Any, Any]
     spec: BaseModel
     table_hash: str
     files: Mapping[str, bytes]
@@ -50,9 +48,8 @@ def perform(assignment: Assignment, listener: Listener) -> Outcome:
             table = from_parquet(parquet)
         _tables[assignment.table_hash] = table
         _tables.move_to_end(assignment.table_hash)
-        # One thread a task: cores are never oversubscribed, and sums keep their order.
-        with threadpool_limits(1), listening(listener):
-            return assignment.work(assignment.spec, Inputs(table, files))
+        with listening(listener):
+            return assignment.kind.perform(assignment.spec, Inputs(table, files))
     except Exception as error:
         return Failure.of(error)
     finally:

@@ -4,10 +4,10 @@ import pandas as pd
 from pydantic import PrivateAttr
 
 from forsetiml.analyses.audit.result import Audit
-from forsetiml.analyses.audit.run import run_audit
 from forsetiml.analyses.audit.spec import AuditSpec
+from forsetiml.analyses.audit.workflow import AUDIT
+from forsetiml.analyses.in_process import InProcess
 from forsetiml.library.origin import frame_origin
-from forsetiml.present.audit import audit_report, audit_title
 from forsetiml.present.notebook import ShowsReport
 from forsetiml.present.page import Origin, Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
@@ -19,13 +19,14 @@ class FrameAudit(ShowsReport, Audit):
     _origin: Origin = PrivateAttr()
 
     def _report(self) -> Report:
-        return audit_report(self, self._origin)
+        return AUDIT.report(self, self._origin)
 
 
 @with_spec_keywords
 def audit(frame: pd.DataFrame, spec: AuditSpec) -> FrameAudit:
     """Audit a frame's outcomes, decisions or scores. Bad input raises `forsetiml.InputError`."""
     table = table_for(frame, spec.roles)
-    result = FrameAudit(**dict(run_audit(table, spec)))
-    result._origin = frame_origin(audit_title(result.spec.roles), table)
+    state = AUDIT.plan(table, spec)
+    result = FrameAudit(**dict(InProcess(AUDIT, table, state).finish()))
+    result._origin = frame_origin(state.title, table)
     return result

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from forsetiml.causal.analysis import CausalAnalysis, analyze
+from forsetiml.analyses.causal.workflow import CAUSAL, CausalRequest
+from forsetiml.analyses.in_process import InProcess
+from forsetiml.causal.analysis import CausalAnalysis
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.tables.keywords import table_for, with_spec_keywords
-from forsetiml.tables.roles.preparation import prepare_outcome
 from forsetiml.tables.roles.spec import Roles
 
 
@@ -15,4 +16,6 @@ def causal_analysis(frame: pd.DataFrame, roles: Roles, spec: CausalSpec) -> Caus
 
     An edge is a pair of columns. Bad input raises `forsetiml.InputError`.
     """
-    return analyze(prepare_outcome(table_for(frame, roles), roles), spec)
+    table = table_for(frame, roles)
+    state = CAUSAL.plan(table, CausalRequest(roles=roles, spec=spec))
+    return InProcess(CAUSAL, table, state).finish()

@@ -7,9 +7,9 @@ from pathlib import Path
 from forsetiml.analyses.study.file import StudyData, StudyFile
 from forsetiml.analyses.study.results import StudyArm, StudyCandidate, StudyResult
 from forsetiml.analyses.study.spec import StudySpec
+from forsetiml.analyses.study.workflow import STUDY, StudyOutcome
 from forsetiml.present.notebook import ShowsReport
 from forsetiml.present.page import Origin, Report
-from forsetiml.present.study import study_report
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,4 +39,4 @@ class FinishedStudy(ShowsReport):
         Path(path).write_text(saved.to_toml(), encoding="utf-8")
 
     def _report(self) -> Report:
-        return study_report(self.spec, self.result, self.origin)
+        return STUDY.report(StudyOutcome(**dict(self.result), spec=self.spec), self.origin)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from forsetiml.analyses.search.candidates import Candidate, Standing, eligible
-from forsetiml.analyses.search.outcome import SearchOutcome
-from forsetiml.analyses.search.running import numbered_title
+from forsetiml.analyses.search.outcome import SearchOutcome, numbered_title
 from forsetiml.metrics.wording import number
 from forsetiml.present.assessment_tables import (
     assessment_tables,

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.search.candidates import eligible
-from forsetiml.analyses.search.outcome import SearchOutcome
-from forsetiml.analyses.search.running import numbered_title
+from forsetiml.analyses.search.outcome import SearchOutcome, numbered_title
 from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.analyses.search.validation import within
 from forsetiml.metrics.assessment import Verdict

@@ -1,18 +1,15 @@
 """The SQL records. Specs and results are the JSON of their pydantic models."""
 
-import secrets
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from sqlalchemy import JSON, ForeignKey, MetaData
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
+from forsetiml.provenance import new_id
+
 Json = dict[str, Any]
 FileHashes = dict[str, str]
-
-
-def new_id() -> str:
-    return secrets.token_hex(6)
 
 
 def now() -> datetime:

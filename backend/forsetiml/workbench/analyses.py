@@ -1,13 +1,10 @@
 """What audits, experiments and every other stored analysis have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import Annotated, Any
 
 from pydantic import (
-    BaseModel,
-    Field,
     JsonValue,
     StringConstraints,
     ValidationError,
@@ -16,9 +13,10 @@ from pydantic import (
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from forsetiml.errors import NotFoundError
+from forsetiml.analyses.registry import listed_kinds, workflow_of
+from forsetiml.analyses.workflow import CachedTask, State
+from forsetiml.errors import InputError, NotFoundError, checking_input
 from forsetiml.jobs.status import Job
-from forsetiml.jobs.tasks import Task
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json
 from forsetiml.storage.store import find
@@ -46,14 +44,19 @@ class AnalysisRequest(Spec):
     @field_validator("spec", check_fields=False)
     @classmethod
     def _renewed(cls, spec: Any) -> Any:
-        return spec.model_copy(update={"roles": spec.roles.renewed()})
+        return _renewed(spec)
 
 
-class KeptRequest(Spec):
-    """A task whose stored result answers the same request again."""
+def _renewed(spec: Any) -> Any:
+    if not hasattr(spec, "roles"):
+        return spec
+    return spec.model_copy(update={"roles": spec.roles.renewed()})
 
-    version: str = Field(default_factory=lambda: version("forsetiml"))
-    """Keeps a result of an earlier release from being reused."""
+
+class AnyRequest(AnalysisRequest):
+    kind: str
+    """One of those that History lists."""
+    spec: dict[str, JsonValue]
 
 
 def header_fields(record: AnalysisRecord) -> dict[str, Any]:
@@ -76,8 +79,8 @@ def find_analysis(session: Session, kind: str, analysis_id: str) -> AnalysisReco
     return record
 
 
-def kept_answer(
-    bench: Workbench, dataset_id: str, kind: str, request: KeptRequest
+def cached_answer(
+    bench: Workbench, dataset_id: str, kind: str, request: CachedTask
 ) -> tuple[Job, JsonValue] | None:
     """The newest job for this very request, and its result once there is one."""
     alike = select(AnalysisRecord).filter_by(dataset_id=dataset_id, kind=kind)
@@ -89,7 +92,7 @@ def kept_answer(
     return None
 
 
-def _is_stored(request: KeptRequest, stored: Json) -> bool:
+def _is_stored(request: CachedTask, stored: Json) -> bool:
     """Read as a spec, a record has the defaults of the fields that were added since."""
     try:
         return type(request).model_validate(stored).model_dump() == request.model_dump()
@@ -97,32 +100,45 @@ def _is_stored(request: KeptRequest, stored: Json) -> bool:
         return False
 
 
+def require_listed(kind: str) -> str:
+    if kind not in listed_kinds():
+        raise InputError(f"History holds these kinds: {', '.join(listed_kinds())}.", field="kind")
+    return kind
+
+
+def start_any(bench: Workbench, request: AnyRequest) -> Job:
+    workflow = workflow_of(require_listed(request.kind))
+    with checking_input():
+        spec = _renewed(workflow.spec_type.model_validate(request.spec))
+    state = workflow.plan(bench.table(request.dataset_id), spec)
+    return start_analysis(bench, request.kind, request.dataset_id, state, request.name)
+
+
 def start_analysis(
     bench: Workbench,
-    *,
     kind: str,
-    name: str,
     dataset_id: str,
-    spec: BaseModel,
-    tasks: Iterable[Task],
-    result: BaseModel | None = None,
+    state: State[Any, Any],
+    name: str | None = None,
     parent_id: str | None = None,
     uploads: Mapping[str, bytes] | None = None,
 ) -> Job:
-    """Store an analysis and its first job together. Tasks name `uploads` by content hash."""
+    """Store a planned analysis and its first job together. `uploads` join the state's files."""
     with bench.store.writing() as session:
         if parent_id:
             find(session, AnalysisRecord, parent_id)
+        state.files |= session.write_files(uploads or {})
+        tasks = workflow_of(kind).next_tasks(state)
         analysis = AnalysisRecord(
             kind=kind,
-            name=name,
+            name=name or state.title,
             dataset=find(session, DatasetRecord, dataset_id),
             parent_id=parent_id,
-            spec=spec.model_dump(mode="json"),
-            result=result.model_dump(mode="json") if result else None,
-            files=session.write_files(uploads or {}),
+            spec=state.spec.model_dump(mode="json"),
+            result=state.known and state.known.model_dump(mode="json"),
+            files=state.files,
         )
-        return Job.of(bench.runner.enqueue(session, analysis, name, tasks))
+        return Job.of(bench.runner.enqueue(session, analysis, analysis.name, tasks))
 
 
 def rename_analysis(bench: Workbench, analysis_id: str, name: str) -> AnalysisHeader:

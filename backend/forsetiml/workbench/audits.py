@@ -1,11 +1,9 @@
 """Auditing a stored data set's outcomes, decisions or scores."""
 
 from forsetiml.analyses.audit.result import Audit
-from forsetiml.analyses.audit.run import Auditor, run_audit
 from forsetiml.analyses.audit.spec import AuditSpec
+from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.jobs.status import Job
-from forsetiml.jobs.tasks import Inputs, Output, TaskKind
-from forsetiml.present.audit import audit_title
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,
@@ -29,23 +27,9 @@ class StoredAudit(AnalysisHeader):
     """None until the job is done."""
 
 
-def _audit(spec: AuditSpec, inputs: Inputs) -> Output[Audit]:
-    return Output(run_audit(inputs.table, spec))
-
-
-AUDIT = TaskKind("audit", AuditSpec, _audit)
-
-
 def start_audit(bench: Workbench, request: AuditRequest) -> Job:
-    checked = Auditor(bench.table(request.dataset_id), request.spec).spec
-    return start_analysis(
-        bench,
-        kind=KIND,
-        name=request.name or audit_title(checked.roles),
-        dataset_id=request.dataset_id,
-        spec=request.spec,
-        tasks=[AUDIT.task("Audit", request.spec)],
-    )
+    state = AUDIT.plan(bench.table(request.dataset_id), request.spec)
+    return start_analysis(bench, KIND, request.dataset_id, state, request.name)
 
 
 def get_audit(bench: Workbench, audit_id: str) -> StoredAudit:

@@ -20,22 +20,22 @@ from forsetiml.tables.table import Table
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_KEPT_RESULTS = 2
+_CACHED_RESULTS = 2
 
 
-def kept_in_memory(
+def cached_in_memory(
     load: Callable[Concatenate["Workbench", P], T],
 ) -> Callable[Concatenate["Workbench", P], T]:
     """Keep a function's latest results on the workbench, until anything is deleted."""
     loading = threading.RLock()  # a page asks several things at once, and one load serves them all
 
     @wraps(load)
-    def kept(bench: "Workbench", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        cached: Callable[..., T] = bench.memory.setdefault(load, lru_cache(_KEPT_RESULTS)(load))
+    def remembered(bench: "Workbench", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        cached: Callable[..., T] = bench.memory.setdefault(load, lru_cache(_CACHED_RESULTS)(load))
         with loading:
             return cached(bench, *args, **kwargs)
 
-    return kept
+    return remembered
 
 
 class Workbench:
@@ -43,13 +43,11 @@ class Workbench:
 
     def __init__(self, settings: Settings, *, parallel: bool = False, serves: bool = False) -> None:
         """`parallel` runs tasks in worker processes; `serves` also resumes interrupted jobs."""
-        from forsetiml.workbench.task_kinds import TASK_KINDS  # which import this module
-
         self.settings = settings
         self.store = Store(settings)
         self.store.tidy()
         executor = _executor(settings, parallel or serves)
-        self.runner = Runner(self.store, executor, TASK_KINDS, adopts=serves)
+        self.runner = Runner(self.store, executor, adopts=serves)
         self.on_close = ExitStack()
         """Callbacks that run last before the store closes."""
         self.memory: dict[object, Any] = {}
@@ -61,7 +59,7 @@ class Workbench:
         with self.store.reading() as session:
             return find(session, DatasetRecord, dataset_id).files["table"]
 
-    @kept_in_memory
+    @cached_in_memory
     def _table(self, table_hash: str) -> Table:
         return from_parquet(self.store.files.read(table_hash))
 

@@ -5,23 +5,14 @@ from typing import Any, Literal, get_origin
 from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
-from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.experiment.spec import ExperimentSpec
-from forsetiml.analyses.search.spec import SearchSpec
-from forsetiml.analyses.study.spec import StudySpec
+from forsetiml.analyses.registry import listed_kinds, workflow_of
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.configurable import Configurable
 from forsetiml.models.registry import LEARNERS
 from forsetiml.options import settings_of
 from forsetiml.schema import ProblemKind, Result, Spec
-
-_SPECS: dict[str, type[Spec]] = {
-    "audit": AuditSpec,
-    "experiment": ExperimentSpec,
-    "study": StudySpec,
-    "search": SearchSpec,
-}
 
 
 class CatalogEntry(Result):
@@ -97,7 +88,7 @@ def catalog() -> Catalog:
             for name, field in ExperimentSpec.model_fields.items()
             if not field.is_required()
         },
-        options={kind: option_entries(spec) for kind, spec in _SPECS.items()},
+        options={kind: option_entries(workflow_of(kind).spec_type) for kind in listed_kinds()},
         learners=[
             LearnerEntry(**_described(learner), problems=list(learner.problems))
             for learner in LEARNERS.values()

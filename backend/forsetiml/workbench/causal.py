@@ -8,33 +8,24 @@ from pydantic import JsonValue
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from forsetiml.causal.analysis import CausalAnalysis, combine, pose_question, without_target_edges
-from forsetiml.causal.discovery import Discovery, with_decisions
+from forsetiml.analyses.causal.workflow import CAUSAL, CausalRequest, CausalTask, ExplainedRun
+from forsetiml.analyses.in_process import replay
+from forsetiml.analyses.workflow import Done, State, Task
+from forsetiml.causal.analysis import CausalAnalysis
+from forsetiml.causal.discovery import Discovery
 from forsetiml.causal.edits import EdgeEdit, apply_edit
-from forsetiml.causal.graph import CausalGraph, draw_graph
-from forsetiml.causal.layout import lay_out
-from forsetiml.causal.rules import Rules
+from forsetiml.causal.graph import CausalGraph
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import UNFINISHED, Job
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
-from forsetiml.tables.roles.preparation import prepare_outcome
 from forsetiml.tables.roles.spec import Roles
-from forsetiml.workbench.analyses import kept_answer, start_analysis
+from forsetiml.workbench.analyses import cached_answer, start_analysis
 from forsetiml.workbench.bench import Workbench
-from forsetiml.workbench.causal_tasks import (
-    DISCOVER,
-    MEASURE,
-    CausalTask,
-    DiscoveryTask,
-    EffectsTask,
-    JudgedRun,
-    Measured,
-)
 from forsetiml.workbench.datasets import get_dataset
-from forsetiml.workbench.runs import get_run, run_files
+from forsetiml.workbench.runs import get_run, start_on_run
 
 KIND = "causal"
 _SAVED_SINCE_FORMAT_1 = {"format": 2}
@@ -69,7 +60,7 @@ class _Progress:
     discovery: Discovery | None = None
     graph: CausalGraph | None = None
     analysis: CausalAnalysis | None = None
-    pending: DiscoveryTask | EffectsTask | None = None
+    pending: Task | None = None
     job: Job | None = None
 
 
@@ -183,53 +174,30 @@ def _progress(
     roles: Roles,
     spec: CausalSpec,
     run_id: str | None,
-    lookup: _Lookup = kept_answer,
+    lookup: _Lookup = cached_answer,
 ) -> _Progress:
     """Raises InputError where the spec does not fit the roles."""
-    learning = DiscoveryTask(roles=roles, constraints=spec.constraints, seed=spec.seed)
-    job, stored = lookup(bench, dataset_id, DISCOVER.name, learning) or (None, None)
-    if stored is None:
-        if job is None:
-            layout = lay_out(
-                prepare_outcome(bench.table(dataset_id), roles), spec.constraints.omitted
-            )
-            Rules(layout, spec)
-        return _Progress(pending=learning, job=job)
+    run = ExplainedRun(id=run_id, spec=get_run(bench, run_id).spec) if run_id else None
+    state, job = CAUSAL.unchecked(CausalRequest(roles=roles, spec=spec, run=run)), None
 
-    discovery = Discovery.model_validate(stored)
-    graph = draw_graph(discovery, spec)
-    run = None
-    if run_id:
-        spec = without_target_edges(spec, discovery.layout.target)
-        run = JudgedRun(id=run_id, spec=get_run(bench, run_id).spec, nodes=discovery.nodes)
-    measuring = EffectsTask(roles=roles, question=pose_question(discovery, spec), run=run)
-    job, stored = lookup(bench, dataset_id, MEASURE.name, measuring) or (None, None)
-    if stored is None:
-        return _Progress(discovery, None if run else graph, pending=measuring, job=job)
-    measured = Measured.model_validate(stored)
-    if measured.decisions:
-        graph = draw_graph(with_decisions(discovery, measured.decisions), spec)
-    return _Progress(discovery, graph, combine(graph, measured.measurement))
+    def stored(task: Task) -> Done | None:
+        nonlocal job
+        job, result = lookup(bench, dataset_id, task.kind.name, task.spec) or (None, None)
+        return Done(task.spec, task.kind.result_type.model_validate(result)) if result else None
+
+    if not (pending := replay(CAUSAL, state, stored)):
+        return _Progress(state.known.discovery, CAUSAL.graph(state), CAUSAL.result(state))
+    if not (state.known.discovery or job):
+        CAUSAL.plan(bench.table(dataset_id), state.spec)
+    return _Progress(state.known.discovery, CAUSAL.graph(state), pending=pending[0], job=job)
 
 
-def _start(bench: Workbench, dataset_id: str, step: DiscoveryTask | EffectsTask) -> Job:
-    parent_id = None
-    if isinstance(step, DiscoveryTask):
-        task = DISCOVER.task("Learning the graph", step)
-    elif step.run:
-        task = MEASURE.task("Estimating the effects", step, run_files(bench, step.run.id))
-        parent_id = get_run(bench, step.run.id).experiment.id
-    else:
-        task = MEASURE.task("Estimating the effects", step)
-    return start_analysis(
-        bench,
-        kind=task.kind,
-        name=task.kind.capitalize(),
-        dataset_id=dataset_id,
-        spec=step,
-        tasks=[task],
-        parent_id=parent_id,
-    )
+def _start(bench: Workbench, dataset_id: str, step: Task) -> Job:
+    kind = step.kind.name
+    if run := getattr(step.spec, "run", None):
+        return start_on_run(bench, kind, run.id, step.spec)
+    state: State[Any, Any] = State(kind.capitalize(), step.spec, None)
+    return start_analysis(bench, kind, dataset_id, state)
 
 
 def _records(session: Session, dataset_id: str, kind: str) -> list[AnalysisRecord]:

@@ -1,27 +1,21 @@
 """Training a baseline and its mitigated runs."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from pydantic import Field
 
-from forsetiml.analyses.experiment.assembly import run_title
 from forsetiml.analyses.experiment.planning import (
     ExperimentPlan,
     Refusal,
     feasible_mitigations,
     plan_experiment,
 )
-from forsetiml.analyses.experiment.ranking import RunSummary
-from forsetiml.analyses.experiment.results import Run
-from forsetiml.analyses.experiment.running import Baseline, mitigated_spec, perform_run, split_for
-from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, RunSpec
+from forsetiml.analyses.experiment.running import split_for
+from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation
+from forsetiml.analyses.experiment.workflow import EXPERIMENT, ExperimentResult, TrainingTask
 from forsetiml.errors import InputError
+from forsetiml.jobs.state import changing, state_of
 from forsetiml.jobs.status import Job
-from forsetiml.jobs.tasks import Completion, Inputs, Output, Task, TaskKind
-from forsetiml.models.registry import find_learner
 from forsetiml.schema import Result, Spec
-from forsetiml.storage.records import AnalysisRecord, RunRecord, new_id
+from forsetiml.storage.records import AnalysisRecord
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,
@@ -50,61 +44,9 @@ class StartedExperiment(Result):
     refused: list[Refusal]
 
 
-class Experiment(AnalysisHeader):
-    spec: ExperimentSpec
-    plan: ExperimentPlan
-    runs: list[Run]
-    """The finished runs, the baseline first."""
+class Experiment(ExperimentResult, AnalysisHeader):
     jobs: list[Job]
     """Oldest first. Each task is one run: waiting, running, done, failed or cancelled."""
-
-
-class TrainingTask(Spec):
-    run_id: str = Field(default_factory=new_id)
-    run: RunSpec
-    baseline: Run | None = None
-    then: list[Mitigation] = Field(default_factory=list)
-    """What to apply once this baseline stands."""
-
-
-def _train(task: TrainingTask, inputs: Inputs) -> Output[Run]:
-    baseline = Baseline.stored(task.baseline, inputs.files["baseline"]) if task.baseline else None
-    finished = perform_run(inputs.table, task.run, task.run_id, baseline)
-    return Output(finished.run, finished.files())
-
-
-def record_run(done: Completion[Any, Run], spec: RunSpec) -> RunRecord:
-    summary = RunSummary.of(done.result, done.analysis.dataset.files["table"])
-    record = RunRecord(
-        id=done.result.id,
-        analysis=done.analysis,
-        spec=spec.model_dump(mode="json"),
-        result=done.result.model_dump(mode="json"),
-        summary=summary.model_dump(mode="json"),
-        files=done.files,
-    )
-    done.session.add(record)
-    return record
-
-
-def _keep_run(done: Completion[TrainingTask, Run]) -> None:
-    done.follow_with(*mitigation_tasks(record_run(done, done.spec.run), done.spec.then))
-
-
-TRAIN = TaskKind("train", TrainingTask, _train, _keep_run)
-
-
-def mitigation_tasks(baseline: RunRecord, mitigations: Sequence[Mitigation]) -> list[Task]:
-    run = Run.model_validate(baseline.result)
-    experiment = RunSpec.model_validate(baseline.spec).experiment
-    return [
-        TRAIN.task(
-            run_title(mitigation.steps),
-            TrainingTask(run=mitigated_spec(experiment, mitigation.steps, run), baseline=run),
-            {"baseline": baseline.files["predictions"]},
-        )
-        for mitigation in mitigations
-    ]
 
 
 def preview_experiment(bench: Workbench, request: ExperimentRequest) -> ExperimentPlan:
@@ -112,26 +54,10 @@ def preview_experiment(bench: Workbench, request: ExperimentRequest) -> Experime
 
 
 def start_experiment(bench: Workbench, request: ExperimentRequest) -> StartedExperiment:
-    spec = request.spec
-    split = split_for(bench.table(request.dataset_id), spec)
-    plan = plan_experiment(split, spec)
-    accepted, refused = feasible_mitigations(split, spec, request.mitigations, request.skip_refused)
-    learner = find_learner(spec.model, spec.roles.problem)
-    # Stored with every default, so that a later version with other defaults refits the same run.
-    spec = spec.model_copy(update={"parameters": learner.checked_parameters(spec.parameters)})
-    subject = spec.roles.by_groups(spec.roles.target)
-    job = start_analysis(
-        bench,
-        kind=KIND,
-        name=request.name or f"{learner.title}: {subject}",
-        dataset_id=request.dataset_id,
-        spec=spec,
-        result=plan,
-        tasks=[
-            TRAIN.task(run_title([]), TrainingTask(run=RunSpec(experiment=spec), then=accepted))
-        ],
-    )
-    return StartedExperiment(id=job.analysis_id, job=job, refused=refused)
+    table = bench.table(request.dataset_id)
+    state = EXPERIMENT.plan(table, request.spec, request.mitigations, request.skip_refused)
+    job = start_analysis(bench, KIND, request.dataset_id, state, request.name)
+    return StartedExperiment(id=job.analysis_id, job=job, refused=state.known.refused)
 
 
 def apply_mitigations(
@@ -148,7 +74,9 @@ def apply_mitigations(
         record = find_analysis(session, KIND, experiment_id)
         if not record.runs:
             raise InputError("A mitigation needs its baseline, which has not been trained yet.")
-        tasks = mitigation_tasks(record.runs[0], accepted)
+        with changing(session, EXPERIMENT, record) as state:
+            state.learn(waiting=accepted)
+            tasks = EXPERIMENT.next_tasks(state)
         title = tasks[0].label if len(tasks) == 1 else f"{len(tasks)} mitigations"
         job = Job.of(bench.runner.enqueue(session, record, title, tasks))
     return StartedExperiment(id=experiment_id, job=job, refused=refused)
@@ -181,8 +109,6 @@ def get_experiment(bench: Workbench, experiment_id: str) -> Experiment:
         record = find_analysis(session, KIND, experiment_id)
         return Experiment(
             **header_fields(record),
-            spec=record.spec,
-            plan=record.result,
-            runs=[run.result for run in record.runs],
+            **dict(EXPERIMENT.so_far(state_of(EXPERIMENT, record))),
             jobs=[Job.of(job) for job in record.jobs],
         )

@@ -18,20 +18,15 @@ from forsetiml.analyses.experiment.ranking import (
 )
 from forsetiml.analyses.experiment.running import split_for
 from forsetiml.analyses.experiment.spec import RunSpec
+from forsetiml.analyses.registry import listed_kinds
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import Job, State
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, JobRecord, RunRecord
 from forsetiml.storage.store import find
-from forsetiml.workbench.analyses import AnalysisHeader, header_fields
+from forsetiml.workbench.analyses import AnalysisHeader, header_fields, require_listed
 from forsetiml.workbench.bench import Workbench
 
-LISTED_KINDS = {
-    "audit": "audits",
-    "experiment": "experiments",
-    "study": "studies",
-    "search": "searches",
-}
 LARGEST_PAGE = 1_000_000_000
 
 
@@ -84,13 +79,11 @@ class SelectedRuns(Result):
 
 
 def list_history(bench: Workbench, query: HistoryQuery) -> History:
-    if query.kind and query.kind not in LISTED_KINDS:
-        raise InputError(f"History holds these kinds: {', '.join(LISTED_KINDS)}.", field="kind")
     matching = (
         select(AnalysisRecord)
         .join(DatasetRecord)
         .where(
-            AnalysisRecord.kind.in_(LISTED_KINDS),
+            AnalysisRecord.kind.in_(listed_kinds()),
             or_(
                 AnalysisRecord.name.icontains(query.search, autoescape=True),
                 DatasetRecord.name.icontains(query.search, autoescape=True),
@@ -98,7 +91,7 @@ def list_history(bench: Workbench, query: HistoryQuery) -> History:
         )
     )
     if query.kind:
-        matching = matching.where(AnalysisRecord.kind == query.kind)
+        matching = matching.where(AnalysisRecord.kind == require_listed(query.kind))
     if query.dataset_id:
         matching = matching.where(AnalysisRecord.dataset_id == query.dataset_id)
     page = (

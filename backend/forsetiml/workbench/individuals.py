@@ -1,6 +1,14 @@
-"""One row of a run's table: finding, inspecting, editing and helping it. All answer at once."""
+"""A run's single rows. One row is answered at once; work on many is a job, stored for reuse."""
 
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import JsonValue
+
+from forsetiml.analyses import individuals as work
 from forsetiml.analyses.experiment.restoring import Refit
+from forsetiml.analyses.individuals import FileRecourse, IndividualMetrics, cohort_of
+from forsetiml.analyses.workflow import OneTask
 from forsetiml.individual import filtering, inspection
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.columns import ColumnChoice, column_choices
@@ -8,18 +16,24 @@ from forsetiml.individual.counterfactuals import (
     CausalKnowledge,
     Counterfactual,
     Counterfactuals,
+    FlipShares,
     named_groups,
 )
+from forsetiml.individual.distances import Distance
 from forsetiml.individual.filtering import FoundPeople, PeopleQuery
 from forsetiml.individual.inspection import EditedRow, Inspection, RowEdit
+from forsetiml.individual.people_map import PeopleMap
+from forsetiml.individual.recourse.groups import RecourseComparison
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.individual.recourse.spec import Recourse, RecourseSpec
+from forsetiml.jobs.status import Job
 from forsetiml.schema import Result
-from forsetiml.workbench.bench import Workbench, kept_in_memory
+from forsetiml.tables.table import ReadOptions
+from forsetiml.workbench.analyses import cached_answer, delete_analysis, find_analysis
+from forsetiml.workbench.bench import Workbench, cached_in_memory
 from forsetiml.workbench.causal import causal_view
 from forsetiml.workbench.datasets import get_dataset
-from forsetiml.workbench.individuals_tasks import cohort_of
-from forsetiml.workbench.runs import get_run, restored_run
+from forsetiml.workbench.runs import get_run, restored_run, start_on_run
 
 
 class IndividualsSetup(Result):
@@ -36,12 +50,33 @@ class IndividualsSetup(Result):
     refit: Refit | None
 
 
+class Requested(Result):
+    job: Job
+    """Until it is done, `result` is None."""
+
+
+class RequestedMap(Requested):
+    result: PeopleMap | None
+
+
+class RequestedMetrics(Requested):
+    result: IndividualMetrics | None
+
+
+class RequestedFlips(Requested):
+    result: FlipShares | None
+
+
+class RequestedRecourse(Requested):
+    result: RecourseComparison | None
+
+
 def run_cohort(bench: Workbench, run_id: str) -> Cohort:
     restored_run(bench, run_id)  # refuses a deleted run
     return _run_cohort(bench, run_id)
 
 
-@kept_in_memory
+@cached_in_memory
 def _run_cohort(bench: Workbench, run_id: str) -> Cohort:
     stored = get_run(bench, run_id)
     table = bench.table(stored.experiment.dataset_id)
@@ -98,7 +133,7 @@ def row_counterfactual(bench: Workbench, run_id: str, row: int, to: str | None) 
     return _counterfactuals(bench, run_id, knowledge.model_dump_json()).of_row(row, to)
 
 
-@kept_in_memory
+@cached_in_memory
 def _counterfactuals(bench: Workbench, run_id: str, knowledge: str) -> Counterfactuals:
     cohort = run_cohort(bench, run_id)
     return Counterfactuals(cohort, CausalKnowledge.model_validate_json(knowledge))
@@ -107,3 +142,57 @@ def _counterfactuals(bench: Workbench, run_id: str, knowledge: str) -> Counterfa
 def row_recourse(bench: Workbench, run_id: str, row: int, spec: RecourseSpec) -> Recourse:
     cohort, (knowledge, _) = run_cohort(bench, run_id), causal_knowledge(bench, run_id)
     return Planner(cohort, spec, knowledge.static).for_places(cohort.locate(row))
+
+
+def people_map(bench: Workbench, run_id: str) -> RequestedMap:
+    job, result = _stored_or_started(bench, work.MAP, run_id)
+    return RequestedMap(job=job, result=result)
+
+
+def metrics_by_distance(bench: Workbench, run_id: str, distance: Distance) -> RequestedMetrics:
+    job, result = _stored_or_started(bench, work.METRICS, run_id, distance=distance)
+    return RequestedMetrics(job=job, result=result)
+
+
+def flip_shares(bench: Workbench, run_id: str) -> RequestedFlips:
+    knowledge, _ = causal_knowledge(bench, run_id)
+    job, result = _stored_or_started(bench, work.FLIPS, run_id, knowledge=knowledge)
+    return RequestedFlips(job=job, result=result)
+
+
+def group_recourse(bench: Workbench, run_id: str, spec: RecourseSpec) -> RequestedRecourse:
+    static = causal_knowledge(bench, run_id)[0].static
+    Planner(run_cohort(bench, run_id), spec, static)  # refuses bad input before any job exists
+    kind = work.GROUP_RECOURSE
+    job, result = _stored_or_started(bench, kind, run_id, recourse=spec, static=static)
+    return RequestedRecourse(job=job, result=result)
+
+
+def file_recourse(
+    bench: Workbench,
+    run_id: str,
+    data: bytes,
+    options: ReadOptions,
+    spec: RecourseSpec,
+    wait: Callable[[Job], Job],
+) -> FileRecourse:
+    """The home folder keeps no copy of these rows."""
+    run = get_run(bench, run_id).spec
+    task = work.FileRecourseTask(run_id=run_id, run=run, recourse=spec, options=options)
+    job = start_on_run(bench, work.FILE_RECOURSE.kind.name, run_id, task, uploads={"rows": data})
+    try:
+        wait(job).raise_on_failure()
+        with bench.store.reading() as session:
+            record = find_analysis(session, job.analysis_kind, job.analysis_id)
+            return FileRecourse.model_validate(record.result)
+    finally:
+        delete_analysis(bench, job.analysis_id)
+
+
+def _stored_or_started(
+    bench: Workbench, workflow: OneTask[Any, Any], run_id: str, **request: Any
+) -> tuple[Job, JsonValue]:
+    stored, kind = get_run(bench, run_id), workflow.kind.name
+    task = workflow.spec_type(run_id=run_id, run=stored.spec, **request)
+    cached = cached_answer(bench, stored.experiment.dataset_id, kind, task)
+    return cached or (start_on_run(bench, kind, run_id, task), None)

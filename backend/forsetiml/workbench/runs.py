@@ -1,21 +1,28 @@
 """Reading stored runs, and getting their models back."""
 
 import pickle
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from pydantic import BaseModel
 
 from forsetiml.analyses.experiment.planning import ExperimentPlan
-from forsetiml.analyses.experiment.predictions import Predictions
-from forsetiml.analyses.experiment.restoring import RestoredRun, restore
+from forsetiml.analyses.experiment.restoring import RestoredRun, restore_from
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import RunSpec
-from forsetiml.jobs.tasks import Inputs
+from forsetiml.analyses.workflow import Inputs, State
+from forsetiml.errors import DiskFullError
+from forsetiml.jobs.state import store_refits
+from forsetiml.jobs.status import Job
 from forsetiml.schema import Result
 from forsetiml.storage.files import DamagedFileError
 from forsetiml.storage.records import FileHashes, RunRecord
 from forsetiml.storage.store import find
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import OutcomeLabels, RowAccount
-from forsetiml.workbench.analyses import AnalysisHeader, header_fields
-from forsetiml.workbench.bench import Workbench, kept_in_memory
+from forsetiml.workbench.analyses import AnalysisHeader, header_fields, start_analysis
+from forsetiml.workbench.bench import Workbench, cached_in_memory
 
 
 class StoredRun(Result):
@@ -49,16 +56,26 @@ def run_files(bench: Workbench, run_id: str) -> FileHashes:
     """What a task needs for `restore_from`. A damaged model is left out, to be refitted."""
     with bench.store.reading() as session:
         files = dict(find(session, RunRecord, run_id).files)
-    try:
-        bench.store.files.read(files["model"])
-    except DamagedFileError:
-        del files["model"]
+    for name in files.keys() - {"predictions"}:
+        try:
+            bench.store.files.read(files[name])
+        except DamagedFileError:
+            del files[name]
     return files
 
 
-def restore_from(spec: RunSpec, inputs: Inputs) -> RestoredRun:
-    stored = Predictions.from_parquet(inputs.files["predictions"])
-    return restore(inputs.table, spec, stored, inputs.files.get("model"))
+def start_on_run(
+    bench: Workbench,
+    kind: str,
+    run_id: str,
+    task: BaseModel,
+    name: str | None = None,
+    uploads: Mapping[str, bytes] | None = None,
+) -> Job:
+    """One task that gets a run's model, and whose result is deleted with the run's experiment."""
+    experiment = get_run(bench, run_id).experiment
+    state: State[BaseModel, Any] = State(kind.capitalize(), task, None, run_files(bench, run_id))
+    return start_analysis(bench, kind, experiment.dataset_id, state, name, experiment.id, uploads)
 
 
 def restored_run(bench: Workbench, run_id: str) -> RestoredRun:
@@ -68,11 +85,16 @@ def restored_run(bench: Workbench, run_id: str) -> RestoredRun:
     return _restored_run(bench, run_id)
 
 
-@kept_in_memory
+@cached_in_memory
 def _restored_run(bench: Workbench, run_id: str) -> RestoredRun:
     stored = get_run(bench, run_id)
     files = {name: bench.store.files.read(held) for name, held in run_files(bench, run_id).items()}
-    return restore_from(stored.spec, Inputs(bench.table(stored.experiment.dataset_id), files))
+    inputs = Inputs(bench.table(stored.experiment.dataset_id), files)
+    restored = restore_from(run_id, stored.spec, inputs)
+    if inputs.refits:
+        with suppress(DiskFullError), bench.store.writing() as session:
+            store_refits(session, inputs.refits)
+    return restored
 
 
 def pickled_pipeline(bench: Workbench, run_id: str) -> bytes:

@@ -1,19 +1,32 @@
 """Starting, steering and reading studies."""
 
+from collections import defaultdict
+from typing import Literal
+
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from forsetiml.analyses.study.candidates import pick_baseline
 from forsetiml.analyses.study.file import StudyData, StudyFile
-from forsetiml.analyses.study.folds import Folds
-from forsetiml.analyses.study.planning import plan_study, spelled_out
-from forsetiml.analyses.study.results import LeftOut, StudyPlan, StudyResult
+from forsetiml.analyses.study.results import StudyPlan, StudyResult
 from forsetiml.analyses.study.spec import StudySpec
+from forsetiml.analyses.study.workflow import (
+    SELECTION_STEP,
+    SELECTION_TITLE,
+    STUDY,
+    SUMMARY_STEP,
+    SUMMARY_TITLE,
+    StudyOutcome,
+    StudyState,
+)
 from forsetiml.errors import InputError
-from forsetiml.jobs.status import Job
-from forsetiml.jobs.tasks import add_tasks
+from forsetiml.jobs.state import changing, go_on, state_of
+from forsetiml.jobs.status import Job, State, TaskStatus
+from forsetiml.models.registry import LEARNERS
 from forsetiml.present.assumptions import training_assumptions
 from forsetiml.present.study_findings import StudyFinding, study_findings
-from forsetiml.storage.records import AnalysisRecord
+from forsetiml.schema import Result
+from forsetiml.storage.records import AnalysisRecord, JobRecord, TaskRecord
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,
@@ -23,18 +36,31 @@ from forsetiml.workbench.analyses import (
 )
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.jobs import retry_task
-from forsetiml.workbench.studies_graph import StudyStep, step_states, tasks_by_step
-from forsetiml.workbench.studies_tasks import first_tasks, next_tasks, update_result
 
 KIND = "study"
+
+Stage = Literal["split", "candidates", "selection", "arms", "summary"]
+
+_MOST_TELLING_FIRST: tuple[State, ...] = ("failed", "cancelled", "running", "waiting", "done")
+
+
+class StudyStep(Result):
+    id: str
+    title: str
+    stage: Stage
+    """A step follows all the steps of the stage before."""
+    state: State | Literal["left_out"]
+    tasks: list[TaskStatus]
+    """One for each fold, or a single one; none until its stage is reached."""
+    can_leave_out: bool
+    """It has stopped, and the study can go on without it."""
 
 
 class StudyRequest(AnalysisRequest):
     spec: StudySpec
 
 
-class Study(StudyResult, AnalysisHeader):
-    spec: StudySpec
+class Study(StudyOutcome, AnalysisHeader):
     findings: list[StudyFinding]
     assumptions: list[str]
     """What stands beside the first finding: how rows count, and what was left out."""
@@ -43,21 +69,12 @@ class Study(StudyResult, AnalysisHeader):
 
 
 def preview_study(bench: Workbench, request: StudyRequest) -> StudyPlan:
-    folds = Folds.of(bench.table(request.dataset_id), spelled_out(request.spec))
-    return plan_study(folds, request.spec.models)
+    return STUDY.plan(bench.table(request.dataset_id), request.spec).known.plan
 
 
 def start_study(bench: Workbench, request: StudyRequest) -> Study:
-    spec = spelled_out(request.spec)
-    job = start_analysis(
-        bench,
-        kind=KIND,
-        name=request.name or f"Study of {spec.roles.by_groups(spec.roles.target)}",
-        dataset_id=request.dataset_id,
-        spec=spec,
-        result=StudyResult(plan=preview_study(bench, request)),
-        tasks=first_tasks(spec),
-    )
+    state = STUDY.plan(bench.table(request.dataset_id), request.spec)
+    job = start_analysis(bench, KIND, request.dataset_id, state, request.name)
     return get_study(bench, job.analysis_id)
 
 
@@ -67,9 +84,9 @@ def get_study(bench: Workbench, study_id: str) -> Study:
 
 
 def _view(session: Session, record: AnalysisRecord) -> Study:
-    # The job is read before the result, so that one that shows as done has its result.
-    job, tasks = Job.of(record.jobs[0]), tasks_by_step(session, record.jobs[0])
-    spec, result = StudySpec.model_validate(record.spec), StudyResult.model_validate(record.result)
+    job, tasks = Job.of(record.jobs[0]), _tasks_by_step(session, record.jobs[0])
+    state = state_of(STUDY, record)
+    spec, result = state.spec, state.known
     return Study(
         **header_fields(record),
         **dict(result),
@@ -77,8 +94,44 @@ def _view(session: Session, record: AnalysisRecord) -> Study:
         findings=study_findings(spec, result),
         assumptions=training_assumptions(spec.roles, result.plan),
         job=job,
-        steps=step_states(spec, result, tasks),
+        steps=_steps(state, tasks),
     )
+
+
+def _tasks_by_step(session: Session, job: JobRecord) -> dict[str, list[TaskRecord]]:
+    query = select(TaskRecord, TaskRecord.spec["step"].as_string())
+    tasks = defaultdict(list)
+    for task, step in session.execute(query.filter_by(job_id=job.id).order_by(TaskRecord.position)):
+        tasks[step].append(task)
+    return tasks
+
+
+def _steps(study: StudyState, tasks: dict[str, list[TaskRecord]]) -> list[StudyStep]:
+    """With their states, including those that have no task yet."""
+    spec, result, dispensable = study.spec, study.known, STUDY.dispensable(study)
+
+    def step(stage: Stage, step_id: str, title: str) -> StudyStep:
+        own = [TaskStatus.model_validate(task) for task in tasks.get(step_id, [])]
+        states = {task.state for task in own} or {"done" if stage == "split" else "waiting"}
+        state = next(each for each in _MOST_TELLING_FIRST if each in states)
+        if state == "waiting" and "done" in states:
+            state = "running"
+        return StudyStep(
+            id=step_id,
+            title=title,
+            stage=stage,
+            state=state if result.includes(step_id) else "left_out",
+            tasks=own if result.includes(step_id) else [],
+            can_leave_out=step_id in dispensable and state in ("failed", "cancelled"),
+        )
+
+    return [
+        step("split", "split", "Split the rows"),
+        *(step("candidates", model, LEARNERS[model].title) for model in spec.models),
+        step("selection", SELECTION_STEP, SELECTION_TITLE),
+        *(step("arms", arm.id, arm.title) for arm in result.plan.arms[1:]),
+        step("summary", SUMMARY_STEP, SUMMARY_TITLE),
+    ]
 
 
 def choose_baseline(bench: Workbench, study_id: str, model: str) -> Study:
@@ -92,8 +145,9 @@ def choose_baseline(bench: Workbench, study_id: str, model: str) -> Study:
             names = ", ".join(each.model for each in result.candidates)
             raise InputError(f"{model!r} is not among the candidates: {names}.", "model")
         record.spec = {**record.spec, "baseline": chosen}
-        update_result(record, baseline=chosen)
-        _go_on(bench, record)
+        with changing(session, STUDY, record) as state:
+            state.learn(baseline=chosen)
+            _go_on(bench, state, record.jobs[0])
     return get_study(bench, study_id)
 
 
@@ -110,18 +164,17 @@ def leave_out(bench: Workbench, study_id: str, step_id: str) -> Study:
                 "step",
             )
         failures = (task.failure.message for task in step.tasks if task.failure)
-        entry = LeftOut(step=step.id, title=step.title, reason=next(failures, "It was cancelled."))
-        update_result(record, left_out=[each.model_dump() for each in (*study.left_out, entry)])
-        for task in tasks_by_step(session, record.jobs[0])[step.id]:
+        for task in _tasks_by_step(session, record.jobs[0])[step.id]:
             task.state, task.failure = "done", None
-        _go_on(bench, record)
+        with changing(session, STUDY, record) as state:
+            STUDY.leave_out(state, step.id, next(failures, "It was cancelled."))
+            _go_on(bench, state, record.jobs[0])
     return get_study(bench, study_id)
 
 
-def _go_on(bench: Workbench, record: AnalysisRecord) -> None:
-    job = record.jobs[0]
+def _go_on(bench: Workbench, state: StudyState, job: JobRecord) -> None:
     bench.runner.take_over(job)
-    add_tasks(job, next_tasks(job))
+    go_on(STUDY, state, job)
 
 
 def resume_study(bench: Workbench, study_id: str) -> Study:

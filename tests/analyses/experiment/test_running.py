@@ -6,7 +6,7 @@ from sklearn.metrics import accuracy_score, confusion_matrix, r2_score, roc_auc_
 
 from forsetiml.analyses.experiment.planning import feasible_mitigations
 from forsetiml.analyses.experiment.requests import requested_mitigations
-from forsetiml.analyses.experiment.restoring import restore
+from forsetiml.analyses.experiment.restoring import restore_from
 from forsetiml.analyses.experiment.running import (
     Baseline,
     mitigated_spec,
@@ -14,6 +14,7 @@ from forsetiml.analyses.experiment.running import (
     split_for,
 )
 from forsetiml.analyses.experiment.spec import RunSpec
+from forsetiml.analyses.workflow import Inputs
 from forsetiml.errors import InputError
 from forsetiml.tables.reading.frames import table_from_frame
 
@@ -161,6 +162,11 @@ def test_what_cannot_work_is_refused_before_training(table, spec, name, cause):
         feasible_mitigations(
             split_for(table, spec), spec, requested_mitigations([name], "classification"), False
         )
+
+
+def restore(table, spec, predictions, model):
+    files = {"predictions": predictions.to_parquet(), "model": model}
+    return restore_from("run", spec, Inputs(table, files))
 
 
 class TestRestoring:

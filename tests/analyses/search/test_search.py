@@ -6,11 +6,12 @@ import pytest
 import forsetiml
 from forsetiml.analyses.experiment.assembly import build_decider
 from forsetiml.analyses.experiment.running import split_for
+from forsetiml.analyses.in_process import InProcess
+from forsetiml.analyses.search import workflow
 from forsetiml.analyses.search.candidates import Candidate, choose
 from forsetiml.analyses.search.outputs import Folds
 from forsetiml.analyses.search.planning import plan_search
 from forsetiml.analyses.search.rounds import next_round
-from forsetiml.analyses.search.running import try_candidates
 from forsetiml.analyses.search.spec import Recipe, SearchSpec
 from forsetiml.analyses.search.validation import Proposal, validate
 from forsetiml.errors import InputError
@@ -103,15 +104,21 @@ def test_the_rule_that_is_deployed_is_the_one_that_was_validated(found, table):
     assert np.array_equal(decided, folds.outputs(chosen.recipe, scores, None).final.decisions)
 
 
-def test_the_test_rows_take_no_part(planned, table):
+def test_the_test_rows_take_no_part(planned, table, monkeypatch):
     plan = planned(budget=4, avoid=SLOW)
     split = split_for(table, plan.spec)
     outcome = split.problem.outcome.copy()
     outcome[split.test.rows] = 1 - outcome[split.test.rows]
     problem = replace(split.problem, outcome=outcome)
     parts = {name: replace(getattr(split, name), problem=problem) for name in ("train", "test")}
-    flipped = Folds(plan.spec, replace(split, problem=problem, **parts))
-    assert try_candidates(plan, flipped) == try_candidates(plan, Folds(plan.spec, split))
+
+    def candidates():
+        search = workflow.SEARCH
+        return InProcess(search, table, search.plan(table, plan.spec)).finish().candidates
+
+    honest = candidates()
+    monkeypatch.setattr(workflow, "split_for", lambda *_: replace(split, problem=problem, **parts))
+    assert candidates() == honest
 
 
 def test_the_order_of_arrival_changes_nothing(found):

@@ -62,3 +62,8 @@ def _uncovered(candidate: Candidate, run: Run, notion: str) -> list[str]:
     tested = {group.name for group in run.groups}
     names = [one.name for one in candidate.groups if not (one.in_gap and one.name in tested)]
     return sorted({*names, *(run.notions[notion].left_out if notion in run.notions else ())})
+
+
+def numbered_title(candidate: Candidate) -> str:
+    baseline = candidate.number == BASELINE
+    return candidate.title if baseline else f"#{candidate.number} {candidate.title}"

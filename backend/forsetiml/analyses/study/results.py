@@ -114,7 +114,7 @@ class StudyResult(Result):
     """The baseline first; empty until the study has finished."""
     versions: dict[str, str] = Field(default_factory=dict)
 
-    def keeps(self, step: str) -> bool:
+    def includes(self, step: str) -> bool:
         return all(each.step != step for each in self.left_out)
 
     def chosen(self) -> StudyCandidate:

@@ -5,7 +5,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from forsetiml.storage.records import new_id, now
+from forsetiml.provenance import new_id
+from forsetiml.storage.records import now
 
 revision = "1"
 down_revision = None

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from forsetiml.analyses.experiment.restoring import Refit, RestoredRun
+from forsetiml.analyses.experiment.restoring import Refit, RestoredRun, restore_from
 from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.analyses.experiment.split import Part
+from forsetiml.analyses.workflow import CachedTask, Inputs, OneTask, Output, TaskKind
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.counterfactuals import CausalKnowledge, Counterfactuals, FlipShares
 from forsetiml.individual.distances import Distance
@@ -13,16 +14,13 @@ from forsetiml.individual.recourse.groups import RecourseComparison, compare_gro
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.individual.recourse.spec import Recourse, RecourseSpec
 from forsetiml.individual.stability import individual_metrics
-from forsetiml.jobs.tasks import Inputs, Output, TaskKind
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Result
 from forsetiml.tables.one_hot import indicators
 from forsetiml.tables.table import ReadOptions, Table
-from forsetiml.workbench.analyses import KeptRequest
-from forsetiml.workbench.runs import restore_from
 
 
-class RunTask(KeptRequest):
+class RunTask(CachedTask):
     run_id: str
     run: RunSpec
 
@@ -73,7 +71,9 @@ def cohort_of(table: Table, run: RestoredRun, seed: int) -> Cohort:
 
 
 def _cohort(task: RunTask, inputs: Inputs) -> Cohort:
-    return cohort_of(inputs.table, restore_from(task.run, inputs), task.run.experiment.seed)
+    return cohort_of(
+        inputs.table, restore_from(task.run_id, task.run, inputs), task.run.experiment.seed
+    )
 
 
 def _map(task: RunTask, inputs: Inputs) -> Output[PeopleMap]:
@@ -105,7 +105,7 @@ def _compare(task: GroupRecourseTask, inputs: Inputs) -> Output[RecourseComparis
 
 
 def _help_file(task: FileRecourseTask, inputs: Inputs) -> Output[FileRecourse]:
-    run = restore_from(task.run, inputs)
+    run = restore_from(task.run_id, task.run, inputs)
     planner = Planner(cohort_of(inputs.table, run, task.run.experiment.seed), task.recourse)
     table, report = run.pipeline.reader.read(inputs.files["rows"], task.options)
     found = planner.for_table(table)
@@ -115,8 +115,10 @@ def _help_file(task: FileRecourseTask, inputs: Inputs) -> Output[FileRecourse]:
     )
 
 
-MAP = TaskKind("map of people", RunTask, _map)
-METRICS = TaskKind("individual metrics", DistanceTask, _measure)
-FLIPS = TaskKind("counterfactuals by group", FlipTask, _flip)
-GROUP_RECOURSE = TaskKind("recourse by group", GroupRecourseTask, _compare)
-FILE_RECOURSE = TaskKind("recourse for a file", FileRecourseTask, _help_file)
+MAP = OneTask(TaskKind("map of people", RunTask, PeopleMap, _map))
+METRICS = OneTask(TaskKind("individual metrics", DistanceTask, IndividualMetrics, _measure))
+FLIPS = OneTask(TaskKind("counterfactuals by group", FlipTask, FlipShares, _flip))
+GROUP_RECOURSE = OneTask(
+    TaskKind("recourse by group", GroupRecourseTask, RecourseComparison, _compare)
+)
+FILE_RECOURSE = OneTask(TaskKind("recourse for a file", FileRecourseTask, FileRecourse, _help_file))

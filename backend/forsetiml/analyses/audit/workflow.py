@@ -1,0 +1,26 @@
+"""An audit as a workflow of one task."""
+
+from typing import Any
+
+from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.audit.run import Auditor, run_audit
+from forsetiml.analyses.audit.spec import AuditSpec
+from forsetiml.analyses.workflow import Inputs, OneTask, Output, State, TaskKind
+from forsetiml.present.audit import audit_report, audit_title
+from forsetiml.present.page import Origin, Report
+from forsetiml.tables.table import Table
+
+
+def _audit(spec: AuditSpec, inputs: Inputs) -> Output[Audit]:
+    return Output(run_audit(inputs.table, spec))
+
+
+class AuditWorkflow(OneTask[AuditSpec, Audit]):
+    def plan(self, table: Table, spec: AuditSpec) -> State[AuditSpec, Any]:
+        return State(audit_title(Auditor(table, spec).spec.roles), spec, None)
+
+    def report(self, result: Audit, origin: Origin) -> Report:
+        return audit_report(result, origin)
+
+
+AUDIT = AuditWorkflow(TaskKind("audit", AuditSpec, Audit, _audit))
