@@ -33,12 +33,12 @@ def test_the_sample_is_audited_once_and_again_with_other_tolerances(
 
     refusals.add(400)
     page.get_by_role("button", name="Settings").click()
-    page.get_by_label("Gap tolerance").fill("5")
+    page.get_by_label("Tolerated gap").fill("5")
     page.get_by_role("button", name="Audit again").click()
     expect(page.get_by_text("Input should be less than 1")).to_be_visible()
     check_page()
-    page.get_by_label("Gap tolerance").fill("0.5")
-    page.get_by_label("Ratio tolerance").fill("0.2")
+    page.get_by_label("Tolerated gap").fill("0.5")
+    page.get_by_label("Tolerated ratio").fill("0.2")
     page.get_by_role("button", name="Audit again").click()
     expect(findings.get_by_role("listitem").first).to_contain_text("Within tolerance")
 

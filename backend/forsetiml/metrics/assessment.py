@@ -48,6 +48,8 @@ class NotionResult(Result):
     verdict: Verdict
     explanation: str = ""
     """Why the verdict is what it is, in plain words."""
+    grounds: str | None = None
+    """Where the explanation goes on to name the small groups, the part before that."""
     complement: Estimate | None = None
     """For a rate, the score of one minus that rate, which the ratio tolerance also judges."""
     scale: float = 1
@@ -61,6 +63,11 @@ class NotionResult(Result):
     """For conditional parity, `highest` minus `lowest` within strata, as a rate or an amount."""
     pooling_hides: str | None = None
     """A disparity with one of the groups that were pooled into "the rest", in plain words."""
+
+    def doubted(self, explanation: str, **changes: str) -> "NotionResult":
+        """The same numbers, with a verdict that something else puts in doubt."""
+        doubt = {"verdict": "inconclusive", "explanation": explanation, "grounds": None}
+        return self.model_copy(update=doubt | changes)
 
 
 class Assessment(Result):

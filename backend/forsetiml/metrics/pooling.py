@@ -41,7 +41,6 @@ def without_pooled_passes(
                     f"Pooling the other groups hides a disparity with {named(apart.names[other])}: "
                     f"that gap is {with_interval(gap.estimate(''), number)}."
                 )
-                update = {"verdict": "inconclusive", "explanation": hidden, "pooling_hides": hidden}
-                changed[name] = pooled.model_copy(update=update)
+                changed[name] = pooled.doubted(hidden, pooling_hides=hidden)
                 break
     return changed

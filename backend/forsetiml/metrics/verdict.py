@@ -51,12 +51,14 @@ def evaluate_notion(
             verdict = "inconclusive"
             explanation = "The larger groups are within tolerance, but a small one clearly is not."
     not_counted = f"Not counted, with under {SMALL_GROUP} rows: {listed(small)}." if small else ""
+    grounds = " ".join(filter(None, [explanation, unjudged]))
     ends = found.ends if found.gap.value > 0 else None
     return NotionResult(
         gap=found.gap.estimate(unjudged),
         score=found.score.estimate(_ZERO_OVER_ZERO),
         verdict=verdict,
-        explanation=" ".join(filter(None, [explanation, unjudged, not_counted])),
+        explanation=f"{grounds} {not_counted}".strip(),
+        grounds=grounds if small else None,
         complement=found.complement and found.complement.estimate(_ZERO_OVER_ZERO),
         scale=found.scale,
         lowest=grouped.names[ends[0]] if ends else None,

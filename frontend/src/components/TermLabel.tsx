@@ -4,6 +4,12 @@ import { Link } from "react-router";
 
 import { useGlossary } from "@/api/glossary";
 
+/** A title that the server wrote. Where it is a term's, or its gap's, the term is explained. */
+export function TitleLabel({ title }: { title: string }) {
+  const term = useGlossary().terms.find((one) => [one.title, `${one.title} gap`].includes(title));
+  return term ? <TermLabel id={term.id} suffix={title.slice(term.title.length)} /> : title;
+}
+
 /** The title of a rate, metric or notion, with a button that explains it. */
 export function TermLabel({ id, suffix = "" }: { id: string; suffix?: string }) {
   const glossary = useGlossary();

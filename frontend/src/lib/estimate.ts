@@ -11,7 +11,8 @@ export const NOT_DEFINED = "Not defined";
 
 export function intervalText({ low, high }: Estimate, format: Format): string | null {
   if (low == null) return null;
-  return high == null ? `${format(low)} or more` : `${format(low)} to ${format(high)}`;
+  if (high == null) return `${format(low)} or more`;
+  return `${format(low).replace(" points", "")} to ${format(high)}`;
 }
 
 /** One line for a tooltip or a chart's table. */

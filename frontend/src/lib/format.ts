@@ -1,9 +1,15 @@
-/** How numbers, dates and ids are written for people. */
+/**
+ * How numbers, dates and ids are written for people. The server writes numbers alike:
+ * tests/present/fixture.json holds both to the same texts.
+ */
+
+import type { Schemas } from "@/api/client";
 
 export type Format = (value: number) => string;
+export type Unit = Schemas["Term"]["unit"];
 
 const write = (value: number, options: Intl.NumberFormatOptions) =>
-  value.toLocaleString("en-US", { signDisplay: "negative", ...options }).replace("-", "−");
+  value.toLocaleString("en-US", { signDisplay: "negative", ...options });
 
 const decimals = (digits: number) => ({
   minimumFractionDigits: digits,
@@ -13,19 +19,28 @@ const decimals = (digits: number) => ({
 /** Below this, a value is floating-point noise. */
 const NOISE = 1e-12;
 
-/** Three decimals, fewer for large values; a small value is not rounded to zero. */
+const isUnder = (value: number, limit: number) =>
+  Math.abs(value) > NOISE && Math.abs(value) < limit;
+
+/** Three decimals, or four significant digits where large; a small value is not shown as 0. */
 export const formatNumber: Format = (value) => {
   const size = Math.abs(value);
-  if (size > NOISE && size < 0.001) return write(value, { maximumSignificantDigits: 1 });
-  return write(value, decimals(size >= 1000 ? 0 : size >= 10 ? 1 : 3));
+  if (isUnder(value, 0.001)) return write(value, { maximumSignificantDigits: 1 });
+  return write(value, decimals(size < 10 ? 3 : size < 100 ? 2 : size < 1000 ? 1 : 0));
 };
 
-/** A share as a percentage; only none is 0% and only all is 100%. */
+const hundredths = (value: number, fine = isUnder(value, 0.0005)) =>
+  write(value, { style: "percent", ...decimals(fine ? 3 : 1) });
+
+/** A share as a percentage; only none is 0.0% and only all is 100.0%. */
 export const formatPercent: Format = (value) => {
-  if (value > NOISE && value < 0.0005) return "<0.1%";
-  if (value >= 0.9995 && value < 1 - NOISE) return ">99.9%";
-  return write(value, { style: "percent", ...decimals(1) });
+  if (value > NOISE && value < 0.000005) return "<0.001%";
+  if (value < 0.9995 || value >= 1 - NOISE) return hundredths(value);
+  return value < 0.999995 ? hundredths(value, true) : ">99.999%";
 };
+
+/** A difference of two shares. */
+export const formatPoints: Format = (value) => hundredths(value).replace("%", " points");
 
 export const formatCount: Format = (value) => write(value, decimals(0));
 
@@ -33,11 +48,22 @@ export const formatCount: Format = (value) => write(value, decimals(0));
 export const formatShort: Format = (value) =>
   write(value, Math.abs(value) >= 1000 ? decimals(0) : { maximumSignificantDigits: 4 });
 
-export const formatSigned: Format = (value) => (value > NOISE ? "+" : "") + formatNumber(value);
+export const FORMATS: Record<Unit, Format> = {
+  number: formatNumber,
+  percent: formatPercent,
+  points: formatPoints,
+  count: formatCount,
+  p_value: (value) => (value < 0.001 ? "under 0.001" : formatNumber(value)),
+  exact: (value) => write(value, { maximumSignificantDigits: 17, useGrouping: false }),
+};
 
-/** A difference of two shares, in percentage points. */
-export const formatPoints: Format = (value) =>
-  `${write(value * 100, { ...decimals(1), signDisplay: "exceptZero" })} pts`;
+const plus = (value: number) => (value > NOISE ? "+" : "");
+export const formatSigned: Format = (value) => plus(value) + formatNumber(value);
+export const formatSignedPoints: Format = (value) => plus(value) + formatPoints(value);
+
+/** For the difference of two values that are written in this format. */
+export const changeFormat = (format: Format) =>
+  format === formatPercent ? formatSignedPoints : formatSigned;
 
 export const formatSeconds: Format = (seconds) =>
   seconds < 90

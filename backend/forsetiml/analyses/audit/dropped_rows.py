@@ -36,9 +36,8 @@ def differ(used: Assessment, all_decided: Assessment) -> bool:
 
 
 def without_false_passes(used: Assessment, all_decided: Assessment) -> dict[str, NotionResult]:
-    doubt = {"verdict": "inconclusive", "explanation": _HIDDEN}
     return used.notions | {
-        name: used.notions[name].model_copy(update=doubt)
+        name: used.notions[name].doubted(_HIDDEN)
         for name, notion in all_decided.notions.items()
         if (used.notions[name].verdict, notion.verdict) == ("within_tolerance", "disparity")
     }

@@ -1,7 +1,7 @@
 import { Select } from "@mantine/core";
 import { useState } from "react";
 
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { formatCount } from "@/lib/format";
 
 import { IntervalChart } from "../charts/IntervalChart";
@@ -22,7 +22,7 @@ export const rateIds = ({ groups }: Assessment) => [
 export function GroupRatesChart({ assessment, before, initialRate = "selection_rate" }: Props) {
   const glossary = useGlossary();
   const [picked, setPicked] = useState(initialRate);
-  const ids = rateIds(assessment).filter((id) => metricFormat(id) !== formatCount);
+  const ids = rateIds(assessment).filter((id) => glossary.format(id) !== formatCount);
   const rate = [picked, "mean_prediction"].find((id) => ids.includes(id)) ?? ids[0];
   if (!rate) return null;
   const title = glossary.title(rate);
@@ -42,7 +42,7 @@ export function GroupRatesChart({ assessment, before, initialRate = "selection_r
           : [{ name: title, estimates: estimates(assessment) }]
       }
       axisLabel={title}
-      format={metricFormat(rate)}
+      format={glossary.format(rate)}
       controls={
         <Select
           aria-label="Rate to draw"

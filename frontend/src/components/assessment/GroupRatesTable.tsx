@@ -1,6 +1,6 @@
 import { Badge, Table, Text, Tooltip } from "@mantine/core";
 
-import { metricFormat } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { formatCount, formatPercent, plural } from "@/lib/format";
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
@@ -20,6 +20,7 @@ function sizeText({ n, people, effective_n }: Assessment["groups"][number]): str
 
 /** Every rate of every group. */
 export function GroupRatesTable({ assessment }: { assessment: Assessment }) {
+  const glossary = useGlossary();
   const ids = rateIds(assessment);
   return (
     <ScrollTable label="Rates by group" highlightOnHover>
@@ -52,7 +53,7 @@ export function GroupRatesTable({ assessment }: { assessment: Assessment }) {
             </Table.Td>
             {ids.map((id) => (
               <Table.Td key={id} ta="right">
-                <EstimateValue estimate={group.rates[id]} format={metricFormat(id)} />
+                <EstimateValue estimate={group.rates[id]} format={glossary.format(id)} />
               </Table.Td>
             ))}
           </Table.Tr>

@@ -1,8 +1,8 @@
 import { Table, Text } from "@mantine/core";
 
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import type { Estimate } from "@/lib/estimate";
-import { formatCount, formatPercent, formatPoints, formatSigned } from "@/lib/format";
+import { changeFormat, type Format, formatCount } from "@/lib/format";
 
 import { EstimateValue } from "../EstimateValue";
 import { ScrollTable } from "../ScrollTable";
@@ -42,12 +42,12 @@ export function MetricsTable({ label, metrics, before, notes }: Props) {
             </Table.Th>
             {[...(before ? [before[id]] : []), estimate].map((shown, index) => (
               <Table.Td key={index} ta="right">
-                <EstimateValue estimate={shown} format={metricFormat(id)} />
+                <EstimateValue estimate={shown} format={glossary.format(id)} />
               </Table.Td>
             ))}
             {before ? (
               <Table.Td ta="right" style={{ whiteSpace: "nowrap" }}>
-                {changeText(id, before[id], estimate)}
+                {changeText(glossary.format(id), before[id], estimate)}
               </Table.Td>
             ) : (
               <Table.Td pl="xl" c="dimmed">
@@ -62,10 +62,9 @@ export function MetricsTable({ label, metrics, before, notes }: Props) {
 }
 
 /** After minus before, in the metric's own unit. */
-export function changeText(id: string, before?: Estimate, after?: Estimate): string {
+export function changeText(format: Format, before?: Estimate, after?: Estimate): string {
   if (before?.value == null || after?.value == null) return "–";
-  const format = metricFormat(id) === formatPercent ? formatPoints : formatSigned;
-  return format(after.value - before.value);
+  return changeFormat(format)(after.value - before.value);
 }
 
 /** Which two groups the signed metrics compare. */

@@ -14,9 +14,6 @@ interface Props {
   before?: Assessment["notions"];
 }
 
-/** The last sentence of an explanation, which the caption says once for all rows. */
-const NOT_COUNTED = / Not counted, with under .*$/;
-
 /** Each notion's gap, score and verdict, under its goal. */
 export function NotionsTable({ notions, before }: Props) {
   const glossary = useGlossary();
@@ -78,7 +75,7 @@ export function NotionsTable({ notions, before }: Props) {
                 ))}
                 {!before && (
                   <Table.Td c="dimmed" fz="xs" w="36%">
-                    {notions[id]?.explanation.replace(NOT_COUNTED, "")}
+                    {notions[id]?.grounds ?? notions[id]?.explanation}
                   </Table.Td>
                 )}
               </Table.Tr>

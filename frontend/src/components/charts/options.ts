@@ -2,7 +2,13 @@
 
 import type { CustomSeriesRenderItem, EChartsOption } from "echarts";
 
-import { type Format, formatPercent, formatPoints, formatShort } from "@/lib/format";
+import {
+  type Format,
+  formatPercent,
+  formatPoints,
+  formatShort,
+  formatSignedPoints,
+} from "@/lib/format";
 import { measureIn, wrapText } from "@/lib/wrapText";
 import type { Palette } from "./palette";
 
@@ -14,6 +20,7 @@ export const LINE_HEIGHT = 14;
 const HUNDREDTHS = new Map([
   [formatPercent, "%"],
   [formatPoints, " pts"],
+  [formatSignedPoints, " pts"],
 ]);
 
 export function valueAxis(name: string, format: Format = formatShort) {

@@ -2,6 +2,7 @@ import { Button, SimpleGrid, Slider, Table, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
+import { LinesChart, pointsOf } from "@/components/charts/LinesChart";
 import { FormError } from "@/components/forms/FormError";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
@@ -11,7 +12,6 @@ import { valueText } from "@/lib/estimate";
 import { type Format, formatNumber, formatPercent, quoted } from "@/lib/format";
 import { useUrlParams } from "@/lib/routing";
 import { type Audit, type StoredAudit, useAuditAgain } from "./api";
-import { LinesChart, pointsOf } from "./LinesChart";
 
 type Sweep = Schemas["Sweep"];
 type Series = (number | null)[];

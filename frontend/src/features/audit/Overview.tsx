@@ -1,15 +1,25 @@
 import { Box, SimpleGrid, Stack, Text } from "@mantine/core";
 
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { IntervalChart } from "@/components/charts/IntervalChart";
 import { type Fact, Facts } from "@/components/Facts";
+import { Findings } from "@/components/report/Findings";
 import { Section } from "@/components/Section";
+import { TextLink } from "@/components/TextLink";
 import { formatCount, formatDate, formatList, formatPercent } from "@/lib/format";
 import type { Audit, ViewProps } from "./api";
-import { Findings } from "./Findings";
 import { HeadlineMetrics } from "./HeadlineMetrics";
 
 const MOST_GROUPS = 30;
+
+/** The view that has more on a topic. */
+const VIEWS: Record<string, string> = {
+  notions: "measures",
+  cutoff: "scores",
+  scan: "subgroups",
+  proxies: "subgroups",
+  adverse_impact: "impact",
+};
 
 export function Overview({ stored, audit }: ViewProps) {
   const { rows, spec } = audit;
@@ -20,7 +30,15 @@ export function Overview({ stored, audit }: ViewProps) {
   return (
     <Stack>
       <Section title="Findings" description={audit.captions.subject}>
-        <Findings audit={audit} />
+        <Findings
+          led
+          findings={audit.findings}
+          action={({ topic }) =>
+            VIEWS[topic] && (
+              <TextLink to={`?audit=${audit.id}&view=${VIEWS[topic]}`}>Details</TextLink>
+            )
+          }
+        />
       </Section>
       <HeadlineMetrics audit={audit} />
       <GroupCharts audit={audit} />
@@ -77,7 +95,7 @@ function GroupCharts({ audit }: { audit: Audit }) {
             names={names}
             series={[{ name: titleOf(id), estimates: groups.map((group) => group.rates[id]) }]}
             axisLabel={titleOf(id)}
-            format={metricFormat(id)}
+            format={glossary.format(id)}
           />
         ))}
         <IntervalChart

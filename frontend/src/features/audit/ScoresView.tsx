@@ -4,13 +4,13 @@ import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { rolesPath } from "@/api/datasets";
+import { LinesChart, pointsOf } from "@/components/charts/LinesChart";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
 import { estimateText } from "@/lib/estimate";
 import { formatNumber, formatPercent, plural } from "@/lib/format";
 import type { ViewProps } from "./api";
 import { CutoffExplorer } from "./CutoffExplorer";
-import { LinesChart, pointsOf } from "./LinesChart";
 
 export function ScoresView({ stored, audit }: ViewProps) {
   const { curves, sweep } = audit;

@@ -1,9 +1,9 @@
 import type { Estimate } from "@/lib/estimate";
-import { type Format, formatList, formatPoints, formatSigned, quoted } from "@/lib/format";
+import { type Format, formatList, formatSigned, formatSignedPoints, quoted } from "@/lib/format";
 import type { Analysis } from "./useCausal";
 
 export const effectFormat = ({ binary }: Analysis): Format =>
-  binary ? formatPoints : formatSigned;
+  binary ? formatSignedPoints : formatSigned;
 
 const clear = ({ low, high }: Estimate) => low != null && high != null && (low > 0 || high < 0);
 

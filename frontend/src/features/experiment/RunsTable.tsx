@@ -1,6 +1,6 @@
 import { Radio, Table, Text } from "@mantine/core";
 
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { changeText } from "@/components/assessment/MetricsTable";
 import { EstimateValue } from "@/components/EstimateValue";
 import { RunBadges } from "@/components/runs/RunBadges";
@@ -66,17 +66,22 @@ export function RunsTable({ runs, names, notion, selected, onSelect }: RunsProps
                 </Text>
               </Table.Th>
               <Table.Td ta="right">
-                <EstimateValue estimate={run.utility[utility]} format={metricFormat(utility)} />
+                <EstimateValue estimate={run.utility[utility]} format={glossary.format(utility)} />
               </Table.Td>
               <Table.Td ta="right" style={{ whiteSpace: "nowrap" }}>
                 {run !== baseline &&
-                  changeText(utility, baseline.utility[utility], run.utility[utility])}
+                  changeText(
+                    glossary.format(utility),
+                    baseline.utility[utility],
+                    run.utility[utility],
+                  )}
               </Table.Td>
               <Table.Td ta="right">
                 <EstimateValue estimate={result?.gap} />
               </Table.Td>
               <Table.Td ta="right">
-                {run !== baseline && changeText(notion, baseline.notions[notion]?.gap, result?.gap)}
+                {run !== baseline &&
+                  changeText(glossary.format(notion), baseline.notions[notion]?.gap, result?.gap)}
               </Table.Td>
               <Table.Td pl="lg">{result && <VerdictBadge {...result} />}</Table.Td>
             </Table.Tr>

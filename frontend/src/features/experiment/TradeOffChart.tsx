@@ -1,4 +1,4 @@
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { Chart } from "@/components/charts/Chart";
 import { valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
@@ -20,7 +20,7 @@ export function TradeOffChart({ runs, names, notion, selected, onSelect }: RunsP
       run,
       name: [names[index], ...run.flags.map((flag) => FLAGS[flag].label.toLowerCase())].join(", "),
       value: [gap?.value ?? null, useful?.value ?? null],
-      texts: [estimateText(gap, formatNumber), estimateText(useful, metricFormat(utility))],
+      texts: [estimateText(gap, formatNumber), estimateText(useful, glossary.format(utility))],
     };
   });
   return (
@@ -32,7 +32,7 @@ export function TradeOffChart({ runs, names, notion, selected, onSelect }: RunsP
       option={{
         grid: { top: 26, right: 60 },
         xAxis: { ...valueAxis(gapLabel), min: 0 },
-        yAxis: { ...valueAxis(utilityLabel, metricFormat(utility)), scale: true },
+        yAxis: { ...valueAxis(utilityLabel, glossary.format(utility)), scale: true },
         tooltip: {
           formatter: (shown) => {
             const point = points[[shown].flat()[0]?.dataIndex ?? 0];

@@ -3,7 +3,7 @@ import { Select, SimpleGrid, Switch } from "@mantine/core";
 import { asChoice, useCatalog } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
-import { NumberOptions } from "@/components/forms/NumberOptions";
+import { OptionFields } from "@/components/forms/OptionFields";
 import { schemaFields } from "@/components/forms/schemaFields";
 import { SchemaForm } from "@/components/forms/SchemaForm";
 import type { ExperimentSpec } from "@/components/runs/runs";
@@ -101,7 +101,7 @@ function TrainingForm(props: FormProps) {
         description="The split is shuffled and keeps each group's outcomes in proportion. Nothing is fitted on the test rows."
       >
         <SimpleGrid minColWidth={200} verticalSpacing="sm">
-          <NumberOptions
+          <OptionFields
             kind="experiment"
             paths={numbers}
             spec={settings}

@@ -1,7 +1,7 @@
 import { Anchor, Checkbox, Group, Table, Text } from "@mantine/core";
 import { Link } from "react-router";
 
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { NumberHeadings } from "@/components/NumberHeadings";
 import { RunBadges } from "@/components/runs/RunBadges";
 import {
@@ -42,7 +42,7 @@ export function EntryRuns({ entry: { runs, trade_off }, selected, onSelect }: Pr
   const columns: Column[] = [
     {
       heading: glossary.title(utility),
-      format: metricFormat(utility),
+      format: glossary.format(utility),
       of: (run) => run.utility[utility],
     },
     ...notions.map((id) => ({

@@ -2,7 +2,7 @@ import { Alert, Badge, Button, List, Text } from "@mantine/core";
 import { ArrowRight, Check, SearchX, TriangleAlert } from "lucide-react";
 import { Link } from "react-router";
 
-import { metricFormat } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { AssumptionList } from "@/components/Assumptions";
 import { EstimateValue } from "@/components/EstimateValue";
 import type { Run } from "@/components/runs/runs";
@@ -19,6 +19,7 @@ const approvalRate = ({ confusion, test_rows }: Run) =>
 
 /** The choice with its figures on the test rows, or why there is none. */
 export function Answer({ search }: { search: Search }) {
+  const glossary = useGlossary();
   const { chosen, baseline, findings, plan, limit_kept, uncovered } = search;
   if (!findings.length) return null;
   const assumed = <AssumptionList sentences={search.assumptions} />;
@@ -75,9 +76,13 @@ export function Answer({ search }: { search: Search }) {
         </Stat>
         <Stat
           label={<TermLabel id={quality} />}
-          note={`Baseline: ${valueText(baseline.utility[quality]?.value, metricFormat(quality))}`}
+          note={`Baseline: ${valueText(baseline.utility[quality]?.value, glossary.format(quality))}`}
         >
-          <EstimateValue estimate={chosen.utility[quality]} format={metricFormat(quality)} large />
+          <EstimateValue
+            estimate={chosen.utility[quality]}
+            format={glossary.format(quality)}
+            large
+          />
         </Stat>
         {chosen.confusion && (
           <Stat

@@ -2,7 +2,7 @@ import { Button, Group, Table, Text } from "@mantine/core";
 import { ArrowRight, Save } from "lucide-react";
 import { Link } from "react-router";
 
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { isUnfinished } from "@/api/jobs";
 import { FormError } from "@/components/forms/FormError";
 import { RunBadges } from "@/components/runs/RunBadges";
@@ -21,7 +21,7 @@ export function CandidatePanel({ search, candidate }: { search: Search; candidat
   const quality = qualityOf(search);
   const storing = search.jobs.some((job) => job.id === keep.data?.id && isUnfinished(job));
   const rows = [
-    [glossary.title(quality), metricFormat(quality), candidate.quality, run?.utility[quality]],
+    [glossary.title(quality), glossary.format(quality), candidate.quality, run?.utility[quality]],
     ["Gap", formatNumber, candidate.gap, run?.notions[search.plan.spec.notion]?.gap],
   ] as const;
   return (

@@ -1,7 +1,7 @@
 import { Badge, Group, Radio, Switch, Table, Text } from "@mantine/core";
 import { useState } from "react";
 
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { NumberHeadings } from "@/components/NumberHeadings";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
@@ -18,7 +18,7 @@ export function CandidatesTable({ search, selected, onSelect }: CandidatesProps)
   const quality = qualityOf(search);
   const columns = (
     [
-      [glossary.title(quality), "quality", metricFormat(quality), true],
+      [glossary.title(quality), "quality", glossary.format(quality), true],
       ["Gap", "gap", formatNumber, true],
       [
         `${formatShort((plan.spec.confidence ?? USUAL_CONFIDENCE) * 100)}% bound`,

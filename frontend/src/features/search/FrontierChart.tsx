@@ -1,4 +1,4 @@
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { Chart } from "@/components/charts/Chart";
 import { referenceLine, valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
@@ -18,7 +18,7 @@ export function FrontierChart({ search, selected, onSelect }: CandidatesProps) {
   const [gapLabel, qualityLabel] = [`${glossary.title(notion)} gap`, glossary.title(quality)];
   const texts = (one: Candidate) => [
     valueText(one.gap, formatNumber),
-    valueText(one.quality, metricFormat(quality)),
+    valueText(one.quality, glossary.format(quality)),
     standingLabel(one),
   ];
   const sides = [
@@ -49,7 +49,7 @@ export function FrontierChart({ search, selected, onSelect }: CandidatesProps) {
           min: 0,
           ...(drawn.every(({ gap }) => (gap ?? 0) < max_gap) && { max: max_gap * 1.2 }),
         },
-        yAxis: { ...valueAxis(qualityLabel, metricFormat(quality)), scale: true },
+        yAxis: { ...valueAxis(qualityLabel, glossary.format(quality)), scale: true },
         tooltip: {
           formatter: (shown) => {
             const [first] = [shown].flat();

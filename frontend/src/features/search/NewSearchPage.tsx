@@ -7,7 +7,7 @@ import { api, unwrap } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
 import { NumberField } from "@/components/forms/NumberField";
-import { NumberOptions } from "@/components/forms/NumberOptions";
+import { OptionFields } from "@/components/forms/OptionFields";
 import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
@@ -161,7 +161,7 @@ function SearchForm(props: FormProps) {
           onChange={(models) => change({ models })}
         />
         <SimpleGrid minColWidth={200} autoFlow="auto-fit">
-          <NumberOptions
+          <OptionFields
             kind="search"
             paths={NUMBERS}
             spec={settings}

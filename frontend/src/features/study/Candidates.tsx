@@ -1,6 +1,6 @@
 import { Badge, Button, Table } from "@mantine/core";
 
-import { metricFormat } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
 import { FormError } from "@/components/forms/FormError";
 import { ScrollTable } from "@/components/ScrollTable";
@@ -12,6 +12,7 @@ import { type Study, useChooseBaseline } from "./api";
 const QUALITIES = ["balanced_accuracy", "f1_macro", "accuracy", "auc"];
 
 export function Candidates({ study: { id, baseline, candidates } }: { study: Study }) {
+  const glossary = useGlossary();
   const choose = useChooseBaseline(id);
   return (
     <Section
@@ -36,7 +37,7 @@ export function Candidates({ study: { id, baseline, candidates } }: { study: Stu
               <Table.Th scope="row">{title}</Table.Th>
               {QUALITIES.map((name) => (
                 <Table.Td key={name}>
-                  <EstimateValue estimate={utility[name]} format={metricFormat(name)} />
+                  <EstimateValue estimate={utility[name]} format={glossary.format(name)} />
                 </Table.Td>
               ))}
               <Table.Td ta="right">

@@ -1,6 +1,6 @@
 import { Badge, Group, Table, Text, Tooltip } from "@mantine/core";
 
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
 import { RunBadges } from "@/components/runs/RunBadges";
 import { ScrollTable } from "@/components/ScrollTable";
@@ -50,7 +50,7 @@ export function CriteriaTable({ study: { arms, plan, spec } }: { study: Study })
               {[...criteria.map(([, notion]) => notion), "balanced_accuracy"].map((id) => (
                 <Table.Td key={id}>
                   <Group gap="sm" wrap="nowrap">
-                    <EstimateValue estimate={measure(arm, id)} format={metricFormat(id)} />
+                    <EstimateValue estimate={measure(arm, id)} format={glossary.format(id)} />
                     <Effect arm={arm} id={id} />
                   </Group>
                 </Table.Td>

@@ -1,6 +1,6 @@
 import { Group, Table } from "@mantine/core";
 
-import { metricFormat } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
@@ -20,6 +20,7 @@ const MEASURES = [
 ];
 
 export function Measures({ study: { arms, plan } }: { study: Study }) {
+  const glossary = useGlossary();
   return (
     <Section
       title="More measures"
@@ -43,7 +44,7 @@ export function Measures({ study: { arms, plan } }: { study: Study }) {
               {MEASURES.map((id) => (
                 <Table.Td key={id}>
                   <Group gap={6} wrap="nowrap" align="flex-start">
-                    <EstimateValue estimate={measure(arm, id)} format={metricFormat(id)} />
+                    <EstimateValue estimate={measure(arm, id)} format={glossary.format(id)} />
                     <Mark test={arm.changes[id]} against="the baseline" />
                   </Group>
                 </Table.Td>

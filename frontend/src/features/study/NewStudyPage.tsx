@@ -5,7 +5,7 @@ import { api, unwrap } from "@/api/client";
 import { useDatasets } from "@/api/datasets";
 import { Breakable } from "@/components/Breakable";
 import { FormError } from "@/components/forms/FormError";
-import { NumberOptions } from "@/components/forms/NumberOptions";
+import { OptionFields } from "@/components/forms/OptionFields";
 import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
@@ -116,7 +116,7 @@ function StudyForm(props: FormProps) {
           />
         </SimpleGrid>
         <SimpleGrid minColWidth={200} verticalSpacing="sm">
-          <NumberOptions kind="study" paths={NUMBERS} spec={spec} error={error} onChange={change} />
+          <OptionFields kind="study" paths={NUMBERS} spec={spec} error={error} onChange={change} />
         </SimpleGrid>
       </Section>
       <LearnerFields spec={spec} onChange={change} />

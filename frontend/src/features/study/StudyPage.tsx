@@ -4,6 +4,7 @@ import { FileCog, TriangleAlert } from "lucide-react";
 import { AnalysisHeader } from "@/components/AnalysisHeader";
 import { AssumptionList } from "@/components/Assumptions";
 import { NextStep } from "@/components/NextStep";
+import { Findings } from "@/components/report/Findings";
 import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { formatCount, formatList, plural } from "@/lib/format";
@@ -11,7 +12,6 @@ import { usePathParam } from "@/lib/routing";
 import { type Study, useStudy } from "./api";
 import { Candidates } from "./Candidates";
 import { CriteriaTable } from "./CriteriaTable";
-import { Findings } from "./Findings";
 import { GroupComparison } from "./GroupComparison";
 import { Measures } from "./Measures";
 import { Steps } from "./Steps";
@@ -49,7 +49,16 @@ export default function StudyPage() {
         <AssumptionList sentences={study.assumptions} />
         {finished && (
           <>
-            <Findings study={study} />
+            <Section title="What each gained, cost and hurt">
+              <Findings
+                findings={study.findings.map((one) => ({
+                  code: "",
+                  level: "note",
+                  topic: "",
+                  ...one,
+                }))}
+              />
+            </Section>
             <GroupComparison study={study} />
             <Measures study={study} />
           </>

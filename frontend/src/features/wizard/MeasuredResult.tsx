@@ -3,7 +3,7 @@ import { ArrowRight } from "lucide-react";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
-import { metricFormat } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
 import { FLAGS } from "@/components/runs/runs";
 
@@ -35,15 +35,16 @@ export function MeasuredResult({ measured }: { measured: Schemas["Measurement"] 
 }
 
 function Shift({ id, title, before, after }: Schemas["BeforeAndAfter"]) {
+  const format = useGlossary().format(id);
   return (
     <Box>
       <Text size="xs" c="dimmed">
         {title}, before and after
       </Text>
       <Group gap="xs" wrap="nowrap">
-        <EstimateValue estimate={before} format={metricFormat(id)} />
+        <EstimateValue estimate={before} format={format} />
         <ArrowRight size={14} aria-hidden />
-        <EstimateValue estimate={after} format={metricFormat(id)} />
+        <EstimateValue estimate={after} format={format} />
       </Group>
     </Box>
   );

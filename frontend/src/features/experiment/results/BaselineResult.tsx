@@ -1,7 +1,7 @@
 import { Paper, SimpleGrid, Stack } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
 import { MetricsTable } from "@/components/assessment/MetricsTable";
 import { NotionsTable } from "@/components/assessment/NotionsTable";
@@ -43,7 +43,7 @@ export function BaselineResult({ run, spec: { goals, roles }, labels }: Props) {
       <StatGrid>
         {utilities.map((id) => (
           <Stat key={id} label={<TermLabel id={id} />}>
-            <EstimateValue large estimate={run.utility[id]} format={metricFormat(id)} />
+            <EstimateValue large estimate={run.utility[id]} format={glossary.format(id)} />
           </Stat>
         ))}
         {leading && (

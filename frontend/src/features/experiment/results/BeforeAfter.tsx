@@ -2,7 +2,7 @@ import { Group, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
 import { ArrowRight } from "lucide-react";
 
 import type { Schemas } from "@/api/client";
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
 import { changeText, MetricsTable } from "@/components/assessment/MetricsTable";
 import { NotionsTable } from "@/components/assessment/NotionsTable";
@@ -56,7 +56,7 @@ export function BeforeAfter({ run, baseline, spec: { goals, roles }, labels }: P
           <Stat
             key={id}
             label={<TermLabel id={id} />}
-            note={changeText(id, baseline.utility[id], run.utility[id])}
+            note={changeText(glossary.format(id), baseline.utility[id], run.utility[id])}
           >
             <Shift id={id} before={baseline.utility[id]} after={run.utility[id]} />
           </Stat>
@@ -118,7 +118,8 @@ export function BeforeAfter({ run, baseline, spec: { goals, roles }, labels }: P
 }
 
 function Shift({ id, before, after }: { id: string; before?: Estimate; after?: Estimate }) {
-  const text = (estimate?: Estimate) => valueText(estimate?.value, metricFormat(id));
+  const glossary = useGlossary();
+  const text = (estimate?: Estimate) => valueText(estimate?.value, glossary.format(id));
   return (
     <Group gap={8} align="center">
       <Text span fz="lg" c="dimmed">

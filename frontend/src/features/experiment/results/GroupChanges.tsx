@@ -6,14 +6,14 @@ import { NumberHeadings } from "@/components/NumberHeadings";
 import type { Run } from "@/components/runs/runs";
 import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
-import { formatCount, formatPoints, formatSigned } from "@/lib/format";
+import { formatCount, formatSigned, formatSignedPoints } from "@/lib/format";
 
 const CLASSIFICATION = {
   gained: "Turned favorable",
   lost: "Turned unfavorable",
   decision: "Change in selection rate",
   error: "Change in error rate",
-  format: formatPoints,
+  format: formatSignedPoints,
 };
 
 const REGRESSION = {

@@ -2,7 +2,7 @@ import { Badge, MultiSelect, SimpleGrid, Table, Text } from "@mantine/core";
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
-import { metricFormat, useGlossary } from "@/api/glossary";
+import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { NumberHeadings } from "@/components/NumberHeadings";
@@ -10,7 +10,7 @@ import { ScrollTable } from "@/components/ScrollTable";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { valueText } from "@/lib/estimate";
-import { formatCount, formatPercent, formatPoints, formatSigned, plural } from "@/lib/format";
+import { changeFormat, formatCount, plural } from "@/lib/format";
 import { useRunDifference } from "../api";
 import type { SelectedRun } from "./comparison";
 
@@ -91,7 +91,7 @@ export function NoiseCheck({ runs, names }: Props) {
 function MeasureRow({ measure }: { measure: Schemas["MeasureDifference"] }) {
   const glossary = useGlossary();
   const { id, is_gap, first, second, difference, better } = measure;
-  const format = metricFormat(id);
+  const format = glossary.format(id);
   const undecided = difference.low == null ? "Cannot say" : "Within noise";
   return (
     <Table.Tr>
@@ -99,10 +99,7 @@ function MeasureRow({ measure }: { measure: Schemas["MeasureDifference"] }) {
       <Table.Td ta="right">{valueText(first, format)}</Table.Td>
       <Table.Td ta="right">{valueText(second, format)}</Table.Td>
       <Table.Td ta="right">
-        <EstimateValue
-          estimate={difference}
-          format={format === formatPercent ? formatPoints : formatSigned}
-        />
+        <EstimateValue estimate={difference} format={changeFormat(format)} />
       </Table.Td>
       <Table.Td pl="xl">
         <Badge color={better ? "brand" : "gray"} miw="max-content">

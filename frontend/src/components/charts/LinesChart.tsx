@@ -1,10 +1,10 @@
 import type { LineSeriesOption } from "echarts";
 
-import { Chart } from "@/components/charts/Chart";
-import { referenceLine, valueAxis } from "@/components/charts/options";
-import { seriesColor, seriesMarks, usePalette } from "@/components/charts/palette";
 import { valueText } from "@/lib/estimate";
 import { type Format, formatPercent, formatShort } from "@/lib/format";
+import { Chart } from "./Chart";
+import { referenceLine, valueAxis } from "./options";
+import { seriesColor, seriesMarks, usePalette } from "./palette";
 
 export interface Point {
   x: number;

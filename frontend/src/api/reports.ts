@@ -1,0 +1,19 @@
+import { useSuspenseQuery } from "@tanstack/react-query";
+
+import { api, byId, type Schemas, unwrap } from "./client";
+
+export type Report = Schemas["Report"];
+export type Finding = Schemas["Finding"];
+export type Block = Report["lead"][number];
+
+/** What a finished analysis says, as data. Suspends until it has arrived. */
+export function useReport(id: string): Report {
+  return useSuspenseQuery({
+    queryKey: ["reports", id],
+    queryFn: async () =>
+      // The client's own type for an answer turns tuples into lists.
+      (await unwrap(api.GET("/api/analyses/{id}/presentation", byId(id)))) as Report,
+  }).data;
+}
+
+export const blocksOf = ({ sections }: Report) => sections.flatMap(({ blocks }) => blocks);

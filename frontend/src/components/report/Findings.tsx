@@ -1,0 +1,71 @@
+import { Badge, Box, Flex, Stack, Text } from "@mantine/core";
+import { Info, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+
+import type { Finding } from "@/api/reports";
+import { VerdictBadge } from "../VerdictBadge";
+
+interface Props {
+  findings: Finding[];
+  /** Whether the first is the answer, which stands out. */
+  led?: boolean;
+  /** A link or a button to follow a finding's text. */
+  action?: (finding: Finding) => ReactNode;
+}
+
+const isAssumption = ({ topic }: Finding) => topic === "assumptions";
+
+/** With all assumptions as the lines of one, so that they do not crowd out the other findings. */
+function gathered(findings: Finding[]): Finding[] {
+  const assumed = findings.filter(isAssumption);
+  const text = assumed.map((finding) => finding.text).join("\n");
+  return findings
+    .filter((finding) => !isAssumption(finding) || finding === assumed[0])
+    .map((finding) => (finding === assumed[0] ? { ...finding, text } : finding));
+}
+
+export function Findings({ findings, led = false, action }: Props) {
+  return (
+    <Stack component="ul" aria-label="Findings" gap="sm" m={0} p={0}>
+      {gathered(findings).map((finding, index) => (
+        <Flex
+          component="li"
+          key={index}
+          direction={{ base: "column", xs: "row" }}
+          align="baseline"
+          columnGap="sm"
+        >
+          <Box w={140} flex="none">
+            <Level finding={finding} />
+          </Box>
+          <Text
+            size="sm"
+            {...(led && !index && { size: "lg", fw: 550 })}
+            miw={0}
+            maw={960}
+            style={{ whiteSpace: "pre-line" }}
+          >
+            {finding.title && <b>{finding.title}: </b>}
+            {finding.text} {action?.(finding)}
+          </Text>
+        </Flex>
+      ))}
+    </Stack>
+  );
+}
+
+function Level({ finding }: { finding: Finding }) {
+  if (finding.level === "caution") {
+    return (
+      <Badge color="yellow" leftSection={<TriangleAlert size={12} />}>
+        Caution
+      </Badge>
+    );
+  }
+  if (finding.level !== "note") return <VerdictBadge verdict={finding.level} />;
+  return (
+    <Badge color="gray" variant="default" leftSection={<Info size={12} />}>
+      {isAssumption(finding) ? "Assumed" : "Note"}
+    </Badge>
+  );
+}
