@@ -4,10 +4,10 @@ import pandas as pd
 
 from benchmarks.harness import DATA, publish, timed
 from forsetiml.analyses.study.results import StudyArm
+from forsetiml.analyses.study.tables import HEADLINES, measure
 from forsetiml.library.study import study
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import interval, number
-from forsetiml.present.study_tables import HEADLINES, measure
 
 CODE_COLUMNS = ["COW", "MAR", "OCCP", "POBP", "RELP", "RAC1P", "SEX"]
 CUTS = (

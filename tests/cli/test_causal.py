@@ -26,6 +26,7 @@ def test_the_command_and_the_library_agree(causal):
         static="age",
         proxies="skill",
     )
+    assert found.pop("findings")[0]["code"] == "conclusion"
     assert same.model_dump(mode="json") == found
     text = causal("--proxy", "skill").out
     assert "group -> skill -> y" in text

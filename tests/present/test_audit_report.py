@@ -11,8 +11,8 @@ import pytest
 
 from forsetiml import audit
 from forsetiml.present.audit_tables import audit_tables
-from forsetiml.present.charts import label_lines
 from forsetiml.present.export import export_table
+from forsetiml.present.html import label_lines
 from forsetiml.present.report import Column, ResultTable
 from forsetiml.present.spreadsheet import to_csv
 from tests.analyses.audit.people import DECISION, HOSTILE_NAMES, OUTCOME, SCORE, applicants, words

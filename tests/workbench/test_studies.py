@@ -171,6 +171,9 @@ def test_a_study_goes_on_without_what_keeps_failing(api, client, monkeypatch, ar
     assert study["job"]["state"] == "done"
     assert [arm["id"] for arm in study["arms"]] == ["arm-0", "arm-2", "arm-3", "arm-4"]
     assert study["findings"][-1] == {
+        "code": "left_out",
+        "level": "note",
+        "topic": "",
         "title": "Reweighing",
         "text": "Left out of the study. Out of luck.",
     }

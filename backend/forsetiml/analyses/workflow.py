@@ -19,7 +19,7 @@ from forsetiml.tables.table import Table
 if TYPE_CHECKING:
     from forsetiml.analyses.experiment.results import Run
     from forsetiml.analyses.experiment.spec import RunSpec
-    from forsetiml.present.page import Origin, Report
+    from forsetiml.present.report import Origin, Report
 
 S = TypeVar("S", bound=BaseModel)
 K = TypeVar("K", bound=BaseModel)

@@ -4,6 +4,7 @@ from flask import Response
 
 from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
 from forsetiml.present.export import ExportFormat, export_table
+from forsetiml.present.html import to_html
 from forsetiml.present.report import Report
 from forsetiml.schema import Spec
 from forsetiml.workbench import reports
@@ -28,15 +29,15 @@ class ExportQuery(Spec):
 
 @api.get("/analyses/<id>/report", responses={200: file_response("text/html")})
 def download_report(path: ById) -> Response:
-    """One self-contained page about an audit, experiment, study or search."""
-    page = reports.get_report(bench(), path.id).html()
+    """One self-contained page about a stored analysis."""
+    page = to_html(reports.get_report(bench(), path.id))
     return download(page.encode(), f"report-{path.id}.html", "text/html")
 
 
 @api.get("/analyses/<id>/presentation", responses={200: Report})
 def get_presentation(path: ById) -> Response:
     """The report as data: findings, and sections of tables and plain charts."""
-    return answer(reports.get_report(bench(), path.id).as_data())
+    return answer(reports.get_report(bench(), path.id))
 
 
 @api.get("/analyses/<id>/tables", responses={200: ExportableTables})

@@ -1,19 +1,18 @@
 """`forsetiml audit`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.cli.options import AsJson, HistoryName, Names, TableFile
-from forsetiml.cli.output import print_json, print_table, say, warn
+from forsetiml.cli.output import point_to_report, print_json, say, show, warn
 from forsetiml.cli.session import follow, open_workbench
-
-if TYPE_CHECKING:
-    from forsetiml.analyses.audit.result import Audit
 
 _LEFT_TO_THE_REPORT = ("cutoffs", "predictive_values", "confusion", "adverse_impact")
 """Tables that would crowd the terminal."""
+_PRINTED_SENTENCES = ("Adverse impact", "Not measured")
+"""The sections whose sentences are printed too."""
 
 
 def audit(
@@ -32,7 +31,7 @@ def audit(
 ) -> None:
     """Compare groups on recorded outcomes, or on decisions or scores that already exist."""
     from forsetiml.analyses.audit.gate import known_notions, tripped
-    from forsetiml.workbench import audits
+    from forsetiml.workbench import audits, reports
 
     gates = known_notions(fail_on or [], spec)
     with open_workbench() as bench:
@@ -42,6 +41,7 @@ def audit(
         )
         follow(bench, job).raise_on_failure()
         result = audits.get_audit(bench, job.analysis_id).result
+        report = reports.get_report(bench, job.analysis_id)
     assert result is not None
     for notice in result.notices:
         warn(notice.message)
@@ -50,35 +50,15 @@ def audit(
         if result.cutoff and result.cutoff.origin != "set":
             warn(result.cutoff.statement)
     else:
-        _print_audit(result)
+        say(f"Rows used: {result.rows.used:,} of {result.rows.read:,}.")
+        show(*report.lead, *report.findings)
+        show(*(table for name, table in report.tables.items() if name not in _LEFT_TO_THE_REPORT))
+        for section in report.sections:
+            if section.title in _PRINTED_SENTENCES and section.blocks:
+                say(section.title)
+                show(*(block for block in section.blocks if block.kind == "paragraph"))
+        point_to_report("Charts", result.id)
     if reasons := tripped(result, gates):
         for reason in reasons:
             warn(f"Failed on {reason}")
         raise Exit(1)
-
-
-def _print_audit(result: "Audit") -> None:
-    from forsetiml.present.assessment_tables import VERDICTS, absences
-    from forsetiml.present.audit_tables import audit_tables
-
-    say(f"{result.captions['subject']} Rows used: {result.rows.used:,} of {result.rows.read:,}.\n")
-    findings = [[VERDICTS.get(each.level, "Note"), each.text] for each in result.findings]
-    print_table("Findings", ["Verdict", "Finding"], findings)
-    for name, table in audit_tables(result).items():
-        if name in _LEFT_TO_THE_REPORT:
-            continue
-        # Beside a single column of numbers there is room for the interval on the same line.
-        gap = " " if len(table.columns) == 2 else "\n"
-        rows = [
-            [f"{cell.text}{gap}({cell.interval})" if cell.interval else cell.text for cell in row]
-            for row in table.shown()
-        ]
-        print_table(table.title, [column.title for column in table.columns], rows)
-        for note in table.footnotes():
-            say(f"{note}\n")
-    for choice in result.adverse_impact.choices if result.adverse_impact else []:
-        say(choice)
-    for reason, titles in absences(result).items():
-        shown = ", ".join(titles[:3]) + (f" and {len(titles) - 3} more" if len(titles) > 3 else "")
-        say(f"Not measured: {shown}. {reason}")
-    say(f"\nRanges are 95% intervals. Charts: forsetiml report {result.id} --output report.html")

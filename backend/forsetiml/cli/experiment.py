@@ -1,16 +1,13 @@
 """`forsetiml experiment`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
 from forsetiml.analyses.experiment.spec import ExperimentSpec, MethodChoice
 from forsetiml.cli.options import AsJson, HistoryName, TableFile
-from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
+from forsetiml.cli.output import point_to_report, print_json, say, show, warn
 from forsetiml.cli.session import follow, open_workbench
-
-if TYPE_CHECKING:
-    from forsetiml.workbench.experiments import Experiment
 
 
 def experiment(
@@ -25,7 +22,7 @@ def experiment(
 ) -> None:
     """Train a baseline and mitigated models, and compare them on held-out rows."""
     from forsetiml.analyses.experiment.requests import ALL_METHODS, requested_mitigations
-    from forsetiml.workbench import experiments
+    from forsetiml.workbench import experiments, reports
 
     limit = {} if max_gap is None else {"max_gap": max_gap}
     mitigations = requested_mitigations(
@@ -46,40 +43,17 @@ def experiment(
             warn(f"Skipped {refusal.title}: {refusal.reason}")
         job = follow(bench, started.job)
         result = experiments.get_experiment(bench, started.id)
-    if not result.runs:
-        job.raise_on_failure()
+        if not result.runs:
+            job.raise_on_failure()
+        report = reports.get_report(bench, result.id)
     if as_json:
         print_json(result)
     else:
-        _print_runs(result, methods.notion)
+        say(f"{result.name}, on {result.plan.test_rows:,} test rows\n")
+        show(report.tables["runs"], *report.findings)
+        point_to_report("Charts and all metrics", result.id)
     for task in job.tasks:
         if task.failure:
             warn(f"{task.label} failed: {task.failure.message}")
     if job.state != "done":
         raise Exit(1)
-
-
-def _print_runs(result: "Experiment", notion: str | None) -> None:
-    from forsetiml.metrics.glossary import GLOSSARY
-    from forsetiml.present.experiment import QUALITIES
-
-    measures = QUALITIES[result.spec.roles.problem]
-    notions = dict.fromkeys([notion or "statistical_parity", "equalized_odds"])
-    header = [GLOSSARY[name].title for name in measures]
-    header += [f"{GLOSSARY[name].title} gap" for name in notions]
-    print_table(
-        f"{result.name}, on {result.plan.test_rows:,} test rows",
-        ["Run", "Id", *header],
-        [
-            [run.title, run.id]
-            + [show_estimate(run.utility[name], interval=False) for name in measures]
-            + [show_estimate(run.gap(name), interval=False) for name in notions]
-            for run in result.runs
-        ],
-    )
-    for run in result.runs:
-        for flag, reason in run.flag_reasons.items():
-            say(f"{run.title} is flagged {flag}. {reason}")
-        for caution in run.cautions:
-            say(f"{run.title}: {caution}")
-    say(f"Intervals and all metrics: forsetiml report {result.id} --output report.html")

@@ -6,8 +6,9 @@ from typer import Argument, Option
 
 from forsetiml.analyses.registry import listed_kinds
 from forsetiml.cli.options import AsJson, Names
-from forsetiml.cli.output import print_json, print_table, say, show_estimate
+from forsetiml.cli.output import print_json, say, show
 from forsetiml.cli.session import open_workbench
+from forsetiml.present.report import Cell, Column, ResultTable
 
 _LISTED = 20
 
@@ -38,7 +39,7 @@ def history(
     elif not entries:
         say("Nothing is stored yet. Start with `forsetiml audit` or `forsetiml experiment`.")
     else:
-        rows = []
+        rows: list[list[Cell]] = []
         for entry in entries:
             when = f"{entry.created_at.astimezone():%Y-%m-%d %H:%M}"
             rows.append([entry.id, entry.kind, entry.name, entry.dataset_name, when, entry.state])
@@ -46,7 +47,8 @@ def history(
             for run in entry.runs:
                 marks = [*run.flags, *["Pareto-optimal"] * (run.id in optimal)]
                 rows.append([run.id, "  run", run.title, "", "", ", ".join(marks)])
-        print_table("History", ["Id", "Kind", "Name", "Data set", "Started", "State"], rows)
+        named = map(Column, ("Kind", "Name", "Data set", "Started", "State"))
+        show(ResultTable("History", [Column("Id", is_code=True), *named], rows))
         if found.total > len(entries):
             say(f"These are the newest {len(entries):,} of {found.total:,}. See more with --limit.")
 
@@ -58,25 +60,12 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Say whether two runs on the same test rows differ beyond noise."""
-    from forsetiml.metrics.estimate import Estimate
-    from forsetiml.metrics.glossary import GLOSSARY
+    from forsetiml.analyses.experiment.presenter import differences_table
     from forsetiml.workbench.history import RunPair, compare_runs
 
     with open_workbench() as bench:
         result = compare_runs(bench, RunPair(first=first, second=second, notions=notion or []))
     if as_json:
         print_json(result)
-        return
-    print_table(
-        f"{result.decided_differently:,} of {result.test_rows:,} test rows are decided differently",
-        ["Measure", "First", "Second", "Second minus first", "Better beyond noise"],
-        [
-            [
-                GLOSSARY[one.id].title + " gap" * one.is_gap,
-                *(show_estimate(Estimate(value=value)) for value in (one.first, one.second)),
-                show_estimate(one.difference),
-                one.better or ("cannot say" if one.difference.low is None else "neither"),
-            ]
-            for one in result.measures
-        ],
-    )
+    else:
+        show(differences_table(result))

@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from forsetiml.cli.options import AsJson, Names
-from forsetiml.cli.output import print_json, print_table, say, show_estimate
+from forsetiml.cli.output import print_json, say, show
 from forsetiml.cli.session import open_workbench
+from forsetiml.metrics.wording import number, written
+from forsetiml.present.report import Cell, Column, ResultTable
 
 if TYPE_CHECKING:
     from forsetiml.knowledge.advice import Advice, MethodAdvice, Named
+
+_COLUMNS = [Column("Method", is_code=True), Column("Why")]
 
 
 def recommend(
@@ -63,9 +67,11 @@ def _print_methods(advice: "Advice") -> None:
         ("Also fitting, but with no code in ForsetiML", advice.external),
     ]:
         if methods:
-            print_table(title, ["Method", "Why"], [_advised(method) for method in methods])
-    rows = [[method.id, method.why + _measured(method)] for method in advice.excluded]
-    print_table("Left out", ["Method", "Why"], rows)
+            show(ResultTable(title, _COLUMNS, [[*_advised(method)] for method in methods]))
+    rows: list[list[Cell]] = [
+        [method.id, method.why + _measured(method)] for method in advice.excluded
+    ]
+    show(ResultTable("Left out", _COLUMNS, rows))
 
 
 def _advised(method: "MethodAdvice") -> list[str]:
@@ -79,7 +85,8 @@ def _measured(method: "MethodAdvice") -> str:
     if not (measured := method.measured):
         return ""
     shifts = [
-        f"{shift.title} {show_estimate(shift.before, False)} to {show_estimate(shift.after, False)}"
+        f"{shift.title} {written(shift.before.value, number)} "
+        f"to {written(shift.after.value, number)}"
         for shift in (measured.fairness, measured.utility)
     ]
     return f"\nOn your data: {'; '.join([*shifts, *measured.flags])}."

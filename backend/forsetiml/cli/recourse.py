@@ -11,10 +11,11 @@ from forsetiml.cli.options import (
     RunId,
     TableFile,
 )
-from forsetiml.cli.output import print_json, print_table, say, warn
+from forsetiml.cli.output import print_json, say, show, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.cli.spec_options import key_values
 from forsetiml.errors import InputError
+from forsetiml.present.report import Cell, Column, ResultTable
 from forsetiml.tables.limits import read_within_limit
 
 if TYPE_CHECKING:
@@ -88,15 +89,21 @@ def _mutable_columns(
 
 
 def _print(found: "FileRecourse") -> None:
-    lines = []
+    lines: list[list[Cell]] = []
     for row in found.rows:
         for option in row.options:
             changes = "; ".join(f"{name} → {value}" for name, value in option.changes.items())
-            lines.append([str(row.row), changes, f"{option.effort:.2f}", f"{option.score:.4f}"])
+            lines.append([str(row.row), changes, option.effort, option.score])
         if not row.options:
             lines.append([str(row.row), "None found" + " in time" * row.cut_short, "", ""])
     if lines:
-        print_table("Recourse (rows count from 0)", ["Row", "Changes", "Effort", "Score"], lines)
+        columns = [
+            Column("Row"),
+            Column("Changes"),
+            Column("Effort", "number"),
+            Column("Score", "number"),
+        ]
+        show(ResultTable("Recourse (rows count from 0)", columns, lines))
     helped = sum(bool(row.options) for row in found.rows)
     say(
         f"{len(found.rows):,} of {found.read:,} rows lack the wanted result. "

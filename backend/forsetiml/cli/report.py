@@ -21,6 +21,7 @@ def report(
 ) -> None:
     """Write one self-contained HTML page about a stored analysis, or one of its tables."""
     from forsetiml.present.export import ExportFormat, export_table
+    from forsetiml.present.html import to_html
     from forsetiml.workbench.reports import get_report
 
     with open_workbench() as bench:
@@ -34,7 +35,7 @@ def report(
     if table is not None and kind is not None:
         output.write_bytes(export_table(found.table(table), kind))
     else:
-        output.write_text(found.html(), encoding="utf-8")
+        output.write_text(to_html(found), encoding="utf-8")
     if as_json:
         print_json({"id": analysis_id, "output": output})
     else:

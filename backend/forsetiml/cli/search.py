@@ -6,7 +6,7 @@ from typer import Argument
 
 from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.cli.options import AsJson, HistoryName, TableFile
-from forsetiml.cli.output import print_json, print_table, say, warn
+from forsetiml.cli.output import point_to_report, print_json, say, show, warn
 from forsetiml.cli.session import follow, open_workbench
 
 _PARALLEL_FROM_BYTES = 1_000_000
@@ -20,9 +20,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find the most accurate model whose gap stays within a limit."""
-    from forsetiml.present.assumptions import with_assumptions
-    from forsetiml.present.search import frontier_table
-    from forsetiml.workbench import searches
+    from forsetiml.workbench import reports, searches
 
     with open_workbench(parallel=source.file.stat().st_size > _PARALLEL_FROM_BYTES) as bench:
         request = searches.SearchRequest(
@@ -33,20 +31,17 @@ def search(
             warn(notice.message)
         follow(bench, job).raise_on_failure()
         result = searches.get_search(bench, job.analysis_id)
+        report = reports.get_report(bench, result.id)
     if as_json:
         print_json(result)
         if result.chosen is None:
             warn(result.findings[0].text)
         return
-    table = frontier_table(result)
-    rows = [[cell.text for cell in row] for row in table.shown()]
-    print_table(table.title, [column.title for column in table.columns], rows)
-    for finding in with_assumptions(result.findings, result.assumptions):
-        say(finding.text)
+    show(report.tables["frontier"], *report.findings)
     if result.chosen:
         say(f"Decide new rows: forsetiml predict {result.chosen.id} FILE --output decided.csv")
     say(f"Store another candidate as a run: forsetiml keep {result.id} NUMBER")
-    say(f"Every candidate: forsetiml report {result.id} --output report.html")
+    point_to_report("Every candidate", result.id)
 
 
 def keep(

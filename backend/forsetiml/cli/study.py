@@ -9,11 +9,10 @@ from typer import Argument, Exit, Option
 from forsetiml.analyses.experiment.spec import MethodChoice
 from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.cli.options import AsJson, HistoryName, TableFile
-from forsetiml.cli.output import print_json, print_table, say, show_estimate, warn
+from forsetiml.cli.output import point_to_report, print_json, show, warn
 from forsetiml.cli.session import follow, open_workbench, store_file
 
 if TYPE_CHECKING:
-    from forsetiml.analyses.study.results import StudyArm
     from forsetiml.workbench.bench import Workbench
     from forsetiml.workbench.studies import Study
 
@@ -67,7 +66,7 @@ def _run(
     as_json: bool,
 ) -> None:
     from forsetiml.analyses.study.planning import refuse_to_ask
-    from forsetiml.workbench import studies
+    from forsetiml.workbench import reports, studies
 
     refuse_to_ask(spec)
     with open_workbench(parallel=spec.folds * len(spec.models) > _MOST_SERIAL_FITS) as bench:
@@ -77,10 +76,12 @@ def _run(
             warn(notice.message)
         result = _finish(bench, started)
         saved = studies.study_file(bench, result.id)
+        report = reports.get_report(bench, result.id)
     if as_json:
         print_json(result)
     else:
-        _print_study(result)
+        show(report.tables["candidates"], *report.lead, *report.findings)
+        point_to_report("Box plots and all metrics", result.id)
     if save:
         save.write_text(saved.to_toml(), encoding="utf-8")
     for each in (*result.plan.refused, *result.left_out):
@@ -104,34 +105,3 @@ def _finish(bench: "Workbench", started: "Study") -> "Study":
         leave_out(bench, started.id, dispensable[0])
     job.raise_on_failure()
     return get_study(bench, started.id)
-
-
-def _print_study(result: "Study") -> None:
-    from forsetiml.present.study_tables import HEADLINES, MARKS, measure
-
-    def marked(arm: "StudyArm", name: str) -> str:
-        mark = arm.changes[name].mark if arm.changes else ""
-        return f"{show_estimate(measure(arm, name))} {mark}"
-
-    print_table(
-        f"Learners, in {result.spec.folds}-fold cross-validation",
-        ["Learner", "Balanced accuracy", "Macro F1"],
-        [
-            [
-                each.title,
-                *(show_estimate(each.utility[n]) for n in ("balanced_accuracy", "f1_macro")),
-            ]
-            for each in result.candidates
-        ],
-    )
-    print_table(
-        f"{result.name}, on {result.plan.test_rows:,} test rows",
-        ["Arm", *HEADLINES.values()],
-        [[arm.title, *(marked(arm, name) for name in HEADLINES)] for arm in result.arms],
-    )
-    say(MARKS)
-    if result.assumptions:
-        say(f"\nAssumed and left out: {' '.join(result.assumptions)}")
-    for finding in result.findings:
-        say(f"\n{finding.title}: {finding.text}")
-    say(f"\nBox plots and all metrics: forsetiml report {result.id} --output report.html")

@@ -9,7 +9,7 @@ from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.analyses.in_process import InProcess
 from forsetiml.library.origin import frame_origin
 from forsetiml.present.notebook import ShowsReport
-from forsetiml.present.page import Origin, Report
+from forsetiml.present.report import Origin, Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 
 

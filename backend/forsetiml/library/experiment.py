@@ -17,7 +17,7 @@ from forsetiml.analyses.in_process import InProcess
 from forsetiml.errors import checking_input
 from forsetiml.library.origin import frame_origin
 from forsetiml.present.notebook import ShowsReport
-from forsetiml.present.page import Origin, Report
+from forsetiml.present.report import Origin, Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 
 

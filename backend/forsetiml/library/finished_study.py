@@ -9,7 +9,7 @@ from forsetiml.analyses.study.results import StudyArm, StudyCandidate, StudyResu
 from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.analyses.study.workflow import STUDY, StudyOutcome
 from forsetiml.present.notebook import ShowsReport
-from forsetiml.present.page import Origin, Report
+from forsetiml.present.report import Origin, Report
 
 
 @dataclass(frozen=True, repr=False)

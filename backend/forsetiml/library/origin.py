@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from forsetiml.present.page import Origin
+from forsetiml.present.report import Origin
 from forsetiml.storage.files import content_hash
 from forsetiml.tables.reading.parquet import to_parquet
 from forsetiml.tables.table import Table

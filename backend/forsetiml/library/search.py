@@ -12,7 +12,7 @@ from forsetiml.analyses.search.validation import BASELINE
 from forsetiml.analyses.search.workflow import SEARCH, SearchState
 from forsetiml.library.origin import frame_origin
 from forsetiml.present.notebook import ShowsReport
-from forsetiml.present.page import Report
+from forsetiml.present.report import Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 from forsetiml.tables.table import Table
 

@@ -1,9 +1,8 @@
 """An assessment as tables, for audits and for runs."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from forsetiml.analyses.audit.result import PART_TITLES
 from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment, GroupResult
 from forsetiml.metrics.confusion import CELLS
@@ -11,13 +10,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.wording import lacking, named
-from forsetiml.present.report import Column, ResultTable
-
-VERDICTS = {
-    "disparity": "Disparity",
-    "within_tolerance": "Within tolerance",
-    "inconclusive": "Inconclusive",
-}
+from forsetiml.present.report import LEVELS, Axis, Column, IntervalChart, ResultTable
 
 # In parts that each fit a printed page.
 _RATE_TABLES = {
@@ -43,7 +36,7 @@ _RATE_TABLES = {
 
 
 def title_of(name: str) -> str:
-    return GLOSSARY[name].title if name in GLOSSARY else PART_TITLES[name]
+    return GLOSSARY[name].title
 
 
 def meaning_of(name: str) -> str:
@@ -138,7 +131,7 @@ def _notions(assessment: Assessment) -> ResultTable:
             Column("Verdict"),
         ],
         [
-            [title_of(name), notion.gap, notion.score, VERDICTS[notion.verdict]]
+            [title_of(name), notion.gap, notion.score, LEVELS[notion.verdict]]
             for name, notion in assessment.notions.items()
         ],
         [
@@ -176,7 +169,7 @@ def _metrics(assessment: Assessment) -> ResultTable:
 
 def utility_table(utility: Mapping[str, Estimate]) -> ResultTable:
     return ResultTable(
-        PART_TITLES["utility"],
+        "Quality of the decisions",
         [Column("Metric"), Column("Value", "number")],
         [[title_of(name), estimate] for name, estimate in utility.items()],
     )
@@ -187,9 +180,18 @@ def meanings(assessment: Assessment) -> dict[str, str]:
     return {title_of(name): meaning_of(name) for name in (*assessment.notions, *assessment.metrics)}
 
 
-def absences(assessment: Assessment) -> dict[str, list[str]]:
-    """The titles of what could not be measured, by reason."""
+def absences(
+    assessment: Assessment, parts: Mapping[str, str] | None = None
+) -> dict[str, list[str]]:
+    """The titles of what could not be measured, by reason. `parts` titles what is no term."""
     titles: dict[str, list[str]] = defaultdict(list)
     for name, reason in assessment.absent.items():
-        titles[reason].append(title_of(name))
+        titles[reason].append((parts or {}).get(name) or title_of(name))
     return titles
+
+
+def gap_chart(
+    title: str, gaps: Sequence[tuple[str, Estimate]], caption: str = "", **marks: float
+) -> IntervalChart:
+    axis = Axis("Largest difference between two groups; lower is more even", "number", [0], marks)
+    return IntervalChart(title, axis, gaps, caption)

@@ -5,7 +5,8 @@ from html import escape
 import pandas as pd
 
 from forsetiml.present.export import plain_columns
-from forsetiml.present.page import Report
+from forsetiml.present.html import to_html
+from forsetiml.present.report import Report
 
 
 class ShowsReport:
@@ -14,7 +15,7 @@ class ShowsReport:
 
     def to_html(self) -> str:
         """The report, as one self-contained page."""
-        return self._report().html()
+        return to_html(self._report())
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the report's tables, such as `groups` or `notions`."""
@@ -29,7 +30,7 @@ class ShowsReport:
 
     def __repr__(self) -> str:
         report = self._report()
-        findings = (f"- [{finding.level}] {finding.text}" for finding in report.findings)
+        findings = (f"- [{finding.level}] {finding}" for finding in report.findings)
         return "\n".join([report.origin.title, *findings])
 
     def __str__(self) -> str:

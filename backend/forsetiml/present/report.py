@@ -7,18 +7,21 @@ is plain text. The parts are dataclasses, so that a presenter can give their fie
 from collections.abc import Sequence
 from dataclasses import field
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.wording import Unit
+from forsetiml.metrics.wording import STYLES, Unit, interval, written
 from forsetiml.schema import Result
-from forsetiml.tables.spelling import require
 
-Level = Literal[Verdict, "caution", "note"]
+Level = Literal["disparity", "within_tolerance", "inconclusive", "caution", "note"]
+"""A verdict; a caution, where a result is less than it seems; or a note."""
+LEVELS: dict[Level, str] = {
+    level: level.replace("_", " ").capitalize() for level in get_args(Level)
+}
+INTERVALS = "Ranges are 95% intervals."
 
 _DATA = Result.model_config.copy()
 del _DATA["frozen"]
@@ -34,6 +37,9 @@ class Finding(Result):
     """The run, the arm or the step that it is about, where the text does not name it."""
     text: str
 
+    def __str__(self) -> str:
+        return f"{self.title}: {self.text}" if self.title else self.text
+
 
 class MarkedEstimate(Estimate):
     """An estimate that clearly differs from the one that it is compared with."""
@@ -43,6 +49,23 @@ class MarkedEstimate(Estimate):
 
 
 Cell = str | int | float | MarkedEstimate | Estimate | None
+
+
+class ShownCell(NamedTuple):
+    text: str
+    interval: str = ""
+    effect: str = ""
+    mark: str = ""
+
+
+def shown(cell: Cell, unit: Unit | None) -> ShownCell:
+    if cell is None or isinstance(cell, str):
+        return ShownCell(cell or "")
+    style = STYLES[unit or "exact"]
+    if not isinstance(cell, Estimate):
+        return ShownCell(style(cell))
+    marked = (cell.effect, cell.mark) if isinstance(cell, MarkedEstimate) else ()
+    return ShownCell(written(cell.value, style), interval(cell, style), *marked)
 
 
 @dataclass(frozen=True, config=_DATA)
@@ -132,7 +155,7 @@ class LineChart:
 
 @dataclass(frozen=True, config=_DATA)
 class Box:
-    spread: tuple[float, float, float, float, float] | None
+    spread: Annotated[Sequence[float], Field(min_length=5, max_length=5)] | None
     """The least value, the three quartiles and the greatest."""
     mean: float | None
     mark: str = ""
@@ -216,9 +239,16 @@ class Report(Result):
     lead: Sequence[Block] = ()
     """What stands above the findings."""
     findings: list[Finding]
+    caveat: str = (
+        "These are measurements of one table: they do not say why a difference arises, or whether "
+        "the law permits it."
+    )
+    """What stands under the findings."""
     sections: list[Section]
     tables: dict[str, ResultTable]
     """Everything that can be exported, by name, whether or not a section shows it."""
 
     def table(self, name: str) -> ResultTable:
+        from forsetiml.tables.spelling import require  # it loads pandas, which `--help` must not
+
         return self.tables[require(name, self.tables, "table", "table")]

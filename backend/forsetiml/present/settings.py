@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 
-from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.models.registry import LEARNERS
 from forsetiml.options import Declared, settings_of
 from forsetiml.schema import Spec
 from forsetiml.tables.numerals import format_number
-from forsetiml.tables.roles.spec import Roles
 
 _NOTHING: tuple[object, ...] = (None, [], {})
 
@@ -28,18 +26,6 @@ def format_value(value: object) -> str:
 def in_words(name: str) -> str:
     """A name with spaces is in words already, and may hold a group's name, which must stay."""
     return name if " " in name else name.replace("_", " ")
-
-
-def training_settings(roles: Roles, plan: ExperimentPlan) -> dict[str, object]:
-    read = [name for name in roles.sensitive if name in plan.features]
-    named = [*read, *(f"the copy {name}" for name in plan.copies_of_group)]
-    reads = bool(named) if named in ([], roles.sensitive) else f"yes: {format_value(named)}"
-    train, test = (f" of {n:,} people" if n else "" for n in (plan.train_people, plan.test_people))
-    return {
-        "Models read the sensitive columns": reads,
-        "Features": plan.features,
-        "Split": f"{plan.train_rows:,} training rows{train}, {plan.test_rows:,} test rows{test}",
-    }
 
 
 def list_settings(spec: Spec, more: Mapping[str, object]) -> dict[str, str]:

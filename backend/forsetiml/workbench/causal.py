@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from forsetiml.analyses.causal.presenter import causal_findings
 from forsetiml.analyses.causal.workflow import CAUSAL, CausalRequest, CausalTask, ExplainedRun
 from forsetiml.analyses.in_process import replay
 from forsetiml.analyses.workflow import Done, State, Task
@@ -18,6 +19,7 @@ from forsetiml.causal.graph import CausalGraph
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import UNFINISHED, Job
+from forsetiml.present.report import Finding
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
@@ -47,6 +49,8 @@ class CausalView(Result):
     """The runs that were trained with the data set's present roles."""
     graph: CausalGraph | None = None
     analysis: CausalAnalysis | None = None
+    findings: list[Finding] = Field(default_factory=list)
+    """What the analysis says, its conclusion first."""
     job: Job | None = None
     """The job of the first step that has no result."""
     conflict: str | None = None
@@ -77,8 +81,7 @@ def causal_view(
         return CausalView(spec=None, runs=runs)
     _check_run(runs, run_id)
     if earlier := _of_format_1(bench, dataset_id, roles, spec, run_id):
-        graph, analysis = earlier.graph, earlier.analysis
-        return CausalView(spec=spec, runs=runs, graph=graph, analysis=analysis, outdated=True)
+        return CausalView(spec=spec, runs=runs, **_shown(earlier, run_id), outdated=True)
     try:
         found = _progress(bench, dataset_id, roles, spec, run_id)
     except InputError as error:
@@ -86,7 +89,12 @@ def causal_view(
     job = found.job
     if start and found.pending and not job:
         job = _start(bench, dataset_id, found.pending)
-    return CausalView(spec=spec, runs=runs, graph=found.graph, analysis=found.analysis, job=job)
+    return CausalView(spec=spec, runs=runs, **_shown(found, run_id), job=job)
+
+
+def _shown(found: _Progress, run_id: str | None) -> dict[str, Any]:
+    findings = causal_findings(found.analysis, bool(run_id)) if found.analysis else []
+    return {"graph": found.graph, "analysis": found.analysis, "findings": findings}
 
 
 def save_causal_spec(

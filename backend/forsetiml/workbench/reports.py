@@ -3,7 +3,7 @@
 from forsetiml.analyses.registry import workflow_of
 from forsetiml.errors import InputError
 from forsetiml.jobs.state import state_of
-from forsetiml.present.page import Origin, Report
+from forsetiml.present.report import Origin, Report
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.storage.store import find

@@ -1,5 +1,6 @@
 """Searching for the most accurate model within a limit."""
 
+from forsetiml.analyses.search.findings import search_findings
 from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.analyses.search.planning import SearchPlan, plan_search
 from forsetiml.analyses.search.spec import SearchSpec
@@ -7,9 +8,7 @@ from forsetiml.analyses.search.workflow import SEARCH
 from forsetiml.errors import InputError
 from forsetiml.jobs.state import state_of
 from forsetiml.jobs.status import UNFINISHED, Job
-from forsetiml.present.assumptions import training_assumptions
 from forsetiml.present.report import Finding
-from forsetiml.present.search_findings import search_findings
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,

@@ -6,8 +6,10 @@ from typing import Literal
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from forsetiml.analyses.experiment.wording import training_assumptions
 from forsetiml.analyses.study.candidates import pick_baseline
 from forsetiml.analyses.study.file import StudyData, StudyFile
+from forsetiml.analyses.study.findings import study_findings
 from forsetiml.analyses.study.results import StudyPlan, StudyResult
 from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.analyses.study.workflow import (
@@ -23,8 +25,7 @@ from forsetiml.errors import InputError
 from forsetiml.jobs.state import changing, go_on, state_of
 from forsetiml.jobs.status import Job, State, TaskStatus
 from forsetiml.models.registry import LEARNERS
-from forsetiml.present.assumptions import training_assumptions
-from forsetiml.present.study_findings import StudyFinding, study_findings
+from forsetiml.present.report import Finding
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord, JobRecord, TaskRecord
 from forsetiml.workbench.analyses import (
@@ -61,7 +62,7 @@ class StudyRequest(AnalysisRequest):
 
 
 class Study(StudyOutcome, AnalysisHeader):
-    findings: list[StudyFinding]
+    findings: list[Finding]
     assumptions: list[str]
     """What stands beside the first finding: how rows count, and what was left out."""
     job: Job

@@ -7,7 +7,7 @@ from forsetiml.analyses.audit.run import Auditor, run_audit
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.workflow import Inputs, OneTask, Output, State, TaskKind
 from forsetiml.present.audit import audit_report, audit_title
-from forsetiml.present.page import Origin, Report
+from forsetiml.present.report import Origin, Report
 from forsetiml.tables.table import Table
 
 

@@ -11,6 +11,7 @@ from forsetiml.analyses.experiment.planning import (
     feasible_mitigations,
     plan_experiment,
 )
+from forsetiml.analyses.experiment.presenter import experiment_report
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.running import Baseline, mitigated_spec, perform_run, split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, RunSpec
@@ -26,8 +27,7 @@ from forsetiml.analyses.workflow import (
     Workflow,
 )
 from forsetiml.models.registry import find_learner
-from forsetiml.present.experiment import experiment_report
-from forsetiml.present.page import Origin, Report
+from forsetiml.present.report import Origin, Report
 from forsetiml.provenance import new_id
 from forsetiml.schema import Result, Spec
 from forsetiml.tables.table import Table

@@ -7,10 +7,12 @@ from pydantic import Field
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.running import Baseline, perform_run, split_for
 from forsetiml.analyses.search.candidates import Candidate, choose
+from forsetiml.analyses.search.findings import search_title
 from forsetiml.analyses.search.naming import recipe_title
 from forsetiml.analyses.search.outcome import SearchOutcome, numbered_title
 from forsetiml.analyses.search.outputs import Folds
 from forsetiml.analyses.search.planning import SearchPlan, plan_search
+from forsetiml.analyses.search.presenter import search_report
 from forsetiml.analyses.search.rounds import next_round
 from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.analyses.search.validation import BASELINE, Proposal, validate
@@ -28,9 +30,7 @@ from forsetiml.analyses.workflow import (
 from forsetiml.errors import InputError
 from forsetiml.knowledge.opening import open_graph
 from forsetiml.knowledge.store import GraphStore
-from forsetiml.present.page import Origin, Report
-from forsetiml.present.search import search_report
-from forsetiml.present.search_findings import search_title
+from forsetiml.present.report import Origin, Report
 from forsetiml.provenance import new_id
 from forsetiml.schema import Spec
 from forsetiml.settings import Settings

@@ -9,6 +9,7 @@ from forsetiml.analyses.study.arms import apply_arm, baseline_predictions
 from forsetiml.analyses.study.candidates import compare_candidates, fit_candidate, pick_baseline
 from forsetiml.analyses.study.folds import Folds
 from forsetiml.analyses.study.planning import plan_study, spelled_out
+from forsetiml.analyses.study.presenter import study_report
 from forsetiml.analyses.study.results import (
     LeftOut,
     PlannedArm,
@@ -30,8 +31,7 @@ from forsetiml.analyses.workflow import (
     array_file,
 )
 from forsetiml.models.registry import LEARNERS
-from forsetiml.present.page import Origin, Report
-from forsetiml.present.study import study_report
+from forsetiml.present.report import Origin, Report
 from forsetiml.provenance import library_versions
 from forsetiml.schema import Floats, Result, Spec
 from forsetiml.tables.table import Table

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
+from forsetiml.analyses.experiment.flags import DEGENERATE
 from forsetiml.analyses.study.comparison import RATES, SIGNED_METRICS
 from forsetiml.analyses.study.results import Significance, StudyArm, StudyResult
-from forsetiml.analyses.study.spec import CRITERIA
+from forsetiml.analyses.study.spec import CRITERIA, StudySpec
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.metrics.wording import named
+from forsetiml.metrics.wording import count, named
 from forsetiml.present.assessment_tables import title_of, unit_of
-from forsetiml.present.report import Cell, Column, ResultTable
+from forsetiml.present.report import Cell, Column, MarkedEstimate, ResultTable
 
 MARKS = (
     "One, two and three marks stand for p under 0.05, 0.01 and 0.001, corrected for multiple "
@@ -31,23 +32,12 @@ def measure(arm: StudyArm, name: str) -> Estimate:
     return found.get(name, Estimate.undefined("This arm's outputs cannot answer it."))
 
 
-def study_tables(result: StudyResult) -> dict[str, ResultTable]:
+def study_tables(spec: StudySpec, result: StudyResult) -> dict[str, ResultTable]:
     arms, pair = result.arms, result.plan.pair
     signed = f"Signed metrics are {named(pair.unprivileged)} minus {named(pair.privileged)}."
     every = dict.fromkeys(name for arm in arms for name in (*arm.utility, *arm.metrics, *arm.gaps))
     return {
-        "criteria": ResultTable(
-            "Criteria by interventions",
-            [
-                Column("Arm"),
-                Column("Aims at"),
-                *(Column(title, unit_of(name)) for name, title in HEADLINES.items()),
-            ],
-            [
-                [arm.title, arm.criterion, *(measure(arm, name) for name in HEADLINES)]
-                for arm in arms
-            ],
-        ),
+        "criteria": _criteria(spec, result),
         "candidates": _candidates(result),
         "utility": _by_arm("Quality of the decisions", arms, _QUALITIES, []),
         "metrics": _by_arm(
@@ -63,6 +53,39 @@ def study_tables(result: StudyResult) -> dict[str, ResultTable]:
         "scores": _scores(arms, pair.privileged),
         "folds": _folds(arms),
     }
+
+
+def _criteria(spec: StudySpec, result: StudyResult) -> ResultTable:
+    plan = result.plan
+    people = f" of {count(plan.test_people)} people" if plan.test_people else ""
+    return ResultTable(
+        "Criteria by interventions",
+        [
+            Column("Arm"),
+            Column("Aims at"),
+            *(Column(title, unit_of(name)) for name, title in HEADLINES.items()),
+        ],
+        [
+            [arm.title, arm.criterion, *(_marked(arm, name) for name in HEADLINES)]
+            for arm in result.arms
+        ],
+        [
+            f"Means of {spec.folds} fold models on the same {count(plan.test_rows)} test rows"
+            f"{people}. A gap is the largest difference between two groups, so lower is more "
+            f"even. {MARKS}",
+            *(f"{arm.title} is degenerate. {DEGENERATE}" for arm in result.arms if arm.flags),
+        ],
+    )
+
+
+def _marked(arm: StudyArm, name: str) -> Estimate:
+    estimate, change = measure(arm, name), arm.changes.get(name)
+    if estimate.value is None or not (change and change.mark):
+        return estimate
+    better = ((change.difference.value or 0) > 0) != (name in arm.gaps)
+    return MarkedEstimate(
+        **dict(estimate), effect="better" if better else "worse", mark=change.mark
+    )
 
 
 def _tested(test: Significance) -> list[Cell]:

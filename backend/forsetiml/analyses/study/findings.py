@@ -1,6 +1,6 @@
 """What a study found, in sentences. Only a marked change is stated as a fact."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from forsetiml.analyses.experiment.flags import DEGENERATE
 from forsetiml.analyses.study.results import StudyArm, StudyResult
@@ -19,35 +19,33 @@ from forsetiml.metrics.wording import (
     points,
     rows,
     with_interval,
+    written,
 )
+from forsetiml.present.report import Finding
 from forsetiml.present.uncovered import UNKNOWN, Uncovered, how_they_fared, rate_span
-from forsetiml.schema import Result
 
 # On many rows, a change too small to matter is still significant.
 _SLIGHT = 0.01
 
 
-class StudyFinding(Result):
-    title: str
-    """The arm or the step that it is about."""
-    text: str
-
-
-def study_findings(spec: StudySpec, result: StudyResult) -> list[StudyFinding]:
+def study_findings(spec: StudySpec, result: StudyResult) -> list[Finding]:
     if not result.arms:
         return []
     baseline = result.arms[0]
-    said = [(baseline.title, _of_baseline(spec, result))]
-    said += [(arm.title, _of_arm(arm, baseline)) for arm in result.arms[1:]]
-    said += [
-        (each.title, iter(["Left out of the study.", each.reason]))
-        for each in (*result.plan.refused, *result.left_out)
-    ]
-    return [StudyFinding(title=title, text=" ".join(sentences)) for title, sentences in said]
+    found = [_about("baseline", baseline.title, _of_baseline(spec, result))]
+    for arm in result.arms[1:]:
+        found.append(_about("arm", arm.title, _of_arm(arm, baseline)))
+    for each in (*result.plan.refused, *result.left_out):
+        found.append(_about("left_out", each.title, ["Left out of the study.", each.reason]))
+    return found
+
+
+def _about(code: str, title: str, sentences: Iterable[str]) -> Finding:
+    return Finding(code=code, title=title, text=" ".join(sentences))
 
 
 def _gap(estimate: Estimate) -> str:
-    return "not defined" if estimate.value is None else number(estimate.value)
+    return written(estimate.value, number)
 
 
 def _of_baseline(spec: StudySpec, result: StudyResult) -> Iterator[str]:

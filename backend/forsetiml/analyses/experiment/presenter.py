@@ -5,16 +5,26 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from forsetiml.analyses.experiment.assembly import numbered
+from forsetiml.analyses.experiment.differences import RunDifference
 from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.analyses.experiment.wording import (
+    format_chosen,
+    format_parameters,
+    format_step,
+    misleading_columns,
+    training_assumptions,
+    training_settings,
+)
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
-from forsetiml.metrics.wording import Style, listed, number, with_interval
+from forsetiml.metrics.wording import count, listed, number, with_interval, written
 from forsetiml.models.registry import LEARNERS
 from forsetiml.present.assessment_tables import (
     absences,
     assessment_tables,
+    gap_chart,
     meaning_of,
     meanings,
     style_of,
@@ -22,16 +32,32 @@ from forsetiml.present.assessment_tables import (
     unit_of,
     utility_table,
 )
-from forsetiml.present.assumptions import training_assumptions, with_assumptions
-from forsetiml.present.charts import GAP_AXIS, IntervalChart
-from forsetiml.present.page import Origin, Report
-from forsetiml.present.parameters import format_chosen, format_parameters, format_step
-from forsetiml.present.report import Column, Finding, ResultTable, stacked
-from forsetiml.present.settings import format_value, list_settings, training_settings
+from forsetiml.present.report import (
+    Axis,
+    Block,
+    Column,
+    Fact,
+    Facts,
+    Finding,
+    IntervalChart,
+    Origin,
+    Paragraph,
+    Report,
+    ResultTable,
+    Section,
+    stacked,
+)
+from forsetiml.present.sections import (
+    absent_section,
+    provenance_section,
+    terms_section,
+    with_assumptions,
+)
+from forsetiml.present.settings import format_value, list_settings
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import quote
 
-QUALITIES = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse", "r2")}
+_QUALITIES = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse", "r2")}
 _MOST_NOTIONS = 3
 
 
@@ -40,7 +66,7 @@ def experiment_report(
 ) -> Report:
     """`runs` starts with the baseline."""
     by_title = dict(zip(numbered([run.title for run in runs]), runs, strict=True))
-    qualities = QUALITIES[spec.roles.problem]
+    qualities = _QUALITIES[spec.roles.problem]
     notions = _main_notions(runs)
     own_tables = {
         title: assessment_tables(run) | {"utility": utility_table(run.utility)}
@@ -62,41 +88,44 @@ def experiment_report(
         "Model parameters": format_parameters(LEARNERS[spec.model], spec.parameters) or None,
         "Baseline cutoff": runs[0].cutoff,
     }
-    assumed = _assumptions(spec.roles, plan, runs[0])
+    baseline, people = runs[0], plan.test_people
+    judged = f"Every run is judged on the same {count(plan.test_rows)} test rows"
+    judged += f" of {count(people)} people, who" if people else ", which"
+    side_by_side: list[Block] = [
+        Paragraph(f"{judged} took no part in fitting."),
+        *_charts(by_title, qualities[0], notions, spec),
+        *(tables[name] for name in ("runs", "costs", "groups") if tables[name].rows),
+    ]
+    found = list(_findings(by_title, qualities[0]))
     return Report(
-        template="experiment.html",
+        kind="experiment",
         origin=origin,
+        rows=plan.rows.used,
         findings=[
-            *with_assumptions(list(_findings(by_title, qualities[0])), assumed),
-            *(
-                Finding(topic="columns", level="note", text=each.message)
-                for each in plan.notices
-                if each.kind == "determines_outcome"
+            *with_assumptions(found, _assumptions(spec.roles, plan, baseline)),
+            *misleading_columns(plan),
+        ],
+        sections=[
+            Section("Runs side by side", side_by_side),
+            *(_run_section(title, run, own_tables[title]) for title, run in by_title.items()),
+            absent_section(absences(baseline)),
+            terms_section(meanings(baseline)),
+            provenance_section(
+                origin, plan.rows, plan.notices, list_settings(spec, more), baseline.versions
             ),
         ],
         tables=tables,
-        details={
-            "charts": _charts(by_title, qualities[0], notions, spec),
-            "runs": by_title,
-            "own_tables": own_tables,
-            "test_rows": plan.test_rows,
-            "test_people": plan.test_people,
-            "steps": {title: list(_step_settings(run)) for title, run in by_title.items()},
-            "absences": absences(runs[0]),
-            "meanings": meanings(runs[0]),
-        },
-        rows=plan.rows,
-        notices=plan.notices,
-        settings=list_settings(spec, more),
-        versions=runs[0].versions,
     )
 
 
-def _step_settings(run: Run) -> Iterator[tuple[str, str]]:
+def _run_section(title: str, run: Run, tables: dict[str, ResultTable]) -> Section:
+    facts = [Fact("Run", run.id, is_code=True)]
     for step in run.steps:
-        yield step.title, format_step(step)
+        facts.append(Fact(step.title, format_step(step)))
         if step.chosen:
-            yield "Chosen on validation rows", format_chosen(step.chosen)
+            facts.append(Fact("Chosen on validation rows", format_chosen(step.chosen)))
+    shown = ("error_rates", "notions", "metrics", "utility")
+    return Section(title, [Facts(facts), *(tables[name] for name in shown if name in tables)])
 
 
 def _aims(run: Run) -> list[str]:
@@ -120,12 +149,15 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
                 f"{measure}: {with_interval(run.utility[quality], style)}.",
             ]
         else:
-            before, after = (_point(each.utility[quality], style) for each in (baseline, run))
+            was = written(baseline.gap(notion).value, number)
+            before, after = (
+                written(each.utility[quality].value, style) for each in (baseline, run)
+            )
             sentences = [
-                f"{title}: the {gap}, against {_point(baseline.gap(notion), number)} before.",
+                f"{title}: the {gap}, against {was} before.",
                 f"{measure} goes from {before} to {after}.",
             ]
-        sentences += [*run.flag_reasons.values(), *run.cautions]
+        sentences += run.flag_reasons.values()
         if run.needs_group_at_decision:
             sentences.append("It needs each person's group to decide.")
         if run.infers_group:
@@ -136,7 +168,8 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
             sentences.append(f"New rows need {quote(run.needs_identifier)}, which sets the draw.")
         # A model that gives everyone one decision has no gap, and must not look like a success.
         level = "note" if "degenerate" in run.flags else run.notions[notion].verdict
-        yield Finding(topic=notion, level=level, text=" ".join(sentences))
+        yield Finding(code="gap", topic=notion, level=level, text=" ".join(sentences))
+        yield from (Finding(level="caution", title=title, text=text) for text in run.cautions)
 
 
 def _assumptions(roles: Roles, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:
@@ -150,10 +183,6 @@ def _assumptions(roles: Roles, plan: ExperimentPlan, baseline: Run) -> Iterator[
         )
 
 
-def _point(estimate: Estimate, style: Style) -> str:
-    return with_interval(Estimate(value=estimate.value), style)
-
-
 def _comparison(
     runs: dict[str, Run], qualities: Sequence[str], notions: Sequence[str]
 ) -> ResultTable:
@@ -164,6 +193,7 @@ def _comparison(
             *(Column(title_of(name), unit_of(name)) for name in qualities),
             *(Column(f"{title_of(name)} gap", "number") for name in notions),
             Column("Flags"),
+            Column("Id", is_code=True),
         ],
         [
             [
@@ -171,6 +201,7 @@ def _comparison(
                 *(run.utility[name] for name in qualities),
                 *(run.gap(name) for name in notions),
                 ", ".join(flag.replace("_", " ") for flag in run.flags),
+                run.id,
             ]
             for title, run in runs.items()
         ],
@@ -210,17 +241,37 @@ def _charts(
 ) -> list[IntervalChart]:
     baseline = next(iter(runs.values()))
     gaps = [
-        IntervalChart.of(
+        gap_chart(
             f"{title_of(notion)} gap",
-            meaning_of(notion),
-            GAP_AXIS,
             [(title, run.gap(notion)) for title, run in runs.items()],
-            number,
-            {"tolerance": spec.tolerances.gap * baseline.notions[notion].scale},
+            meaning_of(notion),
+            tolerance=spec.tolerances.gap * baseline.notions[notion].scale,
         )
         for notion in notions
         if notion in baseline.notions
     ]
     rows = [(title, run.utility[quality]) for title, run in runs.items()]
     name = title_of(quality)
-    return [*gaps, IntervalChart.of(name, "", name, rows, style_of(quality), spanning=())]
+    return [*gaps, IntervalChart(name, Axis(name, unit_of(quality)), rows)]
+
+
+def differences_table(found: RunDifference) -> ResultTable:
+    return ResultTable(
+        f"{count(found.decided_differently)} of {count(found.test_rows)} test rows are decided "
+        "differently",
+        [
+            Column("Measure"),
+            *(Column(title, "number") for title in ("First", "Second", "Second minus first")),
+            Column("Better beyond noise"),
+        ],
+        [
+            [
+                title_of(one.id) + " gap" * one.is_gap,
+                Estimate(value=one.first),
+                Estimate(value=one.second),
+                one.difference,
+                one.better or ("cannot say" if one.difference.low is None else "neither"),
+            ]
+            for one in found.measures
+        ],
+    )
