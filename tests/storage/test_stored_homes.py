@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from forsetiml.analyses.experiment import restoring
 from forsetiml.analyses.individuals import FILE_RECOURSE
 from forsetiml.analyses.registry import KINDS, workflow_of
 from forsetiml.analyses.study.file import StudyFile
@@ -126,6 +127,25 @@ class TestFormatOneWhereTheRulesDiffer:
         )
         for key in ("rows", "decisions"):
             assert now[key] == then[key]
+
+    def test_a_model_whose_pickle_is_broken_is_refitted_once(self, answers, api, monkeypatch):
+        fits, fit = [], restoring.fit_pipeline
+        monkeypatch.setattr(restoring, "fit_pipeline", lambda *given: fits.append(1) or fit(*given))
+        first, second = (run["id"] for run in self.first(answers, "experiments")["runs"][:2])
+
+        def refit_in_a_job(run):
+            rows = {"file": (io.BytesIO(untidy_rows()), "new.csv")}
+            job = api("POST", f"/runs/{run}/predictions", data=rows)
+            return api("GET", f"/predictions/{job['analysis_id']}")["refit"]["matches"]
+
+        def refit_after_a_restart(run):
+            with Workbench(Settings()) as restarted:
+                return restored_run(restarted, run).refit.matches
+
+        assert all([refit_in_a_job(first), refit_in_a_job(first), refit_after_a_restart(first)])
+        assert len(fits) == 1
+        assert all([refit_after_a_restart(second), refit_in_a_job(second)])
+        assert len(fits) == 2
 
     def test_a_rerun_has_todays_rules(self, answers, api):
         rerun = api("POST", f"/experiments/{self.first(answers, 'experiments')['id']}/rerun")

@@ -92,8 +92,9 @@ def _outcome_model(
     problem: Problem, training: Ints, model: StructuralModel, pair: GroupPair
 ) -> Decide:
     def inputs(rows: pd.DataFrame, groups: np.ndarray) -> pd.DataFrame:
-        member = {model.layout.sensitive[0]: (groups == pair.unprivileged) * 1.0}
-        return rows[[*model.covariates, *model.mediators]].assign(**member)
+        read = rows[[*model.covariates, *model.mediators]].copy()
+        read[model.layout.sensitive[0]] = (groups == pair.unprivileged) * 1.0
+        return read
 
     seen = inputs(problem.columns.iloc[training], np.asarray(problem.groups[training]))
     encoder = Encoder(seen)

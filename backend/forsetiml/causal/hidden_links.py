@@ -44,11 +44,11 @@ class GroupLinks:
             pairs = np.outer(nodes == name, nodes.isin(codes))
             if (arcs := (pairs | pairs.T) & allowed).any():
                 group = np.nan_to_num(scores[name].to_numpy())
-                again = {
-                    str(other): score_categories(codes[other], [group], design) for other in codes
-                }
+                again = scores.copy()
+                for other in codes:
+                    again[other] = score_categories(codes[other], [group], design)
                 position = list(nodes).index(name)
-                self._views.append(_View(position, scores.assign(**again).to_numpy(), arcs))
+                self._views.append(_View(position, again.to_numpy(), arcs))
 
     def added_to(self, weights: Floats, penalty: float, mass: Floats | None = None) -> Floats:
         """A link must show alone and beside all other columns, which a chain's ends do not.

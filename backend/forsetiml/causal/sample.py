@@ -44,7 +44,8 @@ class Sample:
         positions = np.arange(len(outcome)) if positions is None else positions
         source = problem.columns[layout.names[:-1]]
         if len(layout.sensitive) == 1:
-            source = source.assign(**{layout.sensitive[0]: problem.groups})
+            source = source.copy()
+            source[layout.sensitive[0]] = problem.groups
         columns = source.iloc[positions].apply(_by_frequency)
         groups = problem.groups[positions]
         unprivileged = np.asarray(groups == pair.unprivileged)
