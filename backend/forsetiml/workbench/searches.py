@@ -1,5 +1,6 @@
 """Searching for the most accurate model within a limit."""
 
+from forsetiml.analyses.experiment.wording import training_assumptions
 from forsetiml.analyses.search.findings import search_findings
 from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.analyses.search.planning import SearchPlan, plan_search
