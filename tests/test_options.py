@@ -55,10 +55,10 @@ def test_a_new_field_is_a_keyword_of_the_call():
         """Trains."""
         return spec
 
-    assert train(None, sensitive="sex", stage={"round": 1}, repeats=5) == ASKED
+    assert train("loans.csv", sensitive="sex", stage={"round": 1}, repeats=5) == ASKED
     repeats = inspect.signature(train).parameters["repeats"]
     assert (repeats.annotation, repeats.default) == (int, 3)
-    assert "repeats, default 3\n    How often to train. From 1 to 9." in train.__doc__
+    assert "repeats : int, default 3\n    How often to train. From 1 to 9." in train.__doc__
 
 
 def test_a_new_field_is_in_the_settings_of_reports_and_the_dashboard():

@@ -11,5 +11,25 @@ import lazy_loader
 if sys.platform == "darwin" and find_spec("torch"):
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
-# The names of __init__.pyi load on first use, so the command line starts without numerical code.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+# These load on first use, so the command line starts without numerical code. For editors and
+# static checkers, `python -m tools.stubs` writes __init__.pyi from them.
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submodules=["mitigation", "models"],
+    submod_attrs={
+        "analyses.experiment.pipeline": ["FittedPipeline"],
+        "errors": ["InputError", "UnavailableError"],
+        "library.advice": ["Advice", "recommend"],
+        "library.audit": ["Audit", "audit"],
+        "library.causal": ["CausalAnalysis", "causal_analysis"],
+        "library.experiment": ["Experiment", "experiment"],
+        "library.finished_study": ["Study"],
+        "library.runs": ["Comparison", "Recourse", "Run", "compare", "recourse"],
+        "library.search": ["Search", "search"],
+        "library.study": ["rerun_study", "study"],
+        "library.study_steps": ["study_steps"],
+        "mitigation.scoring": ["scorer"],
+        "provenance": ["__version__"],
+        "workbench.public_data": ["FetchedData", "fetch"],
+    },
+)

@@ -16,7 +16,24 @@ class ForsetiError(Exception):
 
 
 class InputError(ForsetiError, ValueError):
-    """The data or the settings cannot be used as given."""
+    """The data or the settings cannot be used as given.
+
+    Attributes
+    ----------
+    message : str
+        The cause, in words for the user.
+    field : str | None
+        The input that it is about, if it is about one.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> try:
+    ...     forsetiml.audit([1, 2], sensitive="gender")
+    ... except forsetiml.InputError as error:
+    ...     error.message.endswith("not list.")
+    True
+    """
 
 
 class UnclearError(InputError):
@@ -35,7 +52,23 @@ class NotFoundError(ForsetiError):
 
 
 class UnavailableError(ForsetiError):
-    """A service or resource that the request needs cannot be reached."""
+    """A service or resource that the request needs cannot be reached.
+
+    Attributes
+    ----------
+    message : str
+        The cause, in words for the user.
+    field : str | None
+        The input that it is about, if it is about one.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> try:
+    ...     people = forsetiml.fetch("adult")
+    ... except forsetiml.UnavailableError:
+    ...     people = forsetiml.fetch("lending")
+    """
 
 
 class DiskFullError(UnavailableError):

@@ -3,6 +3,8 @@
 import secrets
 from importlib.metadata import distributions, version
 
+__version__ = version("forsetiml")
+
 _LIBRARIES = (
     "numpy",
     "pandas",
@@ -17,7 +19,7 @@ _LIBRARIES = (
 
 def library_versions() -> dict[str, str]:
     installed = {name: found.version for name in _LIBRARIES for found in distributions(name=name)}
-    return {"forsetiml": version("forsetiml"), **installed}
+    return {"forsetiml": __version__, **installed}
 
 
 def new_id() -> str:

@@ -37,7 +37,7 @@ def test_limits_and_a_wanted_value_reach_the_search(recourse):
     for options, cause in [
         ((), "wanted prediction"),
         ((*limits, "--mutable", "sex"), "it is sensitive"),
-        ((*limits, "--only-down", "rate"), "no --mutable"),
+        ((*limits, "--only-down", "rate"), "not named as mutable"),
         ((*limits, "--bounds", "hours=3"), "two ends"),
         ((*limits, "--mutable", "job", "--allow", "job=pilot"), "'pilot'"),
     ]:

@@ -32,7 +32,4 @@ class TableFile:
 
     def store(self, bench: "Workbench", roles: Roles) -> str:
         """The data set's id."""
-        # Read as text, a column that is not used as numbers cannot get the file refused.
-        as_text = dict.fromkeys([*roles.categorical, *roles.ignore], "categorical")
-        kinds = {"column_kinds": as_text | self.reading.column_kinds}
-        return store_file(bench, self.file, self.reading.model_copy(update=kinds), roles).id
+        return store_file(bench, self.file, self.reading.for_analysis(roles), roles).id

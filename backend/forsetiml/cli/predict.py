@@ -39,7 +39,7 @@ def predict(
     for sentence in [*result.skipped, *result.notes]:
         warn(sentence)
     for column, count in result.unseen.items():
-        warn(f"{column}: {count:,} values that no training row had were read as missing.")
+        warn(f"{column}: {count:,} values, absent or too rare in training, were read as missing.")
     if as_json:
         print_json(result)
     else:

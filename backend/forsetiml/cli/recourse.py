@@ -1,7 +1,7 @@
 """`forsetiml recourse`"""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -42,10 +42,12 @@ def recourse(
     as_json: AsJson = False,
 ) -> None:
     """Find small changes that would get a file's rejected rows the favorable decision."""
-    from forsetiml.individual.recourse.spec import RecourseSpec
+    from forsetiml.individual.recourse.spec import RecourseSpec, mutable_columns
     from forsetiml.workbench.individuals import file_recourse
 
-    columns = _mutable_columns(mutable, only_up or [], only_down or [], bounds, allow or [])
+    columns = mutable_columns(
+        mutable, only_up or [], only_down or [], _bounds(bounds), _allowed(allow)
+    )
     spec = RecourseSpec(mutable=columns, at_least=at_least, at_most=at_most, seconds=seconds)
     with open_workbench() as bench:
         data, options = read_within_limit(source.file), source.read_options()
@@ -60,32 +62,24 @@ def recourse(
         _print(found)
 
 
-def _mutable_columns(
-    names: list[str], rising: list[str], falling: list[str], bounds: Names, allowed: list[str]
-) -> list[dict[str, Any]]:
-    columns: dict[str, dict[str, Any]] = {name: {"column": name} for name in names}
-
-    def limits(name: str, option: str) -> dict[str, Any]:
-        if name not in columns:
-            raise InputError(f"{option} names {name!r}, which no --mutable does.")
-        return columns[name]
-
-    if both := set(rising) & set(falling):
-        raise InputError(f"{min(both)!r} cannot both only rise and only fall.")
-    for direction, listed in (("up", rising), ("down", falling)):
-        for name in listed:
-            limits(name, f"--only-{direction}")["direction"] = direction
-    for name, text in key_values(bounds, "--bounds").items():
+def _bounds(pairs: Names) -> dict[str, tuple[float | None, float | None]]:
+    bounds = {}
+    for name, text in key_values(pairs, "--bounds").items():
         try:
             low, high = (float(end) if end.strip() else None for end in text.split(","))
         except ValueError:
             raise InputError("--bounds takes a column and two ends, such as hours=20,50.") from None
-        limits(name, "--bounds").update(low=low, high=high)
-    for pair in allowed:
+        bounds[name] = low, high
+    return bounds
+
+
+def _allowed(pairs: Names) -> dict[str, list[str]]:
+    allowed: dict[str, list[str]] = {}
+    for pair in pairs or []:
         # A category such as <=50K holds an equals sign more often than a column's name does.
         name, _, category = pair.partition("=")
-        limits(name, "--allow").setdefault("categories", []).append(category)
-    return list(columns.values())
+        allowed.setdefault(name, []).append(category)
+    return allowed
 
 
 def _print(found: "FileRecourse") -> None:

@@ -1,20 +1,31 @@
-"""`forsetiml.audit`: an audit of a pandas frame, with nothing stored."""
+"""`forsetiml.audit`: an audit of a frame or a file, with nothing stored."""
 
-import pandas as pd
 from pydantic import PrivateAttr
 
-from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.audit import result as computed
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.analyses.in_process import InProcess
-from forsetiml.library.origin import frame_origin
+from forsetiml.docstrings import documented
+from forsetiml.library.origin import frame_origin, name_of
 from forsetiml.present.notebook import ShowsReport
 from forsetiml.present.report import Origin, Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
+from forsetiml.tables.reading.sources import Source
 
 
-class FrameAudit(ShowsReport, Audit):
-    """An audit that shows as its report in a notebook."""
+@documented
+class Audit(ShowsReport, computed.Audit):
+    """What `audit` gives. In a notebook it shows as its report.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> result = forsetiml.audit(loans.frame, **loans.roles)
+    >>> result.flat_metrics()["metrics.disparate_impact"] < 1
+    True
+    """
 
     _origin: Origin = PrivateAttr()
 
@@ -23,10 +34,26 @@ class FrameAudit(ShowsReport, Audit):
 
 
 @with_spec_keywords
-def audit(frame: pd.DataFrame, spec: AuditSpec) -> FrameAudit:
-    """Audit a frame's outcomes, decisions or scores. Bad input raises `forsetiml.InputError`."""
+def audit(frame: Source, spec: AuditSpec) -> Audit:
+    """Audit a frame's outcomes, decisions or scores.
+
+    Returns
+    -------
+    Audit
+        Its `groups`, `metrics`, `notions` and `findings`.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> result = forsetiml.audit(
+    ...     loans.frame, target="loan_status", favorable="approved", sensitive="gender"
+    ... )
+    >>> result.notions["statistical_parity"].verdict
+    'disparity'
+    """
     table = table_for(frame, spec.roles)
     state = AUDIT.plan(table, spec)
-    result = FrameAudit(**dict(InProcess(AUDIT, table, state).finish()))
-    result._origin = frame_origin(state.title, table)
+    result = Audit(**dict(InProcess(AUDIT, table, state).finish()))
+    result._origin = frame_origin(state.title, table, name_of(frame))
     return result

@@ -1,8 +1,6 @@
-"""`forsetiml.experiment`: a baseline and its mitigations on a pandas frame, with nothing stored."""
+"""`forsetiml.experiment`: a baseline and its mitigations on any rows, with nothing stored."""
 
 from dataclasses import dataclass
-
-import pandas as pd
 
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.planning import (
@@ -10,19 +8,34 @@ from forsetiml.analyses.experiment.planning import (
     Refusal,
 )
 from forsetiml.analyses.experiment.requests import ALL_METHODS, requested_mitigations
-from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec, MethodChoice
 from forsetiml.analyses.experiment.workflow import EXPERIMENT, ExperimentResult
 from forsetiml.analyses.in_process import InProcess
+from forsetiml.docstrings import documented
 from forsetiml.errors import checking_input
-from forsetiml.library.origin import frame_origin
+from forsetiml.library.origin import frame_origin, name_of
+from forsetiml.library.runs import Run, Training
+from forsetiml.metrics.flat import Measured, method_names
 from forsetiml.present.notebook import ShowsReport
 from forsetiml.present.report import Origin, Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
+from forsetiml.tables.reading.sources import Source
 
 
+@documented
 @dataclass(frozen=True, repr=False)
-class FrameExperiment(ShowsReport):
+class Experiment(ShowsReport, Measured):
+    """What `experiment` gives. In a notebook it shows as its report.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> result = forsetiml.experiment(loans.frame, **loans.roles, mitigation="reweighing")
+    >>> "reweighing.notions.statistical_parity.gap" in result.flat_metrics()
+    True
+    """
+
     spec: ExperimentSpec
     plan: ExperimentPlan
     runs: list[Run]
@@ -35,15 +48,29 @@ class FrameExperiment(ShowsReport):
     """The mitigated runs that failed, with the reasons."""
     origin: Origin
 
+    def _measures(self) -> dict[str, Run]:
+        return dict(zip(method_names(run.mitigation for run in self.runs), self.runs, strict=True))
+
     def _report(self) -> Report:
         return EXPERIMENT.report(ExperimentResult(**vars(self)), self.origin)
 
 
 @with_spec_keywords
-def experiment(frame: pd.DataFrame, spec: ExperimentSpec, methods: MethodChoice) -> FrameExperiment:
+def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Experiment:
     """Train a baseline and mitigated models, and judge them on the same held-out rows.
 
-    Bad input raises `forsetiml.InputError`.
+    Returns
+    -------
+    Experiment
+        Its `runs`, the baseline first, and their fitted `pipelines`.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> result = forsetiml.experiment(loans.frame, **loans.roles, mitigation="reweighing")
+    >>> [run.title for run in result.runs]
+    ['Baseline', 'Reweighing']
     """
     names = methods.mitigation
     with checking_input():
@@ -54,8 +81,9 @@ def experiment(frame: pd.DataFrame, spec: ExperimentSpec, methods: MethodChoice)
     state = EXPERIMENT.plan(table, spec, requested, skip_refused=ALL_METHODS in names)
     driver = InProcess(EXPERIMENT, table, state)
     result = driver.finish()
-    return FrameExperiment(
-        **dict(result),
-        pipelines=[driver.finished_run(run.id).pipeline for run in result.runs],
-        origin=frame_origin(state.title, table),
+    origin = frame_origin(state.title, table, name_of(frame))
+    training = Training(table, origin.data_hash, spec)
+    runs = [training.run(driver.finished_run(run.id)) for run in result.runs]
+    return Experiment(
+        **dict(result) | {"runs": runs}, pipelines=[run.pipeline for run in runs], origin=origin
     )

@@ -18,8 +18,9 @@ from forsetiml.analyses.study.workflow import (
     StudyState,
 )
 from forsetiml.analyses.workflow import Done, Task
+from forsetiml.docstrings import documented
 from forsetiml.errors import InputError
-from forsetiml.library.finished_study import FinishedStudy
+from forsetiml.library.finished_study import Study
 from forsetiml.library.origin import frame_origin
 from forsetiml.provenance import library_versions
 from forsetiml.storage.files import content_hash, write_whole
@@ -40,6 +41,7 @@ class StudySteps:
     ) -> None:
         refuse_to_ask(saved.study)
         self._table, self._planned, self._folder = table, STUDY.plan(table, saved.study), folder
+        self._reading = saved.data.reading
         self._origin = frame_origin(saved.name or self._planned.title, table, data_name)
 
     @property
@@ -65,11 +67,11 @@ class StudySteps:
         _check_among(arm, self.arms)
         self._perform(arm)
 
-    def summarize(self) -> FinishedStudy:
+    def summarize(self) -> Study:
         """Test the differences between the arms."""
         return self._finished(self._perform(SUMMARY_STEP))
 
-    def run(self) -> FinishedStudy:
+    def run(self) -> Study:
         """Every step in turn. A learner or arm that fails is left out, if the study can go on."""
         driver = self._driver()
         driver.finish()
@@ -78,8 +80,8 @@ class StudySteps:
     def _driver(self) -> InProcess[StudySpec, StudyResult, StudyOutcome]:
         return InProcess(STUDY, self._table, deepcopy(self._planned))
 
-    def _finished(self, state: StudyState) -> FinishedStudy:
-        return FinishedStudy(state.spec, state.known, self._origin)
+    def _finished(self, state: StudyState) -> Study:
+        return Study(state.spec, state.known, self._origin, self._reading)
 
     def _perform(self, step: str) -> StudyState:
         """Replays the study from the outputs in the folder, and adds those of one step."""
@@ -109,10 +111,38 @@ def _check_among(step: str, steps: list[str]) -> None:
         raise InputError(f"{step!r} is not among these: {', '.join(steps)}.")
 
 
+@documented
 def study_steps(
     study: str | PathLike[str], data: str | PathLike[str], folder: str | PathLike[str]
 ) -> StudySteps:
-    """The steps of the study in a TOML file, on a table file, with their outputs in `folder`."""
+    """The steps of the study in a TOML file, on a table file, with their outputs in `folder`.
+
+    Parameters
+    ----------
+    study : str | PathLike[str]
+        The TOML file, which `Study.save` or the dashboard wrote.
+    data : str | PathLike[str]
+        A CSV, TSV, xlsx or Parquet file.
+    folder : str | PathLike[str]
+        Where the steps leave their outputs for each other.
+
+    Returns
+    -------
+    StudySteps
+        `fit` each of its `learners`, `select`, `apply` each of its `arms`, and `summarize`.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> result = forsetiml.study(loans.frame, **loans.roles, model="decision_tree", folds=3)
+    >>> result.save("study.toml")
+    >>> loans.frame.to_parquet("loans.parquet")
+    >>> steps = forsetiml.study_steps("study.toml", "loans.parquet", "steps")
+    >>> steps.fit("decision_tree")
+    >>> steps.select()
+    'decision_tree'
+    """
     saved = StudyFile.from_toml(Path(study).read_bytes())
     reading = saved.data.reading.for_roles(saved.study.roles)
     table, _ = read_table(read_within_limit(Path(data)), reading)

@@ -1,10 +1,11 @@
 """The settings and the result of comparing groups."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.flat import Measured, picked
 from forsetiml.metrics.intervals import TAIL
 from forsetiml.metrics.tolerances import Tolerances as Tolerances
 from forsetiml.schema import Result
@@ -70,7 +71,7 @@ class NotionResult(Result):
         return self.model_copy(update=doubt | changes)
 
 
-class Assessment(Result):
+class Assessment(Measured, Result):
     groups: list[GroupResult]
     pair: GroupPair
     metrics: dict[str, Estimate]
@@ -79,6 +80,14 @@ class Assessment(Result):
     """Rates, metrics and notions that the given columns cannot answer, each with the reason."""
     notes: dict[str, str] = Field(default_factory=dict)
     """Values that mean something other than usual on these columns, each with what it means."""
+
+    def _measures(self) -> dict[str, Any]:
+        return {
+            "utility": getattr(self, "utility", {}),  # audits and runs have it
+            "metrics": self.metrics,
+            "notions": {name: picked(one, ("gap", "score")) for name, one in self.notions.items()},
+            "groups": {group.name: {"n": group.n, **group.rates} for group in self.groups},
+        }
 
     def gap(self, notion: str) -> Estimate:
         """Undefined where the notion is absent."""

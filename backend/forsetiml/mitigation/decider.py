@@ -50,6 +50,7 @@ class Decider(TableEstimator):
     cutoff: float | None = None
     """The lowest favorable score; None chooses it on validation rows."""
     random_state: int = 0
+    """Seeds the splits, the fit and the rows' draws."""
 
     @property
     def needs_group_at_decision(self) -> bool:
@@ -84,9 +85,11 @@ class Decider(TableEstimator):
         person: Any = None,
         identifiers: Any = None,
     ) -> Self:
-        """Rows with one `person` stay on one side of every validation split.
+        """Learn `y`, where 1 is favorable, from `X` and each row's `sensitive_features`.
 
-        A method that randomizes draws from a row's entry in `identifiers`, or else from its values.
+        `X` is a pandas, Polars or Arrow frame, an array or a sparse matrix. Rows with one `person`
+        stay on one side of every validation split. A method that randomizes draws from a row's
+        entry in `identifiers`, or else from its values.
         """
         return self.fit_rows(
             self.training_rows(X, y, sensitive_features, sample_weight, person, identifiers)

@@ -1,6 +1,7 @@
 """What a mitigation method declares, and how it wraps the model inside it."""
 
 import inspect
+import textwrap
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
@@ -17,6 +18,17 @@ from forsetiml.models.encoding import MAX_ONE_HOT_CATEGORIES
 from forsetiml.schema import ProblemKind, Result
 
 Stage = Literal["pre", "in", "post"]
+
+_FITTED = """\
+chosen_ : dict
+    After `fit`, what the method picked: its strength, thresholds or columns.
+limit_ : Limit | None
+    The limit that it was held to, if any, and whether validation rows met it.
+distortion_ : float | None
+    Pre-processors: the share of training cells, labels or rows changed, or weight moved.
+cutoff_ : float | None
+    `predict` gives 1, the favorable decision, where `predict_score` reaches this. None for
+    regression, and where no single cutoff decides."""
 
 
 class Traits(Result):
@@ -45,6 +57,21 @@ class Method(Decider):
 
     notion: str | None = None
     """The notion to aim at; None is the method's default."""
+
+    @classmethod
+    def _usage(cls) -> dict[str, str]:
+        groups = ', sensitive_features=loans["gender"]'
+        aims = (
+            f"In {problem}, `notion` may be: {', '.join(notions)}. The first is the default."
+            for problem, notions in cls.traits.aims.items()
+        )
+        return {
+            "Attributes": _FITTED,
+            "Notes": textwrap.fill(" ".join([f"Its id is `{cls.id}`.", *aims]), 88),
+            "Examples": cls._example(
+                "mitigation", groups, groups * cls.traits.needs_group_at_decision
+            ),
+        }
 
     @classmethod
     def summary(cls) -> str:
@@ -160,7 +187,5 @@ class Method(Decider):
     def _start_fit(self, train: TrainingRows) -> None:
         super()._start_fit(train)
         self.limit_: Limit | None = None
-        """What the method was held to, if anything, and whether validation rows met it."""
         self.distortion_: float | None = None
-        """Pre-processing: the share of training cells, labels or rows changed, or weight moved."""
         self.chosen_: dict[str, float | str | list[str]] = {}

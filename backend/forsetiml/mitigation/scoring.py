@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import is_regressor
 from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 
+from forsetiml.docstrings import documented
 from forsetiml.errors import InputError
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.gaps import notion_gap
@@ -50,11 +51,31 @@ class Scorer:
         return -value if is_gap or term.ideal == "lower" else value
 
 
+@documented
 def scorer(measure: str) -> Scorer:
     """A `scoring=` for a notion's gap or a utility metric, which hands the groups to `predict`.
 
     Higher is better, as scikit-learn expects, so gaps and errors are negated. What is undefined
     is NaN. It needs `sklearn.set_config(enable_metadata_routing=True)`.
+
+    Parameters
+    ----------
+    measure : str
+        The id of a notion or of a utility metric.
+
+    Returns
+    -------
+    Scorer
+        It takes a fitted model, `X`, `y` and `sensitive_features`.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> X, y = loans.frame[["income"]], loans.frame["loan_status"] == "approved"
+    >>> model = forsetiml.models.LogisticRegression().fit(X, y)
+    >>> forsetiml.scorer("statistical_parity")(model, X, y, loans.frame["gender"]) < 0
+    True
     """
     known = [term.id for term in GLOSSARY.values() if term.kind in ("notion", "utility")]
     return Scorer(require(measure, known, "notion or utility metric", "measure"))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import inspect
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, dataclass_transform, get_origin, get_type_hints
 
@@ -9,8 +10,10 @@ from pydantic import ValidationError, create_model
 from sklearn.base import BaseEstimator
 from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
+from forsetiml.docstrings import attribute_docs, document, entry
 from forsetiml.errors import InputError
 from forsetiml.extras import Extra, missing_extra
+from forsetiml.options import Declared, Option
 from forsetiml.schema import ProblemKind, Spec
 
 
@@ -26,10 +29,31 @@ class Configurable(BaseEstimator):  # type: ignore[misc]
     extra: ClassVar[Extra | None] = None
     """What must be installed to fit it."""
     problem: ProblemKind
+    """Whether the outcome is a class or an amount."""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         dataclasses.dataclass(cls, eq=False, repr=False, kw_only=True)
+        if "id" in vars(cls):
+            document(cls, lambda: {"Parameters": cls._parameter_list(), **cls._usage()})
+
+    @classmethod
+    def _usage(cls) -> dict[str, str]:
+        """The docstring's sections on what a fit gives, and its example."""
+        return {}
+
+    @classmethod
+    def _parameter_list(cls) -> str:
+        """Its own parameters first, then those that all of its kind have."""
+        fields = cls.parameter_model().model_fields
+        helps = {name: Declared(name, field, Option()).help for name, field in fields.items()}
+        hints = get_type_hints(cls)
+        settings = sorted(inspect.signature(cls).parameters, key=lambda name: name not in helps)
+        helps = attribute_docs(cls) | helps
+        return "\n".join(
+            entry(name, hints[name], helps.get(name, ""), getattr(cls, name, None))
+            for name in settings
+        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

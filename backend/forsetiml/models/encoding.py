@@ -118,7 +118,7 @@ class FeatureSchema:
         return pd.DataFrame(columns, index=frame.index, copy=False)
 
     def count_unseen(self, frame: pd.DataFrame) -> dict[str, int]:
-        """How many cells of each column hold a category that no training row had."""
+        """How many cells of each column hold a category that training lacked or had too rarely."""
         lost = self.conform(frame).isna().sum() - frame[list(self.categories)].isna().sum()
         return {str(name): int(count) for name, count in lost.items() if count}
 

@@ -13,6 +13,21 @@ from forsetiml.models.inputs import column_names, feature_frame
 
 
 class TableEstimator(Configurable):
+    @classmethod
+    def _example(cls, package: str, fit: str = "", predict: str = "") -> str:
+        """On the lending sample. `fit` and `predict` are further arguments of those calls."""
+        classifies = cls.problem == "classification"
+        y = 'loans["loan_status"] == "approved"' if classifies else 'loans["loan_amount"]'
+        lines = [
+            "import forsetiml",
+            f"from forsetiml.{package} import {cls.__name__}",
+            'loans = forsetiml.fetch("lending").frame',
+            f'X, y = loans[["income", "credit_score", "purpose"]], {y}',
+            f"model = {cls.__name__}().fit(X, y{fit})",
+            f"model.predict(X{predict}).shape",
+        ]
+        return "".join(f">>> {line}\n" for line in lines) + "(4000,)"
+
     def _set_schema(self, schema: FeatureSchema) -> None:
         self.schema_ = schema
 

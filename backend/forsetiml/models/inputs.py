@@ -1,15 +1,19 @@
 """A caller's tables and outcomes, converted. Messages keep scikit-learn's usual phrases."""
 
 import warnings
+from collections.abc import Mapping
 from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 from sklearn.exceptions import DataConversionWarning
 
 from forsetiml.errors import InputError
+from forsetiml.tables.reading.frames import as_pandas, is_row, not_rows
 
+_TABLES = "a pandas, Polars or Arrow frame, an array, a sparse matrix, a list of rows or a dict"
 _FRACTIONS = ("floating", "mixed-integer-float", "decimal")
 
 
@@ -17,9 +21,13 @@ def as_frame(features: Any) -> pd.DataFrame:
     """Any table as a frame with text column names, aligned by position."""
     if sparse.issparse(features):
         features = cast(Any, features).toarray()
-    elif hasattr(features, "to_pandas") and not isinstance(features, pd.DataFrame | pd.Series):
+    elif (converted := as_pandas(features)) is not None:
+        features = converted
+    elif is_row(features):
+        features = [dict(features)]
+    elif hasattr(features, "to_pandas"):
         features = features.to_pandas()
-    elif not hasattr(features, "__iter__"):
+    elif isinstance(features, str) or not hasattr(features, "__iter__"):
         features = np.atleast_1d(np.asarray(features))
     if isinstance(features, np.ndarray) and features.dtype == object:
         # Numbers beside text, as a ColumnTransformer passes them on, are still numbers.
@@ -33,13 +41,21 @@ def as_frame(features: Any) -> pd.DataFrame:
 
 def column_names(table: Any) -> tuple[str, ...] | None:
     """None where the columns have only their positions, as in an array."""
-    if isinstance(table, pd.Series):
-        return (table.name,) if isinstance(table.name, str) else None
-    names = list(table) if isinstance(table, dict) else getattr(table, "columns", None)
+    if isinstance(table, Mapping):
+        return tuple(map(str, table))
+    if hasattr(type(table), "dtype"):  # one column, of pandas or Polars, or an array
+        name = getattr(table, "name", None)
+        return (name,) if name and isinstance(name, str) else None
+    # The `columns` of an Arrow table are arrays, and its schema has their names.
+    schema = getattr(table, "schema", None)
+    names = schema.names if isinstance(schema, pa.Schema) else getattr(table, "columns", None)
     return None if names is None or isinstance(names, pd.RangeIndex) else tuple(map(str, names))
 
 
 def feature_frame(X: Any) -> pd.DataFrame:
+    has_cells = sparse.issparse(X) or hasattr(X, "__array__") or hasattr(X, "__arrow_c_stream__")
+    if not (has_cells or isinstance(X, list | tuple | Mapping) or hasattr(type(X), "to_pandas")):
+        raise not_rows(X, f"X must be {_TABLES}")
     if isinstance(X, np.ndarray) and X.ndim != 2:
         raise InputError("X must have rows and columns. Reshape your data to two dimensions.")
     frame = as_frame(X)

@@ -23,6 +23,12 @@ from forsetiml.schema import Floats, Ints, ProblemKind
 
 # Bounds the memory that scoring takes, whatever the number of rows.
 _SCORED_AT_ONCE = 20_000
+_FITTED = """\
+classes_ : ndarray
+    After `fit`, the two classes in sorted order. `predict` gives one of them for each row,
+    and `predict_score` the probability of the second; for regression both give the amount.
+feature_names_in_ : ndarray
+    The columns that it reads."""
 
 
 class Learner(TableEstimator):
@@ -36,6 +42,15 @@ class Learner(TableEstimator):
 
     problem: ProblemKind = "classification"
     random_state: int = 0
+    """Seeds the fit."""
+
+    @classmethod
+    def _usage(cls) -> dict[str, str]:
+        return {
+            "Attributes": _FITTED,
+            "Notes": f"It serves {' and '.join(cls.problems)}. Its id is `{cls.id}`.",
+            "Examples": cls._example("models"),
+        }
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -43,7 +58,10 @@ class Learner(TableEstimator):
             raise InputError(f"{self.title} does not serve {self.problem}.", field="model")
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, folds: Any = None) -> Self:
-        """`folds` gives each row's fold number, for a learner with `validation_folds`."""
+        """Learn `y` from `X`: a pandas, Polars or Arrow frame, an array or a sparse matrix.
+
+        `folds` gives each row's fold number, for a learner with `validation_folds`.
+        """
         self.check_parameters()
         frame = training_frame(X)
         self.classes_, outcome = _coded(outcome_column(y, len(frame)), self.problem)

@@ -2,51 +2,65 @@
 
 import functools
 import inspect
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from inspect import Parameter
 from typing import Any, TypeVar, get_args, get_origin
 
-import pandas as pd
 from pydantic import JsonValue
+from pydantic.fields import FieldInfo
 
+from forsetiml.docstrings import entry, readable, with_sections
 from forsetiml.errors import checking_input
-from forsetiml.options import Declared, declared, spec_type
+from forsetiml.options import Declared, Option, declared, spec_type
 from forsetiml.schema import Spec
 from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.reading.sources import Data, SourceFile, source_of
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import require
 from forsetiml.tables.table import ReadOptions, Table
 
 Answer = TypeVar("Answer")
 
-_DOC_WIDTH = 88
+_ROWS = (
+    "The rows: a pandas, Polars or Arrow frame, or the path of a CSV, TSV, xlsx or Parquet file."
+)
+_READING = Declared(
+    "reading",
+    FieldInfo(annotation=ReadOptions, default=None, description="Corrects how a file is read."),
+    Option(),
+)
 
 
 def with_spec_keywords(call: Callable[..., Answer]) -> Callable[..., Answer]:
-    """A call of a frame and specs becomes one of a frame and those specs' fields, as keywords.
+    """A call of a frame and specs becomes one of any rows and those specs' fields, as keywords.
 
     One value may stand for a list, and a number or a boolean for its spelling; None is unset.
+    Static checkers learn the keywords from the stub that `python -m tools.stubs` writes.
     """
     signature = inspect.signature(call)
     first, *others = signature.parameters.values()
     specs: list[type[Spec]] = [parameter.annotation for parameter in others]
     fields = {_keyword(each): each for spec in specs for each in _offered(spec)}
+    fields[_READING.name] = _READING
 
     @functools.wraps(call)
-    def with_keywords(frame: pd.DataFrame, **keywords: Any) -> Answer:
+    def with_keywords(frame: Data, **keywords: Any) -> Answer:
         given = {require(name, fields, "option", name): value for name, value in keywords.items()}
         with checking_input():
             built = [spec(**_values(spec, given)) for spec in specs]
-        return call(frame, *built)
+        return call(source_of(frame, given.get(_READING.name)), *built)
 
-    parameters = [first, *map(_parameter, fields.values())]
-    with_keywords.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    parameters = [first.replace(annotation=Data), *map(_parameter, fields.values())]
+    with_keywords.__signature__ = readable(parameters, signature.return_annotation)  # type: ignore[attr-defined]
     with_keywords.__annotations__ = {each.name: each.annotation for each in parameters} | {
         "return": signature.return_annotation
     }
-    listed = "\n".join(map(_documented, fields.values()))
-    with_keywords.__doc__ = f"{inspect.getdoc(call)}\n\nParameters\n----------\n{listed}"
+    with_keywords.__doc__ = with_sections(
+        inspect.getdoc(call) or "",
+        Parameters="\n".join([entry(first.name, Data, _ROWS), *map(_documented, fields.values())]),
+        Raises="InputError\n    Where the rows or the keywords cannot be used. It names the cause.",
+    )
     return with_keywords
 
 
@@ -55,8 +69,12 @@ def as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def table_for(frame: pd.DataFrame, roles: Roles) -> Table:
-    return table_from_frame(frame, ReadOptions().for_roles(roles))
+def table_for(rows: Data | SourceFile, roles: Roles) -> Table:
+    source = source_of(rows)
+    if isinstance(source, SourceFile):
+        options = source.reading.for_analysis(roles).for_roles(roles)
+        return source.read(lambda data: read_table(data, options))
+    return table_from_frame(source, ReadOptions().for_roles(roles))
 
 
 def _keyword(field: Declared) -> str:
@@ -129,12 +147,8 @@ def _parameter(field: Declared) -> Parameter:
 
 
 def _documented(field: Declared, indent: str = "") -> str:
-    deeper = indent + "    "
-    text = textwrap.fill(field.help, _DOC_WIDTH, initial_indent=deeper, subsequent_indent=deeper)
-    default = f", default {field.default!r}" if field.default is not None else ""
-    keys = (
-        [_documented(each, deeper) for each in declared(field.nested, "python")]
-        if field.nested
-        else []
-    )
-    return "\n".join([f"{indent}{_keyword(field)}{default}", *(keys or [text])])
+    """A nested spec is a mapping, whose keys are listed under it."""
+    keys = declared(field.nested, "python") if field.nested else []
+    kind = _parameter(field).annotation
+    own = entry(_keyword(field), kind, field.help, field.default, indent)
+    return "\n".join([own, *(_documented(each, indent + "    ") for each in keys)])

@@ -41,6 +41,11 @@ class ReadOptions(Spec):
         """What the user has named as missing or unknown does not get a column refused."""
         return self.model_copy(update={"no_answer": self.no_answer | roles.named_non_answers()})
 
+    def for_analysis(self, roles: Roles) -> Self:
+        """Read as text, a column that is not used as numbers cannot get the file refused."""
+        as_text = dict.fromkeys([*roles.categorical, *roles.ignore], "categorical")
+        return self.model_copy(update={"column_kinds": as_text | self.column_kinds})
+
 
 class SkippedRows(Result):
     reason: Literal["title", "units", "blank", "repeated_header", "totals", "footer"]

@@ -6,13 +6,16 @@ from pydantic import Field, JsonValue
 from sqlalchemy import func, or_, select
 from sqlalchemy.orm import contains_eager, selectinload
 
-from forsetiml.analyses.experiment.differences import RunDifference, run_difference
+from forsetiml.analyses.experiment.differences import (
+    RunDifference,
+    compared_notions,
+    run_difference,
+)
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.ranking import (
     Ranking,
     RunSummary,
     TradeOff,
-    aimed_notions,
     rank,
     trade_off,
 )
@@ -162,23 +165,9 @@ def compare_runs(bench: Workbench, pair: RunPair) -> RunDifference:
         specs = [RunSpec.model_validate(record.spec).experiment for record in records]
         files = [record.files["predictions"] for record in records]
         dataset_id, fingerprint = records[0].analysis.dataset_id, records[0].result["split"]
-    if runs[0].comparable_key != runs[1].comparable_key:
-        raise InputError(
-            "These runs were judged on different data, test rows or groups, so their difference "
-            "cannot be told from that of the rows. Train both with the same roles, test share "
-            "and seed."
-        )
-    shared = [name for name in runs[0].gaps if name in runs[1].gaps]
-    if specs[0].roles.legitimate != specs[1].roles.legitimate:
-        shared = [name for name in shared if name != "conditional_statistical_parity"]
-    for name in pair.notions:
-        if name not in shared:
-            raise InputError(
-                f"These runs share no gap in {name!r}. Choose from: {', '.join(shared)}.", "notions"
-            )
-    notions = dict.fromkeys(name for name in pair.notions or aimed_notions(runs) if name in shared)
+    notions = compared_notions(runs, specs, pair.notions)
     split = split_for(bench.table(dataset_id), specs[0])
     if split.fingerprint != fingerprint:
         raise InputError("This version reads the runs' test rows differently. Rerun both.")
     first, second = (Predictions.from_parquet(bench.store.files.read(name)) for name in files)
-    return run_difference(split.test, first, second, list(notions), specs[0].seed)
+    return run_difference(split.test, first, second, notions, specs[0].seed)

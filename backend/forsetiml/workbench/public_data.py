@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from pydantic import Field
 
+from forsetiml.docstrings import documented
 from forsetiml.schema import Result, Spec
 from forsetiml.settings import Settings
 from forsetiml.tables.keywords import as_list
@@ -35,19 +36,48 @@ class PublicDataRequest(Spec):
     """For ACS Income, two-letter codes; all by default."""
 
 
+@documented
 @dataclass(frozen=True)
 class FetchedData:
+    """What `fetch` gives.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> loans.roles["sensitive"]
+    ['gender']
+    """
+
     frame: pd.DataFrame
     roles: dict[str, Any]
     """Keywords for `audit`, `experiment` and the other calls."""
     credit: str
 
 
+@documented
 def fetch(name: str, *, states: str | Sequence[str] = ()) -> FetchedData:
     """The data set `lending`, `adult` or `acs_income`, with roles that suit it.
 
-    The last two are downloaded from openml.org once. `states` narrows ACS Income, as in `"CA"`.
-    Without a connection it raises `forsetiml.UnavailableError`.
+    Parameters
+    ----------
+    name : str
+        The last two are downloaded from openml.org once. Without a connection that raises
+        `forsetiml.UnavailableError`.
+    states : str | Sequence[str]
+        Narrows ACS Income, as in `"CA"`.
+
+    Returns
+    -------
+    FetchedData
+        The `frame`, and `roles` to pass as keywords.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> loans.frame.shape
+    (4000, 14)
     """
     source, frame = load_source(name, as_list(states), _downloads(Settings()))
     return FetchedData(frame, source.roles.model_dump(exclude_defaults=True), source.credit)

@@ -62,8 +62,8 @@ class Planner:
             rows = decider.rows(new.features, new.groups, identifiers=new.identifiers)
             found = self._plan(new.features, rows, new.positions)
         unseen = [
-            f"In {n_rows(count)}, {quote(name)} has a category that no training row had, which "
-            "is read as missing."
+            f"In {n_rows(count)}, {quote(name)} has a category that was absent or too rare in "
+            "training, which is read as missing."
             for name, count in decider.schema_.count_unseen(new.features).items()
         ]
         return Recourse(rows=found, notes=[*new.notes, *unseen, *self.notes])

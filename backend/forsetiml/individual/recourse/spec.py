@@ -1,9 +1,11 @@
 """What may change, what is wanted, and what was found."""
 
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 from pydantic import Field
 
+from forsetiml.errors import InputError
 from forsetiml.schema import Result, Spec
 
 Direction = Literal["any", "up", "down"]
@@ -26,6 +28,31 @@ class RecourseSpec(Spec):
     """With `at_least`, the wanted prediction of a regression; one of the two is enough."""
     seconds: float = Field(default=10, gt=0, le=60)
     """The time budget of a row. The search normally ends long before, at its own bounds."""
+
+
+def mutable_columns(
+    mutable: Sequence[str],
+    only_up: Sequence[str],
+    only_down: Sequence[str],
+    bounds: Mapping[str, Sequence[float | None]],
+    allow: Mapping[str, list[str]],
+) -> list[dict[str, Any]]:
+    """A spec's `mutable`, from the options of the command or the Python call."""
+    columns: dict[str, dict[str, Any]] = {name: {"column": name} for name in mutable}
+    for name in (*only_up, *only_down, *bounds, *allow):
+        if name not in columns:
+            raise InputError(f"{name!r} is given a limit, but is not named as mutable.", "mutable")
+    if both := set(only_up) & set(only_down):
+        raise InputError(f"{min(both)!r} cannot both only rise and only fall.")
+    for name in (*only_up, *only_down):
+        columns[name]["direction"] = "up" if name in only_up else "down"
+    for name, ends in bounds.items():
+        if not isinstance(ends, tuple | list) or len(ends) != 2:
+            raise InputError(f"The bounds of {name!r} must be two ends, low and high.", "bounds")
+        columns[name].update(low=ends[0], high=ends[1])
+    for name, categories in allow.items():
+        columns[name]["categories"] = categories
+    return list(columns.values())
 
 
 class RecourseOption(Result):

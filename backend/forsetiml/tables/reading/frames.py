@@ -1,6 +1,7 @@
-"""A pandas frame as a table, typed by the same rules as a file."""
+"""A pandas, Polars or Arrow frame as a table, typed by the same rules as a file."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Protocol, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,63 @@ from forsetiml.tables.numerals import format_number
 from forsetiml.tables.reading.grid import Grid, name_columns
 from forsetiml.tables.reading.kinds import Typed, type_columns
 from forsetiml.tables.table import ColumnKind, ReadOptions, Table
+
+_INDEX = "__index_level_"
+
+
+class ArrowFrame(Protocol):
+    """A Polars frame, an Arrow table, or any other with Arrow's stream interface."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+def as_pandas(rows: object) -> pd.DataFrame | None:
+    """None for what is no frame, such as a single column."""
+    if isinstance(rows, pd.DataFrame):
+        return rows
+    if isinstance(rows, pd.Series) or not hasattr(rows, "__arrow_c_stream__"):
+        return None
+    try:
+        reader = pa.RecordBatchReader.from_stream(rows)
+    except pa.ArrowInvalid:
+        return None
+    return from_arrow(reader.read_all())
+
+
+def from_arrow(table: pa.Table) -> pd.DataFrame:
+    """Without the unnamed index that pandas may have saved in it."""
+    kept = [at for at, name in enumerate(table.column_names) if not name.startswith(_INDEX)]
+    columns = [_without_views(table.column(at)) for at in kept]
+    frame: pd.DataFrame = pa.table(columns, [table.column_names[at] for at in kept]).to_pandas(
+        date_as_object=False, types_mapper=_exact_integers
+    )
+    return frame
+
+
+def _without_views(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Polars keeps texts as views and codes as unsigned, which pandas cannot always take."""
+    kind = column.type
+    if pa.types.is_dictionary(kind) and pa.types.is_string_view(kind.value_type):
+        return column.cast(pa.dictionary(pa.int32(), pa.large_string(), kind.ordered))
+    return column.cast(pa.large_string()) if pa.types.is_string_view(kind) else column
+
+
+def _exact_integers(kind: pa.DataType) -> pd.ArrowDtype | None:
+    """NumPy would turn integers with gaps into floats, and round long identifiers."""
+    return pd.ArrowDtype(kind) if pa.types.is_integer(kind) else None
+
+
+def is_row(rows: object) -> TypeGuard[Mapping[str, Any]]:
+    return isinstance(rows, Mapping) and not any(map(pd.api.types.is_list_like, rows.values()))
+
+
+def not_rows(given: object, accepted: str) -> InputError:
+    kind = type(given)
+    name = f"{kind.__module__.partition('.')[0]}.{kind.__name__}".removeprefix("builtins.")
+    if isinstance(given, Mapping) and not is_row(given):
+        name += " of columns"
+    advice = " Call its collect() first." if hasattr(kind, "collect") else ""
+    return InputError(f"{accepted}, not {'None' if given is None else name}.{advice}")
 
 
 def table_from_frame(frame: pd.DataFrame, options: ReadOptions | None = None) -> Table:

@@ -7,6 +7,7 @@ import pyarrow.parquet as pq
 from forsetiml.errors import InputError
 from forsetiml.tables.cells import categorical, from_dictionary
 from forsetiml.tables.limits import check_shape
+from forsetiml.tables.reading.frames import from_arrow
 from forsetiml.tables.reading.parquet_size import check_unpacked, dictionary_paths
 from forsetiml.tables.table import Table
 
@@ -14,7 +15,6 @@ _CELLS, _NUMBERS = "cells:", "numbers:"
 
 
 def open_parquet(data: bytes) -> pd.DataFrame:
-    """A user's file, without the unnamed index that pandas may have saved in it."""
     try:
         metadata = pq.read_metadata(pa.BufferReader(data))
         check_shape(metadata.num_rows, metadata.num_columns)
@@ -23,15 +23,9 @@ def open_parquet(data: bytes) -> pd.DataFrame:
         texts = [path for path in dictionary_paths(metadata) if path in flat]
         stored = pq.ParquetFile(pa.BufferReader(data), read_dictionary=texts).read()
         stored.validate(full=True)
-        frame: pd.DataFrame = stored.to_pandas(ignore_metadata=True, types_mapper=_exact_integers)
+        return from_arrow(stored)
     except (pa.ArrowException, OSError):
         raise InputError("The file is a damaged or incomplete Parquet file.", "file") from None
-    return frame.loc[:, [not name.startswith("__index_level_") for name in frame.columns]]
-
-
-def _exact_integers(kind: pa.DataType) -> pd.ArrowDtype | None:
-    """NumPy would turn integers with gaps into floats, and round long identifiers."""
-    return pd.ArrowDtype(kind) if pa.types.is_integer(kind) else None
 
 
 def to_parquet(table: Table) -> bytes:

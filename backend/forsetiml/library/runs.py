@@ -1,0 +1,269 @@
+"""`forsetiml.compare` and `forsetiml.recourse`: work on the runs of Python results."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Protocol
+
+from pydantic import Field, PrivateAttr
+from threadpoolctl import threadpool_limits
+
+from forsetiml.analyses.experiment import results
+from forsetiml.analyses.experiment.differences import (
+    RunDifference,
+    compared_notions,
+    run_difference,
+)
+from forsetiml.analyses.experiment.pipeline import FittedPipeline
+from forsetiml.analyses.experiment.ranking import RankedRun, RunSummary, aimed_notions, rank
+from forsetiml.analyses.experiment.restoring import RestoredRun
+from forsetiml.analyses.experiment.running import FinishedRun, split_for
+from forsetiml.analyses.experiment.spec import TrainingSpec
+from forsetiml.analyses.experiment.stability import Stability
+from forsetiml.analyses.individuals import cohort_of
+from forsetiml.docstrings import documented
+from forsetiml.errors import InputError, checking_input
+from forsetiml.individual.recourse import spec as planned
+from forsetiml.individual.recourse.planner import Planner
+from forsetiml.metrics.wording import number, with_interval
+from forsetiml.schema import Spec, Summarized
+from forsetiml.tables.keywords import as_list
+from forsetiml.tables.reading.sources import NewData
+from forsetiml.tables.spelling import require
+from forsetiml.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """What the runs of one analysis were trained and tested on."""
+
+    table: Table
+    data_hash: str
+    spec: TrainingSpec
+
+    def run(self, finished: FinishedRun) -> "Run":
+        run = Run(**dict(finished.run))
+        run._training, run._finished = self, finished
+        return run
+
+
+@documented
+class Run(results.Run):
+    """One trained model, judged on the test rows. `compare` and `recourse` take it.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> [run] = forsetiml.experiment(loans.frame, **loans.roles).runs
+    >>> run.flat_metrics()["utility.accuracy"] == run.utility["accuracy"].value
+    True
+    """
+
+    _training: Training = PrivateAttr()
+    _finished: FinishedRun = PrivateAttr()
+
+    @property
+    def pipeline(self) -> FittedPipeline:
+        """Its fitted model, which decides new rows."""
+        return self._finished.pipeline
+
+
+@documented
+class Comparison(Summarized):
+    """Runs in the order of a weighted score, and how two of them differ.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> result = forsetiml.experiment(loans.frame, **loans.roles, mitigation="reweighing")
+    >>> [measure.id for measure in forsetiml.compare(result).difference.measures]
+    ['accuracy', 'balanced_accuracy', 'statistical_parity']
+    """
+
+    weights: dict[str, float]
+    ranking: list[RankedRun]
+    """Best first, each with its `run`, `rank` and `score`. Degenerate runs come last."""
+    stability: Stability | None
+    """How firmly the first run leads under other weights; None where it has no rival."""
+    difference: RunDifference | None
+    """Of exactly two runs: second minus first, paired on their test rows."""
+
+    def _summary(self) -> Iterator[str]:
+        yield f"Ranked by {', '.join(f'{name} ({w:g})' for name, w in self.weights.items())}"
+        yield from (f"{one.rank}. {one.run.title}: {number(one.score)}" for one in self.ranking)
+        if self.difference:
+            yield "The second run given, minus the first"
+            for one in self.difference.measures:
+                better = f", the {one.better} is better" if one.better else ""
+                gap = " gap" * one.is_gap
+                yield f"- {one.id}{gap}: {with_interval(one.difference, number)}{better}"
+
+
+class HasRuns(Protocol):
+    @property
+    def runs(self) -> Sequence[Run]: ...
+
+
+class _Weights(Spec):
+    weights: dict[str, Annotated[float, Field(ge=0)]]
+
+
+@documented
+def compare(
+    *runs: Run | HasRuns,
+    weights: Mapping[str, float] | None = None,
+    notions: str | Sequence[str] = (),
+) -> Comparison:
+    """Rank runs that share their test rows, and test whether two of them differ beyond noise.
+
+    Parameters
+    ----------
+    *runs : Run | Experiment
+        Two or more runs. An experiment stands for all of its runs.
+    weights : Mapping[str, float] | None
+        By the id of a utility metric, of a notion, or `consistency`. By default balanced
+        accuracy, or R², weighs as much as the notion that most of the runs aimed at.
+    notions : str | Sequence[str]
+        The gaps in which to compare two runs; by default those that they aimed at, and
+        statistical parity.
+
+    Returns
+    -------
+    Comparison
+        The `ranking`, and for two runs their `difference`.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> result = forsetiml.experiment(loans.frame, **loans.roles, mitigation="group_thresholds")
+    >>> compared = forsetiml.compare(*result.runs, weights={"accuracy": 1, "statistical_parity": 3})
+    >>> [ranked.run.title for ranked in compared.ranking]
+    ['Group thresholds', 'Baseline']
+    """
+    listed = [_checked(run) for given in runs for run in _runs_of(given)]
+    distinct = list({run.id: run for run in listed}.values())
+    if len(distinct) < 2:
+        raise InputError("A comparison needs at least two different runs.", "runs")
+    if notions and len(distinct) > 2:
+        raise InputError("notions names the gaps in which exactly two runs differ.", "notions")
+    summaries = [RunSummary.of(run, run._training.data_hash) for run in distinct]
+    specs = [run._training.spec for run in distinct]
+    shared = compared_notions(summaries, specs, as_list(notions))
+    weighed = _weights(summaries, weights)
+    ranking, difference = rank(summaries, weighed), None
+    if len(distinct) == 2:
+        test = split_for(distinct[0]._training.table, specs[0]).test
+        first, second = (run._finished.predictions for run in distinct)
+        difference = run_difference(test, first, second, shared, specs[0].seed)
+    [ranked], [stability] = ranking.groups, ranking.stability
+    return Comparison(weights=weighed, ranking=ranked, stability=stability, difference=difference)
+
+
+def _runs_of(given: object) -> list[Any]:
+    return given if isinstance(given, list) else list(getattr(given, "runs", [given]))
+
+
+def _weights(runs: list[RunSummary], given: Mapping[str, float] | None) -> dict[str, float]:
+    criteria = list(dict.fromkeys(name for run in runs for name in run.criteria))
+    if given is None:
+        choices = (["balanced_accuracy", "r2"], aimed_notions(runs))
+        return {name: 1 for ids in choices for name in [n for n in ids if n in criteria][:1]}
+    with checking_input():
+        weights = _Weights(weights=given).weights
+    return {require(name, criteria, "criterion", "weights"): w for name, w in weights.items()}
+
+
+@documented
+class Recourse(planned.Recourse):
+    """For each row that lacks the wanted result, small changes that would give it.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> [run] = forsetiml.experiment(loans.frame, **loans.roles).runs
+    >>> [row] = forsetiml.recourse(run, loans.frame.iloc[1].to_dict(), mutable="credit_score").rows
+    >>> list(row.options[0].changes)
+    ['credit_score']
+    """
+
+
+@documented
+def recourse(
+    run: Run,
+    rows: NewData,
+    *,
+    mutable: str | Sequence[str],
+    only_up: str | Sequence[str] = (),
+    only_down: str | Sequence[str] = (),
+    bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
+    allow: Mapping[str, str | Sequence[str]] | None = None,
+    at_least: float | None = None,
+    at_most: float | None = None,
+    seconds: float = 10,
+    reading: Mapping[str, Any] | None = None,
+) -> Recourse:
+    """Find small changes that would get the rows that a run rejects the favorable decision.
+
+    Parameters
+    ----------
+    run : Run
+        One of an experiment's `runs`, or a search's `chosen`.
+    rows : DataFrame | ArrowFrame | str | PathLike[str] | Mapping[str, Any]
+        A pandas, Polars or Arrow frame, the path of a file, or a dict for one row.
+    mutable : str | Sequence[str]
+        The columns that may change.
+    only_up, only_down : str | Sequence[str]
+        Those of the mutable numbers that only rise, and those that only fall.
+    bounds : Mapping[str, tuple[float | None, float | None]] | None
+        By column, the lowest and the highest new number. Either may be None.
+    allow : Mapping[str, str | Sequence[str]] | None
+        By column, the categories that may be taken up; by default all.
+    at_least, at_most : float | None
+        For regression, the wanted prediction. One of the two is enough.
+    seconds : float, default 10
+        The time budget of each row. Over 0 and at most 60.
+    reading : Mapping[str, Any] | None
+        Corrects how a file is read, as in `forsetiml.audit`.
+
+    Returns
+    -------
+    Recourse
+        Its `rows` count from 0, and each has `options` with their `changes` and `effort`.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> [run] = forsetiml.experiment(loans.frame, **loans.roles).runs
+    >>> found = forsetiml.recourse(run, loans.frame.head(3), mutable="income", only_up="income")
+    >>> [row.row for row in found.rows]
+    [1]
+    """
+    training, finished = _checked(run)._training, run._finished
+    allowed = {name: list(map(str, as_list(some))) for name, some in (allow or {}).items()}
+    columns = planned.mutable_columns(
+        as_list(mutable), as_list(only_up), as_list(only_down), bounds or {}, allowed
+    )
+    with checking_input():
+        spec = planned.RecourseSpec(
+            mutable=columns, at_least=at_least, at_most=at_most, seconds=seconds
+        )
+    table = finished.pipeline.read(rows, reading)
+    split = split_for(training.table, training.spec)
+    restored = RestoredRun(finished.pipeline, split, finished.predictions, None)
+    with threadpool_limits(1):  # as in a job, so that the numbers are the same
+        planner = Planner(cohort_of(training.table, restored, training.spec.seed), spec)
+        return Recourse(**dict(planner.for_table(table)))
+
+
+def _checked(run: object) -> Run:
+    if not isinstance(run, Run):
+        raise InputError(
+            "This takes runs, such as one of an experiment's `runs` or a search's `chosen`, "
+            f"not {'None' if run is None else type(run).__name__}.",
+            "run",
+        )
+    return run
