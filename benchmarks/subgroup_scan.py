@@ -5,7 +5,7 @@ import pandas as pd
 
 from benchmarks.harness import publish
 from forsetiml.analyses.audit.excerpt import split_halves
-from forsetiml.analyses.audit.scan.subgroups import Scan, Subgroup, scan_subgroups
+from forsetiml.analyses.audit.parts.scan import Scan, Subgroup, scan_subgroups
 from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.observations import Observations
 from forsetiml.schema import Floats, ProblemKind

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from forsetiml import audit
-from forsetiml.present.audit_tables import audit_tables
+from forsetiml.analyses.audit.presenter import present_parts
 from forsetiml.present.export import export_table
 from forsetiml.present.html import label_lines
 from forsetiml.present.report import Column, ResultTable
@@ -77,7 +77,7 @@ def test_a_notebook_shows_the_report_in_a_sandbox(result):
 
 
 def test_exports_keep_text_as_text_and_numbers_as_numbers(result):
-    tables = audit_tables(result)
+    tables = present_parts(result)[1]
     for table in tables.values():
         text = export_table(table, "csv").decode("utf-8-sig")
         for row in csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC):
@@ -92,7 +92,7 @@ def test_exports_keep_text_as_text_and_numbers_as_numbers(result):
 
 
 def test_a_workbook_holds_each_table_as_json_does_with_its_notes(result):
-    for table in audit_tables(result).values():
+    for table in present_parts(result)[1].values():
         cells, about = openpyxl.load_workbook(io.BytesIO(export_table(table, "xlsx")))
         header, *rows = cells.values
         expected = json.loads(export_table(table, "json"))["rows"]
@@ -146,13 +146,13 @@ def test_the_page_renders_where_much_is_undefined(change, roles):
 
 
 def test_one_export_holds_every_adverse_impact_table_with_whole_counts(result):
-    table = audit_tables(result)["adverse_impact"]
+    table = present_parts(result)[1]["adverse_impact"]
     exported = pd.read_csv(io.BytesIO(export_table(table, "csv")), dtype=str)
     assert set(exported["Table"]) == {each.title for each in result.adverse_impact.tables}
     assert exported["Selected"].isna().any()
     assert exported["Selected"].dropna().str.isdigit().all()
-    people = exported["People"].astype(int).groupby(exported["Table"]).sum()
-    assert set(people) == {len(FRAME)}  # also those whose outcome is not known
+    rows = exported["Rows"].astype(int).groupby(exported["Table"]).sum()
+    assert set(rows) == {len(FRAME)}  # also those whose outcome is not known
 
 
 def test_a_long_label_breaks_at_its_joints_and_loses_nothing():

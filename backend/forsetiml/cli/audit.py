@@ -9,10 +9,8 @@ from forsetiml.cli.options import AsJson, HistoryName, Names, TableFile
 from forsetiml.cli.output import point_to_report, print_json, say, show, warn
 from forsetiml.cli.session import follow, open_workbench
 
-_LEFT_TO_THE_REPORT = ("cutoffs", "predictive_values", "confusion", "adverse_impact")
+_LEFT_TO_THE_REPORT = ("predictive_values", "confusion")
 """Tables that would crowd the terminal."""
-_PRINTED_SENTENCES = ("Adverse impact", "Not measured")
-"""The sections whose sentences are printed too."""
 
 
 def audit(
@@ -31,7 +29,9 @@ def audit(
 ) -> None:
     """Compare groups on recorded outcomes, or on decisions or scores that already exist."""
     from forsetiml.analyses.audit.gate import known_notions, tripped
-    from forsetiml.workbench import audits, reports
+    from forsetiml.analyses.audit.presenter import not_measured, present_parts
+    from forsetiml.present.report import Paragraph
+    from forsetiml.workbench import audits
 
     gates = known_notions(fail_on or [], spec)
     with open_workbench() as bench:
@@ -41,7 +41,6 @@ def audit(
         )
         follow(bench, job).raise_on_failure()
         result = audits.get_audit(bench, job.analysis_id).result
-        report = reports.get_report(bench, job.analysis_id)
     assert result is not None
     for notice in result.notices:
         warn(notice.message)
@@ -51,12 +50,12 @@ def audit(
             warn(result.cutoff.statement)
     else:
         say(f"Rows used: {result.rows.used:,} of {result.rows.read:,}.")
-        show(*report.lead, *report.findings)
-        show(*(table for name, table in report.tables.items() if name not in _LEFT_TO_THE_REPORT))
-        for section in report.sections:
-            if section.title in _PRINTED_SENTENCES and section.blocks:
-                say(section.title)
-                show(*(block for block in section.blocks if block.kind == "paragraph"))
+        show(Paragraph(result.captions["subject"]), *result.findings)
+        sections, tables = present_parts(result)
+        crowding = [tables.get(name) for name in _LEFT_TO_THE_REPORT]
+        show(*(block for each in sections for block in each.blocks if block not in crowding))
+        if (absent := not_measured(result)).blocks:
+            show(Paragraph(absent.title), *absent.blocks)
         point_to_report("Charts", result.id)
     if reasons := tripped(result, gates):
         for reason in reasons:

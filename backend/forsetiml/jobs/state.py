@@ -54,7 +54,8 @@ def changing(
     state = state_of(workflow, record)
     earlier = set(state.runs)
     yield state
-    record.result = state.known.model_dump(mode="json") if state.known else None
+    known = state.known
+    record.result = known.model_dump(mode="json", exclude_computed_fields=True) if known else None
     record.files = state.files
     for saved in (state.runs[run_id] for run_id in state.runs if run_id not in earlier):
         summary = RunSummary.of(saved.run, record.dataset.files["table"])

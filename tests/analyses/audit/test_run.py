@@ -5,7 +5,6 @@ from sklearn.metrics import roc_auc_score
 
 from forsetiml import InputError, audit
 from forsetiml.analyses.audit.gate import tripped
-from forsetiml.analyses.audit.result import PART_TITLES
 from tests.analyses.audit.people import DECISION, OUTCOME, QUICK, SCORE, applicants, words
 
 FRAME = applicants()
@@ -30,8 +29,9 @@ def rates(result, name):
 def test_each_part_is_present_or_absent_with_a_reason(roles, audited, present):
     result = audit(FRAME, sensitive="group", **roles, **QUICK)
     assert result.audited == audited
-    assert {part for part in PART_TITLES if getattr(result, part)} == present
-    assert {part for part in PART_TITLES if not result.absent.get(part)} == present
+    parts = ("utility", "curves", "sweep", "scan", "proxies", "adverse_impact")
+    assert {part for part in parts if getattr(result, part)} == present
+    assert {part for part in parts if not result.absent.get(part)} == present
     assert ("equalized_odds" in result.notions) == ("utility" in present)
     assert ("equalized_odds" in result.absent) == ("utility" not in present)
     assert "consistency" in result.metrics

@@ -1,55 +1,61 @@
-"""What an audit answers."""
+"""What an audit answers: a key for each part, and the words that they have for their numbers."""
 
-from typing import Literal
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, get_origin, get_type_hints
 
-from pydantic import Field
+from pydantic import Field, computed_field, create_model
 
-from forsetiml.analyses.audit.adverse_impact import AdverseImpact
-from forsetiml.analyses.audit.curves import Curves
-from forsetiml.analyses.audit.cutoff import Cutoff
-from forsetiml.analyses.audit.proxies import Proxies
-from forsetiml.analyses.audit.scan.subgroups import Scan
-from forsetiml.analyses.audit.spec import AuditSpec
-from forsetiml.analyses.audit.sweep import Sweep
-from forsetiml.metrics.assessment import Assessment
-from forsetiml.metrics.estimate import Estimate
-from forsetiml.present.report import Finding as Finding
-from forsetiml.tables.roles.notices import Notice
-from forsetiml.tables.roles.problem import RowAccount
+from forsetiml.analyses.audit.part import Compared, Part
+from forsetiml.analyses.audit.parts import PARTS
+from forsetiml.present.report import Finding
 
-Audited = Literal["outcomes", "decisions", "scores", "predictions"]
-
-PART_TITLES = {
-    "utility": "Quality of the decisions",
-    "curves": "Score curves",
-    "sweep": "Other cutoffs",
-    "scan": "Subgroup scan",
-    "proxies": "Proxies",
-    "adverse_impact": "Adverse impact",
-}
-"""The parts that can be absent, beside rates, metrics and notions."""
+_LEADING = ("all_decided", "statistical_parity", "cutoff", "assumptions")
+"""The codes or topics that come first: parity, with what it assumed and left out."""
+_LEVELS = ("disparity", "inconclusive", "within_tolerance", "caution", "note")
 
 
-class Audit(Assessment):
+def _key(measure: Callable[..., Any]) -> tuple[Any, Any]:
+    """Each has a default, so that an audit that was stored without the part still opens."""
+    kind = get_type_hints(measure)["return"]
+    if (container := get_origin(kind)) in (list, dict):
+        return kind, Field(default_factory=container)
+    return kind | None, None
+
+
+if TYPE_CHECKING:
+
+    class _Measured(Compared, extra="allow"):
+        def __getattr__(self, part: str) -> Any: ...
+else:
+    _Measured = create_model(
+        "_Measured",
+        __base__=Compared,
+        **{part.name: _key(part.measure) for part in PARTS if part.measure},
+    )
+
+
+class Audit(_Measured):
     """A part that is None or empty has its reason in `absent`, under its own name."""
 
-    id: str | None = None
-    """Of the stored analysis, if it is stored."""
-    spec: AuditSpec
-    audited: Audited
-    rows: RowAccount
-    all_decided: Assessment | None = None
-    """Of all rows with a decision, where dropping those without an outcome matters."""
-    notices: list[Notice]
-    findings: list[Finding] = Field(default_factory=list)
-    captions: dict[str, str] = Field(default_factory=dict)
-    """Plain sentences: by rate or metric id, for the groups' `share`, and the audit's `subject`."""
-    cutoff: Cutoff | None
-    """Only where the decisions were made from the scores."""
-    utility: dict[str, Estimate]
-    curves: Curves | None
-    sweep: Sweep | None
-    scan: Scan | None
-    proxies: Proxies | None
-    adverse_impact: AdverseImpact | None
-    versions: dict[str, str]
+    def parts(self) -> Iterator[tuple[Part[Any], Any]]:
+        """Those that are not absent, each with what it found."""
+        return ((part, found) for part in PARTS if (found := part.of(self)))
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def findings(self) -> list[Finding]:
+        """In plain words, the most serious first."""
+        said = [each for part, found in self.parts() for each in part.findings(self, found)]
+        return sorted(said, key=_rank)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def captions(self) -> dict[str, str]:
+        """Plain sentences: by rate or metric id, for the groups' `share`, and the `subject`."""
+        said = [part.captions(self, found) for part, found in self.parts()]
+        return {name: text for captions in said for name, text in captions.items()}
+
+
+def _rank(finding: Finding) -> int:
+    leading = (at for at, name in enumerate(_LEADING) if name in (finding.code, finding.topic))
+    return next(leading, len(_LEADING) + _LEVELS.index(finding.level))

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from forsetiml.analyses.audit.presenter import audit_report, audit_title
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.run import Auditor, run_audit
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.workflow import Inputs, OneTask, Output, State, TaskKind
-from forsetiml.present.audit import audit_report, audit_title
 from forsetiml.present.report import Origin, Report
 from forsetiml.tables.table import Table
 

@@ -7,13 +7,18 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from forsetiml.analyses.audit.scan.conditions import Condition, ConditionSpace
-from forsetiml.analyses.audit.scan.measures import Measure, measures_of
-from forsetiml.analyses.audit.scan.search import LEAST_ROWS, Chosen, Search, without_each
+from forsetiml.analyses.audit.context import TURNED_OFF, Context
+from forsetiml.analyses.audit.part import Compared, Part
+from forsetiml.analyses.audit.parts.scan.conditions import Condition, ConditionSpace
+from forsetiml.analyses.audit.parts.scan.measures import Measure, measures_of
+from forsetiml.analyses.audit.parts.scan.search import LEAST_ROWS, Chosen, Search, without_each
+from forsetiml.metrics import wording
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
 from forsetiml.metrics.intervals import TAIL
+from forsetiml.present.report import Cell, Column, Finding, ResultTable
 from forsetiml.schema import Bools, Ints, Result
+from forsetiml.tables.roles.labels import read_labels
 
 FALSE_ALARMS = 0.005
 """The chance of reporting any subgroup where there is none; the candidates share it equally."""
@@ -56,6 +61,18 @@ class _Candidate:
     """Subgroups found before it, whose rows it must not merely share."""
     contested: list[Chosen]
     """Wider subgroups, each without one of its conditions, from whose rest it must also differ."""
+
+
+def _measure(context: Context) -> Scan:
+    if not context.spec.scan:
+        raise UnanswerableError(TURNED_OFF)
+    roles, excerpt, scope = context.spec.roles, context.excerpt, context.problem.scope
+    columns = excerpt.columns.copy(deep=False)
+    # Numbers that name groups are codes, and a range of codes means nothing.
+    rows = np.searchsorted(scope.positions, context.problem.positions[excerpt.rows])
+    for name in set(roles.sensitive) - set(roles.cuts):
+        columns[name] = read_labels(scope.table, name).rows[rows]
+    return scan_subgroups(columns, roles.sensitive, excerpt.grouped, excerpt.halves)
 
 
 def scan_subgroups(
@@ -153,3 +170,37 @@ def _describe(
         others=others.estimate(""),
         difference=apart.estimate(""),
     )
+
+
+def _findings(audit: Compared, scan: Scan) -> Iterator[Finding]:
+    if not scan.subgroups:
+        text = "The scan confirmed no subgroup that fares worse than everyone else."
+        yield Finding(code="no_subgroup", topic="scan", text=text)
+    # One of each kind, since a subgroup that names a sensitive column is what an audit is after.
+    for sensitive in (True, False):
+        if first := next((e for e in scan.subgroups if e.names_sensitive == sensitive), None):
+            text = (
+                f"Where {first.description}, the {first.measure_title} is "
+                f"{audit.write(first.value.value)}, against {audit.write(first.others.value)} for "
+                f"everyone else. Confirmed on {wording.rows(first.n)} that the search never saw."
+            )
+            yield Finding(code="subgroup", topic="scan", text=text)
+
+
+def _tables(audit: Compared, scan: Scan) -> dict[str, ResultTable]:
+    unit: wording.Unit = "number" if audit.is_regression else "percent"
+    columns = [Column("Subgroup"), Column("Measure"), Column("Rows", "count")]
+    columns += [Column("In the subgroup", unit), Column("Everyone else", unit)]
+    rows: list[list[Cell]] = [
+        [each.description, each.measure_title.capitalize(), each.n, each.value, each.others]
+        for each in scan.subgroups
+    ]
+    note = (
+        f"Searched on {wording.rows(scan.searched_rows)} and confirmed on {scan.confirming_rows:,} "
+        "others, which all these numbers come from. A difference may have a legitimate cause."
+    )
+    table = ResultTable("Subgroups that stand out", columns, rows, [note])
+    return {"subgroups": table} if rows else {}
+
+
+PART = Part("scan", "Subgroup scan", _measure, findings=_findings, tables=_tables)

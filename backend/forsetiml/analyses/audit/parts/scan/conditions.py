@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forsetiml.analyses.audit.marks import quantile_marks
+from forsetiml.metrics.binning import quantile_marks
 from forsetiml.schema import Bools, Floats, Ints, Result
 from forsetiml.tables.numerals import format_number
 

@@ -1,16 +1,19 @@
 """What the rates, the gaps and the utility would be at other cutoffs."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
+from forsetiml.analyses.audit.context import Context
 from forsetiml.analyses.audit.cutoff import direction
-from forsetiml.analyses.audit.marks import quantile_marks
+from forsetiml.analyses.audit.part import Compared, Part, line
 from forsetiml.metrics import confusion
-from forsetiml.metrics.assessment import GroupPair
-from forsetiml.metrics.grouped import GroupedRows
+from forsetiml.metrics.binning import quantile_marks
+from forsetiml.metrics.grouped import NO_SCORES, GroupedRows, UnanswerableError
+from forsetiml.present.assessment_tables import title_of
+from forsetiml.present.report import Axis, Block, Column, LineChart, ResultTable
 from forsetiml.schema import Floats, Result
-from forsetiml.tables.roles.spec import Roles
 
 _MOST_CUTOFFS = 101
 _UTILITY = ("accuracy", "balanced_accuracy", "precision", "recall")
@@ -37,18 +40,15 @@ class Sweep(Result):
     groups: list[SweptGroup]
 
 
-def sweep_cutoffs(
-    grouped: GroupedRows,
-    shown: dict[str, int],
-    pair: GroupPair,
-    scores: Floats,
-    roles: Roles,
-    current: float | None,
-) -> Sweep:
-    cutoffs = np.union1d(
-        quantile_marks(scores, _MOST_CUTOFFS, grouped.design), [] if current is None else [current]
-    )
-    counts = _counts_at(cutoffs, scores, direction(roles), grouped)
+def _measure(context: Context) -> Sweep:
+    grouped, scores, pair = context.scored, context.scores, context.pair
+    if grouped.regression:
+        raise UnanswerableError("Regression has no cutoff.")
+    if scores is None:
+        raise UnanswerableError(NO_SCORES)
+    current = [context.cutoff.value] if context.cutoff else []
+    cutoffs = np.union1d(quantile_marks(scores, _MOST_CUTOFFS, grouped.design), current)
+    counts = _counts_at(cutoffs, scores, direction(context.spec.roles), grouped)
     checked = grouped.given.outcome is not None
     rates = ["selection_rate", *(_RATES if checked else ())]
     sides = grouped.names.index(pair.unprivileged), grouped.names.index(pair.privileged)
@@ -68,7 +68,7 @@ def sweep_cutoffs(
                 name=name,
                 rates={rate: _series(confusion.rate(counts[:, code], rate)) for rate in rates},
             )
-            for name, code in shown.items()
+            for name, code in context.shown.items()
         ],
     )
 
@@ -92,3 +92,41 @@ def _counts_at(cutoffs: Floats, scores: Floats, sign: int, grouped: GroupedRows)
 
 def _series(values: Floats) -> Series:
     return [None if math.isnan(value) else value for value in values.tolist()]
+
+
+def _charts(audit: Compared, sweep: Sweep) -> Iterator[Block]:
+    marks = {"cutoff": audit.cutoff.value} if audit.cutoff else {}
+    charts = {
+        ("Selection rate by cutoff", "Selection rate"): {
+            group.name: group.rates["selection_rate"] for group in sweep.groups
+        },
+        ("Gaps by cutoff", "Largest gap, in points"): {
+            title_of(name): values for name, values in sweep.gaps.items()
+        },
+        ("Quality by cutoff", "All groups together"): {
+            title_of(name): values
+            for name, values in sweep.overall.items()
+            if name != "selection_rate"
+        },
+    }
+    for (title, axis), series in charts.items():
+        lines = [line(name, sweep.cutoffs, values) for name, values in series.items()]
+        if any(each.points for each in lines):
+            across = Axis(f"Cutoff on {audit.spec.roles.score}", marks=marks)
+            yield LineChart(title, across, Axis(axis, "percent", spans=(0,)), lines)
+
+
+def _tables(_: Compared, sweep: Sweep) -> dict[str, ResultTable]:
+    series = {
+        **{title_of(name): values for name, values in sweep.overall.items()},
+        **{f"{title_of(name)} gap": values for name, values in sweep.gaps.items()},
+        title_of("disparate_impact"): sweep.disparate_impact,
+    }
+    columns = [Column("Cutoff", "exact"), *(Column(title, "number") for title in series)]
+    rows = [list(row) for row in zip(sweep.cutoffs, *series.values(), strict=True)]
+    return {"cutoffs": ResultTable("Other cutoffs", columns, rows)}
+
+
+PART = Part(
+    "sweep", "Other cutoffs", _measure, charts=_charts, tables=_tables, export_only=("cutoffs",)
+)

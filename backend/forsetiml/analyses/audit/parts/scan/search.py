@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forsetiml.analyses.audit.scan.conditions import ConditionSpace
+from forsetiml.analyses.audit.parts.scan.conditions import ConditionSpace
 from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats, Ints
 

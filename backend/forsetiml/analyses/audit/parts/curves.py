@@ -1,13 +1,18 @@
 """Each group's score distribution, calibration and ROC curve."""
 
-import numpy as np
-from sklearn.metrics import roc_curve
+from collections.abc import Iterator
 
+import numpy as np
+
+from forsetiml.analyses.audit.context import Context
+from forsetiml.analyses.audit.cutoff import direction
+from forsetiml.analyses.audit.part import Compared, Part, line
 from forsetiml.metrics.binning import score_bins
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouped import GroupedRows
+from forsetiml.metrics.grouped import NO_SCORES, UnanswerableError
 from forsetiml.metrics.samples import Means, Proportions
+from forsetiml.present.report import Axis, Block, Line, LineChart
 from forsetiml.schema import Floats, Ints, Result
 
 _HISTOGRAM_BINS = 20
@@ -49,15 +54,13 @@ class Curves(Result):
     groups: list[GroupCurves]
 
 
-def draw_curves(
-    grouped: GroupedRows,
-    shown: dict[str, int],
-    column: str,
-    values: Floats,
-    high_is_favorable: bool,
-) -> Curves:
-    """`values` are the column as the file gives it: scores, predictions or regression outcomes."""
-    given = grouped.given
+def _measure(context: Context) -> Curves:
+    """Of the column as the file gives it: scores, predictions or regression outcomes."""
+    grouped, roles = context.scored, context.spec.roles
+    values = context.grouped.decisions if grouped.regression else context.scores
+    if values is None:
+        raise UnanswerableError(NO_SCORES)
+    given, high_is_favorable = grouped.given, direction(roles) > 0
     truth = None if grouped.outcomes_are_decisions else given.outcome
     if grouped.regression:
         observed = "Mean outcome"
@@ -67,7 +70,9 @@ def draw_curves(
     centers, places = _histogram(values, grouped.design)
     bins = score_bins(values, grouped.design)
     groups = []
-    for name, code in shown.items():
+    for name, code in context.shown.items():
+        if not grouped.sizes[code]:
+            continue
         rows = grouped.codes == code
         calibration, roc, design = [], None, grouped.design.take(rows)
         if truth is not None:
@@ -80,7 +85,7 @@ def draw_curves(
             GroupCurves(name=name, distribution=shares.tolist(), calibration=calibration, roc=roc)
         )
     return Curves(
-        column=column,
+        column=str(roles.score or roles.decision or roles.target),
         centers=centers.tolist(),
         observed=observed,
         diagonal=grouped.regression or given.scores_are_probabilities,
@@ -118,8 +123,51 @@ def _calibration(
 
 
 def _roc(outcome: Floats, scores: Floats, design: Design) -> RocCurve:
+    from sklearn.metrics import roc_curve  # slow to load, and only scores need it
+
     false, true, _ = roc_curve(outcome, scores, sample_weight=design.mass)
     kept = np.unique(np.searchsorted(false + true, np.linspace(0, 2, _ROC_POINTS)))
     return RocCurve(
         false_positive_rate=false[kept].tolist(), true_positive_rate=true[kept].tolist()
     )
+
+
+def _charts(audit: Compared, curves: Curves) -> Iterator[Block]:
+    groups, across = curves.groups, Axis(curves.column)
+    some = "Lines are drawn for the two compared groups and the largest others."
+    yield LineChart(
+        f"Distribution of {curves.column}",
+        across,
+        Axis("Share of the group", "percent", spans=(0,)),
+        [line(each.name, curves.centers, each.distribution) for each in groups],
+        caption=some if len(groups) < len(audit.groups) else "",
+    )
+    if any(each.calibration for each in groups):
+        yield LineChart(
+            "Calibration",
+            across,
+            Axis(curves.observed)
+            if audit.is_regression
+            else Axis(curves.observed, "percent", spans=() if curves.diagonal else (0,)),
+            [
+                Line(each.name, [(at.score, at.observed.value or 0) for at in each.calibration])
+                for each in groups
+            ],
+            curves.diagonal,
+        )
+    if any(each.roc for each in groups):
+        yield LineChart(
+            "ROC curves",
+            Axis("False positive rate", "percent", spans=(0, 1)),
+            Axis("True positive rate", "percent", spans=(0, 1)),
+            [
+                line(each.name, roc.false_positive_rate, roc.true_positive_rate)
+                if (roc := each.roc)
+                else Line(each.name, [])
+                for each in groups
+            ],
+            diagonal=True,
+        )
+
+
+PART = Part("curves", "Score curves", _measure, charts=_charts, heading="Curves")

@@ -1,16 +1,21 @@
 """How well the other columns reveal the group, on rows that were not learned from."""
 
-import numpy as np
-import pandas as pd
+from collections.abc import Iterator
 
+import numpy as np
+
+from forsetiml.analyses.audit.context import TURNED_OFF, Context
+from forsetiml.analyses.audit.part import Compared, Part
+from forsetiml.metrics import wording
 from forsetiml.metrics.binning import column_bins
 from forsetiml.metrics.design import Design, Domains
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
+from forsetiml.metrics.grouped import UnanswerableError
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.intervals import TAIL
 from forsetiml.metrics.ranking import auc
-from forsetiml.models.gradient_boosting import XGBoost
+from forsetiml.metrics.wording import listed, named, number
+from forsetiml.present.report import Column, Finding, ResultTable
 from forsetiml.schema import Floats, Ints, Result
 
 NOTABLE_AUC = 0.6
@@ -40,14 +45,15 @@ class Proxies(Result):
     held_out_rows: int
 
 
-def find_proxies(
-    features: pd.DataFrame, grouped: GroupedRows, shown: dict[str, int], halves: tuple[Ints, Ints]
-) -> Proxies:
+def _measure(context: Context) -> Proxies:
+    if not context.spec.proxies:
+        raise UnanswerableError(TURNED_OFF)
+    features, grouped, halves = context.features(), context.excerpt.grouped, context.excerpt.halves
     known = grouped.known[grouped.codes]
     learned, held = (half[known[half]][:_MOST_ROWS] for half in halves)
     members = {
         name: (grouped.codes == code).astype(float)
-        for name, code in shown.items()
+        for name, code in context.shown.items()
         if grouped.sizes[code] >= SMALL_GROUP
         and all(
             len(half) and 0 < (grouped.codes[half] == code).mean() < 1 for half in (learned, held)
@@ -75,6 +81,8 @@ def find_proxies(
         )
         columns.append(ColumnProxy(column=name, **dict(proxy)))
     columns.sort(key=lambda column: -(column.auc.value or 0))
+    from forsetiml.models.gradient_boosting import XGBoost  # slow to load
+
     learner = XGBoost(n_estimators=60, max_depth=4, learning_rate=0.15, reg_lambda=5)
     together = [
         learner.fit(features.iloc[learned], flags[learned], teaching.weights).predict_score(
@@ -102,3 +110,34 @@ def _best_revealed(members: dict[str, Floats], guesses: list[Floats], everyone: 
     group = max(bands, key=lambda name: float(bands[name].low))
     best = bands[group]
     return Proxy(auc=best.estimate(""), group=group, notable=bool(best.low > NOTABLE_AUC))
+
+
+def _findings(_: Compared, proxies: Proxies) -> Iterator[Finding]:
+    together, notable = proxies.together, [e for e in proxies.columns if e.notable]
+    if not (together.notable or notable):
+        return
+    text = (
+        f"The other columns together tell {named(together.group)} from the rest with an AUC of "
+        f"{number(together.auc.value or 0)}, where 0.5 is a coin toss and 1 is certainty, so "
+        "leaving out the sensitive column does not hide the group."
+    )
+    if notable:
+        text += f" Most revealing: {listed([each.column for each in notable])}."
+    yield Finding(code="proxies", topic="proxies", text=text)
+
+
+def _tables(_: Compared, proxies: Proxies) -> dict[str, ResultTable]:
+    found = [("(all together)", proxies.together), *((e.column, e) for e in proxies.columns)]
+    table = ResultTable(
+        "Columns that reveal the group",
+        [Column("Column"), Column("AUC", "number"), Column("Best reveals"), Column("Proxy")],
+        [[name, each.auc, each.group, "Yes" if each.notable else ""] for name, each in found],
+        [
+            f"Measured on {wording.rows(proxies.held_out_rows)} that were not learned from. An AUC "
+            "of 0.5 is a coin toss, and 1 is certainty."
+        ],
+    )
+    return {"proxies": table}
+
+
+PART = Part("proxies", "Proxies", _measure, findings=_findings, tables=_tables)

@@ -1,20 +1,25 @@
 """Selection and scoring rates with impact ratios, laid out as Local Law 144 describes them."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from forsetiml.analyses.audit.context import Context
 from forsetiml.analyses.audit.cutoff import direction, passes
-from forsetiml.analyses.audit.spec import AdverseImpactSpec
-from forsetiml.errors import InputError
+from forsetiml.analyses.audit.part import Compared, Part
+from forsetiml.metrics import wording
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.grouped import UnanswerableError
 from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
 from forsetiml.metrics.intervals import TAIL, ratio
 from forsetiml.metrics.samples import Proportions, correlations_among
-from forsetiml.metrics.wording import count, listed, named
+from forsetiml.metrics.wording import listed, named, number
+from forsetiml.present.report import Cell, Column, Finding, Paragraph, ResultTable
 from forsetiml.schema import Bools, Floats, Result
 from forsetiml.tables.cells import compact
 from forsetiml.tables.numerals import format_number
@@ -22,14 +27,11 @@ from forsetiml.tables.roles.groups import cross
 from forsetiml.tables.roles.labels import read_labels
 from forsetiml.tables.roles.outcomes import read_decisions, read_numbers, read_outcome
 from forsetiml.tables.roles.preparation import read_sampling
-from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.roles.scope import take_rows
 from forsetiml.tables.roles.spec import Roles
-from forsetiml.tables.spelling import quote, require
 from forsetiml.tables.table import Table
 
 SMALL_SHARE = 0.02
-_MOST_CATEGORIES = 200
 
 Basis = Literal["selection", "scoring"]
 Breakdown = Literal["sex", "race", "both"]
@@ -58,7 +60,7 @@ class ImpactTable(Result):
     reference: str | None
     """The category with the highest rate, which the others are divided by."""
     unknown: int
-    """People who are in no category because theirs is not known."""
+    """Rows that are in no category because theirs is not known."""
 
 
 class AdverseImpact(Result):
@@ -75,31 +77,17 @@ class _Judged:
     statement: str
 
 
-def impact_columns(table: Table, spec: AdverseImpactSpec) -> list[str]:
-    """Those of sex and of race, as the table spells them."""
-    columns = []
-    for field, wanted in (("sex", spec.sex), ("race", spec.race)):
-        name = require(wanted, list(table.values.columns), "column", f"adverse_impact.{field}")
-        if len(table.cells[name].cat.categories) > _MOST_CATEGORIES:
-            message = f"{quote(name)} has over {_MOST_CATEGORIES} values, too many for categories."
-            raise InputError(message, f"adverse_impact.{field}")
-        columns.append(name)
-    if columns[0] == columns[1]:
-        raise InputError("Sex and race or ethnicity need different columns.", "adverse_impact.race")
-    return columns
-
-
-def adverse_impact(
-    problem: Problem, spec: AdverseImpactSpec, cutoff: float | None
-) -> AdverseImpact:
+def _measure(context: Context) -> AdverseImpact:
     """Reads all selected rows: a person counts here even where an outcome or a feature is blank."""
+    problem, spec, columns = context.problem, context.spec.adverse_impact, context.also_grouping
+    if spec is None:
+        raise UnanswerableError("It needs a column of sex and one of race or ethnicity.")
     table, roles = problem.scope.table, problem.roles
     sampling = read_sampling(table, roles, problem.identifier)
     design = Design(*sampling)
     if design.mass is not None:
         rows = np.flatnonzero(design.mass > 0)
         table, design = take_rows(table, rows), design.take(rows)
-    columns = impact_columns(table, spec)
     sex, race = (read_labels(table, name).rows for name in columns)
     unknown = sorted({text for name in columns for text in problem.scope.non_answers[name]})
     parts: dict[Breakdown, dict[str, pd.Categorical]] = {
@@ -107,7 +95,7 @@ def adverse_impact(
         "race": {spec.race: race},
         "both": {spec.sex: sex, spec.race: race},
     }
-    judgements = _judgements(table, roles, cutoff, design)
+    judgements = _judgements(table, roles, context.spec.cutoff, design)
     small = (
         f"A category with under {SMALL_SHARE:.0%} of a table's people keeps its count and rate, "
         "but has no ratio and is not the reference."
@@ -162,7 +150,7 @@ def _selection(values: Floats, selected: Bools, rule: str, design: Design) -> _J
     assessed = ~np.isnan(values)
     statement = (
         f"The selection rate is the share whose {rule}. It counts all "
-        f"{count(_rows(assessed, design))} people with a value in that column."
+        f"{wording.rows(_rows(assessed, design))} with a value in that column."
     )
     return _Judged("selection", assessed, selected, statement)
 
@@ -173,7 +161,7 @@ def _scoring(scores: Floats, column: str, roles: Roles, design: Design) -> _Judg
     side = "above" if sign > 0 else "below"
     statement = (
         f"The scoring rate is the share whose {named(column)} is {side} "
-        f"{median:.10g}, the median of all {count(_rows(assessed, design))} people with a value "
+        f"{median:.10g}, the median of all {wording.rows(_rows(assessed, design))} with a value "
         "there, whether or not their category is known. A score equal to the median does not count."
     )
     return _Judged("scoring", assessed, sign * scores > sign * median, statement)
@@ -239,3 +227,63 @@ def _compare(
         for code, rate in enumerate(rates.band().estimates(""))
     ]
     return categories, categories[highest].name if hits[highest] else None
+
+
+def _findings(_: Compared, impact: AdverseImpact) -> Iterator[Finding]:
+    lowest: dict[str, list[str]] = defaultdict(list)
+    for table in impact.tables:
+        ratios = [
+            (category.impact_ratio.value, category.name)
+            for category in table.categories
+            if category.impact_ratio.value is not None and category.name != table.reference
+        ]
+        if ratios:
+            ratio, name = min(ratios)
+            lowest[table.basis].append(f"{number(ratio)} by {BREAKDOWNS[table.by]} ({named(name)})")
+    for basis, found in lowest.items():
+        text = f"Lowest impact ratios of {basis} rates: {'; '.join(found)}."
+        yield Finding(code="lowest_impact_ratios", topic="adverse_impact", text=text)
+
+
+def _tables(_: Compared, impact: AdverseImpact) -> dict[str, ResultTable]:
+    tables = {f"{table.basis}_by_{table.by}": _table(table) for table in impact.tables}
+    # One file to hand over; the page prints the tables one by one.
+    whole = ResultTable(
+        "All adverse-impact tables",
+        [Column("Table"), *_columns("Selected", "Rate")],
+        [[table.title, *row] for table in tables.values() for row in table.rows],
+        impact.choices,
+    )
+    return {"adverse_impact": whole} | tables
+
+
+def _table(table: ImpactTable) -> ResultTable:
+    known: list[list[Cell]] = [
+        [category.name, category.n, category.selected, category.rate, category.impact_ratio]
+        for category in table.categories
+    ]
+    reference = f"Ratios are against {named(table.reference)}. " if table.reference else ""
+    selected = "Selected" if table.basis == "selection" else "Better than the median"
+    return ResultTable(
+        table.title,
+        _columns(selected, f"{table.basis.capitalize()} rate"),
+        [*known, ["(unknown)", table.unknown, None, None, None]],
+        [f"{reference}People of unknown category are left out of the ratios."],
+    )
+
+
+def _columns(selected: str, rate: str) -> list[Column]:
+    counts = [Column("Rows", "count"), Column(selected, "count")]
+    return [Column("Category"), *counts, Column(rate, "percent"), Column("Impact ratio", "number")]
+
+
+PART = Part(
+    "adverse_impact",
+    "Adverse impact",
+    _measure,
+    findings=_findings,
+    charts=lambda _, impact: [Paragraph(choice, aside=True) for choice in impact.choices],
+    tables=_tables,
+    export_only=("adverse_impact",),
+    asked_for=True,
+)

@@ -1,0 +1,156 @@
+"""What the parts of an audit share. All that takes time is computed on first use."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from forsetiml.analyses.audit.cutoff import Cutoff, passes, settle_cutoff
+from forsetiml.analyses.audit.excerpt import Excerpt
+from forsetiml.analyses.audit.spec import AdverseImpactSpec, AuditSpec
+from forsetiml.errors import InputError
+from forsetiml.metrics.assess import assess
+from forsetiml.metrics.assessment import Assessment
+from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
+from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.pair import choose_pair
+from forsetiml.metrics.problems import observe, observe_scored
+from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.problem import Problem
+from forsetiml.tables.spelling import quote, require
+from forsetiml.tables.table import Table
+
+Audited = Literal["outcomes", "decisions", "scores", "predictions"]
+
+TURNED_OFF = "It was turned off."
+_MOST_SHOWN = 12
+_MOST_CATEGORIES = 200
+
+
+class Context:
+    def __init__(self, table: Table, spec: AuditSpec) -> None:
+        self.table = table
+        roles, impact = spec.roles, spec.adverse_impact
+        self.also_grouping = _impact_columns(table, impact) if impact else []
+        if impact:
+            unknown = list(dict.fromkeys([*roles.unknown, *impact.unknown]))
+            roles = roles.model_copy(update={"unknown": unknown})
+        self.problem = problem = prepare(table, roles, also_grouping=self.also_grouping)
+        self.spec = spec.model_copy(update={"roles": problem.roles})
+        self.audited = _audited(problem)
+        observations, self.cutoff = observe_decided(problem, spec)
+        self.grouped = self.scored = GroupedRows(observations)
+        self.scores = problem.scores
+        """As the file gives them, for the rows of `scored`, which are those that have one."""
+        if self.scores is not None and np.isnan(self.scores).any():
+            self.scores = self.scores[~np.isnan(self.scores)]
+            self.scored = GroupedRows(_as_declared(observe_scored(problem), spec))
+        # Chosen by the outcomes, the pair could miss the two groups that the decisions part most.
+        judged = replace(observations, outcome=None, decisions=self.grouped.decisions)
+        self.pair = choose_pair(judged, problem.unprivileged, problem.reference)
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        settings = self.pair, self.spec.tolerances, self.spec.seed
+        everyone = assess(self.grouped.given, *settings)
+        if self.scored is self.grouped:
+            return everyone
+        return _with_scores(everyone, assess(self.scored.given, *settings))
+
+    @cached_property
+    def shown(self) -> dict[str, int]:
+        """The groups that get a line of their own, with codes: the pair and the largest others."""
+        names = self.grouped.names
+        paired = np.isin(names, [self.pair.unprivileged, self.pair.privileged])
+        chosen = np.lexsort((-self.grouped.sizes, ~paired))[:_MOST_SHOWN]
+        return {names[code]: code for code in sorted(chosen.tolist())}
+
+    @cached_property
+    def excerpt(self) -> Excerpt:
+        return Excerpt.of(self.problem, self.grouped, self.spec.seed)
+
+    def features(self) -> pd.DataFrame:
+        """The excerpt's columns but the sensitive ones."""
+        sensitive = self.spec.roles.sensitive
+        if self.problem.columns.columns.isin(sensitive).all():
+            raise UnanswerableError("It needs a column besides the group and what is audited.")
+        return self.excerpt.columns.drop(columns=sensitive)
+
+    def sampling_notes(self) -> dict[str, str]:
+        """Says so where a part has used an excerpt that is not all of the rows."""
+        used = int(self.grouped.sizes.sum())
+        if "excerpt" not in vars(self) or (explored := len(self.excerpt.columns)) >= used:
+            return {}
+        return {
+            "consistency": "Consistency, the subgroup scan and the proxies use a random sample of "
+            f"{explored:,} of the {used:,} rows. Every other figure uses them all."
+        }
+
+
+def _audited(problem: Problem) -> Audited:
+    if problem.decisions is None and problem.scores is None:
+        return "outcomes"
+    if problem.roles.problem == "regression":
+        return "predictions"
+    return "scores" if problem.decisions is None else "decisions"
+
+
+def _as_declared(given: Observations, spec: AuditSpec) -> Observations:
+    return given if spec.probabilities else replace(given, scores_are_probabilities=False)
+
+
+def observe_decided(problem: Problem, spec: AuditSpec) -> tuple[Observations, Cutoff | None]:
+    """The file's columns, with decisions made from the scores where it has none."""
+    given, scores, audited = observe(problem), problem.scores, _audited(problem)
+    if spec.cutoff is not None and audited != "scores":
+        raise InputError(
+            "A cutoff makes yes-or-no decisions from a score column, so it needs scores and no "
+            "column of decisions.",
+            "cutoff",
+        )
+    if scores is None:
+        return given, None
+    if audited == "predictions":
+        if problem.decisions is not None:
+            raise InputError("A regression has one column of predictions, not two.", "score")
+        return replace(given, decisions=scores, scores=None, scores_are_probabilities=False), None
+    given = _as_declared(given, spec)
+    if audited == "decisions":
+        return given, None
+    cutoff = settle_cutoff(problem, scores, spec.cutoff, given.scores_are_probabilities)
+    decisions = passes(scores, cutoff.value, problem.roles).astype(float)
+    return replace(given, decisions=decisions), cutoff
+
+
+def _with_scores(everyone: Assessment, scored: Assessment) -> Assessment:
+    """What only scores answer comes from the rows that have one."""
+    groups = [
+        group.model_copy(update={"rates": part.rates | group.rates})
+        for group, part in zip(everyone.groups, scored.groups, strict=True)
+    ]
+    # Without scores this one falls back on the decisions.
+    of_scores = {"ks_statistical_parity": scored.metrics["ks_statistical_parity"]}
+    return everyone.model_copy(
+        update={
+            "groups": groups,
+            "metrics": scored.metrics | everyone.metrics | of_scores,
+            "notions": scored.notions | everyone.notions,
+            "absent": scored.absent,
+        }
+    )
+
+
+def _impact_columns(table: Table, spec: AdverseImpactSpec) -> list[str]:
+    """Those of sex and of race, as the table spells them."""
+    columns = []
+    for field, wanted in (("sex", spec.sex), ("race", spec.race)):
+        name = require(wanted, list(table.values.columns), "column", f"adverse_impact.{field}")
+        if len(table.cells[name].cat.categories) > _MOST_CATEGORIES:
+            message = f"{quote(name)} has over {_MOST_CATEGORIES} values, too many for categories."
+            raise InputError(message, f"adverse_impact.{field}")
+        columns.append(name)
+    if columns[0] == columns[1]:
+        raise InputError("Sex and race or ethnicity need different columns.", "adverse_impact.race")
+    return columns

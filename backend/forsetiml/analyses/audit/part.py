@@ -1,0 +1,108 @@
+"""What a part of the audit consists of, and the figures that every part may speak of."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any, Generic, TypeVar
+
+from forsetiml.analyses.audit.context import Audited, Context
+from forsetiml.analyses.audit.cutoff import Cutoff
+from forsetiml.analyses.audit.spec import AuditSpec
+from forsetiml.metrics import wording
+from forsetiml.metrics.assessment import Assessment, GroupResult
+from forsetiml.metrics.grouping import headline_groups, known_groups
+from forsetiml.present.report import Block, Finding, Line, ResultTable
+from forsetiml.tables.roles.notices import Notice
+from forsetiml.tables.roles.problem import RowAccount
+
+T = TypeVar("T")
+
+
+class Compared(Assessment):
+    """What every audit holds, whatever its parts."""
+
+    id: str | None = None
+    """Of the stored analysis, if it is stored."""
+    spec: AuditSpec
+    audited: Audited
+    rows: RowAccount
+    all_decided: Assessment | None = None
+    """Of all rows with a decision, where dropping those without an outcome matters."""
+    notices: list[Notice]
+    cutoff: Cutoff | None
+    """Only where the decisions were made from the scores."""
+    versions: dict[str, str]
+
+    @property
+    def is_regression(self) -> bool:
+        return self.spec.roles.problem == "regression"
+
+    @property
+    def main_rate(self) -> str:
+        if not self.is_regression:
+            return "selection_rate"
+        return "mean_outcome" if self.audited == "outcomes" else "mean_prediction"
+
+    @property
+    def noun(self) -> str:
+        """One of the things that are audited."""
+        if self.audited == "outcomes":
+            return "outcome"
+        return "prediction" if self.is_regression else "decision"
+
+    @property
+    def main_measure(self) -> str:
+        """The main rate in words."""
+        return f"mean {self.noun}" if self.is_regression else f"rate of favorable {self.noun}s"
+
+    def write(self, value: float | None) -> str:
+        """A value of the main rate."""
+        return (wording.number if self.is_regression else wording.percent)(value or 0)
+
+    @property
+    def gap_style(self) -> wording.Style:
+        return wording.number if self.is_regression else wording.points
+
+    @property
+    def counted_groups(self) -> list[GroupResult]:
+        """Those that may set a headline gap."""
+        names = [group.name for group in self.groups]
+        if self.spec.roles.rules == 1:  # where an unknown group could set it too
+            large = [group for group in self.groups if not group.small]
+            return large if known_groups([each.name for each in large]).sum() >= 2 else self.groups
+        return list(compress(self.groups, headline_groups(names, [g.n for g in self.groups])))
+
+
+@dataclass(frozen=True)
+class Part(Generic[T]):
+    """What is measured is stored. All that is said about it is written on each read."""
+
+    name: str
+    """Its key in the result, and in `absent`."""
+    title: str
+    measure: Callable[[Context], T | None] | None = None
+    """Raises `UnanswerableError` to be absent. Its return annotation is the key's type.
+    A part without it has no key, and is handed the assessment in place of its own result."""
+    amend: Callable[[Context, Assessment, T], Assessment] | None = None
+    """Changes the metrics or notions that all parts share."""
+    findings: Callable[[Compared, T], Iterable[Finding]] = lambda audit, found: ()
+    captions: Callable[[Compared, T], dict[str, str]] = lambda audit, found: {}
+    charts: Callable[[Compared, T], Iterable[Block]] = lambda audit, found: ()
+    """With any paragraphs, they stand above its tables."""
+    tables: Callable[[Compared, T], dict[str, ResultTable]] = lambda audit, found: {}
+    """By the names under which they are exported."""
+    export_only: tuple[str, ...] = ()
+    """Tables that the report leaves out."""
+    heading: str = ""
+    """Of its section, if not its title. Parts with one heading share a section."""
+    asked_for: bool = False
+    """Only an option brings it. It is then measured before a job is stored, so that it can
+    raise `InputError`, and its section follows that of the groups."""
+
+    def of(self, audit: Compared) -> Any:
+        """What the audit holds of it, which is None or empty where it is absent."""
+        return getattr(audit, self.name) if self.measure else audit
+
+
+def line(name: str, across: Iterable[float], values: Iterable[float | None]) -> Line:
+    return Line(name, [(x, y) for x, y in zip(across, values, strict=True) if y is not None])

@@ -1,0 +1,21 @@
+"""The parts of an audit, in their order. Each is the `PART` of one module here."""
+
+from importlib import import_module
+from typing import Any
+
+from forsetiml.analyses.audit.part import Part
+
+_MODULES = (
+    "groups",
+    "notions",
+    "dropped_rows",
+    "consistency",
+    "utility",
+    "curves",
+    "sweep",
+    "scan",
+    "proxies",
+    "adverse_impact",
+)
+
+PARTS: list[Part[Any]] = [import_module(f"{__name__}.{name}").PART for name in _MODULES]

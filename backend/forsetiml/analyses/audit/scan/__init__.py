@@ -1,1 +1,0 @@
-"""The search for subgroups that are treated worst."""
