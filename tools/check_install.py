@@ -45,7 +45,7 @@ class Installation:
 
     def call(self, *command: str) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
-            command, cwd=self.folder, env=self.alone, capture_output=True, text=True
+            command, cwd=self.folder, env=self.alone, capture_output=True, text=True, timeout=600
         )
         assert done.returncode == 0, f"{command} failed:\n{done.stderr}"
         return done
