@@ -51,16 +51,17 @@ class Sequential(Workflow[S, Steps, R]):
         return True
 
     def results(self, state: State[S, Steps]) -> dict[str, Any]:
-        """By step, of those that have finished."""
+        """By step, of those that have one so far."""
         found = {
             name: self.workflows[name].result(self._state_of(state, name))
-            for name in list(state.known.steps)[: state.known.ended]
+            for name in list(state.known.steps)
         }
         return {name: result for name, result in found.items() if result is not None}
 
     def next_tasks(self, state: State[S, Steps]) -> list[Task]:
         for name in list(state.known.steps)[state.known.ended :]:
-            if self.wants(name, self.results(state)):
+            earlier = {step: each for step, each in self.results(state).items() if step != name}
+            if self.wants(name, earlier):
                 with self._current(state) as (workflow, own, labels):
                     tasks = workflow.next_tasks(own)
                     labels += [task.label for task in tasks]

@@ -27,7 +27,7 @@ from forsetiml.analyses.workflow import (
     Workflow,
 )
 from forsetiml.models.registry import find_learner
-from forsetiml.present.report import Origin, Report
+from forsetiml.present.report import Finding, Origin, Report
 from forsetiml.provenance import new_id
 from forsetiml.schema import Result, Spec
 from forsetiml.tables.table import Table
@@ -130,7 +130,12 @@ class ExperimentWorkflow(Workflow[ExperimentSpec, ExperimentProgress, Experiment
         )
 
     def report(self, result: ExperimentResult, origin: Origin) -> Report:
-        return experiment_report(result.spec, result.plan, result.runs, origin)
+        report = experiment_report(result.spec, result.plan, result.runs, origin)
+        failed = [
+            Finding(code="failed", level="caution", title=run.title, text=f"Failed. {run.reason}")
+            for run in result.failed
+        ]
+        return report.model_copy(update={"findings": [*report.findings, *failed]})
 
 
 EXPERIMENT = ExperimentWorkflow()
