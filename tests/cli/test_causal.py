@@ -26,11 +26,28 @@ def test_the_command_and_the_library_agree(causal):
         static="age",
         proxies="skill",
     )
-    assert found.pop("findings")[0]["code"] == "conclusion"
-    assert same.model_dump(mode="json") == found
+    assert same.model_dump(mode="json") == found | {"id": None}
     text = causal("--proxy", "skill").out
-    assert "group -> skill -> y" in text
-    assert f"{found['effects']['total']['value']:.4f}" in text
+    assert "group → skill → y" in text
+    assert f"{found['effects']['total']['value'] * 100:.1f} points" in text
+    assert f"forsetiml report {found['id']}" in text
+
+
+def test_the_report_stays_as_it_was_and_is_the_one_that_python_gives(causal, cli, tmp_path):
+    first = causal("--proxy", "skill", "--json").json
+    assert causal("--resolving", "skill", "--json").json["id"] != first["id"]
+    assert cli("report", first["id"], "--output", tmp_path / "page.html").status == 0
+    roles = {"target": "y", "favorable": 1, "sensitive": "group", "unprivileged": "u"}
+    same = forsetiml.causal_analysis(FRAME, **roles, static="age", proxies="skill")
+    stored, own = (
+        page.partition("<main>")[2].partition("Data and settings")[0]
+        for page in ((tmp_path / "page.html").read_text(encoding="utf-8"), same.to_html())
+    )
+    assert stored == own
+    for part in (first["findings"][0]["text"], "<svg", "group → skill → y", "No cause is missing"):
+        assert part in stored
+    effects = same.table("effects").set_index("Measure")["Value"]
+    assert effects["Direct effect"] == first["effects"]["direct"]["value"]
 
 
 def test_what_was_assumed_and_left_out_is_printed(cli, tmp_path):

@@ -4,14 +4,20 @@
 of the report's table `groups`, and `footnotes` what stands under it.
 """
 
+import io
 import json
+import re
+from html.parser import HTMLParser
 from pathlib import Path
 from typing import get_args
 
 import pytest
+from rich.console import Console
 
 from forsetiml.metrics.wording import STYLES, Unit, written
-from forsetiml.present.report import Report
+from forsetiml.present.html import to_html
+from forsetiml.present.report import Column, Finding, Report, ResultTable, shown
+from forsetiml.present.terminal import draw
 
 FIXTURE = json.loads(Path(__file__).with_name("fixture.json").read_text(encoding="utf-8"))
 REPORT = Report.model_validate(FIXTURE["report"])
@@ -27,3 +33,49 @@ def test_numbers_are_written_as_the_fixture_says(unit):
 
 def test_the_fixture_is_what_the_route_would_serve():
     assert json.loads(REPORT.model_dump_json()) == FIXTURE["report"]
+
+
+def test_cells_are_written_as_the_fixture_says():
+    table = REPORT.table("groups")
+    found = [
+        [[*shown(cell, column.unit)[:2]] for cell, column in zip(row, table.columns, strict=True)]
+        for row in table.rows
+    ]
+    assert (found, table.footnotes()) == (FIXTURE["cells"], FIXTURE["footnotes"])
+
+
+def on_page():
+    texts = []
+    parser = HTMLParser()
+    parser.handle_data = texts.append
+    parser.feed(to_html(REPORT))
+    return "".join(texts)
+
+
+def on_terminal():
+    console = Console(record=True, width=200, file=io.StringIO())
+    blocks = (block for section in REPORT.sections for block in section.blocks)
+    draw(console, *REPORT.lead, *REPORT.findings, *blocks)
+    return console.export_text()
+
+
+@pytest.mark.parametrize("render", [on_page, on_terminal])
+def test_a_renderer_shows_every_finding_and_cell_as_text(render):
+    text = render()
+    cells = [part for row in FIXTURE["cells"] for cell in row for part in cell]
+    for expected in (*map(str, REPORT.findings), *cells, *FIXTURE["footnotes"], "††", "Caution"):
+        assert expected in text
+    assert "Never drawn" not in text
+    assert not re.search(r"\b(nan|None)\b", text)
+
+
+def test_the_page_draws_each_chart_and_runs_nothing():
+    page = to_html(REPORT)
+    assert page.count('role="img"') == 3
+    assert "<script" not in page
+
+
+def test_no_text_sends_commands_to_the_terminal():
+    console, text = Console(file=io.StringIO(), force_terminal=True), "a\x1b[2Jb"
+    draw(console, Finding(text=text), ResultTable(text, [Column(text)], [[text]], [text]))
+    assert console.file.getvalue().count("a [2Jb") == 5

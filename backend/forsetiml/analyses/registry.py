@@ -22,6 +22,7 @@ KINDS = {
     "study": Kind(f"{_HERE}.study.workflow:STUDY", "studies"),
     "search": Kind(f"{_HERE}.search.workflow:SEARCH", "searches"),
     "causal": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
+    "causal answer": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal graph": Kind(f"{_HERE}.causal.workflow:DISCOVERY"),
     "causal effects": Kind(f"{_HERE}.causal.workflow:EFFECTS"),
     "prediction": Kind(f"{_HERE}.prediction:PREDICTION"),

@@ -1,6 +1,5 @@
 """A whole causal analysis: the graph, and every causal metric for an outcome or for decisions."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,9 +19,8 @@ from forsetiml.causal.thinning import sampling_note, thin
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.wording import number, with_interval
 from forsetiml.progress import report_progress
-from forsetiml.schema import Floats, Ints, Result, Summarized
+from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import Problem, RowAccount
 
@@ -71,32 +69,10 @@ class CausalMeasurement(Result):
     notices: list[Notice] = Field(default_factory=list)
     """What was assumed about the rows and the columns."""
 
-    def assumed(self) -> Iterator[str]:
-        """The sentences that belong beside the first finding."""
-        if self.account and (dropped := self.account.dropped):
-            reasons = ", ".join(f"{rows:,} ({reason})" for reason, rows in dropped.items())
-            yield f"Left out, of {self.account.read:,} rows: {reasons}."
-        yield from (notice.message for notice in self.notices)
-        if self.pair.choices > 1:
-            yield (
-                f"The data picked these two groups from {self.pair.choices} pairs, and the "
-                "intervals are widened for that."
-            )
 
-
-class CausalAnalysis(CausalGraph, CausalMeasurement, Summarized):
+class CausalAnalysis(CausalGraph, CausalMeasurement):
     metrics: dict[str, Estimate]
     """The causal metrics by their glossary ids."""
-
-    def _summary(self) -> Iterator[str]:
-        yield f"Effects, {self.pair.unprivileged} minus {self.pair.privileged}"
-        for name, effect in self.effects:
-            yield f"- {name}: {with_interval(effect, number)}. {effect.reason or ''}".rstrip()
-        yield from self.assumed()
-        if self.no_second_opinion:
-            yield self.no_second_opinion
-        yield f"Mediators: {', '.join(self.mediators) or 'none'}"
-        yield f"Confounders: {', '.join(self.confounders) or 'none'}"
 
 
 def combine(graph: CausalGraph, measurement: CausalMeasurement) -> CausalAnalysis:

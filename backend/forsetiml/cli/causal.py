@@ -7,7 +7,7 @@ from typer import Option
 
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.cli.options import AsJson, TableFile
-from forsetiml.cli.output import print_json, say, show
+from forsetiml.cli.output import point_to_report, print_json, say, show
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.tables.roles.spec import OutcomeRoles
 
@@ -22,18 +22,19 @@ def causal(
     as_json: AsJson = False,
 ) -> None:
     """Find the paths from the sensitive column to the outcome, and how much goes through each."""
-    from forsetiml.analyses.causal.presenter import causal_findings, causal_tables
     from forsetiml.workbench.causal import analyze_dataset
+    from forsetiml.workbench.reports import get_report
 
     with open_workbench() as bench:
         dataset_id = source.store(bench, roles)
         result = analyze_dataset(bench, dataset_id, roles, spec, run, partial(follow, bench))
-    findings = causal_findings(result, bool(run))
+        assert result.id is not None
+        report = get_report(bench, result.id)
     if as_json:
-        print_json(dict(result) | {"findings": findings})
+        print_json(result)
         return
-    show(*findings, *(table for table in causal_tables(result, bool(run)).values() if table.rows))
-    say(f"Mediators: {', '.join(result.mediators) or 'none'}")
-    say(f"Confounders: {', '.join(result.confounders) or 'none'}")
+    show(*report.findings)
+    show(*(each for part in report.sections[:2] for each in part.blocks if each.kind != "figure"))
     if result.revealing:
         say(f"To redo the analysis without it, add --omit {result.revealing.column!r}.")
+    point_to_report("The chart", result.id)

@@ -64,7 +64,7 @@ def changing(
                 id=saved.run.id,
                 analysis=record,
                 spec=saved.spec.model_dump(mode="json"),
-                result=saved.run.model_dump(mode="json"),
+                result=saved.run.model_dump(mode="json", round_trip=True),
                 summary=summary.model_dump(mode="json"),
                 files=saved.files,
             )

@@ -2,19 +2,23 @@
 
 from typing import Any
 
-from forsetiml.analyses.causal.workflow import CAUSAL, CausalRequest
+from pydantic import PrivateAttr
+
+from forsetiml.analyses.causal.workflow import CAUSAL, CausalRequest, CausalResult
 from forsetiml.analyses.in_process import InProcess
-from forsetiml.causal import analysis
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.docstrings import documented
+from forsetiml.library.origin import frame_origin, name_of
 from forsetiml.metrics.flat import Measured
+from forsetiml.present.notebook import ShowsReport
+from forsetiml.present.report import Origin, Report
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 from forsetiml.tables.reading.sources import Source
 from forsetiml.tables.roles.spec import Roles
 
 
 @documented
-class CausalAnalysis(Measured, analysis.CausalAnalysis):
+class CausalAnalysis(ShowsReport, Measured, CausalResult):
     """What `causal_analysis` gives: a graph, and the effects along its paths.
 
     Examples
@@ -25,6 +29,11 @@ class CausalAnalysis(Measured, analysis.CausalAnalysis):
     >>> result.flat_metrics()["effects.total"] < 0
     True
     """
+
+    _origin: Origin = PrivateAttr()
+
+    def _report(self) -> Report:
+        return CAUSAL.report(self, self._origin)
 
     def _measures(self) -> dict[str, Any]:
         return {"effects": dict(self.effects), "metrics": self.metrics}
@@ -51,4 +60,6 @@ def causal_analysis(frame: Source, roles: Roles, spec: CausalSpec) -> CausalAnal
     """
     table = table_for(frame, roles)
     state = CAUSAL.plan(table, CausalRequest(roles=roles, spec=spec))
-    return CausalAnalysis(**dict(InProcess(CAUSAL, table, state).finish()))
+    result = CausalAnalysis(**dict(InProcess(CAUSAL, table, state).finish()))
+    result._origin = frame_origin(state.title, table, name_of(frame))
+    return result

@@ -8,8 +8,14 @@ from pydantic import Field, JsonValue
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from forsetiml.analyses.causal.presenter import causal_findings
-from forsetiml.analyses.causal.workflow import CAUSAL, CausalRequest, CausalTask, ExplainedRun
+from forsetiml.analyses.causal.workflow import (
+    CAUSAL,
+    CausalRequest,
+    CausalResult,
+    CausalState,
+    CausalTask,
+    ExplainedRun,
+)
 from forsetiml.analyses.in_process import replay
 from forsetiml.analyses.workflow import Done, State, Task
 from forsetiml.causal.analysis import CausalAnalysis
@@ -30,6 +36,10 @@ from forsetiml.workbench.datasets import get_dataset
 from forsetiml.workbench.runs import get_run, start_on_run
 
 KIND = "causal"
+_ANSWER = "causal answer"
+"""An analysis made at once, which stays as it is while the data set's graph is edited."""
+RUN_SIGN = "-"
+"""In a report's id, it joins the id of a data set's graph and that of the explained run."""
 _SAVED_SINCE_FORMAT_1 = {"format": 2}
 _NO_MATTER: dict[str, Any] = {"version": True, "run": {"spec"}}
 """A run's id stands for its spec."""
@@ -51,6 +61,8 @@ class CausalView(Result):
     analysis: CausalAnalysis | None = None
     findings: list[Finding] = Field(default_factory=list)
     """What the analysis says, its conclusion first."""
+    report_id: str | None = None
+    """The id for the routes of reports, once there is an analysis."""
     job: Job | None = None
     """The job of the first step that has no result."""
     conflict: str | None = None
@@ -63,9 +75,10 @@ class CausalView(Result):
 class _Progress:
     discovery: Discovery | None = None
     graph: CausalGraph | None = None
-    analysis: CausalAnalysis | None = None
+    analysis: CausalResult | None = None
     pending: Task | None = None
     job: Job | None = None
+    state: CausalState | None = None
 
 
 _Lookup = Callable[[Workbench, str, str, CausalTask], tuple[Job, JsonValue] | None]
@@ -81,7 +94,7 @@ def causal_view(
         return CausalView(spec=None, runs=runs)
     _check_run(runs, run_id)
     if earlier := _of_format_1(bench, dataset_id, roles, spec, run_id):
-        return CausalView(spec=spec, runs=runs, **_shown(earlier, run_id), outdated=True)
+        return CausalView(spec=spec, runs=runs, **_shown(bench, dataset_id, earlier), outdated=True)
     try:
         found = _progress(bench, dataset_id, roles, spec, run_id)
     except InputError as error:
@@ -89,12 +102,21 @@ def causal_view(
     job = found.job
     if start and found.pending and not job:
         job = _start(bench, dataset_id, found.pending)
-    return CausalView(spec=spec, runs=runs, **_shown(found, run_id), job=job)
+    return CausalView(spec=spec, runs=runs, **_shown(bench, dataset_id, found), job=job)
 
 
-def _shown(found: _Progress, run_id: str | None) -> dict[str, Any]:
-    findings = causal_findings(found.analysis, bool(run_id)) if found.analysis else []
-    return {"graph": found.graph, "analysis": found.analysis, "findings": findings}
+def _shown(bench: Workbench, dataset_id: str, found: _Progress) -> dict[str, Any]:
+    with bench.store.reading() as session:
+        record = _newest(session, dataset_id, KIND)
+        if not (record and (result := found.analysis)):
+            return {"graph": found.graph}
+        report_id = RUN_SIGN.join(filter(None, (record.id, result.run_id)))
+    return {
+        "graph": found.graph,
+        "analysis": result,
+        "findings": result.findings,
+        "report_id": report_id,
+    }
 
 
 def save_causal_spec(
@@ -138,13 +160,28 @@ def analyze_dataset(
     spec: CausalSpec,
     run_id: str | None,
     wait: Callable[[Job], Job],
-) -> CausalAnalysis:
+) -> CausalResult:
     """A whole analysis at once. The graph that the dashboard keeps stays as it is."""
     _check_run(_matching_runs(bench, dataset_id, roles), run_id)
     while (found := _progress(bench, dataset_id, roles, spec, run_id)).pending:
         wait(_start(bench, dataset_id, found.pending)).raise_on_failure()
     assert found.analysis is not None
-    return found.analysis
+    assert found.state is not None
+    asked, known = (each.model_dump(mode="json") for each in (found.state.spec, found.state.known))
+    parent_id = run_id and get_run(bench, run_id).experiment.id
+    with bench.store.writing() as session:
+        same = (each for each in _records(session, dataset_id, _ANSWER) if each.spec == asked)
+        record = next((each for each in same if each.result == known), None) or AnalysisRecord(
+            kind=_ANSWER,
+            name=found.state.title,
+            dataset=find(session, DatasetRecord, dataset_id),
+            parent_id=parent_id,
+            spec=asked,
+            result=known,
+        )
+        session.add(record)
+        session.flush()
+        return found.analysis.model_copy(update={"id": record.id})
 
 
 def _of_format_1(
@@ -194,7 +231,9 @@ def _progress(
         return Done(task.spec, task.kind.result_type.model_validate(result)) if result else None
 
     if not (pending := replay(CAUSAL, state, stored)):
-        return _Progress(state.known.discovery, CAUSAL.graph(state), CAUSAL.result(state))
+        return _Progress(
+            state.known.discovery, CAUSAL.graph(state), CAUSAL.result(state), state=state
+        )
     if not (state.known.discovery or job):
         CAUSAL.plan(bench.table(dataset_id), state.spec)
     return _Progress(state.known.discovery, CAUSAL.graph(state), pending=pending[0], job=job)

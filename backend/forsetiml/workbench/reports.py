@@ -1,5 +1,9 @@
 """Reports and table exports of stored analyses."""
 
+from datetime import UTC, datetime
+
+from forsetiml.analyses.causal.presenter import causal_title
+from forsetiml.analyses.causal.workflow import CausalResult
 from forsetiml.analyses.registry import workflow_of
 from forsetiml.errors import InputError
 from forsetiml.jobs.state import state_of
@@ -22,19 +26,23 @@ class ExportableTables(Result):
 
 
 def get_report(bench: Workbench, analysis_id: str) -> Report:
+    record_id, _, run_id = analysis_id.partition(causal.RUN_SIGN)
     with bench.store.reading() as session:
-        record = find(session, AnalysisRecord, analysis_id)
+        is_graph = (graph := session.get(AnalysisRecord, record_id)) and graph.kind == causal.KIND
+        record = find(session, AnalysisRecord, record_id if is_graph else analysis_id)
         header, workflow = AnalysisHeader(**header_fields(record)), workflow_of(record.kind)
-        # A data set's causal graph is put together from its steps, which are stored apart.
-        if record.kind == causal.KIND:
-            result = causal.causal_view(bench, record.dataset_id).analysis
+        title, created = header.name, header.created_at
+        # A data set's causal graph is put together now from its steps, which are stored apart.
+        if is_graph:
+            result = causal.causal_view(bench, record.dataset_id, run_id or None).analysis
+            if isinstance(result, CausalResult):
+                title = causal_title(result.roles, bool(run_id))
+            created = datetime.now(UTC)
         else:
             result = workflow.result(state_of(workflow, record))
     if result is None:
         raise InputError(f"This {header.kind} has not finished, so there is nothing to report.")
-    origin = Origin(
-        header.name, header.dataset_name, header.data_hash, header.created_at, header.id
-    )
+    origin = Origin(title, header.dataset_name, header.data_hash, created, analysis_id)
     return workflow.report(result, origin)
 
 

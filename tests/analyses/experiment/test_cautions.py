@@ -5,13 +5,12 @@ import pandas as pd
 import pytest
 
 import forsetiml
-from forsetiml.analyses.experiment.cautions import missed_limit
+from forsetiml.analyses.experiment.cautions import MethodLimit, missed_limit
 from forsetiml.analyses.experiment.planning import feasible_mitigations
 from forsetiml.analyses.experiment.requests import requested_mitigations
 from forsetiml.analyses.experiment.running import split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec
 from forsetiml.errors import InputError
-from forsetiml.mitigation import GridSearch
 from forsetiml.mitigation.limits import Limit
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.tables.reading.frames import table_from_frame
@@ -95,7 +94,6 @@ def test_a_limit_is_judged_on_validation_rows_and_on_the_test_rows(limit, said):
     decided = pd.DataFrame(
         {"group": ["a"] * 100 + ["b"] * 100, "ok": [1] * 70 + [0] * 100 + [1] * 30}
     )
-    method = GridSearch()
-    method.limit_ = limit
-    found = list(missed_limit(method, forsetiml.audit(decided, **ROLES)))
-    assert [text.endswith(said) for text in found] == ([True] if said else [])
+    kept = MethodLimit(title="Grid search", notion="statistical_parity", limit=limit)
+    found = missed_limit(kept.on(forsetiml.audit(decided, **ROLES)))
+    assert [each.text.endswith(said) for each in found] == ([True] if said else [])

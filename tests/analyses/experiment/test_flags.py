@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from forsetiml.analyses.experiment.changes import group_changes
-from forsetiml.analyses.experiment.flags import why_leveling_down
+from forsetiml.analyses.experiment.flags import leveled_down, narrowed
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.observations import Observations
@@ -18,6 +18,11 @@ def approving(share_a, share_b):
     ranks = np.tile(np.arange(500) / 500, 2)
     decisions = (ranks < np.repeat([share_a, share_b], 500)).astype(float)
     return Observations("classification", GROUPS, (ranks < 0.5).astype(float), decisions)
+
+
+def losers(before, after):
+    gaps = {"statistical_parity": assess(before, PAIR).gap("statistical_parity").value}
+    return leveled_down(narrowed(gaps, assess(after, PAIR)), group_changes(before.decisions, after))
 
 
 @pytest.mark.parametrize(
@@ -33,17 +38,11 @@ def approving(share_a, share_b):
 )
 def test_leveling_down_is_a_narrower_gap_from_losses_alone(shares, flagged):
     before, after = approving(0.6, 0.3), approving(*shares)
-    changes = group_changes(before.decisions, after)
-    reason = why_leveling_down(
-        assess(before, PAIR), assess(after, PAIR), ["statistical_parity"], changes
-    )
-    assert bool(reason) == flagged
+    assert ("A" in losers(before, after)) == bool(losers(before, after)) == flagged
 
 
 def test_one_lucky_row_in_a_small_group_hides_no_leveling_down():
     groups = pd.Categorical(["A"] * 500 + ["B"] * 496 + ["C"] * 4)
     before, after = (replace(approving(share, 0.3), groups=groups) for share in (0.6, 0.3))
     after.decisions[-1] = 1
-    changes = group_changes(before.decisions, after)
-    aims = ["statistical_parity"]
-    assert why_leveling_down(assess(before, PAIR), assess(after, PAIR), aims, changes)
+    assert losers(before, after) == ["A"]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from forsetiml.analyses.experiment.cautions import limits_of
+from forsetiml.analyses.experiment.cautions import left_undone
 from forsetiml.errors import InputError
 from forsetiml.mitigation.inprocessing import ExponentiatedGradient, GridSearch
 from forsetiml.mitigation.inprocessing.constraints import loss_constraints, rate_constraints
@@ -90,4 +90,6 @@ def test_a_model_that_already_meets_the_limit_is_kept_and_said_to_be(method):
     model = fit(build(method, estimator=LogisticRegression(), max_gap=1.0), sample)
     plain = fit(build(estimator=LogisticRegression()), sample)
     np.testing.assert_array_equal(decide(model, sample), decide(plain, sample))
-    assert "left the model as it was" in " ".join(limits_of(model))
+    assert [each.code for each in left_undone(type(model), model.chosen_, model.problem)] == [
+        "model_kept"
+    ]

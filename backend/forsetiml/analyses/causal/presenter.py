@@ -1,10 +1,11 @@
 """What a causal analysis says: its findings, and its report."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from forsetiml.causal.analysis import CausalAnalysis
 from forsetiml.causal.graph import CausalEdge
 from forsetiml.causal.paths import PathCheck
+from forsetiml.causal.spec import CausalSpec
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import STYLES, Unit, count, joined, named, number, rows
 from forsetiml.present.assessment_tables import meaning_of, title_of
@@ -24,6 +25,8 @@ from forsetiml.present.report import (
     Section,
 )
 from forsetiml.present.sections import facts, provenance_section, terms_section, with_assumptions
+from forsetiml.present.settings import list_settings
+from forsetiml.tables.roles.spec import Roles
 
 _HEADLINES = {
     "observed": ("Observed gap", "What the rows show, whatever the cause."),
@@ -147,14 +150,25 @@ def _about_paths(name: str, check: PathCheck) -> Finding:
     )
 
 
+def causal_title(roles: Roles, of_run: bool) -> str:
+    subject = f"a model's decisions on {roles.target}" if of_run else roles.target
+    return f"Causal analysis of {roles.by_groups(subject)}"
+
+
 def causal_report(
-    analysis: CausalAnalysis,
-    origin: Origin,
-    settings: Mapping[str, str],
-    of_run: bool = False,
+    analysis: CausalAnalysis, roles: Roles, spec: CausalSpec, run_id: str | None, origin: Origin
 ) -> Report:
+    of_run = run_id is not None
+    edits = {"Edges added": spec.added, "Edges removed": spec.removed, "Explained run": run_id}
+    settings = list_settings(roles, {"Models read the sensitive columns": None})
+    settings |= list_settings(spec, edits)
     effects, unit = _effects(analysis), _unit(analysis)
-    tables = causal_tables(analysis, of_run)
+    tables = {
+        "effects": _effects_table(analysis, effects, of_run),
+        "individuals": _individuals(analysis, of_run),
+        "edges": _edges(analysis),
+        "paths": _paths(analysis, of_run),
+    }
     compared = f"{named(analysis.pair.unprivileged)} minus {named(analysis.pair.privileged)}"
     axis = Axis(compared + ", in points" * analysis.binary, unit, marks={"no gap": 0})
     sizes: list[Block] = [
@@ -189,15 +203,6 @@ def causal_report(
         ],
         tables=tables,
     )
-
-
-def causal_tables(analysis: CausalAnalysis, of_run: bool) -> dict[str, ResultTable]:
-    return {
-        "effects": _effects_table(analysis, _effects(analysis), of_run),
-        "individuals": _individuals(analysis, of_run),
-        "edges": _edges(analysis),
-        "paths": _paths(analysis, of_run),
-    }
 
 
 def _effects(analysis: CausalAnalysis) -> dict[str, Estimate]:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from forsetiml.analyses.causal.presenter import causal_findings, causal_report, causal_title
 from forsetiml.analyses.experiment.restoring import RestoredRun, restore_from
 from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.analyses.experiment.split import Part
@@ -34,6 +35,7 @@ from forsetiml.causal.layout import lay_out
 from forsetiml.causal.rules import Rules
 from forsetiml.causal.spec import CausalConstraints, CausalSpec
 from forsetiml.errors import ForsetiError, InputError
+from forsetiml.present.report import Finding, Origin, Report
 from forsetiml.schema import Floats, Ints, Result, Spec
 from forsetiml.tables.roles.preparation import prepare_outcome
 from forsetiml.tables.roles.problem import Problem
@@ -82,6 +84,17 @@ class CausalProgress(Result):
     measured: Measured | None = None
 
 
+class CausalResult(CausalAnalysis):
+    id: str | None = None
+    """Of its report, if it is stored."""
+    roles: Roles
+    spec: CausalSpec
+    run_id: str | None
+    """The run whose decisions it explains, in place of the outcome."""
+    findings: list[Finding]
+    """What it says, its conclusion first."""
+
+
 def _discover(task: DiscoveryTask, inputs: Inputs) -> Output[Discovery]:
     spec = CausalSpec(constraints=task.constraints, seed=task.seed)
     return Output(discover(prepare_outcome(inputs.table, task.roles), spec))
@@ -127,7 +140,7 @@ EFFECTS = OneTask(
 CausalState = State[CausalRequest, CausalProgress]
 
 
-class CausalWorkflow(Workflow[CausalRequest, CausalProgress, CausalAnalysis]):
+class CausalWorkflow(Workflow[CausalRequest, CausalProgress, CausalResult]):
     spec_type, known_type = CausalRequest, CausalProgress
     task_kinds = (DISCOVERY.kind, EFFECTS.kind)
 
@@ -137,8 +150,7 @@ class CausalWorkflow(Workflow[CausalRequest, CausalProgress, CausalAnalysis]):
 
     def unchecked(self, spec: CausalRequest) -> CausalState:
         """For a graph that may have been learned already, which spares reading the table."""
-        title = f"Causal analysis of {spec.roles.by_groups(spec.roles.target)}"
-        return State(title, spec, CausalProgress())
+        return State(causal_title(spec.roles, bool(spec.run)), spec, CausalProgress())
 
     def next_tasks(self, state: CausalState) -> list[Task]:
         roles, spec, run = state.spec.roles, state.spec.spec, state.spec.run
@@ -169,10 +181,20 @@ class CausalWorkflow(Workflow[CausalRequest, CausalProgress, CausalAnalysis]):
             discovery = with_decisions(discovery, measured.decisions)
         return draw_graph(discovery, spec)
 
-    def result(self, state: CausalState) -> CausalAnalysis | None:
-        if (measured := state.known.measured) and (graph := self.graph(state)):
-            return combine(graph, measured.measurement)
-        return None
+    def result(self, state: CausalState) -> CausalResult | None:
+        if not ((measured := state.known.measured) and (graph := self.graph(state))):
+            return None
+        analysis, asked = combine(graph, measured.measurement), state.spec
+        return CausalResult(
+            **dict(analysis),
+            roles=asked.roles,
+            spec=asked.spec,
+            run_id=asked.run and asked.run.id,
+            findings=causal_findings(analysis, bool(asked.run)),
+        )
+
+    def report(self, result: CausalResult, origin: Origin) -> Report:
+        return causal_report(result, result.roles, result.spec, result.run_id, origin)
 
 
 def _binding(asked: CausalRequest, discovery: Discovery) -> CausalSpec:

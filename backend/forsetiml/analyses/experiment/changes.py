@@ -2,11 +2,25 @@
 
 import numpy as np
 
-from forsetiml.analyses.experiment.results import GroupChange
+from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.paired import mean_changes
-from forsetiml.schema import Floats
+from forsetiml.schema import Floats, Result
+
+
+class GroupChange(Result):
+    """How one group's test rows fare, against the baseline on the same rows."""
+
+    name: str
+    n: int
+    gained: int
+    """Rows whose decision turned favorable; for regression, whose prediction rose."""
+    lost: int
+    decision_change: Estimate
+    """The change in selection rate; for regression in the mean prediction."""
+    error_change: Estimate
+    """The change in error rate; for regression in mean absolute error."""
 
 
 def decision_shifts(before: Floats, after: Floats) -> Floats:

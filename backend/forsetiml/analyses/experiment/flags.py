@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import compress
 
-from forsetiml.analyses.experiment.results import GroupChange
+from forsetiml.analyses.experiment.changes import GroupChange
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import headline_groups
@@ -15,6 +15,7 @@ DEGENERATE = (
     "It gives nearly everyone the same decision, or cannot be shown to be better than guessing, "
     "so small gaps say nothing in its favor."
 )
+DEGENERATE_AMOUNTS = "Its predictions cannot be shown to be better than predicting the mean."
 _NEGLIGIBLE_GAIN = 0.1
 """A gain under this share of the largest loss does not count as helping a group."""
 
@@ -29,24 +30,28 @@ def why_degenerate(observed: Observations, utility: Mapping[str, Estimate]) -> s
     if observed.kind == "regression":
         least = utility["r2"].low
         if least is None or least <= 0:
-            return "Its predictions cannot be shown to be better than predicting the mean."
+            return DEGENERATE_AMOUNTS
     elif is_degenerate(observed.outcome, observed.decisions, observed.design):
         return DEGENERATE
     return None
 
 
-def why_leveling_down(
-    before: Assessment, after: Assessment, aims: Sequence[str], changes: Sequence[GroupChange]
-) -> str | None:
-    """A gap that was aimed at shrank, a group lost beyond noise, and none really gained.
+def narrowed(before: Mapping[str, float | None], after: Assessment) -> list[str]:
+    """The notions whose gaps are smaller than they were."""
+    gaps = {notion: (old, after.gap(notion).value) for notion, old in before.items()}
+    return [
+        n for n, (old, new) in gaps.items() if old is not None and new is not None and new < old
+    ]
+
+
+def leveled_down(notions: Sequence[str], changes: Sequence[GroupChange]) -> list[str]:
+    """The groups that lost beyond noise in one of these notions, where none really gained.
 
     Better off means fewer errors for the notions about errors, and otherwise more favorable
     decisions or higher predictions. A small group sets no gap, and one lucky row in it is no gain.
     """
     counted = headline_groups([each.name for each in changes], [each.n for each in changes])
-    for notion in aims:
-        if not _narrowed(before, after, notion):
-            continue
+    for notion in notions:
         gains, clear_losses = [], {}
         for change in compress(changes, counted):
             gain, most = _gain(change, notion)
@@ -54,14 +59,13 @@ def why_leveling_down(
             if most is not None and most < 0:
                 clear_losses[change.name] = -gain
         if clear_losses and max(gains) < _NEGLIGIBLE_GAIN * max(clear_losses.values()):
-            losers = listed(list(clear_losses))
-            return f"It narrows the gap only by making {losers} worse off; no group gains."
-    return None
+            return list(clear_losses)
+    return []
 
 
-def _narrowed(before: Assessment, after: Assessment, notion: str) -> bool:
-    old, new = before.gap(notion).value, after.gap(notion).value
-    return old is not None and new is not None and new < old
+def why_leveling_down(losers: Sequence[str]) -> str:
+    who = listed(losers) if losers else "a group"
+    return f"It narrows the gap only by making {who} worse off; no group gains."
 
 
 def _gain(change: GroupChange, notion: str) -> tuple[float, float | None]:

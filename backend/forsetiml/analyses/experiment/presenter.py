@@ -157,7 +157,6 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
                 f"{title}: the {gap}, against {was} before.",
                 f"{measure} goes from {before} to {after}.",
             ]
-        sentences += run.flag_reasons.values()
         if run.needs_group_at_decision:
             sentences.append("It needs each person's group to decide.")
         if run.infers_group:
@@ -169,7 +168,7 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
         # A model that gives everyone one decision has no gap, and must not look like a success.
         level = "note" if "degenerate" in run.flags else run.notions[notion].verdict
         yield Finding(code="gap", topic=notion, level=level, text=" ".join(sentences))
-        yield from (Finding(level="caution", title=title, text=text) for text in run.cautions)
+        yield from (each.model_copy(update={"title": title}) for each in run.findings)
 
 
 def _assumptions(roles: Roles, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:

@@ -3,14 +3,31 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from pydantic import Field, JsonValue
+from pydantic import AliasChoices, Field, JsonValue, computed_field
 
+from forsetiml.analyses.experiment.cautions import (
+    MethodLimit,
+    caution,
+    gap_not_narrowed,
+    left_undone,
+    missed_limit,
+)
+from forsetiml.analyses.experiment.changes import GroupChange
+from forsetiml.analyses.experiment.flags import (
+    DEGENERATE,
+    DEGENERATE_AMOUNTS,
+    leveled_down,
+    narrowed,
+    why_leveling_down,
+)
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.utility import Confusion
 from forsetiml.metrics.wording import number, with_interval
 from forsetiml.mitigation.method import Stage
-from forsetiml.schema import Result, Summarized
+from forsetiml.mitigation.registry import METHODS
+from forsetiml.present.report import Finding
+from forsetiml.schema import ProblemKind, Result, Summarized
 
 Flag = Literal["degenerate", "leveling_down"]
 
@@ -37,20 +54,6 @@ class Cost(Result):
     model_size_ratio: float
 
 
-class GroupChange(Result):
-    """How one group's test rows fare, against the baseline on the same rows."""
-
-    name: str
-    n: int
-    gained: int
-    """Rows whose decision turned favorable; for regression, whose prediction rose."""
-    lost: int
-    decision_change: Estimate
-    """The change in selection rate; for regression in the mean prediction."""
-    error_change: Estimate
-    """The change in error rate; for regression in mean absolute error."""
-
-
 class FeatureImportance(Result):
     column: str
     """A set of one-hot columns is listed as one, with its names joined by commas."""
@@ -75,9 +78,13 @@ class Run(Assessment, Summarized):
     steps: list[AppliedStep]
     utility: dict[str, Estimate]
     flags: list[Flag]
-    flag_reasons: dict[Flag, str]
-    cautions: list[str] = Field(default_factory=list)
-    """Sentences on where the mitigation falls short, such as groups that it left as they were."""
+    limits: list[MethodLimit] = Field(default_factory=list)
+    baseline_gaps: dict[str, float | None] = Field(default_factory=dict)
+    """The baseline's gaps in the notions that the steps aim at."""
+    stored_cautions: list[str] = Field(
+        default_factory=list, validation_alias=AliasChoices("stored_cautions", "cautions")
+    )
+    """Stored format 1 kept these sentences in place of the two fields above."""
     seconds: float
     """Processor time spent on fitting."""
     model_bytes: int
@@ -105,10 +112,46 @@ class Run(Assessment, Summarized):
     with the same weights and people."""
     versions: dict[str, str]
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def findings(self) -> list[Finding]:
+        """Its flags and its cautions, each with a code."""
+        flagged = [caution(flag, reason) for flag, reason in self.flag_reasons.items()]
+        return [*flagged, *self._cautions()]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def flag_reasons(self) -> dict[Flag, str]:
+        return {flag: self._why(flag) for flag in self.flags}
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def cautions(self) -> list[str]:
+        """Sentences on where the mitigation falls short, such as groups that it left alone."""
+        return [each.text for each in self._cautions()]
+
+    def _why(self, flag: Flag) -> str:
+        if flag == "degenerate":
+            return DEGENERATE if self.confusion else DEGENERATE_AMOUNTS
+        aims = narrowed(self.baseline_gaps, self) or [step.notion for step in self.steps]
+        return why_leveling_down(leveled_down(aims, self.changes))
+
+    def _cautions(self) -> Iterator[Finding]:
+        if self.stored_cautions:
+            yield from (caution("stored", text) for text in self.stored_cautions)
+            return
+        for notion, before in self.baseline_gaps.items():
+            yield from gap_not_narrowed(notion, before, self.gap(notion).value)
+        for limit in self.limits:
+            yield from missed_limit(limit)
+        problem: ProblemKind = "classification" if self.confusion else "regression"
+        for step in self.steps:
+            yield from left_undone(METHODS[step.method], step.chosen, problem)
+
     def _summary(self) -> Iterator[str]:
         people = f" of {self.test_people:,} people" if self.test_people else ""
         yield f"{self.title}, on {self.test_rows:,} test rows{people}"
         yield from (f"- {name}: {with_interval(one, number)}" for name, one in self.utility.items())
         for name, notion in self.notions.items():
             yield f"- {name} gap: {with_interval(notion.gap, number)}, {notion.verdict}"
-        yield from (*self.flag_reasons.values(), *self.cautions)
+        yield from map(str, self.findings)

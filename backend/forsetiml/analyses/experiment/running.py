@@ -15,9 +15,9 @@ from forsetiml.analyses.experiment.assembly import (
     mitigation_id,
     run_title,
 )
-from forsetiml.analyses.experiment.cautions import cautions_about
+from forsetiml.analyses.experiment.cautions import limits_of
 from forsetiml.analyses.experiment.changes import decision_shifts, group_changes
-from forsetiml.analyses.experiment.flags import why_degenerate, why_leveling_down
+from forsetiml.analyses.experiment.flags import leveled_down, narrowed, why_degenerate
 from forsetiml.analyses.experiment.importance import feature_importance
 from forsetiml.analyses.experiment.libraries import load_libraries
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
@@ -127,14 +127,14 @@ def evaluate_run(
     usefulness = utility(observed)
     steps = _applied_steps(spec, decider)
     model_bytes = len(pickle.dumps(decider))
-    reasons: dict[Flag, str | None] = {"degenerate": why_degenerate(observed, usefulness)}
-    cost, changes = None, []
+    flags: list[Flag] = ["degenerate"] if why_degenerate(observed, usefulness) else []
+    cost, changes, before = None, [], {}
     if baseline:
         changes = group_changes(baseline.predictions.decisions, observed)
-        aims = [step.notion for step in steps]
-        reasons["leveling_down"] = why_leveling_down(baseline.run, assessment, aims, changes)
+        before = {step.notion: baseline.run.gap(step.notion).value for step in steps}
+        if leveled_down(narrowed(before, assessment), changes):
+            flags.append("leveling_down")
         cost = _cost(decider, predictions, test.design, seconds, model_bytes, baseline)
-    flag_reasons = {flag: reason for flag, reason in reasons.items() if reason}
     classifies = roles.problem == "classification"
     run = Run(
         **{**dict(assessment), "metrics": assessment.metrics | individual},
@@ -143,9 +143,9 @@ def evaluate_run(
         mitigation=mitigation_id(spec.steps),
         steps=steps,
         utility=usefulness,
-        flags=list(flag_reasons),
-        flag_reasons=flag_reasons,
-        cautions=cautions_about(decider, baseline.run, assessment) if baseline else [],
+        flags=flags,
+        limits=[each.on(assessment) for each in limits_of(decider)],
+        baseline_gaps=before,
         seconds=seconds,
         model_bytes=model_bytes,
         cutoff=decider.cutoff_,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.wording import misleading_columns
 from forsetiml.analyses.search.candidates import ValidatedGroup, eligible
 from forsetiml.analyses.search.outcome import SearchOutcome, numbered_title
 from forsetiml.analyses.search.spec import SearchSpec
@@ -31,18 +32,22 @@ def search_findings(outcome: SearchOutcome) -> list[Finding]:
     if outcome.chosen and outcome.baseline:
         found = list(_of_choice(outcome, outcome.chosen, outcome.baseline))
     elif outcome.complete and outcome.chosen_number is None:
-        found = [_note("limit", _why_none(outcome))]
+        found = [_note("none_meets_limit", _why_none(outcome), "limit")]
     else:
         return []
     plan = outcome.plan
-    misleading = [one.message for one in plan.notices if one.kind == "determines_outcome"]
+    notes = list(plan.notes)
     if failed := sum(one.standing == "failed" for one in outcome.candidates):
-        misleading.append(f"{failed} of the candidates could not be fitted.")
-    return [*found, *(_note("columns", text) for text in (*plan.notes, *misleading))]
+        notes.append(f"{failed} of the candidates could not be fitted.")
+    return [
+        *found,
+        *(_note("candidates", text, "columns") for text in notes),
+        *misleading_columns(plan),
+    ]
 
 
-def _note(topic: str, text: str) -> Finding:
-    return Finding(topic=topic, level="note", text=text)
+def _note(code: str, text: str, topic: str = "") -> Finding:
+    return Finding(code=code, topic=topic or code, text=text)
 
 
 def _demand(spec: SearchSpec) -> str:
@@ -85,10 +90,14 @@ def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[F
     judged = chosen.notions.get(spec.notion)
     if judged and judged.pooling_hides:
         text = f"The limit is on the pooled groups only. {judged.pooling_hides}"
-        yield Finding(topic="coverage", level="disparity", text=text)
+        yield Finding(code="pooling_hides", topic="coverage", level="disparity", text=text)
     if chosen.id != baseline.id:
         yield _note("cost", _against_baseline(spec, chosen, baseline))
-    cautions = list(chosen.flag_reasons.values())
+    for each in chosen.findings:
+        own = each.code == "missed_limit"
+        setting = f" That is the method's own setting; the search's limit is {spec.max_gap:g}."
+        yield each.model_copy(update={"text": each.text + setting}) if own else each
+    cautions = []
     if chosen.needs_group_at_decision:
         cautions.append("It needs each person's group to decide, which the law may forbid.")
     variants = [step.parameters.get("variant") for step in chosen.steps]
@@ -112,7 +121,7 @@ def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[F
     ]
     if others:
         text = f"Other gaps are clearly wider than the baseline's: {', '.join(others)}."
-        yield Finding(topic="others", level="disparity", text=text)
+        yield Finding(code="other_gaps", topic="others", level="disparity", text=text)
 
 
 def _why_chosen(outcome: SearchOutcome) -> str:
@@ -159,7 +168,7 @@ def _confirmation(outcome: SearchOutcome, gap: Estimate) -> Finding:
         f"On the {count(outcome.plan.test_rows)} test rows, which took no part in the choice, "
         f"its gap is {with_interval(gap, number)}: {meaning}"
     )
-    return Finding(topic="limit", level=level, text=text)
+    return Finding(code="limit", topic="limit", level=level, text=text)
 
 
 def _against_baseline(spec: SearchSpec, chosen: Run, baseline: Run) -> str:
@@ -199,6 +208,7 @@ def _coverage(outcome: SearchOutcome, chosen: Run) -> Finding:
     )
     text = f"Not covered by the limit: {how_they_fared(groups)}"
     return Finding(
+        code="uncovered",
         topic="coverage",
         level="inconclusive" if known_groups(outcome.uncovered).any() else "note",
         text=text + (f" The covered groups have a {spans}." if spans else ""),

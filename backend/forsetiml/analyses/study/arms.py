@@ -1,8 +1,11 @@
 """Applying one intervention on one fold."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from forsetiml.analyses.experiment.assembly import build_decider
+from forsetiml.analyses.experiment.cautions import limits_of
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.spec import MitigationStep, RunSpec
 from forsetiml.analyses.study.folds import Folds
@@ -41,4 +44,4 @@ def apply_arm(
         decider.fit_around_scores(train, folds.joined(held_out)[kept], test_scores, baseline.cutoff)
     else:
         decider.fit_rows(train)
-    return Predictions.of(decider, folds.split.test)
+    return replace(Predictions.of(decider, folds.split.test), limits=limits_of(decider))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from forsetiml.analyses.experiment.cautions import missed_limit
 from forsetiml.analyses.experiment.flags import DEGENERATE
 from forsetiml.analyses.study.results import StudyArm, StudyResult
 from forsetiml.analyses.study.spec import BEST, CRITERIA, Criterion, StudySpec
@@ -35,6 +36,8 @@ def study_findings(spec: StudySpec, result: StudyResult) -> list[Finding]:
     found = [_about("baseline", baseline.title, _of_baseline(spec, result))]
     for arm in result.arms[1:]:
         found.append(_about("arm", arm.title, _of_arm(arm, baseline)))
+        missed = (each for limit in arm.limits for each in missed_limit(limit))
+        found += [each.model_copy(update={"title": arm.title}) for each in missed]
     for each in (*result.plan.refused, *result.left_out):
         found.append(_about("left_out", each.title, ["Left out of the study.", each.reason]))
     return found

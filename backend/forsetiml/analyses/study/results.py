@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from forsetiml.analyses.experiment.cautions import MethodLimit
 from forsetiml.analyses.experiment.planning import ExperimentPlan, Refusal
 from forsetiml.analyses.experiment.results import Flag
 from forsetiml.analyses.experiment.spec import MitigationStep
@@ -93,6 +94,8 @@ class StudyArm(PlannedArm):
     """Against the baseline on the same rows, by the id of a utility metric, metric or notion."""
     groups: list[ArmGroup]
     flags: list[Flag]
+    limits: list[MethodLimit] = Field(default_factory=list)
+    """What its methods worked to, with the means of what the fold models came to."""
 
 
 class LeftOut(Refusal):

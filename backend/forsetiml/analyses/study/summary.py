@@ -1,9 +1,13 @@
 """From the fold models' test predictions to each arm's result."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
+from forsetiml.analyses.experiment.cautions import MethodLimit
 from forsetiml.analyses.experiment.flags import why_degenerate
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.study.comparison import CHANGES, RATES, SCORES, ArmComparison
@@ -37,7 +41,8 @@ def summarize(
     results = []
     for index, arm in enumerate(arms):
         report_progress((index + 1) / (len(arms) + 1), arm.title)
-        results.append(_arm(folds, arm, observed[index], comparison, index))
+        limits = [fold.limits for fold in predictions[index]]
+        results.append(_arm(folds, arm, observed[index], limits, comparison, index))
     return results
 
 
@@ -45,6 +50,7 @@ def _arm(
     folds: Folds,
     arm: PlannedArm,
     observed: Sequence[Observations],
+    limits: Sequence[Sequence[MethodLimit]],
     comparison: ArmComparison,
     index: int,
 ) -> StudyArm:
@@ -63,15 +69,39 @@ def _arm(
     useful, gaps = [utility(each) for each in observed], comparison.gaps[index]
     collapsed = [bool(why_degenerate(*each)) for each in zip(observed, useful, strict=True)]
     odds = {"equalized_odds_difference": gaps["equalized_odds"]}
+    gaps = means([_gaps(each) for each in assessed]) | gaps
     return StudyArm(
         **dict(arm),
         utility=means(useful),
         metrics=means([each.metrics for each in assessed]) | odds,
-        gaps=means([_gaps(each) for each in assessed]) | gaps,
+        gaps=gaps,
         changes={name: comparison.changes.contrast(name, index) for name in CHANGES if index},
         groups=[_group(assessed, comparison, index, code) for code in range(len(comparison.names))],
         flags=["degenerate"] if np.mean(collapsed) >= 0.5 else [],
+        limits=list(_mean_limits(limits, assessed, gaps)),
     )
+
+
+def _mean_limits(
+    by_fold: Sequence[Sequence[MethodLimit]],
+    assessed: Sequence[Assessment],
+    gaps: Mapping[str, Estimate],
+) -> Iterator[MethodLimit]:
+    by_method: dict[str, list[MethodLimit]] = defaultdict(list)
+    for limits, tested in zip(by_fold, assessed, strict=True):
+        for each in limits:
+            by_method[each.title].append(each.on(tested))
+    for found in by_method.values():
+        first = found[0]
+        limit = replace(
+            first.limit,
+            bound=fmean(each.limit.bound for each in found),
+            validated=_mean([Estimate(value=each.limit.validated) for each in found]).value,
+        )
+        value = _mean([each.tested for each in found])
+        if limit.measure == "gap":
+            value = gaps.get(first.notion, value)  # the one that the tables show
+        yield first.model_copy(update={"limit": limit, "tested": value})
 
 
 def _gaps(assessment: Assessment) -> dict[str, Estimate]:
