@@ -71,4 +71,24 @@ def test_the_effects_on_a_run_are_those_on_its_decisions(bench, client, dataset_
     assert analysis["effects"]["direct"]["value"] == pytest.approx(0, abs=0.03)
     assert analysis["counterfactual_fairness"]["low"] > 0.05
     assert {e["source"] for e in analysis["edges"] if e["target"] == "y"} == {"age", "skill"}
+    report_id = finish(run_id=run["id"])["report_id"]
+    report = client.get(f"/api/analyses/{report_id}/presentation").json
+    assert report["findings"][0]["text"].startswith("The rate of favorable decisions is")
+    assert ["skill", "decision"] in [row[:2] for row in report["tables"]["edges"]["rows"]]
     assert client.get(url, query_string={"run_id": "other"}).status_code == 400
+
+
+def test_the_conclusion_is_served_and_the_report_follows_the_graph(client, url, finish):
+    client.put(url, json={})
+    view = finish()
+    effects = {name: abs(each["value"]) * 100 for name, each in view["analysis"]["effects"].items()}
+    assert view["findings"][0]["text"].startswith(
+        f"The rate of favorable outcomes is {effects['observed']:.1f} points lower for “u” than "
+        f"for “p”. Among people alike in age, it is {effects['total']:.1f} points lower."
+    )
+    at = f"/api/analyses/{view['report_id']}"
+    assert client.get(f"{at}/presentation").json["findings"] == view["findings"]
+    client.put(url, json={"proxies": ["skill"]})
+    with client.get(f"{at}/report") as page:
+        assert "Paths through a proxy" in page.text
+    assert client.get(f"{at}-unknown/presentation").status_code == 400

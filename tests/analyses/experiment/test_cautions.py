@@ -8,6 +8,7 @@ import forsetiml
 from forsetiml.analyses.experiment.cautions import MethodLimit, missed_limit
 from forsetiml.analyses.experiment.planning import feasible_mitigations
 from forsetiml.analyses.experiment.requests import requested_mitigations
+from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.running import split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec
 from forsetiml.errors import InputError
@@ -15,6 +16,7 @@ from forsetiml.mitigation.limits import Limit
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.tables.reading.frames import table_from_frame
 from forsetiml.tables.roles.spec import Roles
+from tests.analyses.study.applicants import KEYWORDS, applicants
 
 ROLES = {"target": "ok", "favorable": "1", "sensitive": "group"}
 
@@ -97,3 +99,32 @@ def test_a_limit_is_judged_on_validation_rows_and_on_the_test_rows(limit, said):
     kept = MethodLimit(title="Grid search", notion="statistical_parity", limit=limit)
     found = missed_limit(kept.on(forsetiml.audit(decided, **ROLES)))
     assert [each.text.endswith(said) for each in found] == ([True] if said else [])
+
+
+@pytest.fixture(scope="module")
+def too_strict():
+    """No model of these rows has a gap of exactly 0."""
+    given = {"mitigation": "prejudice_remover", "method_parameters": {"max_gap": 1e-6}}
+    return {"frame": applicants(), **KEYWORDS, **given}
+
+
+def test_a_record_holds_numbers_and_cautions_are_written_on_read(too_strict):
+    run = forsetiml.experiment(**too_strict, model="logistic_regression").runs[1]
+    record = run.model_dump(mode="json", round_trip=True)
+    assert "missed its limit" not in str(record)
+    read = Run.model_validate(record)
+    assert [(each.code, each.level) for each in read.findings] == [("missed_limit", "caution")]
+    assert read.cautions == run.cautions == Run.model_validate(run.model_dump()).cautions
+
+    newer = ("limits", "baseline_gaps", "stored_cautions")
+    first = {key: record[key] for key in record if key not in newer} | {"cautions": ["As it was."]}
+    served = Run.model_validate(first).model_dump()
+    assert (served["cautions"], served["findings"][0]["code"]) == (["As it was."], "stored")
+
+
+def test_a_study_states_a_missed_limit_with_the_gap_of_its_tables(too_strict):
+    study = forsetiml.study(**too_strict, model="logistic_regression", folds=2)
+    [arm] = (each for each in study.arms if each.mitigation == "prejudice_remover")
+    gap = arm.gaps["statistical_parity"].value
+    said = f"missed its limit of 1e-06: the statistical parity gap is {gap:.3f} on the test rows"
+    assert said in study.to_html()

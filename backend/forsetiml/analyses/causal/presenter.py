@@ -166,7 +166,7 @@ def causal_report(
     tables = {
         "effects": _effects_table(analysis, effects, of_run),
         "individuals": _individuals(analysis, of_run),
-        "edges": _edges(analysis),
+        "edges": _edges(analysis, roles.target if of_run else None),
         "paths": _paths(analysis, of_run),
     }
     compared = f"{named(analysis.pair.unprivileged)} minus {named(analysis.pair.privileged)}"
@@ -261,7 +261,8 @@ def _individuals(analysis: CausalAnalysis, of_run: bool) -> ResultTable:
     )
 
 
-def _edges(analysis: CausalAnalysis) -> ResultTable:
+def _edges(analysis: CausalAnalysis, decided: str | None) -> ResultTable:
+    """`decided` is the target, where a run's decisions take its place."""
     notes = ["Weights are in standard deviations, and have no sign where categories have no order."]
     if only_pc := [f"{link.source} with {link.target}" for link in analysis.pc_only]:
         notes.append(f"Only PC links {joined(only_pc)}.")
@@ -275,16 +276,16 @@ def _edges(analysis: CausalAnalysis) -> ResultTable:
             Column("Direction"),
             Column("PC agrees"),
         ],
-        [_edge(edge) for edge in analysis.edges],
+        [_edge(edge, decided) for edge in analysis.edges],
         notes,
     )
 
 
-def _edge(edge: CausalEdge) -> list[Cell]:
+def _edge(edge: CausalEdge, decided: str | None) -> list[Cell]:
     direction = "fixed" if edge.certain else "uncertain"
     return [
         edge.source,
-        edge.target,
+        "decision" if edge.target == decided else edge.target,
         edge.weight if edge.signed else abs(edge.weight),
         edge.stability,
         direction if edge.origin == "learned" else "set by you",

@@ -43,7 +43,16 @@ def search_findings(outcome: SearchOutcome) -> list[Finding]:
         *found,
         *(_note("candidates", text, "columns") for text in notes),
         *misleading_columns(plan),
+        *(_cautions(plan.spec, outcome.chosen) if outcome.chosen else ()),
     ]
+
+
+def _cautions(spec: SearchSpec, chosen: Run) -> Iterator[Finding]:
+    setting = f" That is the method's own setting; the search's limit is {spec.max_gap:g}."
+    for each in chosen.findings:
+        if each.code not in chosen.flags:
+            text = each.text + setting * (each.code == "missed_limit")
+            yield each.model_copy(update={"text": text})
 
 
 def _note(code: str, text: str, topic: str = "") -> Finding:
@@ -93,11 +102,7 @@ def _of_choice(outcome: SearchOutcome, chosen: Run, baseline: Run) -> Iterator[F
         yield Finding(code="pooling_hides", topic="coverage", level="disparity", text=text)
     if chosen.id != baseline.id:
         yield _note("cost", _against_baseline(spec, chosen, baseline))
-    for each in chosen.findings:
-        own = each.code == "missed_limit"
-        setting = f" That is the method's own setting; the search's limit is {spec.max_gap:g}."
-        yield each.model_copy(update={"text": each.text + setting}) if own else each
-    cautions = []
+    cautions = list(chosen.flag_reasons.values())
     if chosen.needs_group_at_decision:
         cautions.append("It needs each person's group to decide, which the law may forbid.")
     variants = [step.parameters.get("variant") for step in chosen.steps]
