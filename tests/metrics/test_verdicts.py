@@ -59,7 +59,7 @@ def test_a_small_group_is_shown_but_sets_no_gap(selected, assessed):
     parity = result.notions["statistical_parity"]
     assert parity.gap.value == pytest.approx(0.01)
     assert parity.left_out == ["C", "D"]
-    assert "“C” and “D”" in parity.explanation
+    assert parity.explanation == f"{parity.grounds} Not counted, with under 30 rows: “C” and “D”."
     assert result.metrics["max_mean_difference"].value < 0.01
 
 

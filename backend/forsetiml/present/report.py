@@ -44,7 +44,8 @@ class Finding(Result):
 class MarkedEstimate(Estimate):
     """An estimate that clearly differs from the one that it is compared with."""
 
-    effect: Literal["better", "worse"]
+    effect: Literal["better", "worse"] | None = None
+    """None where neither direction is the better one."""
     mark: str
 
 
@@ -64,7 +65,7 @@ def shown(cell: Cell, unit: Unit | None) -> ShownCell:
     style = STYLES[unit or "exact"]
     if not isinstance(cell, Estimate):
         return ShownCell(style(cell))
-    marked = (cell.effect, cell.mark) if isinstance(cell, MarkedEstimate) else ()
+    marked = (cell.effect or "", cell.mark) if isinstance(cell, MarkedEstimate) else ()
     return ShownCell(written(cell.value, style), interval(cell, style), *marked)
 
 

@@ -6,14 +6,15 @@ export type Report = Schemas["Report"];
 export type Finding = Schemas["Finding"];
 export type Block = Report["lead"][number];
 
-/** What a finished analysis says, as data. Suspends until it has arrived. */
-export function useReport(id: string): Report {
+/** What a finished analysis says, as data. Suspends until it has arrived, also for a new `version`. */
+export function useReport(id: string, version?: number): Report {
   return useSuspenseQuery({
-    queryKey: ["reports", id],
+    queryKey: ["reports", id, version],
     queryFn: async () =>
       // The client's own type for an answer turns tuples into lists.
       (await unwrap(api.GET("/api/analyses/{id}/presentation", byId(id)))) as Report,
   }).data;
 }
 
-export const blocksOf = ({ sections }: Report) => sections.flatMap(({ blocks }) => blocks);
+export const sectionOf = ({ sections }: Report, title: string) =>
+  sections.find((section) => section.title === title)?.blocks ?? [];

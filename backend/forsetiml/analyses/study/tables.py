@@ -88,6 +88,11 @@ def _marked(arm: StudyArm, name: str) -> Estimate:
     )
 
 
+def _with_marks(estimate: Estimate, *tests: Significance | None) -> Estimate:
+    marks = " ".join(test.mark for test in tests if test and test.mark)
+    return MarkedEstimate(**dict(estimate), mark=marks) if marks else estimate
+
+
 def _tested(test: Significance) -> list[Cell]:
     return [test.p_value, test.mark]
 
@@ -101,8 +106,11 @@ def _by_arm(
     return ResultTable(
         title,
         [Column("Arm"), *(Column(measure_title(name), unit_of(name)) for name in names)],
-        [[arm.title, *(measure(arm, name) for name in names)] for arm in arms],
-        notes,
+        [
+            [arm.title, *(_with_marks(measure(arm, name), arm.changes.get(name)) for name in names)]
+            for arm in arms
+        ],
+        [*notes, "† differs from the baseline. Ratios and measures of scores are not tested."],
     )
 
 
@@ -148,7 +156,10 @@ def _groups(arms: Sequence[StudyArm]) -> ResultTable:
                 arm.title,
                 group.name + (" (small)" if group.small else ""),
                 group.n,
-                *(group.rates[name].mean for name in RATES),
+                *(
+                    _with_marks(rate.mean, rate.against_privileged, rate.against_baseline)
+                    for rate in (group.rates[name] for name in RATES)
+                ),
             ]
             for arm in arms
             for group in arm.groups

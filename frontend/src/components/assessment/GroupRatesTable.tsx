@@ -63,7 +63,7 @@ export function GroupRatesTable({ assessment }: { assessment: Assessment }) {
   );
 }
 
-export function GroupName({ group }: { group: { name: string; small: boolean } }) {
+function GroupName({ group }: { group: { name: string; small: boolean } }) {
   return (
     <span style={{ overflowWrap: "anywhere" }}>
       {group.name}

@@ -49,7 +49,7 @@ function OneBlock({ block }: { block: Block }) {
         </Stat>
       );
     case "table":
-      return <ResultTable table={block} />;
+      return <ResultTable titled table={block} />;
     case "boxes":
       return <BoxChart chart={block} />;
     case "intervals":

@@ -1,4 +1,4 @@
-import { Badge, Code, Group, Table, Text } from "@mantine/core";
+import { Badge, Code, Group, Table, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
@@ -10,19 +10,26 @@ import { TitleLabel } from "../TermLabel";
 
 type Content = Schemas["ResultTable"];
 
+const MOST_UNSCROLLED = 20;
+const COLORS = { better: "teal", worse: "orange" };
+
 interface Props {
-  table: Content;
-  maxHeight?: number;
+  table: Content | undefined;
+  /** Whether to show its title, which no heading above it gives. */
+  titled?: boolean;
   /** Badges to follow a row's name. */
   marks?: (row: number) => ReactNode;
 }
 
 /** A table of a report. Its first column names the rows. */
-export function ResultTable({ table: { title, columns, rows, notes }, maxHeight, marks }: Props) {
+export function ResultTable({ table, titled, marks }: Props) {
+  if (!table?.rows.length) return null;
+  const { title, columns, rows, notes } = table;
   const align = (index: number) => (columns[index]?.unit ? "right" : undefined);
   return (
     <div>
-      <ScrollTable label={title} maxHeight={maxHeight}>
+      {titled && <Title order={3}>{title}</Title>}
+      <ScrollTable label={title} maxHeight={rows.length > MOST_UNSCROLLED ? 640 : undefined}>
         <Table.Thead>
           <Table.Tr>
             {columns.map((column, index) => (
@@ -78,5 +85,3 @@ function Cell({ cell, column }: { cell?: Content["rows"][0][0]; column: Schemas[
     </Group>
   );
 }
-
-const COLORS = { better: "teal", worse: "orange" };

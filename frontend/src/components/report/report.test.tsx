@@ -7,7 +7,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test, vi } from "vitest";
 
 import { glossaryOf, type Term } from "@/api/glossary";
-import { blocksOf, type Report } from "@/api/reports";
+import type { Report } from "@/api/reports";
 import { valueText } from "@/lib/estimate";
 import { FORMATS, type Unit } from "@/lib/format";
 import fixture from "../../../../tests/present/fixture.json";
@@ -21,6 +21,7 @@ vi.mock("../charts/Chart", () => ({
 }));
 
 const report = fixture.report as unknown as Report;
+const blocks = report.sections.flatMap((section) => section.blocks);
 const { hostile } = fixture;
 const ESCAPED = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'", "&amp;": "&" };
 
@@ -48,7 +49,7 @@ const textOf = (html: string) =>
 const inner = (html: string, tag: string) =>
   [...html.matchAll(new RegExp(`<${tag}\\b[^>]*>(.*?)</${tag}>`, "gs"))].map(([, it = ""]) => it);
 const drawn = (kind: string) =>
-  markup(<Blocks blocks={blocksOf(report).filter((block) => block.kind === kind)} />);
+  markup(<Blocks blocks={blocks.filter((block) => block.kind === kind)} />);
 const rowsOf = (kind: string) =>
   inner(drawn(kind), "tr")
     .slice(1)
@@ -87,7 +88,7 @@ test("figures and charts write each value in its unit", () => {
 });
 
 test("users' text stays text", () => {
-  const html = markup(<Blocks blocks={[...report.lead, ...blocksOf(report)]} />);
+  const html = markup(<Blocks blocks={[...report.lead, ...blocks]} />);
   expect(html).not.toContain("<script");
   expect(textOf(html)).toContain(`Scenario. ${hostile}`);
 });

@@ -7,12 +7,19 @@ import { ApiError } from "@/api/errors";
 import { useJob } from "@/api/jobs";
 import { JobProgress } from "@/components/JobProgress";
 import { NextStep } from "@/components/NextStep";
+import { ReportActions } from "@/components/ReportActions";
 import { Section } from "@/components/Section";
 import { EmptyState, Loaded } from "@/components/states";
 import { TextLink } from "@/components/TextLink";
+import { ViewSwitch } from "@/components/ViewSwitch";
 import { usePathParam } from "@/lib/routing";
-import { type StoredAudit, useAudit, useCurrentAuditId } from "./api";
-import { AuditViews } from "./AuditViews";
+import { type StoredAudit, useAudit, useCurrentAuditId, type ViewProps } from "./api";
+import { ImpactView } from "./ImpactView";
+import { MeasuresView } from "./MeasuresView";
+import { Overview } from "./Overview";
+import { ScoresView } from "./ScoresView";
+import { SettingsButton } from "./SettingsButton";
+import { SubgroupsView } from "./SubgroupsView";
 
 export default function AuditTab() {
   const auditId = useSearchParams()[0].get("audit");
@@ -112,5 +119,27 @@ function Running({ stored, onEnd }: { stored: StoredAudit; onEnd: () => void }) 
     <Section title={stored.name} description="You can leave this page while the audit runs.">
       <JobProgress job={job} />
     </Section>
+  );
+}
+
+function AuditViews(props: ViewProps) {
+  return (
+    <ViewSwitch
+      label="Part of the audit"
+      views={[
+        { value: "overview", label: "Overview", View: Overview },
+        { value: "measures", label: "All measures", View: MeasuresView },
+        { value: "scores", label: "Scores", View: ScoresView },
+        { value: "subgroups", label: "Subgroups and proxies", View: SubgroupsView },
+        { value: "impact", label: "Adverse impact", View: ImpactView },
+      ]}
+      viewProps={props}
+      actions={
+        <>
+          <SettingsButton {...props} />
+          <ReportActions analysisId={props.stored.id} />
+        </>
+      }
+    />
   );
 }

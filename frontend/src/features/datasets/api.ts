@@ -1,4 +1,5 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useNavigate } from "react-router";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
 import { type Dataset, type Roles, useDatasetChange } from "@/api/datasets";
@@ -80,4 +81,18 @@ export function useRolesCheck({ id, data_hash }: Dataset, roles: Roles) {
     placeholderData: roles.sensitive.length > 0 ? keepPreviousData : undefined,
     staleTime: Infinity,
   });
+}
+
+/** Reads the file again, and follows the new data set that an analysed table gives. */
+export function useCorrection(id: string) {
+  const navigate = useNavigate();
+  const correction = useCorrectReading(id);
+  const correct = (options: ReadOptions, onDone?: () => void) =>
+    correction.mutate(options, {
+      onSuccess: (dataset) => {
+        onDone?.();
+        if (dataset.id !== id) void navigate(`/data/${dataset.id}`);
+      },
+    });
+  return { ...correction, correct };
 }

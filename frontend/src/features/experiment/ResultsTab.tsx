@@ -8,7 +8,7 @@ import { useGlossary } from "@/api/glossary";
 import { isUnfinished } from "@/api/jobs";
 import { Assumptions } from "@/components/Assumptions";
 import { NextStep } from "@/components/NextStep";
-import { distinctNames } from "@/components/runs/runs";
+import { aimedNotions, distinctNames, goalNotions } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
 import { comparisonPath } from "@/lib/analyses";
@@ -17,7 +17,6 @@ import { useUrlParams } from "@/lib/routing";
 import { type Experiment, useCurrentExperiment } from "./api";
 import { NoBaseline } from "./NoBaseline";
 import { BeforeAfter } from "./results/BeforeAfter";
-import { aimedNotions, goalNotions } from "./results/notions";
 import { RunsTable } from "./RunsTable";
 import { TradeOffChart } from "./TradeOffChart";
 

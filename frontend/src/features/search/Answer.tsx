@@ -1,10 +1,11 @@
-import { Alert, Badge, Button, List, Text } from "@mantine/core";
+import { Alert, Badge, Button } from "@mantine/core";
 import { ArrowRight, Check, SearchX, TriangleAlert } from "lucide-react";
 import { Link } from "react-router";
 
 import { useGlossary } from "@/api/glossary";
 import { AssumptionList } from "@/components/Assumptions";
 import { EstimateValue } from "@/components/EstimateValue";
+import { Findings } from "@/components/report/Findings";
 import type { Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
@@ -27,12 +28,7 @@ export function Answer({ search }: { search: Search }) {
     return (
       <>
         <Alert color="orange" icon={<SearchX />} title="No candidate meets the limit">
-          {findings.map(({ text }) => (
-            <Text key={text} size="sm">
-              {text}
-            </Text>
-          ))}
-        </Alert>
+<Findings findings={findings} /></Alert>
         {assumed}
       </>
     );
@@ -94,11 +90,7 @@ export function Answer({ search }: { search: Search }) {
         )}
       </StatGrid>
       {assumed}
-      <List size="sm" spacing={4} aria-label="Findings">
-        {findings.map(({ text }) => (
-          <List.Item key={text}>{text}</List.Item>
-        ))}
-      </List>
+      <Findings findings={findings} />
     </Section>
   );
 }

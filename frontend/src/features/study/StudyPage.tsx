@@ -1,19 +1,18 @@
 import { Alert, Button, Stack } from "@mantine/core";
 import { FileCog, TriangleAlert } from "lucide-react";
+import { Suspense } from "react";
 
 import { AnalysisHeader } from "@/components/AnalysisHeader";
 import { AssumptionList } from "@/components/Assumptions";
 import { NextStep } from "@/components/NextStep";
-import { Findings } from "@/components/report/Findings";
 import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
+import { LoadingState } from "@/components/states";
 import { formatCount, formatList, plural } from "@/lib/format";
 import { usePathParam } from "@/lib/routing";
 import { type Study, useStudy } from "./api";
 import { Candidates } from "./Candidates";
-import { CriteriaTable } from "./CriteriaTable";
-import { GroupComparison } from "./GroupComparison";
-import { Measures } from "./Measures";
+import { Results } from "./Results";
 import { Steps } from "./Steps";
 
 export default function StudyPage() {
@@ -40,29 +39,12 @@ export default function StudyPage() {
         }
       />
       <Stack>
-        {misleading.map(({ message }) => (
+        {!finished && misleading.map(({ message }) => (
           <Alert key={message} color="orange" icon={<TriangleAlert size={18} />} py="xs">
             {message}
           </Alert>
         ))}
-        {finished && <CriteriaTable study={study} />}
-        <AssumptionList sentences={study.assumptions} />
-        {finished && (
-          <>
-            <Section title="What each gained, cost and hurt">
-              <Findings
-                findings={study.findings.map((one) => ({
-                  code: "",
-                  level: "note",
-                  topic: "",
-                  ...one,
-                }))}
-              />
-            </Section>
-            <GroupComparison study={study} />
-            <Measures study={study} />
-          </>
-        )}
+{finished ? <Suspense fallback={<LoadingState />}><Results study={study} /></Suspense> : <AssumptionList sentences={study.assumptions} />}
         <Steps study={study} />
         {study.candidates.length > 0 && <Candidates study={study} />}
         <Scenario study={study} />

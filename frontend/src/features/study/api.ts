@@ -5,9 +5,6 @@ import { isUnfinished, useJob } from "@/api/jobs";
 
 export type Study = Schemas["Study"];
 export type StudySpec = Schemas["StudySpec"];
-export type Arm = Schemas["StudyArm"];
-
-export const measure = (arm: Arm, id: string) => arm.utility[id] ?? arm.metrics[id] ?? arm.gaps[id];
 
 const FOLLOW_MS = 2_000;
 

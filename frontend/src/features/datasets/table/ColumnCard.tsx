@@ -8,10 +8,10 @@ import { FormError } from "@/components/forms/FormError";
 import { IconButton } from "@/components/IconButton";
 import { LoadingState } from "@/components/states";
 import { formatCount, formatPercent, plural } from "@/lib/format";
+import { useCorrection } from "../api";
 import { withKind } from "../ReadingForm";
 import { ShareBars } from "../ShareBars";
 import { Histogram } from "./Histogram";
-import { useCorrection } from "./useCorrection";
 
 const ColumnChart = lazy(() => import("./ColumnChart"));
 

@@ -6,10 +6,9 @@ import type { Schemas } from "@/api/client";
 import type { Dataset } from "@/api/datasets";
 import { Section } from "@/components/Section";
 import { formatCount, formatList, plural } from "@/lib/format";
-
+import { useCorrection } from "../api";
 import { DELIMITERS } from "../ReadingFields";
 import { ReadingForm } from "../ReadingForm";
-import { useCorrection } from "./useCorrection";
 
 const FORMATS = { csv: "Text file", xlsx: "Excel workbook", parquet: "Parquet file" };
 const SKIPPED = {

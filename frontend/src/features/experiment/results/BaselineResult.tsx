@@ -6,16 +6,14 @@ import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
 import { MetricsTable } from "@/components/assessment/MetricsTable";
 import { NotionsTable } from "@/components/assessment/NotionsTable";
 import { EstimateValue } from "@/components/EstimateValue";
-import { type ExperimentSpec, leadingUtility, type Run } from "@/components/runs/runs";
+import { type ExperimentSpec, goalNotions, leadingUtility, pick, type Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
 import { VerdictBadge } from "@/components/VerdictBadge";
 import { formatNumber, plural } from "@/lib/format";
-
 import { ConfusionMatrix } from "./ConfusionMatrix";
 import { FlagAlerts } from "./FlagAlerts";
-import { goalNotions, pick } from "./notions";
 import { NotionScores, sideBySide } from "./NotionScores";
 import { ResidualPlots } from "./ResidualPlots";
 

@@ -7,18 +7,16 @@ import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
 import { changeText, MetricsTable } from "@/components/assessment/MetricsTable";
 import { NotionsTable } from "@/components/assessment/NotionsTable";
 import { type Fact, Facts } from "@/components/Facts";
-import { type ExperimentSpec, leadingUtility, type Run } from "@/components/runs/runs";
+import { aimedNotions, type ExperimentSpec, goalNotions, leadingUtility, pick, type Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
 import { VerdictBadge } from "@/components/VerdictBadge";
 import { type Estimate, valueText } from "@/lib/estimate";
 import { formatNumber, formatPercent, formatSeconds, plural } from "@/lib/format";
-
 import { ConfusionMatrix } from "./ConfusionMatrix";
 import { FlagAlerts } from "./FlagAlerts";
 import { GroupChanges } from "./GroupChanges";
-import { aimedNotions, goalNotions, pick } from "./notions";
 import { NotionScores, sideBySide } from "./NotionScores";
 import { ResidualPlots } from "./ResidualPlots";
 
