@@ -23,8 +23,8 @@ def test_a_small_study_runs_and_its_report_opens(page, tmp_path, api):
 
     criteria = page.get_by_role("table", name="Criteria by interventions")
     expect(criteria.get_by_role("row")).to_have_count(6)
-    expect(page.get_by_role("figure", name="Selection rate across the folds")).to_be_visible()
-    shown = criteria.get_by_role("row").nth(2).get_by_role("cell").first.inner_text().split()[0]
+    expect(page.get_by_role("figure", name="Selection rate")).to_be_visible()
+    shown = criteria.get_by_role("row").nth(2).get_by_title("95% interval").first.inner_text()
 
     for link, name in (("Study file", "study.toml"), ("Report", "report.html")):
         with page.expect_download() as download:

@@ -129,6 +129,8 @@ class IntervalChart:
 class Line:
     name: str
     points: Sequence[tuple[float, float]]
+    estimates: Sequence[Estimate] = ()
+    """Where the points' heights have intervals, one for each point."""
 
 
 @dataclass(frozen=True, config=_DATA)

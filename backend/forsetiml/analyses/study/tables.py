@@ -16,6 +16,7 @@ MARKS = (
     "One, two and three marks stand for p under 0.05, 0.01 and 0.001, corrected for multiple "
     "comparisons. * differs from the privileged group; † differs from the baseline."
 )
+_DAGGER = "† differs from the baseline. Only what the table of changes lists is tested."
 HEADLINES = {notion: f"{title_of(name)} gap" for name, notion in CRITERIA.items()} | {
     "balanced_accuracy": title_of("balanced_accuracy")
 }
@@ -110,7 +111,7 @@ def _by_arm(
             [arm.title, *(_with_marks(measure(arm, name), arm.changes.get(name)) for name in names)]
             for arm in arms
         ],
-        [*notes, "† differs from the baseline. Ratios and measures of scores are not tested."],
+        [*notes, _DAGGER],
     )
 
 

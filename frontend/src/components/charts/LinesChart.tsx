@@ -1,19 +1,19 @@
 import type { LineSeriesOption } from "echarts";
 
-import { valueText } from "@/lib/estimate";
+import { type Estimate, estimateText } from "@/lib/estimate";
 import { type Format, formatPercent, formatShort } from "@/lib/format";
 import { Chart } from "./Chart";
 import { referenceLine, valueAxis } from "./options";
 import { seriesColor, seriesMarks, usePalette } from "./palette";
 
-export interface Point {
+interface Point {
   x: number;
   y: number | null;
-  /** Stands for the value in the tooltip and the table. */
-  text?: string;
+  /** Of `y`, for the tooltip and the table. */
+  estimate?: Estimate;
 }
 
-export interface Line {
+interface Line {
   name: string;
   points: Point[];
 }
@@ -29,8 +29,8 @@ interface Props {
   x: Axis;
   y: Axis;
   lines: Line[];
-  /** Names the line on which both values are equal, and draws it. */
-  diagonal?: string;
+  /** Whether to draw the line on which both values are equal. */
+  diagonal?: boolean;
   cutoff?: number;
 }
 
@@ -42,7 +42,7 @@ export const pointsOf = (xs: number[], ys: (number | null)[] = []): Point[] =>
 export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }: Props) {
   const palette = usePalette();
   const [formatX, formatY] = [x.format ?? formatShort, y.format ?? formatShort];
-  const textOf = (point: Point) => point.text ?? valueText(point.y, formatY);
+  const textOf = (point: Point) => estimateText(point.estimate ?? { value: point.y }, formatY);
   const xs = lines.flatMap(({ points }) => points.map((point) => point.x));
   const series = lines.map(({ name, points }, index): LineSeriesOption => ({
     type: "line",
@@ -67,7 +67,9 @@ export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }
   return (
     <Chart
       title={title}
-      description={diagonal ? `${description} The gray diagonal is ${diagonal}.` : description}
+      description={
+        diagonal ? `${description} The gray diagonal is where both are equal.` : description
+      }
       legend
       option={{
         xAxis: { ...valueAxis(x.label, formatX), scale: true },

@@ -1,4 +1,4 @@
-import { Code, Text } from "@mantine/core";
+import { Code, SimpleGrid, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
 import type { Block } from "@/api/reports";
@@ -11,6 +11,15 @@ import { Facts } from "../Facts";
 import { Stat } from "../Stat";
 import { TitleLabel } from "../TermLabel";
 import { ResultTable } from "./ResultTable";
+
+/** The charts among them, side by side. */
+export function Charts({ blocks }: { blocks: Block[] }) {
+  return (
+    <SimpleGrid minColWidth="min(100%, 420px)" autoFlow="auto-fit" spacing="xl">
+      <Blocks blocks={blocks.filter(({ kind }) => kind === "intervals" || kind === "lines")} />
+    </SimpleGrid>
+  );
+}
 
 /** Parts of a report, in the server's words. The caller lays them out. */
 export function Blocks({ blocks }: { blocks: Block[] }) {
@@ -73,13 +82,13 @@ function OneBlock({ block }: { block: Block }) {
           x={axisOf(block.x)}
           y={axisOf(block.y)}
           lines={[
-            ...block.lines.map(({ name, points }) => ({
+            ...block.lines.map(({ name, points, estimates }) => ({
               name,
-              points: points.map(([x, y]) => ({ x, y })),
+              points: points.map(([x, y], at) => ({ x, y, estimate: estimates[at] })),
             })),
             ...block.dots.map(({ name, x, y }) => ({ name, points: [{ x, y }] })),
           ]}
-          diagonal={block.diagonal ? "where both are equal" : undefined}
+          diagonal={block.diagonal}
           cutoff={referenceOf(block.x)?.value}
         />
       );

@@ -5,6 +5,7 @@ import { Link, Navigate, useSearchParams } from "react-router";
 import { type Dataset, type Roles, rolesPath, sameRoles, useDataset } from "@/api/datasets";
 import { ApiError } from "@/api/errors";
 import { useJob } from "@/api/jobs";
+import { useReport } from "@/api/reports";
 import { JobProgress } from "@/components/JobProgress";
 import { NextStep } from "@/components/NextStep";
 import { ReportActions } from "@/components/ReportActions";
@@ -14,12 +15,9 @@ import { TextLink } from "@/components/TextLink";
 import { ViewSwitch } from "@/components/ViewSwitch";
 import { usePathParam } from "@/lib/routing";
 import { type StoredAudit, useAudit, useCurrentAuditId, type ViewProps } from "./api";
-import { ImpactView } from "./ImpactView";
-import { MeasuresView } from "./MeasuresView";
 import { Overview } from "./Overview";
-import { ScoresView } from "./ScoresView";
 import { SettingsButton } from "./SettingsButton";
-import { SubgroupsView } from "./SubgroupsView";
+import { ImpactView, MeasuresView, ScoresView, SubgroupsView } from "./views";
 
 export default function AuditTab() {
   const auditId = useSearchParams()[0].get("audit");
@@ -122,7 +120,8 @@ function Running({ stored, onEnd }: { stored: StoredAudit; onEnd: () => void }) 
   );
 }
 
-function AuditViews(props: ViewProps) {
+function AuditViews(given: Omit<ViewProps, "report">) {
+  const props = { ...given, report: useReport(given.stored.id) };
   return (
     <ViewSwitch
       label="Part of the audit"

@@ -3,6 +3,7 @@ import { useNavigate, useSearchParams } from "react-router";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
 import { type Column, type Roles, sameRoles } from "@/api/datasets";
+import type { Report } from "@/api/reports";
 
 export type Audit = Schemas["Audit"];
 type AuditSpec = Schemas["AuditSpec"];
@@ -11,6 +12,7 @@ export type StoredAudit = Schemas["StoredAudit"];
 export interface ViewProps {
   stored: StoredAudit;
   audit: Audit;
+  report: Report;
   columns: Column[];
 }
 

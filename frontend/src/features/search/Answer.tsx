@@ -28,7 +28,8 @@ export function Answer({ search }: { search: Search }) {
     return (
       <>
         <Alert color="orange" icon={<SearchX />} title="No candidate meets the limit">
-<Findings findings={findings} /></Alert>
+          <Findings findings={findings} />
+        </Alert>
         {assumed}
       </>
     );

@@ -48,7 +48,9 @@ function Groups({ report }: { report: Report }) {
           allowDeselect={false}
           data={charts.map(({ axis }) => axis.title)}
           value={chart?.axis.title}
-          onChange={(title) => update({ rate: glossary.terms.find((term) => term.title === title)?.id ?? null })}
+          onChange={(title) =>
+            update({ rate: glossary.terms.find((term) => term.title === title)?.id ?? null })
+          }
         />
       }
     >

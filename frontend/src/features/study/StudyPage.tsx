@@ -39,12 +39,19 @@ export default function StudyPage() {
         }
       />
       <Stack>
-        {!finished && misleading.map(({ message }) => (
-          <Alert key={message} color="orange" icon={<TriangleAlert size={18} />} py="xs">
-            {message}
-          </Alert>
-        ))}
-{finished ? <Suspense fallback={<LoadingState />}><Results study={study} /></Suspense> : <AssumptionList sentences={study.assumptions} />}
+        {!finished &&
+          misleading.map(({ message }) => (
+            <Alert key={message} color="orange" icon={<TriangleAlert size={18} />} py="xs">
+              {message}
+            </Alert>
+          ))}
+        {finished ? (
+          <Suspense fallback={<LoadingState />}>
+            <Results study={study} />
+          </Suspense>
+        ) : (
+          <AssumptionList sentences={study.assumptions} />
+        )}
         <Steps study={study} />
         {study.candidates.length > 0 && <Candidates study={study} />}
         <Scenario study={study} />

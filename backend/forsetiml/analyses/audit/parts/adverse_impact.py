@@ -245,8 +245,9 @@ def _findings(_: Compared, impact: AdverseImpact) -> Iterator[Finding]:
         yield Finding(code="lowest_impact_ratios", topic="adverse_impact", text=text)
 
 
-def _tables(_: Compared, impact: AdverseImpact) -> dict[str, ResultTable]:
-    tables = {f"{table.basis}_by_{table.by}": _table(table) for table in impact.tables}
+def _tables(audit: Compared, impact: AdverseImpact) -> dict[str, ResultTable]:
+    weighted = bool(audit.spec.roles.weight)
+    tables = {f"{table.basis}_by_{table.by}": _table(table, weighted) for table in impact.tables}
     # One file to hand over; the page prints the tables one by one.
     whole = ResultTable(
         "All adverse-impact tables",
@@ -257,7 +258,7 @@ def _tables(_: Compared, impact: AdverseImpact) -> dict[str, ResultTable]:
     return {"adverse_impact": whole} | tables
 
 
-def _table(table: ImpactTable) -> ResultTable:
+def _table(table: ImpactTable, weighted: bool) -> ResultTable:
     known: list[list[Cell]] = [
         [category.name, category.n, category.selected, category.rate, category.impact_ratio]
         for category in table.categories
@@ -268,7 +269,8 @@ def _table(table: ImpactTable) -> ResultTable:
         table.title,
         _columns(selected, f"{table.basis.capitalize()} rate"),
         [*known, ["(unknown)", table.unknown, None, None, None]],
-        [f"{reference}People of unknown category are left out of the ratios."],
+        [f"{reference}People of unknown category are left out of the ratios."]
+        + ["The rates are weighted, and the counts are not."] * weighted,
     )
 
 

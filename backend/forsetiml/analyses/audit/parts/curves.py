@@ -140,7 +140,8 @@ def _charts(audit: Compared, curves: Curves) -> Iterator[Block]:
         across,
         Axis("Share of the group", "percent", spans=(0,)),
         [line(each.name, curves.centers, each.distribution) for each in groups],
-        caption=some if len(groups) < len(audit.groups) else "",
+        caption="The outermost points also hold the outliers."
+        + f" {some}" * (len(groups) < len(audit.groups)),
     )
     if any(each.calibration for each in groups):
         yield LineChart(
@@ -150,10 +151,16 @@ def _charts(audit: Compared, curves: Curves) -> Iterator[Block]:
             if audit.is_regression
             else Axis(curves.observed, "percent", spans=() if curves.diagonal else (0,)),
             [
-                Line(each.name, [(at.score, at.observed.value or 0) for at in each.calibration])
+                Line(
+                    each.name,
+                    [(at.score, at.observed.value or 0) for at in each.calibration],
+                    [at.observed for at in each.calibration],
+                )
                 for each in groups
             ],
             curves.diagonal,
+            caption="Lines that part show the same value meaning different things. Small groups "
+            "stray by chance.",
         )
     if any(each.roc for each in groups):
         yield LineChart(
@@ -167,6 +174,8 @@ def _charts(audit: Compared, curves: Curves) -> Iterator[Block]:
                 for each in groups
             ],
             diagonal=True,
+            caption="The higher a line, the better the scores order that group. A coin toss "
+            "follows the diagonal.",
         )
 
 

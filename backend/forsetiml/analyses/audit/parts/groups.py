@@ -9,7 +9,7 @@ from forsetiml.metrics.assessment import Assessment, GroupResult
 from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
 from forsetiml.metrics.wording import lacking, listed, named, number, percent
 from forsetiml.present.assessment_tables import assessment_tables, meaning_of, title_of, unit_of
-from forsetiml.present.report import Axis, Block, Finding, IntervalChart, Paragraph, ResultTable
+from forsetiml.present.report import Axis, Block, Finding, IntervalChart, ResultTable
 from forsetiml.tables.roles.assumptions import about_rows
 
 _GROUPS_TOLD = 3
@@ -153,18 +153,26 @@ def _variation(audit: Compared, value: float) -> str:
 
 def _charts(audit: Compared, assessment: Assessment) -> Iterator[Block]:
     captions = _captions(audit, assessment)
-    yield Paragraph(captions["share"])
     largest = sorted(audit.groups, key=lambda group: -group.n)[:_MOST_CHARTED]
     groups = [group for group in audit.groups if group in largest]
     by = "by group" if len(groups) == len(audit.groups) else f"in the {len(groups)} largest groups"
-    for rate in (audit.main_rate, *_ERROR_RATES):
+    names = [group.name + " (small)" * group.small for group in groups]
+    for rate in dict.fromkeys((audit.main_rate, *captions, *_ERROR_RATES)):
         if rate in groups[0].rates:
+            of_outcomes = (rate, audit.noun) == ("selection_rate", "outcome")
+            title = "Favorable outcome rate" if of_outcomes else title_of(rate)
             yield IntervalChart(
-                f"{title_of(rate)} {by}",
-                Axis(title_of(rate), unit_of(rate), spans=(0,)),
-                [(group.name, group.rates[rate]) for group in groups],
+                f"{title} {by}",
+                Axis(title, unit_of(rate), spans=(0,)),
+                [(name, group.rates[rate]) for name, group in zip(names, groups, strict=True)],
                 captions.get(rate, meaning_of(rate)),
             )
+    yield IntervalChart(
+        "Group shares",
+        Axis("Weighted share" if audit.spec.roles.weight else "Share of rows", "percent", (0,)),
+        [(name, group.share) for name, group in zip(names, groups, strict=True)],
+        captions["share"],
+    )
 
 
 def _tables(audit: Compared, _: Assessment) -> dict[str, ResultTable]:

@@ -15,11 +15,12 @@ from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.intervals import TAIL
 from forsetiml.metrics.ranking import auc
 from forsetiml.metrics.wording import listed, named, number
-from forsetiml.present.report import Column, Finding, ResultTable
+from forsetiml.present.report import Axis, Block, Column, Finding, IntervalChart, ResultTable
 from forsetiml.schema import Floats, Ints, Result
 
 NOTABLE_AUC = 0.6
 """A column is called a proxy where its whole interval is over this."""
+_MOST_CHARTED = 30
 _MOST_ROWS = 20_000
 _MOST_BINS = 32
 _ROWS_PER_BIN = 15
@@ -126,6 +127,18 @@ def _findings(_: Compared, proxies: Proxies) -> Iterator[Finding]:
     yield Finding(code="proxies", topic="proxies", text=text)
 
 
+def _charts(audit: Compared, proxies: Proxies) -> Iterator[Block]:
+    found = [("All together", proxies.together), *((e.column, e) for e in proxies.columns)]
+    several = len(audit.groups) > 2
+    yield IntervalChart(
+        "How well each column reveals the group",
+        Axis("AUC", marks={"coin toss": 0.5}),
+        [(name + f" ({each.group})" * several, each.auc) for name, each in found][:_MOST_CHARTED],
+        "A model that reads a column which reveals the group can treat groups differently without "
+        "ever seeing them." + " In brackets is the group that a column reveals best." * several,
+    )
+
+
 def _tables(_: Compared, proxies: Proxies) -> dict[str, ResultTable]:
     found = [("(all together)", proxies.together), *((e.column, e) for e in proxies.columns)]
     table = ResultTable(
@@ -140,4 +153,4 @@ def _tables(_: Compared, proxies: Proxies) -> dict[str, ResultTable]:
     return {"proxies": table}
 
 
-PART = Part("proxies", "Proxies", _measure, findings=_findings, tables=_tables)
+PART = Part("proxies", "Proxies", _measure, findings=_findings, charts=_charts, tables=_tables)

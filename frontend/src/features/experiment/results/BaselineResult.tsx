@@ -6,7 +6,13 @@ import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
 import { MetricsTable } from "@/components/assessment/MetricsTable";
 import { NotionsTable } from "@/components/assessment/NotionsTable";
 import { EstimateValue } from "@/components/EstimateValue";
-import { type ExperimentSpec, goalNotions, leadingUtility, pick, type Run } from "@/components/runs/runs";
+import {
+  type ExperimentSpec,
+  goalNotions,
+  leadingUtility,
+  pick,
+  type Run,
+} from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";

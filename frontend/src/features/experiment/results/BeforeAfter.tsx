@@ -7,7 +7,14 @@ import { GroupRatesChart } from "@/components/assessment/GroupRatesChart";
 import { changeText, MetricsTable } from "@/components/assessment/MetricsTable";
 import { NotionsTable } from "@/components/assessment/NotionsTable";
 import { type Fact, Facts } from "@/components/Facts";
-import { aimedNotions, type ExperimentSpec, goalNotions, leadingUtility, pick, type Run } from "@/components/runs/runs";
+import {
+  aimedNotions,
+  type ExperimentSpec,
+  goalNotions,
+  leadingUtility,
+  pick,
+  type Run,
+} from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";

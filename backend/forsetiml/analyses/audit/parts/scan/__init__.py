@@ -192,7 +192,13 @@ def _tables(audit: Compared, scan: Scan) -> dict[str, ResultTable]:
     columns = [Column("Subgroup"), Column("Measure"), Column("Rows", "count")]
     columns += [Column("In the subgroup", unit), Column("Everyone else", unit)]
     rows: list[list[Cell]] = [
-        [each.description, each.measure_title.capitalize(), each.n, each.value, each.others]
+        [
+            each.description,
+            f"{each.worse} {each.measure_title}".capitalize(),
+            each.n,
+            each.value,
+            each.others,
+        ]
         for each in scan.subgroups
     ]
     note = (

@@ -1,0 +1,112 @@
+/** The parts of an audit beside its overview. */
+
+import { Badge, Button, List, Stack, Text } from "@mantine/core";
+import { ChartSpline } from "lucide-react";
+import { Link } from "react-router";
+
+import { rolesPath } from "@/api/datasets";
+import { useGlossary } from "@/api/glossary";
+import { sectionOf } from "@/api/reports";
+import { AssessmentDetails } from "@/components/assessment/AssessmentDetails";
+import { MetricsTable } from "@/components/assessment/MetricsTable";
+import { Blocks, Charts } from "@/components/report/Blocks";
+import { ResultTable } from "@/components/report/ResultTable";
+import { Section } from "@/components/Section";
+import { EmptyState } from "@/components/states";
+import type { ViewProps } from "./api";
+import { CutoffExplorer } from "./CutoffExplorer";
+import { ImpactForm } from "./ImpactForm";
+
+export function MeasuresView({ audit }: ViewProps) {
+  const glossary = useGlossary();
+  // The other views give the reasons for their own absent parts.
+  const absent = Object.fromEntries(
+    Object.entries(audit.absent).filter(([id]) => glossary.term(id)),
+  );
+  return (
+    <Stack>
+      <AssessmentDetails assessment={{ ...audit, absent }} />
+      <Section
+        title="Quality of the decisions"
+        description={audit.absent.utility ?? "For all groups together."}
+      >
+        {!audit.absent.utility && <MetricsTable label="Quality" metrics={audit.utility} />}
+      </Section>
+    </Stack>
+  );
+}
+
+export function ScoresView({ stored, audit, report }: ViewProps) {
+  const { curves, sweep } = audit;
+  if (!curves) {
+    return (
+      <EmptyState icon={ChartSpline} title="No scores to show" description={audit.absent.curves}>
+        <Button component={Link} to={rolesPath(stored.dataset_id)} variant="default">
+          Name a score column
+        </Button>
+      </EmptyState>
+    );
+  }
+  const { utility } = audit.absent;
+  return (
+    <Stack>
+      {sweep && <CutoffExplorer stored={stored} audit={audit} sweep={sweep} />}
+      <Section
+        title="Curves by group"
+        description={utility && `There are no calibration or ROC curves. ${utility}`}
+      >
+        <Charts blocks={sectionOf(report, "Curves")} />
+      </Section>
+    </Stack>
+  );
+}
+
+export function SubgroupsView({ audit: { scan, absent }, report }: ViewProps) {
+  return (
+    <Stack>
+      <Section title="Subgroups that stand out" description={absent.scan}>
+        <ResultTable
+          table={report.tables.subgroups}
+          marks={(row) =>
+            scan?.subgroups[row]?.names_sensitive && <Badge color="orange">Sensitive column</Badge>
+          }
+        />
+        {scan?.subgroups.length === 0 && (
+          <Text size="sm">
+            None was confirmed. A small subgroup or a slight difference can escape the scan.
+          </Text>
+        )}
+      </Section>
+      <Section
+        title="Proxies"
+        description={absent.proxies ?? report.tables.proxies?.notes.join(" ")}
+      >
+        <Blocks blocks={sectionOf(report, "Proxies").filter(({ kind }) => kind !== "table")} />
+      </Section>
+    </Stack>
+  );
+}
+
+export function ImpactView(props: ViewProps) {
+  const impact = props.audit.adverse_impact;
+  const tables = sectionOf(props.report, "Adverse impact").filter((one) => one.kind === "table");
+  return (
+    <Stack>
+      <ImpactForm {...props} />
+      {tables.map((table) => (
+        <Section key={table.title} title={table.title}>
+          <ResultTable table={table} />
+        </Section>
+      ))}
+      {impact && (
+        <Section title="How these tables are made">
+          <List size="sm" spacing={4}>
+            {impact.choices.map((choice) => (
+              <List.Item key={choice}>{choice}</List.Item>
+            ))}
+          </List>
+        </Section>
+      )}
+    </Stack>
+  );
+}
