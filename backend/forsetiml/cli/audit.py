@@ -53,9 +53,10 @@ def audit(
         show(Paragraph(result.captions["subject"]), *result.findings)
         sections, tables = present_parts(result)
         crowding = [tables.get(name) for name in _LEFT_TO_THE_REPORT]
-        show(*(block for each in sections for block in each.blocks if block not in crowding))
-        if (absent := not_measured(result)).blocks:
-            show(Paragraph(absent.title), *absent.blocks)
+        for section in (*sections, not_measured(result)):
+            if any(block.kind == "paragraph" for block in section.blocks):  # tables have titles
+                show(Paragraph(section.title))
+            show(*(block for block in section.blocks if block not in crowding))
         point_to_report("Charts", result.id)
     if reasons := tripped(result, gates):
         for reason in reasons:

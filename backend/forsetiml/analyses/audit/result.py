@@ -30,7 +30,11 @@ else:
     _Measured = create_model(
         "_Measured",
         __base__=Compared,
-        **{part.name: _key(part.measure) for part in PARTS if part.measure},
+        **{
+            part.name: _key(part.measure)
+            for part in PARTS
+            if part.measure and part.name not in Compared.model_fields
+        },
     )
 
 

@@ -128,5 +128,11 @@ def _tables(_: Compared, sweep: Sweep) -> dict[str, ResultTable]:
 
 
 PART = Part(
-    "sweep", "Other cutoffs", _measure, charts=_charts, tables=_tables, export_only=("cutoffs",)
+    "sweep",
+    "Other cutoffs",
+    _measure,
+    charts=_charts,
+    tables=_tables,
+    export_only=("cutoffs",),
+    heading="Curves",
 )
