@@ -79,3 +79,10 @@ def test_no_text_sends_commands_to_the_terminal():
     console, text = Console(file=io.StringIO(), force_terminal=True), "a\x1b[2Jb"
     draw(console, Finding(text=text), ResultTable(text, [Column(text)], [[text]], [text]))
     assert console.file.getvalue().count("a [2Jb") == 5
+
+
+def test_a_narrow_terminal_breaks_no_number():
+    console = Console(file=io.StringIO(), width=50)
+    draw(console, REPORT.table("groups"))
+    for row in FIXTURE["cells"]:
+        assert all(part in console.file.getvalue() for cell in row[1:] for part in cell)

@@ -37,6 +37,9 @@ class Finding(Result):
     """The run, the arm or the step that it is about, where the text does not name it."""
     text: str
 
+    def about(self, title: str) -> "Finding":
+        return self if self.text.startswith(title) else self.model_copy(update={"title": title})
+
     def __str__(self) -> str:
         return f"{self.title}: {self.text}" if self.title else self.text
 

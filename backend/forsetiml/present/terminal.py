@@ -1,8 +1,10 @@
 """A report's findings, sentences and tables on a terminal. Charts are left to the page."""
 
 import re
+from collections.abc import Iterator
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -10,6 +12,7 @@ from rich.text import Text
 from forsetiml.present.report import (
     LEVELS,
     Block,
+    Column,
     Facts,
     Figure,
     Finding,
@@ -22,6 +25,8 @@ from forsetiml.present.report import (
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _COLORS = {"disparity": "red", "inconclusive": "yellow", "caution": "yellow", "note": ""}
 _MOST_COLUMNS_WITH_ROOM = 2
+_WRAPPED_TEXT = 12
+_GUTTER = 2
 
 
 def draw(console: Console, *parts: Finding | Block) -> None:
@@ -31,7 +36,8 @@ def draw(console: Console, *parts: Finding | Block) -> None:
             console.print(Text.assemble(level, " ", plain(f"{part}\n")), soft_wrap=True)
         elif isinstance(part, ResultTable):
             console.print(plain(part.title), style="bold", soft_wrap=True)
-            console.print(_table(part))
+            for table in _tables(part, console.width):
+                console.print(table)
             console.print(plain("".join(f"{note}\n" for note in part.footnotes())), soft_wrap=True)
         elif text := _sentences(part):
             console.print(plain(f"{text}\n"), soft_wrap=True)
@@ -52,20 +58,39 @@ def _sentences(block: Block) -> str:
     return ""
 
 
-def _table(content: ResultTable) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column in content.columns:
-        table.add_column(
-            plain(column.title),
-            justify="right" if column.unit else "left",
-            overflow="fold",
-            no_wrap=column.is_code,
-        )
+def _tables(content: ResultTable, room: int) -> Iterator[Table]:
+    """Numbers and ids never break, so a wide table comes in parts that repeat its first column."""
     gap = " " if len(content.columns) <= _MOST_COLUMNS_WITH_ROOM else "\n"
-    for row in content.rows:
-        cells = zip(row, content.columns, strict=True)
-        table.add_row(*(plain(_cell(shown(cell, each.unit), gap)) for cell, each in cells))
-    return table
+    cells = [
+        [plain(_cell(shown(row[place], column.unit), gap)) for row in content.rows]
+        for place, column in enumerate(content.columns)
+    ]
+    needs = [_least_width(*each) for each in zip(content.columns, cells, strict=True)]
+    parts = [[0]]
+    for place in range(1, len(cells)):
+        if len(parts[-1]) > 1 and sum(needs[each] + _GUTTER for each in (*parts[-1], place)) > room:
+            parts.append([0])
+        parts[-1].append(place)
+    for places in parts:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for place in places:
+            column = content.columns[place]
+            table.add_column(
+                plain(column.title),
+                justify="right" if column.unit else "left",
+                overflow="fold",
+                width=needs[place] if column.unit or column.is_code else None,
+            )
+        for row in zip(*(cells[place] for place in places), strict=True):
+            table.add_row(*row)
+        yield table
+
+
+def _least_width(column: Column, cells: list[Text]) -> int:
+    longest = max((cell_len(line) for cell in cells for line in cell.plain.split("\n")), default=0)
+    if not (column.unit or column.is_code):
+        longest = min(longest, _WRAPPED_TEXT)
+    return max(longest, min(max(map(cell_len, column.title.split(" "))), _WRAPPED_TEXT))
 
 
 def _cell(cell: ShownCell, gap: str) -> str:

@@ -143,7 +143,9 @@ def _assumed(analysis: CausalAnalysis) -> Iterator[str]:
 def _about_paths(name: str, check: PathCheck) -> Finding:
     said = [check.reason] if check.reason else []
     if (failing := check.failing.value) is not None:
-        said.insert(0, f"The graph has {rows(round(failing), 'such path')}.")
+        said.insert(
+            0, f"{count(failing) if failing else 'None'} {'are' if failing > 1 else 'is'} drawn."
+        )
     level: Level = "note" if check.holds else "caution" if check.holds is False else "inconclusive"
     return Finding(
         code="paths", level=level, topic=name, title=_PATH_CHECKS[name], text=" ".join(said)

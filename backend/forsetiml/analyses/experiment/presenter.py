@@ -168,7 +168,7 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
         # A model that gives everyone one decision has no gap, and must not look like a success.
         level = "note" if "degenerate" in run.flags else run.notions[notion].verdict
         yield Finding(code="gap", topic=notion, level=level, text=" ".join(sentences))
-        yield from (each.model_copy(update={"title": title}) for each in run.findings)
+        yield from (each.about(title) for each in run.findings)
 
 
 def _assumptions(roles: Roles, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:

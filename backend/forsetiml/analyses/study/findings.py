@@ -36,8 +36,7 @@ def study_findings(spec: StudySpec, result: StudyResult) -> list[Finding]:
     found = [_about("baseline", baseline.title, _of_baseline(spec, result))]
     for arm in result.arms[1:]:
         found.append(_about("arm", arm.title, _of_arm(arm, baseline)))
-        missed = (each for limit in arm.limits for each in missed_limit(limit))
-        found += [each.model_copy(update={"title": arm.title}) for each in missed]
+        found += [each.about(arm.title) for limit in arm.limits for each in missed_limit(limit)]
     for each in (*result.plan.refused, *result.left_out):
         found.append(_about("left_out", each.title, ["Left out of the study.", each.reason]))
     return found
