@@ -42,8 +42,8 @@ def recommend(
     as_json: AsJson = False,
 ) -> None:
     """Advise which methods to try and which metrics to watch."""
-    from forsetiml.knowledge import library
     from forsetiml.knowledge.intent import Intent
+    from forsetiml.library import advice as library
 
     if dataset is None:
         advice = library.recommend(goal, avoid or [], problem=problem, notion=notion)

@@ -143,9 +143,8 @@ def _assumed(analysis: CausalAnalysis) -> Iterator[str]:
 def _about_paths(name: str, check: PathCheck) -> Finding:
     said = [check.reason] if check.reason else []
     if (failing := check.failing.value) is not None:
-        said.insert(
-            0, f"{count(failing) if failing else 'None'} {'are' if failing > 1 else 'is'} drawn."
-        )
+        many = f"{count(failing)} are" if failing > 1 else "One is" if failing else "None is"
+        said.insert(0, f"{many} drawn.")
     level: Level = "note" if check.holds else "caution" if check.holds is False else "inconclusive"
     return Finding(
         code="paths", level=level, topic=name, title=_PATH_CHECKS[name], text=" ".join(said)
