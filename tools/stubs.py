@@ -38,7 +38,7 @@ def stubs() -> dict[Path, str]:
 
 
 def _library() -> str:
-    public = [getattr(forsetiml, name) for name in forsetiml.__all__]
+    public = [getattr(forsetiml, name) for name in dir(forsetiml)]
     # Only these calls have keywords that their source does not show.
     derived = [each for each in public if hasattr(each, "__wrapped__")]
     plain = [each for each in public if callable(each) and each not in derived]

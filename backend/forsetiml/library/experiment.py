@@ -1,6 +1,7 @@
 """`forsetiml.experiment`: a baseline and its mitigations on any rows, with nothing stored."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.planning import (
@@ -84,6 +85,5 @@ def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Ex
     origin = frame_origin(state.title, table, name_of(frame))
     training = Training(table, origin.data_hash, spec)
     runs = [training.run(driver.finished_run(run.id)) for run in result.runs]
-    return Experiment(
-        **dict(result) | {"runs": runs}, pipelines=[run.pipeline for run in runs], origin=origin
-    )
+    fields: dict[str, Any] = dict(result, runs=runs, pipelines=[run.pipeline for run in runs])
+    return Experiment(**fields, origin=origin)
