@@ -10,13 +10,13 @@ from typer.testing import CliRunner
 
 import forsetiml
 from forsetiml.analyses.experiment.spec import ExperimentSpec, TrainingSpec
+from forsetiml.api.catalog import option_entries
 from forsetiml.cli.main import app
 from forsetiml.cli.option_groups import with_option_groups
 from forsetiml.options import Option
 from forsetiml.present.settings import list_settings
 from forsetiml.tables.keywords import with_spec_keywords
 from forsetiml.tables.roles.spec import Roles
-from forsetiml.workbench.catalog import option_entries
 
 
 class MoreRoles(Roles):

@@ -3,6 +3,7 @@
 from flask import Response
 from pydantic import Field
 
+from forsetiml.analyses.roles_check import RolesCheck
 from forsetiml.api.common import ById, Upload, answer, bench, blueprint, no_content
 from forsetiml.schema import Spec
 from forsetiml.tables.preview import RowsPage
@@ -11,7 +12,6 @@ from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench import datasets, public_data
 from forsetiml.workbench.datasets import Dataset, DatasetDependents, DatasetList
 from forsetiml.workbench.public_data import PublicDataRequest, PublicSources
-from forsetiml.workbench.roles_check import RolesCheck
 
 api = blueprint("datasets", "data")
 

@@ -2,9 +2,9 @@
 
 from flask import Response
 
+from forsetiml.api.catalog import Catalog, catalog
 from forsetiml.api.common import ById, answer, bench, blueprint
 from forsetiml.workbench import experiments
-from forsetiml.workbench.catalog import Catalog, catalog
 from forsetiml.workbench.experiments import MitigationRequest, StartedExperiment
 
 api = blueprint("mitigation", "mitigation")

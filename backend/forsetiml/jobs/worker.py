@@ -13,7 +13,7 @@ from forsetiml.progress import Listener, listening
 from forsetiml.tables.reading.parquet import from_parquet
 from forsetiml.tables.table import Table
 
-_KEPT_TABLES = 2
+_CACHED_TABLES = 2
 _tables: OrderedDict[str, Table] = OrderedDict()
 
 
@@ -43,7 +43,7 @@ def perform(assignment: Assignment, listener: Listener) -> Outcome:
         if (table := _tables.get(assignment.table_hash)) is None:
             if parquet is None:
                 return TableNeeded()
-            while len(_tables) >= _KEPT_TABLES:
+            while len(_tables) >= _CACHED_TABLES:
                 _tables.popitem(last=False)
             table = from_parquet(parquet)
         _tables[assignment.table_hash] = table

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from forsetiml.analyses.roles_check import RolesCheck, check_roles
 from forsetiml.schema import Result
 from forsetiml.storage.files import content_hash
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json, RunRecord
@@ -18,7 +19,6 @@ from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.samples.lending import LENDING_NAME, LENDING_ROLES, lending_sample
 from forsetiml.tables.table import ReadOptions, ReadReport, Table
 from forsetiml.workbench.bench import Workbench
-from forsetiml.workbench.roles_check import RolesCheck, check_roles
 
 
 class DatasetDescription(Result):

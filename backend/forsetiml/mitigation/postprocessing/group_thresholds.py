@@ -69,7 +69,7 @@ class GroupThresholds(ThresholdRule):
 
     def _fit_rule(self, scored: Scored) -> None:
         fit = self._known_thresholds if self.variant == "known" else self._inferred_thresholds
-        self._keep(scored, fit(scored))
+        self._set_thresholds(scored, fit(scored))
         self._measure(scored, gap_limit(self, scored.rows, self.max_gap))
 
     def _known_thresholds(self, scored: Scored) -> list[float]:

@@ -61,7 +61,7 @@ class RejectOption(ThresholdRule):
                 thresholds.append(lowered[_reaching(up, floor[step])])
             else:
                 thresholds.append(raised[_reaching(-down, -ceiling[step])])
-        self._keep(scored, thresholds)
+        self._set_thresholds(scored, thresholds)
         if self.band is None or self.max_gap is not None:
             self._measure(scored, gap_limit(self, scored.rows, self.max_gap))
         if self.band is None:

@@ -15,7 +15,7 @@ class ThresholdRule(DecisionRule):
     def chances(self, group: int, scores: Floats, decisions: Floats) -> Floats:
         return (scores >= self.thresholds_[group]).astype(np.float64)
 
-    def _keep(self, scored: Scored, thresholds: Sequence[float]) -> None:
+    def _set_thresholds(self, scored: Scored, thresholds: Sequence[float]) -> None:
         self.thresholds_ = dict(zip(scored.members, map(float, thresholds), strict=True))
         """The lowest favorable score of each group that has a rule."""
         for group, threshold in self.thresholds_.items():

@@ -144,7 +144,7 @@ class _Body:
             self._flush()
             self._lines.frombytes((np.arange(len(part), dtype="q") + part.first_line).tobytes())
             self._widths += array("h", [len(self._header)]) * len(part)
-            self._keep(part.columns)
+            self._append(part.columns)
 
     def finish(self) -> tuple[list[pd.Categorical], Ints, Ints]:
         if not self._lines:
@@ -182,10 +182,10 @@ class _Body:
         if self._batch:
             width = len(self._header)
             texts = (pa.array(self._batch[at::width], pa.large_string()) for at in range(width))
-            self._keep(column.dictionary_encode() for column in texts)
+            self._append(column.dictionary_encode() for column in texts)
             self._batch.clear()
 
-    def _keep(self, columns: Iterable[pa.Array]) -> None:
+    def _append(self, columns: Iterable[pa.Array]) -> None:
         check_shape(len(self._lines), len(self._header))
         for chunks, column in zip(self._chunks, columns, strict=True):
             chunks.append(column)
