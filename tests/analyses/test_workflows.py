@@ -43,11 +43,12 @@ def fails():
     return False
 
 
+def out_of_luck(*_):
+    raise InputError("Out of luck.")
+
+
 @pytest.fixture(autouse=True)
 def failing_method(fails, monkeypatch):
-    def out_of_luck(*_):
-        raise InputError("Out of luck.")
-
     if fails:
         monkeypatch.setattr(Reweighing, "prepare", out_of_luck)
 
@@ -114,6 +115,20 @@ def test_a_search(both, fails):
     stored, called = both("search", forsetiml.search, model=LEARNER, budget=12, **limit)
     assert without_ids(called.outcome).items() <= stored.items()
     assert any(each.failure == "Out of luck." for each in called.candidates) == fails
+
+
+def test_a_causal_analysis(both):
+    stored, called = both("causal", forsetiml.causal_analysis)
+    assert without_ids(called) | {"id": "ID"} == stored
+
+
+def test_a_causal_analysis_that_fails_gives_one_reason(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("forsetiml.analyses.causal.workflow.measure", out_of_luck)
+    FRAME.to_csv(file := tmp_path / "loans.csv", index=False)
+    stored = cli("causal", file, "--target=repaid", "--favorable=yes", "--sensitive=sex")
+    assert (stored.status, "Out of luck." in stored.err) == (2, True)
+    with pytest.raises(InputError, match="Out of luck"):
+        forsetiml.causal_analysis(FRAME, **KEYWORDS)
 
 
 @pytest.fixture

@@ -1,6 +1,10 @@
+from functools import partial
+
 import pytest
 
 import forsetiml
+from forsetiml.analyses.causal import workflow
+from tests.analyses.study.applicants import applicants
 from tests.causal.worlds import WORLDS
 
 FRAME = WORLDS["confounder"].draw(600, 0).drop(columns=["job", "noise", "hours"]).round(3)
@@ -75,3 +79,26 @@ def test_bad_input_is_named(causal, arguments, message):
     finished = causal(*arguments)
     assert finished.status == 2
     assert message in finished.err
+
+
+@pytest.mark.parametrize("column", ["sex", "trade"])
+def test_a_column_may_be_named_self(cli, tmp_path, monkeypatch, column):
+    monkeypatch.setattr(workflow, "discover", partial(workflow.discover, refits=1))
+
+    def effects(name):
+        applicants(300).rename(columns={column: name}).to_csv(
+            file := tmp_path / "a.csv", index=False
+        )
+        roles = [
+            "--target=repaid",
+            "--favorable=yes",
+            "--sensitive",
+            name if column == "sex" else "sex",
+        ]
+        [run] = cli("experiment", file, *roles, "--model=logistic_regression", "--json").json[
+            "runs"
+        ]
+        subjects = ([], ["--run", run["id"]])
+        return [cli("causal", file, *roles, *each, "--json").json["metrics"] for each in subjects]
+
+    assert effects("self") == effects("selg")
