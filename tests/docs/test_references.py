@@ -52,7 +52,7 @@ def test_the_targets_modules_and_tests_that_it_names_exist(page):
     for module in re.findall(r"python -m ((?:benchmarks|tools)[\w.]+)", PAGES[page]):
         path = ROOT.joinpath(*module.split("."))
         assert path.with_suffix(".py").exists() or (path / "__main__.py").exists()
-    for path in re.findall(r"[` ](tests/[\w/]+(?:\.py)?)", PAGES[page]):
+    for path in re.findall(r"[` ](tests/[\w/]+(?:\.\w+)?)", PAGES[page]):
         assert (ROOT / path).exists()
 
 
