@@ -101,7 +101,7 @@ def export_adverse_impact(page, people):
             table = tables.loc[f"{basis} rates by {title}"].set_index("Category").drop("(unknown)")
             groups = selected.groupby(names(people, columns))
             highest = groups.mean()[groups.size() >= 30].max()
-            assert table["Rows"].to_dict() == groups.size().to_dict()
+            assert table["People"].to_dict() == groups.size().to_dict()
             assert table["Rate"].to_dict() == pytest.approx(groups.mean().to_dict())
             ratios = (groups.mean() / highest).to_dict()
             assert table["Impact ratio"].to_dict() == pytest.approx(ratios)

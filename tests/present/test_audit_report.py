@@ -151,7 +151,7 @@ def test_one_export_holds_every_adverse_impact_table_with_whole_counts(result):
     assert set(exported["Table"]) == {each.title for each in result.adverse_impact.tables}
     assert exported["Selected"].isna().any()
     assert exported["Selected"].dropna().str.isdigit().all()
-    rows = exported["Rows"].astype(int).groupby(exported["Table"]).sum()
+    rows = exported["People"].astype(int).groupby(exported["Table"]).sum()
     assert set(rows) == {len(FRAME)}  # also those whose outcome is not known
 
 

@@ -36,7 +36,7 @@ class EditedRow(Result):
     implied: dict[str, Value]
     """What changed with the edit, so that a set of one-hot columns still names one category."""
     unseen: list[str]
-    """The columns whose category no training row had, and which count as missing."""
+    """The columns whose category training met at most once, and which count as missing."""
 
 
 def inspect_row(cohort: Cohort, row: int) -> Inspection:

@@ -246,19 +246,21 @@ def _findings(_: Compared, impact: AdverseImpact) -> Iterator[Finding]:
 
 
 def _tables(audit: Compared, impact: AdverseImpact) -> dict[str, ResultTable]:
-    weighted = bool(audit.spec.roles.weight)
-    tables = {f"{table.basis}_by_{table.by}": _table(table, weighted) for table in impact.tables}
+    weighted, counted = bool(audit.spec.roles.weight), "Rows" if audit.rows.people else "People"
+    tables = {
+        f"{table.basis}_by_{table.by}": _table(table, counted, weighted) for table in impact.tables
+    }
     # One file to hand over; the page prints the tables one by one.
     whole = ResultTable(
         "All adverse-impact tables",
-        [Column("Table"), *_columns("Selected", "Rate")],
+        [Column("Table"), *_columns(counted, "Selected", "Rate")],
         [[table.title, *row] for table in tables.values() for row in table.rows],
         impact.choices,
     )
     return {"adverse_impact": whole} | tables
 
 
-def _table(table: ImpactTable, weighted: bool) -> ResultTable:
+def _table(table: ImpactTable, counted: str, weighted: bool) -> ResultTable:
     known: list[list[Cell]] = [
         [category.name, category.n, category.selected, category.rate, category.impact_ratio]
         for category in table.categories
@@ -267,15 +269,15 @@ def _table(table: ImpactTable, weighted: bool) -> ResultTable:
     selected = "Selected" if table.basis == "selection" else "Better than the median"
     return ResultTable(
         table.title,
-        _columns(selected, f"{table.basis.capitalize()} rate"),
+        _columns(counted, selected, f"{table.basis.capitalize()} rate"),
         [*known, ["(unknown)", table.unknown, None, None, None]],
         [f"{reference}People of unknown category are left out of the ratios."]
         + ["The rates are weighted, and the counts are not."] * weighted,
     )
 
 
-def _columns(selected: str, rate: str) -> list[Column]:
-    counts = [Column("Rows", "count"), Column(selected, "count")]
+def _columns(counted: str, selected: str, rate: str) -> list[Column]:
+    counts = [Column(counted, "count"), Column(selected, "count")]
     return [Column("Category"), *counts, Column(rate, "percent"), Column("Impact ratio", "number")]
 
 

@@ -50,7 +50,7 @@ export function DecidedRows({ id }: { id: string }) {
             )}
             {unknown.length > 0 && (
               <Alert color="yellow" icon={<Info size={18} />} py="xs">
-                Categories that no training row had were read as missing: {formatList(unknown)}.
+                Categories that the model does not know were read as missing: {formatList(unknown)}.
               </Alert>
             )}
             <Group justify="space-between">

@@ -96,7 +96,7 @@ function Edited({ row, edits, onReset }: { row: number; edits: string; onReset: 
       </Group>
       {query.data && query.data.unseen.length > 0 && (
         <Text size="xs" mt={4}>
-          No training row had this {formatList(query.data.unseen)}, so it counts as missing.
+          The model does not know this {formatList(query.data.unseen)}, so it counts as missing.
         </Text>
       )}
       {implied.length > 0 && (
