@@ -11,6 +11,7 @@ from forsetiml.analyses.experiment.requests import requested_mitigations
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.running import split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.analyses.search.findings import search_findings
 from forsetiml.errors import InputError
 from forsetiml.mitigation.limits import Limit
 from forsetiml.mitigation.registry import METHODS
@@ -128,3 +129,17 @@ def test_a_study_states_a_missed_limit_with_the_gap_of_its_tables(too_strict):
     gap = arm.gaps["statistical_parity"].value
     said = f"missed its limit of 1e-06: the statistical parity gap is {gap:.3f} on the test rows"
     assert said in study.to_html()
+
+
+def test_a_search_tells_its_methods_missed_limit_from_its_own():
+    asked = {"notion": "statistical_parity", "max_gap": 0.05, "budget": 6}
+    outcome = forsetiml.search(
+        applicants(), **KEYWORDS, **asked, model="logistic_regression"
+    ).outcome
+    kept = MethodLimit(title="Reject option", notion="statistical_parity", limit=Limit(0.01, 0.02))
+    chosen = outcome.chosen.model_copy(update={"limits": [kept]})
+    found = search_findings(outcome.model_copy(update={"chosen": chosen}))
+    assert [each.text for each in found if each.code == "missed_limit"] == [
+        "Reject option missed its limit of 0.01: the statistical parity gap is 0.020 on validation "
+        "rows. That is the method's own setting; the search's limit is 0.05."
+    ]
