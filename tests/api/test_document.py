@@ -26,7 +26,9 @@ def test_no_two_models_share_a_schema_name(client):
     """The second would silently replace the first in the document and in the dashboard's types."""
     documented = client.get("/api/openapi.json").json["components"]["schemas"]
     models = descendants(Spec) | descendants(Result)
-    names = Counter(model.__name__ for model in models if model.__module__.startswith("forsetiml."))
+    # The API cannot import the Python calls' classes, which share the names of those they extend.
+    ours = (model for model in models if re.match(r"forsetiml\.(?!library\.)", model.__module__))
+    names = Counter(model.__name__ for model in ours)
     assert [name for name, count in names.items() if count > 1 and name in documented] == []
 
 
