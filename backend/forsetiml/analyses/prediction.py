@@ -27,7 +27,7 @@ class DecidedRows(Result):
     decisions: dict[str, int]
     """How many rows got each decision; empty for regression."""
     unseen: dict[str, int]
-    """By column, the cells read as missing because training never or only once met their category."""
+    """By column, the cells read as missing since training met their category once or never."""
     blank: dict[str, int] = Field(default_factory=dict)
     """By column, the blank cells of decided rows, where no training row was blank."""
     empty: int = 0
