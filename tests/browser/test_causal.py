@@ -15,7 +15,9 @@ def test_editing_the_graph_changes_the_failing_paths(page, refusals, api):
     page.goto(f"/data/{dataset['id']}/causal")
 
     press(page, "Learn the graph")
-    expect(page.get_by_role("note")).to_contain_text("By name, 'age' is taken to be static")
+    expect(page.get_by_role("list", name="Findings").first).to_contain_text(
+        "By name, 'age' is taken to be static"
+    )
     page.get_by_role("button", name="Redo without title").click()
     expect(page.get_by_text("You left it out.")).to_be_visible()
     expect(page.get_by_role("figure", name="What makes up the gap")).to_be_visible()
@@ -53,6 +55,9 @@ def test_editing_the_graph_changes_the_failing_paths(page, refusals, api):
     file = downloaded(page, page.get_by_role("button", name="Export JSON"))
     exported = json.loads(file.read_text(encoding="utf-8"))
     assert exported["spec"]["removed"] == [{"source": "group", "target": "y"}]
+    conclusion = page.get_by_text("runs both directly and through other columns").inner_text()
+    report = downloaded(page, page.get_by_role("link", name="Report"))
+    assert conclusion.strip() in report.read_text(encoding="utf-8")
     image = downloaded(page, graph.get_by_role("button", name="Save as image"))
     assert image.read_bytes().startswith(b"\x89PNG")
     assert api.get(f"/datasets/{dataset['id']}")["roles"]["static"] == []

@@ -8,6 +8,7 @@ from pydantic import Field, JsonValue
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from forsetiml.analyses.causal.presenter import causal_figures
 from forsetiml.analyses.causal.workflow import (
     CAUSAL,
     CausalRequest,
@@ -25,7 +26,7 @@ from forsetiml.causal.graph import CausalGraph
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import UNFINISHED, Job
-from forsetiml.present.report import Finding
+from forsetiml.present.report import Figure, Finding
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
@@ -61,6 +62,8 @@ class CausalView(Result):
     analysis: CausalAnalysis | None = None
     findings: list[Finding] = Field(default_factory=list)
     """What the analysis says, its conclusion first."""
+    figures: dict[str, Figure] = Field(default_factory=dict)
+    """Its numbers, each with its unit and the sentence that explains it."""
     report_id: str | None = None
     """The id for the routes of reports, once there is an analysis."""
     job: Job | None = None
@@ -115,6 +118,7 @@ def _shown(bench: Workbench, dataset_id: str, found: _Progress) -> dict[str, Any
         "graph": found.graph,
         "analysis": result,
         "findings": result.findings,
+        "figures": causal_figures(result, bool(result.run_id)),
         "report_id": report_id,
     }
 

@@ -151,6 +151,37 @@ def _about_paths(name: str, check: PathCheck) -> Finding:
     )
 
 
+def causal_figures(analysis: CausalAnalysis, of_run: bool) -> dict[str, Figure]:
+    """The four parts of the gap by name, then the causal metrics by their glossary ids."""
+    effort, pair, unit = analysis.effort, analysis.pair, _unit(analysis)
+    change = "How far a person's value would move in the other group, on average."
+    if analysis.binary and of_run:
+        change = "The share of people who would get the other decision in the other group."
+    elif analysis.binary:
+        change = "The least share of people whose outcome would differ in the other group."
+    needs = ""
+    if effort.unprivileged_needs is not None and effort.privileged_needs is not None:
+        needs = (
+            f"To reach the average outcome, {named(pair.unprivileged)} needs "
+            f"{number(effort.unprivileged_needs)} and {named(pair.privileged)} "
+            f"{number(effort.privileged_needs)} of {effort.column}."
+        )
+    metrics: dict[str, tuple[Unit, str]] = {
+        "total_effect": (unit, "If everyone were in the one group rather than the other."),
+        "effect_on_treated": (unit, f"The same, for those who are {named(pair.unprivileged)}."),
+        "path_specific_effect": (unit, "Along the paths that pass through no resolving column."),
+        "counterfactual_fairness": ("percent" if analysis.binary else "number", change),
+        "equality_of_effort": ("number", needs),
+    }
+    return {
+        name: Figure(title, getattr(analysis.effects, name), unit, caption)
+        for name, (title, caption) in _HEADLINES.items()
+    } | {
+        name: Figure(title_of(name), analysis.metrics[name], *written)
+        for name, written in metrics.items()
+    }
+
+
 def causal_title(roles: Roles, of_run: bool) -> str:
     subject = f"a model's decisions on {roles.target}" if of_run else roles.target
     return f"Causal analysis of {roles.by_groups(subject)}"
@@ -163,20 +194,17 @@ def causal_report(
     edits = {"Edges added": spec.added, "Edges removed": spec.removed, "Explained run": run_id}
     settings = list_settings(roles, {"Models read the sensitive columns": None})
     settings |= list_settings(spec, edits)
-    effects, unit = _effects(analysis), _unit(analysis)
+    effects, unit, figures = _effects(analysis), _unit(analysis), causal_figures(analysis, of_run)
     tables = {
         "effects": _effects_table(analysis, effects, of_run),
-        "individuals": _individuals(analysis, of_run),
+        "individuals": _individuals(analysis, figures),
         "edges": _edges(analysis, roles.target if of_run else None),
         "paths": _paths(analysis, of_run),
     }
     compared = f"{named(analysis.pair.unprivileged)} minus {named(analysis.pair.privileged)}"
     axis = Axis(compared + ", in points" * analysis.binary, unit, marks={"no gap": 0})
     sizes: list[Block] = [
-        *(
-            Figure(title, getattr(analysis.effects, name), unit, caption)
-            for name, (title, caption) in _HEADLINES.items()
-        ),
+        *(figures[name] for name in _HEADLINES),
         IntervalChart("The gap and its parts", axis, list(effects.items())),
         tables["effects"],
         tables["individuals"],
@@ -237,24 +265,14 @@ def _effects_table(
     )
 
 
-def _individuals(analysis: CausalAnalysis, of_run: bool) -> ResultTable:
-    effort, pair = analysis.effort, analysis.pair
-    change = "how far a person's value would move in the other group, on average"
-    if analysis.binary and of_run:
-        change = "the share of people who would get the other decision in the other group"
-    elif analysis.binary:
-        change = "the least share of people whose outcome would differ in the other group"
-    notes = [f"The counterfactual change is {change}."]
-    if effort.unprivileged_needs is not None and effort.privileged_needs is not None:
-        notes.append(
-            f"To reach the average outcome, {named(pair.unprivileged)} needs "
-            f"{number(effort.unprivileged_needs)} and {named(pair.privileged)} "
-            f"{number(effort.privileged_needs)} of {effort.column}."
-        )
+def _individuals(analysis: CausalAnalysis, figures: dict[str, Figure]) -> ResultTable:
+    effort = analysis.effort
+    change, needs = figures["counterfactual_fairness"], figures["equality_of_effort"]
+    notes = list(filter(None, (f"Counterfactual change: {change.caption}", needs.caption)))
     return ResultTable(
         "What it means for one person",
         [
-            Column("Counterfactual change", "percent" if analysis.binary else "number"),
+            Column("Counterfactual change", change.unit),
             Column(f"Extra effort ({effort.column or 'no column'})", "number"),
         ],
         [[analysis.counterfactual_fairness, effort.difference]],

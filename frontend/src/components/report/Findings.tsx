@@ -39,6 +39,7 @@ export function Findings({ findings, led = false, action }: Props) {
             <Level finding={finding} />
           </Box>
           <Text
+            component="div"
             size="sm"
             {...(led && !index && { size: "lg", fw: 550 })}
             miw={0}

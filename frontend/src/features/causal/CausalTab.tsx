@@ -1,26 +1,26 @@
-import { Alert, Box, Button, Stack, Text } from "@mantine/core";
+import { Alert, Button, Skeleton, Stack, Text } from "@mantine/core";
 import { FileJson, TriangleAlert, Workflow } from "lucide-react";
 import { Link, useSearchParams } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { rolesPath, useDataset } from "@/api/datasets";
 import { useJob } from "@/api/jobs";
-import { Assumptions as Assumed } from "@/components/Assumptions";
 import { FormError } from "@/components/forms/FormError";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { JobProgress } from "@/components/JobProgress";
 import { NextStep } from "@/components/NextStep";
+import { Blocks } from "@/components/report/Blocks";
+import { Findings } from "@/components/report/Findings";
+import { ReportActions } from "@/components/ReportActions";
 import { Section } from "@/components/Section";
+import { StatGrid } from "@/components/Stat";
 import { EmptyState, Loaded, LoadingState } from "@/components/states";
 import { downloadBlob } from "@/lib/download";
 import { usePathParam } from "@/lib/routing";
-import { Assumptions } from "./Assumptions";
+import { type Subject, useCausalView, useSaveSpec, type View } from "./api";
 import { EffectsSection } from "./EffectsSection";
-import { Findings } from "./Findings";
 import { GraphSection } from "./GraphSection";
 import { KnowledgeForm } from "./KnowledgeForm";
-import { type Subject, useCausalView, useSaveSpec, type View } from "./useCausal";
-import { summary } from "./wording";
 
 const OUTDATED =
   "This analysis was made under earlier defaults: every row counted as a person of its own, and no column was static unless marked. Learn the graph again to apply today's.";
@@ -75,7 +75,8 @@ function Workspace({
   return (
     <Loaded query={query}>
       {(view) => {
-        const { spec, graph, analysis } = view;
+        const { spec, graph, analysis, figures } = view;
+        const premises = view.findings.filter(({ code }) => code === "premise");
         return (
           <Stack>
             {spec && (
@@ -83,24 +84,22 @@ function Workspace({
                 title="Where the gap comes from"
                 actions={<Toolbar subject={subject} view={view} />}
               >
-                <Box mih={50} maw={analysis ? 900 : undefined}>
-                  {analysis && <Text>{summary(analysis, subject.runId !== null)}</Text>}
-                  {view.outdated && (
-                    <Text size="sm" c="dimmed" mt="xs">
-                      {OUTDATED}
-                    </Text>
-                  )}
-                  {view.conflict && <Conflict subject={subject} reason={view.conflict} />}
-                  <JobProgress job={view.job ? (job ?? view.job) : undefined} />
-                </Box>
-                {analysis?.account && (
-                  <Assumed rows={analysis.account} notices={analysis.notices} />
+                {view.outdated && (
+                  <Text size="sm" c="dimmed">
+                    {OUTDATED}
+                  </Text>
                 )}
-                <Findings subject={subject} spec={spec} analysis={analysis} />
+                {view.conflict && <Conflict subject={subject} reason={view.conflict} />}
+                {view.job && <JobProgress job={job ?? view.job} />}
+                {analysis ? (
+                  <Answer subject={subject} view={view} />
+                ) : (
+                  <Skeleton h={200} animate={false} />
+                )}
               </Section>
             )}
             {spec && graph && <GraphSection subject={subject} spec={spec} graph={graph} />}
-            {analysis && <EffectsSection subject={subject} analysis={analysis} />}
+            {analysis && <EffectsSection subject={subject} analysis={analysis} figures={figures} />}
             <Section
               title={spec ? "What you know" : "Find the paths from the group to the outcome"}
               description="Data alone says little about what causes what. Whatever you state here binds the search for the graph."
@@ -117,7 +116,11 @@ function Workspace({
                 spec={spec}
               />
             </Section>
-            <Assumptions />
+            {analysis && (
+              <Section title="What this assumes, and what it cannot prove">
+                <Findings findings={premises} />
+              </Section>
+            )}
             {analysis && (
               <NextStep to={`/modelling?dataset=${datasetId}`} action="Plan an experiment">
                 Say what fair means here, and get the methods that can narrow the gap.
@@ -127,6 +130,46 @@ function Workspace({
         );
       }}
     </Loaded>
+  );
+}
+
+/** The findings that no other section shows, and the parts of the gap. */
+function Answer({ subject, view }: { subject: Subject; view: View }) {
+  const { spec, analysis, findings, figures } = view;
+  const save = useSaveSpec(subject);
+  const column = analysis?.revealing?.column ?? "";
+  const omitted = [...(spec?.constraints?.omitted ?? []), column];
+  const redo = (
+    <Button
+      size="xs"
+      display="block"
+      mt="xs"
+      maw="100%"
+      h="auto"
+      py={7}
+      styles={{ label: { whiteSpace: "normal" } }}
+      loading={save.isPending}
+      onClick={() => save.mutate({ constraints: { ...spec?.constraints, omitted } })}
+    >
+      Redo without {column}
+    </Button>
+  );
+  const parts = Object.entries(figures).filter(([id]) => !analysis?.metrics[id]);
+  return (
+    <>
+      <Findings
+        led
+        findings={findings.filter(({ code }) => code !== "premise" && code !== "paths")}
+        action={({ code }) => code === "not_comparable" && redo}
+      />
+      <FormError error={save.error} />
+      <StatGrid>
+        {/* A finding says once why any of them is not defined. */}
+        <Blocks
+          blocks={parts.map(([, one]) => ({ ...one, estimate: { ...one.estimate, reason: null } }))}
+        />
+      </StatGrid>
+    </>
   );
 }
 
@@ -152,8 +195,7 @@ function Toolbar({ subject, view }: { subject: Subject; view: View }) {
     <>
       <NameSelect
         aria-label="What to explain"
-        size="xs"
-        w={320}
+        w={260}
         allowDeselect={false}
         data={[
           { value: RECORDED, label: "The recorded outcome" },
@@ -163,14 +205,14 @@ function Toolbar({ subject, view }: { subject: Subject; view: View }) {
         onChange={(run) => setSearch(run && run !== RECORDED ? { run } : {})}
       />
       <Button
-        size="xs"
         variant="default"
-        leftSection={<FileJson size={15} />}
+        leftSection={<FileJson size={16} />}
         disabled={!exported}
         onClick={save}
       >
         Export JSON
       </Button>
+      {view.report_id && <ReportActions analysisId={view.report_id} />}
     </>
   );
 }

@@ -3,9 +3,8 @@ import { ArrowLeftRight, Check, Trash2 } from "lucide-react";
 
 import { ScrollTable } from "@/components/ScrollTable";
 import { formatList, formatPercent } from "@/lib/format";
-
+import { type Editor, type Graph, type GraphEdge, linkId, linkText } from "./api";
 import { weightText } from "./drawing";
-import { type Editor, type Graph, type GraphEdge, linkId, linkText } from "./useCausal";
 
 const ACTIONS = [
   { action: "add", verb: "Confirm", Icon: Check },

@@ -14,10 +14,9 @@ import { FormError } from "@/components/forms/FormError";
 import { TermLabel } from "@/components/TermLabel";
 import { intervalText } from "@/lib/estimate";
 import { formatCount, plural } from "@/lib/format";
-
+import { type Graph, type Spec, type Subject, useSaveSpec } from "./api";
 import { edgesAlong } from "./drawing";
 import type { Focus } from "./GraphCanvas";
-import { type Graph, type Spec, type Subject, useSaveSpec } from "./useCausal";
 
 const CRITERIA = [
   {

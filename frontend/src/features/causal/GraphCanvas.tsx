@@ -1,5 +1,4 @@
 import "@xyflow/react/dist/style.css";
-
 import { Paper, useComputedColorScheme } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
 import {
@@ -15,9 +14,9 @@ import {
 } from "@xyflow/react";
 import { type CSSProperties, useEffect } from "react";
 
+import { type Link, linkId, linkText } from "./api";
 import { DASH, type Drawing, type PlacedEdge, type PlacedNode, weightText } from "./drawing";
 import classes from "./GraphCanvas.module.css";
-import { type Link, linkId, linkText } from "./useCausal";
 
 /** What the user points at: a column, or some edges. Everything else fades. */
 export interface Focus {

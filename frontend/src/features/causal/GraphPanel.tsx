@@ -3,11 +3,6 @@ import { useState } from "react";
 
 import { FormError } from "@/components/forms/FormError";
 import { formatList, plural } from "@/lib/format";
-
-import { ROLE_NAMES, weightText } from "./drawing";
-import { agreementText, directionText, EdgeActions, stabilityText } from "./EdgeTable";
-import type { Focus } from "./GraphCanvas";
-import { LinkForm } from "./LinkForm";
 import {
   type Editor,
   type Graph,
@@ -16,7 +11,11 @@ import {
   type Spec,
   type Subject,
   useSaveSpec,
-} from "./useCausal";
+} from "./api";
+import { ROLE_NAMES, weightText } from "./drawing";
+import { agreementText, directionText, EdgeActions, stabilityText } from "./EdgeTable";
+import type { Focus } from "./GraphCanvas";
+import { LinkForm } from "./LinkForm";
 
 interface Props {
   subject: Subject;

@@ -5,6 +5,7 @@ import { Figure } from "@/components/charts/Figure";
 import { usePalette } from "@/components/charts/palette";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
+import { type Graph, linkId, type Spec, type Subject, useEditGraph } from "./api";
 import { draw } from "./drawing";
 import { EdgeTable } from "./EdgeTable";
 import { FailingPaths } from "./FailingPaths";
@@ -12,7 +13,6 @@ import { type Focus, GraphCanvas } from "./GraphCanvas";
 import { saveGraphImage } from "./graphImage";
 import { GraphLegend } from "./GraphLegend";
 import { GraphPanel } from "./GraphPanel";
-import { type Graph, linkId, type Spec, type Subject, useEditGraph } from "./useCausal";
 
 export function GraphSection({
   subject,

@@ -15,8 +15,8 @@ import { type Column, useSaveRoles } from "@/api/datasets";
 import { FormError } from "@/components/forms/FormError";
 import { BY_NAME, staticColumns, withStatic } from "@/lib/roles";
 import { useDraft } from "@/lib/useDraft";
+import { type Link, linkId, linkText, type Spec, type Subject, useSaveSpec } from "./api";
 import { LinkForm } from "./LinkForm";
-import { type Link, linkId, linkText, type Spec, type Subject, useSaveSpec } from "./useCausal";
 
 interface Props {
   subject: Subject;

@@ -2,7 +2,7 @@ import { Button, Group, Stack } from "@mantine/core";
 import { useState } from "react";
 
 import { NameSelect } from "@/components/forms/NameSelect";
-import type { Link } from "./useCausal";
+import type { Link } from "./api";
 
 interface Props {
   /** The form's accessible name. */

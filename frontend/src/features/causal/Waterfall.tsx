@@ -4,10 +4,9 @@ import { Chart } from "@/components/charts/Chart";
 import { namesAxis, rowLabel, valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
 import { estimateText, valueText } from "@/lib/estimate";
-import { quoted } from "@/lib/format";
+import { formatList, formatNumber, formatPoints, quoted } from "@/lib/format";
+import type { Analysis } from "./api";
 import { roleColor } from "./drawing";
-import type { Analysis } from "./useCausal";
-import { effectFormat, stepName } from "./wording";
 
 const BAR = 24;
 const ROLE_OF = {
@@ -19,8 +18,8 @@ const ROLE_OF = {
 
 export function Waterfall({ analysis }: { analysis: Analysis }) {
   const palette = usePalette();
-  const format = effectFormat(analysis);
   const { waterfall, pair, binary } = analysis;
+  const format = binary ? formatPoints : formatNumber;
   const scale = binary ? 100 : 1;
   const bars = [
     ...waterfall.map((step, index) => ({
@@ -83,7 +82,7 @@ export function Waterfall({ analysis }: { analysis: Analysis }) {
       rowHeight={52}
       table={{ columns: ["Part", "Size (95% interval)", "Columns"], rows }}
       option={{
-        grid: { right: 88 },
+        grid: { right: 104 },
         xAxis: valueAxis(
           `${quoted(pair.unprivileged)} minus ${quoted(pair.privileged)}${binary ? ", in percentage points" : ""}`,
         ),
@@ -111,4 +110,15 @@ export function Waterfall({ analysis }: { analysis: Analysis }) {
       }}
     />
   );
+}
+
+function stepName({ kind, columns }: Analysis["waterfall"][number]): string {
+  if (kind === "indirect") {
+    return columns.length > 3
+      ? `Through ${columns.length} mediators together`
+      : `Through ${formatList(columns)}`;
+  }
+  return { direct: "Direct", total: "Direct and indirect together", confounded: "Confounded" }[
+    kind
+  ];
 }

@@ -4,8 +4,8 @@ import type { LegendEntry } from "@/components/charts/marks";
 import type { Palette } from "@/components/charts/palette";
 import { formatNumber, formatSigned } from "@/lib/format";
 import { measureIn, wrapText } from "@/lib/wrapText";
+import { type Graph, type GraphEdge, type GraphNode, linkId } from "./api";
 import { arrange, type BoxSize, type Point } from "./layers";
-import { type Graph, type GraphEdge, type GraphNode, linkId } from "./useCausal";
 
 const GAP = 18;
 const ARROW = 9;

@@ -2,7 +2,7 @@
 
 import dagre from "@dagrejs/dagre";
 
-import type { GraphEdge, GraphNode } from "./useCausal";
+import type { GraphEdge, GraphNode } from "./api";
 
 const GAP = { betweenLayers: 44, besideNode: 12, besideEdge: 9 };
 const SWEEPS = 40;
