@@ -114,7 +114,7 @@ def document(cls: type, sections: Callable[[], dict[str, str]]) -> None:
     """Give a class a readable signature, and these sections in its docstring."""
     doc = inspect.cleandoc(cls.__doc__ or "")
     cls.__doc__ = _LazyDoc(lambda: with_sections(doc, **sections()))  # type: ignore[assignment]
-    _shorten(cls if issubclass(cls, BaseModel) else cls.__init__)  # type: ignore[misc]
+    _shorten(cls if issubclass(cls, BaseModel) else cls.__init__)
 
 
 def documented(public: Documented) -> Documented:
@@ -132,7 +132,8 @@ def _shorten(call: Any) -> None:
 
 
 def _attributes(cls: type) -> Iterable[str]:
-    docs, found = attribute_docs(cls), {}
+    docs = attribute_docs(cls)
+    found: dict[str, Any] = {}
     for base in (each for each in cls.__mro__[::-1] if each.__module__.startswith("forsetiml.")):
         found |= inspect.get_annotations(base)
         for name, member in vars(base).items():

@@ -46,7 +46,7 @@ def recommend(
     from forsetiml.library import advice as library
 
     if dataset is None:
-        advice = library.recommend(goal, avoid or [], problem=problem, notion=notion)
+        advice: Advice = library.recommend(goal, avoid or [], problem=problem, notion=notion)
     else:
         from forsetiml.workbench import advice as use_case
 
