@@ -129,6 +129,19 @@ def test_a_dash_is_a_no_where_nothing_else_is():
     assert prepared(with_values("hired", ["-"] * 9)).account.dropped == {"no outcome": 9}
 
 
+@pytest.mark.parametrize(
+    ("frame", "roles"),
+    [
+        (PEOPLE.replace("no", "Unknown"), {}),
+        (PEOPLE.replace("M", "Unknown"), {}),
+        (with_values("sex", ["Unknown"] * 9), {"unprivileged": "Unknown"}),
+    ],
+)
+def test_a_refusal_names_the_non_answer_that_led_to_it(frame, roles):
+    with pytest.raises(InputError, match="'Unknown' counts as no answer"):
+        prepared(frame, **roles)
+
+
 def test_declined_is_a_rejection_in_an_outcome():
     problem = prepared(with_values("hired", ["Declined"] * 9))
     assert (problem.account.used, problem.outcome[:9].sum()) == (200, 0)

@@ -75,14 +75,17 @@ def prepare(
     sampling, account = _settle(sampling.take(rows), account)
     notices += [*copied, *_about_rows(roles, identifier, account, used)]
     if "target" in used:
-        _check_varies(roles, coded["target"], used["target"])
+        with scope.blamed([roles.target]):
+            _check_varies(roles, coded["target"], used["target"])
         outcome = coded["target"].values[screened]
         notices += features.stand_ins(sample[feature_names], outcome, roles)
+    with scope.blamed(roles.sensitive):
+        grouping = form_groups(parts, roles, sampling.counts)
     return Problem(
         roles=roles,
         columns=columns,
         feature_names=feature_names,
-        **vars(form_groups(parts, roles, sampling.counts)),
+        **vars(grouping),
         outcome=used.get("target"),
         decisions=used.get("decision"),
         scores=used.get("score"),

@@ -1,6 +1,7 @@
 """The rows that an analysis is about, with every non-answer made blank."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
@@ -28,6 +29,19 @@ class Scope:
     undecided: dict[str, Bools]
     """By column, the rows that are blank because nothing was decided yet."""
     notices: list[Notice]
+
+    @contextmanager
+    def blamed(self, columns: Collection[str | None]) -> Iterator[None]:
+        """Where too little is left of these columns, the refusal says what was taken from them."""
+        try:
+            yield
+        except InputError as error:
+            taken = [
+                f" In {quote(name)}, {listing(texts)} counts as no answer unless named as one."
+                for name, texts in self.non_answers.items()
+                if texts and name in columns
+            ]
+            raise InputError(error.message + "".join(taken), error.field) from None
 
 
 def narrow(table: Table, roles: Roles, judged: Collection[str], grouping: Collection[str]) -> Scope:
