@@ -43,5 +43,5 @@ def test_a_search_ends_in_a_report_and_in_runs(page, tmp_path, api):
 
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.get_by_role("heading", level=1)).to_have_text("Parity <b>search</b>")
-    expect(page.get_by_role("img", name="The frontier")).to_be_visible()
+    expect(page.get_by_role("img", name="Accuracy against the gap")).to_be_visible()
     expect(page.get_by_role("heading", name=search["chosen"]["title"])).to_be_visible()
