@@ -15,7 +15,7 @@ export function EstimateValue({ estimate, format = formatNumber, large = false }
   if (estimate?.value == null) return <Undefined reason={estimate?.reason} large={large} />;
   const interval = intervalText(estimate, format);
   return (
-    <div style={{ whiteSpace: "nowrap", fontVariantNumeric: "tabular-nums" }}>
+    <div style={{ whiteSpace: large ? undefined : "nowrap", fontVariantNumeric: "tabular-nums" }}>
       <Text fz={large ? 26 : "sm"} fw={large ? 650 : 500} lh={1.3}>
         {format(estimate.value)}
       </Text>

@@ -74,6 +74,10 @@ def _criteria(spec: StudySpec, result: StudyResult) -> ResultTable:
             f"Means of {spec.folds} fold models on the same {count(plan.test_rows)} test rows"
             f"{people}. A gap is the largest difference between two groups, so lower is more "
             f"even. {MARKS}",
+            " ".join(
+                f"{title_of(name)} is measured by {title_of(notion).lower()}."
+                for name, notion in CRITERIA.items()
+            ),
             *(f"{arm.title} is degenerate. {DEGENERATE}" for arm in result.arms if arm.flags),
         ],
     )

@@ -61,8 +61,9 @@ export function IntervalChart(props: Props) {
     };
   });
   const unbounded = series.some(({ estimates }) => estimates.some(isUnbounded));
+  const labelRoom = format(0).endsWith("points") ? 104 : 88;
   const option: ChartOption = {
-    grid: { right: unbounded ? 170 : 88, top: reference ? 24 : 6 },
+    grid: { right: unbounded ? 170 : labelRoom, top: reference ? 24 : 6 },
     xAxis: valueAxis(`${props.axisLabel}, with 95% interval`, format),
     yAxis: ruledNamesAxis(names),
     tooltip: {

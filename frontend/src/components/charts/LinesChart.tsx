@@ -67,9 +67,7 @@ export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }
   return (
     <Chart
       title={title}
-      description={
-        diagonal ? `${description} The gray diagonal is where both are equal.` : description
-      }
+      description={description}
       legend
       option={{
         xAxis: { ...valueAxis(x.label, formatX), scale: true },

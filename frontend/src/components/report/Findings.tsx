@@ -25,6 +25,8 @@ function gathered(findings: Finding[]): Finding[] {
 }
 
 export function Findings({ findings, led = false, action }: Props) {
+  // The same badge on every line would say nothing.
+  const alike = findings.every((one) => one.level === "note" && !isAssumption(one));
   return (
     <Stack component="ul" aria-label="Findings" gap="sm" m={0} p={0}>
       {gathered(findings).map((finding, index) => (
@@ -35,7 +37,7 @@ export function Findings({ findings, led = false, action }: Props) {
           align="baseline"
           columnGap="sm"
         >
-          <Box w={140} flex="none">
+          <Box w={140} flex="none" hidden={alike}>
             <Level finding={finding} />
           </Box>
           <Text

@@ -160,7 +160,7 @@ def _charts(audit: Compared, curves: Curves) -> Iterator[Block]:
             ],
             curves.diagonal,
             caption="Lines that part show the same value meaning different things. Small groups "
-            "stray by chance.",
+            "stray by chance." + " The diagonal is perfect calibration." * curves.diagonal,
         )
     if any(each.roc for each in groups):
         yield LineChart(

@@ -134,5 +134,4 @@ PART = Part(
     charts=_charts,
     tables=_tables,
     export_only=("cutoffs",),
-    heading="Curves",
 )
