@@ -42,7 +42,7 @@ def left_out(problem, kind):
 @pytest.mark.parametrize(
     "name", ["id", "patient_id", "CustomerID", "empid", "Employee No.", "patient", "loan_id"]
 )
-@pytest.mark.parametrize("spell", [int, "P{:04}".format])
+@pytest.mark.parametrize("format_value", [int, "P{:04}".format])
 def test_an_identifier_that_repeats_is_the_person_and_no_feature(name, format_value):
     frame = ROWS.assign(**{name: ROWS.index.map(format_value)})
     for roles in ({}, {"ignore": [name]}):
