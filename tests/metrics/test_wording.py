@@ -17,5 +17,5 @@ from forsetiml.metrics.wording import number, percent, points
         (number, 52_340.5, "52,341"),
     ],
 )
-def test_numbers_round_as_the_dashboard_does_and_hide_nothing(style, value, text):
+def test_halves_round_up_and_small_numbers_are_not_hidden(style, value, text):
     assert style(value) == text
