@@ -95,3 +95,11 @@ def test_an_experiment_is_reported_beside_its_baseline(cli, write, tmp_path):
     assert list(pd.read_csv(tmp_path / "e.csv")["Statistical parity gap"]) == pytest.approx(
         [run["notions"]["statistical_parity"]["gap"]["value"] for run in found["runs"]]
     )
+
+
+def test_a_report_is_not_written_under_the_ending_of_another_format(cli, write, tmp_path):
+    audited = cli("audit", write(two_groups(50, 0.5, 0.5)), *DECIDED, "--json").json
+    refused = cli("report", audited["id"], "--output", tmp_path / "report.pdf")
+    assert refused.status == 2
+    assert ".html" in refused.err
+    assert not (tmp_path / "report.pdf").exists()

@@ -1,8 +1,8 @@
 """Every failure as one JSON shape."""
 
-from flask import Response
+from flask import Response, request
 from pydantic import ValidationError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from forsetiml.api.common import ErrorDetail, ErrorResponse, answer
 from forsetiml.errors import (
@@ -14,6 +14,7 @@ from forsetiml.errors import (
 )
 from forsetiml.logs import log_unexpected
 from forsetiml.storage.files import OUT_OF_SPACE
+from forsetiml.tables.limits import MAX_FILE_BYTES, spell_bytes
 
 
 def _respond(status: int, message: str, field: str | None = None) -> Response:
@@ -29,6 +30,12 @@ def failure(error: Exception) -> Response:
         status = {NotFoundError: 404, UnavailableError: 503}
         code = next((code for kind, code in status.items() if isinstance(error, kind)), 400)
         return _respond(code, error.message, error.field)
+    if isinstance(error, RequestEntityTooLarge):
+        return _respond(
+            413,
+            f"The request is too large. The limit is {spell_bytes(MAX_FILE_BYTES)} for a file, and "
+            f"{request.max_form_memory_size:,} bytes for the fields beside it.",
+        )
     if isinstance(error, HTTPException):
         response = _respond(error.code or 500, error.description or error.name)
         response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")

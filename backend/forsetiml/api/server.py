@@ -1,9 +1,14 @@
 """Serving the application with gunicorn."""
 
+import errno
+import select
+import socket
 from collections.abc import Callable
+from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.workers.gthread import ThreadWorker
 
 from forsetiml.api.access import LOOPBACK_HOSTS
 from forsetiml.api.app import create_app
@@ -14,6 +19,29 @@ from forsetiml.storage.store import Store
 from forsetiml.workbench.bench import Workbench
 
 _THREADS = 16
+STALL_SECONDS = 20
+
+
+class _ImpatientSocket(socket.socket):
+    """Hangs up on a client that stops sending. A socket's own timeout would cut long downloads."""
+
+    def recv(self, size: int, flags: int = 0, /) -> bytes:
+        if self.gettimeout() is None:
+            waiting = select.poll()
+            waiting.register(self, select.POLLIN)
+            if not waiting.poll(STALL_SECONDS * 1000):
+                self.shutdown(socket.SHUT_RDWR)
+                return b""
+        return super().recv(size, flags)
+
+
+class _Worker(ThreadWorker):  # type: ignore[misc]
+    """gunicorn's own lets half a request hold a thread for ever."""
+
+    def enqueue_req(self, conn: Any) -> None:
+        if not isinstance(conn.sock, _ImpatientSocket):
+            conn.sock = _ImpatientSocket(fileno=conn.sock.detach())
+        super().enqueue_req(conn)
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -25,6 +53,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         self._options = {
             "bind": address,
             "workers": 1,
+            "worker_class": _Worker,
             "threads": _THREADS,
             "timeout": 300,
             "graceful_timeout": 5,
@@ -45,6 +74,18 @@ class _Server(BaseApplication):  # type: ignore[misc]
         return create_app(self._bench)
 
 
+def _check_address(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use. Choose another with --port.") from None
+        raise InputError(
+            f"Port {port} of {host} cannot be opened. Choose another --port or --host."
+        ) from None
+
+
 def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], None]) -> None:
     if host not in LOOPBACK_HOSTS and not settings.token:
         raise InputError(
@@ -54,6 +95,7 @@ def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], No
     # Here, a missing library or a home that cannot be opened is one message and no restart loop.
     if settings.dask_scheduler:
         require_extra("dask", "FORSETIML_DASK_SCHEDULER")
+    _check_address(host, port)
     Store(settings).close()
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _Server(settings, address, lambda: on_ready(f"http://{address}")).run()

@@ -24,9 +24,15 @@ def report(
     from forsetiml.present.html import to_html
     from forsetiml.workbench.reports import get_report
 
+    ending = output.suffix.lower()
+    kind = {f".{name}": name for name in get_args(ExportFormat)}.get(ending)
+    if kind is None and ending not in ("", ".html", ".htm"):
+        raise InputError(
+            f"No {ending} file can be written. Let --output end in .html, or with --table in "
+            ".xlsx, .csv or .json. A browser can print the HTML page as a PDF."
+        )
     with open_workbench() as bench:
         found = get_report(bench, analysis_id)
-    kind = {f".{name}": name for name in get_args(ExportFormat)}.get(output.suffix.lower())
     if (table is None) != (kind is None):
         raise InputError(
             "--table and an --output that ends in .xlsx, .csv or .json go together. "

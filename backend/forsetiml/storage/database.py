@@ -21,6 +21,7 @@ _POSTGRES_WRITE_LOCK = 0x466F7273
 _POSTGRES_DISK_FULL = "53100"
 _POSTGRES_CONNECT_SECONDS = 5
 _SQLITE_LOCK_WAIT_SECONDS = 120
+_SQLITE_ERASE_WAIT_SECONDS = 2
 _SQLITE_DISK_FULL = ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
 
 
@@ -92,10 +93,19 @@ def _begin(connection: Connection) -> None:
 
 
 def erase_deleted(engine: Engine) -> None:
-    """Deleted rows stay readable on disk until SQLite's log is folded in and emptied."""
+    """Deleted rows stay readable on disk until SQLite's log is folded in and emptied.
+
+    No one can write while that waits for a reader, so it soon gives up, until the next call.
+    """
     if engine.dialect.name == "sqlite":
         with closing(engine.raw_connection()) as connection:
-            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            cursor = connection.cursor()
+            cursor.execute(f"PRAGMA busy_timeout={_SQLITE_ERASE_WAIT_SECONDS * 1000}")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout={_SQLITE_LOCK_WAIT_SECONDS * 1000}")
+                cursor.close()
 
 
 def migrate(engine: Engine) -> None:

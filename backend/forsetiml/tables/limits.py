@@ -16,10 +16,13 @@ MAX_SHEET_CELLS = 50_000_000
 MAX_GROUPS = 1_000
 
 
+def spell_bytes(size: int) -> str:
+    return f"{size / 1024**3:g} GB" if size >= 1024**3 else f"{size / 1024**2:g} MB"
+
+
 def check_bytes(size: int, limit: int, what: str = "The file") -> None:
     if size > limit:
-        spelled = f"{limit / 1024**3:g} GB" if limit >= 1024**3 else f"{limit / 1024**2:g} MB"
-        raise InputError(f"{what} is larger than the limit of {spelled}.", "file")
+        raise InputError(f"{what} is larger than the limit of {spell_bytes(limit)}.", "file")
 
 
 def read_within_limit(path: Path) -> bytes:
