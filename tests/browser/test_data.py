@@ -118,3 +118,17 @@ def test_roles_are_checked_as_they_are_chosen(page, api):
     saved = api.get(f"/datasets/{dataset['id']}")["roles"]
     assert (saved["favorable"], saved["cuts"]) == (["1"], {"age": [25]})
     assert saved["unprivileged"] == "B & >25"
+
+
+def test_file_without_a_header_is_read_with_the_switch(page, refusals, check_page, cases):
+    refusals.add(400)
+    page.goto("/data")
+    drop(page, "headerless.data", (cases / "headerless.data").read_text())
+    expect(page.get_by_text("Line 1 holds data")).to_be_visible()
+    page.get_by_role("switch", name="The file has no header").check()
+    field(page, "Column names").press_sequentially("age,sex,job,ok")
+    check_page()
+    press(page, "Read again")
+
+    expect(page.get_by_role("article", name="ok", exact=True)).to_be_visible()
+    expect(page.get_by_text("60 rows").first).to_be_visible()

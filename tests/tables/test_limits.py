@@ -1,5 +1,6 @@
 """Files past a limit, most of them small, are refused by a process that has little memory."""
 
+import gzip
 import io
 import json
 import os
@@ -61,6 +62,14 @@ def padded_workbook():
     return file.getvalue()
 
 
+def overstated_zip():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("table.csv", "a,b\n1,2\n")
+        archive.infolist()[0].file_size = 3 * 2**30
+    return file.getvalue()
+
+
 def parquet(columns, **settings):
     file = io.BytesIO()
     pq.write_table(pa.table(columns), file, compression="zstd", store_schema=False, **settings)
@@ -91,6 +100,12 @@ TOO_LARGE = {
     "groups": (
         lambda: b"a,b\n" + b"".join(b"%d,g%d\n" % (n % 2, n) for n in range(100_000)),
         "1,000 groups",
+    ),
+    "gzip that unpacks large": (lambda: gzip.compress(b"1,2\n" * 2**20) * 5_000, "unpacked file"),
+    "zip that says it unpacks large": (overstated_zip, "unpacked file"),
+    "JSON with new keys in each row": (
+        lambda: b"".join(b'{"c%d":1}\n' % (n % 2_000) for n in range(200_000)),
+        "too few keys",
     ),
     "xlsx that unpacks large": (padded_workbook, "unpacked workbook"),
     "xlsx with a far corner": (

@@ -215,7 +215,7 @@ def test_few_numbers_and_a_word_are_categories():
         ("a,b\n1,2\n3,4,5\n6,7\n", {}, "file", "Line 3 has 3 values"),
         ("a,b,c\n1,2,3\n4,5\n", {}, "file", "Line 3 has 2 values"),
         ('a,b\n1,2\n3,"open\n5,6\n', {}, "file", "Line 3 opens a quote"),
-        ("39,Male,1\n50,Female,0\n38,Male,1\n", {}, "header_row", "Line 1 holds data"),
+        ("39,Male,1\n50,Female,0\n38,Male,1\n", {}, "no_header", "Line 1 holds data"),
         ("x,y\n12%,a\n0.12,b\n", {}, "column_kinds.x", "mixes units"),
         (CLEAN, {"header_row": 40}, "header_row", "Line 40"),
         (CLEAN, {"encoding": "klingon"}, "encoding", "'klingon'"),

@@ -29,7 +29,7 @@ def list_datasets() -> Response:
 
 @api.post("/datasets", responses={201: Dataset})
 def upload_dataset(form: Upload) -> Response:
-    """Store a CSV, TSV, xlsx or Parquet file."""
+    """Store a table: text, Excel, Parquet, JSON, Stata, SPSS or SAS, also in zip or gzip."""
     return answer(datasets.add_dataset(bench(), form.name, form.file.read(), form.options), 201)
 
 

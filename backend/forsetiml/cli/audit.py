@@ -35,7 +35,7 @@ def audit(
 
     gates = known_notions(fail_on or [], spec)
     with open_workbench() as bench:
-        dataset_id = source.store(bench, spec.roles)
+        dataset_id = source.store(bench, spec.roles, spec.needed_columns())
         job = audits.start_audit(
             bench, audits.AuditRequest(dataset_id=dataset_id, name=name, spec=spec)
         )

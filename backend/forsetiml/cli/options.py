@@ -23,13 +23,13 @@ Names = list[str] | None
 @dataclass(frozen=True)
 class TableFile:
     file: Annotated[
-        Path, Argument(exists=True, dir_okay=False, help="A CSV, TSV, xlsx or Parquet file.")
+        Path, Argument(exists=True, dir_okay=False, help="A table, such as CSV, xlsx or Parquet.")
     ]
     reading: Annotated[ReadOptions, options.Option(panel="Reading the file")]
 
     def read_options(self) -> ReadOptions:
         return self.reading
 
-    def store(self, bench: "Workbench", roles: Roles) -> str:
+    def store(self, bench: "Workbench", roles: Roles, needed: Names = None) -> str:
         """The data set's id."""
-        return store_file(bench, self.file, self.reading.for_analysis(roles), roles).id
+        return store_file(bench, self.file, self.reading.for_analysis(roles, needed), roles).id

@@ -52,7 +52,7 @@ def audit(frame: Source, spec: AuditSpec) -> Audit:
     >>> result.notions["statistical_parity"].verdict
     'disparity'
     """
-    table = table_for(frame, spec.roles)
+    table = table_for(frame, spec.roles, spec.needed_columns())
     state = AUDIT.plan(table, spec)
     result = Audit(**dict(InProcess(AUDIT, table, state).finish()))
     result._origin = frame_origin(state.title, table, name_of(frame))

@@ -122,7 +122,7 @@ def study_steps(
     study : str | PathLike[str]
         The TOML file, which `Study.save` or the dashboard wrote.
     data : str | PathLike[str]
-        A CSV, TSV, xlsx or Parquet file.
+        A table's file, such as CSV, xlsx or Parquet.
     folder : str | PathLike[str]
         Where the steps leave their outputs for each other.
 

@@ -22,9 +22,7 @@ from forsetiml.tables.table import ReadOptions, Table
 
 Answer = TypeVar("Answer")
 
-_ROWS = (
-    "The rows: a pandas, Polars or Arrow frame, or the path of a CSV, TSV, xlsx or Parquet file."
-)
+_ROWS = "The rows: a pandas, Polars or Arrow frame, or the path of a file, such as CSV or xlsx."
 _READING = Declared(
     "reading",
     FieldInfo(annotation=ReadOptions, default=None, description="Corrects how a file is read."),
@@ -69,12 +67,12 @@ def as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def table_for(rows: Data | SourceFile, roles: Roles) -> Table:
+def table_for(rows: Data | SourceFile, roles: Roles, needed: list[str] | None = None) -> Table:
     source = source_of(rows)
     if isinstance(source, SourceFile):
-        options = source.reading.for_analysis(roles).for_roles(roles)
+        options = source.reading.for_analysis(roles, needed).for_roles(roles)
         return source.read(lambda data: read_table(data, options))
-    return table_from_frame(source, ReadOptions().for_roles(roles))
+    return table_from_frame(source, ReadOptions(needed=needed).for_roles(roles))
 
 
 def _keyword(field: Declared) -> str:

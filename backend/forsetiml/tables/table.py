@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from forsetiml.options import Option
 from forsetiml.schema import Result, Spec
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 ColumnKind = Literal["numeric", "categorical"]
 DecimalMark = Literal[".", ","]
-FileFormat = Literal["csv", "xlsx", "parquet"]
+FileFormat = Literal["csv", "xlsx", "xls", "parquet", "json", "stata", "spss", "sas"]
 
 
 class ReadOptions(Spec):
@@ -24,6 +24,10 @@ class ReadOptions(Spec):
     """The workbook's sheet."""
     header_row: int | None = Field(default=None, ge=1)
     """The line or sheet row that holds the column names."""
+    no_header: bool = False
+    """The file has no line of names. Its columns are called 1, 2 and so on."""
+    names: Annotated[list[str], Option(metavar="A,B,C")] = []
+    """The columns' names, in order. The file then has no header, unless its row is given."""
     encoding: str | None = None
     """Such as cp1250."""
     delimiter: str | None = Field(default=None, min_length=1, max_length=1)
@@ -36,19 +40,29 @@ class ReadOptions(Spec):
     """In a column declared numeric, whatever is not a number is missing."""
     no_answer: Annotated[dict[str, list[str]], Option(only=())] = {}
     """By column, words that may stand among numbers, where they are missing."""
+    needed: Annotated[list[str] | None, Option(only=())] = None
+    """If given, only these columns are refused for words among their numbers, or mixed units."""
+
+    @field_validator("names", mode="before")
+    @classmethod
+    def _split(cls, names: object) -> object:
+        """One text may hold all the names, between commas."""
+        only = names[0] if isinstance(names, list) and len(names) == 1 else names
+        return [name.strip() for name in only.split(",")] if isinstance(only, str) else names
 
     def for_roles(self, roles: Roles) -> Self:
         """What the user has named as missing or unknown does not get a column refused."""
         return self.model_copy(update={"no_answer": self.no_answer | roles.named_non_answers()})
 
-    def for_analysis(self, roles: Roles) -> Self:
+    def for_analysis(self, roles: Roles, needed: list[str] | None = None) -> Self:
         """Read as text, a column that is not used as numbers cannot get the file refused."""
         as_text = dict.fromkeys([*roles.categorical, *roles.ignore], "categorical")
-        return self.model_copy(update={"column_kinds": as_text | self.column_kinds})
+        kinds = as_text | self.column_kinds
+        return self.model_copy(update={"column_kinds": kinds, "needed": needed})
 
 
 class SkippedRows(Result):
-    reason: Literal["title", "units", "blank", "repeated_header", "totals", "footer"]
+    reason: Literal["title", "heading", "units", "blank", "repeated_header", "totals", "footer"]
     count: int
     lines: list[int]
     """The first few, counted from 1."""

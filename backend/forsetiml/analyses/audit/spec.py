@@ -40,3 +40,19 @@ class AuditSpec(Spec):
     proxies: Annotated[bool, Option("Proxies are measured", unset="no")] = True
     """Measure how well the other columns reveal the group."""
     seed: Seed = 0
+
+    def needed_columns(self) -> list[str] | None:
+        """Those that the groups' figures rest on. None is all: any of them can drop a row."""
+        roles, impact = self.roles, self.adverse_impact
+        if roles.missing == "drop":
+            return None
+        single = [
+            roles.target,
+            roles.decision,
+            roles.score,
+            roles.person,
+            roles.weight,
+            roles.count,
+        ]
+        several = [*roles.sensitive, *roles.legitimate, *roles.keep, *roles.where]
+        return [*filter(None, single), *several, *([impact.sex, impact.race] if impact else [])]

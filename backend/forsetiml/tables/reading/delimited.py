@@ -1,4 +1,4 @@
-"""The rows of a CSV or TSV file."""
+"""The rows of a text file."""
 
 import csv
 import io
@@ -14,8 +14,9 @@ import charset_normalizer
 
 from forsetiml.errors import InputError
 from forsetiml.tables.limits import MAX_LINE_BYTES, check_shape
+from forsetiml.tables.numerals import are_numbers
 from forsetiml.tables.reading.blocks import Block, as_block, split_lines
-from forsetiml.tables.reading.header import Row
+from forsetiml.tables.reading.header import Row, lacks_first_name
 from forsetiml.tables.spelling import quote
 from forsetiml.tables.table import ReadOptions
 
@@ -29,6 +30,8 @@ _STRETCH_CHARACTERS = 1 << 21
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\t;, ]*[\r\n]*', re.IGNORECASE)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1e]+")
 _MOST_CONTROL_RUNS = 0.02
+_MOST_LINES = 0.8
+_SENTENCE_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Delimited:
     rows: Iterator[Row | Block]
     encoding: str
     delimiter: str
+    has_row_names: bool
 
 
 def open_delimited(data: bytes, options: ReadOptions) -> Delimited:
@@ -53,7 +57,10 @@ def open_delimited(data: bytes, options: ReadOptions) -> Delimited:
     delimiter = options.delimiter or (hint[1] if hint else _delimiter_of(head))
     if delimiter in '"\r\n':
         raise InputError(f"{quote(delimiter)} cannot be the delimiter.", "delimiter")
-    return Delimited(_parts(head, text, encoding, delimiter), encoding, delimiter)
+    named_here = options.header_row in (None, 1) and not (options.no_header or options.names)
+    if row_names := named_here and _has_row_names(head, delimiter):
+        head[0] = f'""{delimiter}{head[0]}'
+    return Delimited(_parts(head, text, encoding, delimiter), encoding, delimiter, row_names)
 
 
 def _check_lines(data: bytes) -> None:
@@ -86,7 +93,7 @@ def _head(text: TextIO) -> list[str]:
 
 def _not_text() -> InputError:
     return InputError(
-        "This is not a CSV, TSV, xlsx or Parquet file: it holds binary data, or text in an "
+        "This is no table in a known format: it holds binary data, or text in an "
         "unusual encoding. If it is text, name its encoding.",
         "file",
     )
@@ -121,13 +128,55 @@ def _delimiter_of(head: list[str]) -> str:
     """The delimiter that splits the most lines into the same number of cells."""
 
     def evenness(delimiter: str) -> tuple[int, int]:
-        widths: Counter[int] = Counter()
-        with suppress(csv.Error):
-            widths.update(map(len, split_lines(head, delimiter)))
+        widths = Counter(map(len, _split(head, delimiter)))
         return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
 
     best = max(_DELIMITERS, key=evenness)
-    return best if evenness(best) > (0, 0) else ","
+    rows, even = _split(head, best), evenness(best)[0]
+    # Spaces also occur inside values, so they count only where the first line has nothing else.
+    if rows and len(rows[0]) == 1 and len(next(iter(_split(head, " ")), [])) > 1:
+        spaced = evenness(" ")[0]
+        if spaced > max(even, 1) and spaced >= min(_MOST_LINES * len(rows), len(rows) - 1):
+            return " "
+    if even < _MOST_LINES * len(rows) and _is_prose(rows):
+        raise InputError(
+            "The file is running text, such as a letter, and no table. If it is one, set its "
+            "delimiter.",
+            "delimiter",
+        )
+    return best if even else ","
+
+
+def _split(head: list[str], delimiter: str) -> list[list[str]]:
+    """The rows that are not blank, as far as they can be split."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(
+            filter(None, split_lines((line.rstrip(" \r\n") + "\n" for line in head), delimiter))
+        )
+    return rows
+
+
+def _is_prose(rows: list[list[str]]) -> bool:
+    """Whether sentences hold most of the words. One word at the top may name a column of them."""
+    cells = [cell for row in rows for cell in row]
+    words = [len(cell.split()) for cell in cells]
+    in_sentences = sum(count for count in words if count >= _SENTENCE_WORDS)
+    return (
+        sum(words[: len(rows[0])]) > 1
+        and 2 * in_sentences > sum(words)
+        and not are_numbers(cells).any()
+    )
+
+
+def _has_row_names(head: list[str], delimiter: str) -> bool:
+    if len(head) < 2 or not head[0].strip():
+        return False
+    # Without R's quotes, a comma too many in every row may be a decimal comma.
+    if delimiter == "," and not (head[0].startswith('"') and head[1].startswith('"')):
+        return False
+    rows = _split(head, delimiter)
+    return bool(rows) and lacks_first_name(rows)
 
 
 def _parts(head: list[str], text: TextIO, encoding: str, delimiter: str) -> Iterator[Row | Block]:

@@ -34,6 +34,19 @@ def find_header(head: Sequence[Row]) -> int:
     return position
 
 
+def lacks_first_name(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the first row names all columns but one of row names, as R's tables do."""
+    header, *body = rows
+    if len(header) < 2 or len(body) < 2 or not all(header) or are_numbers(header).any():
+        return False
+    if any(len(row) != len(header) + 1 for row in body):
+        return False
+    row_names, *columns = zip(*body, strict=True)
+    # Below a title of that width, the next row would be names, which are words and do not recur.
+    starts_with_data = are_numbers(row_names[:1])[0] or any(c[0] and c[0] in c[1:] for c in columns)
+    return bool(starts_with_data) and len(set(row_names)) == len(body) and any(columns[-1])
+
+
 def _refuse_data_as_header(header: Row, body: Sequence[Row]) -> None:
     line, cells = header
     names = [tidy(cell) for cell in cells]
@@ -52,6 +65,7 @@ def _refuse_data_as_header(header: Row, body: Sequence[Row]) -> None:
     if any(name in values for name, values in zip(names, below, strict=True)):
         raise InputError(
             f"Line {line} holds data ({listing(filled(cells)[:4])}) where the column names should "
-            f"be. Add a line of names, or set the header row to {line} if these are the names.",
-            "header_row",
+            f"be. If these are the names, set the header row to {line}. Otherwise say that the "
+            "file has no header.",
+            "no_header",
         )

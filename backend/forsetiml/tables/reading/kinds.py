@@ -38,6 +38,14 @@ class _Reading:
     """The other numbers that a decimal comma gives, where both marks fit."""
 
 
+class _DoubtError(Exception):
+    """A column whose type only the user knows. `otherwise` serves where no figure rests on it."""
+
+    def __init__(self, column: str, finding: str, otherwise: ColumnKind) -> None:
+        super().__init__(f"The column {quote(column)} {finding}.")
+        self.column, self.otherwise = column, otherwise
+
+
 def type_columns(grid: Grid, options: ReadOptions, customary: DecimalMark | None) -> Typed:
     """`customary` is the decimal mark that the file's format implies, if it implies one."""
     declared = grid.kinds | {
@@ -48,13 +56,32 @@ def type_columns(grid: Grid, options: ReadOptions, customary: DecimalMark | None
     no_answer = {find(wanted, grid.columns): words for wanted, words in options.no_answer.items()}
     notes = list(grid.notes)
     readings: dict[str, _Reading] = {}
+    wanted_names = grid.columns if options.needed is None else options.needed
+    needed = {find(wanted, grid.columns) for wanted in wanted_names}
+    doubts: list[_DoubtError] = []
     for name, column in grid.columns.items():
         if declared.get(name) != "categorical":
             reading = _read(column.categories, "." if name in grid.native else options.decimal)
-            if _is_numeric(
-                grid, name, reading.numbers, declared.get(name), no_answer.get(name), notes
-            ):
+            try:
+                numeric = _is_numeric(
+                    grid, name, reading.numbers, declared.get(name), no_answer.get(name), notes
+                )
+            except _DoubtError as doubt:
+                numeric = doubt.otherwise == "numeric"
+                if name in needed:
+                    doubts.append(doubt)
+                else:
+                    taken = "Such cells count as missing" if numeric else "It is read as categories"
+                    notes.append(f"{doubt} {taken}.")
+            if numeric:
                 readings[name] = reading
+    if doubts:
+        raise InputError(
+            f"{' '.join(map(str, doubts))} Correct the file, or set "
+            f"{'each' if doubts[1:] else 'the'} column's type: numeric takes the numbers as they "
+            "stand and other cells as missing, and categorical makes every value a category.",
+            f"column_kinds.{doubts[0].column}",
+        )
 
     shown = {read.mark for name, read in readings.items() if read.mark and name not in grid.native}
     decimal = options.decimal or (next(iter(shown)) if len(shown) == 1 else None)
@@ -121,12 +148,8 @@ def _is_numeric(
     value_share = parsed.sum() / (parsed | strays).sum()
     if parsed.sum() > _FEW_NUMBERS and max(row_share, value_share) >= _MOSTLY:
         others = f" ({stray_rows:,} such cells in all)" if stray_rows > 1 else ""
-        raise InputError(
-            f"The column {quote(name)} holds numbers, but also {grid.locate(name, strays)}"
-            f"{others}. Correct the file, or set the column's type: numeric treats such cells "
-            "as missing, and categorical makes every value a category.",
-            f"column_kinds.{name}",
-        )
+        finding = f"holds numbers, but also {grid.locate(name, strays)}{others}"
+        raise _DoubtError(name, finding, "numeric")
     if row_share >= _MOSTLY:
         notes.append(f"{quote(name)} is read as categories because of {grid.locate(name, strays)}.")
     return False
@@ -142,12 +165,8 @@ def _refuse_mixed_units(grid: Grid, name: str, amounts: Bools) -> None:
         units.append(amounts & ~np.any(units, axis=0))
     used = [unit for unit in units if unit.any()]
     if len(used) > 1:
-        raise InputError(
-            f"The column {quote(name)} mixes units: {grid.locate(name, used[0])} and "
-            f"{grid.locate(name, used[1])}. Correct the file, or set the column's type: numeric "
-            "takes the numbers as they stand.",
-            f"column_kinds.{name}",
-        )
+        finding = f"mixes units: {grid.locate(name, used[0])} and {grid.locate(name, used[1])}"
+        raise _DoubtError(name, finding, "categorical")
 
 
 def _settle(

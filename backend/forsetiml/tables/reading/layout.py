@@ -1,7 +1,7 @@
 """The rows of a text file or a sheet become named columns, without what surrounds the data."""
 
 from array import array
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
@@ -18,8 +18,8 @@ from forsetiml.tables.limits import check_shape
 from forsetiml.tables.reading.blocks import Block
 from forsetiml.tables.reading.grid import Grid, name_columns
 from forsetiml.tables.reading.header import Row, filled, find_header
-from forsetiml.tables.reading.summaries import find_summaries, starts_with_units
-from forsetiml.tables.table import SkippedRows
+from forsetiml.tables.reading.summaries import find_headings, find_summaries, starts_with_units
+from forsetiml.tables.table import ReadOptions, SkippedRows
 
 _HEAD_ROWS = 100
 _BATCH_CELLS = 500_000
@@ -30,7 +30,7 @@ _LINES_SHOWN = 10
 @dataclass(frozen=True)
 class Layout:
     grid: Grid
-    header_row: int
+    header_row: int | None
     skipped: list[SkippedRows]
 
 
@@ -53,9 +53,9 @@ class _Skips:
         ]
 
 
-def lay_out(rows: Iterator[Row | Block], header_row: int | None) -> Layout:
+def lay_out(rows: Iterator[Row | Block], options: ReadOptions) -> Layout:
     skips = _Skips()
-    (header_line, header), rest = _split_at_header(_without_blanks(rows, skips), header_row, skips)
+    header_line, header, rest = _split_at_header(_without_blanks(rows, skips), options, skips)
     body = _Body(header, header_line, skips)
     for part in rest:
         body.add(part)
@@ -66,7 +66,9 @@ def lay_out(rows: Iterator[Row | Block], header_row: int | None) -> Layout:
     totals, footer = find_summaries(columns, lines, short)
     skips.add("totals", lines[totals].tolist())
     skips.add("footer", lines[footer].tolist())
-    kept = ~(totals | footer)
+    headings = find_headings(columns, lines, short) & ~(totals | footer)
+    skips.add("heading", lines[headings].tolist())
+    kept = ~(totals | footer | headings)
     if starts_with_units(columns):
         kept[0] = False
         skips.add("units", [int(lines[0])])
@@ -94,8 +96,10 @@ def _without_blanks(parts: Iterable[Row | Block], skips: _Skips) -> Iterator[Row
 
 
 def _split_at_header(
-    parts: Iterator[Row | Block], header_row: int | None, skips: _Skips
-) -> tuple[Row, Iterator[Row | Block]]:
+    parts: Iterator[Row | Block], options: ReadOptions, skips: _Skips
+) -> tuple[int | None, list[str], Iterator[Row | Block]]:
+    """The header's line if there is one, the columns' names, and the rows below."""
+    header_row = options.header_row
     waiting: deque[Row] = deque()
 
     def one_by_one() -> Iterator[Row]:
@@ -105,9 +109,12 @@ def _split_at_header(
                 yield waiting.popleft()
 
     if header_row is not None:
+        if options.no_header:
+            raise InputError("A file without a header has no header row.", "header_row")
         for row in one_by_one():
             if row[0] == header_row:
-                return row, chain(waiting, parts)
+                names = _stated(options.names, len(row[1]), [row]) if options.names else row[1]
+                return header_row, names, chain(waiting, parts)
             if row[0] > header_row:
                 break
             skips.add("title", [row[0]])
@@ -119,20 +126,40 @@ def _split_at_header(
         head.append(row)
     if not head:
         raise InputError("The file is empty.", "file")
+    if options.no_header or options.names:
+        ((width, _),) = Counter(len(cells) for _, cells in head).most_common(1)
+        start = next(at for at, (_, cells) in enumerate(head) if len(cells) > 1 or width <= 2)
+        skips.add("title", [line for line, _ in head[:start]])
+        return None, _stated(options.names, width, head), chain(head[start:], waiting, parts)
     position = find_header(head)
     skips.add("title", [line for line, _ in head[:position]])
-    return head[position], chain(head[position + 1 :], waiting, parts)
+    return *head[position], chain(head[position + 1 :], waiting, parts)
+
+
+def _stated(names: list[str], width: int, head: list[Row]) -> list[str]:
+    """A delimiter at the end of each line makes a column that needs no name."""
+    if not names:
+        return [str(number + 1) for number in range(width)]
+    if len(filled(names)) < len(names):
+        raise InputError("One of the column names is blank.", "names")
+    if len(names) > width or (
+        len(names) < width and any(filled(row[len(names) :]) for _, row in head)
+    ):
+        raise InputError(f"The file has {width} columns, but the names are {len(names)}.", "names")
+    return names
 
 
 class _Body:
     """The columns below a header, each row's line, and how many cells each row had."""
 
-    def __init__(self, header: list[str], header_line: int, skips: _Skips) -> None:
+    def __init__(self, header: list[str], header_line: int | None, skips: _Skips) -> None:
         check_shape(0, len(header))
         self._header, self._header_line, self._skips = header, header_line, skips
         self._chunks: list[list[pa.Array]] = [[] for _ in header]
         self._lines, self._widths = array("q"), array("h")
         self._batch: list[str] = []
+        # A row that holds 1, 2, 3 is no copy of the numbers that stand in for names.
+        self._may_repeat = len(header) > 1 and not (header_line is None and header[0] == "1")
 
     def add(self, part: Row | Block) -> None:
         if not isinstance(part, Block):
@@ -156,7 +183,7 @@ class _Body:
 
     def _add_row(self, line: int, cells: list[str]) -> None:
         header, width = self._header, len(self._header)
-        if cells[-1] == header[-1] and width > 1 and _repeats(cells, header):
+        if cells[-1] == header[-1] and self._may_repeat and _repeats(cells, header):
             self._skips.add("repeated_header", [line])
             return
         self._lines.append(line)
@@ -196,18 +223,20 @@ def _repeats(cells: list[str], header: list[str]) -> bool:
     return cells[1:] == header[1:] and cells[0].strip('\ufeff"') == header[0].strip('\ufeff"')
 
 
-def _no_rows(header_line: int) -> InputError:
-    return InputError(f"The file has column names on line {header_line}, but no rows.", "file")
+def _no_rows(header_line: int | None) -> InputError:
+    where = f" on line {header_line}" if header_line else ""
+    return InputError(f"The file has column names{where}, but no rows.", "file")
 
 
-def _ragged(line: int, count: int, header_line: int, width: int) -> InputError:
+def _ragged(line: int, count: int, header_line: int | None, width: int) -> InputError:
     cause = (
         "A value that holds the delimiter needs quotes around it"
         if count > width
         else "The line may be cut short"
     )
+    others = f"the header on line {header_line} has" if header_line else "most lines have"
     return InputError(
-        f"Line {line} has {count} {'value' if count == 1 else 'values'}, but the header on line "
-        f"{header_line} has {width}. {cause}; otherwise set the delimiter or the header row.",
+        f"Line {line} has {count} {'value' if count == 1 else 'values'}, but {others} "
+        f"{width}. {cause}; otherwise set the delimiter or the header row.",
         "file",
     )

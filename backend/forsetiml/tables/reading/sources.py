@@ -18,9 +18,7 @@ Data = pd.DataFrame | ArrowFrame | str | PathLike[str]
 NewData = Data | Mapping[str, Any]
 """Rows to decide, of which one alone may be a dict."""
 
-_FRAMES_OR_FILES = (
-    "a pandas, Polars or Arrow frame, or the path of a CSV, TSV, xlsx or Parquet file"
-)
+_FRAMES_OR_FILES = "a pandas, Polars or Arrow frame, or the path of a file, such as CSV or xlsx"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Rows that describe a table instead of a person: units, totals, and notes below it."""
+"""Rows that describe a table instead of a person: units, headings, totals, and notes below it."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -42,6 +42,21 @@ def find_summaries(
             break
         footer[notes] = True
     return totals, footer
+
+
+def find_headings(columns: Sequence[pd.Categorical], lines: Ints, short: Bools) -> Bools:
+    """A mask of the lone texts that open a section, after a blank line."""
+    first, *others = columns
+    found = (np.diff(lines, prepend=lines[0]) > 1) & (first.codes >= 0) & (len(others) > 1)
+    for column in others:
+        found[found] = column.codes[found] < 0
+    if found.any():
+        worded = ~are_numbers(first.categories)
+        found &= spread(worded & (tally(first) == 1), first, False)
+        # In a full row it may name a person with no other values, if others have such names.
+        if (spread(worded, first, False) & ~found & ~short).any():
+            found &= short
+    return found
 
 
 def starts_with_units(columns: Sequence[pd.Categorical]) -> bool:

@@ -1,4 +1,4 @@
-"""The rows of one sheet of an xlsx workbook."""
+"""The rows of one sheet of an xlsx or xls workbook."""
 
 import datetime
 import io
@@ -19,6 +19,7 @@ from python_calamine import (
 
 from forsetiml.errors import InputError
 from forsetiml.tables.limits import check_shape, check_value
+from forsetiml.tables.reading.archives import ZIP
 from forsetiml.tables.reading.header import Row
 from forsetiml.tables.reading.workbook_size import check_unpacked, check_unpacked_bytes
 from forsetiml.tables.spelling import quote, require
@@ -36,7 +37,8 @@ class Sheet:
 
 def open_sheet(data: bytes, options: ReadOptions) -> Sheet:
     try:
-        check_unpacked(data)
+        if data.startswith(ZIP):
+            check_unpacked(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in listed]
@@ -47,7 +49,9 @@ def open_sheet(data: bytes, options: ReadOptions) -> Sheet:
             sheet = _load(book, require(options.sheet, names, "sheet", "sheet"))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise InputError(
-            "The file is a damaged workbook, or an archive that is no xlsx workbook.", "file"
+            "The file is a damaged or password-protected workbook, or another kind of Office "
+            "file or archive.",
+            "file",
         ) from None
     if sheet.start is None:
         raise InputError(f"The sheet {quote(sheet.name)} is empty.", "sheet")

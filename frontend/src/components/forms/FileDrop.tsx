@@ -25,7 +25,7 @@ export function FileDrop({ label, sent, onFile }: Props) {
         <Text fw={600}>{sent === null ? label : sent < 1 ? "Uploading" : "Reading the file"}</Text>
         {sent === null ? (
           <Text size="sm" c="dimmed">
-            CSV, TSV, Excel (xlsx) or Parquet
+            CSV, Excel, Parquet, JSON, Stata, SPSS or SAS, also zipped
           </Text>
         ) : (
           <Box w={260} py={6}>

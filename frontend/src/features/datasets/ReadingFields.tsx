@@ -1,15 +1,18 @@
-import { Autocomplete, Select, SimpleGrid, TextInput } from "@mantine/core";
+import { Autocomplete, Select, SimpleGrid, Switch, TagsInput, TextInput } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { NumberField } from "@/components/forms/NumberField";
 import type { ReadOptions } from "./api";
 
-export const READING_FIELDS = {
-  csv: ["header_row", "encoding", "delimiter", "decimal"],
-  xlsx: ["sheet", "header_row", "decimal"],
-  parquet: ["decimal"],
-};
+type Format = Schemas["ReadReport"]["format"];
+
+const HEADER_FIELDS = ["header_row", "no_header", "names"];
+
+export function readingFields(format: Format): string[] {
+  if (format === "csv") return [...HEADER_FIELDS, "encoding", "delimiter", "decimal"];
+  return format.startsWith("xls") ? [...HEADER_FIELDS, "sheet", "decimal"] : ["decimal"];
+}
 
 export const DELIMITERS: Record<string, string> = {
   ",": "Comma",
@@ -26,7 +29,7 @@ const choices = (labels: Record<string, string>) =>
   Object.entries(labels).map(([value, label]) => ({ value, label }));
 
 interface Props {
-  format: Schemas["ReadReport"]["format"];
+  format: Format;
   /** Unknown while the file cannot be read. */
   sheets?: string[];
   options: ReadOptions;
@@ -42,9 +45,28 @@ export function ReadingFields({ format, sheets, options, onChange, error }: Prop
     placeholder: "Detect",
     error: fieldError(error, name),
   });
+  const offered = readingFields(format);
   return (
+    <>
+    {offered.includes("no_header") && (
+      <Switch
+        label="The file has no header"
+        error={fieldError(error, "no_header")}
+        checked={options.no_header ?? false}
+        onChange={({ target }) => set({ no_header: target.checked, header_row: null, names: [] })}
+      />
+    )}
+    {offered.includes("names") && (options.no_header || Boolean(options.names?.length)) && (
+      <TagsInput
+        label="Column names"
+        description="In order, with commas between them. Without names, the columns are numbered."
+        error={fieldError(error, "names")}
+        value={options.names ?? []}
+        onChange={(names) => set({ names })}
+      />
+    )}
     <SimpleGrid minColWidth={190} autoFlow="auto-fit">
-      {format === "xlsx" &&
+      {offered.includes("sheet") &&
         (sheets ? (
           <Select
             {...field("sheet", "Sheet")}
@@ -59,7 +81,7 @@ export function ReadingFields({ format, sheets, options, onChange, error }: Prop
             onChange={({ target }) => set({ sheet: target.value || null })}
           />
         ))}
-      {format !== "parquet" && (
+      {offered.includes("header_row") && !options.no_header && (
         <NumberField
           {...field("header_row", "Header row")}
           allowDecimal={false}
@@ -89,6 +111,6 @@ export function ReadingFields({ format, sheets, options, onChange, error }: Prop
         value={options.decimal ?? null}
         onChange={(mark) => set({ decimal: mark as ReadOptions["decimal"] })}
       />
-    </SimpleGrid>
+    </SimpleGrid></>
   );
 }

@@ -5,7 +5,7 @@ import type { Column } from "@/api/datasets";
 import { ApiError } from "@/api/errors";
 import { FormError } from "@/components/forms/FormError";
 import type { ReadOptions } from "./api";
-import { READING_FIELDS, ReadingFields } from "./ReadingFields";
+import { ReadingFields, readingFields } from "./ReadingFields";
 
 const KIND_FIELD = "column_kinds.";
 
@@ -40,7 +40,7 @@ export function ReadingForm({ options: initial, pending, onSubmit, onCancel, ...
       }}
     >
       <Stack>
-        <FormError error={error} fields={doubtful ? [] : READING_FIELDS[fields.format]} />
+        <FormError error={error} fields={doubtful ? [] : readingFields(fields.format)} />
         {doubtful && (
           <Group gap="xs">
             <Button variant="light" onClick={() => settle(doubtful, "numeric")}>

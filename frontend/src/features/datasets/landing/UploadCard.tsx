@@ -9,8 +9,9 @@ import { ReadingForm } from "../ReadingForm";
 
 /** Only decides which corrections to offer; the server goes by the content. */
 function likelyFormat({ name }: File) {
-  if (/\.xls[xm]$/i.test(name)) return "xlsx";
-  return /\.(parquet|pq)$/i.test(name) ? "parquet" : "csv";
+  if (/\.xls[xm]?$/i.test(name)) return "xlsx";
+  // These all take the corrections that Parquet takes.
+  return /\.(parquet|pq|jsonl?|ndjson|dta|z?sav|sas7bdat|xpt)$/i.test(name) ? "parquet" : "csv";
 }
 
 export function UploadCard() {

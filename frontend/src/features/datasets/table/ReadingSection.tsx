@@ -10,9 +10,10 @@ import { useCorrection } from "../api";
 import { DELIMITERS } from "../ReadingFields";
 import { ReadingForm } from "../ReadingForm";
 
-const FORMATS = { csv: "Text file", xlsx: "Excel workbook", parquet: "Parquet file" };
+const FORMATS = { csv: "Text file", xlsx: "Excel workbook", xls: "Excel workbook", parquet: "Parquet file", json: "JSON file", stata: "Stata file", spss: "SPSS file", sas: "SAS file" };
 const SKIPPED = {
   title: "title row",
+  heading: "heading",
   units: "units row",
   blank: "blank row",
   repeated_header: "repeated header",
