@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -106,6 +107,10 @@ TOO_LARGE = {
     "JSON with new keys in each row": (
         lambda: b"".join(b'{"c%d":1}\n' % (n % 2_000) for n in range(200_000)),
         "too few keys",
+    ),
+    "xls with far corners": (
+        (Path(__file__).parents[1] / "cases/far-corners.xls").read_bytes,
+        "unpacked workbook",
     ),
     "xlsx that unpacks large": (padded_workbook, "unpacked workbook"),
     "xlsx with a far corner": (

@@ -186,4 +186,6 @@ def test_stray_words_stop_only_what_rests_on_them(cli, cases):
     assert cli("audit", file, *STRAY_ROLES, "--legitimate", "dti").status == 2
     assert cli("audit", file, *STRAY_ROLES, "--missing", "drop").status == 2
     frame = pd.read_csv(file)
-    assert forsetiml.audit(frame, target="ok", favorable=1, sensitive="group").rows.used == 80
+    with pytest.warns(UserWarning, match="count as missing"):
+        result = forsetiml.audit(frame, target="ok", favorable=1, sensitive="group")
+    assert result.rows.used == 80

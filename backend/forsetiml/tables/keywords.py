@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from inspect import Parameter
 from typing import Any, TypeVar, get_args, get_origin
@@ -13,7 +14,7 @@ from forsetiml.docstrings import entry, readable, with_sections
 from forsetiml.errors import checking_input
 from forsetiml.options import Declared, Option, declared, spec_type
 from forsetiml.schema import Spec
-from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.reading.frames import type_frame
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.reading.sources import Data, SourceFile, source_of
 from forsetiml.tables.roles.spec import Roles
@@ -72,7 +73,10 @@ def table_for(rows: Data | SourceFile, roles: Roles, needed: list[str] | None = 
     if isinstance(source, SourceFile):
         options = source.reading.for_analysis(roles, needed).for_roles(roles)
         return source.read(lambda data: read_table(data, options))
-    return table_from_frame(source, ReadOptions(needed=needed).for_roles(roles))
+    typed = type_frame(source, ReadOptions(needed=needed).for_roles(roles))
+    for note in typed.guesses:
+        warnings.warn(note, stacklevel=2)
+    return typed.table
 
 
 def _keyword(field: Declared) -> str:

@@ -25,6 +25,8 @@ class Typed:
     table: Table
     decimal: DecimalMark | None
     notes: list[str]
+    guesses: list[str]
+    """Those of the notes that are about a column in doubt."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ def type_columns(grid: Grid, options: ReadOptions, customary: DecimalMark | None
     wanted_names = grid.columns if options.needed is None else options.needed
     needed = {find(wanted, grid.columns) for wanted in wanted_names}
     doubts: list[_DoubtError] = []
+    guesses: list[str] = []
     for name, column in grid.columns.items():
         if declared.get(name) != "categorical":
             reading = _read(column.categories, "." if name in grid.native else options.decimal)
@@ -72,7 +75,7 @@ def type_columns(grid: Grid, options: ReadOptions, customary: DecimalMark | None
                     doubts.append(doubt)
                 else:
                     taken = "Such cells count as missing" if numeric else "It is read as categories"
-                    notes.append(f"{doubt} {taken}.")
+                    guesses.append(f"{doubt} {taken}.")
             if numeric:
                 readings[name] = reading
     if doubts:
@@ -93,7 +96,7 @@ def type_columns(grid: Grid, options: ReadOptions, customary: DecimalMark | None
             numbers = _settle(grid, name, numbers, reading.with_comma, assumed, bool(shown))
         values[name] = spread(numbers, grid.columns[name], np.nan)
     table = Table(pd.DataFrame(grid.columns, copy=False), pd.DataFrame(values, copy=False))
-    return Typed(table, decimal, notes)
+    return Typed(table, decimal, notes + guesses, guesses)
 
 
 def _read(texts: pd.Index, mark: DecimalMark | None) -> _Reading:

@@ -21,7 +21,11 @@ from forsetiml.errors import InputError
 from forsetiml.tables.limits import check_shape, check_value
 from forsetiml.tables.reading.archives import ZIP
 from forsetiml.tables.reading.header import Row
-from forsetiml.tables.reading.workbook_size import check_unpacked, check_unpacked_bytes
+from forsetiml.tables.reading.workbook_size import (
+    check_unpacked,
+    check_unpacked_bytes,
+    check_unpacked_xls,
+)
 from forsetiml.tables.spelling import quote, require
 from forsetiml.tables.table import DecimalMark, ReadOptions
 
@@ -39,6 +43,8 @@ def open_sheet(data: bytes, options: ReadOptions) -> Sheet:
     try:
         if data.startswith(ZIP):
             check_unpacked(data)
+        else:
+            check_unpacked_xls(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in listed]

@@ -1,7 +1,9 @@
-"""What a workbook takes once loaded, found from its XML without loading it."""
+"""What a workbook takes once loaded, found without loading it into this process."""
 
 import io
 import re
+import subprocess
+import sys
 import zipfile
 from array import array
 from collections.abc import Iterator
@@ -20,6 +22,16 @@ _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})<"""
 _SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si\s*/>")
 _SHARED_TEXT_MARKUP = len("<si><t></t></si>")
 _SCAN_BYTES = 1 << 22
+_TRIAL_LOAD = f"""
+import io, resource, sys
+from python_calamine import CalamineWorkbook
+file = io.BytesIO(sys.stdin.buffer.read())
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+_, most = resource.getrlimit(resource.RLIMIT_DATA)
+if not 0 <= most <= {MAX_UNPACKED_WORKBOOK_BYTES}:
+    resource.setrlimit(resource.RLIMIT_DATA, ({MAX_UNPACKED_WORKBOOK_BYTES}, most))
+CalamineWorkbook.from_filelike(file)
+"""
 
 
 def check_unpacked(data: bytes) -> None:
@@ -45,6 +57,13 @@ def check_unpacked(data: bytes) -> None:
                 spelled += int(lengths[uses[uses < len(lengths)]].sum())
                 check_unpacked_bytes(spelled)
             spanned += extent.height * extent.width
+
+
+def check_unpacked_xls(data: bytes) -> None:
+    """The old format is loaded whole on opening, and a process that runs out of memory aborts."""
+    command = [sys.executable, "-P", "-c", _TRIAL_LOAD]
+    if subprocess.run(command, input=data, capture_output=True, check=False).returncode < 0:
+        check_unpacked_bytes(MAX_UNPACKED_WORKBOOK_BYTES + 1)
 
 
 def check_unpacked_bytes(size: int) -> None:

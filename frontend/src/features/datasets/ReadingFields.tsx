@@ -48,69 +48,70 @@ export function ReadingFields({ format, sheets, options, onChange, error }: Prop
   const offered = readingFields(format);
   return (
     <>
-    {offered.includes("no_header") && (
-      <Switch
-        label="The file has no header"
-        error={fieldError(error, "no_header")}
-        checked={options.no_header ?? false}
-        onChange={({ target }) => set({ no_header: target.checked, header_row: null, names: [] })}
-      />
-    )}
-    {offered.includes("names") && (options.no_header || Boolean(options.names?.length)) && (
-      <TagsInput
-        label="Column names"
-        description="In order, with commas between them. Without names, the columns are numbered."
-        error={fieldError(error, "names")}
-        value={options.names ?? []}
-        onChange={(names) => set({ names })}
-      />
-    )}
-    <SimpleGrid minColWidth={190} autoFlow="auto-fit">
-      {offered.includes("sheet") &&
-        (sheets ? (
-          <Select
-            {...field("sheet", "Sheet")}
-            data={sheets}
-            value={options.sheet ?? null}
-            onChange={(sheet) => set({ sheet, header_row: null })}
-          />
-        ) : (
-          <TextInput
-            {...field("sheet", "Sheet")}
-            value={options.sheet ?? ""}
-            onChange={({ target }) => set({ sheet: target.value || null })}
-          />
-        ))}
-      {offered.includes("header_row") && !options.no_header && (
-        <NumberField
-          {...field("header_row", "Header row")}
-          allowDecimal={false}
-          value={options.header_row ?? undefined}
-          onChange={(row) => set({ header_row: row ?? null })}
+      {offered.includes("no_header") && (
+        <Switch
+          label="The file has no header"
+          error={fieldError(error, "no_header")}
+          checked={options.no_header ?? false}
+          onChange={({ target }) => set({ no_header: target.checked, header_row: null, names: [] })}
         />
       )}
-      {format === "csv" && (
-        <>
-          <Autocomplete
-            {...field("encoding", "Encoding")}
-            data={ENCODINGS}
-            value={options.encoding ?? ""}
-            onChange={(encoding) => set({ encoding: encoding || null })}
-          />
-          <Select
-            {...field("delimiter", "Delimiter")}
-            data={choices(DELIMITERS)}
-            value={options.delimiter ?? null}
-            onChange={(delimiter) => set({ delimiter })}
-          />
-        </>
+      {offered.includes("names") && (options.no_header || Boolean(options.names?.length)) && (
+        <TagsInput
+          label="Column names"
+          description="In order, with commas between them. Without names, the columns are numbered."
+          error={fieldError(error, "names")}
+          value={options.names ?? []}
+          onChange={(names) => set({ names })}
+        />
       )}
-      <Select
-        {...field("decimal", "Decimal mark")}
-        data={choices(DECIMAL_MARKS)}
-        value={options.decimal ?? null}
-        onChange={(mark) => set({ decimal: mark as ReadOptions["decimal"] })}
-      />
-    </SimpleGrid></>
+      <SimpleGrid minColWidth={190} autoFlow="auto-fit">
+        {offered.includes("sheet") &&
+          (sheets ? (
+            <Select
+              {...field("sheet", "Sheet")}
+              data={sheets}
+              value={options.sheet ?? null}
+              onChange={(sheet) => set({ sheet, header_row: null })}
+            />
+          ) : (
+            <TextInput
+              {...field("sheet", "Sheet")}
+              value={options.sheet ?? ""}
+              onChange={({ target }) => set({ sheet: target.value || null })}
+            />
+          ))}
+        {offered.includes("header_row") && !options.no_header && (
+          <NumberField
+            {...field("header_row", "Header row")}
+            allowDecimal={false}
+            value={options.header_row ?? undefined}
+            onChange={(row) => set({ header_row: row ?? null })}
+          />
+        )}
+        {format === "csv" && (
+          <>
+            <Autocomplete
+              {...field("encoding", "Encoding")}
+              data={ENCODINGS}
+              value={options.encoding ?? ""}
+              onChange={(encoding) => set({ encoding: encoding || null })}
+            />
+            <Select
+              {...field("delimiter", "Delimiter")}
+              data={choices(DELIMITERS)}
+              value={options.delimiter ?? null}
+              onChange={(delimiter) => set({ delimiter })}
+            />
+          </>
+        )}
+        <Select
+          {...field("decimal", "Decimal mark")}
+          data={choices(DECIMAL_MARKS)}
+          value={options.decimal ?? null}
+          onChange={(mark) => set({ decimal: mark as ReadOptions["decimal"] })}
+        />
+      </SimpleGrid>
+    </>
   );
 }

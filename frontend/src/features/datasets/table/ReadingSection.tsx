@@ -10,7 +10,16 @@ import { useCorrection } from "../api";
 import { DELIMITERS } from "../ReadingFields";
 import { ReadingForm } from "../ReadingForm";
 
-const FORMATS = { csv: "Text file", xlsx: "Excel workbook", xls: "Excel workbook", parquet: "Parquet file", json: "JSON file", stata: "Stata file", spss: "SPSS file", sas: "SAS file" };
+const FORMATS = {
+  csv: "Text file",
+  xlsx: "Excel workbook",
+  xls: "Excel workbook",
+  parquet: "Parquet file",
+  json: "JSON file",
+  stata: "Stata file",
+  spss: "SPSS file",
+  sas: "SAS file",
+};
 const SKIPPED = {
   title: "title row",
   heading: "heading",
