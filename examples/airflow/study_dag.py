@@ -62,7 +62,7 @@ def summarize(paths: list[str]) -> None:
     schedule=None,
     params={
         "study": Param(type="string", description="A TOML file from `forsetiml study --save`"),
-        "data": Param(type="string", description="The table: CSV, TSV, xlsx or Parquet"),
+        "data": Param(type="string", description="The table, such as CSV or Parquet"),
         "folder": Param(type="string", description="For the outputs; every worker must see it"),
     },
 )

@@ -33,7 +33,7 @@ def test_python_values_name_columns_and_cells():
 
 def test_one_value_stands_for_a_list_also_by_column():
     roles = roles_of(
-        None,
+        pd.DataFrame(),
         sensitive=["race", "sex"],
         where={"job": "nurse", 3: (1, 2)},
         no_answer={"age": [8888]},

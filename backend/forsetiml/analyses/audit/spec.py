@@ -42,7 +42,7 @@ class AuditSpec(Spec):
     seed: Seed = 0
 
     def needed_columns(self) -> list[str] | None:
-        """Those that the groups' figures rest on. None is all: any of them can drop a row."""
+        """Those that the user named. None is all, where any of them can drop a row."""
         roles, impact = self.roles, self.adverse_impact
         if roles.missing == "drop":
             return None
@@ -54,5 +54,5 @@ class AuditSpec(Spec):
             roles.weight,
             roles.count,
         ]
-        several = [*roles.sensitive, *roles.legitimate, *roles.keep, *roles.where]
+        several = [*roles.sensitive, *roles.legitimate, *roles.keep, *roles.where, *roles.no_answer]
         return [*filter(None, single), *several, *([impact.sex, impact.race] if impact else [])]
