@@ -232,6 +232,13 @@ def test_a_reference_of_crossed_columns_is_the_largest_group_that_fits():
     assert prepared(frame, reference=["F & B"], **crossed).reference == "F & B"
 
 
+def test_a_table_of_counts_is_known_with_a_blank_group_too():
+    cells = PEOPLE.assign(sex=PEOPLE["sex"].mask(PEOPLE["age"] > 55))
+    counts = cells.groupby(["sex", "hired"], dropna=False).size().rename("n").reset_index()
+    with pytest.raises(InputError, match="'n' seems to count"):
+        prepared(counts)
+
+
 def test_training_writes_counted_rows_out_and_refuses_too_many():
     roles = Roles(**BASE, count="age")
     assert len(prepare_outcome(table_from_frame(PEOPLE), roles).outcome) == PEOPLE["age"].sum()

@@ -57,7 +57,8 @@ def unnamed_weights(table: Table, roles: Roles) -> Iterator[Notice]:
         roles.person,
     }
     spoken_for |= {*roles.sensitive, *roles.legitimate, *roles.static, *roles.keep, *roles.ignore}
-    for name in table.values.columns:
+    levels = {str(name): len(cells.cat.categories) for name, cells in table.cells.items()}
+    for name in levels:
         if name in spoken_for or name in roles.categorical or table.kind(name) != "numeric":
             continue
         words, values = words_of(name), table.values[name]
@@ -70,7 +71,7 @@ def unnamed_weights(table: Table, roles: Roles) -> Iterator[Notice]:
                 yield Notice(kind="weight", column=name, message=message)
         elif roles.count is None and roles.weight is None:
             named = bool(_COUNT_NAME.search(words))
-            if _counts_cells(table, roles, name, named):
+            if _counts_cells(table, roles, levels, name, named):
                 raise UnclearError(
                     f"Each row is a different combination, and {quote(name)} seems to count its "
                     "people. Name it as the count, or ignore it if each row is one person.",
@@ -89,17 +90,18 @@ def _could_count(values: pd.Series) -> bool:
     return bool(values.min() >= 0 and values.max() > 1 and not (values.dropna() % 1).any())
 
 
-def _counts_cells(table: Table, roles: Roles, name: str, named: bool) -> bool:
+def _counts_cells(
+    table: Table, roles: Roles, levels: dict[str, int], name: str, named: bool
+) -> bool:
     """Whether the other columns cross into the rows, each combination once."""
     rows = len(table.cells)
-    factors = [other for other in table.cells.columns if other != name]
-    if named:
-        # A total or a share may stand beside the count.
-        judged = (roles.target, roles.decision, roles.score, *roles.sensitive)
-        levels = {other: len(table.cells[other].cat.categories) for other in factors}
-        factors = [other for other in factors if other in judged or 2 * levels[other] <= rows]
-    combinations = math.prod(len(table.cells[other].cat.categories) for other in factors)
+    judged = (roles.target, roles.decision, roles.score, *roles.sensitive)
+    # Beside a column that is named as a count there may be a total or a share.
+    factors = [
+        other
+        for other, count in levels.items()
+        if other != name and (not named or other in judged or 2 * count <= rows)
+    ]
+    combinations = math.prod(levels[other] for other in factors)
     full = combinations <= 4 * rows if named else combinations == rows >= _FEWEST_CELLS
-    if not full or combinations < rows or not _could_count(table.values[name]):
-        return False
-    return not table.cells[factors].duplicated().any()
+    return full and _could_count(table.values[name]) and not table.cells[factors].duplicated().any()
