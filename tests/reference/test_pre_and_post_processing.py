@@ -52,7 +52,8 @@ def test_calibrated_equalized_odds_matches_aif360(variant, cost):
     peer.fit(aif360_rows(), aif360_rows(SCORES))
     rule = METHODS["calibrated_equalized_odds"](variant=variant, max_withheld=1.0)
     expected = np.clip([peer.priv_mix_rate, peer.unpriv_mix_rate], 0, 1)
-    assert rule.fit_scores(TRAIN, SCORES).withheld_ == pytest.approx(expected)
+    # The last entry is for people of unknown group, from whom nothing is withheld.
+    assert rule.fit_scores(TRAIN, SCORES).withheld_ == pytest.approx([*expected, 0])
 
 
 @pytest.mark.parametrize(("notion", "constraint"), CONSTRAINTS.items())
