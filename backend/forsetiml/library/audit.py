@@ -1,11 +1,15 @@
 """`forsetiml.audit`: an audit of a frame or a file, with nothing stored."""
 
+from typing import Any
+
 from pydantic import PrivateAttr
 
 from forsetiml.analyses.audit import result as computed
+from forsetiml.analyses.audit.presenter import audit_title
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.analyses.in_process import InProcess
+from forsetiml.analyses.workflow import State
 from forsetiml.docstrings import documented
 from forsetiml.library.origin import frame_origin, name_of
 from forsetiml.present.notebook import ShowsReport
@@ -53,7 +57,8 @@ def audit(frame: Source, spec: AuditSpec) -> Audit:
     'disparity'
     """
     table = table_for(frame, spec.roles, spec.needed_columns())
-    state = AUDIT.plan(table, spec)
+    # The task checks its input too, so a plan would only prepare the rows a second time.
+    state: State[AuditSpec, Any] = State("", spec, None)
     result = Audit(**dict(InProcess(AUDIT, table, state).finish()))
-    result._origin = frame_origin(state.title, table, name_of(frame))
+    result._origin = frame_origin(audit_title(result.spec.roles), table, name_of(frame))
     return result
