@@ -79,6 +79,22 @@ class Column:
     """None for a column of text."""
     is_code: bool = False
     """Whether it holds ids, which are there to be copied into a command."""
+    is_verdict: bool = False
+    """Whether its texts are among `LEVELS`, which a screen draws as badges."""
+
+
+@dataclass(frozen=True, config=_DATA)
+class Row:
+    """What a screen adds to a row, which a page or an export does without."""
+
+    run: str = ""
+    """The id of the run that its name links to."""
+    aside: str = ""
+    """A line under its name."""
+    heading: str = ""
+    """Rows with one heading stand together under it."""
+    unit: Unit | None = None
+    """Of its numbers, where each row is another measure."""
 
 
 @dataclass(frozen=True, config=_DATA)
@@ -87,6 +103,8 @@ class ResultTable:
     columns: list[Column]
     rows: list[list[Cell]]
     notes: list[str] = field(default_factory=list)
+    about_rows: Sequence[Row] = ()
+    """Nothing, or one for each row."""
     kind: Literal["table"] = "table"
 
     def footnotes(self) -> list[str]:
@@ -209,6 +227,9 @@ class Figure:
     estimate: Estimate
     unit: Unit
     caption: str = ""
+    level: Level | None = None
+    before: Estimate | None = None
+    """What it was, as without mitigation."""
     kind: Literal["figure"] = "figure"
 
 
@@ -223,6 +244,8 @@ class Section:
     title: str
     blocks: Sequence[Block]
     """A section without any is not drawn."""
+    id: str = ""
+    """By which a screen places it. A screen draws the sections without one as they come."""
 
 
 @dataclass(frozen=True, config=_DATA)

@@ -23,11 +23,11 @@ def absent_section(titles_by_reason: Mapping[str, Sequence[str]]) -> Section:
         for reason, titles in titles_by_reason.items()
     ]
     opening = Paragraph("These are unknown, which does not mean that they are met.")
-    return Section("Not measured", blocks and [opening, *blocks])
+    return Section("Not measured", blocks and [opening, *blocks], "absent")
 
 
 def terms_section(meanings: Mapping[str, str]) -> Section:
-    return Section("What the terms mean", [facts(meanings)])
+    return Section("What the terms mean", [facts(meanings)], "terms")
 
 
 def provenance_section(
@@ -51,4 +51,5 @@ def provenance_section(
         Fact("Versions", ", ".join(f"{name} {version}" for name, version in versions.items())),
         Fact("Record", origin.id or "", is_code=True),
     ]
-    return Section("Data and settings", [Facts([fact for fact in listed if fact.text])])
+    recorded = Facts([fact for fact in listed if fact.text])
+    return Section("Data and settings", [recorded], "provenance")

@@ -54,7 +54,10 @@ def _sentences(block: Block) -> str:
     if isinstance(block, Facts):
         return "\n".join(f"{fact.label}: {fact.text}" for fact in block.facts)
     if isinstance(block, Figure):
-        return f"{block.title}: {_cell(shown(block.estimate, block.unit), ' ')} {block.caption}"
+        was = f"{shown(block.before, block.unit).text} → " if block.before else ""
+        level = f" [{LEVELS[block.level]}]" if block.level else ""
+        value = _cell(shown(block.estimate, block.unit), " ")
+        return f"{block.title}: {was}{value}{level} {block.caption}"
     return ""
 
 

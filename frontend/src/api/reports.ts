@@ -16,5 +16,5 @@ export function useReport(id: string, version?: number): Report {
   }).data;
 }
 
-export const sectionOf = ({ sections }: Report, title: string) =>
-  sections.find((section) => section.title === title)?.blocks ?? [];
+export const sectionOf = ({ sections }: Report, id: string) =>
+  sections.find((section) => section.id === id)?.blocks ?? [];

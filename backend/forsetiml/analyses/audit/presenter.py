@@ -36,7 +36,7 @@ def audit_report(audit: Audit, origin: Origin) -> Report:
         lead=[Paragraph(captions["subject"])],
         findings=audit.findings,
         sections=[
-            Section("Headline figures", figures),
+            Section("Headline figures", figures, "figures"),
             *sections,
             not_measured(audit),
             terms_section(meanings(audit)),
@@ -57,7 +57,8 @@ def present_parts(audit: Audit) -> tuple[list[Section], dict[str, ResultTable]]:
         tables |= (own := part.tables(audit, found))
         shown = [table for name, table in own.items() if name not in part.export_only]
         blocks[part.heading or part.title] += [*part.charts(audit, found), *shown]
-    return [Section(title, held) for title, held in blocks.items() if held], tables
+    ids = {part.heading or part.title: part.name for part in reversed(PARTS)}
+    return [Section(title, held, ids[title]) for title, held in blocks.items() if held], tables
 
 
 def not_measured(audit: Audit) -> Section:

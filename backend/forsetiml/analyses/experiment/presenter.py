@@ -106,7 +106,7 @@ def experiment_report(
             *misleading_columns(plan),
         ],
         sections=[
-            Section("Runs side by side", side_by_side),
+            Section("Runs side by side", side_by_side, "runs"),
             *(_run_section(title, run, own_tables[title]) for title, run in by_title.items()),
             absent_section(absences(baseline)),
             terms_section(meanings(baseline)),
@@ -125,7 +125,8 @@ def _run_section(title: str, run: Run, tables: dict[str, ResultTable]) -> Sectio
         if step.chosen:
             facts.append(Fact("Chosen on validation rows", format_chosen(step.chosen)))
     shown = ("error_rates", "notions", "metrics", "utility")
-    return Section(title, [Facts(facts), *(tables[name] for name in shown if name in tables)])
+    blocks: list[Block] = [Facts(facts), *(tables[name] for name in shown if name in tables)]
+    return Section(title, blocks, run.id)
 
 
 def _aims(run: Run) -> list[str]:

@@ -68,6 +68,7 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
             Section(
                 "Groups across the folds",
                 [*_boxes(spec, result), tables["groups"], tables["scores"]],
+                "groups",
             ),
             Section("The baseline", [tables["candidates"]]),
             terms_section({title_of(name): GLOSSARY[name].meaning for name in explained}),

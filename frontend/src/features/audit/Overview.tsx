@@ -40,7 +40,7 @@ export function Overview({ stored, audit, report }: ViewProps) {
       </Section>
       <HeadlineMetrics audit={audit} />
       <Section title="Groups">
-        <Charts blocks={sectionOf(report, "Groups")} />
+        <Charts blocks={sectionOf(report, "groups")} />
       </Section>
       <Section title="About this audit">
         <Facts

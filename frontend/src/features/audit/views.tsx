@@ -55,7 +55,7 @@ export function ScoresView({ stored, audit, report }: ViewProps) {
         title="Curves by group"
         description={utility && `There are no calibration or ROC curves. ${utility}`}
       >
-        <Charts blocks={sectionOf(report, "Curves")} />
+        <Charts blocks={sectionOf(report, "curves")} />
       </Section>
     </Stack>
   );
@@ -81,7 +81,7 @@ export function SubgroupsView({ audit: { scan, absent }, report }: ViewProps) {
         title="Proxies"
         description={absent.proxies ?? report.tables.proxies?.notes.join(" ")}
       >
-        <Blocks blocks={sectionOf(report, "Proxies").filter(({ kind }) => kind !== "table")} />
+        <Blocks blocks={sectionOf(report, "proxies").filter(({ kind }) => kind !== "table")} />
       </Section>
     </Stack>
   );
@@ -89,7 +89,7 @@ export function SubgroupsView({ audit: { scan, absent }, report }: ViewProps) {
 
 export function ImpactView(props: ViewProps) {
   const impact = props.audit.adverse_impact;
-  const tables = sectionOf(props.report, "Adverse impact").filter((one) => one.kind === "table");
+  const tables = sectionOf(props.report, "adverse_impact").filter((one) => one.kind === "table");
   return (
     <Stack>
       <ImpactForm {...props} />

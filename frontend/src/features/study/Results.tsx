@@ -34,7 +34,7 @@ export function Results({ study: { id, arms } }: { study: Study }) {
 function Groups({ report }: { report: Report }) {
   const glossary = useGlossary();
   const [params, update] = useUrlParams();
-  const blocks = sectionOf(report, "Groups across the folds");
+  const blocks = sectionOf(report, "groups");
   const charts = blocks.filter((block) => block.kind === "boxes");
   const wanted = glossary.title(params.get("rate") ?? "selection_rate");
   const chart = charts.find(({ axis }) => axis.title === wanted) ?? charts[0];
