@@ -242,9 +242,24 @@ class Domains:
         matrix = sparse.csr_array((totals, (people, domains)), (people.max() + 1, self.size))
         products = (matrix.T @ matrix).toarray()
         spread = np.sqrt(products.diagonal())
-        found = np.nan_to_num(divide(products, np.outer(spread, spread)))
+        every = np.arange(self.size)
+        return self._sure_part(divide(products, np.outer(spread, spread)), totals, every[:, None])
+
+    def correlations_with(self, residuals: Floats, partners: Ints) -> Floats:
+        """As `correlations`, between each domain and its partner only: for very many domains."""
+        if self.design.people is None:
+            return np.zeros(self.size)
+        _, domains, people = self._units
+        totals, own = self._unit_totals(residuals), pd.Index(people * self.size + domains)
+        beside = own.get_indexer(pd.Index(people * self.size + partners[domains]))
+        products = self._over_units(totals * np.append(totals, 0)[beside])
+        spread = np.sqrt(self._over_units(totals**2))
+        return self._sure_part(divide(products, spread * spread[partners]), totals, partners)
+
+    def _sure_part(self, correlations: Floats, totals: Floats, partners: Ints) -> Floats:
+        found = np.nan_to_num(correlations)
         unsure = 2 / np.sqrt(np.maximum(self._carriers(totals**2), 1))
-        return np.asarray(found - np.clip(found, 0, np.maximum.outer(unsure, unsure)))
+        return np.asarray(found - np.clip(found, 0, np.maximum(unsure, unsure[partners])))
 
     def resampled_mass(self, draws: int, rng: np.random.Generator) -> Floats:
         """`mass` in bootstrap replicates, shaped (draws, size), without touching the rows again."""

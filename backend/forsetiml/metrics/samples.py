@@ -66,8 +66,8 @@ class Proportions:
     _bands: dict[float, Interval] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, flags: Floats, domains: Domains) -> Self:
-        """Each domain's share of ones."""
+    def of(cls, flags: Floats, domains: Domains, linked: bool = True) -> Self:
+        """Each domain's share of ones. Without `linked` it has no `correlations`."""
         if domains.design.independent:
             return cls(domains.totals(flags), domains.rows)
         sizes = domains.effective_n(flags)
@@ -76,7 +76,7 @@ class Proportions:
             sizes,
             domains.mass,
             domains.design.weights is not None,
-            domains.correlations(domains.residuals(flags)),
+            domains.correlations(domains.residuals(flags)) if linked else None,
         )
 
     @classmethod
@@ -122,7 +122,9 @@ class Means:
     """How many effective rows the unseen one weighs."""
 
     @classmethod
-    def of(cls, values: Floats, domains: Domains, support: Support = ANY) -> Self:
+    def of(
+        cls, values: Floats, domains: Domains, support: Support = ANY, linked: bool = True
+    ) -> Self:
         design, codes = domains.design, domains.codes
         rows, nth = max(int(domains.rows.sum()), 1), _order_statistics(values, design)
         # Centered on a value of the data, a constant column has exactly equal means.
@@ -151,9 +153,8 @@ class Means:
             least[:] = support[0]
         if np.isfinite(support[1]):
             most[:] = support[1]
-        return cls(
-            center, sums, least, most, support, mass, domains.correlations(residuals), unseen_rows
-        )
+        correlations = domains.correlations(residuals) if linked else None
+        return cls(center, sums, least, most, support, mass, correlations, unseen_rows)
 
     @classmethod
     def overall(cls, values: Floats, support: Support = ANY, design: Design = PLAIN) -> Interval:

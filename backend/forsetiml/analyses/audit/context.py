@@ -7,18 +7,21 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from forsetiml.analyses.audit.cutoff import Cutoff, passes, settle_cutoff
+from forsetiml.analyses.audit.cutoff import Cutoff, direction, passes, settle_cutoff
 from forsetiml.analyses.audit.excerpt import Excerpt
 from forsetiml.analyses.audit.spec import AdverseImpactSpec, AuditSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
+from forsetiml.metrics.intervals import FALSE_ALARM
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe, observe_scored
+from forsetiml.metrics.reference import GroupComparison, choose_reference, compare
+from forsetiml.metrics.totals import Totals
 from forsetiml.tables.roles.preparation import prepare
-from forsetiml.tables.roles.problem import Problem
+from forsetiml.tables.roles.problem import CROSSING, Problem
 from forsetiml.tables.spelling import quote, require
 from forsetiml.tables.table import Table
 
@@ -50,6 +53,21 @@ class Context:
         # Chosen by the outcomes, the pair could miss the two groups that the decisions part most.
         judged = replace(observations, outcome=None, decisions=self.grouped.decisions)
         self.pair = choose_pair(judged, problem.unprivileged, problem.reference)
+        self.reference = choose_reference(self.grouped, problem.reference, problem.unprivileged)
+        """The name of the group that each other one is compared with."""
+        self.alpha = FALSE_ALARM
+        """How often one of this audit's families of tests may raise a false alarm."""
+
+    def totals(self, slices: pd.Categorical | None = None) -> Totals:
+        """Of what is audited, with the scores that stand beside it."""
+        scores = None if self.grouped.regression else self.problem.scores
+        signed = None if scores is None else direction(self.spec.roles) * scores
+        return Totals.of(self.grouped, self.reference, slices, signed)
+
+    def compare(self, totals: Totals) -> list[list[GroupComparison]]:
+        """For each slice, each known group beside the reference."""
+        column = CROSSING.join(self.spec.roles.sensitive)
+        return compare(totals, column, self.spec.tolerances, self.alpha)
 
     @cached_property
     def assessment(self) -> Assessment:

@@ -7,6 +7,7 @@ from forsetiml.analyses.audit.part import Part
 
 _MODULES = (
     "groups",
+    "comparisons",
     "notions",
     "dropped_rows",
     "consistency",
