@@ -1,10 +1,14 @@
 """What each column holds, small enough to send to a browser."""
 
+from typing import Literal
+
 import numpy as np
 from pydantic import computed_field
 
+from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.cells import categorical, tally
+from forsetiml.tables.dates import read_dates
 from forsetiml.tables.roles.labels import numbers_by_text
 from forsetiml.tables.roles.screening import holds_dates, is_identifier
 from forsetiml.tables.roles.static_names import attribute_of
@@ -36,7 +40,7 @@ class NumberSummary(Result):
 
 class ColumnProfile(Result):
     name: str
-    kind: ColumnKind
+    kind: ColumnKind | Literal["date"]
     missing: int
     """Blank cells, and in a numeric column those that hold no number."""
     marked_missing: int
@@ -47,6 +51,9 @@ class ColumnProfile(Result):
     numbers: NumberSummary | None
     identifier: bool
     dates: bool
+    """Also where format 1 stored the column's kind as categorical."""
+    span: list[str] | None = None
+    """The first and the last date, where all are dates and the order of day and month is clear."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -70,9 +77,10 @@ def _profile(table: Table, name: str) -> ColumnProfile:
         if distinct:
             summary = _summarize(column.dropna().to_numpy(), numbers, counts)
     frequent = np.argsort(-counts, kind="stable")[:_LISTED_VALUES]
+    dates = holds_dates(column)
     return ColumnProfile(
         name=name,
-        kind=table.kind(name),
+        kind="date" if dates else table.kind(name),
         missing=len(column) - int(counts.sum()),
         marked_missing=int(counts[is_marker(cells.categories)].sum()),
         distinct=distinct,
@@ -83,8 +91,17 @@ def _profile(table: Table, name: str) -> ColumnProfile:
         ],
         numbers=summary,
         identifier=is_identifier(name, column),
-        dates=holds_dates(column),
+        dates=dates,
+        span=_span(table, name) if dates else None,
     )
+
+
+def _span(table: Table, name: str) -> list[str] | None:
+    try:
+        days = read_dates(table, name, None, "").days
+    except InputError:  # It is raised again where the dates are needed.
+        return None
+    return [str(np.nanmin(days)), str(np.nanmax(days))]
 
 
 def _summarize(numbers: Floats, by_text: Floats, counts: Ints) -> NumberSummary:

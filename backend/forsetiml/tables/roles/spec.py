@@ -12,6 +12,7 @@ EXISTING = "Existing decisions"
 _ROWS = "People, rows and non-answers"
 
 ByColumn = dict[str, list[str]]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 class Roles(Spec):
@@ -46,6 +47,8 @@ class Roles(Spec):
     """Values that are missing, by column."""
     answer: Annotated[ByColumn, Option("Taken as an answer", "COL=VALUE", panel=_ROWS)] = {}
     """Values that are real although they look like non-answers, by column."""
+    date_order: Annotated[DateOrder | None, Option("Order of dates", panel=_ROWS)] = None
+    """Day, month and year in a date such as 03/04/2026, where the column does not show it."""
 
     decision: Annotated[str | None, Option("Decision column", "COL", panel=EXISTING)] = None
     """Decisions that already exist; for regression, predictions."""

@@ -9,7 +9,10 @@ import { ReadingFields, readingFields } from "./ReadingFields";
 
 const KIND_FIELD = "column_kinds.";
 
-export function withKind(options: ReadOptions, name: string, kind: Column["kind"]): ReadOptions {
+/** What a column can be declared as. Dates are known by how they are written. */
+export type DeclaredKind = Exclude<Column["kind"], "date">;
+
+export function withKind(options: ReadOptions, name: string, kind: DeclaredKind): ReadOptions {
   return { ...options, column_kinds: { ...options.column_kinds, [name]: kind } };
 }
 
@@ -27,7 +30,7 @@ export function ReadingForm({ options: initial, pending, onSubmit, onCancel, ...
     error instanceof ApiError && error.field?.startsWith(KIND_FIELD)
       ? error.field.slice(KIND_FIELD.length)
       : null;
-  const settle = (name: string, kind: Column["kind"]) => {
+  const settle = (name: string, kind: DeclaredKind) => {
     const settled = withKind(options, name, kind);
     setOptions(settled);
     onSubmit(settled);

@@ -9,7 +9,7 @@ import { IconButton } from "@/components/IconButton";
 import { LoadingState } from "@/components/states";
 import { formatCount, formatPercent, plural } from "@/lib/format";
 import { useCorrection } from "../api";
-import { withKind } from "../ReadingForm";
+import { type DeclaredKind, withKind } from "../ReadingForm";
 import { ShareBars } from "../ShareBars";
 import { Histogram } from "./Histogram";
 
@@ -20,6 +20,7 @@ const KINDS = [
   { value: "numeric", label: "Numbers" },
   { value: "categorical", label: "Categories" },
 ];
+const DATES = [{ value: "date", label: "Dates" }];
 
 function roleOf({ roles }: Dataset, { name, identifier, dates }: Column) {
   if (roles?.target === name) return { label: "Target", color: "brand" };
@@ -30,8 +31,7 @@ function roleOf({ roles }: Dataset, { name, identifier, dates }: Column) {
   if (roles?.weight === name) return { label: "Weight", color: "brand" };
   if (roles?.count === name) return { label: "Count", color: "brand" };
   if (roles?.ignore?.includes(name)) return { label: "Ignored", color: "gray" };
-  if (dates) return { label: "Dates", color: "gray" };
-  return identifier ? { label: "Identifier", color: "gray" } : null;
+  return identifier && !dates ? { label: "Identifier", color: "gray" } : null;
 }
 
 function describeGaps({ missing, marked_missing }: Column, rows: number): string {
@@ -59,11 +59,11 @@ export function ColumnCard({ dataset, column }: { dataset: Dataset; column: Colu
               aria-label={`Type of ${name}`}
               size="xs"
               flex="none"
-              data={KINDS}
-              value={column.kind}
+              data={column.dates ? DATES : KINDS}
+              value={column.dates ? "date" : column.kind}
               disabled={correction.isPending}
               onChange={({ target }) =>
-                correction.correct(withKind(dataset.options, name, target.value as Column["kind"]))
+                correction.correct(withKind(dataset.options, name, target.value as DeclaredKind))
               }
             />
             <IconButton
@@ -76,6 +76,7 @@ export function ColumnCard({ dataset, column }: { dataset: Dataset; column: Colu
             {role && <Badge color={role.color}>{role.label}</Badge>}
             <Text size="xs" c="dimmed">
               {plural(distinct, "value")} · {describeGaps(column, dataset.rows)}
+              {column.span && ` · ${column.span.join(" to ")}`}
             </Text>
           </Group>
         </Box>
