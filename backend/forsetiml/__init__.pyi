@@ -155,6 +155,7 @@ def experiment(
     parameters: Mapping[str, Any] | None = None,
     cutoff: float | None = None,
     tolerances: Mapping[str, Any] | None = None,
+    goal: str | Sequence[str] | None = None,
     mitigation: str | Sequence[str] | None = None,
     notion: str | None = None,
     method_parameters: Mapping[str, Any] | None = None,

@@ -5,11 +5,13 @@ Only roles and the user's own statements decide this, never a learned direction 
 
 import networkx as nx
 
-from forsetiml.causal.discovery import Discovery
+from forsetiml.causal.discovery import Discovery, discover
 from forsetiml.causal.graph import acyclic_graph, with_uncertain_reversed
+from forsetiml.causal.layout import lay_out
 from forsetiml.causal.rules import Rules
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.schema import Result
+from forsetiml.tables.roles.problem import Problem
 
 
 class Adjustment(Result):
@@ -50,6 +52,15 @@ def plan_adjustment(discovery: Discovery, spec: CausalSpec) -> Adjustment:
         stages=stages,
         resolving_stages=leading if come_first else None,
     )
+
+
+def unaffected_columns(problem: Problem, spec: CausalSpec) -> list[str]:
+    """Only where the user ruled out an edge from the group do the learned edges have a say."""
+    layout = lay_out(problem, spec.constraints.omitted)
+    rules = Rules(layout, spec)
+    if all(any(rules.allows(s, n) for s in layout.sensitive) for n in layout.changeable):
+        return layout.static
+    return plan_adjustment(discover(problem, spec, refits=1), spec).covariates
 
 
 def _stages(mediators: list[str], rules: Rules, resolving: set[str]) -> list[list[str]]:

@@ -6,10 +6,8 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from forsetiml.causal.adjustment import plan_adjustment
-from forsetiml.causal.discovery import discover
+from forsetiml.causal.adjustment import unaffected_columns
 from forsetiml.causal.layout import lay_out
-from forsetiml.causal.rules import Rules
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.causal.structural import StructuralModel
 from forsetiml.errors import InputError
@@ -81,11 +79,7 @@ class Counterfactuals:
         changeable = [*roles.changeable, *knowledge.changeable]
         roles = roles.model_copy(update={"static": knowledge.static, "changeable": changeable})
         problem, spec = replace(cohort.problem, roles=roles), knowledge.spec
-        layout = lay_out(problem, spec.constraints.omitted)
-        rules, held = Rules(layout, spec), layout.static
-        # Only where the user ruled out an edge from the group do the learned edges have a say.
-        if not all(any(rules.allows(s, n) for s in layout.sensitive) for n in layout.changeable):
-            held = plan_adjustment(discover(problem, spec, refits=1), spec).covariates
+        layout, held = lay_out(problem, spec.constraints.omitted), unaffected_columns(problem, spec)
         self.cohort = cohort
         self.model = StructuralModel(
             problem.columns, problem.groups, layout, held, spec.seed, cohort.design, cohort.one_hot

@@ -14,7 +14,13 @@ from forsetiml.analyses.experiment.differences import (
     run_difference,
 )
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
-from forsetiml.analyses.experiment.ranking import RankedRun, RunSummary, aimed_notions, rank
+from forsetiml.analyses.experiment.ranking import (
+    RankedRun,
+    RunSummary,
+    rank,
+    refuse_unlike,
+    starting_weights,
+)
 from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.running import FinishedRun, split_for
 from forsetiml.analyses.experiment.spec import TrainingSpec
@@ -122,8 +128,9 @@ def compare(
     *runs : Run | Experiment
         Two or more runs. An experiment stands for all of its runs.
     weights : Mapping[str, float] | None
-        By the id of a utility metric, of a notion, or `consistency`. By default balanced
-        accuracy, or R², weighs as much as the notion that most of the runs aimed at.
+        By the id of a utility metric, of a notion, `consistency` or, under the causal goal,
+        `counterfactual_fairness`. By default balanced accuracy, or R², weighs as much as the
+        measure of the first goal, or else the notion that most of the runs aimed at.
     notions : str | Sequence[str]
         The gaps in which to compare two runs; by default those that they aimed at, and
         statistical parity.
@@ -151,12 +158,15 @@ def compare(
     summaries = [RunSummary.of(run, run._training.data_hash) for run in distinct]
     specs = [run._training.spec for run in distinct]
     shared = compared_notions(summaries, specs, as_list(notions))
-    weighed = _weights(summaries, weights)
+    weighed = (
+        starting_weights(specs, summaries) if weights is None else _weights(summaries, weights)
+    )
+    refuse_unlike(specs, (name for name in weighed if weighed[name]), "weights")
     ranking, difference = rank(summaries, weighed), None
     if len(distinct) == 2:
         test = split_for(distinct[0]._training.table, specs[0]).test
         first, second = (run._finished.predictions for run in distinct)
-        difference = run_difference(test, first, second, shared, specs[0].seed)
+        difference = run_difference(test, first, second, shared, specs[0].seed, distinct)
     [ranked], [stability] = ranking.groups, ranking.stability
     return Comparison(weights=weighed, ranking=ranked, stability=stability, difference=difference)
 
@@ -165,11 +175,8 @@ def _runs_of(given: object) -> list[Any]:
     return given if isinstance(given, list) else list(getattr(given, "runs", [given]))
 
 
-def _weights(runs: list[RunSummary], given: Mapping[str, float] | None) -> dict[str, float]:
+def _weights(runs: list[RunSummary], given: Mapping[str, float]) -> dict[str, float]:
     criteria = list(dict.fromkeys(name for run in runs for name in run.criteria))
-    if given is None:
-        choices = (["balanced_accuracy", "r2"], aimed_notions(runs))
-        return {name: 1 for ids in choices for name in [n for n in ids if n in criteria][:1]}
     with checking_input():
         weights = _Weights(weights=given).weights
     return {require(name, criteria, "criterion", "weights"): w for name, w in weights.items()}

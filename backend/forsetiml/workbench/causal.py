@@ -273,15 +273,28 @@ def _roles(bench: Workbench, dataset_id: str) -> Roles:
     return roles
 
 
-def _matching_runs(bench: Workbench, dataset_id: str, roles: Roles) -> list[RunChoice]:
-    def essence(given: Roles) -> dict[str, JsonValue]:
-        return given.model_dump(exclude=_ROLES_THAT_MAY_DIFFER)
+def graph_for(bench: Workbench, dataset_id: str, roles: Roles) -> CausalSpec | None:
+    """What the user has said about causes, if it is about these roles."""
+    saved, spec = get_dataset(bench, dataset_id).roles, _saved_spec(bench, dataset_id)
+    if not (saved and spec and _essence(saved) == _essence(roles)):
+        return None
+    try:
+        CAUSAL.plan(bench.table(dataset_id), CausalRequest(roles=roles, spec=spec))
+    except InputError:
+        return None
+    return spec
 
+
+def _essence(roles: Roles) -> dict[str, JsonValue]:
+    return roles.model_dump(exclude=_ROLES_THAT_MAY_DIFFER)
+
+
+def _matching_runs(bench: Workbench, dataset_id: str, roles: Roles) -> list[RunChoice]:
     with bench.store.reading() as session:
         return [
             RunChoice(id=run.id, title=run.summary["title"], experiment=experiment.name)
             for experiment in _records(session, dataset_id, "experiment")
-            if essence(Roles.model_validate(experiment.spec["roles"])) == essence(roles)
+            if _essence(Roles.model_validate(experiment.spec["roles"])) == _essence(roles)
             for run in experiment.runs
         ]
 

@@ -24,6 +24,7 @@ from forsetiml.workbench.analyses import (
     start_analysis,
 )
 from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.causal import graph_for
 
 KIND = "experiment"
 
@@ -54,8 +55,10 @@ def preview_experiment(bench: Workbench, request: ExperimentRequest) -> Experime
 
 
 def start_experiment(bench: Workbench, request: ExperimentRequest) -> StartedExperiment:
-    table = bench.table(request.dataset_id)
-    state = EXPERIMENT.plan(table, request.spec, request.mitigations, request.skip_refused)
+    table, spec = bench.table(request.dataset_id), request.spec
+    if "causal" in spec.goals and spec.graph is None:
+        spec = spec.model_copy(update={"graph": graph_for(bench, request.dataset_id, spec.roles)})
+    state = EXPERIMENT.plan(table, spec, request.mitigations, request.skip_refused)
     job = start_analysis(bench, KIND, request.dataset_id, state, request.name)
     return StartedExperiment(id=job.analysis_id, job=job, refused=state.known.refused)
 

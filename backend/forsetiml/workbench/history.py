@@ -1,10 +1,11 @@
 """Listing, ranking and comparing what has been done."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field, JsonValue
 from sqlalchemy import func, or_, select
-from sqlalchemy.orm import contains_eager, selectinload
+from sqlalchemy.orm import contains_eager, selectinload, undefer
 
 from forsetiml.analyses.experiment.differences import (
     RunDifference,
@@ -17,10 +18,14 @@ from forsetiml.analyses.experiment.ranking import (
     RunSummary,
     TradeOff,
     rank,
+    refuse_unlike,
+    starting_weights,
     trade_off,
+    unlike_criteria,
 )
+from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.running import split_for
-from forsetiml.analyses.experiment.spec import RunSpec
+from forsetiml.analyses.experiment.spec import ExperimentSpec, RunSpec
 from forsetiml.analyses.registry import listed_kinds
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import Job, State
@@ -77,8 +82,24 @@ class SelectedRun(Result):
     run: RunSummary
 
 
+class ComparableRuns(Result):
+    weights: dict[str, float]
+    """To start from: one utility metric, and the measure that the user chose."""
+    unlike: dict[str, str]
+    """The criteria by which these runs cannot be ranked, with the reasons."""
+
+
 class SelectedRuns(Result):
     runs: list[SelectedRun]
+    sets: dict[str, ComparableRuns]
+    """By the runs' `comparable_key`."""
+
+
+class _Aims(Result):
+    """What a spec of any kind says about its goals."""
+
+    goals: list[str] = Field(default_factory=list)
+    notion: str | None = None
 
 
 def list_history(bench: Workbench, query: HistoryQuery) -> History:
@@ -121,7 +142,7 @@ def _entry(record: AnalysisRecord) -> HistoryEntry:
         state=Job.of(record.jobs[-1]).state,
         spec=record.spec,
         runs=runs,
-        trade_off=trade_off(runs, record.spec.get("notion")),
+        trade_off=trade_off(runs, _Aims.model_validate(record.spec)),
     )
 
 
@@ -130,7 +151,7 @@ def selected_runs(bench: Workbench, selection: RunSelection) -> SelectedRuns:
     query = (
         select(RunRecord)
         .where(RunRecord.id.in_(selection.run_ids))
-        .options(selectinload(RunRecord.analysis))
+        .options(selectinload(RunRecord.analysis), undefer(RunRecord.spec))
     )
     with bench.store.reading() as session:
         records = sorted(session.scalars(query), key=lambda run: selection.run_ids.index(run.id))
@@ -140,21 +161,41 @@ def selected_runs(bench: Workbench, selection: RunSelection) -> SelectedRuns:
                     experiment=AnalysisHeader(**header_fields(run.analysis)), run=run.summary
                 )
                 for run in records
-            ]
+            ],
+            sets={
+                key: ComparableRuns(
+                    weights=starting_weights(specs, runs), unlike=unlike_criteria(specs)
+                )
+                for key, (runs, specs) in _comparable(records).items()
+            },
         )
+
+
+def _comparable(
+    records: Iterable[RunRecord],
+) -> dict[str, tuple[list[RunSummary], list[ExperimentSpec]]]:
+    sets: dict[str, tuple[list[RunSummary], list[ExperimentSpec]]] = {}
+    for record in records:
+        summary = RunSummary.model_validate(record.summary)
+        runs, specs = sets.setdefault(summary.comparable_key, ([], []))
+        runs.append(summary)
+        specs.append(RunSpec.model_validate(record.spec).experiment)
+    return sets
 
 
 def rank_runs(bench: Workbench, request: RankingRequest) -> Ranking:
     query = select(RunRecord).where(RunRecord.id.in_(request.run_ids))
     with bench.store.reading() as session:
-        found = {run.id: run for run in session.scalars(query)}
-        summaries = [
-            RunSummary.model_validate(
-                (found.get(run_id) or find(session, RunRecord, run_id)).summary
-            )
+        found = {run.id: run for run in session.scalars(query.options(undefer(RunRecord.spec)))}
+        sets = _comparable(
+            found.get(run_id) or find(session, RunRecord, run_id)
             for run_id in dict.fromkeys(request.run_ids)
-        ]
-    return rank(summaries, request.weights)
+        ).values()
+    for _, specs in sets:
+        refuse_unlike(
+            specs, (name for name, weight in request.weights.items() if weight), "weights"
+        )
+    return rank([run for runs, _ in sets for run in runs], request.weights)
 
 
 def compare_runs(bench: Workbench, pair: RunPair) -> RunDifference:
@@ -164,10 +205,11 @@ def compare_runs(bench: Workbench, pair: RunPair) -> RunDifference:
         runs = [RunSummary.model_validate(record.summary) for record in records]
         specs = [RunSpec.model_validate(record.spec).experiment for record in records]
         files = [record.files["predictions"] for record in records]
-        dataset_id, fingerprint = records[0].analysis.dataset_id, records[0].result["split"]
+        results = [Run.model_validate(record.result) for record in records]
+        dataset_id = records[0].analysis.dataset_id
     notions = compared_notions(runs, specs, pair.notions)
     split = split_for(bench.table(dataset_id), specs[0])
-    if split.fingerprint != fingerprint:
+    if split.fingerprint != results[0].split:
         raise InputError("This version reads the runs' test rows differently. Rerun both.")
     first, second = (Predictions.from_parquet(bench.store.files.read(name)) for name in files)
-    return run_difference(split.test, first, second, notions, specs[0].seed)
+    return run_difference(split.test, first, second, notions, specs[0].seed, results)

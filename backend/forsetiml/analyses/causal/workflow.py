@@ -1,12 +1,11 @@
 """A causal analysis: learn the graph, and then estimate the effects on it."""
 
 import numpy as np
-import pandas as pd
 
 from forsetiml.analyses.causal.presenter import causal_findings, causal_report, causal_title
+from forsetiml.analyses.experiment.causal_goal import deciding
 from forsetiml.analyses.experiment.restoring import RestoredRun, restore_from
 from forsetiml.analyses.experiment.spec import RunSpec
-from forsetiml.analyses.experiment.split import Part
 from forsetiml.analyses.workflow import (
     CachedTask,
     Done,
@@ -36,7 +35,7 @@ from forsetiml.causal.rules import Rules
 from forsetiml.causal.spec import CausalConstraints, CausalSpec
 from forsetiml.errors import ForsetiError, InputError
 from forsetiml.present.report import Finding, Origin, Report
-from forsetiml.schema import Floats, Ints, Result, Spec
+from forsetiml.schema import Result, Spec
 from forsetiml.tables.roles.preparation import prepare_outcome
 from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.roles.spec import Roles
@@ -115,18 +114,10 @@ def _model_decisions(problem: Problem, run: RestoredRun) -> ModelDecisions:
     trained_on, decider = run.split.problem, run.pipeline.decider
     if not np.array_equal(trained_on.positions, problem.positions):
         raise InputError("This run was trained on other rows than the roles now select.", "run_id")
-    features = trained_on.features
-
-    def decide(rows: pd.DataFrame, groups: np.ndarray, positions: Ints) -> Floats:
-        changed = features.iloc[positions].reset_index(drop=True)
-        for name in changed.columns.intersection(rows.columns):
-            changed[name] = rows[name]
-        draws = Part(trained_on, positions).for_deciding(decider).draws
-        return decider.decide_rows(decider.rows(changed, groups, draws))
-
-    inputs = [name for name in features.columns if name in problem.columns]
+    inputs = [name for name in trained_on.features.columns if name in problem.columns]
     if decider.needs_group_at_decision:
         inputs += problem.roles.sensitive
+    decide = deciding(trained_on, decider)
     return ModelDecisions(run.split.test.rows, run.predictions.decisions, inputs, decide)
 
 

@@ -8,6 +8,7 @@ from forsetiml.analyses.experiment.assembly import build_decider, check_against_
 from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, RunSpec
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.errors import InputError
+from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.mitigation.registry import find_method
 from forsetiml.schema import Result
 from forsetiml.tables.roles.notices import Notice
@@ -37,6 +38,9 @@ class Refusal(Result):
 
 def plan_experiment(split: Split, spec: ExperimentSpec) -> ExperimentPlan:
     build_decider(RunSpec(experiment=spec)).check_parameters()
+    goals = [term.id for term in GLOSSARY.values() if term.kind == "goal"]
+    for goal in set(spec.goals) - set(goals):
+        raise InputError(f"There is no goal {goal!r}. Choose from: {', '.join(goals)}.", "goals")
     return ExperimentPlan(
         rows=split.problem.account,
         train_rows=len(split.train.rows),

@@ -1,11 +1,11 @@
 """The report of an experiment: the baseline beside its mitigated runs."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from forsetiml.analyses.experiment.assembly import numbered
 from forsetiml.analyses.experiment.differences import RunDifference
+from forsetiml.analyses.experiment.measures import COUNTERFACTUAL, GAP_MEANINGS, chosen_measures
 from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec
@@ -54,7 +54,6 @@ from forsetiml.present.sections import (
     with_assumptions,
 )
 from forsetiml.present.settings import format_value, list_settings
-from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import quote
 
 _QUALITIES = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse", "r2")}
@@ -67,7 +66,7 @@ def experiment_report(
     """`runs` starts with the baseline."""
     by_title = dict(zip(numbered([run.title for run in runs]), runs, strict=True))
     qualities = _QUALITIES[spec.roles.problem]
-    notions = _main_notions(runs)
+    notions = list(dict.fromkeys([*chosen_measures(spec, runs), "equalized_odds"]))[:_MOST_NOTIONS]
     own_tables = {
         title: assessment_tables(run) | {"utility": utility_table(run.utility)}
         for title, run in by_title.items()
@@ -96,13 +95,13 @@ def experiment_report(
         *_charts(by_title, qualities[0], notions, spec),
         *(tables[name] for name in ("runs", "costs", "groups") if tables[name].rows),
     ]
-    found = list(_findings(by_title, qualities[0]))
+    found = list(_findings(by_title, qualities[0], spec))
     return Report(
         kind="experiment",
         origin=origin,
         rows=plan.rows.used,
         findings=[
-            *with_assumptions(found, _assumptions(spec.roles, plan, baseline)),
+            *with_assumptions(found, _assumptions(spec, plan, baseline)),
             *misleading_columns(plan),
         ],
         sections=[
@@ -129,20 +128,13 @@ def _run_section(title: str, run: Run, tables: dict[str, ResultTable]) -> Sectio
     return Section(title, blocks, run.id)
 
 
-def _aims(run: Run) -> list[str]:
-    return [step.notion for step in run.steps if step.notion in run.notions]
-
-
-def _main_notions(runs: Sequence[Run]) -> list[str]:
-    aimed = [notion for notion, _ in Counter(n for run in runs for n in _aims(run)).most_common()]
-    return list(dict.fromkeys([*aimed, "statistical_parity", "equalized_odds"]))[:_MOST_NOTIONS]
-
-
-def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
+def _findings(runs: dict[str, Run], quality: str, spec: ExperimentSpec) -> Iterator[Finding]:
     baseline, style = next(iter(runs.values())), style_of(quality)
     measure = title_of(quality)
     for title, run in runs.items():
-        notion = next(iter(_aims(run)), "statistical_parity")
+        # Where the user chose nothing, a mitigated run is judged by what it aimed at.
+        alone = run is not baseline and not (spec.goals or spec.notion)
+        notion = chosen_measures(spec, [run] if alone else list(runs.values()))[0]
         gap = f"{title_of(notion).lower()} gap is {with_interval(run.gap(notion), number)}"
         if run is baseline:
             sentences = [
@@ -167,13 +159,23 @@ def _findings(runs: dict[str, Run], quality: str) -> Iterator[Finding]:
         if run.needs_identifier:
             sentences.append(f"New rows need {quote(run.needs_identifier)}, which sets the draw.")
         # A model that gives everyone one decision has no gap, and must not look like a success.
-        level = "note" if "degenerate" in run.flags else run.notions[notion].verdict
+        judged = notion in run.notions and "degenerate" not in run.flags
+        level = run.notions[notion].verdict if judged else "note"
         yield Finding(code="gap", topic=notion, level=level, text=" ".join(sentences))
         yield from (each.about(title) for each in run.findings)
 
 
-def _assumptions(roles: Roles, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:
-    yield from training_assumptions(roles, plan)
+def _assumptions(spec: ExperimentSpec, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:
+    yield from training_assumptions(spec.roles, plan)
+    for name in filter(GAP_MEANINGS.get, chosen_measures(spec, [baseline])):
+        yield f"{title_of(name)} gap. {GAP_MEANINGS[name]}"
+        if name == COUNTERFACTUAL:
+            pair = listed([baseline.pair.unprivileged, baseline.pair.privileged])
+            unless = ", unless the causal graph rules that out" if spec.graph else ""
+            yield (
+                f"People are moved between {pair}. The group is taken to affect every column "
+                f"that is not static{unless}."
+            )
     groups = baseline.groups
     counted = headline_groups([group.name for group in groups], [group.n for group in groups])
     if aside := [group.name for group in compress(groups, ~counted)]:
@@ -240,16 +242,17 @@ def _charts(
     runs: dict[str, Run], quality: str, notions: Sequence[str], spec: ExperimentSpec
 ) -> list[IntervalChart]:
     baseline = next(iter(runs.values()))
-    gaps = [
-        gap_chart(
-            f"{title_of(notion)} gap",
-            [(title, run.gap(notion)) for title, run in runs.items()],
-            meaning_of(notion),
-            tolerance=spec.tolerances.gap * baseline.notions[notion].scale,
-        )
-        for notion in notions
-        if notion in baseline.notions
-    ]
+
+    def chart(notion: str) -> IntervalChart:
+        title = f"{title_of(notion)} gap"
+        gaps = [(name, run.gap(notion)) for name, run in runs.items()]
+        if notion in GAP_MEANINGS:
+            axis = Axis("Lower is better", "number", [0])
+            return IntervalChart(title, axis, gaps, GAP_MEANINGS[notion])
+        tolerance = spec.tolerances.gap * baseline.notions[notion].scale
+        return gap_chart(title, gaps, meaning_of(notion), tolerance=tolerance)
+
+    gaps = [chart(notion) for notion in notions if notion in baseline.gaps]
     rows = [(title, run.utility[quality]) for title, run in runs.items()]
     name = title_of(quality)
     return [*gaps, IntervalChart(name, Axis(name, unit_of(quality)), rows)]

@@ -1,15 +1,22 @@
 """Ordering runs by what the user weighs."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
 
+from forsetiml.analyses.experiment.measures import (
+    CONSISTENCY,
+    COUNTERFACTUAL,
+    Aims,
+    chosen_measures,
+)
 from forsetiml.analyses.experiment.pareto import pareto_optimal
 from forsetiml.analyses.experiment.results import AppliedStep, Cost, Flag, Run
+from forsetiml.analyses.experiment.spec import ExperimentSpec
 from forsetiml.analyses.experiment.stability import Stability, top_rank_stability
 from forsetiml.errors import InputError
+from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.schema import Floats, Result
 
 FORMULA = (
@@ -38,9 +45,13 @@ class RunSummary(Result):
     metrics: dict[str, float | None]
     gaps: dict[str, float | None]
     criteria: dict[str, float | None]
-    """Utility metrics, notion scores and consistency, each from 0 (worst) to 1 (best)."""
+    """Utility metrics, notion scores and goals' metrics, each from 0 (worst) to 1 (best)."""
     comparable_key: str
     """Equal for runs that were judged on the same data, test rows, outcomes and groups."""
+
+    @property
+    def aims(self) -> list[str]:
+        return [step.notion for step in self.steps]
 
     @classmethod
     def of(cls, run: Run, data_hash: str) -> Self:
@@ -51,6 +62,10 @@ class RunSummary(Result):
             **{name: notion.score.value for name, notion in run.notions.items()},
             "consistency": metrics.get("consistency"),
         }
+        if COUNTERFACTUAL in metrics:
+            # A change in an amount is taken as a share of what the parity gap is judged against.
+            change, scale = metrics[COUNTERFACTUAL], run.notions["statistical_parity"].scale
+            criteria[COUNTERFACTUAL] = None if change is None else 1 - change / scale
         return cls(
             id=run.id,
             title=run.title,
@@ -63,7 +78,7 @@ class RunSummary(Result):
             randomizes=run.randomizes,
             utility=utility,
             metrics=metrics,
-            gaps={name: notion.gap.value for name, notion in run.notions.items()},
+            gaps=run.gaps,
             criteria={
                 name: None if value is None else max(value, 0.0) for name, value in criteria.items()
             },
@@ -116,18 +131,51 @@ def rank(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> Ranking:
     )
 
 
-def aimed_notions(runs: Sequence[RunSummary]) -> list[str]:
-    """The notions that the runs aimed at, the most common first, and then statistical parity."""
-    aims = Counter(step.notion for run in runs for step in run.steps if step.notion in run.gaps)
-    return list(dict.fromkeys([*(name for name, _ in aims.most_common()), "statistical_parity"]))
+def unlike_criteria(specs: Sequence[ExperimentSpec]) -> dict[str, str]:
+    """Criteria that mean something else under each of these settings, with the reasons."""
+
+    def differ(*roles: str) -> bool:
+        named = [[set(getattr(spec.roles, role)) for role in roles] for spec in specs]
+        return any(each != named[0] for each in named)
+
+    graphs = {
+        spec.graph and spec.graph.model_dump_json() for spec in specs if "causal" in spec.goals
+    }
+    reasons = {
+        "conditional_statistical_parity": differ("legitimate") and "other legitimate columns",
+        CONSISTENCY: differ("ignore", "keep", "categorical") and "other columns to find neighbors",
+        COUNTERFACTUAL: bool(graphs)
+        and (len(graphs) > 1 or differ("static", "changeable"))
+        and "other static columns or causal graphs",
+    }
+    return {
+        name: f"{GLOSSARY[name].title} cannot be compared, since some of these runs had {reason}."
+        for name, reason in reasons.items()
+        if reason
+    }
 
 
-def trade_off(runs: Sequence[RunSummary], notion: str | None) -> TradeOff | None:
-    """Without a `notion`, it is the one most aimed at. One run alone trades nothing."""
+def refuse_unlike(specs: Sequence[ExperimentSpec], used: Iterable[str], field: str) -> None:
+    unlike = unlike_criteria(specs)
+    for name in unlike.keys() & used:
+        raise InputError(unlike[name], field)
+
+
+def starting_weights(
+    specs: Sequence[ExperimentSpec], runs: Sequence[RunSummary]
+) -> dict[str, float]:
+    """One utility metric, and the measure that the user chose, weighed alike."""
+    criteria = {name for run in runs for name in run.criteria} - unlike_criteria(specs).keys()
+    choices = (["balanced_accuracy", "r2"], chosen_measures(specs, runs))
+    return {name: 1 for ids in choices for name in [n for n in ids if n in criteria][:1]}
+
+
+def trade_off(runs: Sequence[RunSummary], aims: Aims) -> TradeOff | None:
+    """One run alone trades nothing."""
     if len(runs) < 2:
         return None
     utility = "r2" if "r2" in runs[0].utility else "accuracy"
-    notion = notion or aimed_notions(runs)[0]
+    notion = chosen_measures(aims, runs)[0]
     points = {
         run.id: (useful, -gap)
         for run in runs

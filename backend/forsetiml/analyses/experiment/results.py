@@ -20,6 +20,7 @@ from forsetiml.analyses.experiment.flags import (
     narrowed,
     why_leveling_down,
 )
+from forsetiml.analyses.experiment.measures import CONSISTENCY, GOAL_METRICS
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.utility import Confusion
@@ -129,6 +130,26 @@ class Run(Assessment, Summarized):
     def cautions(self) -> list[str]:
         """Sentences on where the mitigation falls short, such as groups that it left alone."""
         return [each.text for each in self._cautions()]
+
+    @property
+    def aims(self) -> list[str]:
+        return [step.notion for step in self.steps]
+
+    @property
+    def gaps(self) -> dict[str, float | None]:
+        """Of every notion, and of the goals' metrics that were measured."""
+        names = [*self.notions, *(name for name in GOAL_METRICS.values() if name in self.metrics)]
+        return {name: self.gap(name).value for name in names}
+
+    def gap(self, notion: str) -> Estimate:
+        """Also of a goal's metric: how far it is from its ideal."""
+        if notion not in GOAL_METRICS.values() or notion not in self.metrics:
+            return super().gap(notion)
+        found = self.metrics[notion]
+        if notion != CONSISTENCY:
+            return found
+        value, low, high = (x if x is None else 1 - x for x in (found.value, found.high, found.low))
+        return Estimate(value=value, low=low, high=high, reason=found.reason)
 
     def _why(self, flag: Flag) -> str:
         if flag == "degenerate":

@@ -15,16 +15,19 @@ from forsetiml.analyses.experiment.assembly import (
     mitigation_id,
     run_title,
 )
+from forsetiml.analyses.experiment.causal_goal import counterfactual_fairness
 from forsetiml.analyses.experiment.cautions import limits_of
 from forsetiml.analyses.experiment.changes import decision_shifts, group_changes
 from forsetiml.analyses.experiment.flags import leveled_down, narrowed, why_degenerate
 from forsetiml.analyses.experiment.importance import feature_importance
 from forsetiml.analyses.experiment.libraries import load_libraries
+from forsetiml.analyses.experiment.measures import COUNTERFACTUAL
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.results import AppliedStep, Cost, Flag, Residual, Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec, MitigationStep, RunSpec, TrainingSpec
 from forsetiml.analyses.experiment.split import Split
+from forsetiml.causal.spec import CausalSpec
 from forsetiml.individual.stability import individual_metrics
 from forsetiml.individual.variants import representative_rows
 from forsetiml.metrics.assess import assess
@@ -124,6 +127,11 @@ def evaluate_run(
         design=test.design,
         indicators=indicators(split.problem),
     )
+    if "causal" in spec.experiment.goals:
+        graph = spec.experiment.graph or CausalSpec()
+        individual[COUNTERFACTUAL] = counterfactual_fairness(
+            split, decider, predictions.decisions, graph, seed
+        )
     usefulness = utility(observed)
     steps = _applied_steps(spec, decider)
     model_bytes = len(pickle.dumps(decider))

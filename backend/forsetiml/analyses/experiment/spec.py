@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, JsonValue
 
+from forsetiml.causal.spec import CausalSpec
 from forsetiml.metrics.tolerances import Tolerances
 from forsetiml.options import Option, Seed
 from forsetiml.schema import Spec
@@ -46,10 +47,13 @@ class ExperimentSpec(TrainingSpec):
     """The learner's parameters."""
     cutoff: Cutoff = None
     tolerances: Annotated[Tolerances, Option(panel="Verdicts")] = Tolerances()
-    goals: Annotated[list[str], Option("Fairness goals", "ID", only=("settings",))] = Field(
+    goals: Annotated[list[str], Option("Fairness goals", "ID", "--goal", "goal")] = Field(
         default=[], max_length=3
     )
-    """The fairness goals chosen in the wizard; they select what is shown and advised."""
+    """What the runs are judged by, the most important first: independence, separation,
+    sufficiency, loss, individual or causal."""
+    graph: Annotated[CausalSpec | None, Option(only=())] = None
+    """For the causal goal, what is known about causes; by default the data set's graph."""
     notion: Annotated[str | None, Option("Notion", "ID", only=("settings",))] = None
     """The notion that the wizard singled out within those goals."""
     avoid: Annotated[list[str], Option("Ruled out", "ID", only=("settings",))] = []

@@ -24,7 +24,9 @@ class Stability(Result):
     wobble: float
     """Each weight was moved by up to this share of itself, independently of the others."""
     top_shares: dict[str, float]
-    """By run, the share of those weightings in which it comes first, alone or tied."""
+    """By run, the share of those weightings in which it comes first. Runs that tie share one."""
+    tied: list[str]
+    """The other runs whose score is the leader's."""
     tipping: Tipping | None
     """None where no change of a single weight dislodges the leader."""
 
@@ -35,7 +37,8 @@ def top_rank_stability(values: Mapping[str, Floats], weights: Mapping[str, float
     given = np.array(list(weights.values()))
     factors = np.random.default_rng(0).uniform(1 - WOBBLE, 1 + WOBBLE, (_DRAWS, len(given)))
     scores = (factors * given) @ table.T
-    on_top = (scores >= scores.max(axis=1, keepdims=True) - _ROUNDING).mean(axis=0)
+    first = scores >= scores.max(axis=1, keepdims=True) - _ROUNDING
+    on_top = (first / first.sum(axis=1, keepdims=True)).mean(axis=0)
     # The score is linear in each weight, so a lead is used up at one exact value of it.
     advantages = table[0] - table
     tippings = [
@@ -48,5 +51,6 @@ def top_rank_stability(values: Mapping[str, Floats], weights: Mapping[str, float
         leader_id=ids[0],
         wobble=WOBBLE,
         top_shares=dict(zip(ids, on_top.tolist(), strict=True)),
+        tied=[ids[at] for at in np.flatnonzero(np.abs(advantages @ given) <= _ROUNDING)[1:]],
         tipping=min(tippings, key=lambda pair: pair[0])[1] if tippings else None,
     )

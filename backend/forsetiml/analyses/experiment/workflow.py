@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from forsetiml.analyses.experiment.assembly import run_title
+from forsetiml.analyses.experiment.measures import chosen_measures
 from forsetiml.analyses.experiment.planning import (
     ExperimentPlan,
     Refusal,
@@ -50,6 +51,12 @@ class ExperimentResult(Result):
     """The methods that were skipped since they cannot work here, with the reasons."""
     failed: list[Refusal]
     """The runs that failed, with the reasons."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def measures(self) -> list[str]:
+        """The gaps that the runs are judged by, the one that the user chose first."""
+        return chosen_measures(self.spec, self.runs)
 
 
 class TrainingTask(Spec):
