@@ -7,7 +7,8 @@ from forsetiml.analyses.roles_check import RolesCheck
 from forsetiml.api.common import ById, Upload, answer, bench, blueprint, no_content
 from forsetiml.schema import Spec
 from forsetiml.tables.preview import RowsPage
-from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.roles.spec import DraftRoles, Roles
+from forsetiml.tables.suggestions.roles import SuggestedRoles
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench import datasets, public_data
 from forsetiml.workbench.datasets import Dataset, DatasetDependents, DatasetList
@@ -73,6 +74,12 @@ def correct_reading(path: ById, body: ReadOptions) -> Response:
 def try_roles(path: ById, body: Roles) -> Response:
     """What these roles would give, or why they cannot be used. Nothing is saved."""
     return answer(datasets.try_roles(bench(), path.id, body))
+
+
+@api.post("/datasets/<id>/roles/suggestions", responses={200: SuggestedRoles})
+def suggest_roles(path: ById, body: DraftRoles) -> Response:
+    """These roles, with what the columns' names and values suggest. Nothing is saved."""
+    return answer(datasets.suggested_roles(bench(), path.id, body))
 
 
 @api.put("/datasets/<id>/roles", responses={200: Dataset})

@@ -10,13 +10,17 @@ from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.cells import categorical, tally
 from forsetiml.tables.dates import read_dates
 from forsetiml.tables.roles.labels import numbers_by_text
+from forsetiml.tables.roles.protected import protected_attribute
 from forsetiml.tables.roles.screening import holds_dates, is_identifier
 from forsetiml.tables.roles.static_names import attribute_of
 from forsetiml.tables.spelling import is_marker, shorten
+from forsetiml.tables.suggestions.bands import suggest_cuts
+from forsetiml.tables.suggestions.favorable import suggest_favorable
 from forsetiml.tables.table import ColumnKind, Table
 
 _LISTED_VALUES = 50
 _BINS = 20
+_MOST_CLASSES = 20
 
 
 class ValueCount(Result):
@@ -60,6 +64,36 @@ class ColumnProfile(Result):
     def static_by_name(self) -> bool:
         """Whether it is static unless the roles list it as changeable."""
         return attribute_of(self.name) is not None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def protected(self) -> str | None:
+        """The protected attribute that its name or values suggest, such as "sex"."""
+        return protected_attribute(self.name, self._rows_by_value)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def favorable(self) -> list[str]:
+        """The values that a person would want, where the words make sure of that."""
+        return suggest_favorable(self.name, self._rows_by_value)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def cuts(self) -> list[float]:
+        """Where to cut it into bands, if it forms groups."""
+        if not self.numbers:
+            return []
+        return suggest_cuts(self._rows_by_value, self.numbers.median, self.protected == "age")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def is_amount(self) -> bool:
+        """Whether it has too many different numbers to be classes."""
+        return self.numbers is not None and self.distinct > _MOST_CLASSES
+
+    @property
+    def _rows_by_value(self) -> dict[str, int]:
+        return {each.value: each.count for each in self.values}
 
 
 def profile_table(table: Table) -> list[ColumnProfile]:

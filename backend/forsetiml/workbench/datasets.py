@@ -15,8 +15,9 @@ from forsetiml.tables.profile import ColumnProfile, profile_table
 from forsetiml.tables.reading.parquet import to_parquet
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.roles.preparation import prepare
-from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.roles.spec import DraftRoles, Roles
 from forsetiml.tables.samples.lending import LENDING_NAME, LENDING_ROLES, lending_sample
+from forsetiml.tables.suggestions.roles import SuggestedRoles, suggest_roles
 from forsetiml.tables.table import ReadOptions, ReadReport, Table
 from forsetiml.workbench.bench import Workbench
 
@@ -131,6 +132,11 @@ def get_rows(bench: Workbench, dataset_id: str, offset: int, limit: int) -> Rows
 
 def try_roles(bench: Workbench, dataset_id: str, roles: Roles) -> RolesCheck:
     return check_roles(bench.table(dataset_id), roles.renewed())
+
+
+def suggested_roles(bench: Workbench, dataset_id: str, given: DraftRoles) -> SuggestedRoles:
+    columns = get_dataset(bench, dataset_id).columns
+    return suggest_roles(bench.table(dataset_id), columns, given.renewed())
 
 
 def save_roles(bench: Workbench, dataset_id: str, roles: Roles) -> Dataset:

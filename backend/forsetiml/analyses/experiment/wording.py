@@ -15,7 +15,7 @@ from forsetiml.tables.roles.assumptions import about_rows
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import listing
 
-_TELLING_OMISSIONS = ("copy_of_group", "known_afterwards")
+_TELLING_OMISSIONS = ("copy_of_group", "protected", "known_afterwards")
 _PLAIN_OMISSIONS = ("identifier", "date", "constant")
 
 

@@ -1,11 +1,13 @@
 """Roles checked against a table's columns, and against each other."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 from forsetiml.errors import InputError
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import quote, require
+
+AnyRoles = TypeVar("AnyRoles", bound=Roles)
 
 _SINGLE = {
     "target": "the target",
@@ -26,7 +28,7 @@ def resolve_roles(roles: Roles, columns: Collection[str]) -> Roles:
     return roles
 
 
-def resolve_names(roles: Roles, columns: Collection[str]) -> Roles:
+def resolve_names(roles: AnyRoles, columns: Collection[str]) -> AnyRoles:
     """The roles with every column spelled as the table spells it, and cut points in order."""
     resolved: dict[str, Any] = {}
     for role in _SINGLE:

@@ -10,6 +10,7 @@ from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.one_hot import sets_among
 from forsetiml.tables.roles.labels import read_labels
 from forsetiml.tables.roles.notices import Notice, NoticeKind
+from forsetiml.tables.roles.protected import protected_attribute
 from forsetiml.tables.roles.screening import holds_dates, is_identifier
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.roles.stand_ins import copies, determines, filled_for_one_outcome
@@ -115,6 +116,22 @@ def copies_of_groups(
             )
             notices.append(_notice("copy_of_group", name, rest))
     return notices
+
+
+def other_protected(table: Table, names: Collection[str], roles: Roles) -> list[Notice]:
+    """Auditing by sex is no leave to decide by race. Age stays, as credit scoring may read it."""
+    if roles.use_sensitive:
+        return []
+    chosen = {*roles.sensitive, *roles.legitimate, *roles.keep}
+    return [
+        _notice(
+            "protected", name, f"seems to hold {held}, so it is not a feature, unless you keep it."
+        )
+        for name in names
+        if name not in chosen
+        and (held := protected_attribute(name, table.cells[name].cat.categories))
+        and held != "age"
+    ]
 
 
 def hidden_columns(roles: Roles) -> list[str]:

@@ -11,6 +11,7 @@ NoticeKind = Literal[
     "date",
     "constant",
     "copy_of_group",
+    "protected",
     "known_afterwards",
     "determines_outcome",
     "merged_spellings",

@@ -62,7 +62,9 @@ def prepare(
     copied = (
         features.copies_of_groups(sample[columns.columns], sampled_parts, roles) if screens else []
     )
-    hidden = [*features.hidden_columns(roles), *(notice.column for notice in copied)]
+    others = columns.columns.difference([notice.column for notice in copied], sort=False)
+    withheld = [*copied, *(features.other_protected(table, others, roles) if screens else [])]
+    hidden = [*features.hidden_columns(roles), *(notice.column for notice in withheld)]
     feature_names = [name for name in columns.columns if name not in hidden]
     if roles.missing == "drop":
         gaps["missing values"] = np.any([missing(columns[name]) for name in columns], axis=0)
@@ -73,7 +75,7 @@ def prepare(
         columns = take(columns, rows)
     used = {role: column.values[rows] for role, column in coded.items()}
     sampling, account = _settle(sampling.take(rows), account)
-    notices += [*copied, *_about_rows(roles, identifier, account, used)]
+    notices += [*withheld, *_about_rows(roles, identifier, account, used)]
     if "target" in used:
         with scope.blamed([roles.target]):
             _check_varies(roles, coded["target"], used["target"])

@@ -96,6 +96,13 @@ class Roles(Spec):
         return f"{column} by {' and '.join(self.sensitive)}"
 
 
+class DraftRoles(Roles):
+    """Roles of which any may be left out, to be suggested."""
+
+    sensitive: Annotated[list[str], Option("Sensitive columns", "COL")] = []
+    """The columns whose values form the groups. Each is compared on its own."""
+
+
 AllRoles = Annotated[Roles, Option(panel="Roles", spread=True)]
 OutcomeRoles = Annotated[Roles, Option(panel="Roles", spread=True, without=(EXISTING,))]
 """For work on the target alone."""

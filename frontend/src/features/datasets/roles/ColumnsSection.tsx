@@ -6,7 +6,7 @@ import { Section } from "@/components/Section";
 import { BY_NAME, including, staticColumns, withStatic } from "@/lib/roles";
 import { describingColumns, namesOf, type RolesForm } from "./form";
 
-const KEEPABLE = ["identifier", "date", "copy_of_group", "known_afterwards"];
+const KEEPABLE = ["identifier", "date", "copy_of_group", "protected", "known_afterwards"];
 
 interface Props {
   form: RolesForm;

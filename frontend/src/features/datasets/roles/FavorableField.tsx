@@ -1,16 +1,10 @@
 import { Chip, Group, Input, TagsInput } from "@mantine/core";
 
 import type { Column } from "@/api/datasets";
-import { suggestFavorable } from "./suggestFavorable";
 
 const MOST_CHIPS = 10;
 
 const valuesOf = (column: Column) => column.values.map(({ value }) => value);
-
-export function suggestionFor(columns: Column[], name: string | null): string[] {
-  const column = columns.find((candidate) => candidate.name === name);
-  return column ? suggestFavorable(column.name, valuesOf(column)) : [];
-}
 
 interface Props {
   label: string;
@@ -23,7 +17,7 @@ interface Props {
 export function FavorableField({ label, column, chosen = [], onChange, error }: Props) {
   if (!column) return <Input.Error>{error}</Input.Error>;
   const values = [...new Set([...valuesOf(column), ...chosen])];
-  const suggested = chosen.length > 0 && `${chosen}` === `${suggestFavorable(column.name, values)}`;
+  const suggested = chosen.length > 0 && `${chosen}` === `${column.favorable}`;
   const description = `${suggested ? "Suggested by the wording: check that it is what" : "What"} a person would want. Other values are unfavorable, unless nothing was decided.`;
   if (column.distinct > MOST_CHIPS) {
     return (

@@ -4,7 +4,7 @@ import type { Roles } from "@/api/datasets";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import { answering, naming } from "./changes";
-import { FavorableField, suggestionFor } from "./FavorableField";
+import { FavorableField } from "./FavorableField";
 import { namesOf, type RolesForm } from "./form";
 
 export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { form: RolesForm }) {
@@ -19,7 +19,7 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
     searchable: true,
     clearable: true,
   });
-  const suggest = (name: string | null) => (classes ? suggestionFor(columns, name) : []);
+  const suggest = (name: string | null) => (classes && profile(name)?.favorable) || [];
 
   return (
     <Section title="Outcome" description="What happened to each person, or what was decided.">

@@ -52,6 +52,7 @@ export function offersFor(
     case "count":
       return [takeAs(roles, kind, column), { label: "It is an ordinary column", change: keep }];
     case "copy_of_group":
+    case "protected":
     case "known_afterwards":
       return [{ label: "Keep it", change: keep }];
     case "determines_outcome":
