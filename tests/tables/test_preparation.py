@@ -220,7 +220,11 @@ def test_adult(shared_data):
     assert (problem.account.read, problem.account.used) == (48_842, 45_222)
     assert round((problem.groups == "Female").mean(), 3) == 0.325
     assert "fnlwgt" in problem.feature_names
-    assert kinds(problem) == {("weight", "fnlwgt")}
+    assert kinds(problem) == {
+        ("weight", "fnlwgt"),
+        ("protected", "race"),
+        ("protected", "native-country"),
+    }
 
 
 def test_german(shared_data):

@@ -9,7 +9,8 @@ def test_sample_is_ready_to_analyse():
     problem = prepare(read_table(lending_sample())[0], LENDING_ROLES)
     assert problem.account.used == 4_000
     assert [(notice.kind, notice.column) for notice in problem.notices] == [
-        ("identifier", "applicant_id")
+        ("identifier", "applicant_id"),
+        ("protected", "ethnicity"),
     ]
     assert problem.columns["ethnicity"].nunique() == 4
     assert problem.features.isna().any().sum() == 3

@@ -124,9 +124,7 @@ def other_protected(table: Table, names: Collection[str], roles: Roles) -> list[
         return []
     chosen = {*roles.sensitive, *roles.legitimate, *roles.keep}
     return [
-        _notice(
-            "protected", name, f"seems to hold {held}, so it is not a feature, unless you keep it."
-        )
+        _notice("protected", name, f"holds {held}, so it is not a feature, unless you keep it.")
         for name in names
         if name not in chosen
         and (held := protected_attribute(name, table.cells[name].cat.categories))

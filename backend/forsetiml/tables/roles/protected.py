@@ -12,7 +12,7 @@ _NAMES = {
     for attribute, spellings in {
         "sex": "geschlecht|sexe|sexo|genero|geslacht|sesso",
         "age": "alter|edad|leeftijd|idade",
-        "race": "race|minority|non ?white|black|afam|caste|indigenous",
+        "race": "race|minority|non ?white|black|afam|hispan|caste|indigenous",
         "birthplace": "nationality|citizenship|foreign worker|immigrant|migration background",
         "religion": "religion|religious affiliation|faith|creed",
         "disability": "disability|disabled",

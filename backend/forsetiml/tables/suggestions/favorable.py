@@ -11,7 +11,10 @@ GRANTED = (
     "|funded|originated|awarded|eligible|placed|released"
 )
 """Good where it is something that the person asked for."""
-ADVANCED = "offer(ed)?|short ?list(ed)?|interview(ed)?|call(ed)? ?back|invited|advanced|screened in"
+ADVANCED = (
+    "offer(ed)?|short ?list(ed)?|interview(ed)?|call(ed)? ?back|invited|advanced(?=$| to)"
+    "|screened in"
+)
 """Good, and a step on the way to a decision."""
 FARED_WELL = (
     "good|pass(ed)?|repaid|paid( off)?|success(ful)?|surviv(ed|al)|alive|graduate[ds]?|retained"
@@ -47,7 +50,7 @@ _ASKED_FOR = re.compile(rf"\b({GRANTED}|{ADVANCED})\b")
 _TWO_SIDED = re.compile(r"\b(charges?|case|court|verdict|appeal|objection|motion|alert|check)\b")
 _NO_RESULT = re.compile(f"{NOT_GIVEN}|{UNDECIDED}|{PERHAPS_UNDECIDED}")
 _YES = {"1", "y", "yes", "t", "true", "ja", "oui", "si", "sí"}
-_NO = {"0", "n", "no", "f", "false", "nein", "nee", "non"}
+_NO = {"0", "-1", "n", "no", "f", "false", "nein", "nee", "non"}
 _EARNINGS = re.compile(r"\b(income|salary|wage|earnings?|pay)\b")
 _MOST_VALUES = 12
 _MOST_UNREAD = 0.25
@@ -79,9 +82,11 @@ def suggest_favorable(column: str, rows_by_value: Mapping[str, int]) -> list[str
     results, name = results_in(rows_by_value), words_of(column)
     if not 1 < len(rows_by_value) <= _MOST_VALUES or _TWO_SIDED.search(name):
         return []
-    turned = bool(_TURNS_A_GRANT.search(name))
+    turned = any(
+        not re.search("no[nt]? $", name[: at.start()]) for at in _TURNS_A_GRANT.finditer(name)
+    )
     texts = {value: fold(value) for value in results}
-    if set(texts.values()) <= _YES | _NO:
+    if set(texts.values()) <= _YES | _NO and len(set(texts.values()) & {"0", "-1"}) < 2:
         sign = polarity(column)
         wanted = set() if not sign or (sign > 0 and turned) else _YES if sign > 0 else _NO
         return [value for value, text in texts.items() if text in wanted]

@@ -18,13 +18,18 @@ _SCORE = re.compile(
     r"\b(model|risk|decile|predicted|algorithm|ai|ml) (score|prob|probability)\b"
     r"|^(score|proba?|probability|prediction|pd)$"
 )
-_DECISION = re.compile(r"(^| )(decision|action taken|disposition)$")
+_DECISION = re.compile(
+    r"(^| )(decision|action taken|disposition)$"
+    r"|^(loan|application|hiring|admission|approval) status$"
+)
 _TARGET = re.compile(r"^(y|y true|target|label|class|ground truth)$|(^| )(outcome|result)$")
 _STATUS = re.compile(r"\b(status|risk|class|income|salary)\b")
 _EARLIER = re.compile(
     r"\b(prior|priors|prev|previous|previously|past|history|hist|ever|before|former|self|on file"
     r"|last|num|number|count|times|reason|date|days|type|source|amount|rate|by)\b"
 )
+_TRAIT = re.compile(r"\b(good|bad|late|paid|employed|graduate|qualified|eligible|unemployed)\b")
+"""These more often describe an applicant than a result, unless they end the table."""
 _NAMES: dict[Kind, re.Pattern[str]] = {
     kind: re.compile(rf"\b(un|dis|not?)?({pattern})\b")
     for kind, pattern in (
@@ -49,10 +54,10 @@ class Candidate(NamedTuple):
 
 
 def candidates(columns: Sequence[ColumnProfile]) -> list[Candidate]:
-    return [found for column in columns if (found := _candidate(column))]
+    return [found for column in columns if (found := _candidate(column, column is columns[-1]))]
 
 
-def _candidate(column: ColumnProfile) -> Candidate | None:
+def _candidate(column: ColumnProfile, is_last: bool) -> Candidate | None:
     name = words_of(column.name)
     if column.protected or not 1 < column.distinct <= _MOST_VALUES or _EARLIER.search(name):
         return None
@@ -66,6 +71,8 @@ def _candidate(column: ColumnProfile) -> Candidate | None:
     worded = _kind_in(" ".join(words_of(each.value) for each in column.values))
     if _TARGET.search(name):
         return Candidate(column, named or worded or "outcome", 2)
+    if _TRAIT.search(name) and not is_last:
+        return None
     if named and (column.favorable or column.distinct == 2):
         return Candidate(column, named, 1)
     if column.favorable and _STATUS.search(name):

@@ -18,9 +18,11 @@ from forsetiml.tables.table import Table
 
 _BORN = re.compile(r"\b(dob|yob|birth ?(year|yr|date|day)|(year|date) (of birth|born))\b")
 _MOST_GROUPS = 20
+_BODY = re.compile(r"\b(birth|body|kg|lbs?)\b")
 _BODY_WEIGHTS = (30, 400)
 _MOSTLY_FILLED = 0.95
-_CLEAR_CORRELATION = 0.1
+_CLEARLY_APART = 0.2
+"""In standard deviations."""
 
 
 class OpenRole(Result):
@@ -43,9 +45,9 @@ def suggest_roles(
     """What is given stays as it is."""
     given = resolve_names(given, [column.name for column in columns])
     draft = _Draft(table, columns, given)
-    draft.groups()
     draft.result()
     draft.favorable()
+    draft.groups()
     draft.weights()
     filled = [role for role, value in draft.roles if value != getattr(given, role)]
     return SuggestedRoles(roles=draft.roles, suggested=filled, open=draft.open)
@@ -144,7 +146,7 @@ class _Draft:
                 scores = self.table.values[roles.score]
                 means = scores.groupby(favored.values).mean()
                 apart = (means.get(1, float("nan")) - means.get(0, float("nan"))) / scores.std()
-                if abs(apart) > _CLEAR_CORRELATION:
+                if abs(apart) > _CLEARLY_APART:
                     return "high" if apart > 0 else "low"
         return None
 
@@ -166,10 +168,8 @@ class _Draft:
 
 def _is_body_weight(column: ColumnProfile) -> bool:
     low, high = _BODY_WEIGHTS
-    plain = re.search(r"\b(weight|wt|w)\b", name := words_of(column.name)) and " " not in name
-    return bool(plain and column.numbers and low < column.numbers.median < high) or bool(
-        re.search(r"\b(birth|body|kg|lbs?)\b", name)
-    )
+    name, median = words_of(column.name), column.numbers.median if column.numbers else 0
+    return bool(_BODY.search(name)) or (name in ("weight", "wt") and low < median < high)
 
 
 def _protected(columns: Sequence[ColumnProfile]) -> list[str]:
@@ -188,4 +188,5 @@ def _protected(columns: Sequence[ColumnProfile]) -> list[str]:
 
 
 def _few_valued(columns: Sequence[ColumnProfile]) -> list[str]:
-    return [column.name for column in columns if 1 < column.distinct <= _MOST_GROUPS]
+    few = [each for each in columns if 1 < each.distinct <= _MOST_GROUPS and not each.identifier]
+    return [column.name for column in sorted(few, key=lambda each: each.distinct > 2)]
