@@ -83,7 +83,7 @@ def test_scores_are_explored_and_group_names_stay_text(page, api, check_page):
     expect(table.get_by_role("row", name="=1+1")).to_contain_text(selected)
 
     switch_to(page, "All measures")
-    expect(page.get_by_role("table", name="Rates by group")).to_contain_text(markup)
+    expect(page.get_by_role("table", name="Groups", exact=True)).to_contain_text(markup)
     page.get_by_role("button", name="Export").click()
     check_page()
     page.get_by_role("menuitemradio", name="CSV").click()

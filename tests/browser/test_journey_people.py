@@ -62,11 +62,12 @@ def test_people_weights_and_withdrawals_reach_a_mitigated_model(page, api, tmp_p
     switch_to(page, "All measures")
     for sex, rows in decided.groupby("sex"):
         row = (
-            page.get_by_role("table", name="Rates by group")
+            page.get_by_role("table", name="Groups", exact=True)
             .get_by_role("row")
             .filter(has=page.get_by_text(sex, exact=True))
         )
-        expect(row).to_contain_text(f"{len(rows):,} rows, {rows.applicant_id.nunique():,} people")
+        expect(row.get_by_role("cell").nth(0)).to_have_text(f"{len(rows):,}")
+        expect(row.get_by_role("cell").nth(1)).to_have_text(f"{rows.applicant_id.nunique():,}")
         expect(row).to_contain_text(f"{rows.sample_weight.sum() / decided.sample_weight.sum():.1%}")
         expect(row).to_contain_text(f"{rates[sex]:.1%}")
 
@@ -81,8 +82,8 @@ def test_people_weights_and_withdrawals_reach_a_mitigated_model(page, api, tmp_p
     expect(note).to_contain_text(left_out)
     follow(page, "Choose a mitigation")
     apply(page, "Group thresholds")
-    for text in (left_out, "applicant_id", "sample_weight"):
-        expect(note).to_contain_text(text)
+    for text in ("withdrawn", "applicant_id", "sample_weight"):
+        expect(findings.filter(has_text="Assumed")).to_contain_text(text)
     check_page()
 
     stored, gaps = api.get(experiment), []

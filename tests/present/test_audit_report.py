@@ -100,7 +100,7 @@ def test_a_workbook_holds_each_table_as_json_does_with_its_notes(result):
         pd.testing.assert_frame_equal(
             written, pd.DataFrame(expected), check_dtype=False, rtol=1e-14
         )
-        assert [text for (text,) in about.values] == [table.title, *table.notes]
+        assert [text for (text,) in about.values] == [table.title, *table.all_notes()]
 
 
 @pytest.mark.parametrize("text", ["=1+1", "{=1+1}", "https://example.org", "007", "<r>a & b</r>"])

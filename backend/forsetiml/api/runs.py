@@ -7,6 +7,7 @@ from flask import Response
 from forsetiml.analyses.prediction import DecidedRows
 from forsetiml.api.common import ById, Upload, answer, bench, blueprint, download, file_response
 from forsetiml.jobs.status import Job
+from forsetiml.present.report import Report
 from forsetiml.workbench import predictions, runs
 from forsetiml.workbench.predictions import PredictionUploads
 from forsetiml.workbench.runs import StoredRun
@@ -20,6 +21,12 @@ _PICKLE = "application/octet-stream"
 def get_run(path: ById) -> Response:
     """One run beside its baseline."""
     return answer(runs.get_run(bench(), path.id))
+
+
+@api.get("/runs/<id>/presentation", responses={200: Report})
+def get_run_presentation(path: ById) -> Response:
+    """What the run's screens say, as findings, tables and plain charts."""
+    return answer(runs.get_run_report(bench(), path.id))
 
 
 @api.get("/runs/<id>/pipeline", responses={200: file_response(_PICKLE)})

@@ -65,6 +65,10 @@ STYLES: dict[Unit, Style] = {
 }
 
 
+def signed(value: float, style: Style) -> str:
+    return "+" * (value > _NOISE) + style(value)
+
+
 def written(value: float | None, style: Style) -> str:
     return UNDEFINED if value is None else style(value)
 

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, starmap
 
 from forsetiml.metrics import wording
-from forsetiml.metrics.assessment import Assessment, GroupResult
+from forsetiml.metrics.assessment import Assessment, GroupResult, NotionResult
 from forsetiml.metrics.confusion import CELLS
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import SMALL_GROUP
-from forsetiml.metrics.wording import lacking, named
-from forsetiml.present.report import LEVELS, Axis, Column, IntervalChart, ResultTable
+from forsetiml.metrics.wording import lacking, listed, named, with_interval
+from forsetiml.present.report import LEVELS, Axis, Cell, Column, IntervalChart, ResultTable, Row
 
 # In parts that each fit a printed page.
 _RATE_TABLES = {
@@ -53,11 +55,22 @@ def style_of(name: str) -> wording.Style:
     return wording.STYLES[unit_of(name)]
 
 
-def assessment_tables(assessment: Assessment) -> dict[str, ResultTable]:
+def change(name: str, before: Estimate | None, after: Estimate) -> str:
+    """After minus before, in the term's own unit."""
+    if before is None or before.value is None or after.value is None:
+        return ""
+    style = wording.points if unit_of(name) == "percent" else wording.number
+    return wording.signed(after.value - before.value, style)
+
+
+def assessment_tables(
+    assessment: Assessment, before: Assessment | None = None
+) -> dict[str, ResultTable]:
+    """With `before`, the notions and the metrics stand beside its own."""
     return {
         **_rate_tables(assessment.groups),
-        "notions": _notions(assessment),
-        "metrics": _metrics(assessment),
+        "notions": notions_table(assessment.notions, before),
+        "metrics": _metrics(assessment, before),
     }
 
 
@@ -92,6 +105,7 @@ def _rate_tables(groups: list[GroupResult]) -> dict[str, ResultTable]:
                 for group in groups
             ],
             notes if sized else [],
+            [Row(aside="Small, so its rates are uncertain." * group.small) for group in groups],
         )
     if CELLS.keys() <= groups[0].rates.keys():
         tables["confusion"] = ResultTable(
@@ -117,36 +131,43 @@ def _sizes(group: GroupResult) -> list[tuple[Column, str]]:
     return [(column, key) for key, column in columns.items() if getattr(group, key) is not None]
 
 
-def _notions(assessment: Assessment) -> ResultTable:
-    reasons: dict[str, list[str]] = defaultdict(list)
-    for name, notion in assessment.notions.items():
-        if notion.verdict == "inconclusive" and notion.gap.value is not None:
-            reasons[notion.explanation].append(title_of(name))
-    return ResultTable(
-        "Notions",
-        [
-            Column("Notion"),
-            Column("Largest gap", "number"),
-            Column("Score", "number"),
-            Column("Verdict"),
-        ],
-        [
-            [title_of(name), notion.gap, notion.score, LEVELS[notion.verdict]]
-            for name, notion in assessment.notions.items()
-        ],
-        [
-            "The gap is the largest difference between two groups. The score runs from 0 (not met) "
-            "to 1 (met).",
-            *(f"{', '.join(titles)}: {reason}" for reason, titles in reasons.items()),
-        ],
-    )
+def notions_table(notions: Mapping[str, NotionResult], before: Assessment | None) -> ResultTable:
+    sides = {" before": before.notions, " after": notions} if before else {"": notions}
+    columns = [Column("Notion")]
+    for title in ("Largest gap", "Score"):
+        columns += [Column(title + side, "number") for side in sides]
+    columns += [Column(f"Verdict{side}", is_verdict=True) for side in sides]
+    rows: list[list[Cell]] = []
+    for name in notions:
+        found = [side.get(name) for side in sides.values()]
+        cells = [(one.gap, one.score, LEVELS[one.verdict]) if one else [None] * 3 for one in found]
+        rows.append([title_of(name), *chain(*zip(*cells, strict=True))])
+    notes = [
+        "The gap is the largest difference between two groups. The score runs from 0 (not met) "
+        "to 1 (met)."
+    ]
+    if left_out := list(dict.fromkeys(chain(*(one.left_out for one in notions.values())))):
+        notes.append(
+            f"Some of these gaps do not count {listed(left_out)}: an unknown group, too few "
+            "rows, or no defined value."
+        )
+    return ResultTable("Notions", columns, rows, notes, list(starmap(_why, notions.items())))
 
 
-def _metrics(assessment: Assessment) -> ResultTable:
+def _why(name: str, notion: NotionResult) -> Row:
+    why = notion.grounds or notion.explanation
+    if notion.adjusted and notion.highest and notion.lowest:
+        why += (
+            f" Among like people, {named(notion.highest)} minus {named(notion.lowest)} is "
+            f"{with_interval(notion.adjusted, wording.number)}."
+        )
+    doubtful = notion.verdict == "inconclusive" and notion.gap.value is not None
+    goal = GLOSSARY[name].goal
+    return Row(name, aside=why, note=why * doubtful, heading=title_of(goal) if goal else "")
+
+
+def _metrics(assessment: Assessment, before: Assessment | None) -> ResultTable:
     pair = assessment.pair
-    notes: dict[str, list[str]] = defaultdict(list)
-    for name, note in assessment.notes.items():
-        notes[note].append(title_of(name))
     compared = (
         f"Differences are {named(pair.unprivileged)} minus {named(pair.privileged)}, and ratios "
         "the first over the second."
@@ -159,19 +180,36 @@ def _metrics(assessment: Assessment) -> ResultTable:
         )
     if pair.choices > 1:
         compared += f" The intervals allow for the pair having been picked among {pair.choices:,}."
-    return ResultTable(
-        "Metrics",
-        [Column("Metric"), Column("Value", "number")],
-        [[title_of(name), estimate] for name, estimate in assessment.metrics.items()],
-        [compared, *(f"{', '.join(titles)}: {note}" for note, titles in notes.items())],
-    )
+    table = _measures("Metrics", assessment.metrics, before and before.metrics, assessment.notes)
+    return replace(table, notes=[compared])
 
 
-def utility_table(utility: Mapping[str, Estimate]) -> ResultTable:
+def utility_table(
+    utility: Mapping[str, Estimate], before: Mapping[str, Estimate] | None = None
+) -> ResultTable:
+    return _measures("Quality of the decisions", utility, before, {})
+
+
+def _measures(
+    title: str,
+    values: Mapping[str, Estimate],
+    before: Mapping[str, Estimate] | None,
+    notes: Mapping[str, str],
+) -> ResultTable:
+    titles = ("Before", "After", "Change") if before else ("Value",)
     return ResultTable(
-        "Quality of the decisions",
-        [Column("Metric"), Column("Value", "number")],
-        [[title_of(name), estimate] for name, estimate in utility.items()],
+        title,
+        [Column("Metric"), *(Column(each, "number") for each in titles)],
+        [
+            [title_of(name), before.get(name), value, change(name, before.get(name), value)]
+            if before
+            else [title_of(name), value]
+            for name, value in values.items()
+        ],
+        about_rows=[
+            Row(name, aside=meaning_of(name), note=notes.get(name, ""), unit=unit_of(name))
+            for name in values
+        ],
     )
 
 

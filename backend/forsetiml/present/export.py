@@ -21,13 +21,13 @@ _ESTIMATE_PARTS = {"value": "", "low": " (low)", "high": " (high)", "reason": " 
 def export_table(table: ResultTable, kind: ExportFormat) -> bytes:
     columns = plain_columns(table)
     if kind == "xlsx":
-        return _to_workbook(table.title, columns, table.notes)
+        return _to_workbook(table.title, columns, table.all_notes())
     if kind == "csv":
         typed = {title: _whole_if_counts(cells) for title, cells in columns.items()}
         # Without the byte-order mark Excel reads the file in the system's code page.
         return codecs.BOM_UTF8 + to_csv(pd.DataFrame(typed))
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    content = {"title": table.title, "notes": table.notes, "rows": rows}
+    content = {"title": table.title, "notes": table.all_notes(), "rows": rows}
     return json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False).encode()
 
 

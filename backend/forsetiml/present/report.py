@@ -85,12 +85,16 @@ class Column:
 
 @dataclass(frozen=True, config=_DATA)
 class Row:
-    """What a screen adds to a row, which a page or an export does without."""
+    """What a screen adds to a row. A page or an export keeps only its note."""
 
+    term: str = ""
+    """The id of the glossary's term that it is about."""
     run: str = ""
     """The id of the run that its name links to."""
     aside: str = ""
     """A line under its name."""
+    note: str = ""
+    """One that no reader may miss, and that takes the place of the aside."""
     heading: str = ""
     """Rows with one heading stand together under it."""
     unit: Unit | None = None
@@ -107,6 +111,13 @@ class ResultTable:
     """Nothing, or one for each row."""
     kind: Literal["table"] = "table"
 
+    def all_notes(self) -> list[str]:
+        """Its own, then those of its rows."""
+        names: dict[str, list[str]] = {}
+        for row, about in zip(self.rows, self.about_rows, strict=False):
+            names.setdefault(about.note, []).append(str(row[0]))
+        return [*self.notes, *(f"{', '.join(of)}: {note}" for note, of in names.items() if note)]
+
     def footnotes(self) -> list[str]:
         """The notes, then why each undefined value is undefined."""
         reasons = {
@@ -115,7 +126,7 @@ class ResultTable:
             for cell in row
             if isinstance(cell, Estimate) and cell.value is None and cell.reason
         }
-        return [*self.notes, *reasons]
+        return [*self.all_notes(), *reasons]
 
 
 def stacked(title: str, label: str, tables: dict[str, ResultTable]) -> ResultTable:

@@ -1,6 +1,6 @@
 """Training a baseline and its mitigated runs."""
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from forsetiml.analyses.experiment.planning import (
     ExperimentPlan,
@@ -14,6 +14,7 @@ from forsetiml.analyses.experiment.workflow import EXPERIMENT, ExperimentResult,
 from forsetiml.errors import InputError
 from forsetiml.jobs.state import changing, state_of
 from forsetiml.jobs.status import Job
+from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord
 from forsetiml.workbench.analyses import (
@@ -48,6 +49,13 @@ class StartedExperiment(Result):
 class Experiment(ExperimentResult, AnalysisHeader):
     jobs: list[Job]
     """Oldest first. Each task is one run: waiting, running, done, failed or cancelled."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def gaps(self) -> dict[str, list[Estimate]]:
+        """By measure, one for each run. The one that the user chose is first."""
+        names = [*self.measures, *(self.runs[0].gaps if self.runs else ())]
+        return {name: [run.gap(name) for run in self.runs] for name in names}
 
 
 def preview_experiment(bench: Workbench, request: ExperimentRequest) -> ExperimentPlan:

@@ -10,11 +10,13 @@ from pydantic import BaseModel
 from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.analyses.experiment.restoring import RestoredRun, restore_from
 from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.run_report import run_report
 from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.analyses.workflow import Inputs, State
 from forsetiml.errors import DiskFullError
 from forsetiml.jobs.state import store_refits
 from forsetiml.jobs.status import Job
+from forsetiml.present.report import Origin, Report
 from forsetiml.schema import Result
 from forsetiml.storage.files import DamagedFileError
 from forsetiml.storage.records import FileHashes, RunRecord
@@ -50,6 +52,15 @@ def get_run(bench: Workbench, run_id: str) -> StoredRun:
             run=record.result,
             baseline=None if baseline is record else baseline.result,
         )
+
+
+def get_run_report(bench: Workbench, run_id: str) -> Report:
+    stored = get_run(bench, run_id)
+    run, header = stored.run, stored.experiment
+    with bench.store.reading() as session:
+        plan = ExperimentPlan.model_validate(find(session, RunRecord, run_id).analysis.result)
+    origin = Origin(run.title, header.dataset_name, header.data_hash, header.created_at, run_id)
+    return run_report(stored.spec.experiment, plan, run, stored.baseline, origin)
 
 
 def run_files(bench: Workbench, run_id: str) -> FileHashes:

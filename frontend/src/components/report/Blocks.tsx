@@ -1,16 +1,35 @@
-import { Code, SimpleGrid, Text } from "@mantine/core";
+import { Code, Group, SimpleGrid, Text } from "@mantine/core";
+import { ArrowRight } from "lucide-react";
 
 import type { Schemas } from "@/api/client";
-import type { Block } from "@/api/reports";
+import type { Block, Report } from "@/api/reports";
+import { valueText } from "@/lib/estimate";
 import { FORMATS } from "@/lib/format";
 import { BoxChart } from "../charts/BoxChart";
 import { IntervalChart } from "../charts/IntervalChart";
 import { LinesChart } from "../charts/LinesChart";
 import { EstimateValue } from "../EstimateValue";
 import { Facts } from "../Facts";
+import { LevelBadge } from "../LevelBadge";
+import { Section } from "../Section";
 import { Stat } from "../Stat";
 import { TitleLabel } from "../TermLabel";
 import { ResultTable } from "./ResultTable";
+
+/** A card for each section with one of these ids; by default for those that no screen places. */
+export function Sections({ report, ids = [""] }: { report: Report; ids?: string[] }) {
+  return report.sections
+    .filter(({ id, blocks }) => ids.includes(id) && blocks.length)
+    .map(({ title, blocks }) => (
+      <Section key={title} title={title}>
+        {blocks.length === 1 && blocks[0]?.kind === "table" ? (
+          <ResultTable table={blocks[0]} />
+        ) : (
+          <Blocks blocks={blocks} />
+        )}
+      </Section>
+    ));
+}
 
 /** The charts among them, side by side. */
 export function Charts({ blocks }: { blocks: Block[] }) {
@@ -33,6 +52,27 @@ function referenceOf({ marks }: Schemas["Axis"]) {
   return first && { label: first[0], value: first[1] };
 }
 
+function HeadlineFigure({ title, estimate, unit, caption, level, before }: Schemas["Figure"]) {
+  const note = (level || caption) && (
+    <>
+      {level && <LevelBadge level={level} />} {caption}
+    </>
+  );
+  return (
+    <Stat label={<TitleLabel title={title} />} note={note}>
+      <Group gap={8} align="baseline">
+        {before && (
+          <Text span fz="lg" c="dimmed">
+            {valueText(before.value, FORMATS[unit])}{" "}
+            <ArrowRight size={16} role="img" aria-label="became" />
+          </Text>
+        )}
+        <EstimateValue large estimate={estimate} format={FORMATS[unit]} />
+      </Group>
+    </Stat>
+  );
+}
+
 function OneBlock({ block }: { block: Block }) {
   switch (block.kind) {
     case "paragraph":
@@ -52,11 +92,7 @@ function OneBlock({ block }: { block: Block }) {
         />
       );
     case "figure":
-      return (
-        <Stat label={<TitleLabel title={block.title} />} note={block.caption}>
-          <EstimateValue large estimate={block.estimate} format={FORMATS[block.unit]} />
-        </Stat>
-      );
+      return <HeadlineFigure {...block} />;
     case "table":
       return <ResultTable titled table={block} />;
     case "boxes":

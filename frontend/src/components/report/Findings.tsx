@@ -1,9 +1,8 @@
-import { Badge, Box, Flex, Stack, Text } from "@mantine/core";
-import { Info, TriangleAlert } from "lucide-react";
+import { Box, Flex, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { Finding } from "@/api/reports";
-import { VerdictBadge } from "../VerdictBadge";
+import { LevelBadge } from "../LevelBadge";
 
 interface Props {
   findings: Finding[];
@@ -25,6 +24,7 @@ function gathered(findings: Finding[]): Finding[] {
 }
 
 export function Findings({ findings, led = false, action }: Props) {
+  if (!findings.length) return null;
   // The same badge on every line would say nothing.
   const alike = findings.every((one) => one.level === "note" && !isAssumption(one));
   return (
@@ -38,7 +38,10 @@ export function Findings({ findings, led = false, action }: Props) {
           columnGap="sm"
         >
           <Box w={140} flex="none" hidden={alike}>
-            <Level finding={finding} />
+            <LevelBadge
+              level={finding.level}
+              label={isAssumption(finding) ? "Assumed" : undefined}
+            />
           </Box>
           <Text
             component="div"
@@ -54,21 +57,5 @@ export function Findings({ findings, led = false, action }: Props) {
         </Flex>
       ))}
     </Stack>
-  );
-}
-
-function Level({ finding }: { finding: Finding }) {
-  if (finding.level === "caution") {
-    return (
-      <Badge color="yellow" leftSection={<TriangleAlert size={12} />}>
-        Caution
-      </Badge>
-    );
-  }
-  if (finding.level !== "note") return <VerdictBadge verdict={finding.level} />;
-  return (
-    <Badge color="gray" variant="default" leftSection={<Info size={12} />}>
-      {isAssumption(finding) ? "Assumed" : "Note"}
-    </Badge>
   );
 }

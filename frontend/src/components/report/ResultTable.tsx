@@ -1,16 +1,18 @@
-import { Badge, Code, Group, Table, Text, Title } from "@mantine/core";
+import { Badge, Code, Group, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
-import { capitalize, FORMATS } from "@/lib/format";
+import { capitalize, FORMATS, type Unit } from "@/lib/format";
 import { Breakable } from "../Breakable";
+import { DataTable } from "../DataTable";
 import { EstimateValue } from "../EstimateValue";
-import { ScrollTable } from "../ScrollTable";
-import { TitleLabel } from "../TermLabel";
+import { TermLabel, TitleLabel } from "../TermLabel";
+import { TextLink } from "../TextLink";
+import { LevelBadge, levelOf } from "../LevelBadge";
 
 type Content = Schemas["ResultTable"];
 
-const MOST_UNSCROLLED = 20;
+const MOST_UNSCROLLED = 24;
 const COLORS = { better: "teal", worse: "orange" };
 
 interface Props {
@@ -24,40 +26,41 @@ interface Props {
 /** A table of a report. Its first column names the rows. */
 export function ResultTable({ table, titled, marks }: Props) {
   if (!table?.rows.length) return null;
-  const { title, columns, rows, notes } = table;
-  const align = (index: number) => (columns[index]?.unit ? "right" : undefined);
+  const { title, columns, rows, notes, about_rows: about } = table;
+  const named = (cell: ReactNode, row: number) => {
+    const { term, run, note, aside } = about[row] ?? {};
+    const name = term ? <TermLabel id={term} /> : cell;
+    return (
+      <>
+        {run ? <TextLink to={`/runs/${run}`}>{name}</TextLink> : name} {marks?.(row)}
+        <Text size="xs" c="dimmed" maw={620}>
+          {note || aside}
+        </Text>
+      </>
+    );
+  };
   return (
     <div>
       {titled && <Title order={3}>{title}</Title>}
-      <ScrollTable label={title} maxHeight={rows.length > MOST_UNSCROLLED ? 640 : undefined}>
-        <Table.Thead>
-          <Table.Tr>
-            {columns.map((column, index) => (
-              <Table.Th key={index} ta={align(index)} miw={index ? undefined : 180}>
-                <TitleLabel title={column.title} />
-              </Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {rows.map((cells, row) => (
-            <Table.Tr key={row}>
-              {columns.map((column, index) => {
-                const cell = <Cell cell={cells[index]} column={column} />;
-                return index ? (
-                  <Table.Td key={index} ta={align(index)}>
-                    {cell}
-                  </Table.Td>
-                ) : (
-                  <Table.Th key={index} scope="row" ta={align(index)}>
-                    {cell} {marks?.(row)}
-                  </Table.Th>
-                );
-              })}
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </ScrollTable>
+      <DataTable<Content["rows"][0]>
+        label={title}
+        maxHeight={rows.length > MOST_UNSCROLLED ? 640 : undefined}
+        rows={rows}
+        heading={(_, row) => {
+          const heading = about[row]?.heading;
+          return heading && heading !== about[row - 1]?.heading && <TitleLabel title={heading} />;
+        }}
+        columns={columns.map((column, index) => ({
+          title: <TitleLabel title={column.title} />,
+          right: Boolean(column.unit),
+          minWidth: index ? undefined : 180,
+          cell: (cells, row) => {
+            const unit = about[row]?.unit ?? column.unit;
+            const cell = <Cell cell={cells[index]} column={column} unit={unit} />;
+            return index ? cell : named(cell, row);
+          },
+        }))}
+      />
       {notes.map((note) => (
         <Text key={note} size="xs" c="dimmed" mt="xs">
           {note}
@@ -67,11 +70,20 @@ export function ResultTable({ table, titled, marks }: Props) {
   );
 }
 
-function Cell({ cell, column }: { cell?: Content["rows"][0][0]; column: Schemas["Column"] }) {
-  const format = FORMATS[column.unit ?? "exact"];
+interface CellProps {
+  cell?: Content["rows"][0][0];
+  column: Schemas["Column"];
+  unit: Unit | null;
+}
+
+function Cell({ cell, column, unit }: CellProps) {
+  const format = FORMATS[unit ?? "exact"];
   if (cell == null) return null;
   if (typeof cell === "number") return format(cell);
   if (typeof cell === "string") {
+    const level = column.is_verdict && levelOf(cell);
+    if (level) return <LevelBadge level={level} />;
+    if (column.unit) return <span style={{ whiteSpace: "nowrap" }}>{cell}</span>;
     return column.is_code ? <Code>{cell}</Code> : <Breakable text={cell} />;
   }
   return (

@@ -1,10 +1,10 @@
-import { Button, SimpleGrid, Slider, Table, Text } from "@mantine/core";
+import { Button, SimpleGrid, Slider, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { LinesChart, pointsOf } from "@/components/charts/LinesChart";
 import { FormError } from "@/components/forms/FormError";
-import { ScrollTable } from "@/components/ScrollTable";
+import { type DataColumn, DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { Stat, StatGrid } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
@@ -133,29 +133,17 @@ export function CutoffExplorer({ stored, audit, sweep }: Props) {
 function GroupRates({ groups, at }: Pick<Sweep, "groups"> & { at: (series?: Series) => string }) {
   const ids = Object.keys(groups[0]?.rates ?? {});
   return (
-    <ScrollTable label="Rates at this cutoff">
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th>Group</Table.Th>
-          {ids.map((id) => (
-            <Table.Th key={id} ta="right">
-              <TermLabel id={id} />
-            </Table.Th>
-          ))}
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {groups.map(({ name, rates }) => (
-          <Table.Tr key={name}>
-            <Table.Th scope="row">{name}</Table.Th>
-            {ids.map((id) => (
-              <Table.Td key={id} ta="right">
-                {at(rates[id])}
-              </Table.Td>
-            ))}
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </ScrollTable>
+    <DataTable
+      label="Rates at this cutoff"
+      rows={groups}
+      columns={[
+        { title: "Group", cell: ({ name }) => name },
+        ...ids.map((id): DataColumn<Sweep["groups"][number]> => ({
+          title: <TermLabel id={id} />,
+          right: true,
+          cell: ({ rates }) => at(rates[id]),
+        })),
+      ]}
+    />
   );
 }

@@ -5,10 +5,8 @@ import { ChartSpline } from "lucide-react";
 import { Link } from "react-router";
 
 import { rolesPath } from "@/api/datasets";
-import { useGlossary } from "@/api/glossary";
 import { sectionOf } from "@/api/reports";
-import { AssessmentDetails } from "@/components/assessment/AssessmentDetails";
-import { MetricsTable } from "@/components/assessment/MetricsTable";
+import { AllMeasures } from "@/components/report/AllMeasures";
 import { Blocks, Charts } from "@/components/report/Blocks";
 import { ResultTable } from "@/components/report/ResultTable";
 import { Section } from "@/components/Section";
@@ -17,21 +15,10 @@ import type { ViewProps } from "./api";
 import { CutoffExplorer } from "./CutoffExplorer";
 import { ImpactForm } from "./ImpactForm";
 
-export function MeasuresView({ audit }: ViewProps) {
-  const glossary = useGlossary();
-  // The other views give the reasons for their own absent parts.
-  const absent = Object.fromEntries(
-    Object.entries(audit.absent).filter(([id]) => glossary.term(id)),
-  );
+export function MeasuresView({ audit, report }: ViewProps) {
   return (
     <Stack>
-      <AssessmentDetails assessment={{ ...audit, absent }} />
-      <Section
-        title="Quality of the decisions"
-        description={audit.absent.utility ?? "For all groups together."}
-      >
-        {!audit.absent.utility && <MetricsTable label="Quality" metrics={audit.utility} />}
-      </Section>
+      <AllMeasures report={report} assessment={audit} />
     </Stack>
   );
 }

@@ -1,9 +1,9 @@
-import { ActionIcon, Group, Table, Text, Tooltip } from "@mantine/core";
+import { ActionIcon, Group, Text, Tooltip } from "@mantine/core";
 import { ArrowLeftRight, Check, Trash2 } from "lucide-react";
 
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable } from "@/components/DataTable";
 import { formatList, formatPercent } from "@/lib/format";
-import { type Editor, type Graph, type GraphEdge, linkId, linkText } from "./api";
+import { type Editor, type Graph, type GraphEdge, linkText } from "./api";
 import { weightText } from "./drawing";
 
 const ACTIONS = [
@@ -47,40 +47,23 @@ export function EdgeTable({ graph, editor }: { graph: Graph; editor?: Editor }) 
   const onlyPc = graph.pc_only.map(({ source, target }) => `${source} – ${target}`);
   return (
     <>
-      <ScrollTable label="Edges" maxHeight={560}>
-        <Table.Thead>
-          <Table.Tr>
-            {[
-              "Edge",
-              "Weight",
-              "Stability",
-              "Direction",
-              "PC agrees",
-              ...(editor ? ["Change"] : []),
-            ].map((title) => (
-              <Table.Th key={title} ta={title === "Change" ? "right" : undefined}>
-                {title}
-              </Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {graph.edges.map((edge) => (
-            <Table.Tr key={linkId(edge)}>
-              <Table.Td>{linkText(edge)}</Table.Td>
-              <Table.Td>{weightText(edge)}</Table.Td>
-              <Table.Td>{stabilityText(edge)}</Table.Td>
-              <Table.Td>{directionText(edge)}</Table.Td>
-              <Table.Td>{agreementText(edge)}</Table.Td>
-              {editor && (
-                <Table.Td>
-                  <EdgeActions edge={edge} editor={editor} />
-                </Table.Td>
-              )}
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </ScrollTable>
+      <DataTable<GraphEdge>
+        label="Edges"
+        maxHeight={560}
+        rows={graph.edges}
+        columns={[
+          { title: "Edge", cell: linkText },
+          { title: "Weight", cell: weightText },
+          { title: "Stability", cell: stabilityText },
+          { title: "Direction", cell: directionText },
+          { title: "PC agrees", cell: agreementText },
+          editor && {
+            title: "Change",
+            right: true,
+            cell: (edge) => <EdgeActions edge={edge} editor={editor} />,
+          },
+        ]}
+      />
       {onlyPc.length > 0 && (
         <Text size="xs" c="dimmed">
           Only PC links {formatList(onlyPc)}.

@@ -1,9 +1,9 @@
-import { SimpleGrid, Stack, Table, Text } from "@mantine/core";
+import { SimpleGrid, Stack, Text } from "@mantine/core";
 
 import { EstimateValue } from "@/components/EstimateValue";
 import { FormError } from "@/components/forms/FormError";
 import { NameSelect } from "@/components/forms/NameSelect";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";
 import { formatCount, FORMATS, quoted } from "@/lib/format";
@@ -19,6 +19,18 @@ interface Props {
 export function EffectsSection({ subject, analysis, figures }: Props) {
   const save = useSaveSpec(subject);
   const { pair, effort, adjustment, metrics } = analysis;
+  const effortChoice = effort.column && (
+    <NameSelect
+      aria-label="Column that measures effort"
+      size="xs"
+      mt={6}
+      maw={380}
+      allowDeselect={false}
+      data={effort.candidates}
+      value={effort.column}
+      onChange={(column) => save.mutate({ effort: column })}
+    />
+  );
   return (
     <Section
       title="How much goes through each path"
@@ -36,37 +48,31 @@ export function EffectsSection({ subject, analysis, figures }: Props) {
             )}
           </Stack>
         )}
-        <ScrollTable label="Causal metrics">
-          <Table.Tbody>
-            {Object.entries(figures)
-              .filter(([id]) => id in metrics)
-              .map(([id, { estimate, unit, caption }]) => (
-                <Table.Tr key={id}>
-                  <Table.Td>
-                    <TermLabel id={id} />
-                    <Text size="xs" c="dimmed">
-                      {estimate.reason ?? caption}
-                    </Text>
-                    {id === "equality_of_effort" && effort.column && (
-                      <NameSelect
-                        aria-label="Column that measures effort"
-                        size="xs"
-                        mt={6}
-                        maw={380}
-                        allowDeselect={false}
-                        data={effort.candidates}
-                        value={effort.column}
-                        onChange={(column) => save.mutate({ effort: column })}
-                      />
-                    )}
-                  </Table.Td>
-                  <Table.Td ta="right">
-                    <EstimateValue estimate={estimate} format={FORMATS[unit]} />
-                  </Table.Td>
-                </Table.Tr>
-              ))}
-          </Table.Tbody>
-        </ScrollTable>
+        <DataTable
+          label="Causal metrics"
+          rows={Object.entries(figures).filter(([id]) => id in metrics)}
+          columns={[
+            {
+              title: "Metric",
+              cell: ([id, { estimate, caption }]) => (
+                <>
+                  <TermLabel id={id} />
+                  <Text size="xs" c="dimmed">
+                    {estimate.reason ?? caption}
+                  </Text>
+                  {id === "equality_of_effort" && effortChoice}
+                </>
+              ),
+            },
+            {
+              title: "Value",
+              right: true,
+              cell: ([, { estimate, unit }]) => (
+                <EstimateValue estimate={estimate} format={FORMATS[unit]} />
+              ),
+            },
+          ]}
+        />
       </SimpleGrid>
       <FormError error={save.error} />
     </Section>

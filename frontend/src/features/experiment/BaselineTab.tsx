@@ -7,7 +7,7 @@ import { Section } from "@/components/Section";
 import { Notices } from "@/components/training/Notices";
 import { useCurrentExperiment } from "./api";
 import { NoBaseline } from "./NoBaseline";
-import { BaselineResult } from "./results/BaselineResult";
+import { RunResult } from "./results/RunResult";
 
 export default function BaselineTab() {
   const experiment = useCurrentExperiment();
@@ -38,7 +38,7 @@ export default function BaselineTab() {
         </Section>
       )}
       {baseline ? (
-        <BaselineResult run={baseline} spec={spec} labels={plan.labels} />
+        <RunResult run={baseline} spec={spec} labels={plan.labels} />
       ) : (
         <NoBaseline experiment={experiment} />
       )}

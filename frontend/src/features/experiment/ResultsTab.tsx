@@ -1,22 +1,24 @@
 import { Alert, Button, Group, Paper, Select, Stack, Title } from "@mantine/core";
 import { ArrowRight, CircleSlash, GitCompareArrows, Hourglass, Info } from "lucide-react";
-import { useState } from "react";
+import { Suspense, useDeferredValue, useState } from "react";
 import { Link, useLocation } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { isUnfinished } from "@/api/jobs";
-import { Assumptions } from "@/components/Assumptions";
+import { useReport } from "@/api/reports";
 import { NextStep } from "@/components/NextStep";
-import { aimedNotions, distinctNames, goalNotions } from "@/components/runs/runs";
+import { Blocks, Sections } from "@/components/report/Blocks";
+import { Findings } from "@/components/report/Findings";
+import { distinctNames, type Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
-import { EmptyState } from "@/components/states";
+import { EmptyState, LoadingState } from "@/components/states";
 import { comparisonPath } from "@/lib/analyses";
 import { plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/routing";
 import { type Experiment, useCurrentExperiment } from "./api";
 import { NoBaseline } from "./NoBaseline";
-import { BeforeAfter } from "./results/BeforeAfter";
+import { RunResult } from "./results/RunResult";
 import { RunsTable } from "./RunsTable";
 import { TradeOffChart } from "./TradeOffChart";
 
@@ -31,15 +33,14 @@ export default function ResultsTab() {
           <b>{title}</b> was not started. {reason}
         </Alert>
       ))}
-      <Results experiment={experiment} />
+      <Results experiment={useDeferredValue(experiment)} />
     </Stack>
   );
 }
 
 function Results({ experiment }: { experiment: Experiment }) {
-  const { id, runs, jobs, spec, plan } = experiment;
-  const glossary = useGlossary();
-  const [params, update] = useUrlParams();
+  const { id, runs, jobs } = experiment;
+  const [params] = useUrlParams();
   const [baseline, ...mitigated] = runs;
   const run =
     mitigated.find((one) => one.id === params.get("run")) ??
@@ -69,22 +70,46 @@ function Results({ experiment }: { experiment: Experiment }) {
       </Paper>
     );
   }
-  const notions = Object.keys(baseline.notions);
-  const notion =
-    notions.find((one) => one === params.get("notion")) ??
-    mitigated.flatMap(aimedNotions)[0] ??
-    goalNotions(baseline, spec.goals, glossary)[0] ??
-    "";
+  return <Compared experiment={experiment} baseline={baseline} run={run} />;
+}
+
+function Compared({
+  experiment,
+  baseline,
+  run,
+}: {
+  experiment: Experiment;
+  baseline: Run;
+  run: Run;
+}) {
+  const { id, runs, spec, plan, gaps } = experiment;
+  const glossary = useGlossary();
+  const [params, update] = useUrlParams();
+  const report = useReport(id, runs.length);
+  // What is about one run stands in its row, and above its own figures.
+  const ownTexts = runs.flatMap(({ findings }) => findings.map(({ text }) => text));
+  const overall = report.findings.filter(
+    ({ code, text }) => !["gap", "failed"].includes(code) && !ownTexts.includes(text),
+  );
+  const notions = Object.keys(gaps);
+  const notion = notions.find((one) => one === params.get("notion")) ?? notions[0] ?? "";
   const names = distinctNames(runs.map(({ title }) => title));
   const shared = {
     runs,
     names,
     notion,
+    gaps: gaps[notion] ?? [],
     selected: run.id,
     onSelect: (picked: string) => update({ run: picked }),
   };
   return (
     <>
+      {overall.length > 0 && (
+        <Section title="Findings">
+          <Blocks blocks={report.lead} />
+          <Findings findings={overall} />
+        </Section>
+      )}
       <Section
         title="Runs"
         description="All on the same test rows, with 95% intervals. Select one to see it beside the baseline."
@@ -100,15 +125,15 @@ function Results({ experiment }: { experiment: Experiment }) {
         }
       >
         <RunsTable {...shared} />
-        <Assumptions {...plan} />
         {runs.every((one) => one.notions[notion]?.verdict === "inconclusive") && (
           <Alert role="note" color="gray" icon={<Info size={18} />} py="xs">
             These {plural(plan.test_rows, "test row")} are too few for a verdict on any run. Train
             again with a larger share of test rows or with fewer groups, or bring more rows.
           </Alert>
         )}
-        {mitigated.length > 1 && <TradeOffChart {...shared} />}
+        {runs.length > 2 && <TradeOffChart {...shared} />}
       </Section>
+      <Sections report={report} />
       <Group justify="space-between" mt="md">
         <Title order={2} fz="xl">
           Before and after: {names[runs.indexOf(run)]}
@@ -117,7 +142,9 @@ function Results({ experiment }: { experiment: Experiment }) {
           Open this run
         </Button>
       </Group>
-      <BeforeAfter run={run} baseline={baseline} spec={spec} labels={plan.labels} />
+      <Suspense fallback={<LoadingState />}>
+        <RunResult run={run} baseline={baseline} spec={spec} labels={plan.labels} />
+      </Suspense>
       <NextStep to={comparisonPath(runs.map((one) => one.id))} action="Weigh the runs">
         Say how much fairness and utility each matter to you, and see which run comes first.
       </NextStep>

@@ -9,13 +9,13 @@ import { formatNumber } from "@/lib/format";
 import type { RunsProps } from "./RunsTable";
 
 /** Each run's utility against its gap. */
-export function TradeOffChart({ runs, names, notion, selected, onSelect }: RunsProps) {
+export function TradeOffChart({ runs, names, notion, gaps, selected, onSelect }: RunsProps) {
   const glossary = useGlossary();
   const palette = usePalette();
   const utility = leadingUtility(runs[0]?.utility ?? {});
   const [gapLabel, utilityLabel] = [`${glossary.title(notion)} gap`, glossary.title(utility)];
   const points = runs.map((run, index) => {
-    const [gap, useful] = [run.notions[notion]?.gap, run.utility[utility]];
+    const [gap, useful] = [gaps[index], run.utility[utility]];
     return {
       run,
       name: [names[index], ...run.flags.map((flag) => FLAGS[flag].label.toLowerCase())].join(", "),

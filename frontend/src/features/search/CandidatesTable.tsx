@@ -1,9 +1,8 @@
-import { Badge, Group, Radio, Switch, Table, Text } from "@mantine/core";
+import { Badge, Group, Radio, Switch, Text } from "@mantine/core";
 import { useState } from "react";
 
 import { useGlossary } from "@/api/glossary";
-import { NumberHeadings } from "@/components/NumberHeadings";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { valueText } from "@/lib/estimate";
 import { formatNumber, formatPercent, formatShort } from "@/lib/format";
@@ -49,51 +48,50 @@ export function CandidatesTable({ search, selected, onSelect }: CandidatesProps)
         />
       }
     >
-      <ScrollTable label="Candidates">
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Td w={40} />
-            <Table.Th miw={260}>Candidate</Table.Th>
-            <NumberHeadings titles={columns.map(([heading]) => heading)} />
-            <Table.Th pl="xl">Standing</Table.Th>
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {shown.map((one) => (
-            <Table.Tr
-              key={one.number}
-              bg={one === selected ? "var(--selected-background)" : undefined}
-            >
-              <Table.Td>
-                <Radio
-                  name="candidate"
-                  aria-label={`Select ${numberedTitle(one)}`}
-                  checked={one === selected}
-                  onChange={() => onSelect(one.number)}
-                />
-              </Table.Td>
-              <Table.Th scope="row">
+      <DataTable
+        label="Candidates"
+        rows={shown}
+        selected={(one) => one === selected}
+        columns={[
+          {
+            cell: (one) => (
+              <Radio
+                name="candidate"
+                aria-label={`Select ${numberedTitle(one)}`}
+                checked={one === selected}
+                onChange={() => onSelect(one.number)}
+              />
+            ),
+          },
+          {
+            title: "Candidate",
+            minWidth: 260,
+            cell: (one) => (
+              <>
                 {numberedTitle(one)}
                 <Text size="xs" c="dimmed">
                   {one.settings}
                 </Text>
-              </Table.Th>
-              {columns.map(([heading, field, format]) => (
-                <Table.Td key={heading} ta="right" fw={500}>
-                  {one.failure ? "–" : valueText(one[field], format)}
-                </Table.Td>
-              ))}
-              <Table.Td pl="xl">
-                <Group gap={4}>
-                  <StandingBadge search={search} candidate={one} />
-                  {frontier.includes(one.number) && <Badge color="teal">Frontier</Badge>}
-                  {one.number in search.runs && <Badge color="gray">Stored</Badge>}
-                </Group>
-              </Table.Td>
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </ScrollTable>
+              </>
+            ),
+          },
+          ...columns.map(([title, field, format]) => ({
+            title,
+            right: true,
+            cell: (one: typeof selected) => (one.failure ? "–" : valueText(one[field], format)),
+          })),
+          {
+            title: "Standing",
+            cell: (one) => (
+              <Group gap={4}>
+                <StandingBadge search={search} candidate={one} />
+                {frontier.includes(one.number) && <Badge color="teal">Frontier</Badge>}
+                {one.number in search.runs && <Badge color="gray">Stored</Badge>}
+              </Group>
+            ),
+          },
+        ]}
+      />
     </Section>
   );
 }

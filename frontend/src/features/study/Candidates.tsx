@@ -1,9 +1,9 @@
-import { Badge, Button, Table } from "@mantine/core";
+import { Badge, Button } from "@mantine/core";
 
 import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
 import { FormError } from "@/components/forms/FormError";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";
 
@@ -19,43 +19,30 @@ export function Candidates({ study: { id, baseline, candidates } }: { study: Stu
       title={baseline ? "Learners" : "Choose the baseline"}
       description="Cross-validated on the training rows, the best first. The test rows take no part in this choice."
     >
-      <ScrollTable label="Candidate learners">
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>Learner</Table.Th>
-            {QUALITIES.map((name) => (
-              <Table.Th key={name}>
-                <TermLabel id={name} />
-              </Table.Th>
-            ))}
-            <Table.Td />
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {candidates.map(({ model, title, utility }) => (
-            <Table.Tr key={model}>
-              <Table.Th scope="row">{title}</Table.Th>
-              {QUALITIES.map((name) => (
-                <Table.Td key={name}>
-                  <EstimateValue estimate={utility[name]} format={glossary.format(name)} />
-                </Table.Td>
-              ))}
-              <Table.Td ta="right">
-                {model === baseline && <Badge>Baseline</Badge>}
-                {!baseline && (
-                  <Button
-                    size="xs"
-                    disabled={choose.isPending}
-                    onClick={() => choose.mutate(model)}
-                  >
-                    Use {title}
-                  </Button>
-                )}
-              </Table.Td>
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </ScrollTable>
+      <DataTable
+        label="Candidate learners"
+        rows={candidates}
+        columns={[
+          { title: "Learner", cell: ({ title }) => title },
+          {
+            cell: ({ model, title }) =>
+              baseline ? (
+                model === baseline && <Badge>Baseline</Badge>
+              ) : (
+                <Button size="xs" disabled={choose.isPending} onClick={() => choose.mutate(model)}>
+                  Use {title}
+                </Button>
+              ),
+          },
+          ...QUALITIES.map((name) => ({
+            title: <TermLabel id={name} />,
+            right: true,
+            cell: ({ utility }: Study["candidates"][number]) => (
+              <EstimateValue estimate={utility[name]} format={glossary.format(name)} />
+            ),
+          })),
+        ]}
+      />
       <FormError error={choose.error} />
     </Section>
   );

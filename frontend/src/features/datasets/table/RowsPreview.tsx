@@ -1,9 +1,6 @@
-import { Table, Text } from "@mantine/core";
-
 import type { Dataset } from "@/api/datasets";
-import { ColumnHeading, DataCell } from "@/components/dataCells";
 import { Pager } from "@/components/Pager";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable, userColumn } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { formatCount } from "@/lib/format";
@@ -11,6 +8,7 @@ import { useUrlParams } from "@/lib/routing";
 import { useRows } from "../api";
 
 const PAGE_ROWS = 10;
+const MISSING = { c: "dimmed", fs: "italic" };
 
 export function RowsPreview({ dataset }: { dataset: Dataset }) {
   const [params, update] = useUrlParams();
@@ -18,7 +16,6 @@ export function RowsPreview({ dataset }: { dataset: Dataset }) {
   const page = Math.min(pages, Math.max(1, Math.floor(Number(params.get("page"))) || 1));
   const first = (page - 1) * PAGE_ROWS;
   const rows = useRows(dataset, first, PAGE_ROWS);
-  const sides = dataset.columns.map(({ kind }) => (kind === "numeric" ? "right" : "left"));
   const last = Math.min(first + PAGE_ROWS, dataset.rows);
   return (
     <Section
@@ -35,45 +32,25 @@ export function RowsPreview({ dataset }: { dataset: Dataset }) {
     >
       <Loaded query={rows}>
         {({ offset, cells, unread }) => (
-          <ScrollTable label="Rows" verticalSpacing={6} style={{ whiteSpace: "nowrap" }}>
-            <Table.Thead>
-              <Table.Tr>
-                <Table.Th ta="right" w={56}>
-                  Row
-                </Table.Th>
-                {dataset.columns.map(({ name }, column) => (
-                  <ColumnHeading key={name} name={name} ta={sides[column]} />
-                ))}
-              </Table.Tr>
-            </Table.Thead>
-            <Table.Tbody>
-              {cells.map((texts, row) => (
-                <Table.Tr key={row}>
-                  <Table.Td ta="right" c="dimmed">
-                    {formatCount(offset + row + 1)}
-                  </Table.Td>
-                  {texts.map((text, column) => (
-                    <DataCell key={column} text={text} ta={sides[column]}>
-                      <Cell text={text} unread={unread[row]?.[column]} />
-                    </DataCell>
-                  ))}
-                </Table.Tr>
-              ))}
-            </Table.Tbody>
-          </ScrollTable>
+          <DataTable
+            label="Rows"
+            verticalSpacing={6}
+            rows={cells}
+            columns={[
+              { title: "Row", right: true, cell: (_, row) => formatCount(offset + row + 1) },
+              ...dataset.columns.map(({ name, kind }, at) => ({
+                ...userColumn<(string | null)[]>(
+                  name,
+                  (texts, row) =>
+                    unread[row]?.[at] ? `${texts[at]} (missing)` : (texts[at] ?? "blank"),
+                  (texts, row) => (texts[at] === null || unread[row]?.[at]) && MISSING,
+                ),
+                right: kind === "numeric",
+              })),
+            ]}
+          />
         )}
       </Loaded>
     </Section>
   );
-}
-
-function Cell({ text, unread }: { text: string | null; unread?: boolean }) {
-  if (text === null || unread) {
-    return (
-      <Text span inherit c="dimmed" fs="italic">
-        {text === null ? "blank" : `${text} (missing)`}
-      </Text>
-    );
-  }
-  return text;
 }

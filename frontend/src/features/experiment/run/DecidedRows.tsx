@@ -1,11 +1,10 @@
-import { Alert, Button, Group, Table, Text } from "@mantine/core";
+import { Alert, Button, Group, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Download, Info, TriangleAlert } from "lucide-react";
 
 import { api, byId, unwrap } from "@/api/client";
-import { ColumnHeading, DataCell } from "@/components/dataCells";
 import { type Fact, Facts } from "@/components/Facts";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable, userColumn } from "@/components/DataTable";
 import { Loaded } from "@/components/states";
 import { formatCount, formatList, formatPercent, plural } from "@/lib/format";
 
@@ -25,6 +24,8 @@ export function DecidedRows({ id }: { id: string }) {
         const unknown = Object.entries(unseen).map(
           ([column, count]) => `${plural(count, "cell")} of ${column}`,
         );
+        const unread = `Categories that the model does not know were read as missing: ${formatList(unknown)}.`;
+        const cautions = [...skipped, ...notes, ...(unknown.length ? [unread] : [])];
         return (
           <>
             {refit && (
@@ -36,21 +37,11 @@ export function DecidedRows({ id }: { id: string }) {
                 {refit.message}
               </Alert>
             )}
-            {skipped.length > 0 && (
+            {cautions.length > 0 && (
               <Alert color="yellow" icon={<Info size={18} />} py="xs">
-                {skipped.join(" ")}
-              </Alert>
-            )}
-            {notes.length > 0 && (
-              <Alert color="yellow" icon={<Info size={18} />} py="xs">
-                {notes.map((note) => (
+                {cautions.map((note) => (
                   <div key={note}>{note}</div>
                 ))}
-              </Alert>
-            )}
-            {unknown.length > 0 && (
-              <Alert color="yellow" icon={<Info size={18} />} py="xs">
-                Categories that the model does not know were read as missing: {formatList(unknown)}.
               </Alert>
             )}
             <Group justify="space-between">
@@ -83,36 +74,23 @@ export function DecidedRows({ id }: { id: string }) {
 
 const ADDED_COLUMNS = 2;
 
-/** The file has the decision and the score last; on screen they come first. */
-const addedFirst = (cells: string[]) => [
-  ...cells.slice(-ADDED_COLUMNS),
-  ...cells.slice(0, -ADDED_COLUMNS),
-];
-
 function Preview({ columns, rows }: { columns: string[]; rows: string[][] }) {
+  // The file has the decision and the score last; on screen they come first.
+  const own = columns.length - ADDED_COLUMNS;
+  const shown = columns.map((name, at) =>
+    userColumn<string[]>(
+      name,
+      (row) => row[at],
+      () => at >= own && { fw: 600 },
+    ),
+  );
   return (
-    <ScrollTable
+    <DataTable
       label="Decided rows"
       maxHeight={380}
       verticalSpacing={6}
-      style={{ whiteSpace: "nowrap" }}
-    >
-      <Table.Thead>
-        <Table.Tr>
-          {addedFirst(columns).map((column) => (
-            <ColumnHeading key={column} name={column} />
-          ))}
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {rows.map((row, position) => (
-          <Table.Tr key={position}>
-            {addedFirst(row).map((cell, index) => (
-              <DataCell key={index} text={cell} fw={index < ADDED_COLUMNS ? 600 : undefined} />
-            ))}
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </ScrollTable>
+      rows={rows}
+      columns={[...shown.slice(own), ...shown.slice(0, own)]}
+    />
   );
 }

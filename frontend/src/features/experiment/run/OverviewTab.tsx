@@ -1,27 +1,26 @@
 import { Stack } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
-import { Assumptions } from "@/components/Assumptions";
 import { Facts } from "@/components/Facts";
 import { NextStep } from "@/components/NextStep";
 import { ExperimentSettings, useStepFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
-import { BaselineResult } from "../results/BaselineResult";
-import { BeforeAfter } from "../results/BeforeAfter";
+import { RunResult } from "../results/RunResult";
 import { Deployment } from "./Deployment";
 
 export default function OverviewTab() {
-  const { run, baseline, spec, labels, rows, notices } = useCurrentRun();
+  const { run, baseline, spec, labels } = useCurrentRun();
   const stepFacts = useStepFacts();
   return (
     <Stack>
       <Deployment run={run} />
-      <Assumptions rows={rows} notices={notices} />
-      {baseline ? (
-        <BeforeAfter run={run} baseline={baseline} spec={spec.experiment} labels={labels} />
-      ) : (
-        <BaselineResult run={run} spec={spec.experiment} labels={labels} />
-      )}
+      <RunResult
+        run={run}
+        baseline={baseline ?? undefined}
+        spec={spec.experiment}
+        labels={labels}
+        assumptions
+      />
       {run.steps.map((step) => (
         <Section key={step.method} title={`Settings of ${step.title}`}>
           <Facts facts={stepFacts(step)} />

@@ -1,4 +1,4 @@
-import { Anchor, Table, Title } from "@mantine/core";
+import { Anchor, Title } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -13,7 +13,7 @@ import { FormError } from "@/components/forms/FormError";
 import { IconButton } from "@/components/IconButton";
 import { JobProgress } from "@/components/JobProgress";
 import type { Run } from "@/components/runs/runs";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { formatDate, humanize } from "@/lib/format";
 import { useUrlParams } from "@/lib/routing";
@@ -79,36 +79,33 @@ function Uploads({ uploads, open, onDeleted }: UploadsProps) {
   });
   return (
     <>
-      <ScrollTable label="Stored files" maxHeight={280}>
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>Stored file</Table.Th>
-            <Table.Th>Added</Table.Th>
-            <Table.Th>State</Table.Th>
-            <Table.Td />
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {uploads.map((one) => (
-            <Table.Tr key={one.id} bg={one === open ? "var(--selected-background)" : undefined}>
-              <Table.Th scope="row">
-                <Anchor component={Link} to={`?file=${one.id}`} replace inherit>
-                  {one.name}
-                </Anchor>
-              </Table.Th>
-              <Table.Td>{formatDate(one.created_at)}</Table.Td>
-              <Table.Td>{humanize(one.job.state)}</Table.Td>
-              <Table.Td ta="right">
-                <IconButton
-                  label={`Delete ${one.name}`}
-                  icon={Trash2}
-                  onClick={() => setDoomed(one)}
-                />
-              </Table.Td>
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </ScrollTable>
+      <DataTable
+        label="Stored files"
+        maxHeight={280}
+        rows={uploads}
+        selected={(one) => one === open}
+        columns={[
+          {
+            title: "Stored file",
+            cell: ({ id, name }) => (
+              <Anchor component={Link} to={`?file=${id}`} replace inherit>
+                {name}
+              </Anchor>
+            ),
+          },
+          { title: "Added", cell: ({ created_at }) => formatDate(created_at) },
+          { title: "State", cell: ({ job }) => humanize(job.state) },
+          {
+            cell: (one) => (
+              <IconButton
+                label={`Delete ${one.name}`}
+                icon={Trash2}
+                onClick={() => setDoomed(one)}
+              />
+            ),
+          },
+        ]}
+      />
       {doomed && (
         <ConfirmDialog
           title="Delete these rows?"

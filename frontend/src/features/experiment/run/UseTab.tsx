@@ -2,10 +2,10 @@ import { Button, Code, Stack, Text } from "@mantine/core";
 import { Download } from "lucide-react";
 
 import { useCurrentRun } from "@/api/runs";
+import { Findings } from "@/components/report/Findings";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
 
-import { FlagAlerts } from "../results/FlagAlerts";
 import { Deployment } from "./Deployment";
 import { ScoreFile } from "./ScoreFile";
 
@@ -20,7 +20,7 @@ export default function UseTab() {
   ];
   return (
     <Stack>
-      <FlagAlerts run={run} />
+      <Findings findings={run.findings} />
       <Deployment run={run} />
       <ScoreFile run={run} />
       <Section

@@ -1,12 +1,11 @@
-import { Badge, MultiSelect, SimpleGrid, Table, Text } from "@mantine/core";
+import { Badge, MultiSelect, SimpleGrid, Text } from "@mantine/core";
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
 import { NameSelect } from "@/components/forms/NameSelect";
-import { NumberHeadings } from "@/components/NumberHeadings";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { valueText } from "@/lib/estimate";
@@ -62,20 +61,7 @@ export function NoiseCheck({ runs, names }: Props) {
       <Loaded query={difference} label="Resampling the test rows">
         {({ measures, decided_differently, test_rows }) => (
           <>
-            <ScrollTable label="Differences">
-              <Table.Thead>
-                <Table.Tr>
-                  <Table.Th>Measure</Table.Th>
-                  <NumberHeadings titles={["First", "Second", "Second minus first"]} />
-                  <Table.Th pl="xl">Verdict</Table.Th>
-                </Table.Tr>
-              </Table.Thead>
-              <Table.Tbody>
-                {measures.map((measure) => (
-                  <MeasureRow key={measure.id} measure={measure} />
-                ))}
-              </Table.Tbody>
-            </ScrollTable>
+            <Differences measures={measures} />
             <Text size="xs" c="dimmed">
               They decide {formatCount(decided_differently)} of {plural(test_rows, "test row")}{" "}
               differently. The intervals hold together at 95%. They cover the choice of test rows,
@@ -88,24 +74,32 @@ export function NoiseCheck({ runs, names }: Props) {
   );
 }
 
-function MeasureRow({ measure }: { measure: Schemas["MeasureDifference"] }) {
-  const glossary = useGlossary();
-  const { id, is_gap, first, second, difference, better } = measure;
-  const format = glossary.format(id);
-  const undecided = difference.low == null ? "Cannot say" : "Within noise";
+function Differences({ measures }: { measures: Schemas["MeasureDifference"][] }) {
+  const { title, format } = useGlossary();
   return (
-    <Table.Tr>
-      <Table.Th scope="row">{glossary.title(id) + (is_gap ? " gap" : "")}</Table.Th>
-      <Table.Td ta="right">{valueText(first, format)}</Table.Td>
-      <Table.Td ta="right">{valueText(second, format)}</Table.Td>
-      <Table.Td ta="right">
-        <EstimateValue estimate={difference} format={changeFormat(format)} />
-      </Table.Td>
-      <Table.Td pl="xl">
-        <Badge color={better ? "brand" : "gray"} miw="max-content">
-          {better ? `The ${better} is better` : undecided}
-        </Badge>
-      </Table.Td>
-    </Table.Tr>
+    <DataTable
+      label="Differences"
+      rows={measures}
+      columns={[
+        { title: "Measure", cell: ({ id, is_gap }) => title(id) + (is_gap ? " gap" : "") },
+        { title: "First", right: true, cell: ({ id, first }) => valueText(first, format(id)) },
+        { title: "Second", right: true, cell: ({ id, second }) => valueText(second, format(id)) },
+        {
+          title: "Second minus first",
+          right: true,
+          cell: ({ id, difference }) => (
+            <EstimateValue estimate={difference} format={changeFormat(format(id))} />
+          ),
+        },
+        {
+          title: "Verdict",
+          cell: ({ better, difference: { low } }) => (
+            <Badge color={better ? "brand" : "gray"} miw="max-content">
+              {better ? `The ${better} is better` : low == null ? "Cannot say" : "Within noise"}
+            </Badge>
+          ),
+        },
+      ]}
+    />
   );
 }

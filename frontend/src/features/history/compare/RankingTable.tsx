@@ -1,11 +1,10 @@
-import { Anchor, ColorSwatch, Group, Table } from "@mantine/core";
+import { Anchor, ColorSwatch, Group } from "@mantine/core";
 import { Link } from "react-router";
 
 import { useGlossary } from "@/api/glossary";
 import { EstimateValue } from "@/components/EstimateValue";
-import { NumberHeadings } from "@/components/NumberHeadings";
 import { RunBadges } from "@/components/runs/RunBadges";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable } from "@/components/DataTable";
 import { formatNumber } from "@/lib/format";
 import { ParetoBadge } from "../ParetoBadge";
 import type { Contender } from "./comparison";
@@ -21,26 +20,18 @@ export function RankingTable({
 }) {
   const glossary = useGlossary();
   return (
-    <ScrollTable label="Ranking">
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th w={48}>Rank</Table.Th>
-          <Table.Th miw={180}>Run</Table.Th>
-          <NumberHeadings titles={["Score", ...criteria.map(glossary.title)]} />
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {contenders.map(({ run, rank, score, name, color, pareto_optimal }) => (
-          <Table.Tr
-            key={run.id}
-            bg={
-              rank === 1 && !run.flags.includes("degenerate")
-                ? "var(--selected-background)"
-                : undefined
-            }
-          >
-            <Table.Td fw={650}>{rank}</Table.Td>
-            <Table.Th scope="row">
+    <DataTable
+      label="Ranking"
+      rows={contenders}
+      selected={({ rank, run }) => rank === 1 && !run.flags.includes("degenerate")}
+      columns={[
+        { title: "Rank", cell: ({ rank }) => <b>{rank}</b> },
+        {
+          title: "Run",
+          names: true,
+          minWidth: 180,
+          cell: ({ run, name, color, pareto_optimal }) => (
+            <>
               <Group gap={8} wrap="nowrap">
                 <ColorSwatch color={color} size={10} withShadow={false} />
                 <Anchor component={Link} to={`/runs/${run.id}`} inherit>
@@ -51,20 +42,20 @@ export function RankingTable({
                 )}
               </Group>
               <RunBadges of={run} />
-            </Table.Th>
-            <Table.Td ta="right" fw={700}>
-              {formatNumber(score)}
-            </Table.Td>
-            {criteria.map((id) => (
-              <Table.Td key={id} ta="right">
-                <EstimateValue
-                  estimate={{ value: run.criteria[id] ?? null, reason: UNDEFINED_COUNTS }}
-                />
-              </Table.Td>
-            ))}
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </ScrollTable>
+            </>
+          ),
+        },
+        { title: "Score", right: true, cell: ({ score }) => <b>{formatNumber(score)}</b> },
+        ...criteria.map((id) => ({
+          title: glossary.title(id),
+          right: true,
+          cell: ({ run }: Contender) => (
+            <EstimateValue
+              estimate={{ value: run.criteria[id] ?? null, reason: UNDEFINED_COUNTS }}
+            />
+          ),
+        })),
+      ]}
+    />
   );
 }

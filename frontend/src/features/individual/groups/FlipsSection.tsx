@@ -1,17 +1,22 @@
-import { Table, Text } from "@mantine/core";
-
+import type { Schemas } from "@/api/client";
 import { useCurrentRun } from "@/api/runs";
 import { IntervalChart } from "@/components/charts/IntervalChart";
-import { ScrollTable } from "@/components/ScrollTable";
+import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { formatCount, formatNumber, formatPercent, quoted } from "@/lib/format";
 import { type Setup, useFlips } from "../api";
 import { JobResult } from "../JobResult";
 import { BLIND, GraphNote } from "../results";
 
+const [ALONE, CARRIED] = ["Only the group changed", "With its effects carried"];
+
 export function FlipsSection({ setup }: { setup: Setup }) {
   const { labels, run } = useCurrentRun();
   const measure = labels ? "Share whose decision flips" : "Mean change of the prediction";
+  const direction = ({ change, gained, lost }: Schemas["GroupFlips"]["alone"]) =>
+    change.value === null
+      ? change.reason
+      : `${formatCount(gained)} ${labels ? "gain" : "rise"}, ${formatCount(lost)} ${labels ? "lose" : "fall"}`;
   return (
     <Section
       title="Would the result differ in another group?"
@@ -27,44 +32,20 @@ export function FlipsSection({ setup }: { setup: Setup }) {
               axisLabel={measure}
               format={labels ? formatPercent : formatNumber}
               series={[
-                { name: "Only the group changed", estimates: groups.map((g) => g.alone.change) },
-                {
-                  name: "With its effects carried",
-                  estimates: groups.map((g) => g.carried.change),
-                },
+                { name: ALONE, estimates: groups.map((g) => g.alone.change) },
+                { name: CARRIED, estimates: groups.map((g) => g.carried.change) },
               ]}
             />
-            <ScrollTable label="Direction of the changes">
-              <Table.Thead>
-                <Table.Tr>
-                  <Table.Th>Group</Table.Th>
-                  <Table.Th>Rows moved</Table.Th>
-                  <Table.Th>Only the group changed</Table.Th>
-                  <Table.Th>With its effects carried</Table.Th>
-                </Table.Tr>
-              </Table.Thead>
-              <Table.Tbody>
-                {groups.map(({ group, to, rows, alone, carried }) => (
-                  <Table.Tr key={group}>
-                    <Table.Th scope="row">
-                      {group} → {to}
-                    </Table.Th>
-                    <Table.Td>{formatCount(rows)}</Table.Td>
-                    {[alone, carried].map(({ change, gained, lost }, index) => (
-                      <Table.Td key={index} miw={140}>
-                        {change.value === null ? (
-                          <Text size="sm" c="dimmed">
-                            {change.reason}
-                          </Text>
-                        ) : (
-                          `${formatCount(gained)} ${labels ? "gain" : "rise"}, ${formatCount(lost)} ${labels ? "lose" : "fall"}`
-                        )}
-                      </Table.Td>
-                    ))}
-                  </Table.Tr>
-                ))}
-              </Table.Tbody>
-            </ScrollTable>
+            <DataTable
+              label="Direction of the changes"
+              rows={groups}
+              columns={[
+                { title: "Group", cell: ({ group, to }) => `${group} → ${to}` },
+                { title: "Rows moved", cell: ({ rows }) => formatCount(rows) },
+                { title: ALONE, minWidth: 140, cell: ({ alone }) => direction(alone) },
+                { title: CARRIED, minWidth: 140, cell: ({ carried }) => direction(carried) },
+              ]}
+            />
             <GraphNote setup={setup}>The intervals cover only the sampling of rows.</GraphNote>
           </>
         )}

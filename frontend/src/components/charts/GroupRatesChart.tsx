@@ -1,28 +1,27 @@
 import { Select } from "@mantine/core";
 import { useState } from "react";
 
+import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { formatCount } from "@/lib/format";
+import { IntervalChart } from "./IntervalChart";
 
-import { IntervalChart } from "../charts/IntervalChart";
-import type { Assessment } from "./types";
+/** Audits and runs both carry these fields. */
+export type Assessment = Pick<Schemas["Run"], "groups" | "notes">;
 
 interface Props {
   assessment: Assessment;
   /** Drawn beside it in gray, such as the baseline of a mitigated run. */
   before?: Assessment;
-  initialRate?: string;
 }
 
-export const rateIds = ({ groups }: Assessment) => [
-  ...new Set(groups.flatMap(({ rates }) => Object.keys(rates))),
-];
-
 /** One rate, which the user picks, across the groups. */
-export function GroupRatesChart({ assessment, before, initialRate = "selection_rate" }: Props) {
+export function GroupRatesChart({ assessment, before }: Props) {
   const glossary = useGlossary();
-  const [picked, setPicked] = useState(initialRate);
-  const ids = rateIds(assessment).filter((id) => glossary.format(id) !== formatCount);
+  const [picked, setPicked] = useState("selection_rate");
+  const ids = Object.keys(assessment.groups[0]?.rates ?? {}).filter(
+    (id) => glossary.format(id) !== formatCount,
+  );
   const rate = [picked, "mean_prediction"].find((id) => ids.includes(id)) ?? ids[0];
   if (!rate) return null;
   const title = glossary.title(rate);

@@ -1,0 +1,137 @@
+"""What the screens of one run say, beside its baseline if it is a mitigated run."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from forsetiml.analyses.experiment.measures import GAP_MEANINGS, chosen_measures
+from forsetiml.analyses.experiment.planning import ExperimentPlan
+from forsetiml.analyses.experiment.results import Run
+from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.analyses.experiment.wording import training_assumptions
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.wording import Unit, number, percent, rows
+from forsetiml.present.assessment_tables import (
+    absences,
+    assessment_tables,
+    change,
+    notions_table,
+    title_of,
+    unit_of,
+    utility_table,
+)
+from forsetiml.present.report import (
+    Axis,
+    Block,
+    Column,
+    Facts,
+    Figure,
+    IntervalChart,
+    Origin,
+    Paragraph,
+    Report,
+    ResultTable,
+    Section,
+)
+from forsetiml.present.sections import absent_section, facts, with_assumptions
+
+
+def run_report(
+    spec: ExperimentSpec, plan: ExperimentPlan, run: Run, baseline: Run | None, origin: Origin
+) -> Report:
+    notions = _shown_notions(spec, run)
+    tables = assessment_tables(run, baseline)
+    by_group = [table for name, table in tables.items() if name not in ("notions", "metrics")]
+    shown = notions_table({name: run.notions[name] for name in notions}, baseline)
+    quality = [_costs(run), utility_table(run.utility, baseline and baseline.utility)]
+    return Report(
+        kind="run",
+        origin=origin,
+        rows=plan.rows.used,
+        lead=list(_figures(spec, run, baseline, notions)),
+        findings=with_assumptions(run.findings, training_assumptions(spec.roles, plan)),
+        sections=[
+            Section("Who gained and who lost", _changes(run) if baseline else []),
+            Section("Fairness notions", [shown]),
+            Section("What it cost" if baseline else "Utility", quality),
+            Section("Groups", by_group, "groups"),
+            Section("Notions and metrics", [tables["notions"], tables["metrics"]], "notions"),
+            absent_section(absences(run)),
+        ],
+        tables=tables | {"shown_notions": shown},
+    )
+
+
+def _shown_notions(spec: ExperimentSpec, run: Run) -> list[str]:
+    """What the run is judged by, then the notions of the goals; all, where the goals have none."""
+    of_goals = [name for goal in spec.goals for name in run.notions if GLOSSARY[name].goal == goal]
+    leading = [name for name in chosen_measures(spec, [run])[:1] + run.aims if name in run.notions]
+    return list(dict.fromkeys([*leading, *(of_goals or run.notions)]))
+
+
+def _figures(
+    spec: ExperimentSpec, run: Run, baseline: Run | None, notions: list[str]
+) -> Iterator[Figure]:
+    name, weighted = chosen_measures(spec, [run])[0], bool(spec.roles.weight)
+    level = run.notions[name].verdict if name in run.notions else None
+    was, caption = baseline and baseline.gap(name), GAP_MEANINGS.get(name, "")
+    yield Figure(f"{title_of(name)} gap", run.gap(name), "number", caption, level, was)
+    for name in ("accuracy", "balanced_accuracy") if run.confusion else ("r2", "mae"):
+        value, was = run.utility[name], baseline and baseline.utility[name]
+        caption = change(name, was, value) if was else ""
+        yield Figure(title_of(name), value, unit_of(name), caption, before=was)
+    if run.cost:
+        title = f"{'Decisions' if run.confusion else 'Predictions'} changed"
+        caption = f"Of {rows(run.test_rows, 'test row')}{', by their weights' * weighted}."
+        yield Figure(title, Estimate(value=run.cost.decisions_changed), "percent", caption)
+    else:
+        verdicts = Counter(run.notions[name].verdict for name in notions)
+        among = " for your goals" * (len(notions) < len(run.notions))
+        caption = f"Of {len(notions)}{among}. Inconclusive: {verdicts['inconclusive']}."
+        found_in = Estimate(value=verdicts["disparity"])
+        yield Figure("Notions with a disparity", found_in, "count", caption)
+
+
+def _changes(run: Run) -> list[Block]:
+    unit: Unit = "points" if run.confusion else "number"
+    gained, lost, decision, error = (
+        ("Turned favorable", "Turned unfavorable", "selection rate", "error rate")
+        if run.confusion
+        else ("Predicted higher", "Predicted lower", "mean prediction", "mean error")
+    )
+    counts = (Column(title, "count") for title in ("Rows", gained, lost))
+    return [
+        Paragraph("Each test row under this run, against itself under the baseline.", aside=True),
+        IntervalChart(
+            f"Change in {decision}",
+            Axis(f"Change in {decision}", unit, marks={"No change": 0}),
+            [(one.name, one.decision_change) for one in run.changes],
+        ),
+        ResultTable(
+            "Changes by group",
+            [Column("Group"), *counts, Column(f"Change in {error}", unit)],
+            [[one.name, one.n, one.gained, one.lost, one.error_change] for one in run.changes],
+        ),
+    ]
+
+
+def _costs(run: Run) -> Facts:
+    said = {"Judged on": rows(run.test_rows, "test row")}
+    if run.cutoff is not None:
+        said["Lowest favorable score"] = number(run.cutoff)
+    if cost := run.cost:
+        if cost.data_distortion is not None:
+            repaired = any(step.stage == "pre" for step in run.steps)
+            changed = "Training data changed" if repaired else "Test results changed"
+            said[changed] = percent(cost.data_distortion)
+        said["Training time"] = f"{_short(run.seconds)} s, {_times(cost.training_time_ratio)}"
+        said["Model size"] = _times(cost.model_size_ratio)
+    return facts(said)
+
+
+def _short(value: float) -> str:
+    return f"{float(f'{value:.2g}'):,g}"
+
+
+def _times(ratio: float) -> str:
+    return f"{_short(ratio)} times the baseline's"
