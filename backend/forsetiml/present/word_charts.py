@@ -1,0 +1,219 @@
+"""Plain charts as Word's own, each with the workbook that "Edit Data" opens.
+
+Word and Excel share one format for charts, so XlsxWriter draws them.
+"""
+
+import io
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+from xml.sax.saxutils import quoteattr
+from zipfile import ZipFile
+
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Cm
+from docx.text.paragraph import Paragraph
+from xlsxwriter import Workbook
+
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.wording import STYLES
+from forsetiml.present.report import Axis, BoxChart, IntervalChart, LineChart
+
+Chart = IntervalChart | LineChart | BoxChart
+Values = Sequence[str | float | None]
+
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
+_DASHES = ("solid", "dash", "round_dot", "dash_dot", "square_dot", "long_dash", "long_dash_dot")
+_FORMATS = {"percent": "0.0%", "points": "0.0", "count": "#,##0", "number": "#,##0.0##"}
+_FONT = {"size": 8.5, "bold": False, "color": "#1C2430"}
+_GUIDE = {"color": "#556070", "width": 0.75, "dash_type": "dash"}
+_TALLEST_CM = 22
+
+
+def writable(text: str) -> str:
+    return _NOT_IN_XML.sub(" ", text)
+
+
+class _Drawn(NamedTuple):
+    chart: Any
+    height_cm: float
+    note: str = ""
+
+
+class _Sheet:
+    """Every text of a chart is a cell's, so that none is read as a formula."""
+
+    def __init__(self, book: Workbook) -> None:
+        self.book, self._sheet, self._columns = book, book.add_worksheet("Data"), 0
+
+    def column(self, title: str, values: Values = (), unit: str = "") -> dict[str, list[Any]]:
+        """Gives the places of its `name` and its `values`."""
+        at, self._columns = self._columns, self._columns + 1
+        for row, value in enumerate([title, *values]):
+            if isinstance(value, str):
+                self._sheet.write_string(row, at, writable(value))
+            elif value is not None:
+                self._sheet.write_number(row, at, value * _factor(unit))
+        return {"name": ["Data", 0, at], "values": ["Data", 1, at, max(len(values), 1), at]}
+
+    def whiskers(self, estimates: Sequence[Estimate], unit: str) -> dict[str, Any]:
+        bars: dict[str, Any] = {"type": "custom", "line": {"color": "#1C2430"}}
+        for side, end in (("minus", "low"), ("plus", "high")):
+            ends = [(getattr(each, end), each.value) for each in estimates]
+            lengths = [0 if None in pair else abs(pair[0] - pair[1]) for pair in ends]
+            letter = self.column(f"To the {end} end", lengths, unit)["values"]
+            bars[f"{side}_values"] = _formula(letter)
+            bars[f"{side}_data"] = [length * _factor(unit) for length in lengths]
+        return bars
+
+    def axis(self, axis: Axis) -> dict[str, Any]:
+        return {
+            "name": self.column(axis.title)["name"],
+            "name_font": _FONT,
+            "num_font": _FONT,
+            "num_format": "0%" if axis.unit == "percent" else "General",
+            "label_position": "low",
+            "major_gridlines": {"visible": True, "line": {"color": "#E3E7EC"}},
+        }
+
+    def bars(self, axis: Axis, subtype: str = "clustered") -> Any:
+        chart = self.book.add_chart({"type": "bar", "subtype": subtype})
+        chart.set_x_axis(self.axis(axis) | {"label_position": "high"})
+        chart.set_y_axis({"reverse": True, "num_font": _FONT, "label_position": "low"})
+        return chart
+
+
+def _factor(unit: str) -> int:
+    return 100 if unit == "points" else 1
+
+
+def _formula(place: list[Any]) -> str:
+    from xlsxwriter.utility import xl_range_abs
+
+    return f"={place[0]}!{xl_range_abs(*place[1:])}"
+
+
+def _with_whiskers(
+    sheet: _Sheet, axis: Axis, labels: Values, series: dict[str, list[Estimate]], note: str
+) -> _Drawn:
+    names, chart = sheet.column("", labels)["values"], sheet.bars(axis)
+    for index, (name, estimates) in enumerate(series.items()):
+        chart.add_series(
+            sheet.column(name, [each.value for each in estimates], axis.unit)
+            | {
+                "categories": names,
+                "fill": {"color": _COLORS[index % len(_COLORS)], "transparency": 45},
+                "gap": 60,
+                "x_error_bars": sheet.whiskers(estimates, axis.unit),
+            }
+        )
+    chart.set_legend({"position": "bottom", "font": _FONT} if len(series) > 1 else {"none": True})
+    marks = [f"{label}: {STYLES[axis.unit](value)}." for label, value in axis.marks.items()]
+    return _Drawn(chart, 2.2 + 0.65 * len(labels) * len(series), " ".join([note, *marks]))
+
+
+def _intervals(sheet: _Sheet, block: IntervalChart) -> _Drawn:
+    style = STYLES[block.axis.unit]
+    labels = [
+        f"{label}: {'not defined' if each.value is None else style(each.value)}"
+        for label, each in block.rows
+    ]
+    series = {block.axis.title: [each for _, each in block.rows]}
+    return _with_whiskers(sheet, block.axis, labels, series, block.caption)
+
+
+def _boxes(sheet: _Sheet, block: BoxChart) -> _Drawn:
+    series = {
+        name: [
+            Estimate(value=box.mean, low=box.spread and box.spread[0], high=box.spread and box.spread[-1])
+            for box in (boxes[at] for _, boxes in block.rows)
+        ]
+        for at, name in enumerate(block.series)
+    }
+    note = "A bar is the mean, and its line runs from the least value to the greatest."
+    return _with_whiskers(sheet, block.axis, [label for label, _ in block.rows], series, note)
+
+
+def _lines(sheet: _Sheet, block: LineChart) -> _Drawn:
+    chart = sheet.book.add_chart({"type": "scatter", "subtype": "straight"})
+
+    def add(name: str, points: Sequence[tuple[float, float]], **looks: Any) -> None:
+        if points:
+            xs, ys = zip(*points, strict=True)
+            across = sheet.column(block.x.title, xs, block.x.unit)["values"]
+            chart.add_series(sheet.column(name, ys, block.y.unit) | {"categories": across} | looks)
+
+    for at, line in enumerate(block.lines):
+        pen = {"color": _COLORS[at % 8], "dash_type": _DASHES[at % 7], "width": 1.5}
+        spans = line.estimates and {"y_error_bars": sheet.whiskers(line.estimates, block.y.unit)}
+        add(line.name, line.points, line=pen, **(spans or {}))
+    plain = [dot for dot in block.dots if not dot.label]
+    for name, dots, color in (
+        ("Filled", [dot for dot in plain if dot.filled], _COLORS[0]),
+        ("Hollow", [dot for dot in plain if not dot.filled], "#FFFFFF"),
+        *((dot.label, [dot], _COLORS[1 + at % 7]) for at, dot in enumerate(block.dots) if dot.label),
+    ):
+        marker = {"type": "circle", "fill": {"color": color}, "border": {"color": _COLORS[0]}}
+        add(name, [(dot.x, dot.y) for dot in dots], line={"none": True}, marker=marker)
+    points = [point for line in block.lines for point in line.points]
+    points += [(dot.x, dot.y) for dot in block.dots]
+    xs, ys = ([point[side] for point in points] or [0.0] for side in (0, 1))
+    for label, value in block.x.marks.items():
+        add(label, [(value, min(ys)), (value, max(ys))], line=_GUIDE)
+    for label, value in block.y.marks.items():
+        add(label, [(min(xs), value), (max(xs), value)], line=_GUIDE)
+    if block.diagonal:
+        add("Equal", [(end, end) for end in (min(xs + ys), max(xs + ys))], line=_GUIDE)
+    chart.set_x_axis(sheet.axis(block.x))
+    chart.set_y_axis(sheet.axis(block.y))
+    chart.set_legend({"position": "bottom", "font": _FONT})
+    return _Drawn(chart, 8, block.caption)
+
+
+_DRAWINGS: dict[str, Any] = {"intervals": _intervals, "lines": _lines, "boxes": _boxes}
+
+
+def add_chart(paragraph: Paragraph, block: Chart, width: int) -> str:
+    """Gives what is to be said under it."""
+    with Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        drawn = _DRAWINGS[block.kind](_Sheet(book), block)
+        if not drawn.chart.series:
+            return "There is nothing to draw."
+        drawn.chart.set_title({"none": True})
+        drawn.chart.set_chartarea({"border": {"none": True}})
+        book.add_worksheet("Chart").insert_chart(0, 0, drawn.chart)
+    relation = _embed(paragraph.part, file.getvalue())
+    height = Cm(min(drawn.height_cm, _TALLEST_CM))
+    inline = f"""<wp:inline {nsdecls("wp", "a", "c", "r")}>
+        <wp:extent cx="{width}" cy="{height}"/>
+        <wp:docPr id="{paragraph.part.next_id}" name="Chart" descr={quoteattr(writable(block.title))}/>
+        <a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/chart">
+        <c:chart r:id="{relation}"/></a:graphicData></a:graphic></wp:inline>"""
+    paragraph.add_run()._r.add_drawing(parse_xml(inline))
+    return str(drawn.note).strip()
+
+
+def _embed(document: Any, workbook: bytes) -> str:
+    """Adds the workbook, and its chart as a part that reads it. Gives the chart's relation."""
+    package = document.package
+    data = Part(
+        package.next_partname("/word/embeddings/data%d.xlsx"),
+        CONTENT_TYPE.SML_SHEET,
+        workbook,
+        package,
+    )
+    with ZipFile(io.BytesIO(workbook)) as parts:
+        drawing = parts.read("xl/charts/chart1.xml")
+    source = b'<c:externalData r:id="rId1"><c:autoUpdate val="0"/></c:externalData>'
+    chart = Part(
+        package.next_partname("/word/charts/chart%d.xml"),
+        CONTENT_TYPE.DML_CHART,
+        re.sub(rb"<c:printSettings>.*</c:printSettings>", source, drawing),
+        package,
+    )
+    chart.relate_to(data, RELATIONSHIP_TYPE.PACKAGE)
+    return str(document.relate_to(chart, RELATIONSHIP_TYPE.CHART))
