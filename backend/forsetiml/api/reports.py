@@ -3,6 +3,7 @@
 from flask import Response
 
 from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
+from forsetiml.present import word
 from forsetiml.present.export import ExportFormat, export_table
 from forsetiml.present.html import to_html
 from forsetiml.present.report import Report
@@ -32,6 +33,13 @@ def download_report(path: ById) -> Response:
     """One self-contained page about a stored analysis."""
     page = to_html(reports.get_report(bench(), path.id))
     return download(page.encode(), f"report-{path.id}.html", "text/html")
+
+
+@api.get("/analyses/<id>/report.docx", responses={200: file_response(word.MEDIA_TYPE)})
+def download_word_report(path: ById) -> Response:
+    """The same report as a Word file, whose tables and charts can be edited."""
+    document = word.to_word(reports.get_report(bench(), path.id))
+    return download(document, f"report-{path.id}.docx", word.MEDIA_TYPE)
 
 
 @api.get("/analyses/<id>/presentation", responses={200: Report})

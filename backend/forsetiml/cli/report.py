@@ -19,17 +19,18 @@ def report(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write one self-contained HTML page about a stored analysis, or one of its tables."""
+    """Write a stored analysis as one HTML page or a Word file, or one of its tables."""
     from forsetiml.present.export import ExportFormat, export_table
     from forsetiml.present.html import to_html
+    from forsetiml.present.word import to_word
     from forsetiml.workbench.reports import get_report
 
     ending = output.suffix.lower()
     kind = {f".{name}": name for name in get_args(ExportFormat)}.get(ending)
-    if kind is None and ending not in ("", ".html", ".htm"):
+    if kind is None and ending not in ("", ".html", ".htm", ".docx"):
         raise InputError(
-            f"No {ending} file can be written. Let --output end in .html, or with --table in "
-            ".xlsx, .csv or .json. A browser can print the HTML page as a PDF."
+            f"No {ending} file can be written. Let --output end in .html or .docx, or with "
+            "--table in .xlsx, .csv or .json. A browser can print the HTML page as a PDF."
         )
     with open_workbench() as bench:
         found = get_report(bench, analysis_id)
@@ -40,6 +41,8 @@ def report(
         )
     if table is not None and kind is not None:
         output.write_bytes(export_table(found.table(table), kind))
+    elif ending == ".docx":
+        output.write_bytes(to_word(found))
     else:
         output.write_text(to_html(found), encoding="utf-8")
     if as_json:

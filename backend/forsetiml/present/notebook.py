@@ -1,6 +1,8 @@
 """Results that show as their report in a notebook."""
 
 from html import escape
+from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 
@@ -16,6 +18,12 @@ class ShowsReport:
     def to_html(self) -> str:
         """The report, as one self-contained page."""
         return to_html(self._report())
+
+    def to_word(self, path: str | PathLike[str]) -> None:
+        """Write the report as a Word file, whose tables and charts can be edited."""
+        from forsetiml.present.word import to_word
+
+        Path(path).write_bytes(to_word(self._report()))
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the report's tables, such as `groups` or `notions`."""

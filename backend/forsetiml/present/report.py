@@ -276,6 +276,8 @@ class Report(Result):
     origin: Origin
     rows: int
     """How many rows of the data were used."""
+    heading: str = "Findings"
+    """Of the lead and the findings."""
     lead: Sequence[Block] = ()
     """What stands above the findings."""
     findings: list[Finding]

@@ -145,7 +145,10 @@ class _Memo:
         columns = content.columns
         units = [each.unit for each in content.about_rows] or [None] * len(content.rows)
         rows = [
-            [shown(cell, column.unit and (unit or column.unit)) for cell, column in zip(row, columns, strict=True)]
+            [
+                shown(cell, column.unit and (unit or column.unit))
+                for cell, column in zip(row, columns, strict=True)
+            ]
             for row, unit in zip(content.rows, units, strict=True)
         ]
         widths = [

@@ -17,6 +17,7 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Cm
 from docx.text.paragraph import Paragraph
 from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_range_abs
 
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import STYLES
@@ -28,7 +29,6 @@ Values = Sequence[str | float | None]
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 _DASHES = ("solid", "dash", "round_dot", "dash_dot", "square_dot", "long_dash", "long_dash_dot")
-_FORMATS = {"percent": "0.0%", "points": "0.0", "count": "#,##0", "number": "#,##0.0##"}
 _FONT = {"size": 8.5, "bold": False, "color": "#1C2430"}
 _GUIDE = {"color": "#556070", "width": 0.75, "dash_type": "dash"}
 _TALLEST_CM = 22
@@ -92,8 +92,6 @@ def _factor(unit: str) -> int:
 
 
 def _formula(place: list[Any]) -> str:
-    from xlsxwriter.utility import xl_range_abs
-
     return f"={place[0]}!{xl_range_abs(*place[1:])}"
 
 
@@ -129,7 +127,9 @@ def _intervals(sheet: _Sheet, block: IntervalChart) -> _Drawn:
 def _boxes(sheet: _Sheet, block: BoxChart) -> _Drawn:
     series = {
         name: [
-            Estimate(value=box.mean, low=box.spread and box.spread[0], high=box.spread and box.spread[-1])
+            Estimate(
+                value=box.mean, low=box.spread and box.spread[0], high=box.spread and box.spread[-1]
+            )
             for box in (boxes[at] for _, boxes in block.rows)
         ]
         for at, name in enumerate(block.series)
@@ -155,7 +155,11 @@ def _lines(sheet: _Sheet, block: LineChart) -> _Drawn:
     for name, dots, color in (
         ("Filled", [dot for dot in plain if dot.filled], _COLORS[0]),
         ("Hollow", [dot for dot in plain if not dot.filled], "#FFFFFF"),
-        *((dot.label, [dot], _COLORS[1 + at % 7]) for at, dot in enumerate(block.dots) if dot.label),
+        *(
+            (dot.label, [dot], _COLORS[1 + at % 7])
+            for at, dot in enumerate(block.dots)
+            if dot.label
+        ),
     ):
         marker = {"type": "circle", "fill": {"color": color}, "border": {"color": _COLORS[0]}}
         add(name, [(dot.x, dot.y) for dot in dots], line={"none": True}, marker=marker)

@@ -1,6 +1,6 @@
 import { Button, Loader, Menu } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Download, FileText } from "lucide-react";
+import { Download, FilePenLine, FileText } from "lucide-react";
 import { useState } from "react";
 
 import { api, byId, unwrap } from "@/api/client";
@@ -20,6 +20,15 @@ export function ReportActions({ analysisId }: { analysisId: string }) {
         leftSection={<FileText size={16} />}
       >
         Report
+      </Button>
+      <Button
+        component="a"
+        href={`${reportUrl(analysisId)}.docx`}
+        download
+        variant="default"
+        leftSection={<FilePenLine size={16} />}
+      >
+        Word
       </Button>
     </>
   );
