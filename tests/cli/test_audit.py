@@ -1,5 +1,6 @@
 import json
 
+import docx
 import pandas as pd
 import pytest
 
@@ -103,3 +104,6 @@ def test_a_report_is_not_written_under_the_ending_of_another_format(cli, write, 
     assert refused.status == 2
     assert ".html" in refused.err
     assert not (tmp_path / "report.pdf").exists()
+    cli("report", audited["id"], "--output", tmp_path / "report.docx")
+    said = [each.text for each in docx.Document(tmp_path / "report.docx").paragraphs]
+    assert audited["findings"][0]["text"] in "".join(said)

@@ -32,7 +32,7 @@ class Finding(Result):
     """What kind of statement it is, for programs. `stored` was kept as a sentence only."""
     level: Level = "note"
     topic: str = ""
-    """The id of the notion or the part that it is about."""
+    """The id of the notion or the part that it is about. It links to a section with this id."""
     title: str = ""
     """The run, the arm or the step that it is about, where the text does not name it."""
     text: str
@@ -213,6 +213,8 @@ class Paragraph:
     lead: str = ""
     """Its first words, which stand out."""
     aside: bool = False
+    evidence: str = ""
+    """The id of the section that it rests on."""
     kind: Literal["paragraph"] = "paragraph"
 
 
@@ -289,6 +291,9 @@ class Report(Result):
     sections: list[Section]
     tables: dict[str, ResultTable]
     """Everything that can be exported, by name, whether or not a section shows it."""
+
+    def has_section(self, section_id: str) -> bool:
+        return any(section_id and each.id == section_id and each.blocks for each in self.sections)
 
     def table(self, name: str) -> ResultTable:
         from forsetiml.tables.spelling import require  # it loads pandas, which `--help` must not

@@ -25,6 +25,7 @@ from forsetiml.present.report import (
     Paragraph,
     Report,
     ResultTable,
+    Section,
     shown,
 )
 from forsetiml.present.word_charts import Chart, add_chart, writable
@@ -33,7 +34,7 @@ MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.doc
 
 _PAGE, _MARGIN = (Cm(21), Cm(29.7)), Cm(2)
 _WIDTH = _PAGE[0] - 2 * _MARGIN
-_INK, _GRAY = "1C2430", "556070"
+_INK, _GRAY, _LINK = "1C2430", "556070", "005A8C"
 _COLORS = {"disparity": "9A3B00", "within_tolerance": "005A8C", "note": _GRAY}
 _UNSETTLED = "6B5500"
 _MOST_COLUMNS_WITH_ROOM = 7
@@ -43,8 +44,7 @@ _LETTERS = (8, 30)
 
 
 def to_word(report: Report) -> bytes:
-    memo, origin = _Memo(), report.origin
-    memo.describe(report)
+    memo, origin = _Memo(report), report.origin
     memo.say(f"ForsetiML {report.kind} report", "Aside")
     memo.say(origin.title, "Title")
     created = f"{origin.created:%Y-%m-%d %H:%M} UTC"
@@ -56,7 +56,7 @@ def to_word(report: Report) -> bytes:
     memo.say(f"{INTERVALS} {report.caveat}", "Aside")
     for section in report.sections:
         if section.blocks:
-            memo.say(section.title, "Heading 1")
+            memo.heading(section)
             memo.draw(section.blocks)
     memo.document.save(file := io.BytesIO())
     return file.getvalue()
@@ -65,8 +65,12 @@ def to_word(report: Report) -> bytes:
 class _Memo:
     """Looks come from named styles, so that a house style can be put over them."""
 
-    def __init__(self) -> None:
-        self.document = docx.Document()
+    def __init__(self, report: Report) -> None:
+        self.document, self._report = docx.Document(), report
+        about = self.document.core_properties
+        about.title, about.author = writable(report.origin.title)[:255], "ForsetiML"
+        about.created = about.modified = report.origin.created
+        about.comments = ""
         page = self.document.sections[0]
         page.page_width, page.page_height = _PAGE
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
@@ -92,11 +96,20 @@ class _Memo:
             spacing.space_before, spacing.space_after = Pt(before), Pt(after)
         self.document.styles["Caption"].paragraph_format.keep_with_next = True
 
-    def describe(self, report: Report) -> None:
-        about = self.document.core_properties
-        about.title, about.author = writable(report.origin.title)[:255], "ForsetiML"
-        about.created = about.modified = report.origin.created
-        about.comments = ""
+    def heading(self, section: Section) -> None:
+        paragraph = self.say(section.title, "Heading 1")
+        number = str(self._report.sections.index(section))
+        paragraph._p.append(_element("w:bookmarkStart", id=number, name=f"section_{number}"))
+        paragraph._p.append(_element("w:bookmarkEnd", id=number))
+
+    def _link(self, paragraph: WordParagraph, section_id: str) -> None:
+        if self._report.has_section(section_id):
+            number = [each.id for each in self._report.sections].index(section_id)
+            _write(paragraph, " ")
+            run = _write(paragraph, "Evidence", color=_LINK)
+            run.underline, run.font.size = True, Pt(9)
+            paragraph._p.append(link := _element("w:hyperlink", anchor=f"section_{number}"))
+            link.append(run._r)
 
     def say(self, text: str, style: str = "Normal", lead: str = "") -> WordParagraph:
         paragraph = self.document.add_paragraph(style=style)
@@ -111,11 +124,13 @@ class _Memo:
         if finding.title:
             _write(paragraph, f"{finding.title}: ", bold=True)
         _write(paragraph, finding.text)
+        self._link(paragraph, finding.topic)
 
     def draw(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
             if isinstance(block, Paragraph):
-                self.say(block.text, "Aside" if block.aside else "Normal", block.lead)
+                said = self.say(block.text, "Aside" if block.aside else "Normal", block.lead)
+                self._link(said, block.evidence)
             elif isinstance(block, Facts):
                 self._facts(block)
             elif isinstance(block, Figure):

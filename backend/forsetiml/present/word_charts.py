@@ -5,7 +5,7 @@ Word and Excel share one format for charts, so XlsxWriter draws them.
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 from xml.sax.saxutils import quoteattr
 from zipfile import ZipFile
@@ -20,7 +20,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs
 
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.wording import STYLES
+from forsetiml.metrics.wording import STYLES, written
+from forsetiml.present.html import Scale
 from forsetiml.present.report import Axis, BoxChart, IntervalChart, LineChart
 
 Chart = IntervalChart | LineChart | BoxChart
@@ -29,9 +30,24 @@ Values = Sequence[str | float | None]
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 _DASHES = ("solid", "dash", "round_dot", "dash_dot", "square_dot", "long_dash", "long_dash_dot")
-_FONT = {"size": 8.5, "bold": False, "color": "#1C2430"}
+_FONT = {"name": "Calibri", "size": 8.5, "bold": False, "color": "#1C2430"}
+_PLAIN_AXIS: dict[str, Any] = {
+    "num_font": _FONT,
+    "label_position": "low",
+    "major_tick_mark": "none",
+    "minor_tick_mark": "none",
+}
 _GUIDE = {"color": "#556070", "width": 0.75, "dash_type": "dash"}
 _TALLEST_CM = 22
+_UNSAID = {
+    rb"<c:lang [^>]*>": b"roundedCorners",
+    rb"<c:(grouping|scatterStyle) [^>]*>": b"varyColors",
+    rb"</c:yVal>": b"smooth",
+    rb"</c:scaling>": b"delete",
+    rb"(</c:tx>|<c:legendPos [^>]*>)<c:layout/>": b"overlay",
+    rb"</c:tx><c:spPr><a:(solidFill|noFill).*?</c:spPr>|<c:dPt><c:idx [^>]*>": b"invertIfNegative",
+}
+"""What XlsxWriter leaves out since Excel 2007 had it off, by what it follows. Word has it on."""
 
 
 def writable(text: str) -> str:
@@ -61,7 +77,7 @@ class _Sheet:
         return {"name": ["Data", 0, at], "values": ["Data", 1, at, max(len(values), 1), at]}
 
     def whiskers(self, estimates: Sequence[Estimate], unit: str) -> dict[str, Any]:
-        bars: dict[str, Any] = {"type": "custom", "line": {"color": "#1C2430"}}
+        bars: dict[str, Any] = {"type": "custom", "end_style": 0, "line": {"color": "#1C2430"}}
         for side, end in (("minus", "low"), ("plus", "high")):
             ends = [(getattr(each, end), each.value) for each in estimates]
             lengths = [0 if None in pair else abs(pair[0] - pair[1]) for pair in ends]
@@ -70,21 +86,27 @@ class _Sheet:
             bars[f"{side}_data"] = [length * _factor(unit) for length in lengths]
         return bars
 
-    def axis(self, axis: Axis) -> dict[str, Any]:
-        return {
+    def axis(self, axis: Axis, values: Iterable[float | None]) -> dict[str, Any]:
+        ticks = [tick * _factor(axis.unit) for tick in Scale(axis, values).ticks]
+        return _PLAIN_AXIS | {
+            "min": ticks[0],
+            "max": ticks[-1],
+            "major_unit": ticks[1] - ticks[0],
             "name": self.column(axis.title)["name"],
             "name_font": _FONT,
-            "num_font": _FONT,
-            "num_format": "0%" if axis.unit == "percent" else "General",
-            "label_position": "low",
+            "num_format": _share_format(ticks) if axis.unit == "percent" else "General",
             "major_gridlines": {"visible": True, "line": {"color": "#E3E7EC"}},
         }
 
-    def bars(self, axis: Axis, subtype: str = "clustered") -> Any:
+    def bars(self, axis: Axis, ends: Iterable[float | None], subtype: str = "clustered") -> Any:
         chart = self.book.add_chart({"type": "bar", "subtype": subtype})
-        chart.set_x_axis(self.axis(axis) | {"label_position": "high"})
-        chart.set_y_axis({"reverse": True, "num_font": _FONT, "label_position": "low"})
+        chart.set_x_axis(self.axis(axis, [0, *ends]) | {"label_position": "high"})
+        chart.set_y_axis(_PLAIN_AXIS | {"reverse": True})
         return chart
+
+
+def _share_format(ticks: Sequence[float]) -> str:
+    return "0%" if ticks[1] - ticks[0] > 0.009 else "0.00%"
 
 
 def _factor(unit: str) -> int:
@@ -98,7 +120,8 @@ def _formula(place: list[Any]) -> str:
 def _with_whiskers(
     sheet: _Sheet, axis: Axis, labels: Values, series: dict[str, list[Estimate]], note: str
 ) -> _Drawn:
-    names, chart = sheet.column("", labels)["values"], sheet.bars(axis)
+    ends = (end for row in series.values() for e in row for end in (e.value, e.low, e.high))
+    names, chart = sheet.column("", labels)["values"], sheet.bars(axis, ends)
     for index, (name, estimates) in enumerate(series.items()):
         chart.add_series(
             sheet.column(name, [each.value for each in estimates], axis.unit)
@@ -110,16 +133,15 @@ def _with_whiskers(
             }
         )
     chart.set_legend({"position": "bottom", "font": _FONT} if len(series) > 1 else {"none": True})
-    marks = [f"{label}: {STYLES[axis.unit](value)}." for label, value in axis.marks.items()]
+    marks = [
+        f"{label.capitalize()}: {STYLES[axis.unit](value)}." for label, value in axis.marks.items()
+    ]
     return _Drawn(chart, 2.2 + 0.65 * len(labels) * len(series), " ".join([note, *marks]))
 
 
 def _intervals(sheet: _Sheet, block: IntervalChart) -> _Drawn:
     style = STYLES[block.axis.unit]
-    labels = [
-        f"{label}: {'not defined' if each.value is None else style(each.value)}"
-        for label, each in block.rows
-    ]
+    labels = [f"{label}: {written(each.value, style)}" for label, each in block.rows]
     series = {block.axis.title: [each for _, each in block.rows]}
     return _with_whiskers(sheet, block.axis, labels, series, block.caption)
 
@@ -141,9 +163,12 @@ def _boxes(sheet: _Sheet, block: BoxChart) -> _Drawn:
 def _lines(sheet: _Sheet, block: LineChart) -> _Drawn:
     chart = sheet.book.add_chart({"type": "scatter", "subtype": "straight"})
 
+    # LibreOffice loses a series that is shorter than a later one.
+    longest = max(2, len(block.dots), *(len(line.points) for line in block.lines))
+
     def add(name: str, points: Sequence[tuple[float, float]], **looks: Any) -> None:
         if points:
-            xs, ys = zip(*points, strict=True)
+            xs, ys = zip(*points, *[points[-1]] * (longest - len(points)), strict=True)
             across = sheet.column(block.x.title, xs, block.x.unit)["values"]
             chart.add_series(sheet.column(name, ys, block.y.unit) | {"categories": across} | looks)
 
@@ -172,13 +197,41 @@ def _lines(sheet: _Sheet, block: LineChart) -> _Drawn:
         add(label, [(min(xs), value), (max(xs), value)], line=_GUIDE)
     if block.diagonal:
         add("Equal", [(end, end) for end in (min(xs + ys), max(xs + ys))], line=_GUIDE)
-    chart.set_x_axis(sheet.axis(block.x))
-    chart.set_y_axis(sheet.axis(block.y))
+    chart.set_x_axis(sheet.axis(block.x, xs))
+    chart.set_y_axis(sheet.axis(block.y, ys))
     chart.set_legend({"position": "bottom", "font": _FONT})
     return _Drawn(chart, 8, block.caption)
 
 
-_DRAWINGS: dict[str, Any] = {"intervals": _intervals, "lines": _lines, "boxes": _boxes}
+def _waterfall(sheet: _Sheet, block: Any) -> _Drawn:
+    """Stacked bars grow from zero, so a step stands on an unseen one, or is split at zero."""
+    unit = block.axis.unit
+    labels = [f"{step.name}: {written(step.size.value, STYLES[unit])}" for step in block.steps]
+    names = sheet.column("", labels)["values"]
+    spans = [
+        sorted((start, start + (step.size.value or 0)))
+        for start, step in zip(block.starts(), block.steps, strict=True)
+    ]
+    chart = sheet.bars(block.axis, (end for span in spans for end in span), "stacked")
+    colors = {"part": _COLORS[0], "remainder": _COLORS[1], "total": _COLORS[7]}
+    filled = {"points": [{"fill": {"color": colors[step.role]}} for step in block.steps]}
+    for title, sizes, looks in (
+        ("Start", [max(a, 0) + min(b, 0) for a, b in spans], {"fill": {"none": True}}),
+        ("Above zero", [max(b, 0) - max(a, 0) for a, b in spans], filled),
+        ("Below zero", [min(a, 0) - min(b, 0) for a, b in spans], filled),
+    ):
+        series = sheet.column(title, sizes, unit) | {"categories": names, "gap": 60}
+        chart.add_series(series | looks)
+    chart.set_legend({"none": True})
+    return _Drawn(chart, 2.2 + 0.65 * len(labels), block.caption)
+
+
+_DRAWINGS: dict[str, Any] = {
+    "intervals": _intervals,
+    "lines": _lines,
+    "boxes": _boxes,
+    "waterfall": _waterfall,
+}
 
 
 def add_chart(paragraph: Paragraph, block: Chart, width: int) -> str:
@@ -194,7 +247,8 @@ def add_chart(paragraph: Paragraph, block: Chart, width: int) -> str:
     height = Cm(min(drawn.height_cm, _TALLEST_CM))
     inline = f"""<wp:inline {nsdecls("wp", "a", "c", "r")}>
         <wp:extent cx="{width}" cy="{height}"/>
-        <wp:docPr id="{paragraph.part.next_id}" name="Chart" descr={quoteattr(writable(block.title))}/>
+        <wp:docPr id="{paragraph.part.next_id}" name="Chart"
+            descr={quoteattr(writable(block.title))}/>
         <a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/chart">
         <c:chart r:id="{relation}"/></a:graphicData></a:graphic></wp:inline>"""
     paragraph.add_run()._r.add_drawing(parse_xml(inline))
@@ -212,6 +266,8 @@ def _embed(document: Any, workbook: bytes) -> str:
     )
     with ZipFile(io.BytesIO(workbook)) as parts:
         drawing = parts.read("xl/charts/chart1.xml")
+    for place, default in _UNSAID.items():
+        drawing = re.sub(place, rb'\g<0><c:%b val="0"/>' % default, drawing)
     source = b'<c:externalData r:id="rId1"><c:autoUpdate val="0"/></c:externalData>'
     chart = Part(
         package.next_partname("/word/charts/chart%d.xml"),
