@@ -11,6 +11,7 @@ from fairlearn.metrics import demographic_parity_difference, demographic_parity_
 from playwright.sync_api import expect
 from sklearn.metrics import balanced_accuracy_score
 
+from forsetiml.analyses.experiment.spec import TrainingSpec
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.tables.reading.frames import table_from_frame
 from forsetiml.tables.roles.spec import Roles
@@ -72,7 +73,9 @@ def read_the_causal_paths(page, loans):
 def measure_again(api, experiment, loans):
     """Each run's pipeline decides the clean frame, and scikit-learn and Fairlearn judge it."""
     spec = experiment["spec"]
-    split = Split.of(table_from_frame(loans), Roles(**spec["roles"]), 0.2, spec["seed"])
+    split = Split.of(
+        table_from_frame(loans), TrainingSpec(roles=Roles(**spec["roles"]), seed=spec["seed"])
+    )
     test = loans.iloc[split.test.positions]
     good, young = test[OUTCOME] == GOOD, {"sensitive_features": test[AGE] <= 25}
     measured = {}

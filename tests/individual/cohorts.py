@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.restoring import RestoredRun
+from forsetiml.analyses.experiment.spec import TrainingSpec
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.analyses.individuals import cohort_of
 from forsetiml.mitigation.registry import find_method
@@ -58,7 +59,7 @@ def cohort(estimator, *methods, frame=None, problem="classification", **roles):
         judged = {"target": "pay", "ignore": ["hired"]}
     given = {"sensitive": ["sex"], "static": ["age"], **judged, **roles}
     table = table_from_frame(workers() if frame is None else frame)
-    split = Split.of(table, Roles(problem=problem, **given), 0.3, 0)
+    split = Split.of(table, TrainingSpec(roles=Roles(problem=problem, **given), test_share=0.3))
     settings = {"problem": problem, "cutoff": 0.5 if problem == "classification" else None}
     decider = Formula(estimator) if callable(estimator) else estimator
     for method in [find_method(name) for name in methods] or [Unmitigated]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from forsetiml.analyses.experiment.incumbent import Incumbent
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.planning import (
     ExperimentPlan,
@@ -47,6 +48,8 @@ class Experiment(ShowsReport, Measured):
     """The methods that `all` left out, with the reasons."""
     failed: list[Refusal]
     """The mitigated runs that failed, with the reasons."""
+    incumbent: Incumbent | None
+    """The existing scores or decisions on the same test rows, where the roles name any."""
     origin: Origin
 
     def _measures(self) -> dict[str, Run]:

@@ -102,6 +102,16 @@ class Design:
         """Each row's fold number. A person's rows stay together."""
         return self._turns(strata, seed) % folds
 
+    def periods(self, times: Floats, ends: ArrayLike, seed: int) -> Ints:
+        """Each row's period, from 0. Each ends at a share of the units, in the order of time.
+
+        A person's rows stay together, in the period of the latest. Equal times are in random order.
+        """
+        if self.people is not None:
+            times = pd.Series(times).groupby(self.people).transform("max").to_numpy()
+        turns = self._turns(np.unique(times, return_inverse=True)[1], seed)
+        return np.digitize((turns + 0.5) / (turns.max(initial=0) + 1), np.asarray(ends, float))
+
     def resample(
         self, strata: Ints, rng: np.random.Generator, share: float = 1
     ) -> tuple[Ints, "Design"]:

@@ -14,7 +14,7 @@ from forsetiml.tables.roles.problem import Problem
 
 def observe(problem: Problem) -> Observations:
     """Every row, and so without the scores if some have none."""
-    given = _as_given(problem)
+    given = as_given(problem)
     if given.scores is not None and np.isnan(given.scores).any():
         return replace(given, scores=None, scores_are_probabilities=False)
     return given
@@ -22,11 +22,11 @@ def observe(problem: Problem) -> Observations:
 
 def observe_scored(problem: Problem) -> Observations:
     """Without the rows whose score is blank."""
-    given = _as_given(problem)
+    given = as_given(problem)
     return given if given.scores is None else given.take(np.flatnonzero(~np.isnan(given.scores)))
 
 
-def _as_given(problem: Problem) -> Observations:
+def as_given(problem: Problem) -> Observations:
     """Scores that all lie between 0 and 1 are taken for probabilities."""
     scores, probabilities = problem.scores, False
     if scores is not None:

@@ -44,6 +44,9 @@ class Decider(TableEstimator):
     __metadata_request__predict_proba: ClassVar = _OF_NEW_ROWS
     __metadata_request__score: ClassVar = _OF_NEW_ROWS | {"sample_weight": True}
 
+    overfits: ClassVar[bool] = True
+    """False where its training rows get the outputs that new rows would, and so need no folds."""
+
     estimator: Any = None
     """A learner, any scikit-learn estimator, or another method to chain; XGBoost by default."""
     problem: ProblemKind = "classification"
@@ -225,6 +228,8 @@ class Decider(TableEstimator):
         self.classes_ = np.array([0, 1])
         self.cutoff_: float | None = None
         """None for regression, and where no single cutoff decides."""
+        self.implied_cutoff_: float | None = None
+        """Where decisions do not follow from the scores, the score that approves as many."""
 
     def _fit(self, train: TrainingRows) -> None:
         raise NotImplementedError

@@ -47,6 +47,8 @@ class TrainingRows(Rows):
     """How the rows were sampled, whatever a method has since done to `weights`."""
     blocks: Ints | None = None
     """Where rows were made from several people: codes of the rows that no split may part."""
+    times: Floats | None = None
+    """Where they are given, validation rows are later than the rows that are fitted on."""
     group_columns: tuple[str, ...] | None = None
     """The sensitive columns, where they came with names."""
     draws_checked: bool = False
@@ -72,6 +74,7 @@ class TrainingRows(Rows):
             weights=self.weights[positions],
             design=design,
             blocks=None if self.blocks is None else self.blocks[positions],
+            times=None if self.times is None else self.times[positions],
         )
 
 

@@ -1,6 +1,7 @@
-"""Seeded splits that keep each outcome's and each group's share."""
+"""Seeded splits that keep each outcome's and each group's share, or else the order of time."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from forsetiml.schema import Floats, Ints
 OUTCOME_BINS = 5
 VALIDATION_SHARE = 0.25
 FOLDS = 4
+_FIRST_PERIOD = 0.4
+"""The earliest share of the rows, which in the order of time is only ever fitted on."""
 
 
 def outcome_bins(outcome: Floats) -> Ints:
@@ -48,19 +51,49 @@ def stratified_folds(
 
 
 def validation_split(train: TrainingRows, seed: int) -> tuple[Ints, Ints]:
+    if train.times is not None:
+        later = train.split_design.periods(train.times, [1 - VALIDATION_SHARE], seed)
+        return np.flatnonzero(later == 0), np.flatnonzero(later)
     return stratified_split(train.outcome, train.groups, VALIDATION_SHARE, seed, train.split_design)
 
 
 def fold_numbers(train: TrainingRows, seed: int, folds: int = FOLDS) -> Ints:
+    """Each row's fold. With times, the folds are periods of equal size, the earliest first."""
+    if train.times is not None:
+        return train.split_design.periods(train.times, np.arange(1, folds) / folds, seed)
     return stratified_folds(train.outcome, train.groups, folds, seed, train.split_design)
 
 
 def fold_splits(train: TrainingRows, seed: int, folds: int = FOLDS) -> list[tuple[Ints, Ints]]:
-    """The kept and the held-out positions of each fold."""
+    """The kept and the held-out positions of each fold.
+
+    With times, each fold keeps only what is earlier, so the first period is never held out. The
+    latest fold comes first.
+    """
+    if train.times is not None:
+        ends = np.linspace(_FIRST_PERIOD, 1, folds, endpoint=False)
+        periods = train.split_design.periods(train.times, ends, seed)
+        return [
+            (np.flatnonzero(periods < k), np.flatnonzero(periods == k))
+            for k in np.unique(periods)[:0:-1]
+        ]
     numbers = fold_numbers(train, seed, folds)
     return [
         (np.flatnonzero(numbers != k), np.flatnonzero(numbers == k)) for k in np.unique(numbers)
     ]
+
+
+def covering_splits(train: TrainingRows, seed: int, folds: int = FOLDS) -> list[tuple[Ints, Ints]]:
+    """As `fold_splits`, where every row needs a value from a fit that left it out.
+
+    The first period has no past, so its halves stand in for each other: no fit sees a later one.
+    """
+    splits = fold_splits(train, seed, folds)
+    if train.times is None:
+        return splits
+    first = splits[-1][0]
+    halves = fold_splits(replace(train.take(first), times=None), seed, 2)
+    return [*splits, *((first[kept], first[held]) for kept, held in halves)]
 
 
 def cross_fitted(
@@ -80,4 +113,4 @@ def out_of_fold(
     folds: int = FOLDS,
 ) -> Floats:
     """For each row, what `fit_and_predict(kept, held)` gives when the row is among the held."""
-    return cross_fitted(fold_splits(train, seed, folds), train, fit_and_predict)
+    return cross_fitted(covering_splits(train, seed, folds), train, fit_and_predict)

@@ -12,7 +12,7 @@ from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.splitting import fold_numbers, validation_split
 from forsetiml.mitigation.wrapped import check_estimator, fit_estimator
 from forsetiml.models.gradient_boosting import XGBoost
-from forsetiml.models.learner import Learner
+from forsetiml.models.learner import ALWAYS_FITTED, Learner
 from forsetiml.models.support_vectors import SupportVectorMachine
 from forsetiml.schema import Floats
 
@@ -69,6 +69,10 @@ class Unmitigated(Decider):
             return fit_estimator(learner, train.features, train.outcome, weights)
         if train.rules == 1 and isinstance(learner, SupportVectorMachine):
             learner.set_params(keeps_rows=True)
+        if learner.validation_folds and train.times is not None:
+            folds = np.full(len(train), ALWAYS_FITTED)
+            folds[validation_split(train, self.random_state)[1]] = 0
+            return learner.fit(train.features, train.outcome, weights, folds=folds)
         if learner.validation_folds and train.split_design.people is not None:
             folds = fold_numbers(train, self.random_state, learner.validation_folds)
             return learner.fit(train.features, train.outcome, weights, folds=folds)

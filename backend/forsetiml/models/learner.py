@@ -21,6 +21,8 @@ from forsetiml.models.estimator import TableEstimator
 from forsetiml.models.inputs import as_frame, outcome_column, training_frame
 from forsetiml.schema import Floats, Ints, ProblemKind
 
+ALWAYS_FITTED = -1
+"""The fold number of rows that are never held out, as in scikit-learn's PredefinedSplit."""
 # Bounds the memory that scoring takes, whatever the number of rows.
 _SCORED_AT_ONCE = 20_000
 _FITTED = """\
@@ -60,7 +62,8 @@ class Learner(TableEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, folds: Any = None) -> Self:
         """Learn `y` from `X`: a pandas, Polars or Arrow frame, an array or a sparse matrix.
 
-        `folds` gives each row's fold number, for a learner with `validation_folds`.
+        `folds` gives each row's fold number, for a learner with `validation_folds`. A row of fold
+        -1 is never held out.
         """
         self.check_parameters()
         frame = training_frame(X)

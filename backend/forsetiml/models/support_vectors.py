@@ -106,7 +106,8 @@ class SupportVectorMachine(MatrixLearner):
         self.machine_ = self._machine(matrix, outcome, weights, gamma, len(matrix) <= EXACT_UP_TO)
         if self.problem == "classification":
             margins = self._calibration_margins(matrix, outcome, weights, folds)
-            self.slope_, self.offset_ = _platt_scaling(margins, outcome, weights)
+            held = ~np.isnan(margins)
+            self.slope_, self.offset_ = _platt_scaling(margins[held], outcome[held], weights[held])
         if not self.keeps_rows:
             self.machine_ = self.machine_.without_rows(matrix, self.landmarks, self.random_state)
 
@@ -165,7 +166,7 @@ class SupportVectorMachine(MatrixLearner):
             parts = PredefinedSplit(folds)
         if not validates:
             return self.machine_.margins(matrix)
-        margins = np.empty(len(matrix))
+        margins = np.full(len(matrix), np.nan)
         for kept, held in parts.split(matrix, outcome):
             exact, gamma = len(matrix) <= EXACT_UP_TO, self.machine_.gamma
             machine = self._machine(matrix[kept], outcome[kept], weights[kept], gamma, exact)

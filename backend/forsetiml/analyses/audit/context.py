@@ -137,7 +137,8 @@ def observe_decided(problem: Problem, spec: AuditSpec) -> tuple[Observations, Cu
     given = _as_declared(given, spec)
     if audited == "decisions":
         return given, None
-    cutoff = settle_cutoff(problem, scores, spec.cutoff, given.scores_are_probabilities)
+    rows = scores, given.outcome, given.design
+    cutoff = settle_cutoff(problem.roles, *rows, spec.cutoff, given.scores_are_probabilities)
     decisions = passes(scores, cutoff.value, problem.roles).astype(float)
     return replace(given, decisions=decisions), cutoff
 

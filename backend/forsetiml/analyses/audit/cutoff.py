@@ -6,12 +6,10 @@ import numpy as np
 
 from forsetiml.errors import InputError
 from forsetiml.metrics.design import Design
-from forsetiml.metrics.problems import design_of
 from forsetiml.metrics.wording import named, percent
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.schema import Bools, Floats, Result
 from forsetiml.tables.numerals import format_number
-from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.roles.spec import Roles
 
 CutoffOrigin = Literal["set", "even_odds", "base_rate", "median"]
@@ -41,9 +39,13 @@ def passes(scores: Floats, cutoff: float, roles: Roles) -> Bools:
 
 
 def settle_cutoff(
-    problem: Problem, scores: Floats, wanted: float | None, probabilities: bool
+    roles: Roles,
+    scores: Floats,
+    outcome: Floats | None,
+    design: Design,
+    wanted: float | None,
+    probabilities: bool,
 ) -> Cutoff:
-    roles = problem.roles
     if wanted is not None and not scores.min() <= wanted <= scores.max():
         # Everyone would get one decision, and a cutoff in the wrong unit would pass every gate.
         raise InputError(
@@ -51,11 +53,15 @@ def settle_cutoff(
             f"{format_number(scores.min())} to {format_number(scores.max())}.",
             "cutoff",
         )
-    value, origin = _assume(problem, scores, probabilities) if wanted is None else (wanted, "set")
+    value, origin = (
+        _assume(roles, scores, outcome, design, probabilities)
+        if wanted is None
+        else (wanted, "set")
+    )
     statement = (
         f"A {named(str(roles.score))} of {format_number(value)} or "
         f"{'more' if direction(roles) > 0 else 'less'} counts as a favorable decision, which "
-        f"{percent(design_of(problem).mean(passes(scores, value, roles)))} of the people get."
+        f"{percent(design.mean(passes(scores, value, roles)))} of the people get."
     )
     if origin != "set":
         statement += (
@@ -65,15 +71,16 @@ def settle_cutoff(
     return Cutoff(value=value, origin=origin, statement=statement)
 
 
-def _assume(problem: Problem, scores: Floats, probabilities: bool) -> tuple[float, CutoffOrigin]:
-    outcome, sign = problem.outcome, direction(problem.roles)
-    design = design_of(problem)
+def _assume(
+    roles: Roles, scores: Floats, outcome: Floats | None, design: Design, probabilities: bool
+) -> tuple[float, CutoffOrigin]:
+    sign = direction(roles)
     if outcome is None and not probabilities:
         return _selecting(scores, 0.5, sign, design), "median"
     # Without outcomes, probabilities still say how common the favorable one is.
     chances = scores if sign > 0 else 1 - scores
     share = design.mean(chances if outcome is None else outcome)
-    selected = design.mean(passes(scores, DEFAULT_CUTOFF, problem.roles))
+    selected = design.mean(passes(scores, DEFAULT_CUTOFF, roles))
     # A cutoff that gives nearly everyone one decision would make any scores look even.
     if probabilities and selected >= share / 2 and 1 - selected >= (1 - share) / 2:
         return DEFAULT_CUTOFF, "even_odds"

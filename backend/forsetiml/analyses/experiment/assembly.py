@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 
-from forsetiml.analyses.experiment.spec import MitigationStep, RunSpec
+from forsetiml.analyses.experiment.existing import ExistingProcess
+from forsetiml.analyses.experiment.spec import (
+    EXISTING_MODEL,
+    ExperimentSpec,
+    MitigationStep,
+    RunSpec,
+)
 from forsetiml.analyses.experiment.split import Part
 from forsetiml.errors import InputError
 from forsetiml.mitigation.decider import Decider
@@ -44,10 +50,7 @@ def build_decider(spec: RunSpec) -> Decider:
     problem, seed, cutoff = experiment.roles.problem, experiment.seed, experiment.cutoff
     if cutoff is not None and problem == "regression":
         raise InputError("A cutoff applies only to classification.", field="cutoff")
-    learner = find_learner(experiment.model, problem)
-    inner: Learner | Decider = learner(
-        problem=problem, random_state=seed, **learner.checked_parameters(experiment.parameters)
-    )
+    inner = _existing(spec) if experiment.model == EXISTING_MODEL else _learner(experiment)
     by_stage = {find_method(step.method).traits.stage: step for step in spec.steps}
     if len(by_stage) < len(spec.steps):
         raise InputError(
@@ -68,6 +71,38 @@ def build_decider(spec: RunSpec) -> Decider:
     if isinstance(inner, Decider):
         return inner
     return Unmitigated(estimator=inner, problem=problem, cutoff=cutoff, random_state=seed)
+
+
+def model_class(spec: ExperimentSpec) -> type[Learner] | type[ExistingProcess]:
+    if spec.model == EXISTING_MODEL:
+        return ExistingProcess
+    return find_learner(spec.model, spec.roles.problem)
+
+
+def _learner(spec: ExperimentSpec) -> Learner | Decider:
+    learner = model_class(spec)
+    parameters = learner.checked_parameters(spec.parameters)
+    return learner(problem=spec.roles.problem, random_state=spec.seed, **parameters)
+
+
+def _existing(spec: RunSpec) -> Decider:
+    experiment = spec.experiment
+    if experiment.cutoff is not None:
+        raise InputError(
+            "This cutoff is for a trained model. That of the existing scores is score_cutoff.",
+            field="cutoff",
+        )
+    for method in (find_method(step.method) for step in spec.steps):
+        if method.traits.stage != "post":
+            raise InputError(
+                f"{method.title} trains a model, and the existing process cannot be trained. "
+                "Choose a post-processor, or a learner as the baseline.",
+                field="mitigation",
+            )
+    existing: Decider = _learner(experiment).set_params(
+        roles=experiment.roles, score_cutoff=experiment.score_cutoff
+    )
+    return existing
 
 
 def check_against_rows(decider: Decider, train: Part) -> None:

@@ -16,6 +16,8 @@ def load_libraries(decider: Decider) -> None:
     link = decider
     while isinstance(link.estimator, Decider):
         link = link.estimator
+    if link.estimator is None:
+        return
     learner = MultilayerPerceptron if isinstance(link, NetworkMethod) else type(link.estimator)
     if learner not in _fitted_before:
         learner(problem=decider.problem).fit([[0], [1], [2], [3]], [0, 1, 0, 1])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from forsetiml.analyses.experiment.assembly import build_decider, check_against_rows, run_title
+from forsetiml.analyses.experiment.incumbent import Existing
 from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, RunSpec
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.errors import InputError
@@ -24,6 +25,8 @@ class ExperimentPlan(Result):
     train_people: int | None = None
     test_people: int | None = None
     """With `train_people`, set where some people have several rows."""
+    test_rows_named: bool = False
+    """Whether the user named the test rows, so that no share of them applies."""
     features: list[str]
     copies_of_group: list[str] = Field(default_factory=list)
     """The features that were kept although they say what a sensitive column does."""
@@ -41,12 +44,14 @@ def plan_experiment(split: Split, spec: ExperimentSpec) -> ExperimentPlan:
     goals = [term.id for term in GLOSSARY.values() if term.kind == "goal"]
     for goal in set(spec.goals) - set(goals):
         raise InputError(f"There is no goal {goal!r}. Choose from: {', '.join(goals)}.", "goals")
+    Existing.of(split)  # refuses existing columns that cannot be read
     return ExperimentPlan(
         rows=split.problem.account,
         train_rows=len(split.train.rows),
         test_rows=len(split.test.rows),
         train_people=split.train.people,
         test_people=split.test.people,
+        test_rows_named=spec.split_option != "test_share",
         copies_of_group=split.copies_of_group,
         features=split.problem.feature_names,
         labels=split.problem.labels,

@@ -3,12 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from forsetiml.analyses.experiment.assembly import numbered
+from forsetiml.analyses.experiment.assembly import model_class, numbered
 from forsetiml.analyses.experiment.differences import RunDifference
+from forsetiml.analyses.experiment.incumbent import Incumbent
+from forsetiml.analyses.experiment.incumbent_report import (
+    incumbent_assumptions,
+    incumbent_finding,
+    incumbent_table,
+)
 from forsetiml.analyses.experiment.measures import COUNTERFACTUAL, GAP_MEANINGS, chosen_measures
 from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.analyses.experiment.results import Run
-from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.analyses.experiment.spec import EXISTING_MODEL, ExperimentSpec
 from forsetiml.analyses.experiment.wording import (
     format_chosen,
     format_parameters,
@@ -20,7 +26,6 @@ from forsetiml.analyses.experiment.wording import (
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
 from forsetiml.metrics.wording import count, listed, number, with_interval, written
-from forsetiml.models.registry import LEARNERS
 from forsetiml.present.assessment_tables import (
     absences,
     assessment_tables,
@@ -61,7 +66,11 @@ _MOST_NOTIONS = 3
 
 
 def experiment_report(
-    spec: ExperimentSpec, plan: ExperimentPlan, runs: Sequence[Run], origin: Origin
+    spec: ExperimentSpec,
+    plan: ExperimentPlan,
+    runs: Sequence[Run],
+    origin: Origin,
+    incumbent: Incumbent | None = None,
 ) -> Report:
     """`runs` starts with the baseline."""
     by_title = dict(zip(numbered([run.title for run in runs]), runs, strict=True))
@@ -84,8 +93,8 @@ def experiment_report(
         "Runs that need the group to decide": [
             title for title, run in by_title.items() if run.needs_group_at_decision
         ],
-        "Model parameters": format_parameters(LEARNERS[spec.model], spec.parameters) or None,
-        "Baseline cutoff": runs[0].cutoff,
+        "Model parameters": format_parameters(model_class(spec), spec.parameters) or None,
+        "Baseline cutoff": None if spec.model == EXISTING_MODEL else runs[0].cutoff,
     }
     baseline, people = runs[0], plan.test_people
     judged = f"Every run is judged on the same {count(plan.test_rows)} test rows"
@@ -96,16 +105,25 @@ def experiment_report(
         *(tables[name] for name in ("runs", "costs", "groups") if tables[name].rows),
     ]
     found = list(_findings(by_title, qualities[0], spec))
+    assumed, beside = list(_assumptions(spec, plan, baseline)), []
+    if incumbent:
+        assumed += incumbent_assumptions(incumbent, spec, plan.test_rows)
+    if incumbent and spec.model != EXISTING_MODEL:
+        compared = (incumbent, by_title, "r2" if "r2" in qualities else "accuracy", notions[0])
+        found.insert(1, incumbent_finding(*compared))
+        tables["incumbent"] = incumbent_table(*compared)
+        beside = [Section("Beside the existing process", [tables["incumbent"]])]
     return Report(
         kind="experiment",
         origin=origin,
         rows=plan.rows.used,
         findings=[
-            *with_assumptions(found, _assumptions(spec, plan, baseline)),
+            *with_assumptions(found, assumed),
             *misleading_columns(plan),
         ],
         sections=[
             Section("Runs side by side", side_by_side, "runs"),
+            *beside,
             *(_run_section(title, run, own_tables[title]) for title, run in by_title.items()),
             absent_section(absences(baseline)),
             terms_section(meanings(baseline)),

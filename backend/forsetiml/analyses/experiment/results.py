@@ -20,6 +20,7 @@ from forsetiml.analyses.experiment.flags import (
     narrowed,
     why_leveling_down,
 )
+from forsetiml.analyses.experiment.incumbent import AgainstIncumbent
 from forsetiml.analyses.experiment.measures import CONSISTENCY, GOAL_METRICS
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
@@ -104,6 +105,8 @@ class Run(Assessment, Summarized):
     importance: list[FeatureImportance]
     cost: Cost | None
     changes: list[GroupChange]
+    against_incumbent: AgainstIncumbent | None = None
+    """Set where the roles name existing scores or decisions."""
     train_rows: int
     test_rows: int
     test_people: int | None = None

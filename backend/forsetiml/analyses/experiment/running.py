@@ -18,20 +18,29 @@ from forsetiml.analyses.experiment.assembly import (
 from forsetiml.analyses.experiment.causal_goal import counterfactual_fairness
 from forsetiml.analyses.experiment.cautions import limits_of
 from forsetiml.analyses.experiment.changes import decision_shifts, group_changes
+from forsetiml.analyses.experiment.existing import chosen_by
 from forsetiml.analyses.experiment.flags import leveled_down, narrowed, why_degenerate
 from forsetiml.analyses.experiment.importance import feature_importance
+from forsetiml.analyses.experiment.incumbent import Existing
 from forsetiml.analyses.experiment.libraries import load_libraries
-from forsetiml.analyses.experiment.measures import COUNTERFACTUAL
+from forsetiml.analyses.experiment.measures import COUNTERFACTUAL, chosen_measures
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.results import AppliedStep, Cost, Flag, Residual, Run
-from forsetiml.analyses.experiment.spec import ExperimentSpec, MitigationStep, RunSpec, TrainingSpec
+from forsetiml.analyses.experiment.spec import (
+    EXISTING_MODEL,
+    ExperimentSpec,
+    MitigationStep,
+    RunSpec,
+    TrainingSpec,
+)
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.individual.stability import individual_metrics
 from forsetiml.individual.variants import representative_rows
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.design import Design
+from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.utility import confusion, utility
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.decider import Decider
@@ -42,6 +51,7 @@ from forsetiml.tables.one_hot import indicators, one_hot_sets
 from forsetiml.tables.table import Table
 
 _RESIDUAL_SAMPLE = 1000
+_NO_INPUTS = "It is not known what the existing process reads."
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,7 @@ class FinishedRun:
 
 
 def split_for(table: Table, spec: TrainingSpec) -> Split:
-    return Split.of(table, spec.roles, spec.test_share, spec.seed)
+    return Split.of(table, spec)
 
 
 def mitigated_spec(
@@ -77,7 +87,7 @@ def mitigated_spec(
     A cutoff that was set to match the base rate belongs to one model's scores, so there each
     run sets its own.
     """
-    if baseline.cutoff == DEFAULT_CUTOFF:
+    if baseline.cutoff == DEFAULT_CUTOFF and experiment.model != EXISTING_MODEL:
         experiment = experiment.model_copy(update={"cutoff": DEFAULT_CUTOFF})
     return RunSpec(experiment=experiment, steps=steps)
 
@@ -132,6 +142,8 @@ def evaluate_run(
         individual[COUNTERFACTUAL] = counterfactual_fairness(
             split, decider, predictions.decisions, graph, seed
         )
+    if spec.experiment.model == EXISTING_MODEL:
+        individual = dict.fromkeys(individual, Estimate.undefined(_NO_INPUTS))
     usefulness = utility(observed)
     steps = _applied_steps(spec, decider)
     model_bytes = len(pickle.dumps(decider))
@@ -172,6 +184,9 @@ def evaluate_run(
         split=split.fingerprint,
         versions=library_versions(),
     )
+    if existing := Existing.of(split):
+        notions = [name for name in chosen_measures(spec.experiment, [run]) if name in run.notions]
+        run = run.model_copy(update={"against_incumbent": existing.against(observed, notions)})
     return FinishedRun(run, predictions, pipeline)
 
 
@@ -184,7 +199,7 @@ def _applied_steps(spec: RunSpec, decider: Decider) -> list[AppliedStep]:
             stage=fitted[step.method].traits.stage,
             notion=fitted[step.method].aim,
             parameters=find_method(step.method).checked_parameters(step.parameters),
-            chosen=fitted[step.method].chosen_,
+            chosen=chosen_by(fitted[step.method]),
         )
         for step in in_stage_order(spec.steps)
     ]

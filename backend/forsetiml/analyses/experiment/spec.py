@@ -8,7 +8,10 @@ from forsetiml.causal.spec import CausalSpec
 from forsetiml.metrics.tolerances import Tolerances
 from forsetiml.options import Option, Seed
 from forsetiml.schema import Spec
-from forsetiml.tables.roles.spec import OutcomeRoles
+from forsetiml.tables.roles.spec import EXISTING, AllRoles, ByColumn
+
+EXISTING_MODEL = "existing"
+_SPLIT = "Test rows"
 
 Cutoff = Annotated[
     float | None,
@@ -25,10 +28,29 @@ Cutoff = Annotated[
 class TrainingSpec(Spec):
     """What experiments, studies and searches share: all that decides the split."""
 
-    roles: OutcomeRoles
-    test_share: Annotated[float, Option("Share of test rows")] = Field(default=0.2, ge=0.05, le=0.5)
+    roles: AllRoles
+    test_share: Annotated[float, Option("Share of test rows", panel=_SPLIT)] = Field(
+        default=0.2, ge=0.05, le=0.5
+    )
     """The share of rows held out for testing."""
+    test: Annotated[ByColumn, Option("Test rows have", "COL=VALUE", panel=_SPLIT)] = {}
+    """The rows with these values are the test rows. Those of one column are alternatives."""
+    time: Annotated[str | None, Option("Time column", "COL", panel=_SPLIT)] = None
+    """Dates, or numbers such as years. The latest rows test and validate what earlier ones fit."""
+    test_from: Annotated[str | None, Option("First test date", "DATE", panel=_SPLIT)] = None
+    """The rows from this date on, such as 2025-01-31, are the test rows."""
+    score_cutoff: Annotated[float | None, Option("Existing cutoff", panel=EXISTING)] = None
+    """The least favorable existing score that still gets a favorable decision."""
     seed: Seed = 0
+
+    @property
+    def has_own_split(self) -> bool:
+        return bool(self.test) or self.time is not None
+
+    @property
+    def split_option(self) -> str:
+        """The option that says which rows are the test rows."""
+        return "test" if self.test else "test_share" if self.test_from is None else "test_from"
 
     def experiment_with(self, **settings: Any) -> "ExperimentSpec":
         """An experiment on the same split."""
@@ -40,7 +62,7 @@ class ExperimentSpec(TrainingSpec):
     """What a baseline and all its mitigated runs share."""
 
     model: Annotated[str, Option("Learner", "ID")] = "xgboost"
-    """The learner."""
+    """The learner, or `existing` to post-process the existing scores or decisions."""
     parameters: Annotated[
         dict[str, JsonValue], Option(metavar="K=V", flag="--param", only=("command", "python"))
     ] = {}

@@ -8,6 +8,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from forsetiml.analyses.experiment.existing import prepare_existing
+from forsetiml.analyses.experiment.own_split import OwnSplit, Sides
+from forsetiml.analyses.experiment.spec import EXISTING_MODEL, ExperimentSpec, TrainingSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.design import Design
@@ -23,7 +26,6 @@ from forsetiml.tables.roles.features import copies_of_groups
 from forsetiml.tables.roles.groups import sensitive_parts
 from forsetiml.tables.roles.preparation import prepare_outcome, screened_rows
 from forsetiml.tables.roles.problem import Problem
-from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import Table
 
 MIN_TRAINING_ROWS = 30
@@ -39,6 +41,8 @@ class Part:
 
     problem: Problem
     rows: Ints
+    times: Floats | None = None
+    """Where the split goes by time, that of each of the problem's rows."""
 
     @property
     def features(self) -> pd.DataFrame:
@@ -99,7 +103,7 @@ class Part:
         """The rows as methods see them."""
         decider = Decider(problem=self.problem.roles.problem, random_state=seed)
         weights, people = self.design.weights, self.design.people
-        return decider.training_rows(
+        rows = decider.training_rows(
             self.features,
             self.outcome,
             self.groups,
@@ -108,6 +112,7 @@ class Part:
             self.identifiers,
             self.problem.roles.rules,
         )
+        return rows if self.times is None else replace(rows, times=self.times[self.rows])
 
     @cached_property
     def for_checks(self) -> TrainingRows:
@@ -127,6 +132,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Split:
+    table: Table
+    spec: TrainingSpec
     problem: Problem
     train: Part
     test: Part
@@ -134,17 +141,24 @@ class Split:
     """Chosen once from the recorded outcomes, so that every run compares the same groups."""
 
     @classmethod
-    def of(cls, table: Table, roles: Roles, test_share: float, seed: int) -> Self:
-        if roles.target is None:
+    def of(cls, table: Table, spec: TrainingSpec) -> Self:
+        if spec.roles.target is None:
             raise InputError("Training needs a target: choose the outcome column.", field="target")
-        problem = prepare_outcome(table, roles)
-        assert problem.outcome is not None
-        groups = problem.groups.codes.astype(np.int64)
-        train, test = stratified_split(
-            problem.outcome, groups, test_share, seed, design_of(problem)
-        )
+        own = OwnSplit.of(table, spec)
+        roles = own.hiding(spec.roles) if own else spec.roles
+        as_it_is = isinstance(spec, ExperimentSpec) and spec.model == EXISTING_MODEL
+        problem = (prepare_existing if as_it_is else prepare_outcome)(table, roles)
+        sides = own.sides(table, problem) if own else _by_chance(problem, spec)
+        problem = sides.problem
         pair = choose_pair(observe(problem), problem.unprivileged, problem.reference)
-        split = cls(problem, Part(problem, train), Part(problem, test), pair)
+        split = cls(
+            table,
+            spec,
+            problem,
+            Part(problem, sides.train, sides.times),
+            Part(problem, sides.test),
+            pair,
+        )
         split._check()
         return split
 
@@ -184,7 +198,7 @@ class Split:
         if (count := len(self.train.rows)) < MIN_TRAINING_ROWS:
             raise InputError(
                 f"Training needs at least {MIN_TRAINING_ROWS} rows, and this split leaves {count}.",
-                field="test_share",
+                field=self.spec.split_option,
             )
         if (tested := self.test.people) is not None:
             self._check_people(self.train.units(), tested)
@@ -197,6 +211,8 @@ class Split:
                         f"a model needs at least {MIN_ROWS_PER_OUTCOME}.",
                         field="target",
                     )
+        if self.spec.has_own_split:
+            self._check_sides()
         for name in (self.pair.unprivileged, self.pair.privileged):
             if name not in self.test.groups.categories:
                 raise InputError(
@@ -204,6 +220,17 @@ class Split:
                     "Hold out a larger share, or form larger groups.",
                     field="test_share",
                 )
+
+    def _check_sides(self) -> None:
+        """What a stratified split brings about by itself."""
+        field, trained = self.spec.split_option, set(self.train.groups.categories)
+        compared = (self.pair.unprivileged, self.pair.privileged)
+        for name in (name for name in compared if name not in self.test.groups.categories):
+            raise InputError(f"No test row is of the group {name!r}, which is compared.", field)
+        for name in (name for name in compared if name not in trained):
+            raise InputError(f"No training row is of the group {name!r}, which is compared.", field)
+        if np.ptp(self.test.outcome) == 0:
+            raise InputError("All test rows have the same outcome, so they test no model.", field)
 
     def _check_people(self, trained: int, tested: int) -> None:
         if trained < MIN_TRAINING_PEOPLE or tested < MIN_TEST_PEOPLE:
@@ -213,3 +240,10 @@ class Split:
                 f"It takes at least {MIN_TRAINING_PEOPLE} and {MIN_TEST_PEOPLE}.",
                 field="person",
             )
+
+
+def _by_chance(problem: Problem, spec: TrainingSpec) -> Sides:
+    assert problem.outcome is not None
+    groups, design = problem.groups.codes.astype(np.int64), design_of(problem)
+    train, test = stratified_split(problem.outcome, groups, spec.test_share, spec.seed, design)
+    return Sides(problem, train, test)

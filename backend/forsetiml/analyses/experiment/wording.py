@@ -44,6 +44,7 @@ def training_settings(roles: Roles, plan: ExperimentPlan) -> dict[str, object]:
     train, test = (f" of {n:,} people" if n else "" for n in (plan.train_people, plan.test_people))
     return {
         "Models read the sensitive columns": reads,
+        **({"Share of test rows": None} if plan.test_rows_named else {}),
         "Features": plan.features,
         "Split": f"{plan.train_rows:,} training rows{train}, {plan.test_rows:,} test rows{test}",
     }

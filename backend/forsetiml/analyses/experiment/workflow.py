@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import Field, computed_field
 
-from forsetiml.analyses.experiment.assembly import run_title
+from forsetiml.analyses.experiment.assembly import model_class, run_title
+from forsetiml.analyses.experiment.incumbent import Existing, Incumbent
 from forsetiml.analyses.experiment.measures import chosen_measures
 from forsetiml.analyses.experiment.planning import (
     ExperimentPlan,
@@ -27,7 +28,6 @@ from forsetiml.analyses.workflow import (
     TaskKind,
     Workflow,
 )
-from forsetiml.models.registry import find_learner
 from forsetiml.present.report import Finding, Origin, Report
 from forsetiml.provenance import new_id
 from forsetiml.schema import Result, Spec
@@ -40,6 +40,7 @@ class ExperimentProgress(ExperimentPlan):
     refused: list[Refusal] = Field(default_factory=list)
     order: list[str] = Field(default_factory=list)
     """The mitigated runs' ids as they were asked for, since they finish in any order."""
+    incumbent: Incumbent | None = None
 
 
 class ExperimentResult(Result):
@@ -51,6 +52,8 @@ class ExperimentResult(Result):
     """The methods that were skipped since they cannot work here, with the reasons."""
     failed: list[Refusal]
     """The runs that failed, with the reasons."""
+    incumbent: Incumbent | None = None
+    """The existing scores or decisions on the same test rows, where the roles name any."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -90,11 +93,15 @@ class ExperimentWorkflow(Workflow[ExperimentSpec, ExperimentProgress, Experiment
         split = split_for(table, spec)
         plan = plan_experiment(split, spec)
         accepted, refused = feasible_mitigations(split, spec, mitigations, skip_refused)
-        learner = find_learner(spec.model, spec.roles.problem)
+        learner = model_class(spec)
         # With every default, so that a later version with other defaults refits the same run.
         spec = spec.model_copy(update={"parameters": learner.checked_parameters(spec.parameters)})
         title = f"{learner.title}: {spec.roles.by_groups(spec.roles.target)}"
-        known = ExperimentProgress(**dict(plan), waiting=accepted, refused=refused)
+        existing = Existing.of(split)
+        incumbent = existing and existing.assessed(spec.tolerances)
+        known = ExperimentProgress(
+            **dict(plan), waiting=accepted, refused=refused, incumbent=incumbent
+        )
         return State(title, spec, known)
 
     def next_tasks(self, state: ExperimentState) -> list[Task]:
@@ -133,11 +140,12 @@ class ExperimentWorkflow(Workflow[ExperimentSpec, ExperimentProgress, Experiment
             plan=ExperimentPlan.model_validate(dict(state.known)),
             runs=[state.runs[run_id].run for run_id in in_order],
             refused=state.known.refused,
+            incumbent=state.known.incumbent,
             failed=[Refusal(title=label, reason=why.message) for label, why in state.failed],
         )
 
     def report(self, result: ExperimentResult, origin: Origin) -> Report:
-        report = experiment_report(result.spec, result.plan, result.runs, origin)
+        report = experiment_report(result.spec, result.plan, result.runs, origin, result.incumbent)
         failed = [
             Finding(code="failed", level="caution", title=run.title, text=f"Failed. {run.reason}")
             for run in result.failed

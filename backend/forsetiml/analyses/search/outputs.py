@@ -14,7 +14,7 @@ from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, choose_cutoff
 from forsetiml.mitigation.postprocessing.base import PostProcessor
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.mitigation.rows import TrainingRows
-from forsetiml.mitigation.splitting import fold_splits
+from forsetiml.mitigation.splitting import covering_splits
 from forsetiml.progress import listening, report_progress
 from forsetiml.schema import Floats, Ints
 
@@ -51,7 +51,7 @@ class Folds:
 
     @cached_property
     def _splits(self) -> list[tuple[Ints, Ints]]:
-        return fold_splits(self.rows, self.spec.seed)
+        return covering_splits(self.rows, self.spec.seed)
 
     def outputs(self, recipe: Recipe, scores: Floats | None, rate: float | None) -> Outputs:
         """`scores` are the learner's own, for a rule. `rate` is the approval rate to hold."""

@@ -15,6 +15,13 @@ from forsetiml.mitigation.splitting import fold_splits
 from forsetiml.schema import Floats, Ints
 from forsetiml.tables.table import Table
 
+_IN_ANY_ORDER = "its folds are of one size, in no order of time. Run an experiment or a search"
+_NOT_HONORED = {
+    "time": _IN_ANY_ORDER,
+    "test_from": _IN_ANY_ORDER,
+    "score_cutoff": "it does not judge existing scores. Run an experiment or a search",
+}
+
 
 @dataclass(frozen=True)
 class Folds:
@@ -29,6 +36,9 @@ class Folds:
                 "problem. For regression, run an experiment with the methods that serve it.",
                 field="problem",
             )
+        for name, reason in _NOT_HONORED.items():
+            if getattr(spec, name) is not None:
+                raise InputError(f"A study takes no {name}: {reason}.", field=name)
         read = len(table.cells)
         if spec.drop_duplicates:
             first = ~table.cells.duplicated()

@@ -12,6 +12,7 @@ from forsetiml.analyses.experiment.spec import (
     TrainingSpec,
 )
 from forsetiml.options import Option
+from forsetiml.tables.roles.spec import OutcomeRoles
 
 Criterion = Literal["independence", "separation", "sufficiency"]
 
@@ -43,6 +44,11 @@ def _classifiers() -> list[str]:
 
 
 class StudySpec(TrainingSpec):
+    roles: OutcomeRoles
+    # Not offered, and refused where a request or a file sets them.
+    time: Annotated[str | None, Option(only=())] = None
+    test_from: Annotated[str | None, Option(only=())] = None
+    score_cutoff: Annotated[float | None, Option(only=())] = None
     scenario: Annotated[str, Option(only=("command", "python"))] = Field(
         default="", max_length=5000
     )

@@ -6,7 +6,7 @@ from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import TrainingRows
-from forsetiml.mitigation.splitting import fold_splits
+from forsetiml.mitigation.splitting import covering_splits
 from forsetiml.schema import Floats, Ints
 
 # From here on half of the rows give nearly the model that all of them give.
@@ -21,7 +21,7 @@ def fit_scorer(method: Method, train: TrainingRows) -> Decider:
 
 
 def cross_fitting_splits(method: Method, train: TrainingRows) -> list[tuple[Ints, Ints]]:
-    return fold_splits(train, method.random_state, 2 if len(train) >= TWO_FOLDS_FROM else 3)
+    return covering_splits(train, method.random_state, 2 if len(train) >= TWO_FOLDS_FROM else 3)
 
 
 def log_losses(scores: Floats, outcome: Floats) -> Floats:

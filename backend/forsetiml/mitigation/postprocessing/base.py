@@ -113,6 +113,9 @@ class PostProcessor(Method):
     def _fit(self, train: TrainingRows) -> None:
         report_progress(0.0, f"{self.title}: training")
         self.inner_ = self.inner().fit_rows(train.for_inner())
+        if not self.inner_.overfits:
+            self.fit_scores(train, *self.inner_.scores_and_decisions(train.for_inner()))
+            return
         report_progress(0.3, f"{self.title}: scoring held-out folds")
         splits = fold_splits(train, self.random_state)[: self._needed_folds(train)]
         outputs = cross_fitted(splits, train.for_inner(), self._fold_outputs)
@@ -120,7 +123,11 @@ class PostProcessor(Method):
         sampled = len(rows) < len(train)
         self.fit_scores(train.take(rows) if sampled else train, outputs[:, 0], outputs[:, 1])
         if sampled:
-            self.chosen_["rule_fitted_on"] = f"a sample of {len(rows):,} of {len(train):,} rows"
+            part = f"{len(rows):,} of {len(train):,} rows"
+            if train.times is None:
+                self.chosen_["rule_fitted_on"] = f"a sample of {part}"
+            else:
+                self.chosen_["rule_validated_on"] = f"the latest {part}"
 
     def _needed_folds(self, train: TrainingRows) -> int:
         """On a large table, folds are scored only until every group has plenty of each outcome."""
@@ -131,7 +138,8 @@ class PostProcessor(Method):
         return ceil(FOLDS * _PLENTY_OF_ROWS / int(sizes[sizes > 0].min()))
 
     def _model_cutoff(self, train: TrainingRows, scores: Floats) -> float:
-        cutoff = self.inner_.cutoff_ if hasattr(self, "inner_") else None
+        model = getattr(self, "inner_", None)
+        cutoff = model and (model.cutoff_ or getattr(model, "implied_cutoff_", None))
         return cutoff or self.cutoff_for(train, scores)
 
     def _fold_outputs(self, kept: TrainingRows, held: TrainingRows) -> Floats:

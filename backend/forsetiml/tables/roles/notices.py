@@ -22,6 +22,7 @@ NoticeKind = Literal[
     "weight",
     "count",
     "static",
+    "split",
 ]
 _ASSUMPTIONS = {
     "unknown_values",
@@ -31,6 +32,7 @@ _ASSUMPTIONS = {
     "weight",
     "count",
     "static",
+    "split",
 }
 
 

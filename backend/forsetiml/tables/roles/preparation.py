@@ -101,13 +101,13 @@ def prepare(
     )
 
 
-def prepare_outcome(table: Table, roles: Roles) -> Problem:
+def prepare_outcome(table: Table, roles: Roles, also: Collection[str] = ()) -> Problem:
     """For work on the target alone, which must not lose the rows without a decision or score.
 
     In a table without a target, the decisions stand in for it. Counted rows are expanded, since
-    models and splits need each person as a row.
+    models and splits need each person as a row. `also` names further roles to read and need.
     """
-    problem = prepare(table, roles, ["target" if roles.target else "decision"])
+    problem = prepare(table, roles, ["target" if roles.target else "decision", *also])
     counts = problem.sampling.counts
     if counts is None:
         return problem
@@ -119,13 +119,23 @@ def prepare_outcome(table: Table, roles: Roles) -> Problem:
             "count",
         )
     rows = np.repeat(np.arange(len(counts)), counts.astype(np.int64))
-    by_row = ("groups", "unpooled", "outcome", "decisions", "positions")
+    by_row = ("groups", "unpooled", "outcome", "decisions", "scores", "positions")
     return replace(
         problem,
         columns=take(problem.columns, rows),
         sampling=problem.sampling._replace(counts=None).take(rows),
         **{name: values[rows] for name in by_row if (values := getattr(problem, name)) is not None},
     )
+
+
+def read_existing(whole: Table, problem: Problem) -> tuple[Floats | None, Floats | None]:
+    """The decisions and the scores of a problem that was prepared without them; NaN where blank."""
+    roles, reading = problem.roles, ("decision", "score")
+    scope = narrow(whole, roles, reading, roles.sensitive)
+    coded = _read_judgements(scope.table, roles, reading)
+    rows = scope.positions.searchsorted(problem.positions)
+    decisions, scores = (coded[role].values[rows] if role in coded else None for role in reading)
+    return decisions, scores
 
 
 def _read_judgements(table: Table, roles: Roles, reading: Collection[str]) -> dict[str, Coded]:

@@ -9,9 +9,11 @@ import { SchemaForm } from "@/components/forms/SchemaForm";
 import type { ExperimentSpec } from "@/components/runs/runs";
 import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
+import { EXISTING_FIELDS, ExistingFields } from "@/components/training/ExistingFields";
 import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
 import { type FormProps, ModelledData } from "@/components/training/ModelledData";
 import { Notices } from "@/components/training/Notices";
+import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
 import { useJobForm, usePlan } from "@/components/training/useJobForm";
 import { formatList } from "@/lib/format";
 
@@ -25,7 +27,8 @@ export default function TrainPage() {
   );
 }
 
-const SPLIT_FIELDS = ["test_share", "seed", "cutoff", "tolerances.gap", "tolerances.ratio"];
+const NUMBERS = ["seed", "cutoff", "tolerances.gap", "tolerances.ratio"];
+const EXISTING = { value: "existing", label: "The existing process, to post-process" };
 
 function TrainingForm(props: FormProps) {
   const {
@@ -48,9 +51,11 @@ function TrainingForm(props: FormProps) {
   );
   const error = form.starting.error ?? plan.error;
   const learner = learners.find(({ id }) => id === settings.model);
-  const numbers = SPLIT_FIELDS.filter(
-    (path) => path !== "cutoff" || roles.problem !== "regression",
+  const numbers = NUMBERS.filter(
+    (path) => path !== "cutoff" || (learner && roles.problem !== "regression"),
   );
+  const existing = settings.roles.score || settings.roles.decision ? [EXISTING] : [];
+  const shared = { kind: "experiment", datasetId, spec: settings, error, onChange: change };
   const parameterFields = schemaFields(learner?.parameters ?? {}).map(
     (field) => `parameters.${field.name}`,
   );
@@ -61,7 +66,7 @@ function TrainingForm(props: FormProps) {
       plan={plan}
       title="What will be trained"
       action="Train the baseline"
-      fields={[...SPLIT_FIELDS, ...parameterFields]}
+      fields={[...NUMBERS, ...SPLIT_FIELDS, ...EXISTING_FIELDS, ...parameterFields]}
     >
       <Section
         title="Data and roles"
@@ -85,9 +90,12 @@ function TrainingForm(props: FormProps) {
           label="Model"
           maw={420}
           allowDeselect={false}
-          data={learners.map(asChoice)}
+          data={[...learners.map(asChoice), ...existing]}
           value={settings.model}
-          onChange={(model) => model && change({ model, parameters: {} })}
+          onChange={(model) =>
+            model &&
+            change({ model, parameters: {}, ...(model === EXISTING.value && { cutoff: null }) })
+          }
         />
         <SchemaForm
           schema={learner?.parameters ?? {}}
@@ -96,10 +104,9 @@ function TrainingForm(props: FormProps) {
           onChange={(parameters) => change({ parameters })}
         />
       </Section>
-      <Section
-        title="Split and judging"
-        description="The split is shuffled and keeps each group's outcomes in proportion. Nothing is fitted on the test rows."
-      >
+      <ExistingFields {...shared} />
+      <Section title="Split and judging">
+        <SplitFields {...shared} />
         <SimpleGrid minColWidth={200} verticalSpacing="sm">
           <OptionFields
             kind="experiment"

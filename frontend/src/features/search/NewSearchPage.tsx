@@ -10,9 +10,11 @@ import { NumberField } from "@/components/forms/NumberField";
 import { OptionFields } from "@/components/forms/OptionFields";
 import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
+import { EXISTING_FIELDS, ExistingFields } from "@/components/training/ExistingFields";
 import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
 import { type FormProps, ModelledData } from "@/components/training/ModelledData";
 import { Notices } from "@/components/training/Notices";
+import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
 import { useJobForm, usePlan } from "@/components/training/useJobForm";
 import { plural } from "@/lib/format";
 import type { Search, SearchSpec } from "./api";
@@ -30,8 +32,8 @@ export default function NewSearchPage() {
 
 const USUAL_LIMIT = 0.02;
 const NEEDS_GROUP = "needs_group_at_decision";
-const NUMBERS = ["test_share", "seed", "budget"];
-const FIELDS = ["notion", "max_gap", "models", ...NUMBERS];
+const NUMBERS = ["seed", "budget"];
+const FIELDS = ["notion", "max_gap", "models", ...NUMBERS, ...SPLIT_FIELDS, ...EXISTING_FIELDS];
 const CONFIDENCES = [
   { value: "none", label: "None demanded" },
   ...[80, 90, 95, 99].map((percent) => ({ value: String(percent / 100), label: `${percent}%` })),
@@ -71,6 +73,7 @@ function SearchForm(props: FormProps) {
     unwrap(api.POST("/api/searches/plan", { body })),
   );
   const error = form.starting.error ?? plan.error;
+  const shared = { kind: "search", datasetId, spec: settings, error, onChange: change };
   const avoid = settings.avoid ?? [];
   const others = avoid.filter((id) => id !== NEEDS_GROUP);
   const avoidsGroup = avoid.includes(NEEDS_GROUP);
@@ -169,6 +172,10 @@ function SearchForm(props: FormProps) {
             onChange={change}
           />
         </SimpleGrid>
+      </Section>
+      <ExistingFields {...shared} />
+      <Section title="Split">
+        <SplitFields {...shared} />
       </Section>
       <Section title="Data and roles" actions={<ChangeRolesButton datasetId={datasetId} />}>
         <RoleFacts roles={settings.roles} />

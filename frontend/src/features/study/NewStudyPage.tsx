@@ -11,6 +11,7 @@ import { Section } from "@/components/Section";
 import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
 import { type FormProps, ModelledData } from "@/components/training/ModelledData";
 import { Notices } from "@/components/training/Notices";
+import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
 import { useJobForm, usePlan } from "@/components/training/useJobForm";
 import { formatList } from "@/lib/format";
 import { type StudySpec, useReadStudyFile } from "./api";
@@ -27,7 +28,7 @@ export default function NewStudyPage() {
   );
 }
 
-const NUMBERS = ["test_share", "seed", "folds", "cutoff"];
+const NUMBERS = ["seed", "folds", "cutoff"];
 
 function StudyForm(props: FormProps) {
   const { datasetId, roles } = props;
@@ -54,7 +55,7 @@ function StudyForm(props: FormProps) {
       plan={plan}
       title="What will be studied"
       action="Start the study"
-      fields={NUMBERS}
+      fields={[...NUMBERS, ...SPLIT_FIELDS]}
     >
       <Section
         title="Scenario"
@@ -115,6 +116,13 @@ function StudyForm(props: FormProps) {
             onChange={(event) => changeRoles({ use_sensitive: event.currentTarget.checked })}
           />
         </SimpleGrid>
+        <SplitFields
+          kind="study"
+          datasetId={props.datasetId}
+          spec={spec}
+          error={error}
+          onChange={change}
+        />
         <SimpleGrid minColWidth={200} verticalSpacing="sm">
           <OptionFields kind="study" paths={NUMBERS} spec={spec} error={error} onChange={change} />
         </SimpleGrid>
