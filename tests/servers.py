@@ -28,8 +28,8 @@ def wait_until(condition, what="a condition"):
 
 
 @contextmanager
-def server_process(home, wrap=list, **settings):
-    port = free_port()
+def server_process(home, wrap=list, port=None, **settings):
+    port = port or free_port()
     url = f"http://127.0.0.1:{port}"
     process = subprocess.Popen(
         wrap([COMMAND, "serve", "--port", str(port), "--no-browser"]),

@@ -51,6 +51,10 @@ class NotFoundError(ForsetiError):
     """Nothing is stored under the given id."""
 
 
+class ConflictError(ForsetiError):
+    """A change rests on a version that has since been changed in the same place."""
+
+
 class UnavailableError(ForsetiError):
     """A service or resource that the request needs cannot be reached.
 

@@ -101,12 +101,14 @@ def option_in(metadata: Collection[Any]) -> Option:
     return next((each for each in metadata if isinstance(each, Option)), Option())
 
 
+def field_of(spec: type[Spec], name: str) -> Declared:
+    field = spec.model_fields[name]
+    return Declared(name, field, option_in(field.metadata))
+
+
 def declared(spec: type[Spec], place: Place) -> list[Declared]:
     """The fields that show in that place. One that says nothing shows in all."""
-    fields = (
-        Declared(name, field, option_in(field.metadata))
-        for name, field in spec.model_fields.items()
-    )
+    fields = (field_of(spec, name) for name in spec.model_fields)
     return [each for each in fields if place in each.option.only]
 
 

@@ -58,7 +58,7 @@ def test_correction_replaces_an_unused_table(client, url, home):
     assert corrected["roles"]["target"] == "hired"
     assert len(stored_files(home)) == 2
     assert client.put(f"{url}/reading", json={"header_row": 99}).status_code == 400
-    assert client.get(url).json == corrected
+    assert client.get(url).json.items() <= corrected.items()
 
 
 def test_correction_leaves_an_analysed_table_alone(client, url, bench):

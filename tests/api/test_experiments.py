@@ -42,6 +42,28 @@ def test_a_rerun_repeats_a_mitigation_that_failed(bench, client, request_body, m
     assert [run["mitigation"] for run in again["runs"]] == [None, "reweighing"]
 
 
+def test_a_run_is_trained_once_and_a_failure_ends_with_its_success(
+    bench, client, experiment, monkeypatch
+):
+    path = f"/api/experiments/{experiment['id']}"
+
+    def entry():
+        [found] = client.get("/api/history").json["entries"]
+        return found["state"], found["missing"], len(found["runs"])
+
+    with monkeypatch.context() as patch:
+        patch.setattr("forsetiml.mitigation.preprocessing.Reweighing.prepare", None)
+        wait_for(
+            bench, client.post(f"{path}/mitigations", json=methods("reweighing")).json["job"]["id"]
+        )
+    assert entry() == ("done", ["Reweighing"], 1)
+    mended = finish(bench, client, client.post(f"{path}/mitigations", json=methods("reweighing")))
+    assert (mended["failed"], entry()) == ([], ("done", [], 2))
+    again = client.post(f"{path}/mitigations", json=methods("reweighing", "group_thresholds"))
+    assert again.json["repeated"] == ["Reweighing"]
+    assert len(finish(bench, client, again)["runs"]) == 3
+
+
 def test_mitigate_rerun_rename_rank_and_restart(bench, client, experiment):
     path = f"/api/experiments/{experiment['id']}"
     first = finish(bench, client, client.post(f"{path}/mitigations", json=methods("reweighing")))

@@ -61,7 +61,7 @@ def tab(chromium, server):
 
 @pytest.fixture
 def refusals():
-    """Statuses that a test provokes on purpose; Chromium logs each as a console error."""
+    """Statuses, or network errors, that a test provokes; Chromium logs each as a console error."""
     return set()
 
 
@@ -79,7 +79,7 @@ def watched_tab(tab, refusals):
     yield tab
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
-    expected = [f"responded with a status of {status}" for status in refusals]
+    expected = [each if isinstance(each, str) else f"status of {each}" for each in refusals]
     assert not [error for error in errors if not any(text in error for text in expected)]
 
 

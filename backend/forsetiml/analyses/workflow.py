@@ -165,6 +165,8 @@ class Workflow(ABC, Generic[S, K, R]):
     spec_type: type[S]
     known_type: type[K]
     task_kinds: tuple[TaskKind[Any, Any], ...]
+    asks: str | None = None
+    """What the user must do where all tasks are done and there is no result yet."""
 
     def plan(self, table: Table, spec: S) -> State[S, K]:
         """Check the input, which must be quick, and give the state to start from."""

@@ -7,7 +7,7 @@ from forsetiml.causal.edits import EdgeEdit
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.schema import Spec
 from forsetiml.workbench import causal
-from forsetiml.workbench.causal import CausalView
+from forsetiml.workbench.causal import CausalRevision, CausalView
 
 api = blueprint("causal", "data")
 
@@ -27,6 +27,12 @@ def get_causal(path: ById, query: CausalSubject) -> Response:
 def save_causal(path: ById, query: CausalSubject, body: CausalSpec) -> Response:
     """Store constraints, edits and marks, and start the job that they call for, if any."""
     return answer(causal.save_causal_spec(bench(), path.id, body, query.run_id))
+
+
+@api.patch("/datasets/<id>/causal", responses={200: CausalView})
+def revise_causal(path: ById, query: CausalSubject, body: CausalRevision) -> Response:
+    """As PUT, but merged with what others saved since the base. A clash answers 409."""
+    return answer(causal.revise_causal_spec(bench(), path.id, body, query.run_id))
 
 
 @api.post("/datasets/<id>/causal/advance", responses={200: CausalView})

@@ -10,6 +10,7 @@ from werkzeug.utils import secure_filename
 
 from forsetiml.schema import Result, Spec
 from forsetiml.tables.table import ReadOptions
+from forsetiml.workbench.analyses import Name
 from forsetiml.workbench.bench import Workbench
 
 
@@ -27,6 +28,10 @@ class ById(Spec):
     id: str
 
 
+class Rename(Spec):
+    name: Name
+
+
 class Upload(Spec):
     file: FileStorage
     options: ReadOptions = Field(default_factory=ReadOptions)
@@ -42,7 +47,7 @@ def blueprint(name: str, tag: str) -> APIBlueprint:
         __name__,
         url_prefix="/api",
         abp_tags=[Tag(name=tag)],
-        abp_responses=dict.fromkeys((400, 401, 403, 404, 413, 503), ErrorResponse),
+        abp_responses=dict.fromkeys((400, 401, 403, 404, 409, 413, 503), ErrorResponse),
     )
 
 

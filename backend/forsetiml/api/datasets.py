@@ -4,14 +4,15 @@ from flask import Response
 from pydantic import Field
 
 from forsetiml.analyses.roles_check import RolesCheck
-from forsetiml.api.common import ById, Upload, answer, bench, blueprint, no_content
+from forsetiml.api.common import ById, Rename, Upload, answer, bench, blueprint, no_content
 from forsetiml.schema import Spec
 from forsetiml.tables.preview import RowsPage
 from forsetiml.tables.roles.spec import DraftRoles, Roles
 from forsetiml.tables.suggestions.roles import SuggestedRoles
 from forsetiml.tables.table import ReadOptions
-from forsetiml.workbench import datasets, public_data
-from forsetiml.workbench.datasets import Dataset, DatasetDependents, DatasetList
+from forsetiml.workbench import corrections, datasets, public_data
+from forsetiml.workbench.corrections import Correction
+from forsetiml.workbench.datasets import Dataset, DatasetDependents, DatasetList, RolesRevision
 from forsetiml.workbench.public_data import PublicDataRequest, PublicSources
 
 api = blueprint("datasets", "data")
@@ -58,16 +59,22 @@ def get_dataset(path: ById) -> Response:
     return answer(datasets.get_dataset(bench(), path.id))
 
 
+@api.patch("/datasets/<id>", responses={200: Dataset})
+def rename_dataset(path: ById, body: Rename) -> Response:
+    """Rename a data set."""
+    return answer(datasets.rename_dataset(bench(), path.id, body.name))
+
+
 @api.get("/datasets/<id>/rows", responses={200: RowsPage})
 def get_rows(path: ById, query: RowsQuery) -> Response:
     """A page of rows, as the file spells them."""
     return answer(datasets.get_rows(bench(), path.id, query.offset, query.limit))
 
 
-@api.put("/datasets/<id>/reading", responses={200: Dataset})
+@api.put("/datasets/<id>/reading", responses={200: Correction})
 def correct_reading(path: ById, body: ReadOptions) -> Response:
     """Read the file again with these options. If analyses rest on it, this adds a data set."""
-    return answer(datasets.correct_reading(bench(), path.id, body))
+    return answer(corrections.correct_reading(bench(), path.id, body))
 
 
 @api.post("/datasets/<id>/roles/check", responses={200: RolesCheck})
@@ -86,6 +93,12 @@ def suggest_roles(path: ById, body: DraftRoles) -> Response:
 def save_roles(path: ById, body: Roles) -> Response:
     """Check and save the columns' roles."""
     return answer(datasets.save_roles(bench(), path.id, body))
+
+
+@api.patch("/datasets/<id>/roles", responses={200: Dataset})
+def revise_roles(path: ById, body: RolesRevision) -> Response:
+    """Save a change to the roles, merged with what others saved since. A clash answers 409."""
+    return answer(datasets.revise_roles(bench(), path.id, body))
 
 
 @api.get("/datasets/<id>/dependents", responses={200: DatasetDependents})

@@ -6,6 +6,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from forsetiml.api.common import ErrorDetail, ErrorResponse, answer
 from forsetiml.errors import (
+    ConflictError,
     DiskFullError,
     ForsetiError,
     NotFoundError,
@@ -27,7 +28,7 @@ def invalid_request(error: ValidationError) -> Response:
 
 def failure(error: Exception) -> Response:
     if isinstance(error, ForsetiError):
-        status = {NotFoundError: 404, UnavailableError: 503}
+        status = {NotFoundError: 404, ConflictError: 409, UnavailableError: 503}
         code = next((code for kind, code in status.items() if isinstance(error, kind)), 400)
         return _respond(code, error.message, error.field)
     if isinstance(error, RequestEntityTooLarge):

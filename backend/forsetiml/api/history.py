@@ -4,11 +4,10 @@ from flask import Response
 
 from forsetiml.analyses.experiment.differences import RunDifference
 from forsetiml.analyses.experiment.ranking import Ranking
-from forsetiml.api.common import ById, answer, bench, blueprint, no_content
+from forsetiml.api.common import ById, Rename, answer, bench, blueprint, no_content
 from forsetiml.jobs.status import Job
-from forsetiml.schema import Spec
-from forsetiml.workbench import analyses, history
-from forsetiml.workbench.analyses import AnalysisHeader, AnyRequest, Name
+from forsetiml.workbench import analyses, history, jobs
+from forsetiml.workbench.analyses import AnalysisHeader, AnyRequest
 from forsetiml.workbench.history import (
     History,
     HistoryQuery,
@@ -17,12 +16,9 @@ from forsetiml.workbench.history import (
     RunSelection,
     SelectedRuns,
 )
+from forsetiml.workbench.jobs import JobList
 
 api = blueprint("history", "experiments")
-
-
-class Rename(Spec):
-    name: Name
 
 
 @api.get("/history", responses={200: History})
@@ -41,6 +37,12 @@ def start_analysis(body: AnyRequest) -> Response:
 def rename_analysis(path: ById, body: Rename) -> Response:
     """Rename an entry of the history."""
     return answer(analyses.rename_analysis(bench(), path.id, body.name))
+
+
+@api.post("/analyses/<id>/resume", responses={202: JobList})
+def resume_analysis(path: ById) -> Response:
+    """Run again all that an analysis lacks since it failed or was cancelled."""
+    return answer(jobs.resume_analysis(bench(), path.id), 202)
 
 
 @api.delete("/analyses/<id>", responses={204: None})

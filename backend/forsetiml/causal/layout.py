@@ -9,7 +9,7 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.roles.problem import Problem
-from forsetiml.tables.roles.static_names import assumed_static, attribute_of
+from forsetiml.tables.roles.protected import assumed_static, attribute_in
 
 _SAME_CORRELATION = 0.9999
 _LEAST_ROWS_PER_SHARED_VALUE = 5
@@ -109,10 +109,13 @@ def lay_out(problem: Problem, omitted: Sequence[str] = ()) -> Layout:
 def _static(problem: Problem) -> set[str]:
     """Another form of the sensitive column, such as the age behind its bands, follows the group."""
     roles = problem.roles
-    compared = {attribute_of(name) for name in roles.sensitive}
+    compared = {attribute_in(problem.columns, name) for name in roles.sensitive}
     copies = {notice.column for notice in problem.notices if notice.kind == "copy_of_group"}
-    assumed = assumed_static(set(problem.columns.columns) - copies, roles)
-    return {*roles.static, *(name for name in assumed if attribute_of(name) not in compared)}
+    assumed = set(assumed_static(problem.columns, roles)) - copies
+    return {
+        *roles.static,
+        *(name for name in assumed if attribute_in(problem.columns, name) not in compared),
+    }
 
 
 def is_nominal(column: pd.Series) -> bool:

@@ -9,8 +9,8 @@ from forsetiml.schema import Spec
 
 
 class ColumnLink(Spec):
-    source: str
-    target: str
+    source: Annotated[str, Option(metavar="COL")]
+    target: Annotated[str, Option(metavar="COL")]
 
     @property
     def ends(self) -> frozenset[str]:

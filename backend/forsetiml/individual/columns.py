@@ -7,7 +7,7 @@ import pandas as pd
 
 from forsetiml.individual.cohort import Cohort
 from forsetiml.schema import Result
-from forsetiml.tables.roles.static_names import assumed_static
+from forsetiml.tables.roles.protected import assumed_static
 from forsetiml.tables.table import ColumnKind
 
 ColumnUse = Literal["changeable", "static", "sensitive", "unused"]
@@ -34,7 +34,7 @@ def use_of(cohort: Cohort, name: str, static: Collection[str]) -> ColumnUse:
     if name not in cohort.problem.feature_names:
         return "unused"
     roles = cohort.problem.roles
-    fixed = {*static, *roles.static, *assumed_static([name], roles)}
+    fixed = {*static, *roles.static, *assumed_static(cohort.problem.columns[[name]], roles)}
     return "static" if name in fixed else "changeable"
 
 

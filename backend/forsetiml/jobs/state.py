@@ -11,6 +11,7 @@ from forsetiml.analyses.experiment.ranking import RunSummary
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.analyses.workflow import Failure, K, S, SavedRun, State, Task, Workflow
+from forsetiml.jobs.status import missing_tasks
 from forsetiml.storage.records import AnalysisRecord, JobRecord, RunRecord, TaskRecord
 from forsetiml.storage.store import Transaction
 
@@ -35,7 +36,7 @@ class _StoredRuns(Mapping[str, SavedRun]):
 
 def state_of(workflow: Workflow[S, K, Any], record: AnalysisRecord) -> State[S, K]:
     # The jobs are read before the result, so that one that shows as done has its result.
-    failed = [task for job in record.jobs for task in job.tasks if task.failure]
+    failed = [task for task in missing_tasks(record) if task.failure]
     return workflow.restored(
         record.name,
         record.spec,

@@ -1,5 +1,6 @@
 """What a job looks like to whoever follows it."""
 
+from collections.abc import Set
 from typing import Literal, Self
 
 from pydantic import ConfigDict
@@ -7,10 +8,11 @@ from pydantic import ConfigDict
 from forsetiml.analyses.workflow import Failure
 from forsetiml.errors import ForsetiError
 from forsetiml.schema import Result
-from forsetiml.storage.records import JobRecord
+from forsetiml.storage.records import AnalysisRecord, JobRecord, TaskRecord
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
 UNFINISHED: tuple[State, ...] = ("waiting", "running")
+STOPPED: tuple[State, ...] = ("failed", "cancelled")
 
 
 class TaskStatus(Result):
@@ -37,6 +39,8 @@ class Job(Result):
     """`failed` once every task has ended and at least one failed."""
     progress: float
     tasks: list[TaskStatus]
+    missing: list[TaskStatus]
+    """The tasks that failed or were cancelled, and that no later job has taken up."""
     held_up: str | None = None
     """Why it cannot go on for now, such as a full disk. It goes on once that has passed."""
 
@@ -51,9 +55,10 @@ class Job(Result):
             analysis_kind=record.analysis.kind,
             dataset_id=record.analysis.dataset_id,
             run_id=record.analysis.spec.get("run_id"),
-            state=_job_state({task.state for task in tasks}),
+            state=state_of_tasks({task.state for task in tasks}),
             progress=done / len(tasks),
             tasks=tasks,
+            missing=[TaskStatus.model_validate(task) for task in _missing(record)],
         )
 
     def raise_on_failure(self) -> None:
@@ -64,7 +69,20 @@ class Job(Result):
             raise ForsetiError("The job was cancelled.")
 
 
-def _job_state(states: set[State]) -> State:
+def missing_tasks(analysis: AnalysisRecord) -> list[TaskRecord]:
+    return [task for job in analysis.jobs for task in _missing(job)]
+
+
+def _missing(job: JobRecord) -> list[TaskRecord]:
+    """A label names a task's work, such as its method, whatever the settings of that attempt."""
+    if not (stopped := [task for task in job.tasks if task.state in STOPPED]):
+        return []
+    later = (other for other in job.analysis.jobs if other.created_at > job.created_at)
+    taken_up = {task.label for other in later for task in other.tasks}
+    return [task for task in stopped if task.label not in taken_up]
+
+
+def state_of_tasks(states: Set[str]) -> State:
     if states == {"waiting"}:
         return "waiting"
     if states.intersection(UNFINISHED):

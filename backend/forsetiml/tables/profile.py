@@ -12,7 +12,6 @@ from forsetiml.tables.dates import read_dates
 from forsetiml.tables.roles.labels import numbers_by_text
 from forsetiml.tables.roles.protected import protected_attribute
 from forsetiml.tables.roles.screening import holds_dates, is_identifier
-from forsetiml.tables.roles.static_names import attribute_of
 from forsetiml.tables.spelling import is_marker, shorten
 from forsetiml.tables.suggestions.bands import suggest_cuts
 from forsetiml.tables.suggestions.favorable import suggest_favorable
@@ -63,7 +62,7 @@ class ColumnProfile(Result):
     @property
     def static_by_name(self) -> bool:
         """Whether it is static unless the roles list it as changeable."""
-        return attribute_of(self.name) is not None
+        return self.protected is not None
 
     @computed_field  # type: ignore[prop-decorator]
     @property

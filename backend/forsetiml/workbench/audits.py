@@ -1,9 +1,15 @@
 """Auditing a stored data set's outcomes, decisions or scores."""
 
+from sqlalchemy import select
+
+from forsetiml.analyses.audit.carrying import carried_over
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.audit.workflow import AUDIT
+from forsetiml.errors import InputError
 from forsetiml.jobs.status import Job
+from forsetiml.schema import Result
+from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,
@@ -12,6 +18,7 @@ from forsetiml.workbench.analyses import (
     start_analysis,
 )
 from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.datasets import get_dataset
 
 KIND = "audit"
 
@@ -25,6 +32,37 @@ class StoredAudit(AnalysisHeader):
     job: Job
     result: Audit | None
     """None until the job is done."""
+
+
+class CurrentAudit(Result):
+    id: str
+    notes: list[str]
+    """The last audit's settings that do not fit the present roles."""
+
+
+def current_audit(bench: Workbench, dataset_id: str) -> CurrentAudit:
+    """Under the data set's roles and its last audit's settings. Started, unless it is stored."""
+    if (roles := get_dataset(bench, dataset_id).roles) is None:
+        raise InputError("Choose the data set's roles first.", "roles")
+    spec, notes = AuditSpec(roles=roles), list[str]()
+    source, earlier = _audits(bench, dataset_id)
+    if last := next(iter(earlier.values()), None):
+        stands = source == dataset_id and last.roles == roles
+        spec, notes = (last, []) if stands else carried_over(bench.table(dataset_id), last, roles)
+    same = (audit_id for audit_id, each in earlier.items() if source == dataset_id and each == spec)
+    request = AuditRequest(dataset_id=dataset_id, spec=spec)
+    return CurrentAudit(id=next(same, None) or start_audit(bench, request).analysis_id, notes=notes)
+
+
+def _audits(bench: Workbench, dataset_id: str) -> tuple[str, dict[str, AuditSpec]]:
+    """By id, the newest first, and whose they are: a corrected copy goes on from its original's."""
+    query = select(AnalysisRecord).filter_by(dataset_id=dataset_id, kind=KIND)
+    with bench.store.reading() as session:
+        records = session.scalars(query.order_by(AnalysisRecord.created_at.desc()))
+        specs = {record.id: AuditSpec.model_validate(record.spec) for record in records}
+        dataset = None if specs else session.get(DatasetRecord, dataset_id)
+        original = dataset.description.get("corrects") if dataset else None
+    return _audits(bench, original) if original else (dataset_id, specs)
 
 
 def start_audit(bench: Workbench, request: AuditRequest) -> Job:

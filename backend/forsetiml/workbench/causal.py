@@ -23,17 +23,20 @@ from forsetiml.causal.analysis import CausalAnalysis
 from forsetiml.causal.discovery import Discovery
 from forsetiml.causal.edits import EdgeEdit, apply_edit
 from forsetiml.causal.graph import CausalGraph
+from forsetiml.causal.repair import Repair, repaired
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import UNFINISHED, Job
 from forsetiml.present.report import Figure, Finding
-from forsetiml.schema import Result
+from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
+from forsetiml.tables.roles.preparation import prepare_outcome
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.workbench.analyses import cached_answer, start_analysis
 from forsetiml.workbench.bench import Workbench
-from forsetiml.workbench.datasets import get_dataset
+from forsetiml.workbench.datasets import RolesRevision, get_dataset, merged_roles, replace_roles
+from forsetiml.workbench.revisions import merged, require_unchanged
 from forsetiml.workbench.runs import get_run, start_on_run
 
 KIND = "causal"
@@ -70,8 +73,18 @@ class CausalView(Result):
     """The job of the first step that has no result."""
     conflict: str | None = None
     """Why the stored spec no longer fits, after a change of roles."""
+    repair: Repair | None = None
+    """With a conflict, the spec without the statements that cause it, where they do."""
     outdated: bool = False
     """Whether it was made under the defaults of stored format 1. Any change makes it anew."""
+
+
+class CausalRevision(Spec):
+    base: CausalSpec | None
+    """The saved spec that the change started from."""
+    spec: CausalSpec
+    roles: RolesRevision | None = None
+    """A change to the roles, such as their static columns, that stands or falls with it."""
 
 
 @dataclass(frozen=True)
@@ -101,11 +114,20 @@ def causal_view(
     try:
         found = _progress(bench, dataset_id, roles, spec, run_id)
     except InputError as error:
-        return CausalView(spec=spec, runs=runs, conflict=error.message)
+        repair = _repair(bench, dataset_id, roles, spec)
+        return CausalView(spec=spec, runs=runs, conflict=error.message, repair=repair)
     job = found.job
     if start and found.pending and not job:
         job = _start(bench, dataset_id, found.pending)
     return CausalView(spec=spec, runs=runs, **_shown(bench, dataset_id, found), job=job)
+
+
+def _repair(bench: Workbench, dataset_id: str, roles: Roles, spec: CausalSpec) -> Repair | None:
+    try:
+        repair = repaired(prepare_outcome(bench.table(dataset_id), roles), spec)
+    except InputError:  # the roles themselves are at fault
+        return None
+    return repair if repair.dropped else None
 
 
 def _shown(bench: Workbench, dataset_id: str, found: _Progress) -> dict[str, Any]:
@@ -126,15 +148,28 @@ def _shown(bench: Workbench, dataset_id: str, found: _Progress) -> dict[str, Any
 def save_causal_spec(
     bench: Workbench, dataset_id: str, spec: CausalSpec, run_id: str | None = None
 ) -> CausalView:
+    """In place of whatever is saved."""
+    revision = CausalRevision(base=_saved_spec(bench, dataset_id), spec=spec)
+    return revise_causal_spec(bench, dataset_id, revision, run_id)
+
+
+def revise_causal_spec(
+    bench: Workbench, dataset_id: str, revision: CausalRevision, run_id: str | None = None
+) -> CausalView:
     """Store the user's knowledge and marks if they fit, and start whatever they make necessary."""
     superseded = causal_view(bench, dataset_id, run_id).job
-    _progress(bench, dataset_id, _roles(bench, dataset_id), spec, None)
+    saved_roles, saved = _roles(bench, dataset_id), _saved_spec(bench, dataset_id)
+    spec, roles = revision.spec, saved_roles
+    if saved:
+        spec = merged(revision.base or CausalSpec(), spec, saved)
+    if revision.roles:
+        roles = merged_roles(bench.table(dataset_id), saved_roles, revision.roles)
+    _progress(bench, dataset_id, roles, spec, None)
     with bench.store.writing() as session:
         dataset = find(session, DatasetRecord, dataset_id)
-        record = _newest(session, dataset_id, KIND)
-        record = record or AnalysisRecord(kind=KIND, name="Causal graph", dataset=dataset)
-        record.spec, record.result = spec.model_dump(mode="json"), _SAVED_SINCE_FORMAT_1
-        session.add(record)
+        require_unchanged(saved, stored_spec(session, dataset_id))
+        replace_roles(dataset, saved_roles, roles)
+        store_spec(session, dataset, spec)
     view = causal_view(bench, dataset_id, run_id, start=True)
     if (
         superseded
@@ -154,7 +189,8 @@ def edit_causal_graph(bench: Workbench, dataset_id: str, edit: EdgeEdit) -> Caus
     )
     if not (spec and shown and (discovery := shown.discovery)):
         raise InputError("There is no graph to edit until it has been learned.")
-    return save_causal_spec(bench, dataset_id, apply_edit(discovery, spec, edit))
+    revision = CausalRevision(base=spec, spec=apply_edit(discovery, spec, edit))
+    return revise_causal_spec(bench, dataset_id, revision)
 
 
 def analyze_dataset(
@@ -261,10 +297,21 @@ def _newest(session: Session, dataset_id: str, kind: str) -> AnalysisRecord | No
     return next(iter(_records(session, dataset_id, kind)), None)
 
 
+def stored_spec(session: Session, dataset_id: str) -> CausalSpec | None:
+    record = _newest(session, dataset_id, KIND)
+    return CausalSpec.model_validate(record.spec) if record else None
+
+
+def store_spec(session: Session, dataset: DatasetRecord, spec: CausalSpec) -> None:
+    record = _newest(session, dataset.id, KIND)
+    record = record or AnalysisRecord(kind=KIND, name="Causal graph", dataset=dataset)
+    record.spec, record.result = spec.model_dump(mode="json"), _SAVED_SINCE_FORMAT_1
+    session.add(record)
+
+
 def _saved_spec(bench: Workbench, dataset_id: str) -> CausalSpec | None:
     with bench.store.reading() as session:
-        record = _newest(session, dataset_id, KIND)
-        return CausalSpec.model_validate(record.spec) if record else None
+        return stored_spec(session, dataset_id)
 
 
 def _roles(bench: Workbench, dataset_id: str) -> Roles:

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from forsetiml.analyses.roles_check import RolesCheck, check_roles
-from forsetiml.schema import Result
+from forsetiml.schema import Result, Spec
 from forsetiml.storage.files import content_hash
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json, RunRecord
 from forsetiml.storage.store import find
@@ -20,6 +20,15 @@ from forsetiml.tables.samples.lending import LENDING_NAME, LENDING_ROLES, lendin
 from forsetiml.tables.suggestions.roles import SuggestedRoles, suggest_roles
 from forsetiml.tables.table import ReadOptions, ReadReport, Table
 from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.revisions import merged, require_unchanged
+
+_TOGETHER = (
+    ("problem", "target", "favorable"),
+    ("decision", "favorable_decision"),
+    ("score", "favorable_score"),
+    ("sensitive", "cuts", "unprivileged", "reference"),
+)
+"""Roles whose values mean something only with each other."""
 
 
 class DatasetDescription(Result):
@@ -27,6 +36,8 @@ class DatasetDescription(Result):
     options: ReadOptions
     report: ReadReport
     columns: list[ColumnProfile]
+    corrects: str | None = None
+    """The data set that this one is a corrected reading of."""
 
 
 class Dataset(DatasetDescription):
@@ -35,6 +46,12 @@ class Dataset(DatasetDescription):
     created_at: datetime
     data_hash: str
     roles: Roles | None
+
+
+class RolesRevision(Spec):
+    base: Roles | None
+    """The saved roles that the change started from."""
+    roles: Roles
 
 
 class DatasetList(Result):
@@ -49,13 +66,13 @@ class DatasetDependents(Result):
     runs: int
 
 
-def _describe(table: Table, options: ReadOptions, report: ReadReport) -> Json:
+def describe(table: Table, options: ReadOptions, report: ReadReport) -> Json:
     return DatasetDescription(
         rows=len(table.cells), options=options, report=report, columns=profile_table(table)
     ).model_dump(mode="json")
 
 
-def _view(record: DatasetRecord) -> Dataset:
+def dataset_view(record: DatasetRecord) -> Dataset:
     return Dataset.model_validate(
         {
             **record.description,
@@ -77,7 +94,7 @@ def add_dataset(
         roles = prepare(table, roles).roles
     parquet = to_parquet(table)
     table_hash = content_hash(parquet)
-    description = _describe(table, options, report)
+    description = describe(table, options, report)
     with bench.store.writing() as session:
         namesakes = session.scalars(select(DatasetRecord).where(DatasetRecord.name == name))
         record = next((found for found in namesakes if found.files["table"] == table_hash), None)
@@ -88,42 +105,29 @@ def add_dataset(
             record.roles = roles.model_dump(mode="json")
         session.add(record)
         session.flush()
-        return _view(record)
+        return dataset_view(record)
 
 
 def add_sample(bench: Workbench) -> Dataset:
     return add_dataset(bench, LENDING_NAME, lending_sample(), ReadOptions(), LENDING_ROLES)
 
 
-def correct_reading(bench: Workbench, dataset_id: str, options: ReadOptions) -> Dataset:
-    """Read the uploaded file again. A table that analyses rest on stays, beside the new one."""
-    with bench.store.reading() as session:
-        source = bench.store.files.read(find(session, DatasetRecord, dataset_id).files["source"])
-    table, report = read_table(source, options)
-    parquet = to_parquet(table)
-    description = _describe(table, options, report)
+def rename_dataset(bench: Workbench, dataset_id: str, name: str) -> Dataset:
     with bench.store.writing() as session:
         record = find(session, DatasetRecord, dataset_id)
-        files = session.write_files({"table": parquet, "source": source})
-        if files != record.files and _dependents(session, dataset_id).analyses:
-            record = DatasetRecord(name=f"{record.name} (corrected)", roles=record.roles)
-        record.description, record.files = description, files
-        session.add(record)
-        session.flush()
-        corrected = _view(record)
-    bench.store.remove_unused_files()
-    return corrected
+        record.name = name
+        return dataset_view(record)
 
 
 def get_dataset(bench: Workbench, dataset_id: str) -> Dataset:
     with bench.store.reading() as session:
-        return _view(find(session, DatasetRecord, dataset_id))
+        return dataset_view(find(session, DatasetRecord, dataset_id))
 
 
 def list_datasets(bench: Workbench) -> DatasetList:
     with bench.store.reading() as session:
         records = session.scalars(select(DatasetRecord).order_by(DatasetRecord.created_at.desc()))
-        return DatasetList(datasets=[_view(record) for record in records])
+        return DatasetList(datasets=[dataset_view(record) for record in records])
 
 
 def get_rows(bench: Workbench, dataset_id: str, offset: int, limit: int) -> RowsPage:
@@ -144,7 +148,29 @@ def save_roles(bench: Workbench, dataset_id: str, roles: Roles) -> Dataset:
     with bench.store.writing() as session:
         record = find(session, DatasetRecord, dataset_id)
         record.roles = roles.model_dump(mode="json")
-        return _view(record)
+        return dataset_view(record)
+
+
+def merged_roles(table: Table, saved: Roles | None, revision: RolesRevision) -> Roles:
+    """Checked, and with whatever was saved since the revision's base."""
+    roles, base = revision.roles, revision.base or Roles.model_construct(sensitive=[])
+    return prepare(
+        table, (merged(base, roles, saved, _TOGETHER) if saved else roles).renewed()
+    ).roles
+
+
+def revise_roles(bench: Workbench, dataset_id: str, revision: RolesRevision) -> Dataset:
+    saved = get_dataset(bench, dataset_id).roles
+    roles = merged_roles(bench.table(dataset_id), saved, revision)
+    with bench.store.writing() as session:
+        record = find(session, DatasetRecord, dataset_id)
+        replace_roles(record, saved, roles)
+        return dataset_view(record)
+
+
+def replace_roles(record: DatasetRecord, seen: Roles | None, roles: Roles | None) -> None:
+    require_unchanged(seen, record.roles and Roles.model_validate(record.roles))
+    record.roles = roles and roles.model_dump(mode="json")
 
 
 def _dependents(session: Session, dataset_id: str) -> DatasetDependents:

@@ -1,7 +1,10 @@
 """Training a baseline and its mitigated runs."""
 
+import json
+
 from pydantic import Field, computed_field
 
+from forsetiml.analyses.experiment.assembly import run_title
 from forsetiml.analyses.experiment.planning import (
     ExperimentPlan,
     Refusal,
@@ -9,14 +12,15 @@ from forsetiml.analyses.experiment.planning import (
     plan_experiment,
 )
 from forsetiml.analyses.experiment.running import split_for
-from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation
+from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, MitigationStep, RunSpec
 from forsetiml.analyses.experiment.workflow import EXPERIMENT, ExperimentResult, TrainingTask
 from forsetiml.errors import InputError
 from forsetiml.jobs.state import changing, state_of
-from forsetiml.jobs.status import Job
+from forsetiml.jobs.status import STOPPED, Job
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.mitigation.registry import find_method
 from forsetiml.schema import Result, Spec
-from forsetiml.storage.records import AnalysisRecord
+from forsetiml.storage.records import AnalysisRecord, JobRecord
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,
@@ -43,7 +47,10 @@ class ExperimentRequest(MitigationRequest, AnalysisRequest):
 class StartedExperiment(Result):
     id: str
     job: Job
+    """Where every mitigation was applied before, the job of the last of them."""
     refused: list[Refusal]
+    repeated: list[str] = Field(default_factory=list)
+    """The mitigations that were not started, since they have run or will with these settings."""
 
 
 class Experiment(ExperimentResult, AnalysisHeader):
@@ -85,12 +92,39 @@ def apply_mitigations(
         record = find_analysis(session, KIND, experiment_id)
         if not record.runs:
             raise InputError("A mitigation needs its baseline, which has not been trained yet.")
-        with changing(session, EXPERIMENT, record) as state:
-            state.learn(waiting=accepted)
-            tasks = EXPERIMENT.next_tasks(state)
-        title = tasks[0].label if len(tasks) == 1 else f"{len(tasks)} mitigations"
-        job = Job.of(bench.runner.enqueue(session, record, title, tasks))
-    return StartedExperiment(id=experiment_id, job=job, refused=refused)
+        applied = _applied(record, spec)
+        asked = {_settings(each.steps, spec): each for each in accepted}
+        repeated = {key: run_title(each.steps) for key, each in asked.items() if key in applied}
+        if new := [each for key, each in asked.items() if key not in applied]:
+            with changing(session, EXPERIMENT, record) as state:
+                state.learn(waiting=new)
+                tasks = EXPERIMENT.next_tasks(state)
+            title = tasks[0].label if len(tasks) == 1 else f"{len(tasks)} mitigations"
+            job = Job.of(bench.runner.enqueue(session, record, title, tasks))
+        else:
+            job = Job.of(applied[list(repeated)[-1]])
+    return StartedExperiment(
+        id=experiment_id, job=job, refused=refused, repeated=list(repeated.values())
+    )
+
+
+def _applied(experiment: AnalysisRecord, spec: ExperimentSpec) -> dict[str, JobRecord]:
+    """By their settings, the jobs of the runs that are finished or under way."""
+    return {
+        _settings(RunSpec.model_validate(task.spec["run"]).steps, spec): job
+        for job in experiment.jobs
+        for task in job.tasks
+        if task.state not in STOPPED and "run" in task.spec
+    }
+
+
+def _settings(steps: list[MitigationStep], spec: ExperimentSpec) -> str:
+    """Equal for steps that train the same model, whether or not they name their default aim."""
+    aims = [find_method(step.method).traits.aims[spec.roles.problem][0] for step in steps]
+    named = zip(steps, aims, strict=True)
+    return json.dumps(
+        {step.method: [step.notion or aim, step.parameters] for step, aim in named}, sort_keys=True
+    )
 
 
 def rerun_experiment(bench: Workbench, experiment_id: str) -> StartedExperiment:

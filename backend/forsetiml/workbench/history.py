@@ -28,12 +28,12 @@ from forsetiml.analyses.experiment.running import split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec, RunSpec
 from forsetiml.analyses.registry import listed_kinds
 from forsetiml.errors import InputError
-from forsetiml.jobs.status import Job, State
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, JobRecord, RunRecord
 from forsetiml.storage.store import find
 from forsetiml.workbench.analyses import AnalysisHeader, header_fields, require_listed
 from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.standing import Standing, standing_of
 
 LARGEST_PAGE = 1_000_000_000
 
@@ -47,9 +47,7 @@ class HistoryQuery(Spec):
     limit: int = Field(default=20, ge=1, le=LARGEST_PAGE)
 
 
-class HistoryEntry(AnalysisHeader):
-    state: State
-    """The state of the latest job."""
+class HistoryEntry(Standing, AnalysisHeader):
     spec: dict[str, JsonValue]
     runs: list[RunSummary]
     trade_off: TradeOff | None
@@ -139,7 +137,7 @@ def _entry(record: AnalysisRecord) -> HistoryEntry:
     runs = [RunSummary.model_validate(run.summary) for run in record.runs]
     return HistoryEntry(
         **header_fields(record),
-        state=Job.of(record.jobs[-1]).state,
+        **dict(standing_of(record)),
         spec=record.spec,
         runs=runs,
         trade_off=trade_off(runs, _Aims.model_validate(record.spec)),

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from sqlalchemy import select
 
 from forsetiml.errors import InputError, UnavailableError
-from forsetiml.jobs.status import UNFINISHED, Job
+from forsetiml.jobs.status import STOPPED, UNFINISHED, Job, missing_tasks
 from forsetiml.schema import Result
-from forsetiml.storage.records import JobRecord, TaskRecord
+from forsetiml.storage.records import AnalysisRecord, JobRecord, TaskRecord
 from forsetiml.storage.store import find
 from forsetiml.workbench.bench import Workbench
 
@@ -56,8 +56,21 @@ def cancel_job(bench: Workbench, job_id: str) -> Job:
 def retry_task(bench: Workbench, task_id: str) -> Job:
     with bench.store.writing() as session:
         task = find(session, TaskRecord, task_id)
-        if task.state not in ("failed", "cancelled"):
+        if task.state not in STOPPED:
             raise InputError("Only a failed or cancelled step can be retried.")
-        task.state, task.attempts, task.progress, task.failure = "waiting", 0, 0.0, None
-        bench.runner.take_over(task.job)
+        _run_again(bench, task)
         return Job.of(task.job)
+
+
+def resume_analysis(bench: Workbench, analysis_id: str) -> JobList:
+    """Run again all that is missing. What has finished stays."""
+    with bench.store.writing() as session:
+        analysis = find(session, AnalysisRecord, analysis_id)
+        for task in missing_tasks(analysis):
+            _run_again(bench, task)
+        return JobList(jobs=[Job.of(job) for job in analysis.jobs])
+
+
+def _run_again(bench: Workbench, task: TaskRecord) -> None:
+    task.state, task.attempts, task.progress, task.failure = "waiting", 0, 0.0, None
+    bench.runner.take_over(task.job)

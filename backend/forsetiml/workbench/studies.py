@@ -23,7 +23,7 @@ from forsetiml.analyses.study.workflow import (
 )
 from forsetiml.errors import InputError
 from forsetiml.jobs.state import changing, go_on, state_of
-from forsetiml.jobs.status import Job, State, TaskStatus
+from forsetiml.jobs.status import STOPPED, Job, State, TaskStatus
 from forsetiml.models.registry import LEARNERS
 from forsetiml.present.report import Finding
 from forsetiml.schema import Result
@@ -36,7 +36,7 @@ from forsetiml.workbench.analyses import (
     start_analysis,
 )
 from forsetiml.workbench.bench import Workbench
-from forsetiml.workbench.jobs import retry_task
+from forsetiml.workbench.jobs import resume_analysis
 
 KIND = "study"
 
@@ -123,7 +123,7 @@ def _steps(study: StudyState, tasks: dict[str, list[TaskRecord]]) -> list[StudyS
             stage=stage,
             state=state if result.includes(step_id) else "left_out",
             tasks=own if result.includes(step_id) else [],
-            can_leave_out=step_id in dispensable and state in ("failed", "cancelled"),
+            can_leave_out=step_id in dispensable and state in STOPPED,
         )
 
     return [
@@ -180,9 +180,7 @@ def _go_on(bench: Workbench, state: StudyState, job: JobRecord) -> None:
 
 def resume_study(bench: Workbench, study_id: str) -> Study:
     """Run every failed or cancelled task again."""
-    for task in get_study(bench, study_id).job.tasks:
-        if task.state in ("failed", "cancelled"):
-            retry_task(bench, task.id)
+    resume_analysis(bench, get_study(bench, study_id).id)
     return get_study(bench, study_id)
 
 

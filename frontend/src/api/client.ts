@@ -1,5 +1,6 @@
 import createClient from "openapi-fetch";
 
+import { reportConnection } from "./connection";
 import { ApiError } from "./errors";
 import type { components, paths } from "./schema";
 
@@ -14,8 +15,13 @@ export const byId = (id: string) => ({ params: { path: { id } } });
 export const SIGN_IN_NEEDED = "forsetiml:sign-in-needed";
 
 api.use({
-  onError: () => ApiError.unreachable(),
+  onError: () => {
+    reportConnection(false);
+    return ApiError.unreachable();
+  },
   onResponse: ({ response }) => {
+    // A proxy answers these for a server that is down.
+    reportConnection(![502, 504].includes(response.status));
     if (response.status === 401) window.dispatchEvent(new Event(SIGN_IN_NEEDED));
   },
 });

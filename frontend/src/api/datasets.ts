@@ -26,7 +26,9 @@ export function useDataset(id: string) {
 }
 
 /** A call that answers with a new or changed data set, which every screen then shows. */
-export function useDatasetChange<Input = void>(mutationFn: (input: Input) => Promise<Dataset>) {
+export function useDatasetChange<Input = void, Answer extends Dataset = Dataset>(
+  mutationFn: (input: Input) => Promise<Answer>,
+) {
   const client = useQueryClient();
   return useMutation({
     mutationFn,
@@ -38,7 +40,7 @@ export function useDatasetChange<Input = void>(mutationFn: (input: Input) => Pro
 }
 
 export function useSaveRoles(id: string) {
-  return useDatasetChange((body: Roles) =>
-    unwrap(api.PUT("/api/datasets/{id}/roles", { ...byId(id), body })),
+  return useDatasetChange((body: Schemas["RolesRevision"]) =>
+    unwrap(api.PATCH("/api/datasets/{id}/roles", { ...byId(id), body })),
   );
 }

@@ -31,6 +31,14 @@ export function fieldError(error: unknown, field: string): string | undefined {
   return matches ? error.message : undefined;
 }
 
+const hasStatus = (status: number) => (error: unknown) =>
+  error instanceof ApiError && error.status === status;
+
+export const isUnreachable = hasStatus(0);
+export const isGone = hasStatus(404);
+/** What the user changed was changed elsewhere too. */
+export const isConflict = hasStatus(409);
+
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : "Something unexpected went wrong.";
 }

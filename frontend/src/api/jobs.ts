@@ -2,13 +2,14 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 
 import { api, byId, type Schemas, unwrap } from "./client";
-import { ApiError } from "./errors";
+import { useServerLost } from "./connection";
 
 export type Job = Schemas["Job"];
 
 const FOLLOW_MS = 500;
 const BUSY_LIST_MS = 1_500;
 const IDLE_LIST_MS = 10_000;
+const SILENCE_MS = 30_000;
 const UNFINISHED_JOBS = ["jobs", "unfinished"];
 
 export const isUnfinished = ({ state }: Pick<Job, "state">) =>
@@ -21,10 +22,7 @@ export function useJob(jobId: string | null | undefined, onTaskEnd?: (job: Job) 
     queryKey: ["jobs", jobId],
     enabled: Boolean(jobId),
     queryFn: () => unwrap(api.GET("/api/jobs/{id}", { params: { path: { id: jobId as string } } })),
-    refetchInterval: ({ state: { data, error } }) => {
-      const deleted = error instanceof ApiError && error.status === 404;
-      return data && isUnfinished(data) && !deleted ? FOLLOW_MS : false;
-    },
+    refetchInterval: ({ state: { data } }) => (data && isUnfinished(data) ? FOLLOW_MS : false),
   });
   const job = query.data;
   const ended = job?.tasks.filter((task) => !isUnfinished(task)).length;
@@ -36,15 +34,19 @@ export function useJob(jobId: string | null | undefined, onTaskEnd?: (job: Job) 
   return query;
 }
 
+/** Asked on every page, so this is also how a lost server is noticed, and found again. */
 export function useUnfinishedJobs() {
+  const lost = useServerLost();
   return useQuery({
     queryKey: UNFINISHED_JOBS,
-    queryFn: async () => (await unwrap(api.GET("/api/jobs"))).jobs,
-    refetchInterval: ({ state }) => (state.data?.length ? BUSY_LIST_MS : IDLE_LIST_MS),
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/jobs", { signal: AbortSignal.timeout(SILENCE_MS) }))).jobs,
+    retry: false,
+    refetchInterval: ({ state }) => (lost || state.data?.length ? BUSY_LIST_MS : IDLE_LIST_MS),
   });
 }
 
-function useJobChange(change: (id: string) => Promise<Job>) {
+function useJobChange(change: (id: string) => Promise<unknown>) {
   const client = useQueryClient();
   return useMutation({
     mutationFn: change,
@@ -56,5 +58,6 @@ function useJobChange(change: (id: string) => Promise<Job>) {
 export const useCancelJob = () =>
   useJobChange((id) => unwrap(api.POST("/api/jobs/{id}/cancel", byId(id))));
 
-export const useRetryTask = () =>
-  useJobChange((id) => unwrap(api.POST("/api/tasks/{id}/retry", byId(id))));
+/** Takes an analysis's id, and runs all that it lacks. */
+export const useResume = () =>
+  useJobChange((id) => unwrap(api.POST("/api/analyses/{id}/resume", byId(id))));

@@ -1,11 +1,11 @@
 import { MantineProvider } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
-import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { QueryClientProvider } from "@tanstack/react-query";
 import { useState } from "react";
 import { RouterProvider } from "react-router/dom";
 
 import { SIGN_IN_NEEDED } from "@/api/client";
-import { ApiError } from "@/api/errors";
+import { queryClient } from "./queryClient";
 import { router } from "./router";
 import { SignIn } from "./SignIn";
 import { cssVariables, theme } from "./theme";
@@ -21,15 +21,3 @@ export function App() {
     </MantineProvider>
   );
 }
-
-const queryClient = new QueryClient({
-  defaultOptions: {
-    queries: {
-      // The server is usually on this machine, so it answers even when the browser is offline.
-      networkMode: "always",
-      refetchOnWindowFocus: false,
-      retry: (failures, error) => failures < 2 && error instanceof ApiError && error.status === 0,
-    },
-    mutations: { networkMode: "always" },
-  },
-});

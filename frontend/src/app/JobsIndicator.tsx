@@ -2,6 +2,7 @@ import { Anchor, Box, Button, Popover, Stack } from "@mantine/core";
 import { Activity } from "lucide-react";
 import { Link } from "react-router";
 
+import { useServerLost } from "@/api/connection";
 import { useUnfinishedJobs } from "@/api/jobs";
 import { JobBar } from "@/components/JobProgress";
 import { analysisPath } from "@/lib/analyses";
@@ -9,7 +10,8 @@ import { plural } from "@/lib/format";
 
 export function JobsIndicator() {
   const jobs = useUnfinishedJobs().data;
-  if (!jobs?.length) return null;
+  const lost = useServerLost();
+  if (lost || !jobs?.length) return null;
   return (
     <Popover width={400} position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>

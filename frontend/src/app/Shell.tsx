@@ -11,6 +11,7 @@ import { Link, Outlet, ScrollRestoration, useLocation } from "react-router";
 
 import { LoadingState } from "@/components/states";
 import { JobsIndicator } from "./JobsIndicator";
+import { LostServer } from "./LostServer";
 import classes from "./Shell.module.css";
 import { Wordmark } from "./Wordmark";
 
@@ -46,6 +47,7 @@ export function Shell() {
         </div>
       </header>
       <main id="content" tabIndex={-1} className={classes.main}>
+        <LostServer />
         <Suspense fallback={<LoadingState />}>
           <Outlet />
         </Suspense>

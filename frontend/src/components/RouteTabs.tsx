@@ -2,6 +2,7 @@ import { Tabs } from "@mantine/core";
 import { Suspense } from "react";
 import { Outlet, useLocation, useMatches, useNavigate } from "react-router";
 
+import { ArrivalNotes } from "./ArrivalNotes";
 import { LoadingState } from "./states";
 
 /** The tabs that `app/routes.ts` gives the page, and the open one below them. */
@@ -23,6 +24,7 @@ export function RouteTabs() {
         ))}
       </Tabs.List>
       <Tabs.Panel value={open}>
+        <ArrivalNotes />
         <Suspense fallback={<LoadingState />}>
           <Outlet />
         </Suspense>

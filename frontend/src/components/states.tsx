@@ -1,9 +1,10 @@
 import { Alert, Button, EmptyState as Empty, Group, Loader, Text } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
-import { CircleAlert, Inbox, type LucideIcon } from "lucide-react";
+import { CircleAlert, Inbox, SearchX, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 
-import { errorMessage } from "@/api/errors";
+import { errorMessage, isGone } from "@/api/errors";
 
 interface EmptyProps {
   icon?: LucideIcon;
@@ -34,6 +35,19 @@ export function LoadingState({ label = "Loading" }: { label?: string }) {
 }
 
 export function ErrorState({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
+  if (isGone(error)) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="This has been deleted, or never existed"
+        description="It may have been deleted in another tab, by a command, or with its data set."
+      >
+        <Button component={Link} to="/history">
+          Go to History
+        </Button>
+      </EmptyState>
+    );
+  }
   return (
     <Alert color="red" icon={<CircleAlert />} title="This could not be shown">
       <Text size="sm">{errorMessage(error)}</Text>

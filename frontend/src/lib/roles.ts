@@ -2,7 +2,8 @@
 
 import type { Column, Roles } from "@/api/datasets";
 
-export const BY_NAME = "Age, sex, race and birthplace are static unless you remove them here.";
+export const BY_NAME =
+  "Protected columns, such as age, sex and race, are static unless you remove them here.";
 
 function byName(roles: Roles, columns: Column[]): string[] {
   const { target, decision, score, person, weight, count, sensitive, ignore = [] } = roles;

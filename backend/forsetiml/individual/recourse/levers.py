@@ -16,7 +16,7 @@ from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats
 from forsetiml.tables.numerals import format_number
 from forsetiml.tables.one_hot import OneHot
-from forsetiml.tables.roles.static_names import assumed_static
+from forsetiml.tables.roles.protected import assumed_static
 from forsetiml.tables.spelling import is_marker, listing, quote, require
 
 _FEW_VALUES = 12
@@ -103,8 +103,12 @@ def build_levers(
     for wanted in mutable:
         name = require(wanted.column, list(cohort.table.cells.columns), "column", "mutable")
         if reason := _WHY_NOT.get(use := use_of(cohort, name, static)):
-            if use == "static" and assumed_static([name], cohort.problem.roles):
-                reason += " by its name. If that is wrong, train with it marked as changeable"
+            if use == "static" and assumed_static(
+                cohort.problem.columns[[name]], cohort.problem.roles
+            ):
+                reason += (
+                    " by its name or values. If that is wrong, train with it marked as changeable"
+                )
             raise InputError(f"{quote(name)} cannot be changed: {reason}.", "mutable")
         if name in levers:
             raise InputError(f"{quote(name)} is listed twice.", "mutable")

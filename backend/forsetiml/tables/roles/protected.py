@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection
 
+import pandas as pd
+
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.roles.static_names import attribute_of
 from forsetiml.tables.spelling import fold, words_of
 
@@ -41,3 +44,15 @@ def protected_attribute(column: str, values: Collection[str]) -> str | None:
     # A car is white or black too, and a restaurant Asian.
     races = sum(bool(_RACE.search(text) or _COLOR.search(text)) for text in texts)
     return "race" if races > 1 and any(map(_RACE.search, texts)) else None
+
+
+def attribute_in(frame: pd.DataFrame, column: str) -> str | None:
+    is_text = column in frame and isinstance(frame[column].dtype, pd.CategoricalDtype)
+    return protected_attribute(column, frame[column].cat.categories.astype(str) if is_text else ())
+
+
+def assumed_static(frame: pd.DataFrame, roles: Roles) -> list[str]:
+    """The protected columns, which are static where the user did not say either way."""
+    stated = {*roles.sensitive, *roles.static, *roles.changeable}
+    unstated = [name for name in frame.columns if roles.rules > 1 and name not in stated]
+    return [name for name in unstated if attribute_in(frame, name)]

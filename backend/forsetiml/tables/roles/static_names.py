@@ -1,15 +1,13 @@
 """Columns whose name says age, sex, race or birthplace, which no other column can cause."""
 
 import re
-from collections.abc import Iterable
 
-from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import words_of
 
 # Names are matched whole and without digits, so RAC1P is "rac p", and `account_age` is no age.
 _ATTRIBUTES = {
     "age": "age|agep|dob|yob|birth ?(year|yr|date|day|cohort)|(year|date) (of birth|born)",
-    "sex": "sex|gender|female|male|woman",
+    "sex": "sex|gender|female|male|woman|personal ?status(( and)? sex)?",
     "race": "race|rac p|racial|race ethnicity|raceeth",
     "ethnicity": "ethnicity|ethnic|hispanic|hisp|ancestry",
     "birthplace": (
@@ -36,11 +34,3 @@ def attribute_of(column: str) -> str | None:
     """Which unchangeable attribute of a person the column's name says that it holds."""
     words = words_of(column)
     return next((attribute for attribute, name in _NAMES.items() if name.fullmatch(words)), None)
-
-
-def assumed_static(columns: Iterable[str], roles: Roles) -> list[str]:
-    """The columns that are static by their name, since the user did not say either way."""
-    stated = {*roles.sensitive, *roles.static, *roles.changeable}
-    return [
-        name for name in columns if roles.rules > 1 and name not in stated and attribute_of(name)
-    ]

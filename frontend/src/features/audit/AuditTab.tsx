@@ -14,7 +14,7 @@ import { EmptyState, Loaded } from "@/components/states";
 import { TextLink } from "@/components/TextLink";
 import { ViewSwitch } from "@/components/ViewSwitch";
 import { usePathParam } from "@/lib/routing";
-import { type StoredAudit, useAudit, useCurrentAuditId, type ViewProps } from "./api";
+import { type StoredAudit, useAudit, useCurrentAudit, type ViewProps } from "./api";
 import { Overview } from "./Overview";
 import { SettingsButton } from "./SettingsButton";
 import { ImpactView, MeasuresView, ScoresView, SubgroupsView } from "./views";
@@ -57,7 +57,7 @@ function RolesNeeded({
 
 function CurrentAudit({ datasetId, roles }: { datasetId: string; roles: Roles }) {
   const [params] = useSearchParams();
-  const query = useCurrentAuditId(datasetId, roles);
+  const query = useCurrentAudit(datasetId, roles);
   if (query.error instanceof ApiError && query.error.field) {
     return (
       <RolesNeeded
@@ -69,8 +69,12 @@ function CurrentAudit({ datasetId, roles }: { datasetId: string; roles: Roles })
   }
   return (
     <Loaded query={query} label="Starting the audit">
-      {(audit) => (
-        <Navigate replace to={`?${new URLSearchParams([["audit", audit], ...params])}`} />
+      {({ id, notes }) => (
+        <Navigate
+          replace
+          to={`?${new URLSearchParams([["audit", id], ...params])}`}
+          state={{ notes }}
+        />
       )}
     </Loaded>
   );

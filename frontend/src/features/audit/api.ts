@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearchParams } from "react-router";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
-import { type Column, type Roles, sameRoles } from "@/api/datasets";
+import { type Column, type Roles } from "@/api/datasets";
 import type { Report } from "@/api/reports";
 
 export type Audit = Schemas["Audit"];
@@ -27,16 +27,11 @@ export function useAudit(id: string) {
   });
 }
 
-/** The id of the latest audit under these roles; one is started where there is none. */
-export function useCurrentAuditId(dataset_id: string, roles: Roles) {
+/** The audit under the saved roles and the last audit's settings; it is started if need be. */
+export function useCurrentAudit(datasetId: string, roles: Roles) {
   return useQuery({
-    queryKey: ["current-audit", dataset_id, roles],
-    queryFn: async () => {
-      const query = { kind: "audit", dataset_id, limit: 100 };
-      const { entries } = await unwrap(api.GET("/api/history", { params: { query } }));
-      const latest = entries.find(({ spec }) => sameRoles(spec.roles, roles));
-      return latest?.id ?? startAudit(dataset_id, { roles });
-    },
+    queryKey: ["current-audit", datasetId, roles],
+    queryFn: () => unwrap(api.POST("/api/datasets/{id}/audit", byId(datasetId))),
     gcTime: 0,
   });
 }

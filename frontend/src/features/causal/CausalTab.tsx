@@ -16,6 +16,7 @@ import { Section } from "@/components/Section";
 import { StatGrid } from "@/components/Stat";
 import { EmptyState, Loaded, LoadingState } from "@/components/states";
 import { downloadBlob } from "@/lib/download";
+import { formatList } from "@/lib/format";
 import { usePathParam } from "@/lib/routing";
 import { type Subject, useCausalView, useSaveSpec, type View } from "./api";
 import { EffectsSection } from "./EffectsSection";
@@ -89,7 +90,7 @@ function Workspace({
                     {OUTDATED}
                   </Text>
                 )}
-                {view.conflict && <Conflict subject={subject} reason={view.conflict} />}
+                {view.conflict && <Conflict subject={subject} view={view} />}
                 {view.job && <JobProgress job={job ?? view.job} />}
                 {analysis ? (
                   <Answer subject={subject} view={view} />
@@ -105,7 +106,6 @@ function Workspace({
               description="Data alone says little about what causes what. Whatever you state here binds the search for the graph."
             >
               <KnowledgeForm
-                key={JSON.stringify(spec?.constraints)}
                 subject={subject}
                 roles={roles}
                 profiles={profiles}
@@ -217,24 +217,26 @@ function Toolbar({ subject, view }: { subject: Subject; view: View }) {
   );
 }
 
-function Conflict({ subject, reason }: { subject: Subject; reason: string }) {
+function Conflict({ subject, view: { conflict, repair } }: { subject: Subject; view: View }) {
   const save = useSaveSpec(subject);
-  const blank = {
-    constraints: {},
-    added: [],
-    removed: [],
-    proxies: [],
-    resolving: [],
-    effort: null,
-  };
   return (
     <Alert color="yellow" icon={<TriangleAlert size={18} />} title="The roles have changed">
       <Text size="sm">
-        {reason} Change the roles back or lift the constraint below, or start afresh.
+        {repair
+          ? `What no longer fits them is ${formatList(repair.dropped)}. Change the roles back, or go on with all else that you stated.`
+          : conflict}
       </Text>
-      <Button mt="sm" size="xs" variant="default" onClick={() => save.mutate(blank)}>
-        Clear my constraints, edits and marks
-      </Button>
+      {repair && (
+        <Button
+          mt="sm"
+          size="xs"
+          variant="default"
+          loading={save.isPending}
+          onClick={() => save.mutate(repair.spec)}
+        >
+          Drop only what no longer fits
+        </Button>
+      )}
       <FormError error={save.error} />
     </Alert>
   );

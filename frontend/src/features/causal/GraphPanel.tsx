@@ -1,6 +1,7 @@
 import { Box, Button, Divider, Group, Input, Paper, Slider, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 
+import { Breakable } from "@/components/Breakable";
 import { FormError } from "@/components/forms/FormError";
 import { formatList, plural } from "@/lib/format";
 import {
@@ -30,7 +31,6 @@ export function GraphPanel({ subject, spec, graph, focus, editor }: Props) {
   const save = useSaveSpec(subject);
   const [dragged, setDragged] = useState<number | null>(null);
   const threshold = dragged ?? graph.threshold;
-  const edits = (spec.added?.length ?? 0) + (spec.removed?.length ?? 0);
   const agreed = graph.edges.filter((edge) => edge.pc_agrees).length;
   return (
     <Stack>
@@ -72,11 +72,26 @@ export function GraphPanel({ subject, spec, graph, focus, editor }: Props) {
       <Paper withBorder p="sm" aria-live="polite">
         <Selection graph={graph} focus={focus} editor={editor} />
       </Paper>
-      {editor && edits > 0 && (
-        <Button size="xs" variant="default" onClick={() => save.mutate({ added: [], removed: [] })}>
-          Undo {plural(edits, "edit")}
-        </Button>
-      )}
+      {editor &&
+        (["added", "removed"] as const).flatMap((kind) =>
+          (spec[kind] ?? []).map((link, at, links) => (
+            <Group key={kind + linkId(link)} justify="space-between" gap="xs" wrap="nowrap">
+              <Text size="xs" miw={0}>
+                You {kind} <Breakable text={linkText(link)} />
+              </Text>
+              <Button
+                size="compact-xs"
+                variant="default"
+                flex="none"
+                aria-label={`Undo the edit of ${linkText(link)}`}
+                disabled={save.isPending}
+                onClick={() => save.mutate({ [kind]: links.toSpliced(at, 1) })}
+              >
+                Undo
+              </Button>
+            </Group>
+          )),
+        )}
       {Object.entries(graph.left_out).map(([name, reason]) => (
         <Text key={name} size="xs" c="dimmed">
           <b>{name}</b> is not shown. {reason}

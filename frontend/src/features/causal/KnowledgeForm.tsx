@@ -8,14 +8,13 @@ import {
   Stack,
   Text,
 } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
 
 import type { Schemas } from "@/api/client";
-import { type Column, useSaveRoles } from "@/api/datasets";
+import type { Column } from "@/api/datasets";
 import { FormError } from "@/components/forms/FormError";
 import { BY_NAME, staticColumns, withStatic } from "@/lib/roles";
-import { useDraft } from "@/lib/useDraft";
-import { type Link, linkId, linkText, type Spec, type Subject, useSaveSpec } from "./api";
+import { useEdits } from "@/lib/useEdits";
+import { type Link, linkId, linkText, type Spec, type Subject, useRevision } from "./api";
 import { LinkForm } from "./LinkForm";
 
 interface Props {
@@ -30,41 +29,42 @@ interface Props {
   outdated: boolean;
 }
 
-interface Knowledge {
-  known: Required<Schemas["CausalConstraints"]>;
-  /** The static columns. */
-  fixed: string[];
-}
+/** `fixed` holds the static columns. */
+type Knowledge = Required<Schemas["CausalConstraints"]> & { fixed: string[] };
 
 const KINDS = { forbidden: "Forbidden", required: "Required" } as const;
 
 export function KnowledgeForm({ subject, roles, profiles, columns, spec, outdated }: Props) {
-  const saved = staticColumns(roles, profiles);
   const stored = { forbidden: [], required: [], tiers: [], omitted: [], ...spec?.constraints };
-  const [draft, setDraft] = useDraft<Knowledge>("causal", subject.datasetId, stored, roles);
-  const { known, fixed }: Knowledge = draft ?? { known: stored, fixed: saved };
-  const setKnown = (next: Knowledge["known"]) => setDraft({ known: next, fixed });
-  const [saveRoles, saveSpec] = [useSaveRoles(subject.datasetId), useSaveSpec(subject)];
-  const learn = useMutation({
-    mutationFn: async () => {
-      if (String(fixed) !== String(saved))
-        await saveRoles.mutateAsync({ ...roles, ...withStatic(roles, profiles, fixed) });
-      await saveSpec.mutateAsync({
-        constraints: { ...known, tiers: known.tiers.filter((tier) => tier.length) },
-      });
-    },
-    onSuccess: () => setDraft(null),
-  });
-  const changed = JSON.stringify([known, fixed]) !== JSON.stringify([stored, saved]);
+  const saved: Knowledge = { ...stored, fixed: staticColumns(roles, profiles) };
+  const edits = useEdits(saved, "causal", subject.datasetId);
+  const { fixed, ...known } = edits.value;
+  const learn = useRevision(subject);
+  const send = () => {
+    const { fixed: wereFixed, ...constraints } = edits.base;
+    const rolesWith = (names: string[]) => ({ ...roles, ...withStatic(roles, profiles, names) });
+    const tiers = known.tiers.filter((tier) => tier.length);
+    learn.mutate(
+      {
+        base: { ...spec, constraints },
+        spec: { ...spec, constraints: { ...known, tiers } },
+        roles:
+          String(fixed) === String(wereFixed)
+            ? null
+            : { base: rolesWith(wereFixed), roles: rolesWith(fixed) },
+      },
+      { onSuccess: edits.discard, onError: edits.onError },
+    );
+  };
   const used = columns.filter((name) => !known.omitted.includes(name));
   const unplaced = used.filter(
     (name) => !fixed.includes(name) && !known.tiers.flat().includes(name),
   );
-  const setTiers = (tiers: string[][]) => setKnown({ ...known, tiers });
+  const setTiers = (tiers: string[][]) => edits.edit({ tiers });
   const without = (links: Link[], link: Link) =>
     links.filter((other) => linkId(other) !== linkId(link));
   const state = (kind: keyof typeof KINDS) => (link: Link) =>
-    setKnown({ ...known, [kind]: [...without(known[kind], link), link] });
+    edits.edit({ [kind]: [...without(known[kind], link), link] });
   return (
     <Stack>
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl">
@@ -76,7 +76,7 @@ export function KnowledgeForm({ subject, roles, profiles, columns, spec, outdate
             searchable
             data={[...new Set([...columns, ...fixed])]}
             value={fixed}
-            onChange={(names) => setDraft({ known, fixed: names })}
+            onChange={(names) => edits.edit({ fixed: names })}
           />
           <MultiSelect
             label="Columns to leave out"
@@ -85,7 +85,7 @@ export function KnowledgeForm({ subject, roles, profiles, columns, spec, outdate
             searchable
             data={[...new Set([...columns, ...known.omitted])]}
             value={known.omitted}
-            onChange={(omitted) => setKnown({ ...known, omitted })}
+            onChange={(omitted) => edits.edit({ omitted })}
           />
         </Stack>
         <Stack>
@@ -147,7 +147,7 @@ export function KnowledgeForm({ subject, roles, profiles, columns, spec, outdate
                   <CloseButton
                     size="sm"
                     aria-label={`Lift the constraint on ${linkText(link)}`}
-                    onClick={() => setKnown({ ...known, [kind]: without(known[kind], link) })}
+                    onClick={() => edits.edit({ [kind]: without(known[kind], link) })}
                   />
                 </Group>
               )),
@@ -158,9 +158,9 @@ export function KnowledgeForm({ subject, roles, profiles, columns, spec, outdate
       <FormError error={learn.error} />
       <Group>
         <Button
-          disabled={spec !== null && !changed && !outdated}
+          disabled={spec !== null && !edits.edited && !outdated}
           loading={learn.isPending}
-          onClick={() => learn.mutate()}
+          onClick={send}
         >
           {spec ? "Learn the graph again" : "Learn the graph"}
         </Button>

@@ -35,29 +35,37 @@ export function useCausalView(subject: Subject) {
 }
 
 /** Changes run one after another, each on the spec that the one before it left. */
-function useChange<T>(subject: Subject, send: (change: T, spec: Spec) => Promise<View>) {
+function useChange<T>(subject: Subject, send: (change: T, spec: Spec | null) => Promise<View>) {
   const client = useQueryClient();
   const queryKey = keyOf(subject);
   return useMutation({
     scope: { id: "causal" },
     mutationFn: async (change: T) => {
       const { spec } = await client.ensureQueryData<View>({ queryKey });
-      const view = await send(change, spec ?? {});
+      const view = await send(change, spec);
       await client.cancelQueries({ queryKey });
       client.setQueryData(queryKey, view);
     },
   });
 }
 
+type Revision = Schemas["CausalRevision"];
+
+/** The server merges a revision with what other tabs have saved since its base. */
+const revise = (subject: Subject, body: Revision) =>
+  unwrap(api.PATCH("/api/datasets/{id}/causal", { params: paramsOf(subject), body }));
+
 export const useSaveSpec = (subject: Subject) =>
-  useChange(subject, (patch: Spec, spec) =>
-    unwrap(
-      api.PUT("/api/datasets/{id}/causal", {
-        params: paramsOf(subject),
-        body: { ...spec, ...patch },
-      }),
-    ),
-  );
+  useChange(subject, (patch: Spec, base) => revise(subject, { base, spec: { ...base, ...patch } }));
+
+export function useRevision(subject: Subject) {
+  const client = useQueryClient();
+  return useChange(subject, async (revision: Revision) => {
+    const view = await revise(subject, revision);
+    if (revision.roles) await client.invalidateQueries({ queryKey: ["datasets"] });
+    return view;
+  });
+}
 
 export const useEditGraph = (subject: Subject) =>
   useChange(subject, (body: Schemas["EdgeEdit"]) =>

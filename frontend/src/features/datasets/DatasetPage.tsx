@@ -1,9 +1,12 @@
 import { Button } from "@mantine/core";
-import { ArrowRight, FlaskConical } from "lucide-react";
+import { ArrowRight, FlaskConical, Pencil } from "lucide-react";
+import { useState } from "react";
 import { Link, useMatch } from "react-router";
 
+import { api, byId, unwrap } from "@/api/client";
 import { rolesPath, useDataset } from "@/api/datasets";
 import { PageHeader } from "@/components/PageHeader";
+import { RenameDialog } from "@/components/RenameDialog";
 import { RouteTabs } from "@/components/RouteTabs";
 import { Loaded } from "@/components/states";
 import { plural } from "@/lib/format";
@@ -13,6 +16,9 @@ import { describeRoles } from "./describeRoles";
 export default function DatasetPage() {
   const id = usePathParam("datasetId");
   const choosingRoles = useMatch("/data/:datasetId/roles");
+  const [renaming, setRenaming] = useState(false);
+  const rename = (name: string) =>
+    unwrap(api.PATCH("/api/datasets/{id}", { ...byId(id), body: { name } }));
   return (
     <Loaded query={useDataset(id)}>
       {({ name, rows, columns, roles }) => (
@@ -26,28 +32,45 @@ export default function DatasetPage() {
               ...(roles ? [describeRoles(roles)] : []),
             ].join(" · ")}
             actions={
-              roles ? (
+              <>
                 <Button
-                  component={Link}
-                  to={`/modelling?dataset=${id}`}
-                  variant="default"
-                  leftSection={<FlaskConical size={16} />}
+                  variant="subtle"
+                  leftSection={<Pencil size={16} />}
+                  onClick={() => setRenaming(true)}
                 >
-                  Build a model
+                  Rename
                 </Button>
-              ) : (
-                !choosingRoles && (
+                {roles ? (
                   <Button
                     component={Link}
-                    to={rolesPath(id)}
-                    rightSection={<ArrowRight size={16} />}
+                    to={`/modelling?dataset=${id}`}
+                    variant="default"
+                    leftSection={<FlaskConical size={16} />}
                   >
-                    Choose roles
+                    Build a model
                   </Button>
-                )
-              )
+                ) : (
+                  !choosingRoles && (
+                    <Button
+                      component={Link}
+                      to={rolesPath(id)}
+                      rightSection={<ArrowRight size={16} />}
+                    >
+                      Choose roles
+                    </Button>
+                  )
+                )}
+              </>
             }
           />
+          {renaming && (
+            <RenameDialog
+              kind="data set"
+              name={name}
+              save={rename}
+              onClose={() => setRenaming(false)}
+            />
+          )}
           <RouteTabs key={id} />
         </>
       )}

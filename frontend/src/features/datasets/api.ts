@@ -2,8 +2,10 @@ import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tansta
 import { useNavigate } from "react-router";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
-import { type Dataset, type Roles, useDatasetChange } from "@/api/datasets";
+import { type Dataset, type Roles, rolesPath, useDatasetChange } from "@/api/datasets";
 import { upload } from "@/api/upload";
+import { copyDrafts, leaveDraft } from "@/lib/useDraft";
+import type { Edits } from "@/lib/useEdits";
 
 export type ReadOptions = Schemas["ReadOptions"];
 
@@ -83,7 +85,14 @@ export function useRolesCheck({ id, data_hash }: Dataset, roles: Roles) {
   });
 }
 
-/** Reads the file again, and follows the new data set that an analysed table gives. */
+/** A draft of the roles holds as long as the columns keep their names. */
+export const rolesDraft = ({ id, columns }: Dataset) => [
+  "roles",
+  id,
+  columns.map(({ name }) => name),
+];
+
+/** Reads the file again, and says what became of the work that was done on it. */
 export function useCorrection(id: string) {
   const navigate = useNavigate();
   const correction = useCorrectReading(id);
@@ -91,7 +100,13 @@ export function useCorrection(id: string) {
     correction.mutate(options, {
       onSuccess: (dataset) => {
         onDone?.();
-        if (dataset.id !== id) void navigate(`/data/${dataset.id}`);
+        const { copied, roles_cleared, unsettled_roles } = dataset;
+        if (copied) copyDrafts(id, dataset.id);
+        if (unsettled_roles)
+          leaveDraft(rolesDraft(dataset), { now: unsettled_roles, was: {} } satisfies Edits<Roles>);
+        const notes = [copied, roles_cleared].filter(Boolean);
+        const path = roles_cleared ? rolesPath(dataset.id) : `/data/${dataset.id}`;
+        if (notes.length) void navigate(path, { state: { notes } });
       },
     });
   return { ...correction, correct };

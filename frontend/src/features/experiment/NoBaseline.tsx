@@ -1,12 +1,15 @@
 import { Paper } from "@mantine/core";
 import { CircleSlash, Hourglass } from "lucide-react";
 
+import { useServerLost } from "@/api/connection";
+import { isUnfinished } from "@/api/jobs";
 import { EmptyState } from "@/components/states";
 
 import type { Experiment } from "./api";
 
 export function NoBaseline({ experiment }: { experiment: Experiment }) {
-  const stopped = experiment.jobs.every(({ state }) => state === "failed" || state === "cancelled");
+  const stopped = !experiment.jobs.some(isUnfinished);
+  if (useServerLost() && !stopped) return null;
   return (
     <Paper withBorder>
       {stopped ? (

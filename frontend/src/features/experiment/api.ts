@@ -2,6 +2,7 @@ import { useMutation, useQueryClient, useSuspenseQuery } from "@tanstack/react-q
 import { useNavigate } from "react-router";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
+import { formatList } from "@/lib/format";
 import { usePathParam } from "@/lib/routing";
 
 export type Experiment = Schemas["Experiment"];
@@ -29,11 +30,14 @@ export function useApplyMitigations(id: string) {
           body: { mitigations: chains.map((steps) => ({ steps })), skip_refused: true },
         }),
       ),
-    onSuccess: async ({ refused }, [first = []]) => {
+    onSuccess: async ({ refused, repeated }, [first = []]) => {
       const method = first.map((step) => step.method).join("+");
+      const notes = repeated.length
+        ? [`Already applied with these settings, and not trained again: ${formatList(repeated)}.`]
+        : [];
       await client.invalidateQueries({ queryKey: experimentKey(id) });
       await navigate(`/experiments/${id}/results?${new URLSearchParams({ method })}`, {
-        state: { refused },
+        state: { refused, notes },
       });
       window.scrollTo(0, 0);
     },

@@ -1,18 +1,22 @@
-import { ActionIcon, Button, Group, Menu, Modal, Stack, TextInput } from "@mantine/core";
-import { Ellipsis, FileText, Pencil, RotateCw, Trash2 } from "lucide-react";
+import { ActionIcon, Menu, Modal } from "@mantine/core";
+import { Ellipsis, FileText, Pencil, Play, RotateCw, Trash2 } from "lucide-react";
 import { useState } from "react";
 
+import { api, byId, unwrap } from "@/api/client";
+import { useResume } from "@/api/jobs";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { FormError } from "@/components/forms/FormError";
+import { RenameDialog } from "@/components/RenameDialog";
 import { reportUrl } from "@/lib/analyses";
 import { plural } from "@/lib/format";
 
-import { type Entry, useDelete, useRename, useRerun } from "./api";
+import { type Entry, useDelete, useRerun } from "./api";
 
 export function EntryActions({ entry, onDeleted }: { entry: Entry; onDeleted: () => void }) {
-  const { id, name, kind, runs, state } = entry;
+  const { id, name, kind, runs, reportable, missing } = entry;
   const [dialog, setDialog] = useState<"rename" | "delete" | null>(null);
   const rerun = useRerun(id);
+  const resume = useResume();
   const remove = useDelete(id, onDeleted);
   const close = () => setDialog(null);
   return (
@@ -23,7 +27,7 @@ export function EntryActions({ entry, onDeleted }: { entry: Entry; onDeleted: ()
             variant="subtle"
             color="gray"
             aria-label={`Actions for ${name}`}
-            loading={rerun.isPending}
+            loading={rerun.isPending || resume.isPending}
           >
             <Ellipsis size={18} />
           </ActionIcon>
@@ -32,12 +36,17 @@ export function EntryActions({ entry, onDeleted }: { entry: Entry; onDeleted: ()
           <Menu.Item leftSection={<Pencil size={14} />} onClick={() => setDialog("rename")}>
             Rename
           </Menu.Item>
+          {missing.length > 0 && (
+            <Menu.Item leftSection={<Play size={14} />} onClick={() => resume.mutate(id)}>
+              Run what is missing
+            </Menu.Item>
+          )}
           {kind === "experiment" && (
             <Menu.Item leftSection={<RotateCw size={14} />} onClick={() => rerun.mutate()}>
               Rerun
             </Menu.Item>
           )}
-          {(state === "done" || runs.length > 0) && (
+          {reportable && (
             <Menu.Item
               component="a"
               href={reportUrl(id)}
@@ -58,7 +67,14 @@ export function EntryActions({ entry, onDeleted }: { entry: Entry; onDeleted: ()
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>
-      {dialog === "rename" && <RenameDialog entry={entry} onClose={close} />}
+      {dialog === "rename" && (
+        <RenameDialog
+          kind={kind}
+          name={name}
+          save={(name) => unwrap(api.PATCH("/api/analyses/{id}", { ...byId(id), body: { name } }))}
+          onClose={close}
+        />
+      )}
       {dialog === "delete" && (
         <ConfirmDialog
           title={`Delete this ${kind}?`}
@@ -80,38 +96,5 @@ export function EntryActions({ entry, onDeleted }: { entry: Entry; onDeleted: ()
         </Modal>
       )}
     </>
-  );
-}
-
-function RenameDialog({ entry, onClose }: { entry: Entry; onClose: () => void }) {
-  const [name, setName] = useState(entry.name);
-  const rename = useRename(entry.id);
-  return (
-    <Modal opened title={`Rename this ${entry.kind}`} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          rename.mutate(name, { onSuccess: onClose });
-        }}
-      >
-        <Stack>
-          <TextInput
-            label="Name"
-            data-autofocus
-            value={name}
-            error={rename.error?.message}
-            onChange={(event) => setName(event.currentTarget.value)}
-          />
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" loading={rename.isPending} disabled={!name.trim()}>
-              Save
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
   );
 }

@@ -24,8 +24,8 @@ import { formatDate, humanize, plural } from "@/lib/format";
 import type { Entry } from "./api";
 import { EntryActions } from "./EntryActions";
 import { EntryRuns } from "./EntryRuns";
+import { StateBadge } from "./StateBadge";
 
-const STATE_COLORS = { waiting: "brand", running: "brand", failed: "red", cancelled: "gray" };
 const KIND_COLORS: Record<string, string> = { experiment: "brand", audit: "teal" };
 
 interface Props {
@@ -37,7 +37,7 @@ interface Props {
 }
 
 export function EntryCard({ entry, open, selected, onOpen, onSelect }: Props) {
-  const { name, kind, state, runs } = entry;
+  const { name, kind, runs } = entry;
   const runIds = runs.map(({ id }) => id);
   const ticked = runIds.filter((id) => selected.includes(id)).length;
   const details = [
@@ -75,11 +75,7 @@ export function EntryCard({ entry, open, selected, onOpen, onSelect }: Props) {
             {details.join(" · ")}
           </Text>
         </Box>
-        {state !== "done" && (
-          <Badge color={STATE_COLORS[state]}>
-            {state === "failed" && runs.length ? "A run failed" : humanize(state)}
-          </Badge>
-        )}
+        <StateBadge entry={entry} />
         <Badge color={KIND_COLORS[kind] ?? "gray"}>{humanize(kind)}</Badge>
         <EntryActions entry={entry} onDeleted={() => onSelect(runIds, false)} />
       </Group>

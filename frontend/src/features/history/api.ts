@@ -10,6 +10,8 @@ export type Weights = Record<string, number>;
 export const PAGE_SIZE = 20;
 const RUNNING_REFRESH_MS = 2_000;
 
+export const isRunning = ({ state }: Entry) => state !== "paused" && isUnfinished({ state });
+
 export function useHistory(
   search: string,
   kind: string | null,
@@ -28,16 +30,7 @@ export function useHistory(
     queryFn: () => unwrap(api.GET("/api/history", { params: { query } })),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) =>
-      state.data?.entries.some(isUnfinished) ? RUNNING_REFRESH_MS : false,
-  });
-}
-
-export function useRename(id: string) {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: (name: string) =>
-      unwrap(api.PATCH("/api/analyses/{id}", { ...byId(id), body: { name } })),
-    onSuccess: () => client.invalidateQueries(),
+      state.data?.entries.some(isRunning) ? RUNNING_REFRESH_MS : false,
   });
 }
 

@@ -4,18 +4,14 @@ import { FormError } from "@/components/forms/FormError";
 import { JobProgress } from "@/components/JobProgress";
 import { Section } from "@/components/Section";
 
-import { type Study, useLeaveOut, useResume } from "./api";
+import { type Study, useLeaveOut } from "./api";
 import { StepGraph } from "./StepGraph";
 
 /** The graph, each failure, and every way to go on. */
 export function Steps({ study }: { study: Study }) {
   const { id, job, steps } = study;
-  const resume = useResume(id);
   const leaveOut = useLeaveOut(id);
-  const cancelled = job.tasks.some(({ state }) => state === "cancelled");
-  const failed = job.tasks.filter(({ state }) => state === "failed");
   const dispensable = steps.filter(({ can_leave_out }) => can_leave_out);
-  const resumable = cancelled || failed.length > 1;
   return (
     <Section
       title="Steps"
@@ -26,15 +22,9 @@ export function Steps({ study }: { study: Study }) {
       }
     >
       <StepGraph study={study} />
-      {/* Cancelling stops dozens of tasks, and one button resumes them all. */}
-      <JobProgress job={job.state === "cancelled" ? { ...job, tasks: failed } : job} />
-      {(resumable || dispensable.length > 0) && (
+      <JobProgress job={job} />
+      {dispensable.length > 0 && (
         <Group gap="xs">
-          {resumable && (
-            <Button size="xs" loading={resume.isPending} onClick={() => resume.mutate()}>
-              Run all stopped steps again
-            </Button>
-          )}
           {dispensable.map((step) => (
             <Button
               key={step.id}
@@ -48,7 +38,7 @@ export function Steps({ study }: { study: Study }) {
           ))}
         </Group>
       )}
-      <FormError error={resume.error ?? leaveOut.error} />
+      <FormError error={leaveOut.error} />
     </Section>
   );
 }

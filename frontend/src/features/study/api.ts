@@ -47,6 +47,3 @@ export const useLeaveOut = (id: string) =>
   useSteering((step: string) =>
     unwrap(api.POST("/api/studies/{id}/leave-out", { ...byId(id), body: { step } })),
   );
-
-export const useResume = (id: string) =>
-  useSteering(() => unwrap(api.POST("/api/studies/{id}/resume", byId(id))));

@@ -9,8 +9,8 @@ import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { usePathParam } from "@/lib/routing";
-import { useDraft } from "@/lib/useDraft";
-import { useRolesCheck } from "../api";
+import { useEdits } from "@/lib/useEdits";
+import { rolesDraft, useRolesCheck } from "../api";
 import { ColumnsSection } from "./ColumnsSection";
 import type { RolesForm } from "./form";
 import { GroupsSection } from "./GroupsSection";
@@ -39,13 +39,14 @@ export default function RolesTab() {
 
 function Editor({ dataset }: { dataset: Dataset }) {
   const navigate = useNavigate();
-  const [draft, setDraft] = useDraft<Roles>("roles", dataset.id);
-  const roles = draft ?? dataset.roles ?? NO_ROLES;
-  const [settled] = useDebouncedValue(roles, TYPING_PAUSE_MS);
-  const check = useRolesCheck(dataset, settled);
+  const edits = useEdits(dataset.roles ?? NO_ROLES, ...rolesDraft(dataset));
+  const roles = edits.value;
+  const written = JSON.stringify(roles);
+  const [settled] = useDebouncedValue(written, TYPING_PAUSE_MS);
+  const check = useRolesCheck(dataset, JSON.parse(settled) as Roles);
   const save = useSaveRoles(dataset.id);
 
-  const checking = settled !== roles || check.isFetching;
+  const checking = settled !== written || check.isFetching;
   const { fault, effect, choices = [] } = check.data ?? {};
   // A question is answered where it is asked, and marks no field.
   const question = fault?.column ? fault : null;
@@ -57,18 +58,22 @@ function Editor({ dataset }: { dataset: Dataset }) {
     roles,
     set: (change) => {
       save.reset();
-      setDraft({ ...roles, ...change });
+      edits.edit(change);
     },
     errorOf: (field) => fieldError(refusal, field),
   };
   const accept = ({ change }: Offer) => form.set(change);
   const saveAndOpen = (path: string) =>
-    save.mutate(roles, {
-      onSuccess: () => {
-        setDraft(null);
-        void navigate(path);
+    save.mutate(
+      { base: edits.base.sensitive.length ? edits.base : null, roles },
+      {
+        onError: edits.onError,
+        onSuccess: () => {
+          edits.discard();
+          void navigate(path);
+        },
       },
-    });
+    );
   const blocked = checking || !effect || save.isPending;
 
   return (
@@ -105,7 +110,7 @@ function Editor({ dataset }: { dataset: Dataset }) {
             )}
             <FormError error={check.error ?? refusal} fields={FIELDS} />
             <Stack gap="xs">
-              {draft && dataset.roles && (
+              {edits.edited && dataset.roles && (
                 <Text size="sm" fw={500}>
                   Not saved yet: analyses use the saved roles.
                 </Text>
@@ -124,8 +129,8 @@ function Editor({ dataset }: { dataset: Dataset }) {
               >
                 Save and build a model
               </Button>
-              {draft && dataset.roles && (
-                <Button variant="subtle" onClick={() => setDraft(null)}>
+              {edits.edited && dataset.roles && (
+                <Button variant="subtle" onClick={edits.discard}>
                   Discard unsaved changes
                 </Button>
               )}

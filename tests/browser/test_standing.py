@@ -1,0 +1,103 @@
+"""A page says where its work really stands."""
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.browser.steps import press
+from tests.servers import connected, free_port, server_process
+
+QUICK = {"n_estimators": 5}
+SLOW = {"n_estimators": 5000, "max_depth": 20, "learning_rate": 0.001, "min_child_weight": 0}
+
+
+def start_slowly(api):
+    dataset = api.sample()
+    spec = {"roles": dataset["roles"], "parameters": SLOW}
+    return api.post("/experiments", {"dataset_id": dataset["id"], "spec": spec})["id"]
+
+
+def test_a_killed_server_is_missed_and_found_again(page, refusals, tmp_path, screenshot):
+    refusals.add("net::ERR_")
+    settings = {"port": free_port(), "FORSETIML_WORKERS": "1"}
+    lost, running = (
+        page.get_by_text("The server cannot be reached"),
+        page.get_by_role("progressbar"),
+    )
+    with server_process(tmp_path, **settings) as (url, server), connected(url) as api:
+        page.goto(f"{url}/experiments/{start_slowly(api)}")
+        expect(running).to_be_visible()
+        for process in (psutil.Process(server.pid), *psutil.Process(server.pid).children(True)):
+            process.kill()
+        expect(lost).to_be_visible()
+        expect(running).to_be_hidden()
+        expect(page.get_by_role("button", name="1 job running")).to_be_hidden()
+        expect(page.get_by_text("Training the baseline")).to_be_hidden()
+        screenshot("lost-server")
+    with server_process(tmp_path, **settings):
+        expect(lost).to_be_hidden()
+        press(page, "Cancel")
+        expect(page.get_by_role("alert")).to_contain_text("Baseline was cancelled")
+        page.goto("about:blank")
+    page.goto("/api/health")
+
+
+def test_what_is_deleted_elsewhere_does_not_stay_on_the_page(page, api, refusals, screenshot):
+    refusals.add(404)
+    gone = page.get_by_text("This has been deleted")
+    running = start_slowly(api)
+    page.goto(f"/experiments/{running}")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    api.request("DELETE", f"/analyses/{running}")
+    expect(gone).to_be_visible()
+    screenshot("deleted")
+
+    dataset = api.upload("doomed.csv", b"a,b\n1,x\n2,y\n")
+    page.goto(f"/data/{dataset['id']}/roles")
+    expect(page.get_by_text("What these roles give")).to_be_visible()
+    api.request("DELETE", f"/datasets/{dataset['id']}")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(gone).to_be_visible()
+
+
+def test_cancelled_methods_share_one_notice_until_they_have_run(page, api, screenshot):
+    experiment = api.train(api.sample(), name="Half done", parameters=QUICK)
+    path, blocker = f"/experiments/{experiment['id']}", start_slowly(api)
+    methods = ("reweighing", "group_thresholds", "reject_option")
+    request = {"mitigations": [{"steps": [{"method": method}]} for method in methods]}
+    api.post(f"/jobs/{api.post(f'{path}/mitigations', request)['job']['id']}/cancel")
+    api.request("DELETE", f"/analyses/{blocker}")
+
+    page.goto("/history?search=Half done")
+    entry = page.get_by_role("article", name="Half done")
+    expect(entry).to_contain_text("3 runs missing")
+    expect(entry).not_to_contain_text("Cancelled")
+    page.goto(f"{path}/mitigate")
+    notice = page.get_by_role("alert").filter(has_text="cancelled")
+    expect(notice).to_have_count(1)
+    screenshot("missing-runs")
+    apply = page.get_by_role("article", name="Reweighing").get_by_role("button", name="Apply")
+    apply.click()
+    expect(notice).not_to_contain_text("Reweighing")
+    press(page, "Run all 2 again")
+    expect(notice).to_be_hidden()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    page.get_by_role("tab", name="Mitigate").click()
+    apply.click()
+    expect(page.get_by_text("not trained again: Reweighing")).to_be_visible()
+    assert len(api.get(path)["runs"]) == 4
+
+
+def test_a_study_that_waits_for_its_baseline_says_so_in_history(page, api):
+    dataset = api.sample()
+    spec = {
+        "roles": dataset["roles"],
+        "models": ["logistic_regression"],
+        "folds": 2,
+        "baseline": "ask",
+    }
+    request = {"dataset_id": dataset["id"], "name": "Undecided", "spec": spec}
+    api.finish(api.post("/studies", request)["job"])
+    page.goto("/history?search=Undecided")
+    expect(page.get_by_role("article", name="Undecided")).to_contain_text("Choose the baseline")
+    press(page, "Actions for Undecided")
+    expect(page.get_by_role("menuitem")).to_have_text(["Rename", "Delete"])
