@@ -198,6 +198,10 @@ class Domains:
         """Of the residuals' total, over repeated samples."""
         return self._over_units(self._unit_totals(residuals) ** 2)
 
+    def carriers(self, residuals: Floats) -> Floats:
+        """How many units of equal part would make the residuals' variance as steady as it is."""
+        return self._carriers(self._unit_totals(residuals) ** 2)
+
     def skewness(self, residuals: Floats) -> Floats:
         """Of the residuals' total, over repeated samples."""
         totals = self._unit_totals(residuals)

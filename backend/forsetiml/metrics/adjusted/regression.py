@@ -1,0 +1,98 @@
+"""Least squares under a design, with an interval for any sum of its coefficients."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse, special
+
+from forsetiml.metrics.design import Design
+from forsetiml.metrics.intervals import TAIL
+from forsetiml.schema import Floats
+
+_CELLS_AT_ONCE = 1_000_000
+_SINGULAR = 1e-11
+_LEAST_FREEDOM = 1e-6
+_CHANCE_FIT = 0.001
+
+
+class Regression:
+    """The matrix may have any rank: what it cannot tell apart is not `estimable`."""
+
+    def __init__(self, matrix: sparse.csr_array, values: Floats, design: Design) -> None:
+        self.matrix, self.design = matrix, design
+        self.mass = np.ones(len(values)) if design.mass is None else design.mass
+        gram = np.zeros((matrix.shape[1],) * 2)
+        for rows, block in self._blocks():
+            block *= np.sqrt(self.mass[rows, None])
+            gram += block.T @ block
+        self._scale = 1 / np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1))
+        sizes, axes = np.linalg.eigh(gram * np.outer(self._scale, self._scale))
+        kept = sizes > _SINGULAR * sizes.max()
+        self._unseen = axes[:, ~kept]
+        self._root = self._scale[:, None] * axes[:, kept] / np.sqrt(sizes[kept])
+        self.freedom = design.rows(len(values)) - int(kept.sum())
+        self.coefficients = self.solve(values)
+        self.residuals = values - matrix @ self.coefficients
+        self._everyone = design.whole(len(values))
+
+    def solve(self, values: Floats) -> Floats:
+        """The coefficients of other values on the same matrix."""
+        return self._root @ (self._root.T @ (self.matrix.T @ (self.mass * values)))
+
+    def estimable(self, contrast: Floats) -> bool:
+        scaled = contrast * self._scale
+        return bool(np.linalg.norm(scaled @ self._unseen) < 1e-4 * np.linalg.norm(scaled))
+
+    def fits_better_than(self, simpler: "Regression") -> bool:
+        """By the F test."""
+        own, other = (self.design.mean(each.residuals**2) for each in (self, simpler))
+        added = simpler.freedom - self.freedom
+        if added < 1 or self.freedom < 1:
+            return False
+        limit = special.fdtri(added, self.freedom, 1 - _CHANCE_FIT)
+        return bool((other - own) / added > limit * own / self.freedom)
+
+    def loadings(self, contrast: Floats) -> Floats:
+        """The contrast of the coefficients is the design's total of these times the values."""
+        return np.asarray(self.matrix @ (self._root @ (self._root.T @ contrast)))
+
+    def classical_error(self, loadings: Floats) -> float:
+        """The textbook's standard error, for independent rows that vary alike."""
+        rows = len(loadings)
+        noise = self.design.mean(self.residuals**2) * self.design.rows(rows) / self.freedom
+        apart = Design(self.design.weights, self.design.counts).whole(rows)
+        return float(np.sqrt(noise * apart.variances(loadings)[0]))
+
+    def robust_error(self, loadings: Floats, also: Floats | float = 0) -> float:
+        """HC2, summed within people. `also` is each row's influence by other ways."""
+        everyone = self._everyone
+        variance = everyone.variances(loadings * self._unshrunk + also)[0]
+        if self.design.people is not None:
+            variance *= everyone.units[0] / max(everyone.units[0] - 2, 1)
+        return float(np.sqrt(variance))
+
+    def margin(self, loadings: Floats, tail: float = TAIL) -> float:
+        """The wider of the two: a robust error alone is too small where few rows carry it."""
+        carriers = self._everyone.carriers(np.abs(loadings))[0]
+        robust = self.robust_error(loadings) * student(min(carriers - 1, self.freedom), tail)
+        return max(robust, self.classical_error(loadings) * student(self.freedom, tail))
+
+    @cached_property
+    def _unshrunk(self) -> Floats:
+        """The residuals, as large as they would be had the fit not been drawn toward each."""
+        leverage = np.concatenate(
+            [np.square(block @ self._root).sum(axis=1) for _, block in self._blocks()]
+        )
+        leverage *= 1 if self.design.weights is None else self.design.weights
+        return np.asarray(self.residuals / np.sqrt(np.maximum(1 - leverage, _LEAST_FREEDOM)))
+
+    def _blocks(self) -> Iterator[tuple[slice, Floats]]:
+        step = max(_CELLS_AT_ONCE // self.matrix.shape[1], 1)
+        for start in range(0, self.matrix.shape[0], step):
+            rows = slice(start, start + step)
+            yield rows, self.matrix[rows].toarray()
+
+
+def student(freedom: float, tail: float = TAIL) -> float:
+    return -float(special.stdtrit(max(freedom, 1), tail))
