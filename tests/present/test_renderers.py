@@ -90,7 +90,7 @@ def test_a_renderer_shows_every_finding_and_cell_as_text(render):
 
 def test_the_page_draws_each_chart_and_runs_nothing():
     page = to_html(REPORT)
-    assert page.count('role="img"') == 3
+    assert page.count('role="img"') == 4
     assert "<script" not in page
 
 
@@ -120,6 +120,12 @@ def test_a_word_chart_holds_its_numbers_and_keeps_text_as_text():
     assert all(cell.data_type != "f" for cell in cells)
     assert "<c:v>0.3</c:v>" in drawing
     assert "=Data!A1 <b>" in in_word(report)
+
+
+def test_the_terminal_draws_a_waterfall_whose_steps_meet():
+    bars = [line for line in on_terminal().splitlines() if "##" in line]
+    part, remainder, total = ((line.index("#"), line.rindex("#") + 1) for line in bars)
+    assert (remainder[1], total) == (part[0], (remainder[0], part[1]))
 
 
 def test_no_text_sends_commands_to_the_terminal():

@@ -17,6 +17,7 @@ from forsetiml.present.report import (
     IntervalChart,
     LineChart,
     Report,
+    WaterfallChart,
     shown,
 )
 
@@ -48,7 +49,13 @@ class Scale:
         return f"{tick:z,.10g}"
 
 
-def _scales(chart: IntervalChart | BoxChart | LineChart) -> list[Scale]:
+def _scales(chart: IntervalChart | BoxChart | LineChart | WaterfallChart) -> list[Scale]:
+    if isinstance(chart, WaterfallChart):
+        placed = zip(chart.starts(), (step.size for step in chart.steps), strict=True)
+        reach = (
+            at + (end or 0) for at, size in placed for end in (0, size.value, size.low, size.high)
+        )
+        return [Scale(chart.axis, reach)]
     if isinstance(chart, IntervalChart):
         ends = (end for _, each in chart.rows for end in (each.value, each.low, each.high))
         return [Scale(chart.axis, ends)]

@@ -7,6 +7,7 @@ is plain text. The parts are dataclasses, so that a presenter can give their fie
 from collections.abc import Sequence
 from dataclasses import field
 from datetime import datetime
+from itertools import accumulate
 from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
@@ -208,6 +209,31 @@ class BoxChart:
 
 
 @dataclass(frozen=True, config=_DATA)
+class Step:
+    name: str
+    size: Estimate
+    role: Literal["part", "remainder", "total"] = "part"
+    """A total starts at zero, and every other step where the one before it ends."""
+
+
+@dataclass(frozen=True, config=_DATA)
+class WaterfallChart:
+    """Steps that add up, one row each. The last is their total."""
+
+    title: str
+    axis: Axis
+    steps: Sequence[Step]
+    caption: str = ""
+    kind: Literal["waterfall"] = "waterfall"
+
+    def starts(self) -> list[float]:
+        ends = accumulate((step.size.value or 0 for step in self.steps), initial=0.0)
+        return [
+            0.0 if step.role == "total" else at for step, at in zip(self.steps, ends, strict=False)
+        ]
+
+
+@dataclass(frozen=True, config=_DATA)
 class Paragraph:
     text: str
     lead: str = ""
@@ -247,7 +273,14 @@ class Figure:
 
 
 Block = Annotated[
-    Paragraph | Facts | Figure | ResultTable | IntervalChart | LineChart | BoxChart,
+    Paragraph
+    | Facts
+    | Figure
+    | ResultTable
+    | IntervalChart
+    | LineChart
+    | BoxChart
+    | WaterfallChart,
     Field(discriminator="kind"),
 ]
 

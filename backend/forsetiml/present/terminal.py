@@ -1,4 +1,4 @@
-"""A report's findings, sentences and tables on a terminal. Charts are left to the page."""
+"""A report's findings, sentences and tables on a terminal. Most charts are left to the page."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from forsetiml.metrics.wording import STYLES, written
 from forsetiml.present.report import (
     LEVELS,
     Block,
@@ -19,6 +20,7 @@ from forsetiml.present.report import (
     Paragraph,
     ResultTable,
     ShownCell,
+    WaterfallChart,
     shown,
 )
 
@@ -27,6 +29,7 @@ _COLORS = {"disparity": "red", "inconclusive": "yellow", "caution": "yellow", "n
 _MOST_COLUMNS_WITH_ROOM = 2
 _WRAPPED_TEXT = 12
 _GUTTER = 2
+_BAR_WIDTH = 24
 
 
 def draw(console: Console, *parts: Finding | Block) -> None:
@@ -39,6 +42,8 @@ def draw(console: Console, *parts: Finding | Block) -> None:
             for table in _tables(part, console.width):
                 console.print(table)
             console.print(plain("".join(f"{note}\n" for note in part.footnotes())), soft_wrap=True)
+        elif isinstance(part, WaterfallChart):
+            draw(console, _waterfall(part))
         elif text := _sentences(part):
             console.print(plain(f"{text}\n"), soft_wrap=True)
 
@@ -59,6 +64,26 @@ def _sentences(block: Block) -> str:
         value = _cell(shown(block.estimate, block.unit), " ")
         return f"{block.title}: {was}{value}{level} {block.caption}"
     return ""
+
+
+def _waterfall(chart: WaterfallChart) -> ResultTable:
+    placed = zip(chart.starts(), chart.steps, strict=True)
+    spans = [sorted((at, at + (step.size.value or 0))) for at, step in placed]
+    least, most = min(low for low, _ in spans), max(high for _, high in spans)
+    letters = _BAR_WIDTH / (most - least or 1)
+    bars = [
+        " " * round((low - least) * letters) + "#" * round((high - low) * letters)
+        for low, high in spans
+    ]
+    style = STYLES[chart.axis.unit]
+    return ResultTable(
+        chart.title,
+        [Column("Part"), Column(chart.axis.title, chart.axis.unit), Column("", is_code=True)],
+        [
+            [step.name, written(step.size.value, style), bar]
+            for step, bar in zip(chart.steps, bars, strict=True)
+        ],
+    )
 
 
 def _tables(content: ResultTable, room: int) -> Iterator[Table]:

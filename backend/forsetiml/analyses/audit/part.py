@@ -64,6 +64,10 @@ class Compared(Assessment):
         return wording.number if self.is_regression else wording.points
 
     @property
+    def sizes(self) -> dict[str, int]:
+        return {group.name: group.n for group in self.groups}
+
+    @property
     def counted_groups(self) -> list[GroupResult]:
         """Those that may set a headline gap."""
         names = [group.name for group in self.groups]

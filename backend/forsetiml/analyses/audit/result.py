@@ -9,7 +9,7 @@ from forsetiml.analyses.audit.part import Compared, Part
 from forsetiml.analyses.audit.parts import PARTS
 from forsetiml.present.report import Finding
 
-_LEADING = ("all_decided", "statistical_parity", "cutoff", "assumptions")
+_LEADING = ("all_decided", "statistical_parity", "cutoff", "assumptions", "adjusted")
 """The codes or topics that come first: parity, with what it assumed and left out."""
 _LEVELS = ("disparity", "inconclusive", "within_tolerance", "caution", "note")
 

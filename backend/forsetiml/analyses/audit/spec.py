@@ -2,10 +2,19 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from forsetiml.metrics.tolerances import Tolerances
 from forsetiml.options import Option, Seed
 from forsetiml.schema import Spec
 from forsetiml.tables.roles.spec import EXISTING, AllRoles
+
+
+StraightLines = Annotated[
+    bool,
+    Option("Adjusts with straight lines only"),
+    Field(description="Adjust by plain linear regression, even where bends change the answer."),
+]
 
 
 class AdverseImpactSpec(Spec):
@@ -39,6 +48,9 @@ class AuditSpec(Spec):
     """Search for the subgroups that are treated worst."""
     proxies: Annotated[bool, Option("Proxies are measured", unset="no")] = True
     """Measure how well the other columns reveal the group."""
+    drivers: Annotated[bool, Option("The gap in scores is split by column", unset="no")] = True
+    """Split the gap in scores or predictions among the other columns."""
+    straight_lines: StraightLines = False
     seed: Seed = 0
 
     def needed_columns(self) -> list[str] | None:

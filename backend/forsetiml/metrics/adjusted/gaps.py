@@ -68,11 +68,12 @@ class Adjustment:
         columns: pd.DataFrame,
         design: Design = PLAIN,
         straight: bool = False,
+        alpha: float = 2 * TAIL,
     ) -> None:
         self.names = [str(name) for name in groups.categories]
         self.reference = self.names.index(reference)
         self.groups = design.by(groups.codes, len(self.names))
-        self._columns, self._values = columns, values
+        self._columns, self._values, self._alpha = columns, values, alpha
         others = (self.groups.rows > 0) & (np.arange(len(self.names)) != self.reference)
         self.compared: list[int] = np.flatnonzero(others & known_groups(self.names)).tolist()
         leading = headline_groups(self.names, self.groups.rows)
@@ -148,7 +149,7 @@ class Adjustment:
             for name, contrast in self.model.part_contrasts(sides).items()
         ]
         parts.sort(key=lambda part: (part.gap.value or 0) * (1 if (raw.value or 0) < 0 else -1))
-        strict = fit.margin(loadings, TAIL / len(self._leading))
+        strict = fit.margin(loadings, self._alpha / 2 / len(self.compared))
         found = {
             "adjusted": self._estimate(level / self._unit, fit.margin(loadings)),
             "parts": parts,

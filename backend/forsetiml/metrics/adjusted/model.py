@@ -85,7 +85,9 @@ def additive(values: Floats, groups: Domains, columns: pd.DataFrame, segments: i
     """With one segment, the plain linear regression."""
     design = groups.design
     named = sorted(columns.columns)
-    return Model(values, groups, [terms.column_term(n, columns[n], design, segments) for n in named])
+    return Model(
+        values, groups, [terms.column_term(n, columns[n], design, segments) for n in named]
+    )
 
 
 def flexible(straight: Model, columns: pd.DataFrame, compared: Sequence[int]) -> Model | None:

@@ -11,6 +11,8 @@ from forsetiml.metrics.intervals import TAIL
 from forsetiml.schema import Floats
 
 _CELLS_AT_ONCE = 1_000_000
+_MOST_DENSE = 400
+"""Up to this many coefficients, dense products are quicker than sparse ones."""
 _SINGULAR = 1e-11
 _LEAST_FREEDOM = 1e-6
 _CHANCE_FIT = 0.001
@@ -22,10 +24,7 @@ class Regression:
     def __init__(self, matrix: sparse.csr_array, values: Floats, design: Design) -> None:
         self.matrix, self.design = matrix, design
         self.mass = np.ones(len(values)) if design.mass is None else design.mass
-        gram = np.zeros((matrix.shape[1],) * 2)
-        for rows, block in self._blocks():
-            block *= np.sqrt(self.mass[rows, None])
-            gram += block.T @ block
+        gram = self._gram()
         self._scale = 1 / np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1))
         sizes, axes = np.linalg.eigh(gram * np.outer(self._scale, self._scale))
         kept = sizes > _SINGULAR * sizes.max()
@@ -87,11 +86,18 @@ class Regression:
         leverage *= 1 if self.design.weights is None else self.design.weights
         return np.asarray(self.residuals / np.sqrt(np.maximum(1 - leverage, _LEAST_FREEDOM)))
 
-    def _blocks(self) -> Iterator[tuple[slice, Floats]]:
+    def _gram(self) -> Floats:
+        if self.matrix.shape[1] > _MOST_DENSE:
+            return np.asarray((self.matrix.T @ (self.matrix * self.mass[:, None])).toarray())
+        roots = np.sqrt(self.mass[:, None])
+        blocks = (block.toarray() * roots[rows] for rows, block in self._blocks())
+        return np.asarray(sum(block.T @ block for block in blocks))
+
+    def _blocks(self) -> Iterator[tuple[slice, sparse.csr_array]]:
         step = max(_CELLS_AT_ONCE // self.matrix.shape[1], 1)
         for start in range(0, self.matrix.shape[0], step):
             rows = slice(start, start + step)
-            yield rows, self.matrix[rows].toarray()
+            yield rows, self.matrix[rows]
 
 
 def student(freedom: float, tail: float = TAIL) -> float:

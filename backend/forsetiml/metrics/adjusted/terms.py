@@ -74,7 +74,9 @@ def index_term(effects: Mapping[str, Floats], design: Design, segments: int) -> 
 def product_term(first: tuple[str, Floats], second: tuple[str, Floats]) -> Term:
     """Of two centered summaries of columns, which get half of its effect each."""
     product = first[1] * second[1]
-    return Term(indicators(np.zeros(len(product), np.int64), 1, product), {first[0]: 0.5, second[0]: 0.5})
+    return Term(
+        indicators(np.zeros(len(product), np.int64), 1, product), {first[0]: 0.5, second[0]: 0.5}
+    )
 
 
 def standardized(values: Floats, design: Design) -> Floats:

@@ -8,6 +8,7 @@ import { FORMATS } from "@/lib/format";
 import { BoxChart } from "../charts/BoxChart";
 import { IntervalChart } from "../charts/IntervalChart";
 import { LinesChart } from "../charts/LinesChart";
+import { WaterfallChart } from "../charts/WaterfallChart";
 import { EstimateValue } from "../EstimateValue";
 import { Facts } from "../Facts";
 import { LevelBadge } from "../LevelBadge";
@@ -97,6 +98,8 @@ function OneBlock({ block }: { block: Block }) {
       return <ResultTable titled table={block} />;
     case "boxes":
       return <BoxChart chart={block} />;
+    case "waterfall":
+      return <WaterfallChart chart={block} />;
     case "intervals":
       return (
         <IntervalChart

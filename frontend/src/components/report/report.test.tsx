@@ -82,6 +82,7 @@ test("figures and charts write each value in its unit", () => {
     [hostile, expect.stringMatching(/^not defined: .* has no rows/)],
   ]);
   expect(rowsOf("lines")).toContainEqual(["Women", "0.573", "0.020%"]);
+  expect(rowsOf("waterfall")[1]).toEqual(["Remains", "-3.0 points (-5.0 to -1.0 points)"]);
   expect(rowsOf("boxes")[0]?.join(" ")).toBe(
     "Baseline Women 10.0% 20.0% 30.0% 40.0% 50.0% 10.1% *",
   );

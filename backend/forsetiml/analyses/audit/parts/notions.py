@@ -40,6 +40,8 @@ def _findings(audit: Compared, _: Assessment) -> Iterator[Finding]:
         if notion == "statistical_parity" and audit.all_decided:
             used = wording.rows(audit.rows.used)
             yield notion_finding(audit, notion, f"In the {used} that the rest of this audit uses: ")
+        elif notion == "conditional_statistical_parity" and getattr(audit, "adjusted", None):
+            continue  # told after the adjusted gap, which answers the same question
         elif notion in audit.notions:
             yield notion_finding(audit, notion)
     untold = [
