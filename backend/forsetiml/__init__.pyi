@@ -69,6 +69,8 @@ def audit(
     adverse_impact: Mapping[str, Any] | None = None,
     scan: bool = True,
     proxies: bool = True,
+    drivers: bool = True,
+    straight_lines: bool = False,
     seed: int = 0,
     reading: Mapping[str, Any] | None = None,
 ) -> Audit:

@@ -35,7 +35,7 @@ def numbers(found):
 def test_straight_lines_agree_with_statsmodels(seed):
     frame, rng = table(seed), np.random.default_rng(seed)
     weights = rng.lognormal(0, 0.5, len(frame)) if seed % 2 else np.ones(len(frame))
-    fit = smf.wls("y ~ group + x + C(kind)", frame, weights).fit(cov_type="HC2")
+    fit = smf.wls("y ~ group + x + C(kind)", frame, weights=weights).fit(cov_type="HC2")
     for gap in gaps(frame, Design(weights) if seed % 2 else PLAIN, straight=True):
         term = f"group[T.{gap.group}]"
         assert gap.adjusted.value == pytest.approx(fit.params[term])
@@ -90,7 +90,7 @@ def test_a_group_without_peers_has_no_adjusted_gap():
 
 @pytest.mark.parametrize("setting", SETTINGS[:3], ids=lambda setting: setting.title)
 def test_a_planted_gap_is_found_among_a_dozen_nonlinear_controls(setting):
-    found = adjusted(*simulate(setting._replace(rows=20_000), 0.05, seed=0))
-    assert covers(found, 0.05)
-    assert found.clear
-    assert found.parts[0].column == DRIVER
+    found = [adjusted(*simulate(setting, 0.05, seed)) for seed in range(20)]
+    assert sum(covers(each, 0.05) for each in found) >= 17
+    assert np.mean([each.adjusted.value for each in found]) == pytest.approx(-0.05, abs=0.012)
+    assert {each.parts[0].column for each in found} == {DRIVER}

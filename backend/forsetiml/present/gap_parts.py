@@ -87,7 +87,7 @@ class GapWords:
                 ),
             ],
             [
-                [gap.group, part.column, part.gap, _measure(part), *_sides(part)]
+                [gap.group, part.column, part.gap, _measure(part), part.of_group, part.of_reference]
                 for gap in gaps
                 for part in gap.parts
             ],
@@ -96,11 +96,6 @@ class GapWords:
 
 def _measure(part: GapPart) -> str:
     return "Mean" if part.value is None else f"Share with {named(part.value)}"
-
-
-def _sides(part: GapPart) -> list[str]:
-    style = number if part.value is None else percent
-    return ["" if size is None else style(size) for size in (part.of_group, part.of_reference)]
 
 
 def _how_they_differ(part: GapPart, gap: AdjustedGap) -> str:

@@ -46,11 +46,12 @@ def test_the_driver_is_named_and_the_rest_remains():
 
 
 def test_thin_strata_follow_the_adjusted_gap_and_say_so():
-    result = forsetiml.audit(candidates(0.1), legitimate=CONTROLS, **HIRED)
+    result = forsetiml.audit(candidates(0.1, rows=3000), legitimate=CONTROLS, **HIRED)
     topics = [each.topic for each in result.findings]
     assert topics.index("adjusted") < topics.index(CONDITIONAL)
     assert result.notions[CONDITIONAL].verdict == "disparity"
     assert "adjusted gap" in result.notions[CONDITIONAL].explanation
+    assert "go by the adjusted gap" in about(result, CONDITIONAL).text
 
 
 def test_gaps_that_cancel_are_not_hidden_by_their_average():

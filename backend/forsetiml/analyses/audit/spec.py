@@ -9,7 +9,6 @@ from forsetiml.options import Option, Seed
 from forsetiml.schema import Spec
 from forsetiml.tables.roles.spec import EXISTING, AllRoles
 
-
 StraightLines = Annotated[
     bool,
     Option("Adjusts with straight lines only"),

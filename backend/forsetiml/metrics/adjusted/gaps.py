@@ -15,7 +15,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import headline_groups, known_groups
 from forsetiml.metrics.intervals import TAIL, Interval, difference
 from forsetiml.metrics.samples import Means, Proportions, correlations_among
-from forsetiml.schema import Floats, Result
+from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.numerals import format_number
 
 _MOVED = 0.5
@@ -70,6 +70,10 @@ class Adjustment:
         straight: bool = False,
         alpha: float = 2 * TAIL,
     ) -> None:
+        order = _by_content(values, groups, columns, design)
+        self._places = np.argsort(order)
+        values, groups, design = values[order], groups[order], design.take(order)
+        columns = columns.iloc[order]
         self.names = [str(name) for name in groups.categories]
         self.reference = self.names.index(reference)
         self.groups = design.by(groups.codes, len(self.names))
@@ -88,7 +92,7 @@ class Adjustment:
     @property
     def residuals(self) -> Floats:
         """How far each row lies above what is expected of its columns and its group."""
-        return self.model.fit.residuals * self._unit
+        return self.model.fit.residuals[self._places] * self._unit
 
     @property
     def explained(self) -> float:
@@ -110,10 +114,13 @@ class Adjustment:
 
     def loadings(self, group: int) -> Floats:
         """The adjusted gap is the design's total of these times the values."""
-        return self.model.fit.loadings(self.model.contrast(group, self.reference))
+        return self._loadings(group)[self._places]
 
     def classical_error(self, group: int) -> float:
-        return self.model.fit.classical_error(self.loadings(group)) * self._unit
+        return self.model.fit.classical_error(self._loadings(group)) * self._unit
+
+    def _loadings(self, group: int) -> Floats:
+        return self.model.fit.loadings(self.model.contrast(group, self.reference))
 
     def _moved(self, plain: Model, bent: Model) -> bool:
         """Parts alone do not count unless bends also fit better: like columns trade theirs."""
@@ -143,7 +150,7 @@ class Adjustment:
         )
         if level is None:
             return gap
-        sides, loadings = self.model.sides(group, self.reference), self.loadings(group)
+        sides, loadings = self.model.sides(group, self.reference), self._loadings(group)
         parts = [
             self._part(name, contrast, sides, group)
             for name, contrast in self.model.part_contrasts(sides).items()
@@ -190,6 +197,15 @@ class Adjustment:
     def _raw(self, group: int) -> Estimate:
         band, linked = self._means.band(), correlations_among(self._means, group, self.reference)
         return difference(band.at(group), band.at(self.reference), linked).estimate("")
+
+
+def _by_content(
+    values: Floats, groups: pd.Categorical, columns: pd.DataFrame, design: Design
+) -> Ints:
+    """An order of the rows' own, so that sums agree to the last digit."""
+    content = pd.util.hash_pandas_object(columns[sorted(columns.columns)], index=False).to_numpy()
+    keys = [design.people, design.counts, design.weights, content, groups.codes, values]
+    return np.lexsort([key for key in keys if key is not None])
 
 
 def _spelled(value: object) -> str:

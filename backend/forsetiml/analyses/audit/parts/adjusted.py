@@ -107,29 +107,28 @@ def _findings(audit: Compared, gaps: list[JudgedGap]) -> Iterator[Finding]:
     if first.parts:
         text += f" {_ASSUMES}"
     yield Finding(code="adjusted", topic="adjusted", level=first.verdict, text=text)
-    if (notion := audit.notions.get(_CONDITIONAL)) is None:
-        return
-    told = notion_finding(audit, _CONDITIONAL, _beside(first, notion.verdict))
-    adds = told.level == "disparity" != first.verdict or not first.parts
-    yield told if adds else told.model_copy(update={"level": "note"})
+    if _CONDITIONAL in audit.notions:
+        yield _conditional(audit, first)
 
 
-def _beside(gap: JudgedGap, strata: Verdict) -> str:
-    """Why conditional parity gives another number, or another verdict."""
-    opening = "Conditional statistical parity"
+def _conditional(audit: Compared, gap: JudgedGap) -> Finding:
+    """Conditional parity, with why it gives another number or another verdict."""
+    notion, opening = audit.notions[_CONDITIONAL], "Conditional statistical parity"
     if not gap.parts:
-        return ""
-    if strata == "disparity" != gap.verdict:
-        return (
+        return notion_finding(audit, _CONDITIONAL)
+    if notion.verdict == "disparity" != gap.verdict:
+        reason = (
             f"{opening} finds a disparity where the adjusted gap does not: it compares every two "
             "groups, and counts gaps in either direction, which cancel in an average. "
         )
-    if strata == "within_tolerance" != gap.verdict:
-        return f"{opening} is within tolerance, but speaks only for rows that have a match. "
-    return (
-        f"{opening} compares only rows that match in every one of those columns, so the adjusted "
-        "gap is the better guide. "
-    )
+        return notion_finding(audit, _CONDITIONAL, reason)
+    opening += " compares only rows that match in every one of those columns"
+    if {gap.group, gap.reference}.isdisjoint(notion.left_out):
+        reason = f"{opening}, so its figures can differ from the adjusted gap. "
+        text = notion_finding(audit, _CONDITIONAL, reason).text
+    else:
+        text = f"{opening}. Most rows have no such match, so go by the adjusted gap."
+    return Finding(code="notion", topic=_CONDITIONAL, text=text)
 
 
 def _tell(audit: Compared, gap: JudgedGap) -> str:
