@@ -55,6 +55,9 @@ class StratifiedComparison:
                 noise = cells.noise(values, variances, draws, rng)
             else:
                 noise = cells.shuffled_rates(cells.means(raw), draws, rng)
+                if self.expected is not None:
+                    # Levelled like the rows. In strata of two, levelling alone makes a gap.
+                    noise -= cells.means(raw - values)
             return _ranges(cells, noise) @ cells.weights
 
         two_noisiest = np.minimum(2 * cells.highest(variances), np.bincount(cells.bin, variances))

@@ -54,6 +54,14 @@ def test_thin_strata_follow_the_adjusted_gap_and_say_so():
     assert "go by the adjusted gap" in about(result, CONDITIONAL).text
 
 
+def test_strata_of_two_rows_raise_no_false_alarm():
+    results = [
+        forsetiml.audit(candidates(0, 1500, seed), legitimate=CONTROLS[:5], **HIRED)
+        for seed in range(8)
+    ]
+    assert [each.notions[CONDITIONAL].verdict for each in results].count("disparity") <= 1
+
+
 def test_gaps_that_cancel_are_not_hidden_by_their_average():
     frame = candidates(0)
     favored = (frame.sex == "Men") == (frame.test1 > 0)
