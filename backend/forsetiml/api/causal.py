@@ -2,14 +2,15 @@
 
 from flask import Response
 
-from forsetiml.api.common import ById, answer, bench, blueprint
-from forsetiml.causal.edits import EdgeEdit
+from forsetiml.api.common import ById, answer, bench, blueprint, serve
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.schema import Spec
 from forsetiml.workbench import causal
 from forsetiml.workbench.causal import CausalRevision, CausalView
 
 api = blueprint("causal", "data")
+
+serve(api.post, "/datasets/<id>/causal/edits", causal.edit_causal_graph)
 
 
 class CausalSubject(Spec):
@@ -39,9 +40,3 @@ def revise_causal(path: ById, query: CausalSubject, body: CausalRevision) -> Res
 def advance_causal(path: ById, query: CausalSubject) -> Response:
     """Start the next step that has no result: first the graph, then the effects."""
     return answer(causal.causal_view(bench(), path.id, query.run_id, start=True))
-
-
-@api.post("/datasets/<id>/causal/edits", responses={200: CausalView})
-def edit_causal_graph(path: ById, body: EdgeEdit) -> Response:
-    """Add, remove or reverse an edge. One that closes a cycle is refused."""
-    return answer(causal.edit_causal_graph(bench(), path.id, body))

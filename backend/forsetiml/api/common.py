@@ -1,7 +1,10 @@
 """What every blueprint uses."""
 
 import io
-from typing import Any
+import re
+from collections.abc import Callable
+from types import NoneType
+from typing import Any, get_type_hints
 
 from flask import Response, current_app, send_file
 from flask_openapi import APIBlueprint, FileStorage, Tag
@@ -32,6 +35,10 @@ class Rename(Spec):
     name: Name
 
 
+class ByRow(ById):
+    row: int
+
+
 class Upload(Spec):
     file: FileStorage
     options: ReadOptions = Field(default_factory=ReadOptions)
@@ -49,6 +56,27 @@ def blueprint(name: str, tag: str) -> APIBlueprint:
         abp_tags=[Tag(name=tag)],
         abp_responses=dict.fromkeys((400, 401, 403, 404, 409, 413, 503), ErrorResponse),
     )
+
+
+def serve(
+    route: Callable[..., Any], rule: str, use_case: Callable[..., Any], status: int = 200
+) -> None:
+    """Make a use case a route, which its annotations and its docstring describe.
+
+    It gets the workbench, the rule's variables, and then any body, or for GET any query.
+    """
+    variables = re.findall(r"<(\w+)>", rule)
+    *taken, result = get_type_hints(use_case).values()
+    parts = {"path": ByRow if "row" in variables else ById} if variables else {}
+    if rest := taken[1 + len(variables) :]:
+        parts["query" if route.__name__ == "get" else "body"] = rest[0]
+
+    def view(path: ById | None = None, **request: Spec) -> Response:
+        found = use_case(bench(), *(getattr(path, name) for name in variables), *request.values())
+        return no_content() if found is None else answer(found, status)
+
+    view.__name__, view.__doc__, view.__annotations__ = use_case.__name__, use_case.__doc__, parts
+    route(rule, responses={204: None} if result is NoneType else {status: result})(view)
 
 
 def bench() -> Workbench:

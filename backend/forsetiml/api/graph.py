@@ -1,4 +1,4 @@
-"""The knowledge graph and its advice."""
+"""The knowledge graph, its advice, and the glossary."""
 
 from flask import Response
 
@@ -9,6 +9,7 @@ from forsetiml.knowledge.elements import Graph
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.questions import Answers, Interview
 from forsetiml.knowledge.vocabulary import Vocabulary
+from forsetiml.metrics.glossary import GLOSSARY, NOTATION, Glossary
 from forsetiml.schema import Spec
 from forsetiml.workbench import advice
 
@@ -43,3 +44,9 @@ def interview(body: Answers) -> Response:
 def recommend(body: AdviceRequest) -> Response:
     """The methods and metrics that fit an intent, and why each of the others does not."""
     return answer(advice.recommend(bench(), body.intent, body.dataset_id))
+
+
+@api.get("/glossary", responses={200: Glossary})
+def read_glossary() -> Response:
+    """Every goal, notion, metric and rate: its formula, range, meaning and when it misleads."""
+    return answer(Glossary(notation=NOTATION, terms=list(GLOSSARY.values())))

@@ -2,16 +2,17 @@
 
 from flask import Response
 
-from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
+from forsetiml.api.common import ById, bench, blueprint, download, file_response, serve
 from forsetiml.present import word
 from forsetiml.present.export import ExportFormat, export_table
 from forsetiml.present.html import to_html
-from forsetiml.present.report import Report
 from forsetiml.schema import Spec
 from forsetiml.workbench import reports
-from forsetiml.workbench.reports import ExportableTables
 
 api = blueprint("reports", "reports")
+
+serve(api.get, "/analyses/<id>/presentation", reports.get_report)
+serve(api.get, "/analyses/<id>/tables", reports.exportable_tables)
 
 _MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -40,18 +41,6 @@ def download_word_report(path: ById) -> Response:
     """The same report as a Word file, whose tables and charts can be edited."""
     document = word.to_word(reports.get_report(bench(), path.id))
     return download(document, f"report-{path.id}.docx", word.MEDIA_TYPE)
-
-
-@api.get("/analyses/<id>/presentation", responses={200: Report})
-def get_presentation(path: ById) -> Response:
-    """The report as data: findings, and sections of tables and plain charts."""
-    return answer(reports.get_report(bench(), path.id))
-
-
-@api.get("/analyses/<id>/tables", responses={200: ExportableTables})
-def list_tables(path: ById) -> Response:
-    """The tables that can be exported."""
-    return answer(reports.exportable_tables(bench(), path.id))
 
 
 @api.get(

@@ -3,13 +3,17 @@
 from flask import Response
 
 from forsetiml.analyses.study.file import StudyFile
-from forsetiml.analyses.study.results import StudyPlan
-from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response
+from forsetiml.api.common import ById, answer, bench, blueprint, download, file_response, serve
 from forsetiml.schema import Spec
 from forsetiml.workbench import studies
-from forsetiml.workbench.studies import Study, StudyRequest
+from forsetiml.workbench.studies import Study
 
 api = blueprint("studies", "experiments")
+
+serve(api.post, "/studies/plan", studies.preview_study)
+serve(api.post, "/studies", studies.start_study, 202)
+serve(api.get, "/studies/<id>", studies.get_study)
+serve(api.post, "/studies/<id>/resume", studies.resume_study, 202)
 
 _TOML = "application/toml"
 
@@ -26,28 +30,10 @@ class StudyText(Spec):
     toml: str
 
 
-@api.post("/studies/plan", responses={200: StudyPlan})
-def preview_study(body: StudyRequest) -> Response:
-    """Check a study's settings and see its rows and arms. Stores nothing."""
-    return answer(studies.preview_study(bench(), body))
-
-
 @api.post("/studies/read", responses={200: StudyFile})
 def read_study_file(body: StudyText) -> Response:
     """The settings in a study's TOML file. Stores nothing."""
     return answer(StudyFile.from_toml(body.toml.encode()))
-
-
-@api.post("/studies", responses={202: Study})
-def start_study(body: StudyRequest) -> Response:
-    """Run a study as a job."""
-    return answer(studies.start_study(bench(), body), 202)
-
-
-@api.get("/studies/<id>", responses={200: Study})
-def get_study(path: ById) -> Response:
-    """A study with its steps, and its results as far as they are known."""
-    return answer(studies.get_study(bench(), path.id))
 
 
 @api.post("/studies/<id>/baseline", responses={202: Study})
@@ -60,12 +46,6 @@ def choose_baseline(path: ById, body: BaselineChoice) -> Response:
 def leave_out_step(path: ById, body: StepChoice) -> Response:
     """Go on without a learner or an intervention that has stopped."""
     return answer(studies.leave_out(bench(), path.id, body.step), 202)
-
-
-@api.post("/studies/<id>/resume", responses={202: Study})
-def resume_study(path: ById) -> Response:
-    """Run every failed or cancelled task of a study again."""
-    return answer(studies.resume_study(bench(), path.id), 202)
 
 
 @api.get("/studies/<id>/file", responses={200: file_response(_TOML)})

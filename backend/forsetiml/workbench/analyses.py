@@ -107,6 +107,7 @@ def require_listed(kind: str) -> str:
 
 
 def start_any(bench: Workbench, request: AnyRequest) -> Job:
+    """Start an analysis of any kind from its spec."""
     workflow = workflow_of(require_listed(request.kind))
     with checking_input():
         spec = _renewed(workflow.spec_type.model_validate(request.spec))
@@ -149,4 +150,5 @@ def rename_analysis(bench: Workbench, analysis_id: str, name: str) -> AnalysisHe
 
 
 def delete_analysis(bench: Workbench, analysis_id: str) -> None:
+    """Delete an entry of the history with its runs, and stop its jobs."""
     bench.delete(AnalysisRecord, analysis_id)

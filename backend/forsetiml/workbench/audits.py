@@ -41,7 +41,7 @@ class CurrentAudit(Result):
 
 
 def current_audit(bench: Workbench, dataset_id: str) -> CurrentAudit:
-    """Under the data set's roles and its last audit's settings. Started, unless it is stored."""
+    """The audit under a data set's saved roles, with its last one's settings. Started if new."""
     if (roles := get_dataset(bench, dataset_id).roles) is None:
         raise InputError("Choose the data set's roles first.", "roles")
     spec, notes = AuditSpec(roles=roles), list[str]()
@@ -66,11 +66,13 @@ def _audits(bench: Workbench, dataset_id: str) -> tuple[str, dict[str, AuditSpec
 
 
 def start_audit(bench: Workbench, request: AuditRequest) -> Job:
+    """Audit a data set, as a job. The job's `analysis_id` names the audit."""
     state = AUDIT.plan(bench.table(request.dataset_id), request.spec)
     return start_analysis(bench, KIND, request.dataset_id, state, request.name)
 
 
 def get_audit(bench: Workbench, audit_id: str) -> StoredAudit:
+    """An audit's settings, its job and, once that is done, its result."""
     with bench.store.reading() as session:
         record = find_analysis(session, KIND, audit_id)
         return StoredAudit(

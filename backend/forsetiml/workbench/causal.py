@@ -181,6 +181,7 @@ def revise_causal_spec(
 
 
 def edit_causal_graph(bench: Workbench, dataset_id: str, edit: EdgeEdit) -> CausalView:
+    """Add, remove or reverse an edge. One that closes a cycle is refused."""
     spec = _saved_spec(bench, dataset_id)
     roles = _roles(bench, dataset_id)
     shown = spec and (

@@ -29,7 +29,7 @@ class Correction(Dataset):
 
 
 def correct_reading(bench: Workbench, dataset_id: str, options: ReadOptions) -> Correction:
-    """Read the uploaded file again. A table that analyses rest on stays, beside the new one."""
+    """Read the file again with these options. If analyses rest on it, this adds a data set."""
     with bench.store.reading() as session:
         record = find(session, DatasetRecord, dataset_id)
         old, source = dataset_view(record), bench.store.files.read(record.files["source"])

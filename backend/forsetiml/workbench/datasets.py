@@ -109,6 +109,7 @@ def add_dataset(
 
 
 def add_sample(bench: Workbench) -> Dataset:
+    """Store the synthetic lending sample, with its roles."""
     return add_dataset(bench, LENDING_NAME, lending_sample(), ReadOptions(), LENDING_ROLES)
 
 
@@ -120,11 +121,13 @@ def rename_dataset(bench: Workbench, dataset_id: str, name: str) -> Dataset:
 
 
 def get_dataset(bench: Workbench, dataset_id: str) -> Dataset:
+    """One data set with its columns' profiles."""
     with bench.store.reading() as session:
         return dataset_view(find(session, DatasetRecord, dataset_id))
 
 
 def list_datasets(bench: Workbench) -> DatasetList:
+    """The stored data sets, newest first."""
     with bench.store.reading() as session:
         records = session.scalars(select(DatasetRecord).order_by(DatasetRecord.created_at.desc()))
         return DatasetList(datasets=[dataset_view(record) for record in records])
@@ -135,15 +138,18 @@ def get_rows(bench: Workbench, dataset_id: str, offset: int, limit: int) -> Rows
 
 
 def try_roles(bench: Workbench, dataset_id: str, roles: Roles) -> RolesCheck:
+    """What these roles would give, or why they cannot be used. Nothing is saved."""
     return check_roles(bench.table(dataset_id), roles.renewed())
 
 
 def suggested_roles(bench: Workbench, dataset_id: str, given: DraftRoles) -> SuggestedRoles:
+    """These roles, with what the columns' names and values suggest. Nothing is saved."""
     columns = get_dataset(bench, dataset_id).columns
     return suggest_roles(bench.table(dataset_id), columns, given.renewed())
 
 
 def save_roles(bench: Workbench, dataset_id: str, roles: Roles) -> Dataset:
+    """Check and save the columns' roles."""
     roles = prepare(bench.table(dataset_id), roles.renewed()).roles
     with bench.store.writing() as session:
         record = find(session, DatasetRecord, dataset_id)
@@ -160,6 +166,7 @@ def merged_roles(table: Table, saved: Roles | None, revision: RolesRevision) -> 
 
 
 def revise_roles(bench: Workbench, dataset_id: str, revision: RolesRevision) -> Dataset:
+    """Save a change to the roles, merged with what others saved since. A clash answers 409."""
     saved = get_dataset(bench, dataset_id).roles
     roles = merged_roles(bench.table(dataset_id), saved, revision)
     with bench.store.writing() as session:
@@ -184,11 +191,13 @@ def _dependents(session: Session, dataset_id: str) -> DatasetDependents:
 
 
 def get_dependents(bench: Workbench, dataset_id: str) -> DatasetDependents:
+    """What would be deleted with the data set."""
     with bench.store.reading() as session:
         return _dependents(session, find(session, DatasetRecord, dataset_id).id)
 
 
 def delete_dataset(bench: Workbench, dataset_id: str) -> None:
+    """Delete a data set with everything made from it."""
     bench.delete(DatasetRecord, dataset_id)
 
 

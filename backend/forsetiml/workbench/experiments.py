@@ -66,10 +66,12 @@ class Experiment(ExperimentResult, AnalysisHeader):
 
 
 def preview_experiment(bench: Workbench, request: ExperimentRequest) -> ExperimentPlan:
+    """Check an experiment's settings and see its rows, features and notices. Stores nothing."""
     return plan_experiment(split_for(bench.table(request.dataset_id), request.spec), request.spec)
 
 
 def start_experiment(bench: Workbench, request: ExperimentRequest) -> StartedExperiment:
+    """Train a baseline, and then any mitigations, as a job."""
     table, spec = bench.table(request.dataset_id), request.spec
     if "causal" in spec.goals and spec.graph is None:
         spec = spec.model_copy(update={"graph": graph_for(bench, request.dataset_id, spec.roles)})
@@ -81,6 +83,7 @@ def start_experiment(bench: Workbench, request: ExperimentRequest) -> StartedExp
 def apply_mitigations(
     bench: Workbench, experiment_id: str, request: MitigationRequest
 ) -> StartedExperiment:
+    """Add mitigated runs to an experiment, as one job."""
     if not request.mitigations:
         raise InputError("Choose at least one method.", field="mitigations")
     with bench.store.reading() as session:
@@ -128,7 +131,7 @@ def _settings(steps: list[MitigationStep], spec: ExperimentSpec) -> str:
 
 
 def rerun_experiment(bench: Workbench, experiment_id: str) -> StartedExperiment:
-    """A new experiment with the same settings and mitigations, whether or not those finished."""
+    """Start a new experiment with the same settings and mitigations, finished or not."""
     with bench.store.reading() as session:
         record = find_analysis(session, KIND, experiment_id)
         request = ExperimentRequest(
@@ -150,6 +153,7 @@ def _asked_for(experiment: AnalysisRecord) -> list[Mitigation]:
 
 
 def get_experiment(bench: Workbench, experiment_id: str) -> Experiment:
+    """An experiment with its finished runs and its jobs."""
     with bench.store.reading() as session:
         record = find_analysis(session, KIND, experiment_id)
         return Experiment(

@@ -101,6 +101,7 @@ class _Aims(Result):
 
 
 def list_history(bench: Workbench, query: HistoryQuery) -> History:
+    """A page of stored analyses, newest first."""
     matching = (
         select(AnalysisRecord)
         .join(DatasetRecord)
@@ -145,7 +146,7 @@ def _entry(record: AnalysisRecord) -> HistoryEntry:
 
 
 def selected_runs(bench: Workbench, selection: RunSelection) -> SelectedRuns:
-    """Those of the runs that still exist, in the order asked for."""
+    """The point values of the given runs, in their order; deleted ones are left out."""
     query = (
         select(RunRecord)
         .where(RunRecord.id.in_(selection.run_ids))
@@ -182,6 +183,7 @@ def _comparable(
 
 
 def rank_runs(bench: Workbench, request: RankingRequest) -> Ranking:
+    """Rank runs by weighted criteria, apart for each data set and split."""
     query = select(RunRecord).where(RunRecord.id.in_(request.run_ids))
     with bench.store.reading() as session:
         found = {run.id: run for run in session.scalars(query.options(undefer(RunRecord.spec)))}
@@ -197,7 +199,8 @@ def rank_runs(bench: Workbench, request: RankingRequest) -> Ranking:
 
 
 def compare_runs(bench: Workbench, pair: RunPair) -> RunDifference:
-    """From the stored test predictions, so no model is loaded."""
+    """Whether two runs differ beyond noise, paired on their shared test rows."""
+    # From the stored test predictions, so no model is loaded.
     with bench.store.reading() as session:
         records = [find(session, RunRecord, run_id) for run_id in (pair.first, pair.second)]
         runs = [RunSummary.model_validate(record.summary) for record in records]

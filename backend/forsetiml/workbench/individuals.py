@@ -103,6 +103,7 @@ def causal_knowledge(bench: Workbench, run_id: str) -> tuple[CausalKnowledge, st
 
 
 def individuals_setup(bench: Workbench, run_id: str) -> IndividualsSetup:
+    """The columns and groups, and what this run can say about one row."""
     cohort = run_cohort(bench, run_id)
     knowledge, note = causal_knowledge(bench, run_id)
     return IndividualsSetup(
@@ -117,14 +118,17 @@ def individuals_setup(bench: Workbench, run_id: str) -> IndividualsSetup:
 
 
 def find_people(bench: Workbench, run_id: str, query: PeopleQuery) -> FoundPeople:
+    """A page of the test rows that have the given values."""
     return filtering.find_people(run_cohort(bench, run_id), query)
 
 
 def inspect_row(bench: Workbench, run_id: str, row: int) -> Inspection:
+    """A row's values and result, what drove it, and its nearest neighbors."""
     return inspection.inspect_row(run_cohort(bench, run_id), row)
 
 
 def edit_row(bench: Workbench, run_id: str, row: int, edit: RowEdit) -> EditedRow:
+    """The result of a row with some values changed. Nothing is stored."""
     return inspection.edit_row(run_cohort(bench, run_id), row, edit)
 
 
@@ -140,11 +144,13 @@ def _counterfactuals(bench: Workbench, run_id: str, knowledge: str) -> Counterfa
 
 
 def row_recourse(bench: Workbench, run_id: str, row: int, spec: RecourseSpec) -> Recourse:
+    """Up to three changes that reach the wanted result; no row if it has that already."""
     cohort, (knowledge, _) = run_cohort(bench, run_id), causal_knowledge(bench, run_id)
     return Planner(cohort, spec, knowledge.static).for_places(cohort.locate(row))
 
 
 def people_map(bench: Workbench, run_id: str) -> RequestedMap:
+    """The map and the similar pairs. The first call starts their job."""
     job, result = _stored_or_started(bench, work.MAP, run_id)
     return RequestedMap(job=job, result=result)
 
@@ -155,12 +161,14 @@ def metrics_by_distance(bench: Workbench, run_id: str, distance: Distance) -> Re
 
 
 def flip_shares(bench: Workbench, run_id: str) -> RequestedFlips:
+    """By group, the share whose decision flips in another. The first call starts the job."""
     knowledge, _ = causal_knowledge(bench, run_id)
     job, result = _stored_or_started(bench, work.FLIPS, run_id, knowledge=knowledge)
     return RequestedFlips(job=job, result=result)
 
 
 def group_recourse(bench: Workbench, run_id: str, spec: RecourseSpec) -> RequestedRecourse:
+    """By group, the share with recourse and its effort. The first call starts the job."""
     static = causal_knowledge(bench, run_id)[0].static
     Planner(run_cohort(bench, run_id), spec, static)  # refuses bad input before any job exists
     kind = work.GROUP_RECOURSE

@@ -20,6 +20,7 @@ class JobList(Result):
 
 
 def get_job(bench: Workbench, job_id: str) -> Job:
+    """A job's state and progress, task by task."""
     with bench.store.reading() as session:
         job = Job.of(find(session, JobRecord, job_id))
     held_up = bench.runner.held_up if job.state in UNFINISHED else None
@@ -27,6 +28,7 @@ def get_job(bench: Workbench, job_id: str) -> Job:
 
 
 def unfinished_jobs(bench: Workbench) -> JobList:
+    """The jobs that are waiting or running."""
     unfinished = select(TaskRecord.job_id).where(TaskRecord.state.in_(UNFINISHED))
     query = select(JobRecord).where(JobRecord.id.in_(unfinished)).order_by(JobRecord.created_at)
     with bench.store.reading() as session:
@@ -44,7 +46,7 @@ def wait_for(bench: Workbench, job_id: str, watch: Callable[[Job], None] | None 
 
 
 def cancel_job(bench: Workbench, job_id: str) -> Job:
-    """Stop the unfinished tasks. What the finished ones produced stays."""
+    """Stop a job's unfinished tasks. What the finished ones produced stays."""
     with bench.store.writing() as session:
         job = find(session, JobRecord, job_id)
         for task in job.tasks:
@@ -54,6 +56,7 @@ def cancel_job(bench: Workbench, job_id: str) -> Job:
 
 
 def retry_task(bench: Workbench, task_id: str) -> Job:
+    """Run one failed or cancelled task again."""
     with bench.store.writing() as session:
         task = find(session, TaskRecord, task_id)
         if task.state not in STOPPED:
@@ -63,7 +66,7 @@ def retry_task(bench: Workbench, task_id: str) -> Job:
 
 
 def resume_analysis(bench: Workbench, analysis_id: str) -> JobList:
-    """Run again all that is missing. What has finished stays."""
+    """Run again all that an analysis lacks since it failed or was cancelled."""
     with bench.store.writing() as session:
         analysis = find(session, AnalysisRecord, analysis_id)
         for task in missing_tasks(analysis):

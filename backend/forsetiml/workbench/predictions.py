@@ -42,6 +42,7 @@ def start_prediction(
 
 
 def list_predictions(bench: Workbench, run_id: str) -> PredictionUploads:
+    """The files that are stored with a run. `DELETE /analyses/{id}` removes one."""
     siblings = (
         select(AnalysisRecord)
         .filter_by(kind=KIND, parent_id=get_run(bench, run_id).experiment.id)
@@ -57,6 +58,7 @@ def list_predictions(bench: Workbench, run_id: str) -> PredictionUploads:
 
 
 def get_prediction(bench: Workbench, prediction_id: str) -> DecidedRows:
+    """Counts and the first rows of a finished prediction."""
     with bench.store.reading() as session:
         result = find_analysis(session, KIND, prediction_id).result
     if result is None:

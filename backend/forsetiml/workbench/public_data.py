@@ -94,6 +94,7 @@ def public_sources() -> PublicSources:
 
 
 def add_public_dataset(bench: Workbench, request: PublicDataRequest) -> Dataset:
+    """Download a public data set from openml.org, once, and store it with its roles."""
     source, frame = load_source(request.name, request.states, _downloads(bench.settings))
     states = f" ({', '.join(request.states).upper()})" if request.states else ""
     return add_dataset(

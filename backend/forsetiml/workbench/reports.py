@@ -26,6 +26,7 @@ class ExportableTables(Result):
 
 
 def get_report(bench: Workbench, analysis_id: str) -> Report:
+    """The report as data: findings, and sections of tables and plain charts."""
     record_id, _, run_id = analysis_id.partition(causal.RUN_SIGN)
     with bench.store.reading() as session:
         is_graph = (graph := session.get(AnalysisRecord, record_id)) and graph.kind == causal.KIND
@@ -47,6 +48,7 @@ def get_report(bench: Workbench, analysis_id: str) -> Report:
 
 
 def exportable_tables(bench: Workbench, analysis_id: str) -> ExportableTables:
+    """The tables that can be exported."""
     tables = get_report(bench, analysis_id).tables
     return ExportableTables(
         tables=[ExportableTable(name=name, title=table.title) for name, table in tables.items()]

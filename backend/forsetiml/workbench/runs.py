@@ -39,6 +39,7 @@ class StoredRun(Result):
 
 
 def get_run(bench: Workbench, run_id: str) -> StoredRun:
+    """One run beside its baseline."""
     with bench.store.reading() as session:
         record = find(session, RunRecord, run_id)
         baseline = record.analysis.runs[0]
@@ -55,6 +56,7 @@ def get_run(bench: Workbench, run_id: str) -> StoredRun:
 
 
 def get_run_report(bench: Workbench, run_id: str) -> Report:
+    """What the run's screens say, as findings, tables and plain charts."""
     stored = get_run(bench, run_id)
     run, header = stored.run, stored.experiment
     with bench.store.reading() as session:

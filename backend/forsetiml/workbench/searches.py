@@ -36,15 +36,18 @@ class Search(SearchOutcome, AnalysisHeader):
 
 
 def preview_search(bench: Workbench, request: SearchRequest) -> SearchPlan:
+    """Check a search's settings and see what it may try. Stores nothing."""
     return plan_search(bench.table(request.dataset_id), request.spec, bench.graph)
 
 
 def start_search(bench: Workbench, request: SearchRequest) -> Job:
+    """Start a search, as a job. The job's `analysis_id` names the search."""
     state = SEARCH.plan(bench.table(request.dataset_id), request.spec, bench.graph)
     return start_analysis(bench, KIND, request.dataset_id, state, request.name)
 
 
 def get_search(bench: Workbench, search_id: str) -> Search:
+    """A search with the candidates tried so far, its choice and its runs."""
     with bench.store.reading() as session:
         record = find_analysis(session, KIND, search_id)
         outcome = SEARCH.so_far(state_of(SEARCH, record))

@@ -70,16 +70,19 @@ class Study(StudyOutcome, AnalysisHeader):
 
 
 def preview_study(bench: Workbench, request: StudyRequest) -> StudyPlan:
+    """Check a study's settings and see its rows and arms. Stores nothing."""
     return STUDY.plan(bench.table(request.dataset_id), request.spec).known.plan
 
 
 def start_study(bench: Workbench, request: StudyRequest) -> Study:
+    """Run a study as a job."""
     state = STUDY.plan(bench.table(request.dataset_id), request.spec)
     job = start_analysis(bench, KIND, request.dataset_id, state, request.name)
     return get_study(bench, job.analysis_id)
 
 
 def get_study(bench: Workbench, study_id: str) -> Study:
+    """A study with its steps, and its results as far as they are known."""
     with bench.store.reading() as session:
         return _view(session, find_analysis(session, KIND, study_id))
 
@@ -179,7 +182,7 @@ def _go_on(bench: Workbench, state: StudyState, job: JobRecord) -> None:
 
 
 def resume_study(bench: Workbench, study_id: str) -> Study:
-    """Run every failed or cancelled task again."""
+    """Run every failed or cancelled task of a study again."""
     resume_analysis(bench, get_study(bench, study_id).id)
     return get_study(bench, study_id)
 
