@@ -153,7 +153,6 @@ def test_an_unseen_category_is_missing_and_a_blank_row_is_decided(case):
     model, sample = fitted(case), held_out(case.problem)
     unseen = sample.with_columns(job="astronaut")
     assert_same(decide(model, unseen), decide(model, sample.with_columns(job=None)))
-    assert model.schema_.count_unseen(unseen.features) == {"job": len(sample.outcome)}
     blank = sample.with_columns(**dict.fromkeys(sample.features.columns, np.nan))
     assert np.isfinite(score(model, blank)).all()
 

@@ -4,13 +4,18 @@ import pytest
 
 from forsetiml.errors import InputError
 from forsetiml.models.encoding import MAX_ONE_HOT_CATEGORIES, DenseEncoder, FeatureSchema
+from forsetiml.tables.new_rows.given import Texts
 
 
 def test_categories_follow_their_names_not_their_codes():
     schema = FeatureSchema.learn(pd.DataFrame({"job": ["cook", "nurse", None]}))
     new = pd.DataFrame({"job": pd.Categorical(["nurse", "pilot", None], ["pilot", "nurse"])})
     assert list(schema.conform(new)["job"].cat.codes) == [1, -1, -1]
-    assert schema.count_unseen(new) == {"job": 1}
+    coded, unseen = schema.code_new({"job": Texts(["nurse", "pilot", None])})
+    assert (coded.values.tolist(), unseen) == ([[1], [-1], [-1]], {"job": 1})
+    wider = FeatureSchema({"age": None, "job": ["clerk", "cook", "nurse"]})
+    coded, _ = wider.code_new({"age": np.arange(3.0), "job": Texts(["nurse", "clerk", None])})
+    assert schema.code(coded).values.tolist() == [[1], [-1], [-1]]
 
 
 def test_a_missing_column_is_named():

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from forsetiml.errors import InputError
+from forsetiml.tables.new_rows.given import Texts
 from forsetiml.tables.new_rows.reader import RowReader
 from forsetiml.tables.reading.frames import table_from_frame
 from forsetiml.tables.reading.reader import read_table
@@ -28,6 +29,11 @@ def learn(**changes):
     return problem, pickle.loads(pickle.dumps(RowReader.learn(TRAINING, problem)))
 
 
+def features(reader, rows):
+    columns = reader.features(rows).items()
+    return pd.DataFrame({n: c.categorical() if isinstance(c, Texts) else c for n, c in columns})
+
+
 def new(reader, text):
     return read_table(text.encode(), reader.read_options)[0]
 
@@ -46,7 +52,7 @@ def test_each_row_alone_reads_as_it_did_in_training(roles):
     problem, reader = learn(**roles)
     for position, row in enumerate(ROWS):
         alone = new(reader, HEADER + row)
-        assert reader.features(alone).iloc[0].tolist() == pytest.approx(
+        assert features(reader, alone).iloc[0].tolist() == pytest.approx(
             problem.features.iloc[position].tolist(), nan_ok=True
         )
         assert list(reader.groups(alone)) == [problem.groups[position]]
@@ -56,14 +62,14 @@ def test_frame_with_other_types_and_order():
     _, reader = learn()
     row = {"RATE": 1.234, "income": "950", "job": 7.0, "children": 1, "zip": 1067, "age": 30}
     table = table_from_frame(pd.DataFrame([row], index=[9]))
-    assert reader.features(table).iloc[0].tolist() == [30, "01067", "1", "7", 950, 1.234]
+    assert features(reader, table).iloc[0].tolist() == [30, "01067", "1", "7", 950, 1.234]
 
 
 def test_unseen_values_keep_their_names():
     _, reader = learn(unprivileged="Female")
     table = new(reader, HEADER + "Nonbinary;30;99999;2;8;900;1;\n")
     assert list(reader.groups(table)) == ["Nonbinary"]
-    assert reader.features(table).iloc[0].tolist() == [30, "99999", "2", "8", 900, 1]
+    assert features(reader, table).iloc[0].tolist() == [30, "99999", "2", "8", 900, 1]
 
 
 def test_a_file_from_another_locale_is_not_guessed():
@@ -75,10 +81,10 @@ def test_a_file_from_another_locale_is_not_guessed():
 def test_words_among_numbers_and_absent_columns_are_refused():
     _, reader = learn()
     with pytest.raises(InputError, match="'forty' on row 1"):
-        reader.features(new(reader, HEADER + "Male;forty;01067;0;7;900;1;yes\n"))
+        features(reader, new(reader, HEADER + "Male;forty;01067;0;7;900;1;yes\n"))
     with pytest.raises(InputError, match="Is 'ages' meant to be 'age'"):
-        reader.features(new(reader, HEADER.replace("age", "ages") + ROWS[0]))
-    assert np.isnan(reader.features(new(reader, HEADER + ROWS[2]))["rate"][0])
+        features(reader, new(reader, HEADER.replace("age", "ages") + ROWS[0]))
+    assert np.isnan(features(reader, new(reader, HEADER + ROWS[2]))["rate"][0])
 
 
 def people(**roles):
@@ -117,7 +123,9 @@ def test_non_answers_are_blank_as_in_training(roles):
     frame, problem, reader = people(**roles)
     table = table_from_frame(frame.iloc[problem.positions], reader.read_options)
     assert list(reader.groups(table)) == list(problem.groups)
-    pd.testing.assert_frame_equal(reader.features(table), problem.features, check_categorical=False)
+    pd.testing.assert_frame_equal(
+        features(reader, table), problem.features, check_categorical=False
+    )
 
 
 def test_non_answers_that_training_never_met():
@@ -136,5 +144,5 @@ def test_non_answers_that_training_never_met():
 
 def test_a_column_is_numeric_once_its_words_are_blank():
     frame, _, reader = people(no_answer={"rooms": ["ask later"]})
-    rooms = reader.features(framed(reader, frame, rooms=["Ask Later", "4", "2.0", None]))["rooms"]
+    rooms = features(reader, framed(reader, frame, rooms=["Ask Later", "4", "2.0", None]))["rooms"]
     assert rooms.tolist() == pytest.approx([np.nan, 4, 2, np.nan], nan_ok=True)

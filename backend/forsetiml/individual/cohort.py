@@ -1,6 +1,5 @@
 """A fitted pipeline with the rows that it was trained and judged on."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -16,15 +15,15 @@ from forsetiml.metrics.design import Design
 from forsetiml.metrics.problems import design_of
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
-from forsetiml.mitigation.rows import Rows
+from forsetiml.mitigation.rows import CodedRows, Rows
 from forsetiml.schema import Bools, Floats, Ints, Result
 from forsetiml.tables.cells import compact
+from forsetiml.tables.new_rows.given import Given
 from forsetiml.tables.new_rows.intake import NewRows
 from forsetiml.tables.new_rows.reader import RowReader
 from forsetiml.tables.one_hot import OneHot, one_hot_sets
-from forsetiml.tables.reading.frames import table_from_frame
 from forsetiml.tables.roles.problem import Problem
-from forsetiml.tables.table import ReadOptions, Table
+from forsetiml.tables.table import Table
 
 Value = int | float | str | None
 
@@ -38,7 +37,7 @@ class Pipeline(Protocol):
     @property
     def decider(self) -> Decider: ...
 
-    def admit(self, table: Table) -> NewRows: ...
+    def admit(self, given: Given | Table) -> tuple[NewRows, CodedRows, dict[str, int]]: ...
 
 
 class RowResult(Result):
@@ -179,16 +178,3 @@ def plain(value: object) -> Value:
 
 def values_of(frame: pd.DataFrame, row: int) -> dict[str, Value]:
     return {str(name): plain(column.iloc[row]) for name, column in frame.items()}
-
-
-def as_new_rows(frame: pd.DataFrame, changes: list[Mapping[str, Value]]) -> Table:
-    """Typed rows, each with its changes, written out and read again as a new file would be."""
-    columns = {}
-    for name in frame.columns:
-        values = [
-            changed.get(name, value) for changed, value in zip(changes, frame[name], strict=True)
-        ]
-        columns[name] = pd.Series(values, dtype=float if frame[name].dtype == float else object)
-    texts = [name for name in frame.columns if frame[name].dtype != float]
-    options = ReadOptions(column_kinds=dict.fromkeys(texts, "categorical"))
-    return table_from_frame(pd.DataFrame(columns), options)

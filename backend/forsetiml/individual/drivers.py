@@ -3,8 +3,9 @@
 import numpy as np
 
 from forsetiml.individual.cohort import Cohort, values_of
-from forsetiml.individual.variants import Variants, as_matrix, representative_rows
+from forsetiml.individual.variants import Variants, representative_rows
 from forsetiml.mitigation.rows import Rows
+from forsetiml.models.encoding import as_matrix
 from forsetiml.schema import Result
 from forsetiml.tables.one_hot import is_on, sources_of
 

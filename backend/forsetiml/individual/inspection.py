@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.individual.cohort import Cohort, Person, RowResult, Value, as_new_rows, values_of
+from forsetiml.individual.cohort import Cohort, Person, RowResult, Value, values_of
 from forsetiml.individual.drivers import Drivers, find_drivers
 from forsetiml.schema import Ints, Result, Spec
 from forsetiml.tables.spelling import quote, require
@@ -79,12 +79,13 @@ def edit_row(cohort: Cohort, row: int, edit: RowEdit) -> EditedRow:
     implied: dict[str, Value] = {}
     for one_hot in cohort.one_hot:
         implied |= one_hot.implied(values_of(columns, place[0]), changes)
-    edited, reader = as_new_rows(columns.iloc[place], [changes | implied]), cohort.pipeline.reader
-    features, groups = reader.features(edited), reader.groups(edited)
-    prepared = cohort.decider.rows(features, groups, cohort.rows(place).draws)
+    edited, reader = [values_of(columns, place[0]) | changes | implied], cohort.pipeline.reader
+    coded, unseen = cohort.decider.schema_.code_new(reader.features(edited))
+    groups = reader.groups(edited)
+    prepared = cohort.decider.rows(coded.frame(), groups, cohort.rows(place).draws)
     return EditedRow(
         result=cohort.decide_alone(prepared),
         group=str(groups[0]),
         implied=implied,
-        unseen=list(cohort.decider.schema_.count_unseen(features)),
+        unseen=list(unseen),
     )

@@ -1,21 +1,15 @@
 """Changed copies of rows, as plain matrices that a whole pipeline can score."""
 
 import numpy as np
-import pandas as pd
 
 from forsetiml.metrics.design import Design
 from forsetiml.mitigation.decider import Decider
-from forsetiml.mitigation.rows import HIGHEST_DRAW, Rows
+from forsetiml.mitigation.rows import HIGHEST_DRAW, CodedRows, Rows
+from forsetiml.models.encoding import Coded
 from forsetiml.schema import Floats, Ints
 
 ALL_DRAWS: Floats = np.linspace(0, HIGHEST_DRAW, 1000)
 """Stands for every draw. Its ends are the best and the worst where draws are in order."""
-
-
-def as_matrix(features: pd.DataFrame) -> Floats:
-    """Numbers as they are, and categories as their codes."""
-    columns = [c.cat.codes if c.dtype == "category" else c for _, c in features.items()]
-    return np.column_stack(columns).astype(np.float64)
 
 
 def representative_rows(rows: int, most: int, design: Design, random: np.random.Generator) -> Ints:
@@ -33,19 +27,12 @@ class Variants:
 
     def __init__(self, decider: Decider, rows: Rows) -> None:
         self.decider, self.rows = decider, rows
-        self.names: list[str] = list(rows.features.columns)
-        self.values = as_matrix(rows.features)
-        self._types = list(rows.features.dtypes)
+        self.names = list(decider.schema_.categories)
+        self.values = np.ascontiguousarray(decider.schema_.code(rows.inputs).values)
 
     def of(self, owners: Ints, values: Floats, draws: Floats | None = None) -> Rows:
-        columns = {
-            name: pd.Categorical.from_codes(column.astype(np.int64), dtype=kind, validate=False)
-            if isinstance(kind, pd.CategoricalDtype)
-            else column
-            for name, kind, column in zip(self.names, self._types, values.T, strict=True)
-        }
         held = self.rows.draws[owners] if draws is None else draws
-        return Rows(pd.DataFrame(columns), self.rows.groups[owners], held)
+        return CodedRows(Coded(self.decider.schema_, values), self.rows.groups[owners], held)
 
     def scores(self, owners: Ints, values: Floats, draws: Floats | None = None) -> Floats:
         return self.decider.score_rows(self.of(owners, values, draws))

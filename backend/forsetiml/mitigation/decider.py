@@ -1,7 +1,7 @@
 """The one interface of a baseline and of every mitigated model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -26,6 +26,7 @@ from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, Trainin
 from forsetiml.models.encoding import FEWEST_HOLDERS, MAX_CATEGORIES, FeatureSchema
 from forsetiml.models.estimator import TableEstimator
 from forsetiml.models.inputs import column_names, training_frame
+from forsetiml.models.learner import Learner
 from forsetiml.schema import Floats, Ints, ProblemKind
 
 _OF_NEW_ROWS = {"sensitive_features": True, "identifiers": True}
@@ -122,11 +123,11 @@ class Decider(TableEstimator):
         weights = checked_weights(sample_weight, len(frame))
         people = checked_people(person, len(frame))
         if rules == 1:
-            draws = self._draws(features, None)
+            draws = self.draws_of(features, None)
         else:
             # A one-off text tells no two new rows apart, since they read it as missing.
             shared = FeatureSchema.learn(features, FEWEST_HOLDERS, MAX_CATEGORIES, people)
-            draws = self._draws(shared.conform(features), identifiers)
+            draws = self.draws_of(shared.conform(features), identifiers)
         return TrainingRows(
             features=features,
             groups=groups.codes.astype(np.int64),
@@ -184,7 +185,7 @@ class Decider(TableEstimator):
     ) -> Rows:
         features = self._read(X)
         if draws is None:
-            draws = self._draws(features, identifiers)
+            draws = self.draws_of(features, identifiers)
         return Rows(
             features=features,
             groups=self._group_codes(sensitive_features, len(features)),
@@ -241,6 +242,15 @@ class Decider(TableEstimator):
         scores = self.score_rows(rows)
         return scores if self.cutoff_ is None else (scores >= self.cutoff_).astype(np.float64)
 
+    def plain_learner(self) -> Learner | None:
+        """The fitted learner whose score of a row's own values is this model's, if there is one."""
+        return None
+
+    def columns_read(self) -> set[str]:
+        """The columns that can move a score or a decision of the fitted model."""
+        learner = None if self.infers_group or self.randomizes else self.plain_learner()
+        return learner.columns_read() if learner else set(self.schema_.categories)
+
     def scores_and_decisions(self, rows: Rows) -> tuple[Floats, Floats]:
         """Scores the rows only once where a cutoff decides."""
         scores = self.score_rows(rows)
@@ -252,7 +262,7 @@ class Decider(TableEstimator):
         """The user's cutoff, or the one that suits scores from fits that left these rows out."""
         return self.cutoff or choose_cutoff(unseen_scores, rows.outcome, rows.weights)
 
-    def _draws(self, features: pd.DataFrame, identifiers: Any) -> Floats:
+    def draws_of(self, features: pd.DataFrame, identifiers: Any) -> Floats:
         return row_draws(
             features, self.random_state, checked_identifiers(identifiers, len(features))
         )
@@ -262,13 +272,22 @@ class Decider(TableEstimator):
             return np.full(count, UNKNOWN_GROUP)
         if sensitive_features is None:
             raise InputError(f"{self.title} needs each row's group. {ROUTING_HINT}")
-        # Models of stored format 1 lack both attributes, and have no rule for a new blank.
+        # Models of stored format 1 lack the attribute.
         groups = group_names(sensitive_features, count, getattr(self, "group_columns_", None))
-        new = [name for name in groups.categories if name not in self.groups_]
-        refused = known_groups(new) | (getattr(self, "rules_", 1) == 1)
-        if unseen := [repr(name) for name in compress(new, refused)]:
+        return self.group_places(groups.categories.tolist())[groups.codes]
+
+    def group_places(self, names: Sequence[str]) -> Ints:
+        """Each name's position in `groups_`. Refuses a known group that training lacked."""
+        places = {name: place for place, name in enumerate(self.groups_)}
+        new = sorted({name for name in names if name not in places})
+        if unseen := [repr(name) for name in new if self.refuses_group(name)]:
             raise InputError(
                 f"{self.title} needs each row's group, and no training row was in "
                 f"{', '.join(unseen[:10])}."
             )
-        return groups.set_categories(self.groups_).codes.astype(np.int64)
+        return np.array([places.get(name, UNKNOWN_GROUP) for name in names], dtype=np.int64)
+
+    def refuses_group(self, name: str) -> bool:
+        """A model of stored format 1 has no rule for a blank that its training rows lacked."""
+        strict = getattr(self, "rules_", 1) == 1
+        return name not in self.groups_ and (strict or bool(known_groups([name])[0]))

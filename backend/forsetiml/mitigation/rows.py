@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from forsetiml.metrics.design import PLAIN, Design
+from forsetiml.models.encoding import Coded
 from forsetiml.schema import Floats, Ints
 
 UNKNOWN_GROUP = -1
@@ -28,14 +30,42 @@ class Rows:
     """One number in [0, 1) a row: the only randomness that a decision may use."""
 
     def __len__(self) -> int:
-        return len(self.features)
+        return len(self.groups)
+
+    @property
+    def inputs(self) -> pd.DataFrame | Coded:
+        """The features as they are at hand. A learner or an encoder takes either form."""
+        return self.features
+
+    def with_draws(self, draws: Floats) -> Self:
+        return replace(self, draws=draws)
 
     def for_inner(self) -> Self:
         """These rows for a wrapped method, whose draws must not echo the wrapper's.
 
         The draws' finer digits are all but independent of the draws, and keep 0 and 1 in place.
         """
-        return replace(self, draws=self.draws * _FINER_DIGITS % 1)
+        return self.with_draws(self.draws * _FINER_DIGITS % 1)
+
+
+class CodedRows(Rows):
+    """Rows as one matrix. Their frame is made only for a method that asks for it."""
+
+    coded: Coded
+
+    def __init__(self, coded: Coded, groups: Ints, draws: Floats) -> None:
+        vars(self).update(coded=coded, groups=groups, draws=draws)
+
+    @cached_property
+    def features(self) -> pd.DataFrame:  # type: ignore[override]
+        return self.coded.frame()
+
+    @property
+    def inputs(self) -> Coded:
+        return self.coded
+
+    def with_draws(self, draws: Floats) -> Self:
+        return type(self)(self.coded, self.groups, draws)
 
 
 @dataclass(frozen=True)

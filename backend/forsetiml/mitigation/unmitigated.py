@@ -49,6 +49,9 @@ class Unmitigated(Decider):
     def score_rows(self, rows: Rows) -> Floats:
         return self._scores(self.learner_, rows)
 
+    def plain_learner(self) -> Learner | None:
+        return self.learner_ if isinstance(self.learner_, Learner) else None
+
     def held_out_scores(self, kept: TrainingRows, held: Rows) -> Floats:
         """The scores of `held` from a new learner fitted on `kept`."""
         if self.problem == "classification" and np.ptp(kept.outcome) == 0:
@@ -79,6 +82,8 @@ class Unmitigated(Decider):
         return learner.fit(train.features, train.outcome, weights)
 
     def _scores(self, learner: Any, rows: Rows) -> Floats:
+        if isinstance(learner, Learner):
+            return learner.predict_score(rows.inputs)
         if self.problem == "regression":
             return np.asarray(learner.predict(rows.features), dtype=np.float64)
         return np.asarray(learner.predict_proba(rows.features)[:, 1], dtype=np.float64)

@@ -1,20 +1,25 @@
 """Feature frames as the training rows defined them, and as dense matrices."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Floats, Ints, ProblemKind
+from forsetiml.schema import Bools, Floats, Ints, ProblemKind
 from forsetiml.tables.cells import categorical, compact
+from forsetiml.tables.new_rows.given import Caching, Columns, Texts
 
 MAX_CATEGORIES = 1000
 MAX_ONE_HOT_CATEGORIES = 100
 FEWEST_HOLDERS = 2
 """One person's category can only be memorized, and may be a note about them."""
 _MANY = 1000
+_UNSEEN = -2
+
+_Translation = tuple[list[int] | None, dict[int, Ints]]
 
 
 def _named_codes(column: pd.Series) -> tuple[list[str], np.ndarray]:
@@ -64,7 +69,7 @@ def _frequent_categories(
 
 
 @dataclass(frozen=True)
-class FeatureSchema:
+class FeatureSchema(Caching):
     """The training rows' columns, each with its categories, or None where it is numeric."""
 
     categories: dict[str, list[str] | None]
@@ -117,10 +122,106 @@ class FeatureSchema:
                 columns[name] = pd.Categorical.from_codes(_places(column, known), known)
         return pd.DataFrame(columns, index=frame.index, copy=False)
 
-    def count_unseen(self, frame: pd.DataFrame) -> dict[str, int]:
-        """How many cells of each column hold a category that training lacked or had too rarely."""
-        lost = self.conform(frame).isna().sum() - frame[list(self.categories)].isna().sum()
-        return {str(name): int(count) for name, count in lost.items() if count}
+    def code(self, features: "pd.DataFrame | Coded") -> "Coded":
+        """The known columns of a frame, or of rows that another schema has coded."""
+        if isinstance(features, pd.DataFrame):
+            return Coded(self, as_matrix(self.conform(features)))
+        if features.schema is self:
+            return features
+        columns, tables = self._translation(features.schema)
+        values = features.values if columns is None else features.values[:, columns]
+        for column, table in tables.items():
+            values[:, column] = table[values[:, column].astype(np.int64)]
+        return Coded(self, values)
+
+    def code_new(self, columns: Columns) -> tuple["Coded", dict[str, int]]:
+        """New rows, and by column how many cells hold a category that training lacked."""
+        values = []
+        for name, places in self._places.items():
+            column = columns[name]
+            if isinstance(column, Texts):
+                values.append(column.for_rows([places.get(t, _UNSEEN) for t in column.texts]))
+            else:
+                values.append(column)
+        matrix = np.array(values, dtype=np.float64).T
+        unseen = (matrix == _UNSEEN) & self.is_category
+        if not unseen.any():
+            return Coded(self, matrix), {}
+        matrix[unseen] = -1
+        counts = zip(self.categories, unseen.sum(axis=0).tolist(), strict=True)
+        return Coded(self, matrix), {name: count for name, count in counts if count}
+
+    @cached_property
+    def is_category(self) -> Bools:
+        return np.array([kinds is not None for kinds in self.categories.values()], dtype=bool)
+
+    @cached_property
+    def dtypes(self) -> dict[str, pd.CategoricalDtype]:
+        return {
+            name: pd.CategoricalDtype(pd.Index(kinds, dtype="str"))
+            for name, kinds in self.categories.items()
+            if kinds is not None
+        }
+
+    @cached_property
+    def _places(self) -> dict[str, dict[str | None, int]]:
+        return {
+            name: {None: -1, **{text: place for place, text in enumerate(kinds or ())}}
+            for name, kinds in self.categories.items()
+        }
+
+    def _translation(self, other: "FeatureSchema") -> _Translation:
+        """Which of the other's columns are these, and the new codes where categories differ."""
+        known, found = vars(self).get("_translated", (None, (None, {})))
+        if known is not other:
+            order = {name: place for place, name in enumerate(other.categories)}
+            tables = {
+                column: np.array([*(places.get(t, -1) for t in other.categories[name] or ()), -1])
+                for column, (name, places) in enumerate(self._places.items())
+                if other.categories[name] != self.categories[name]
+            }
+            same = not tables and list(order) == list(self.categories)
+            found = None if same else [order[name] for name in self.categories], tables
+            vars(self)["_translated"] = other, found
+        return found
+
+
+def as_matrix(features: pd.DataFrame) -> Floats:
+    """Numbers as they are, and categories as their codes."""
+    columns = [
+        c.array.codes if isinstance(c.array, pd.Categorical) else c.to_numpy()
+        for _, c in features.items()
+    ]
+    return np.array(columns, dtype=np.float64).T
+
+
+@dataclass(frozen=True)
+class Coded:
+    """Rows as one matrix, which costs no time for each column, as a frame does."""
+
+    schema: FeatureSchema
+    values: Floats
+    """Numbers, NaN where missing, and the places of categories, -1 where missing."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def frame(self) -> pd.DataFrame:
+        types = self.schema.dtypes
+        columns = {
+            name: pd.Categorical.from_codes(c.astype(np.int64), dtype=types[name], validate=False)
+            if name in types
+            else c
+            for name, c in zip(self.schema.categories, self.values.T, strict=True)
+        }
+        return pd.DataFrame(columns)
+
+    def with_nan(self) -> np.ndarray:
+        """As XGBoost reads rows: in 32 bits, with NaN for a missing category too."""
+        matrix = self.values.astype(np.float32, order="C")
+        if self.schema.dtypes:
+            matrix[(matrix == -1) & self.schema.is_category] = np.nan
+        return matrix
 
 
 @dataclass(frozen=True)
@@ -164,16 +265,22 @@ class DenseEncoder:
         self.incomplete_ = set(numbers.columns[numbers.isna().any()])
         return self
 
-    def transform(self, frame: pd.DataFrame) -> Floats:
-        frame = self.schema_.conform(frame)
-        blocks = []
-        for name, categories in self.schema_.categories.items():
-            if categories is not None:
-                _, codes = _named_codes(frame[name])
-                blocks.append(codes[:, None] == np.arange(len(categories)))
-                continue
-            scaled = (frame[name].to_numpy()[:, None] - self.means_[name]) / self.scales_[name]
-            blocks.append(np.nan_to_num(scaled))
-            if name in self.incomplete_:
-                blocks.append(np.isnan(scaled))
-        return np.hstack(blocks, dtype=np.float64)
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each column's part of the matrix starts, and where the last one ends."""
+        widths = [
+            1 + (name in self.incomplete_) if kinds is None else len(kinds)
+            for name, kinds in self.schema_.categories.items()
+        ]
+        return np.cumsum([0, *widths])
+
+    def transform(self, features: pd.DataFrame | Coded) -> Floats:
+        values, is_category = self.schema_.code(features).values, self.schema_.is_category
+        starts, matrix = self.starts[:-1], np.zeros((len(values), self.starts[-1]))
+        scaled = (values[:, ~is_category] - self.means_.to_numpy()) / self.scales_.to_numpy()
+        matrix[:, starts[~is_category]] = np.nan_to_num(scaled)
+        marked = ~is_category & (np.diff(self.starts) == 2)
+        matrix[:, starts[marked] + 1] = np.isnan(values[:, marked])
+        rows, columns = np.nonzero((values >= 0) & is_category)
+        matrix[rows, starts[columns] + values[rows, columns].astype(np.int64)] = 1
+        return matrix

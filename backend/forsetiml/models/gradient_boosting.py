@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from forsetiml.models.encoding import Coded
 from forsetiml.models.learner import Learner
 from forsetiml.models.trees import TreeCount
 from forsetiml.schema import Floats
@@ -61,7 +62,7 @@ class XGBoost(Learner):
             "seed": self.random_state,
         }
         rows = xgboost.QuantileDMatrix(
-            _codes(frame),
+            self.schema_.code(frame).with_nan(),
             outcome,
             weight=weights,
             feature_types=[
@@ -71,17 +72,10 @@ class XGBoost(Learner):
         )
         self.booster_ = xgboost.train(settings, rows, self.n_estimators)
 
-    def _score(self, frame: pd.DataFrame) -> np.ndarray:
-        return np.asarray(self.booster_.inplace_predict(_codes(frame)))
+    def columns_read(self) -> set[str]:
+        names = list(self.schema_.categories)
+        split = self.booster_.get_score() if self.constant_ is None else ()
+        return {names[int(feature[1:])] for feature in split}
 
-
-def _codes(frame: pd.DataFrame) -> np.ndarray:
-    """A plain matrix, since XGBoost refuses column names with brackets or `<`."""
-    matrix = np.empty(frame.shape, dtype=np.float32)
-    for position, (_, column) in enumerate(frame.items()):
-        if isinstance(column.array, pd.Categorical):
-            codes = column.array.codes
-            matrix[:, position] = np.where(codes < 0, np.nan, codes)
-        else:
-            matrix[:, position] = column.to_numpy()
-    return matrix
+    def _score(self, rows: Coded) -> np.ndarray:
+        return np.asarray(self.booster_.inplace_predict(rows.with_nan()))

@@ -13,6 +13,7 @@ from forsetiml.models.encoding import (
     FEWEST_HOLDERS,
     MAX_CATEGORIES,
     MAX_ONE_HOT_CATEGORIES,
+    Coded,
     DenseEncoder,
     FeatureSchema,
     OutcomeScale,
@@ -93,13 +94,14 @@ class Learner(TableEstimator):
 
     def predict_score(self, X: Any) -> Floats:
         """The probability of the second of `classes_`; for regression the prediction."""
-        frame = self._read(X)
+        rows = X if isinstance(X, Coded) else self._read(X)
         if self.constant_ is not None:
-            return np.full(len(frame), self.constant_)
-        scores = np.empty(len(frame))
-        for start in range(0, len(frame), _SCORED_AT_ONCE):
-            part = slice(start, start + _SCORED_AT_ONCE)
-            scores[part] = self._score(frame.iloc[part])
+            return np.full(len(rows), self.constant_)
+        scores = np.empty(len(rows))
+        for start in range(0, len(rows), _SCORED_AT_ONCE):
+            at = slice(start, start + _SCORED_AT_ONCE)
+            part = Coded(rows.schema, rows.values[at]) if isinstance(rows, Coded) else rows.iloc[at]
+            scores[at] = self._score(self.schema_.code(part))
         return self.outcome_scale_.restore(scores)
 
     @available_if(is_classifier)  # type: ignore[untyped-decorator]
@@ -118,6 +120,10 @@ class Learner(TableEstimator):
         measure = r2_score if self.problem == "regression" else accuracy_score
         return float(measure(y, self.predict(X), sample_weight=sample_weight))
 
+    def columns_read(self) -> set[str]:
+        """The columns that can move its score."""
+        return set(self.schema_.categories)
+
     def _fit_with_folds(
         self, frame: pd.DataFrame, outcome: Floats, weights: Floats, folds: Ints | None
     ) -> None:
@@ -126,7 +132,7 @@ class Learner(TableEstimator):
     def _fit(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
         raise NotImplementedError
 
-    def _score(self, frame: pd.DataFrame) -> np.ndarray:
+    def _score(self, rows: Coded) -> np.ndarray:
         raise NotImplementedError
 
 
@@ -139,8 +145,8 @@ class MatrixLearner(Learner):
         self.encoder_ = DenseEncoder().fit(frame)
         self._fit_matrix(self.encoder_.transform(frame), outcome, weights)
 
-    def _score(self, frame: pd.DataFrame) -> np.ndarray:
-        return self._score_matrix(self.encoder_.transform(frame))
+    def _score(self, rows: Coded) -> np.ndarray:
+        return self._score_matrix(self.encoder_.transform(rows))
 
     def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
         raise NotImplementedError

@@ -41,6 +41,11 @@ def is_marker(texts: pd.Index) -> Bools:
     return np.asarray(texts.str.lower().isin(MISSING_MARKERS))
 
 
+def is_missing(text: str | None) -> bool:
+    """Whether one cell is blank or a marker."""
+    return text is None or text.lower() in MISSING_MARKERS
+
+
 def shorten(text: str, longest: int = _LONGEST_CELL) -> str:
     return text if len(text) <= longest else text[:longest] + "…"
 

@@ -180,3 +180,33 @@ def test_runs_under_the_first_rules_draw_from_the_values():
     assert done.run.needs_identifier is None
     nameless = done.pipeline.predict(frame.drop(columns="applicant_id"))
     assert nameless.equals(done.pipeline.predict(frame))
+
+
+@pytest.mark.parametrize("mitigation", [(), "group_thresholds", "equalized_odds"])
+def test_a_few_rows_in_any_form_are_decided_as_in_a_large_table(mitigation):
+    frame = loans().assign(zip=lambda rows: np.array(["01067", "10115"])[rows.index % 2])
+    frame.loc[::9, "gain"] = 99999
+    settings = {"categorical": "year", "no_answer": {"gain": ["99999"]}, "mitigation": mitigation}
+    pipeline = trained(frame, model="logistic_regression", **settings)
+    rows = frame.head(60).astype(object)
+    odd = {
+        "sex": [" f", "Prefer not to say", None, "M."],
+        "income": ["$41,000", "?", 0.1, pd.NA, 9e6],
+        "job": ["COOK ", "pilot", "", 7, pd.NaT, "n/a"],
+        "year": ["2019.0", 2031, 2020.0, None],
+        "zip": [1067, 10115.0, "1067", 5],
+    }
+    for start, (name, values) in enumerate(odd.items()):
+        rows.loc[start : start + len(values) - 1, name] = values
+    together = pipeline.predict(rows)
+    records = rows.head(12).to_dict("records")
+    for at, record in enumerate(records):
+        for alone in (record, rows.iloc[[at]]):
+            assert pipeline.predict(alone).iloc[0].tolist() == together.iloc[at].tolist()
+    assert pipeline.predict(records).attrs == together.attrs
+    assert together.attrs["unseen"] == {"job": 3, "year": 1, "zip": 1}
+    narrow = frame.astype({"score": "float32"})
+    assert pipeline.predict(narrow.head(3)).equals(pipeline.predict(frame).head(3))
+    for word in ("many", np.inf, True):
+        with pytest.raises(InputError, match="'income' held numbers"):
+            pipeline.predict(records[0] | {"income": word})

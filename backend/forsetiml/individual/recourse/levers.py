@@ -11,8 +11,8 @@ from forsetiml.errors import InputError
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.columns import use_of
 from forsetiml.individual.recourse.spec import Direction, MutableColumn
-from forsetiml.individual.variants import as_matrix
 from forsetiml.metrics.design import Design
+from forsetiml.models.encoding import as_matrix
 from forsetiml.schema import Bools, Floats
 from forsetiml.tables.numerals import format_number
 from forsetiml.tables.one_hot import OneHot

@@ -3,20 +3,21 @@
 import time
 from collections.abc import Collection
 from functools import partial
+from itertools import compress
 
 import numpy as np
-import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.individual.cohort import Cohort, Value, as_new_rows, plain
+from forsetiml.individual.cohort import Cohort, Value, plain
 from forsetiml.individual.recourse.levers import build_levers
 from forsetiml.individual.recourse.probing import complete, together
 from forsetiml.individual.recourse.search import RowSearch
 from forsetiml.individual.recourse.spec import Recourse, RecourseOption, RecourseSpec, RowRecourse
 from forsetiml.individual.variants import ALL_DRAWS, Variants
-from forsetiml.mitigation.rows import Rows
+from forsetiml.mitigation.rows import CodedRows, Rows
 from forsetiml.progress import report_progress
 from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.new_rows.given import Given
 from forsetiml.tables.spelling import n_rows, quote
 from forsetiml.tables.table import Table
 
@@ -50,25 +51,21 @@ class Planner:
 
     def for_places(self, places: Ints) -> Recourse:
         """For rows of the problem, which are named by where they stand in its table."""
-        problem = self.cohort.problem
-        frame, rows = problem.columns.iloc[places], self.cohort.rows(places)
-        return Recourse(rows=self._plan(frame, rows, problem.positions[places]), notes=self.notes)
+        found = self._plan(self.cohort.rows(places), self.cohort.problem.positions[places])
+        return Recourse(rows=found, notes=self.notes)
 
-    def for_table(self, table: Table) -> Recourse:
+    def for_table(self, table: Given | Table) -> Recourse:
         """A row that gets no decision is not rejected, and so gets no options."""
-        new, decider = self.cohort.pipeline.admit(table), self.cohort.decider
-        found = []
-        if len(new.positions):
-            rows = decider.rows(new.features, new.groups, identifiers=new.identifiers)
-            found = self._plan(new.features, rows, new.positions)
+        new, rows, unseen_cells = self.cohort.pipeline.admit(table)
+        found = self._plan(rows, new.positions) if len(rows) else []
         unseen = [
             f"In {n_rows(count)}, {quote(name)} has a category that was absent or too rare in "
             "training, which is read as missing."
-            for name, count in decider.schema_.count_unseen(new.features).items()
+            for name, count in unseen_cells.items()
         ]
         return Recourse(rows=found, notes=[*new.notes, *unseen, *self.notes])
 
-    def _plan(self, frame: pd.DataFrame, prepared: Rows, names: Ints) -> list[RowRecourse]:
+    def _plan(self, prepared: Rows, names: Ints) -> list[RowRecourse]:
         decider = self.cohort.decider
         variants = Variants(decider, prepared)
         rejected = np.flatnonzero(~self.is_wanted(decider.decide_rows(variants.rows)))
@@ -84,7 +81,7 @@ class Planner:
             ]
             running = together([search.run() for search in searches])
             found = complete(running, partial(self._answer, variants))
-            options = self._confirmed(frame, variants, searches, found)
+            options = self._confirmed(variants, searches, found)
             rows += [
                 RowRecourse(row=names[owner], options=options[owner], cut_short=search.cut_short)
                 for owner, search in zip(owners, searches, strict=True)
@@ -100,7 +97,6 @@ class Planner:
 
     def _confirmed(
         self,
-        frame: pd.DataFrame,
         variants: Variants,
         searches: list[RowSearch],
         found: list[Floats],
@@ -115,8 +111,10 @@ class Planner:
             return options
         owners, changes, _ = map(list, zip(*proposed, strict=True))
         decider, own = self.cohort.decider, variants.rows
-        shown = self.cohort.pipeline.reader.features(as_new_rows(frame.iloc[owners], changes))
-        rows = Rows(decider.schema_.conform(shown), own.groups[owners], own.draws[owners])
+        before = {owner: _shown(variants, variants.values[owner]) for owner in options}
+        shown = [before[owner] | changed for owner, changed in zip(owners, changes, strict=True)]
+        coded, _ = decider.schema_.code_new(self.cohort.pipeline.reader.features(shown))
+        rows = CodedRows(coded, own.groups[owners], own.draws[owners])
         scores, decisions = decider.scores_and_decisions(rows)
         for index in np.flatnonzero(self.is_wanted(decisions)):
             owner, changed, effort = proposed[index]
@@ -125,13 +123,17 @@ class Planner:
         return options
 
 
+def _shown(variants: Variants, row: Floats) -> dict[str, Value]:
+    kinds = variants.decider.schema_.categories.items()
+    return {
+        name: plain(value) if texts is None else texts[int(value)] if value >= 0 else None
+        for (name, texts), value in zip(kinds, row.tolist(), strict=True)
+    }
+
+
 def _changes(variants: Variants, before: Floats, after: Floats) -> dict[str, Value]:
-    changes = {}
-    for column in np.flatnonzero((before != after) & ~np.isnan(after)):
-        name = variants.names[column]
-        categories = variants.decider.schema_.categories[name]
-        changes[name] = categories[int(after[column])] if categories else plain(after[column])
-    return changes
+    changed = (before != after) & ~np.isnan(after)
+    return dict(compress(_shown(variants, after).items(), changed))
 
 
 def _check_wanted(spec: RecourseSpec, classifies: bool) -> None:

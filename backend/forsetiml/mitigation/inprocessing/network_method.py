@@ -34,7 +34,7 @@ class NetworkMethod(InProcessor):
     penalty: Penalty = 10.0
 
     def score_rows(self, rows: Rows) -> Floats:
-        return self.learner_.predict_score(rows.features)
+        return self.learner_.predict_score(rows.inputs)
 
     def _gradients(
         self, trainee: "Trainee", train: TrainingRows, strength: float

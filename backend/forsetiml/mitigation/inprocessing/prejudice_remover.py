@@ -93,7 +93,7 @@ class PrejudiceRemover(InProcessor):
         return np.vstack([np.where(stated[:, None], coefficients, mean), mean])
 
     def _design(self, rows: Rows) -> Floats:
-        return with_intercept(self.encoder_.transform(rows.features))
+        return with_intercept(self.encoder_.transform(rows.inputs))
 
     def _loss(self, train: TrainingRows) -> PrejudiceLoss:
         return PrejudiceLoss(

@@ -7,6 +7,7 @@ import numpy as np
 from forsetiml.mitigation.groups import adjustable_groups
 from forsetiml.mitigation.postprocessing.base import PostProcessor, Scored
 from forsetiml.mitigation.rows import Rows, TrainingRows
+from forsetiml.models.learner import Learner
 from forsetiml.schema import Floats, Ints
 
 
@@ -24,15 +25,21 @@ class DecisionRule(PostProcessor):
         return super().fit_scores(train, scores, decisions)
 
     def decide_rows(self, rows: Rows) -> Floats:
+        return self.scores_and_decisions(rows)[1]
+
+    def scores_and_decisions(self, rows: Rows) -> tuple[Floats, Floats]:
         scores, decisions = self.inner_.scores_and_decisions(rows.for_inner())
         chances = self.all_chances(self._rule_groups(rows), scores, decisions)
-        return (rows.draws < chances).astype(np.float64)
+        return scores, (rows.draws < chances).astype(np.float64)
+
+    def plain_learner(self) -> Learner | None:
+        return self.inner_.plain_learner()
 
     def all_chances(self, groups: Ints, scores: Floats, decisions: Floats) -> Floats:
         chances = decisions.copy()
         for group in np.flatnonzero(self.adjusted_):
-            inside = groups == group
-            chances[inside] = self.chances(int(group), scores[inside], decisions[inside])
+            if (inside := groups == group).any():
+                chances[inside] = self.chances(int(group), scores[inside], decisions[inside])
         return chances
 
     def _rule_groups(self, rows: Rows) -> Ints:

@@ -36,6 +36,6 @@ class GroupGuesser:
         return cls(encoder, model.classes_, model.coef_, model.intercept_)
 
     def __call__(self, rows: Rows) -> Ints:
-        odds = self.encoder.transform(rows.features) @ self.slopes.T + self.intercepts
+        odds = self.encoder.transform(rows.inputs) @ self.slopes.T + self.intercepts
         likeliest = odds[:, 0] > 0 if len(self.groups) == 2 else odds.argmax(axis=1)
         return self.groups[np.asarray(likeliest, dtype=np.int64)]

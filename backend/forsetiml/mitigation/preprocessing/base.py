@@ -14,6 +14,7 @@ from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.tuning import MaxGap, tune
 from forsetiml.mitigation.unmitigated import Unmitigated
+from forsetiml.models.learner import Learner
 from forsetiml.schema import Floats
 
 
@@ -60,6 +61,15 @@ class PreProcessor(Method):
 
     def decide_rows(self, rows: Rows) -> Floats:
         return self.inner_.decide_rows(_mapped(rows, self.map_features_))
+
+    def plain_learner(self) -> Learner | None:
+        keeps_values = self.map_features_ is None or self.keeps_values
+        return self.inner_.plain_learner() if keeps_values else None
+
+    @property
+    def keeps_values(self) -> bool:
+        """Whether its map of new rows does no more than leave columns out."""
+        return False
 
     def _with_soft_labels(self, train: TrainingRows, probabilities: Floats) -> TrainingRows:
         """Each uncertain row once with each label and its weight split, which any learner fits."""
@@ -150,5 +160,5 @@ def changed_cells(before: pd.DataFrame, after: pd.DataFrame) -> float:
 
 
 def _mapped(rows: Rows, map_features: Callable[[Rows], pd.DataFrame] | None) -> Rows:
-    features = rows.features if map_features is None else map_features(rows)
-    return Rows(features, rows.groups, rows.draws).for_inner()
+    mapped = rows if map_features is None else Rows(map_features(rows), rows.groups, rows.draws)
+    return mapped.for_inner()

@@ -59,6 +59,10 @@ class FeatureSuppression(TunedPreProcessor):
     def infers_group(self) -> bool:
         return self.variant == "project_out" or super().infers_group
 
+    @property
+    def keeps_values(self) -> bool:
+        return self.variant != "project_out"
+
     def check_rows(self, train: TrainingRows) -> None:
         super().check_rows(train)
         if train.features.shape[1] < 2:

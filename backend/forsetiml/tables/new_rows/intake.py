@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Bools, Ints
-from forsetiml.tables.cells import categorical, compact, missing, spread, take
+from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.cells import missing
+from forsetiml.tables.new_rows.given import Columns, Given, Texts
 from forsetiml.tables.new_rows.reader import RowReader
-from forsetiml.tables.roles.non_answers import spelled
+from forsetiml.tables.numerals import parse_numbers
 from forsetiml.tables.roles.problem import Problem
-from forsetiml.tables.spelling import find, n_rows, quote
-from forsetiml.tables.table import Table
+from forsetiml.tables.spelling import find, fold, is_missing, n_rows, quote
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class NewRows:
     """The rows that can be decided, as the model reads them."""
 
     positions: Ints
-    features: pd.DataFrame
-    groups: pd.Categorical | None
+    features: Columns
+    groups: Texts | None
     identifiers: pd.Categorical | None
     blank: dict[str, int]
     """By column, the blank cells, where training had none."""
@@ -42,23 +42,25 @@ class Intake:
     def learn(cls, problem: Problem, train: Ints, identifier: str | None) -> Self:
         features = problem.features.iloc[train]
         filled = frozenset(features.columns[features.notna().all()])
-        return cls(
-            filled, bool(_empty(features).any()), identifier, (*problem.roles.where.items(),)
-        )
+        empty = np.all([missing(column) for _, column in features.items()], axis=0)
+        return cls(filled, bool(empty.any()), identifier, (*problem.roles.where.items(),))
 
-    def admit(self, reader: RowReader, given: Table, with_groups: bool) -> NewRows:
+    def admit(self, reader: RowReader, given: Given, with_groups: bool) -> NewRows:
         names = [*reader.feature_names, *(reader.sensitive if with_groups else ())]
-        table, remarks = reader.in_training_units(given, names)
-        features = reader.features(table)
-        empty = _empty(features)
-        if self.met_empty_rows:
-            empty &= given.cells.isna().all(axis=1).to_numpy()
+        remarks: list[str] = []
+        columns = reader.columns(given, names, remarks)
+        features = reader.features_of(columns)
+        empty = _empty(features, given.count)
+        if self.met_empty_rows and empty.any():
+            empty &= given.all_blank()
         kept = np.flatnonzero(~empty)
-        features, identifiers = take(features, kept), self._identifiers(given, kept)
+        if len(kept) < given.count:
+            features = {name: column.take(kept) for name, column in features.items()}
+        identifiers = self._identifiers(given, kept)
         blank = {
             name: count
-            for name in reader.feature_names
-            if name in self.filled and (count := int(features[name].isna().sum()))
+            for name, column in features.items()
+            if name in self.filled and (count := _blanks(column))
         }
         notes = [
             f"{quote(name)} is blank in {n_rows(count)} and never was in training, so the model "
@@ -76,29 +78,27 @@ class Intake:
                 f"{quote(str(self.identifier))} is blank in {n_rows(nameless)}. Their random draws "
                 "come from their values, so they may be decided otherwise once it is filled in."
             )
-        groups = compact(reader.groups(table)[kept]) if with_groups else None
+        groups = reader.groups_of(columns).take(kept) if with_groups else None
         notes += [*remarks, *self._unselected(given, kept)]
         return NewRows(kept, features, groups, identifiers, blank, notes)
 
-    def _identifiers(self, table: Table, rows: Ints) -> pd.Categorical | None:
+    def _identifiers(self, given: Given, rows: Ints) -> pd.Categorical | None:
         if self.identifier is None:
             return None
-        if (found := find(self.identifier, list(table.cells.columns))) is None:
+        if (found := find(self.identifier, given.names)) is None:
             raise InputError(
                 f"The model needs {quote(self.identifier)}, which these rows lack. It decides "
                 "partly by a random draw that comes from this column, so that a person gets the "
                 "same decision every time.",
                 "file",
             )
-        return compact(categorical(table.cells[found])[rows])
+        return given.texts(found).take(rows).categorical()
 
-    def _unselected(self, table: Table, rows: Ints) -> list[str]:
+    def _unselected(self, given: Given, rows: Ints) -> list[str]:
         notes = []
         for name, values in self.where:
-            if found := find(name, list(table.cells.columns)):
-                meets = spread(
-                    spelled(table, found, values), categorical(table.cells[found]), False
-                )
+            if found := find(name, given.names):
+                meets = _among(given.texts(found), values)
                 if count := int((~meets[rows]).sum()):
                     notes.append(
                         f"The model was trained only where {quote(name)} is "
@@ -111,5 +111,30 @@ UNCHECKED = Intake()
 """For a model of which nothing is known about its training rows."""
 
 
-def _empty(features: pd.DataFrame) -> Bools:
-    return np.asarray(np.all([missing(features[name]) for name in features], axis=0))
+def _empty(features: Columns, count: int) -> Bools:
+    empty = np.ones(count, bool)
+    for column in features.values():
+        if isinstance(column, Texts):
+            empty &= np.asarray(column.for_rows([is_missing(text) for text in column.texts]), bool)
+        else:
+            empty &= np.isnan(column)
+        if not empty.any():
+            break
+    return empty
+
+
+def _blanks(column: Floats | Texts) -> int:
+    if not isinstance(column, Texts):
+        return int(np.count_nonzero(column != column))
+    if None not in column.texts:
+        return 0
+    return int(np.count_nonzero(column.for_rows([text is None for text in column.texts])))
+
+
+def _among(column: Texts, values: list[str]) -> Bools:
+    """The rows that hold one of the values, however either is spelled."""
+    wanted, texts = set(map(fold, values)), [text or "" for text in column.texts]
+    meets = np.array([fold(text) in wanted for text in texts])
+    if not meets.all():
+        meets |= np.isin(parse_numbers(texts, "."), parse_numbers(values, "."))
+    return meets[column.places]

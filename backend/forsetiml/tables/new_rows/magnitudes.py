@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Bools, Floats
+from forsetiml.schema import Floats
 from forsetiml.tables.spelling import quote
 
 _SEVERAL = 3
@@ -41,9 +41,6 @@ class Magnitudes:
         typical = float(f"{np.median(sizes):.3g}")
         return cls(low, high, smallest, typical, largest, len(sizes), percent)
 
-    def outside(self, numbers: Floats) -> Bools:
-        return (numbers < self.low) | (numbers > self.high)
-
     def percent_factor(self, name: str, numbers: Floats) -> float:
         """What brings numbers that have a percent sign where training had none, or the reverse,
         to the training scale. A spreadsheet shows 60% and stores 0.6.
@@ -71,6 +68,8 @@ class Magnitudes:
 
     def check(self, name: str, numbers: Floats) -> None:
         """Refuses a column that has moved as a whole. A few unusual people do not move it."""
+        if len(numbers) < _SEVERAL:
+            return
         values = numbers[np.abs(numbers) > 0]
         sizes, many = np.abs(values), min(len(values), self.count) >= _MANY
         reach = _FAR if many else _FAR_AMONG_FEW

@@ -1,21 +1,24 @@
 """The non-answers of new rows: those of training, and others of their kind."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from forsetiml.schema import Bools
-from forsetiml.tables.numerals import matches
+from forsetiml.schema import Floats
+from forsetiml.tables.new_rows.given import Caching
+from forsetiml.tables.numerals import parse_numbers
 from forsetiml.tables.roles.labels import numbers_by_text
-from forsetiml.tables.roles.non_answers import CODES, NOT_GIVEN, WITHHELD, far_codes, spelled
+from forsetiml.tables.roles.non_answers import CODES, NOT_GIVEN, WITHHELD, far_codes
 from forsetiml.tables.roles.problem import Problem
-from forsetiml.tables.spelling import fold, is_marker
+from forsetiml.tables.spelling import fold, is_missing
 from forsetiml.tables.table import Table
 
 
 @dataclass(frozen=True)
-class NonAnswers:
+class NonAnswers(Caching):
     """Of one column. Training settles them, so that no row depends on the rest of its file."""
 
     values: list[str]
@@ -36,15 +39,25 @@ class NonAnswers:
         answers = (*roles.answer.get(name, ()), *roles.where.get(name, ()))
         return cls(values + (_unmet_codes(table, name) if numeric else []), words, answers)
 
-    def among(self, new: Table, name: str) -> Bools:
-        """A mask of the column's distinct texts."""
-        texts = new.cells[name].cat.categories
-        found = spelled(new, name, self.values)
-        if self.words:
-            found = found | is_marker(texts) | matches(texts.map(fold), self.words)
-        # In a column of numbers, `spelled` takes a word only as it is written.
-        found = found | texts.map(fold).isin([fold(value) for value in self.values])
-        return found & ~spelled(new, name, self.answers)
+    def holds(self, text: str) -> bool:
+        named, answers = self._folded
+        if (key := fold(text)) in answers:
+            return False
+        usual = self.words and (is_missing(text) or re.search(self.words, key, re.ASCII))
+        return key in named or bool(usual)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Those that are numbers, such as 999."""
+        named, answers = (
+            parse_numbers([value.strip() for value in values], ".")
+            for values in (self.values, self.answers)
+        )
+        return np.setdiff1d(named[~np.isnan(named)], answers)
+
+    @cached_property
+    def _folded(self) -> tuple[set[str], set[str]]:
+        return set(map(fold, self.values)), set(map(fold, self.answers))
 
 
 def _unmet_codes(table: Table, name: str) -> list[str]:

@@ -1,26 +1,37 @@
 """New rows, typed, spelled and grouped as the training rows were."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Floats, Ints
-from forsetiml.tables.cells import categorical, categorize, spread, tally
+from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.cells import categorical, spread, tally
+from forsetiml.tables.new_rows.given import Caching, Columns, Given, Texts, given_of
 from forsetiml.tables.new_rows.magnitudes import Magnitudes
 from forsetiml.tables.new_rows.non_answers import NonAnswers
-from forsetiml.tables.numerals import matches, parse_numbers
+from forsetiml.tables.numerals import format_number, matches, parse_numbers
 from forsetiml.tables.reading.grid import Grid
 from forsetiml.tables.reading.kinds import type_columns
 from forsetiml.tables.reading.reader import read_table
-from forsetiml.tables.roles.groups import against_rest, bands, cross, unknown_rows
+from forsetiml.tables.roles.groups import band_names, band_places
 from forsetiml.tables.roles.labels import numbers_by_text, read_labels
 from forsetiml.tables.roles.non_answers import blanked
-from forsetiml.tables.roles.problem import BLANK_GROUP, Problem
-from forsetiml.tables.spelling import close_matches, find, fold, is_marker, listing, n_rows, quote
+from forsetiml.tables.roles.problem import BLANK_GROUP, CROSSING, Problem
+from forsetiml.tables.spelling import (
+    close_matches,
+    find,
+    fold,
+    is_marker,
+    is_missing,
+    listing,
+    n_rows,
+    quote,
+)
 from forsetiml.tables.table import DecimalMark, ReadOptions, ReadReport, Table
 
 _PERCENT = "[%\uff05]"
@@ -51,48 +62,56 @@ class _Numbers:
             )
         return cls(frozenset(texts[words & ~once]), decimal, bool((words & once).any()), magnitudes)
 
-    def values(self, new: Table, name: str) -> Floats:
-        return self._typed(new, name).values[name].to_numpy()
-
-    def on_training_scale(self, new: Table, name: str) -> tuple[Floats, float]:
-        """With the factor of the cells that differ from training by a percent sign."""
-        numbers, cells = self.values(new, name), categorical(new.cells[name])
-        if self.magnitudes is None or self.magnitudes.percent is None:
-            return numbers, 1
-        other = spread(matches(cells.categories, _PERCENT) != self.magnitudes.percent, cells, False)
-        factor = self.magnitudes.percent_factor(name, numbers[other])
-        if factor != 1:
-            numbers = np.where(other, np.round(numbers * factor, 12), numbers)
-        return numbers, factor
-
-    def _typed(self, new: Table, name: str) -> Table:
+    def parsed(self, new: Table, name: str, non_answers: NonAnswers | None) -> tuple[Floats, Bools]:
+        """A column of text as numbers, and which of its rows have a percent sign."""
+        new = Table(new.cells[[name]], new.values[[name]])
+        if non_answers:
+            gone = np.array(list(map(non_answers.holds, new.cells[name].cat.categories.tolist())))
+            new = blanked(new, {name: gone}, as_text=[name])
         cells = categorical(new.cells[name])
-        grid = Grid({name: cells})
+        grid, texts = Grid({name: cells}), cells.categories
         if new.kind(name) != "numeric":
             options = ReadOptions(column_kinds={name: "numeric"}, expected_decimal=self.decimal)
             new = type_columns(grid, options, None).table
-        texts = cells.categories
-        words = np.isnan(numbers_by_text(new, name)) & ~is_marker(texts)
-        if (strays := words & ~texts.isin(self.tolerated)).any() and not self.takes_notes:
-            raise InputError(
-                f"The column {quote(name)} held numbers in training, but here it has "
-                f"{grid.locate(name, strays)}.",
-                "file",
-            )
-        return new
-
-    def labels(self, new: Table, name: str, names: dict[float, str]) -> pd.Categorical:
-        cells = categorical(new.cells[name])
-        numbers = numbers_by_text(self._typed(new, name), name)
-        spelled = [
-            None if np.isnan(number) else names.get(number, text)
-            for number, text in zip(numbers, cells.categories, strict=True)
-        ]
-        return categorize(cells.codes, spelled)
+        strays = np.isnan(numbers_by_text(new, name))
+        if strays.any() and not self.takes_notes:
+            strays &= ~is_marker(texts) & ~texts.isin(self.tolerated)
+            if strays.any():
+                raise InputError(
+                    f"The column {quote(name)} held numbers in training, but here it has "
+                    f"{grid.locate(name, strays)}.",
+                    "file",
+                )
+        return new.values[name].to_numpy(), spread(matches(texts, _PERCENT), cells, False)
 
 
 @dataclass(frozen=True)
-class RowReader:
+class Spellings:
+    """How the texts of one column become its training categories."""
+
+    exact: frozenset[str]
+    alike: dict[str, str]
+    """By folded text."""
+    non_answers: NonAnswers | None
+
+    @classmethod
+    def of(cls, categories: list[str], non_answers: NonAnswers | None) -> Self:
+        # A spreadsheet drops the leading zeros of postal codes.
+        unpadded = {text.lstrip("0") or "0": text for text in sorted(categories) if text.isdigit()}
+        alike = unpadded | {fold(text): text for text in reversed(categories)}
+        return cls(frozenset(categories), alike, non_answers)
+
+    def label(self, text: str) -> str | None:
+        """A category that training never saw keeps its spelling."""
+        if text in self.exact:
+            return text
+        if self.non_answers and self.non_answers.holds(text):
+            return None
+        return self.alike.get(fold(text), text)
+
+
+@dataclass(frozen=True)
+class RowReader(Caching):
     """What training made of each column. A row reads the same alone as in any batch."""
 
     feature_names: list[str]
@@ -168,99 +187,141 @@ class RowReader:
         corrections = stated.model_dump(exclude_defaults=True, exclude={"column_kinds"})
         return read_table(data, self.read_options.model_copy(update=corrections))
 
-    def in_training_units(self, new: Table, names: list[str]) -> tuple[Table, list[str]]:
-        """The table with these columns' percentages on the training scale, and what to say of it.
+    def columns(self, new: Given, names: Iterable[str], notes: list[str] | None = None) -> Columns:
+        """Numbers and categories as training read them.
 
-        Refuses a column that seems to have another unit.
+        With `notes`, the units are checked: percentages are put on the training scale, a column
+        that seems to have another unit is refused, and what there is to say is added.
         """
-        located = _locate(names, new)
-        new, notes = self._answered(new, located), []
-        values = new.values.copy(deep=False)
-        for name, found in located.items():
-            if name not in self.numbers or not (magnitudes := self.numbers[name].magnitudes):
-                continue
-            numbers, factor = self.numbers[name].on_training_scale(new, found)
-            if name not in self.codes:
-                magnitudes.check(name, numbers)
-            values[found] = numbers
-            if factor != 1:
-                example = "0.6 is read as 60%" if magnitudes.percent else "60% is read as 0.6"
-                notes.append(f"{quote(name)} is put on its training scale: {example}.")
-            if count := int(magnitudes.outside(numbers).sum()):
-                notes.append(
-                    f"In {n_rows(count)}, {quote(name)} lies outside its training range, "
-                    f"{magnitudes.span}. The model was not tested there."
-                )
-        return Table(new.cells, values), notes
-
-    def features(self, new: Table) -> pd.DataFrame:
-        """A category that training never saw keeps its spelling, for the model to count."""
-        located = _locate(self.feature_names, new)
-        new = self._answered(new, located)
-        columns: dict[str, Floats | pd.Categorical] = {}
-        for name, found in located.items():
-            if name in self.numbers and name not in self.coded_features:
-                columns[name] = self.numbers[name].values(new, found)
-            else:
-                columns[name] = self._labels(new, name, found)
-        return pd.DataFrame(columns, index=new.cells.index, copy=False)
-
-    def groups(self, new: Table) -> pd.Categorical:
-        """A group that training never saw keeps its own name, for the model to refuse."""
-        located = _locate(self.sensitive, new)
-        new = self._answered(new, located)
-        parts = {
-            name: bands(self.numbers[name].values(new, found), self.cuts[name])
-            if name in self.cuts
-            else self._labels(new, name, found)
+        located = _locate(names, new.names)
+        numeric = {name: found for name, found in located.items() if name in self.numbers}
+        numbers = dict(zip(numeric, self._numbers(new, numeric, notes), strict=True))
+        return {
+            name: numbers[name]
+            if name in numbers
+            else new.texts(found).renamed(self.spellings[name].label)
             for name, found in located.items()
         }
-        groups = cross(parts)
-        if self.sides is None:
-            return groups
-        unprivileged, rest = self.sides
-        unknown = unknown_rows(parts, markers=not self._blanks_markers)
-        if rest == f"not {unprivileged}":
-            return against_rest(groups, unknown, unprivileged, rest)
-        # The rest was one value, such as Male, and a new value is not that one.
-        names = np.asarray(groups, dtype=object)
-        names[unknown & (names != unprivileged)] = BLANK_GROUP
-        return pd.Categorical(names)
 
-    @property
-    def _blanks_markers(self) -> bool:
-        """Where it does, a `?` that is still there was named an answer."""
-        return any(each.words for each in (self.non_answers or {}).values())
-
-    def _answered(self, new: Table, located: dict[str, str]) -> Table:
-        marked = {
-            located[name]: non_answers.among(new, located[name])
-            for name, non_answers in (self.non_answers or {}).items()
-            if name in located
+    def features_of(self, columns: Columns) -> Columns:
+        return {
+            name: self._labels(name, columns) if name in self.coded_features else columns[name]
+            for name in self.feature_names
         }
-        return blanked(new, marked, as_text=marked)
 
-    def _labels(self, new: Table, name: str, found: str) -> pd.Categorical:
-        if name in self.codes:
-            return self.numbers[name].labels(new, found, self.codes[name])
-        cells = categorical(new.cells[found])
-        exact = set(self.categories[name])
-        alike = {fold(category): category for category in reversed(self.categories[name])}
-        # A spreadsheet drops the leading zeros of postal codes.
-        unpadded = {text.lstrip("0") or "0": text for text in sorted(exact) if text.isdigit()}
-        spelled = [
-            text if text in exact else alike.get(fold(text)) or unpadded.get(fold(text), text)
-            for text in cells.categories
-        ]
-        return categorize(cells.codes, spelled)
+    def groups_of(self, columns: Columns) -> Texts:
+        first, *others = (self._group_part(name, columns) for name in self.sensitive)
+        codes, crossed = first.codes, [(text,) for text in first.texts]
+        places = first.places
+        for part in others:
+            width = len(part.texts)
+            places, pairs = pd.factorize(places * width + part.places)
+            crossed = [(*crossed[at // width], part.texts[at % width]) for at in pairs.tolist()]
+            codes = places
+        return Texts([self.group_name(labels) for labels in crossed], codes)
+
+    def group_name(self, labels: Sequence[str | None]) -> str:
+        """From a label of each sensitive column.
+
+        A group that training never saw keeps its own name, for the model to refuse.
+        """
+        name = CROSSING.join(label or BLANK_GROUP for label in labels)
+        if self.sides is None or name == self.sides[0]:
+            return name
+        unprivileged, rest = self.sides
+        if {None, BLANK_GROUP} & {*labels} or (
+            self._keeps_markers and any(map(is_missing, labels))
+        ):
+            return BLANK_GROUP
+        # Where the rest was one value, such as Male, a new value is not that one.
+        return rest if rest == f"not {unprivileged}" else name
+
+    def features(self, new: Table | Sequence[Mapping[str, Any]]) -> Columns:
+        """Of rows that are on the training scale, as those that we display are."""
+        return self.features_of(self.columns(given_of(new, self.read_options), self.feature_names))
+
+    def groups(self, new: Table | Sequence[Mapping[str, Any]]) -> pd.Categorical:
+        columns = self.columns(given_of(new, self.read_options), self.sensitive)
+        return self.groups_of(columns).categorical()
+
+    @cached_property
+    def spellings(self) -> dict[str, Spellings]:
+        return {
+            name: Spellings.of(categories, self.non_answers_of(name))
+            for name, categories in self.categories.items()
+        }
+
+    def non_answers_of(self, name: str) -> NonAnswers | None:
+        return self.non_answers.get(name) if self.non_answers else None
+
+    @cached_property
+    def _keeps_markers(self) -> bool:
+        """Where it does not, a `?` that is still there was named an answer."""
+        return not any(each.words for each in (self.non_answers or {}).values())
+
+    @cached_property
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        return {
+            name: (known.low, known.high) if (known := each.magnitudes) else (-np.inf, np.inf)
+            for name, each in self.numbers.items()
+        }
+
+    def _numbers(self, new: Given, located: dict[str, str], notes: list[str] | None) -> Floats:
+        """Shaped (columns, rows)."""
+        matrix = np.empty((len(located), new.count))
+        for numbers, (name, found) in zip(matrix, located.items(), strict=True):
+            column, non_answers = self.numbers[name], self.non_answers_of(name)
+            signed: Bools | bool = False
+            if (plain := new.numbers(found)) is None:
+                numbers[:], signed = column.parsed(new.table, found, non_answers)
+            else:
+                numbers[:] = plain
+            if non_answers:
+                numbers[np.isin(numbers, non_answers.numbers)] = np.nan
+            if notes is not None and (magnitudes := column.magnitudes):
+                if magnitudes.percent or (signed is not False and magnitudes.percent is False):
+                    other = np.broadcast_to(signed != magnitudes.percent, new.count)
+                    notes += _rescale(name, numbers, other, magnitudes)
+                if name not in self.codes:
+                    magnitudes.check(name, numbers)
+        if notes is not None and located:
+            low, high = np.array([self._ranges[name] for name in located]).T
+            outside = ((low > matrix.T) | (high < matrix.T)).sum(axis=0).tolist()
+            notes += [
+                f"In {n_rows(count)}, {quote(name)} lies outside its training range, "
+                f"{known.span}. The model was not tested there."
+                for name, count in zip(located, outside, strict=True)
+                if count and (known := self.numbers[name].magnitudes)
+            ]
+        return matrix
+
+    def _labels(self, name: str, columns: Columns) -> Texts:
+        if isinstance(column := columns[name], Texts):
+            return column
+        names = self.codes[name]
+        return Texts.naming(column, lambda number: names.get(number) or format_number(number))
+
+    def _group_part(self, name: str, columns: Columns) -> Texts:
+        if name not in self.cuts:
+            return self._labels(name, columns)
+        numbers, cuts = np.asarray(columns[name]), self.cuts[name]
+        return Texts([*band_names(cuts), None], band_places(numbers, cuts))
 
 
-def _locate(names: list[str], new: Table) -> dict[str, str]:
-    """Each training column's name in the new table."""
-    columns = list(new.cells.columns)
-    found = {name: match for name in names if (match := find(name, columns))}
-    if absent := [name for name in names if name not in found]:
-        close = close_matches(absent[0], set(columns) - set(names))
+def _rescale(name: str, numbers: Floats, other: Bools, magnitudes: Magnitudes) -> list[str]:
+    """In place, the `other` numbers, which differ from training by a percent sign."""
+    if (factor := magnitudes.percent_factor(name, numbers[other])) == 1:
+        return []
+    numbers[other] = np.round(numbers[other] * factor, 12)
+    example = "0.6 is read as 60%" if magnitudes.percent else "60% is read as 0.6"
+    return [f"{quote(name)} is put on its training scale: {example}."]
+
+
+def _locate(names: Iterable[str], columns: Collection[str]) -> dict[str, str]:
+    """Each training column's name among the new ones."""
+    found = {name: name if name in columns else find(name, columns) or "" for name in names}
+    if absent := [name for name, match in found.items() if not match]:
+        close = close_matches(absent[0], set(columns) - set(found))
         hint = f" Is {quote(close[0])} meant to be {quote(absent[0])}?" if close else ""
         raise InputError(f"The model needs {listing(absent)}, which these rows lack.{hint}", "file")
     return found

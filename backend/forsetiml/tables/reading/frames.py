@@ -113,13 +113,13 @@ def _as_text(column: pd.Series) -> pd.Categorical:
     elif isinstance(distinct.dtype, pd.StringDtype):
         texts = pa.array(distinct, pa.large_string())
     else:
-        texts = pa.array([_spell(value) for value in distinct], pa.large_string())
+        texts = pa.array([spell(value) for value in distinct], pa.large_string())
     return text_column(codes, texts.combine_chunks() if hasattr(texts, "chunks") else texts)
 
 
-def _spell(value: object) -> str:
+def spell(value: object) -> str:
     if isinstance(value, float | np.floating):
-        return format_number(float(value))
+        return format_number(float(str(value)))  # by its own digits, also with 32 bits
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)

@@ -21,12 +21,19 @@ from forsetiml.tables.spelling import find, is_marker, listing, quote, require
 from forsetiml.tables.table import Table
 
 
-def bands(numbers: Floats, cuts: Sequence[float]) -> pd.Categorical:
+def band_names(cuts: Sequence[float]) -> list[str]:
     """Each band includes its upper end: <=25, 25-60, >60."""
     points = [format_number(cut) for cut in cuts]
-    names = [f"<={points[0]}", *(f"{low}-{high}" for low, high in pairwise(points))]
-    codes = np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers))
-    return _named(codes, [*names, f">{points[-1]}"])
+    inner = (f"{low}-{high}" for low, high in pairwise(points))
+    return [f"<={points[0]}", *inner, f">{points[-1]}"]
+
+
+def band_places(numbers: Floats, cuts: Sequence[float]) -> np.ndarray:
+    return np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers))
+
+
+def bands(numbers: Floats, cuts: Sequence[float]) -> pd.Categorical:
+    return _named(band_places(numbers, cuts), band_names(cuts))
 
 
 def _check_group_count(count: int, columns: Sequence[str]) -> None:
