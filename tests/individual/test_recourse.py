@@ -181,7 +181,7 @@ def test_a_row_is_not_given_up_because_each_trimmed_change_meets_a_bad_draw(monk
         unlucky = np.abs(rows.draws - 0.5) < 0.01  # none of the draws that are tried first
         return 1.0 * (rows.features.hours.to_numpy() >= 45 + 10 * unlucky)
 
-    run.decider.decide_rows = decide
+    run.decider.scores_and_decisions = lambda rows: (run.decider.score_rows(rows), decide(rows))
     expected = plan(run, "hours", rows=8)
     assert {row.options[0].changes["hours"] for row in expected} == {55}
     monkeypatch.setattr(search, "_ATTEMPTS", 1)

@@ -129,7 +129,7 @@ def test_skipped_rows_of_a_file_are_warned_of(frame, tmp_path):
     ("rows", "named"),
     [
         (None, "not None"),
-        ([{"sex": "f"}], "not list"),
+        ([["f", 3]], "not list"),
         (np.ones((3, 2)), "not numpy.ndarray"),
         ({"sex": ["f", "m"]}, "not dict of columns"),
         (pd.Series([1]), "not pandas.Series"),
