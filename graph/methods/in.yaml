@@ -200,3 +200,24 @@ fairvic:
     fairness_accuracy_tradeoff: The added terms pull the network away from its most accurate weights.
     interpretability: A network's weights do not say why a person was refused.
     between_metrics: Predictions that do not move with the group cannot be calibrated for groups whose outcome rates differ.
+
+fair_boosting:
+  title: Fair boosting
+  description: Grows boosted trees under a limit on the gap. The result is one plain XGBoost model, which decides without the group.
+  paper: "After Cruz et al. 2023, FairGBM: Gradient Boosting with Fairness Constraints"
+  ml_problem: [classification, regression]
+  regression: [statistical_parity]
+  addresses:
+    enforces:
+      statistical_parity: Each tree pays for approvals in the favored groups, until the selection rates on held-out rows are within your limit.
+      equal_opportunity: Each tree pays for unequal approval of those who deserve it, until the true positive rates on held-out rows are within your limit.
+      predictive_equality: Each tree pays for unequal wrongful approvals, until the false positive rates on held-out rows are within your limit.
+      equalized_odds: Each tree pays for both kinds of unequal error, until both rates on held-out rows are within your limit.
+  limitations:
+    proxy_variables: It closes the gap through whatever tracks the group, so the model still learns from such columns.
+    reliance_on_estimator: Its own boosted trees take the place of your model.
+    reliance_on_fairness_constraints: It holds the one constraint that you choose, and no other.
+    needs_retraining: It grows a new model from scratch.
+  conflicts:
+    fairness_accuracy_tradeoff: It accepts as many extra errors as the limit demands, and more where few columns track the group.
+    between_metrics: Holding selection rates equal tends to widen the gap in error rates, and the reverse.

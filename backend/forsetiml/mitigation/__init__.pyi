@@ -4,6 +4,7 @@ from .inprocessing.adversarially_robust_training import (
     AdversariallyRobustTraining as AdversariallyRobustTraining,
 )
 from .inprocessing.exponentiated_gradient import ExponentiatedGradient as ExponentiatedGradient
+from .inprocessing.fair_boosting import FairBoosting as FairBoosting
 from .inprocessing.fairvic import FairVic as FairVic
 from .inprocessing.gerryfair import GerryFair as GerryFair
 from .inprocessing.grid_search import GridSearch as GridSearch

@@ -18,14 +18,19 @@ class Limit:
     bound: float
     validated: float | None
     """The value on validation rows, where it was measured."""
-    measure: Literal["gap", "ratio", "excess_loss"] = "gap"
-    """The aim's gap; the lowest ratio of its rates, which must reach the bound; or the share by
-    which the worst group's loss exceeds the plain model's overall loss."""
+    measure: Literal["gap", "ratio", "impact_ratio", "excess_loss"] = "gap"
+    """The aim's gap; the lowest ratio of its rates and their complements, or of approvals alone,
+    which must reach the bound; or the share by which the worst group's loss exceeds the plain
+    model's overall loss."""
+
+    @property
+    def is_floor(self) -> bool:
+        return self.measure in ("ratio", "impact_ratio")
 
     def missed_by(self, value: float | None) -> bool:
         if value is None:
             return False
-        return (self.bound - value if self.measure == "ratio" else value - self.bound) > _ROUNDING
+        return (self.bound - value if self.is_floor else value - self.bound) > _ROUNDING
 
     @property
     def missed(self) -> bool:

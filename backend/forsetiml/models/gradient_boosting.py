@@ -1,6 +1,6 @@
 """Gradient-boosted trees with native categories."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,9 @@ from forsetiml.models.encoding import Coded
 from forsetiml.models.learner import Learner
 from forsetiml.models.trees import TreeCount
 from forsetiml.schema import Floats
+
+if TYPE_CHECKING:
+    import xgboost
 
 
 class XGBoost(Learner):
@@ -49,10 +52,9 @@ class XGBoost(Learner):
         Field(ge=0, le=10_000, title="L2 penalty", description="Higher values shrink each leaf."),
     ] = 1.0
 
-    def _fit(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
-        import xgboost
-
-        settings = {
+    def settings(self) -> dict[str, Any]:
+        """Its parameters in XGBoost's own words."""
+        return {
             "objective": "reg:squarederror" if self.problem == "regression" else "binary:logistic",
             "max_depth": self.max_depth,
             "eta": self.learning_rate,
@@ -61,16 +63,23 @@ class XGBoost(Learner):
             "lambda": self.reg_lambda,
             "seed": self.random_state,
         }
-        rows = xgboost.QuantileDMatrix(
-            self.schema_.code(frame).with_nan(),
-            outcome,
-            weight=weights,
-            feature_types=[
-                "q" if kind is None else "c" for kind in self.schema_.categories.values()
-            ],
-            enable_categorical=True,
+
+    def codes(self, frame: pd.DataFrame) -> np.ndarray:
+        return self.schema_.code(frame).with_nan()
+
+    def matrix(self, codes: np.ndarray, outcome: Floats, weights: np.ndarray) -> "xgboost.DMatrix":
+        import xgboost
+
+        kinds = ["q" if kind is None else "c" for kind in self.schema_.categories.values()]
+        return xgboost.QuantileDMatrix(
+            codes, outcome, weight=weights, feature_types=kinds, enable_categorical=True
         )
-        self.booster_ = xgboost.train(settings, rows, self.n_estimators)
+
+    def _fit(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
+        import xgboost
+
+        rows = self.matrix(self.codes(frame), outcome, weights)
+        self.booster_ = xgboost.train(self.settings(), rows, self.n_estimators)
 
     def columns_read(self) -> set[str]:
         names = list(self.schema_.categories)

@@ -68,7 +68,7 @@ class Learner(TableEstimator):
         """
         self.check_parameters()
         frame = training_frame(X)
-        self.classes_, outcome = _coded(outcome_column(y, len(frame)), self.problem)
+        classes, outcome = _coded(outcome_column(y, len(frame)), self.problem)
         weights = np.ones(len(frame)) if sample_weight is None else np.asarray(sample_weight, float)
         if weights.shape != outcome.shape:
             raise InputError(f"sample_weight must hold one number for each of {len(frame)} rows.")
@@ -76,12 +76,9 @@ class Learner(TableEstimator):
             raise InputError("Row weights must be finite, not negative, and not all zero.")
         if not (counted := weights > 0).all():
             frame, outcome, weights = as_frame(frame[counted]), outcome[counted], weights[counted]
-        self._set_schema(FeatureSchema.learn(frame, FEWEST_HOLDERS, self.most_categories))
-        self.outcome_scale_ = OutcomeScale.learn(outcome, self.problem)
-        self.constant_: float | None = None
-        """The one score of every row where there is nothing to learn, as in a one-class fold."""
-        if np.ptp(outcome) == 0 or all(kinds == [] for kinds in self.schema_.categories.values()):
-            self.constant_ = float(np.average(outcome, weights=weights))
+        self.learn_scales(frame, outcome, weights)
+        self.classes_ = classes
+        if self.constant_ is not None:
             return self
         # Regularization is relative to the total weight, so its scale must not matter.
         self._fit_with_folds(
@@ -91,6 +88,16 @@ class Learner(TableEstimator):
             None if folds is None else np.asarray(folds)[counted],
         )
         return self
+
+    def learn_scales(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
+        """The start of a fit: how the columns and the outcome are read."""
+        self._set_schema(FeatureSchema.learn(frame, FEWEST_HOLDERS, self.most_categories))
+        self.classes_ = np.array([0, 1])
+        self.outcome_scale_ = OutcomeScale.learn(outcome, self.problem)
+        self.constant_: float | None = None
+        """The one score of every row where there is nothing to learn, as in a one-class fold."""
+        if np.ptp(outcome) == 0 or all(kinds == [] for kinds in self.schema_.categories.values()):
+            self.constant_ = float(np.average(outcome, weights=weights))
 
     def predict_score(self, X: Any) -> Floats:
         """The probability of the second of `classes_`; for regression the prediction."""

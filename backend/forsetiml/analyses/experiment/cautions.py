@@ -29,8 +29,9 @@ class MethodLimit(Result):
     def on(self, tested: Assessment) -> Self:
         if self.limit.measure == "gap":
             return self.model_copy(update={"tested": tested.gap(self.notion)})
-        result = tested.notions.get(self.notion) if self.limit.measure == "ratio" else None
+        result = tested.notions.get(self.notion) if self.limit.is_floor else None
         ratios = [result.score, result.complement] if result else []
+        ratios = ratios[:1] if self.limit.measure == "impact_ratio" else ratios
         known = [ratio for ratio in ratios if ratio and ratio.value is not None]
         lowest = min(known, key=lambda ratio: ratio.value or 0, default=self.tested)
         return self.model_copy(update={"tested": lowest})
@@ -65,6 +66,7 @@ def missed_limit(kept: MethodLimit) -> Iterator[Finding]:
     what = {
         "gap": f"the {notion} gap",
         "ratio": f"the lowest {notion} ratio",
+        "impact_ratio": "the lowest impact ratio",
         "excess_loss": "the share by which a group's loss exceeds the plain model's overall loss",
     }[limit.measure]
     places = ((test.value, "the test rows"), (limit.validated, "validation rows"))
@@ -72,7 +74,7 @@ def missed_limit(kept: MethodLimit) -> Iterator[Finding]:
         f"{number(value)} on {rows}" for value, rows in places if value is not None
     )
     text = f"{kept.title} missed its limit of {limit.bound:.3g}: {what} is {found}."
-    kindest = test.high if limit.measure == "ratio" else test.low
+    kindest = test.high if limit.is_floor else test.low
     if not limit.missed and kindest is not None and not limit.missed_by(kindest):
         text += " Sampling noise in the test rows could explain that."
     yield caution("missed_limit", text, kept.notion)

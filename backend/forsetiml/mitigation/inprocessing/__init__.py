@@ -5,6 +5,7 @@ from forsetiml.mitigation.inprocessing.adversarially_robust_training import (
     AdversariallyRobustTraining,
 )
 from forsetiml.mitigation.inprocessing.exponentiated_gradient import ExponentiatedGradient
+from forsetiml.mitigation.inprocessing.fair_boosting import FairBoosting
 from forsetiml.mitigation.inprocessing.fairvic import FairVic
 from forsetiml.mitigation.inprocessing.gerryfair import GerryFair
 from forsetiml.mitigation.inprocessing.grid_search import GridSearch
@@ -25,4 +26,5 @@ METHODS: tuple[type[Method], ...] = (
     AdversariallyRobustTraining,
     RepresentationNeutralization,
     FairVic,
+    FairBoosting,
 )

@@ -1,0 +1,1 @@
+"""The default learner and fair boosting, beside their peers."""
