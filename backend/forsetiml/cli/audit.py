@@ -1,12 +1,11 @@
 """`forsetiml audit`"""
 
-from typing import Annotated
-
-from typer import Exit, Option
+from typer import Exit
 
 from forsetiml.analyses.audit.spec import AuditSpec
-from forsetiml.cli.options import AsJson, HistoryName, Names, TableFile
+from forsetiml.cli.options import AsJson, HistoryName, TableFile
 from forsetiml.cli.output import point_to_report, print_json, say, show, warn
+from forsetiml.cli.policy import Policy
 from forsetiml.cli.session import follow, open_workbench
 
 _LEFT_TO_THE_REPORT = ("predictive_values", "confusion")
@@ -16,24 +15,16 @@ _LEFT_TO_THE_REPORT = ("predictive_values", "confusion")
 def audit(
     source: TableFile,
     spec: AuditSpec,
-    fail_on: Annotated[
-        Names,
-        Option(
-            metavar="NOTION",
-            help="Exit with 1 unless it is within tolerance.",
-            rich_help_panel="Verdicts",
-        ),
-    ] = None,
+    policy: Policy = None,
     name: HistoryName = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare groups on recorded outcomes, or on decisions or scores that already exist."""
-    from forsetiml.analyses.audit.gate import known_notions, tripped
+    from forsetiml.analyses.audit.parts.gate import reasons
     from forsetiml.analyses.audit.presenter import not_measured, present_parts
     from forsetiml.present.report import Paragraph
     from forsetiml.workbench import audits
 
-    gates = known_notions(fail_on or [], spec)
     with open_workbench() as bench:
         dataset_id = source.store(bench, spec.roles, spec.needed_columns())
         job = audits.start_audit(
@@ -51,14 +42,22 @@ def audit(
     else:
         say(f"Rows used: {result.rows.used:,} of {result.rows.read:,}.")
         show(Paragraph(result.captions["subject"]), *result.findings)
-        sections, tables = present_parts(result)
-        crowding = [tables.get(name) for name in _LEFT_TO_THE_REPORT]
+        sections, _ = present_parts(result)
+        crowding = [
+            present_parts(own)[1].get(name)
+            for own in result.each().values()
+            for name in _LEFT_TO_THE_REPORT
+        ]
         for section in (*sections, not_measured(result)):
-            if any(block.kind == "paragraph" for block in section.blocks):  # tables have titles
+            if section.id in ("figures", "individuals"):  # the findings and tables hold them
+                continue
+            # Tables have titles of their own.
+            if section.about or any(block.kind == "paragraph" for block in section.blocks):
                 show(Paragraph(section.title))
             show(*(block for block in section.blocks if block not in crowding))
         point_to_report("Charts", result.id)
-    if reasons := tripped(result, gates):
-        for reason in reasons:
-            warn(f"Failed on {reason}")
+    if result.gate and not result.gate.passed:
+        for column, own in result.each().items():
+            for reason in reasons(own, own.gate):
+                warn(f"Failed on {reason}" + f" (By {column}.)" * bool(result.by_column))
         raise Exit(1)

@@ -11,6 +11,7 @@ from rich.markup import escape
 
 from forsetiml.causal.spec import ColumnLink
 from forsetiml.errors import InputError, checking_input
+from forsetiml.metrics.tolerances import NotionLimit
 from forsetiml.options import Declared, Option, declared
 from forsetiml.schema import Spec
 from forsetiml.tables.table import ColumnKind
@@ -129,6 +130,14 @@ def _by_learner(pairs: list[str], flag: str) -> dict[str, dict[str, str]]:
     return parameters
 
 
+def _limits(pairs: list[str], flag: str) -> dict[str, dict[str, str]]:
+    limits: dict[str, dict[str, str]] = {}
+    for key, value in key_values(pairs, flag).items():
+        notion, _, kind = key.partition(".")
+        limits.setdefault(notion, {})[kind or "gap"] = value
+    return limits
+
+
 def _links(texts: list[str], flag: str) -> list[ColumnLink]:
     links = []
     for text in texts:
@@ -146,6 +155,7 @@ _PARSERS: dict[Any, Callable[[list[str], str], Any]] = {
     dict[str, dict[str, JsonValue]]: _by_learner,
     dict[str, ColumnKind]: lambda names, _: dict.fromkeys(names, "numeric"),
     list[list[str]]: lambda texts, _: [[name.strip() for name in t.split(",")] for t in texts],
+    dict[str, NotionLimit]: _limits,
     list[ColumnLink]: _links,
 }
 """How a repeated option is read, by the type of its field."""

@@ -1,5 +1,7 @@
 """Every rate, metric and notion that the observations can answer."""
 
+from collections.abc import Mapping
+
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import (
     Assessment,
@@ -12,7 +14,7 @@ from forsetiml.metrics.group_metrics import GroupMetrics, has_benefits
 from forsetiml.metrics.grouped import GroupedRows, answer
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.inequality import INDICES
-from forsetiml.metrics.intervals import Interval
+from forsetiml.metrics.intervals import FALSE_ALARM, Interval
 from forsetiml.metrics.notions import NOTIONS, in_strata
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pooling import without_pooled_passes
@@ -28,7 +30,10 @@ def assess(
     pair: GroupPair,
     tolerances: Tolerances = _DEFAULT_TOLERANCES,
     seed: int = 0,
+    alpha: float = FALSE_ALARM,
+    limits: Mapping[str, Tolerances] | None = None,
 ) -> Assessment:
+    """`limits` are the tolerances of the notions that have their own."""
     kind = observations.kind
     grouped = GroupedRows(observations).in_canonical_order()
     for name in (pair.unprivileged, pair.privileged):
@@ -36,12 +41,13 @@ def assess(
             raise InputError(f"There is no group named “{name}”.", "unprivileged")
     rates, absent_rates = answer(RATES[kind], grouped)
     comparisons, absent_notions = answer(NOTIONS[kind], grouped)
+    limits = dict.fromkeys(comparisons, tolerances) | dict(limits or {})
     notions = {
-        name: evaluate_notion(parts, grouped, tolerances, seed)
+        name: evaluate_notion(parts, grouped, limits[name], seed, alpha)
         for name, parts in comparisons.items()
     }
     notions |= _with_direction(notions, grouped)
-    notions |= without_pooled_passes(notions, grouped.given, pair, tolerances, seed)
+    notions |= without_pooled_passes(notions, grouped.given, pair, limits, seed, alpha)
     group_metrics = GroupMetrics(pair, seed, notions, absent_notions)
     metrics, absent_metrics = answer(group_metrics.questions(kind), grouped)
     absent = absent_rates | absent_metrics | absent_notions

@@ -1,12 +1,12 @@
 """Rates of 60% and 20% pool into the 40% of a named group, which is level with neither."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from forsetiml.metrics.assessment import GroupPair, NotionResult, Tolerances
 from forsetiml.metrics.grouped import GroupedRows
-from forsetiml.metrics.intervals import FALSE_ALARM
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.verdict import disparity_among
@@ -19,8 +19,9 @@ def without_pooled_passes(
     notions: dict[str, NotionResult],
     given: Observations,
     pair: GroupPair,
-    tolerances: Tolerances,
+    limits: Mapping[str, Tolerances],
     seed: int,
+    alpha: float,
 ) -> dict[str, NotionResult]:
     """The notions that the named group fails against one of the largest pooled groups."""
     if given.unpooled is None:
@@ -35,8 +36,8 @@ def without_pooled_passes(
             continue
         parts = NOTIONS[given.kind][name](apart)
         for other in others:
-            among, alpha = (codes == own) | (codes == other), FALSE_ALARM / len(others)
-            if gap := disparity_among(parts, among, alpha, tolerances, seed):
+            among = (codes == own) | (codes == other)
+            if gap := disparity_among(parts, among, alpha / len(others), limits[name], seed):
                 hidden = (
                     f"Pooling the other groups hides a disparity with {named(apart.names[other])}: "
                     f"that gap is {with_interval(gap.estimate(''), number)}."

@@ -19,7 +19,7 @@ def p_values(totals: Totals) -> tuple[Floats, Bools]:
     if totals.judged.amounts:
         return np.where(totals.compared, _welch(totals), np.nan), exact
     found = _pooled_z(totals)
-    if totals.exact:
+    if totals.judged.exact:
         rows = totals.judged.rows
         hits = np.round(np.nan_to_num(totals.judged.value) * rows)
         table = np.array([hits, rows, totals.of_reference(hits), totals.of_reference(rows)])
@@ -62,7 +62,7 @@ def _pooled_z(totals: Totals) -> Floats:
     shares = divide(1, size), divide(1, other_size)
     variance = pooled * (1 - pooled) * variance_of_difference(totals, *shares)
     # Effective counts can be few and have no exact test, so they get Yates's correction.
-    correction = 0 if totals.exact else (shares[0] + shares[1]) / 2
+    correction = 0 if totals.judged.exact else (shares[0] + shares[1]) / 2
     gap = np.maximum(np.abs(rate - other_rate) - correction, 0)
     return np.where(gap > 0, two_sided(divide(gap, np.sqrt(variance))), 1)
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from forsetiml.options import Option
 from forsetiml.schema import Spec
@@ -17,3 +17,18 @@ class Tolerances(Spec):
         default=0.8, gt=0, lt=1
     )
     """The lowest accepted ratio of one group's value to another's."""
+
+
+class NotionLimit(Spec):
+    """One notion's own tolerances. What it leaves out is as for all notions."""
+
+    gap: float | None = Field(default=None, gt=0, lt=1)
+    ratio: float | None = Field(default=None, gt=0, lt=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_number_is_the_gap(cls, given: object) -> object:
+        return {"gap": given} if isinstance(given, str | float) else given
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {value:g}" for name, value in self if value is not None)

@@ -3,7 +3,7 @@
 Comparisons, pooled tests and alerts read these and never the rows.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -14,7 +14,7 @@ from forsetiml.metrics.design import Domains
 from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.intervals import TAIL, Interval, divide
 from forsetiml.metrics.samples import Means, Proportions
-from forsetiml.schema import Bools, Floats
+from forsetiml.schema import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -29,22 +29,29 @@ class Levels:
     overlap: Floats
     """For each group, how many times more a sum over the slices varies than its parts do, since
     some people have rows in several."""
+    exact: bool
+    """Whether the cells are plain counts of independent rows."""
     signed: bool
     """Whether some value is negative, so that a ratio of means says nothing."""
 
     @classmethod
     def of(cls, values: Floats, cells: Domains, groups: int, reference: int, amounts: bool) -> Self:
-        sample = (Means if amounts else Proportions).of(values, cells, linked=False)
-        linked, overlap = np.zeros(cells.size), np.ones(groups)
-        if cells.design.people is not None:
+        design, linked, overlap = cells.design, np.zeros(cells.size), np.ones(groups)
+        if design.people is not None:
             residuals = cells.residuals(values)
-            partners = np.arange(cells.size) // groups * groups + reference
-            linked = cells.correlations_with(residuals, partners)
-            together = cells.design.by(cells.codes % groups, groups).variances(residuals)
+            together = design.by(cells.codes % groups, groups).variances(residuals)
             apart = cells.variances(residuals).reshape(-1, groups).sum(axis=0)
             overlap = np.fmax(divide(together, apart), 1)
+            slices = design.by(cells.codes // groups, cells.size // groups)
+            if (slices.units == slices.rows).all():  # as in a funnel: nobody is twice in a slice
+                cells = replace(design, people=None).by(cells.codes, cells.size)
+            else:
+                partners = np.arange(cells.size) // groups * groups + reference
+                linked = cells.correlations_with(residuals, partners)
+        sample = (Means if amounts else Proportions).of(values, cells, linked=False)
         rows, mass, linked = (each.reshape(-1, groups) for each in (cells.rows, cells.mass, linked))
-        return cls(sample, rows, mass, linked, overlap, bool(values.min(initial=0) < 0))
+        signed = bool(values.min(initial=0) < 0)
+        return cls(sample, rows, mass, linked, overlap, cells.design.independent, signed)
 
     @property
     def amounts(self) -> bool:
@@ -97,8 +104,6 @@ class Totals:
     """Favorable decisions, or amounts."""
     scores: Levels | None
     """Higher is more favorable. Amounts are their own scores."""
-    exact: bool
-    """Whether the cells are plain counts of independent rows."""
 
     @classmethod
     def of(
@@ -107,9 +112,9 @@ class Totals:
         reference: str,
         slices: pd.Categorical | None = None,
         scores: Floats | None = None,
-        judged: Floats | None = None,
+        flags: Floats | None = None,
     ) -> Self:
-        """Of the rows' decisions, or of `judged` in their place. Without `slices` there is one.
+        """Of the rows' decisions, or of `flags` in their place. Without `slices` there is one.
 
         A row without a slice counts nowhere, and one whose value or score is NaN not for that.
         """
@@ -122,14 +127,16 @@ class Totals:
 
         def levels(values: Floats, amounts: bool) -> Levels:
             counted = (cells.codes >= 0) & ~np.isnan(values)
-            if counted.all():
+            if (order := _canonical(values, cells, amounts)) is None and counted.all():
                 return Levels.of(values, cells, groups, code, amounts)
-            return Levels.of(values[counted], cells.where(counted), groups, code, amounts)
+            rows = counted if order is None else order[counted[order]]
+            own = cells.design.take(rows).by(cells.codes[rows], cells.size)
+            return Levels.of(values[rows], own, groups, code, amounts)
 
-        main = levels(grouped.decisions if judged is None else judged, grouped.regression)
-        scored = main if grouped.regression else None if scores is None else levels(scores, True)
-        exact = grouped.design.independent
-        return cls(grouped.names, code, grouped.known, names, main, scored, exact)
+        amounts = grouped.regression and flags is None
+        main = levels(grouped.decisions if flags is None else flags, amounts)
+        scored = main if amounts else None if scores is None else levels(scores, True)
+        return cls(grouped.names, code, grouped.known, names, main, scored)
 
     @property
     def others(self) -> Bools:
@@ -145,3 +152,12 @@ class Totals:
         """The cells that have rows, beside a reference that has some too."""
         present = self.judged.rows > 0
         return self.others & present & present[:, [self.reference]]
+
+
+def _canonical(values: Floats, cells: Domains, amounts: bool) -> Ints | None:
+    """An order of the rows' own, so that sums agree to the last digit; None where any does."""
+    design = cells.design
+    if design.independent and not amounts:
+        return None
+    keys = [key for key in (design.counts, design.weights, design.people) if key is not None]
+    return np.lexsort([cells.codes, *keys, values]) if keys else np.argsort(values)

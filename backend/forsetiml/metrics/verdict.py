@@ -13,6 +13,7 @@ from forsetiml.metrics.intervals import FALSE_ALARM, Interval
 from forsetiml.metrics.wording import lacking, listed
 from forsetiml.schema import Bools
 
+SMALL_ONE_FAILS = "The larger groups are within tolerance, but a small one clearly is not."
 _ROUNDING = 1e-12
 """Keeps 0.55 - 0.50 from counting as over 0.05."""
 _OFF_FOR_ALL = (
@@ -23,7 +24,11 @@ _ZERO_OVER_ZERO = "The value is 0 in every group, so there is no ratio."
 
 
 def evaluate_notion(
-    parts: Sequence[Comparison], grouped: GroupedRows, tolerances: Tolerances, seed: int
+    parts: Sequence[Comparison],
+    grouped: GroupedRows,
+    tolerances: Tolerances,
+    seed: int,
+    alpha: float = FALSE_ALARM,
 ) -> NotionResult:
     among = grouped.headline
     judged = [part.judged(among) for part in parts]
@@ -40,16 +45,16 @@ def evaluate_notion(
             left_out=left_out,
         )
 
-    found = _worst_bounds(parts, among, seed)
+    found = _worst_bounds(parts, among, seed, alpha)
     verdict, explanation = _verdict(found, tolerances)
     small = _names(grouped, grouped.known & ~among)
     if verdict == "within_tolerance" and unjudged:
         verdict, explanation = "inconclusive", "The groups that can be judged are within tolerance."
     elif verdict == "within_tolerance" and small:
-        everyone = _worst_bounds(parts, grouped.known, seed)
+        everyone = _worst_bounds(parts, grouped.known, seed, alpha)
         if _excess(_extent(everyone, surely=True), everyone.scale, tolerances):
             verdict = "inconclusive"
-            explanation = "The larger groups are within tolerance, but a small one clearly is not."
+            explanation = SMALL_ONE_FAILS
     not_counted = f"Not counted, with under {SMALL_GROUP} rows: {listed(small)}." if small else ""
     grounds = " ".join(filter(None, [explanation, unjudged]))
     ends = found.ends if found.gap.value > 0 else None
@@ -92,9 +97,7 @@ def _why_unjudged(parts: Sequence[Comparison], judged: list[Bools], grouped: Gro
     return " ".join(dict.fromkeys(reasons))
 
 
-def _worst_bounds(
-    parts: Sequence[Comparison], among: Bools, seed: int, alpha: float = FALSE_ALARM
-) -> GapBounds:
+def _worst_bounds(parts: Sequence[Comparison], among: Bools, seed: int, alpha: float) -> GapBounds:
     """The largest gap and the lowest ratios of the parts, which share the risk of a false alarm."""
     rng = np.random.default_rng(seed)
     of_parts = [part.bounds(among, alpha / len(parts), rng) for part in parts]

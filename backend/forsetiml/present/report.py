@@ -292,6 +292,8 @@ class Section:
     """A section without any is not drawn."""
     id: str = ""
     """By which a screen places it. A screen draws the sections without one as they come."""
+    about: str = ""
+    """Where several share an id, what tells them apart, such as an audit's sensitive column."""
 
 
 @dataclass(frozen=True, config=_DATA)

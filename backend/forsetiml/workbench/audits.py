@@ -44,7 +44,7 @@ def current_audit(bench: Workbench, dataset_id: str) -> CurrentAudit:
     """The audit under a data set's saved roles, with its last one's settings. Started if new."""
     if (roles := get_dataset(bench, dataset_id).roles) is None:
         raise InputError("Choose the data set's roles first.", "roles")
-    spec, notes = AuditSpec(roles=roles), list[str]()
+    spec, notes = AuditSpec(roles=roles, separately=len(roles.sensitive) > 1), list[str]()
     source, earlier = _audits(bench, dataset_id)
     if last := next(iter(earlier.values()), None):
         stands = source == dataset_id and last.roles == roles

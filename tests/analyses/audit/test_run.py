@@ -4,7 +4,6 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from forsetiml import InputError, audit
-from forsetiml.analyses.audit.gate import tripped
 from tests.analyses.audit.people import DECISION, OUTCOME, QUICK, SCORE, applicants, words
 
 FRAME = applicants()
@@ -251,7 +250,9 @@ def test_dropped_rows_cannot_hide_their_rejections(roles):
     assert "6,000 rows" in result.findings[0].text
     assert "25.0% of “A” and 50.0% of “B”" in result.findings[0].text
     assert "0.500 times as often" in result.captions["disparate_impact"]
-    assert "found a disparity" in tripped(result, ["statistical_parity"])[0]
+    gate = {"fail_on": "statistical_parity", "inconclusive": "pass"}
+    gated = audit(frame, sensitive="group", cutoff=result.cutoff and 0.5, **gate, **roles, **QUICK)
+    assert [each.cause for each in gated.gate.failures] == ["dropped_rows"]
 
 
 def test_a_dropped_row_that_changes_nothing_adds_no_finding():

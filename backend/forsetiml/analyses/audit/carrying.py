@@ -16,6 +16,8 @@ _ABOUT_ROLES = {"cutoff": ("score", "favorable_score"), "probabilities": ("score
 def carried_over(table: Table, earlier: AuditSpec, roles: Roles) -> tuple[AuditSpec, list[str]]:
     """Every setting that still fits, and a sentence for each that is back at its default."""
     settings = earlier.model_dump(exclude={"roles"}, exclude_defaults=True)
+    if len(earlier.roles.sensitive) < 2:  # so nobody has chosen to cross them
+        settings["separately"] = len(roles.sensitive) > 1
     dropped = {
         name: "It was set for other scores."
         for name, about in _ABOUT_ROLES.items()

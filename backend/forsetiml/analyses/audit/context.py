@@ -1,8 +1,9 @@
 """What the parts of an audit share. All that takes time is computed on first use."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from forsetiml.analyses.audit.excerpt import Excerpt
 from forsetiml.analyses.audit.spec import AdverseImpactSpec, AuditSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.assess import assess
-from forsetiml.metrics.assessment import Assessment
+from forsetiml.metrics.assessment import Assessment, GroupPair
 from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
 from forsetiml.metrics.intervals import FALSE_ALARM
 from forsetiml.metrics.observations import Observations
@@ -27,14 +28,26 @@ from forsetiml.tables.table import Table
 
 Audited = Literal["outcomes", "decisions", "scores", "predictions"]
 
+PARITY = "statistical_parity"
 TURNED_OFF = "It was turned off."
 _MOST_SHOWN = 12
 _MOST_CATEGORIES = 200
 
 
+@dataclass(frozen=True)
+class Shared:
+    """What the audits of several sensitive columns, each on its own, have in common."""
+
+    columns: Sequence[str] = ()
+    memo: dict[str, Any] = field(default_factory=dict)
+    """For slow results that do not depend on the groups."""
+
+
 class Context:
-    def __init__(self, table: Table, spec: AuditSpec) -> None:
-        self.table = table
+    def __init__(self, table: Table, spec: AuditSpec, shared: Shared | None = None) -> None:
+        self.table, self.shared = table, shared or Shared()
+        self.found: dict[str, Any] = {}
+        """What the parts so far have measured, by name."""
         roles, impact = spec.roles, spec.adverse_impact
         self.also_grouping = _impact_columns(table, impact) if impact else []
         if impact:
@@ -42,6 +55,8 @@ class Context:
             roles = roles.model_copy(update={"unknown": unknown})
         self.problem = problem = prepare(table, roles, also_grouping=self.also_grouping)
         self.spec = spec.model_copy(update={"roles": problem.roles})
+        self.protected = list(self.shared.columns or problem.roles.sensitive)
+        """The sensitive columns, with those that are audited beside this one."""
         self.audited = _audited(problem)
         observations, self.cutoff = observe_decided(problem, spec)
         self.grouped = self.scored = GroupedRows(observations)
@@ -55,7 +70,7 @@ class Context:
         self.pair = choose_pair(judged, problem.unprivileged, problem.reference)
         self.reference = choose_reference(self.grouped, problem.reference, problem.unprivileged)
         """The name of the group that each other one is compared with."""
-        self.alpha = FALSE_ALARM
+        self.alpha = FALSE_ALARM / max(len(self.shared.columns), 1)
         """How often one of this audit's families of tests may raise a false alarm."""
 
     def totals(self, slices: pd.Categorical | None = None) -> Totals:
@@ -64,18 +79,30 @@ class Context:
         signed = None if scores is None else direction(self.spec.roles) * scores
         return Totals.of(self.grouped, self.reference, slices, signed)
 
-    def compare(self, totals: Totals) -> list[list[GroupComparison]]:
-        """For each slice, each known group beside the reference."""
+    def compare(
+        self, totals: Totals, notion: str = PARITY, among: int = 1
+    ) -> list[list[GroupComparison]]:
+        """For each slice, each known group beside the reference; one `among` so many families."""
         column = CROSSING.join(self.spec.roles.sensitive)
-        return compare(totals, column, self.spec.tolerances, self.alpha)
+        return compare(totals, column, self.spec.tolerances_of(notion), self.alpha / among)
 
     @cached_property
     def assessment(self) -> Assessment:
-        settings = self.pair, self.spec.tolerances, self.spec.seed
-        everyone = assess(self.grouped.given, *settings)
+        everyone = self.assess(self.grouped.given, self.pair)
         if self.scored is self.grouped:
             return everyone
-        return _with_scores(everyone, assess(self.scored.given, *settings))
+        return _with_scores(everyone, self.assess(self.scored.given, self.pair))
+
+    def assess(self, given: Observations, pair: GroupPair) -> Assessment:
+        """Under this audit's tolerances and its risk of a false alarm."""
+        spec = self.spec
+        limits = {notion: spec.tolerances_of(notion) for notion in spec.limits}
+        return assess(given, pair, spec.tolerances, spec.seed, self.alpha, limits)
+
+    @cached_property
+    def amended(self) -> Assessment:
+        """The assessment as the parts so far have left it."""
+        return self.assessment
 
     @cached_property
     def shown(self) -> dict[str, int]:
@@ -91,10 +118,9 @@ class Context:
 
     def features(self) -> pd.DataFrame:
         """The excerpt's columns but the sensitive ones."""
-        sensitive = self.spec.roles.sensitive
-        if self.problem.columns.columns.isin(sensitive).all():
+        if self.problem.columns.columns.isin(self.protected).all():
             raise UnanswerableError("It needs a column besides the group and what is audited.")
-        return self.excerpt.columns.drop(columns=sensitive)
+        return self.excerpt.columns.drop(columns=self.protected, errors="ignore")
 
     def sampling_notes(self) -> dict[str, str]:
         """Says so where a part has used an excerpt that is not all of the rows."""
@@ -164,11 +190,11 @@ def _with_scores(everyone: Assessment, scored: Assessment) -> Assessment:
 def _impact_columns(table: Table, spec: AdverseImpactSpec) -> list[str]:
     """Those of sex and of race, as the table spells them."""
     columns = []
-    for field, wanted in (("sex", spec.sex), ("race", spec.race)):
-        name = require(wanted, list(table.values.columns), "column", f"adverse_impact.{field}")
+    for role, wanted in (("sex", spec.sex), ("race", spec.race)):
+        name = require(wanted, list(table.values.columns), "column", f"adverse_impact.{role}")
         if len(table.cells[name].cat.categories) > _MOST_CATEGORIES:
             message = f"{quote(name)} has over {_MOST_CATEGORIES} values, too many for categories."
-            raise InputError(message, f"adverse_impact.{field}")
+            raise InputError(message, f"adverse_impact.{role}")
         columns.append(name)
     if columns[0] == columns[1]:
         raise InputError("Sex and race or ethnicity need different columns.", "adverse_impact.race")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, Generic, TypeVar
 
 from forsetiml.analyses.audit.context import Audited, Context
@@ -11,7 +11,7 @@ from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment, GroupResult
 from forsetiml.metrics.grouping import headline_groups, known_groups
-from forsetiml.present.report import Block, Finding, Line, ResultTable
+from forsetiml.present.report import Block, Figure, Finding, Line, ResultTable
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import RowAccount
 
@@ -91,6 +91,8 @@ class Part(Generic[T]):
     """Changes the metrics or notions that all parts share."""
     findings: Callable[[Compared, T], Iterable[Finding]] = lambda audit, found: ()
     captions: Callable[[Compared, T], dict[str, str]] = lambda audit, found: {}
+    figures: Callable[[Compared, T], Iterable[Figure]] = lambda audit, found: ()
+    """Headline numbers, which stand before those of the metrics."""
     charts: Callable[[Compared, T], Iterable[Block]] = lambda audit, found: ()
     """With any paragraphs, they stand above its tables."""
     tables: Callable[[Compared, T], dict[str, ResultTable]] = lambda audit, found: {}
@@ -102,6 +104,16 @@ class Part(Generic[T]):
     asked_for: bool = False
     """Only an option brings it. It is then measured before a job is stored, so that it can
     raise `InputError`, and its section follows that of the groups."""
+
+    join: Callable[[list[T]], T] | None = None
+    """Makes one key of those of several sensitive columns. Without it lists are chained, and
+    anything else is that of the most serious column, which comes first."""
+
+    def joined(self, of_columns: list[T]) -> Any:
+        if self.join:
+            return self.join(of_columns)
+        lists = [each for each in of_columns if isinstance(each, list)]
+        return list(chain(*lists)) if lists else of_columns[0]
 
     def of(self, audit: Compared) -> Any:
         """What the audit holds of it, which is None or empty where it is absent."""

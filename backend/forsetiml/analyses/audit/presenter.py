@@ -1,14 +1,28 @@
 """The report of an audit, put together from what its parts say."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from forsetiml.analyses.audit.parts import PARTS
-from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.audit.parts.groups import PAIR_CAPTIONS
+from forsetiml.analyses.audit.result import Audit, once_if_common
 from forsetiml.present.assessment_tables import absences, meanings, title_of
-from forsetiml.present.report import Block, Figure, Origin, Paragraph, Report, ResultTable, Section
+from forsetiml.present.report import (
+    Block,
+    Figure,
+    Origin,
+    Paragraph,
+    Report,
+    ResultTable,
+    Section,
+    stacked,
+)
 from forsetiml.present.sections import absent_section, provenance_section, terms_section
 from forsetiml.present.settings import format_value, list_settings
 from forsetiml.tables.roles.spec import Roles
+
+_FIRST = ("figures", "comparisons", "groups")
+"""The sections that stand above those that an option brings."""
 
 
 def audit_title(roles: Roles) -> str:
@@ -16,27 +30,23 @@ def audit_title(roles: Roles) -> str:
 
 
 def audit_report(audit: Audit, origin: Origin) -> Report:
-    spec, cutoff, captions = audit.spec, audit.cutoff, audit.captions
+    spec, cutoff = audit.spec, audit.cutoff
     more = {
         "Cutoff": cutoff
         and f"{format_value(cutoff.value)} ({'set' if cutoff.origin == 'set' else 'assumed'})",
         "Scores may be probabilities": spec.probabilities if spec.roles.score else None,
+        "Period": spec.every if spec.time else None,
+        "An inconclusive verdict": spec.inconclusive if spec.gated() else None,
         "Models read the sensitive columns": None,
     }
-    figures = [
-        Figure(title_of(name), audit.metrics[name], "number", caption)
-        for name, caption in captions.items()
-        if name in audit.metrics
-    ]
     sections, tables = present_parts(audit)
     return Report(
         kind="audit",
         origin=origin,
         rows=audit.rows.used,
-        lead=[Paragraph(captions["subject"])],
+        lead=[Paragraph(audit.captions["subject"])],
         findings=audit.findings,
         sections=[
-            Section("Headline figures", figures, "figures"),
             *sections,
             not_measured(audit),
             terms_section(meanings(audit)),
@@ -50,15 +60,59 @@ def audit_report(audit: Audit, origin: Origin) -> Report:
 
 def present_parts(audit: Audit) -> tuple[list[Section], dict[str, ResultTable]]:
     """Their sections, and all their tables by name."""
+    if audit.by_column:
+        return _side_by_side({name: present_parts(own) for name, own in audit.by_column.items()})
     blocks: dict[str, list[Block]] = defaultdict(list)
     tables: dict[str, ResultTable] = {}
-    groups, *others = audit.parts()
-    for part, found in [groups, *sorted(others, key=lambda each: not each[0].asked_for)]:
+    figures: list[Figure] = []
+    for part, found in sorted(audit.parts(), key=lambda each: not each[0].asked_for):
         tables |= (own := part.tables(audit, found))
         shown = [table for name, table in own.items() if name not in part.export_only]
         blocks[part.heading or part.title] += [*part.charts(audit, found), *shown]
+        figures += part.figures(audit, found)
+    captions = audit.captions
+    of_metrics = {
+        name: Figure(title_of(name), audit.metrics[name], "number", caption)
+        for name, caption in captions.items()
+        if name in audit.metrics
+    }
+    figures += [of_metrics.pop(name) for name in PAIR_CAPTIONS if name in of_metrics]
     ids = {part.heading or part.title: part.name for part in reversed(PARTS)}
-    return [Section(title, held, ids[title]) for title, held in blocks.items() if held], tables
+    sections = [
+        Section("Headline figures", figures, "figures"),
+        *(Section(title, held, ids[title]) for title, held in blocks.items()),
+        Section("From person to person", list(of_metrics.values()), "individuals"),
+    ]
+    sections.sort(key=lambda each: (*_FIRST, each.id).index(each.id))
+    return [section for section in sections if section.blocks], tables
+
+
+def _side_by_side(
+    by_column: dict[str, tuple[list[Section], dict[str, ResultTable]]],
+) -> tuple[list[Section], dict[str, ResultTable]]:
+    """Each section once for each sensitive column, and each table with the rows of them all."""
+    sections = [
+        replace(each, title=f"{each.title}: {column}", about=column) if column else each
+        for column, each in once_if_common({name: own[0] for name, own in by_column.items()})
+    ]
+    order = [each.id for own, _ in by_column.values() for each in own]
+    sections.sort(key=lambda each: order.index(each.id))
+    named: dict[str, dict[str, ResultTable]] = defaultdict(dict)
+    for column, (name, table) in once_if_common(
+        {column: list(own.items()) for column, (_, own) in by_column.items()}
+    ):
+        named[name][column] = table
+    tables = {}
+    for name, own in named.items():
+        first, *others = own.values()
+        if "" in own:
+            tables[name] = first
+        elif all(each.columns == first.columns for each in others):
+            notes = dict.fromkeys(note for each in own.values() for note in each.notes)
+            tables[name] = replace(stacked(first.title, "Sensitive column", own), notes=[*notes])
+        else:
+            tables |= {f"{name}_{at}": each for at, each in enumerate(own.values(), 1)}
+    return sections, tables
 
 
 def not_measured(audit: Audit) -> Section:

@@ -1,16 +1,31 @@
 """What an audit answers: a key for each part, and the words that they have for their numbers."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar, get_origin, get_type_hints
 
 from pydantic import Field, computed_field, create_model
 
 from forsetiml.analyses.audit.part import Compared, Part
 from forsetiml.analyses.audit.parts import PARTS
+from forsetiml.analyses.audit.parts.groups import subject_of
 from forsetiml.present.report import Finding
+from forsetiml.tables.roles.problem import CROSSING
 
-_LEADING = ("all_decided", "statistical_parity", "cutoff", "assumptions", "adjusted")
-"""The codes or topics that come first: parity, with what it assumed and left out."""
+T = TypeVar("T")
+
+_LEADING = (
+    {"gate"},
+    {"end_to_end", "pooling_misleads", "alert", "ordered_classes"},
+    {"all_decided"},
+    {"statistical_parity"},
+    {"cutoff"},
+    {"assumptions"},
+    {"shortfall"},
+    {"suggested"},
+    {"adjusted"},
+)
+"""The codes or topics that come first: what overturns the pooled answer, then parity, with what
+it assumed and left out."""
 _LEVELS = ("disparity", "inconclusive", "within_tolerance", "caution", "note")
 
 
@@ -41,6 +56,19 @@ else:
 class Audit(_Measured):
     """A part that is None or empty has its reason in `absent`, under its own name."""
 
+    by_column: dict[str, "Audit"] = Field(default_factory=dict)
+    """Where several sensitive columns are audited each on its own, their whole audits, the most
+    serious first. The other keys then hold all columns' comparisons, and else the first's."""
+
+    def each(self) -> dict[str, "Audit"]:
+        """`by_column`, or else this audit under the name of its groups' column."""
+        return self.by_column or {CROSSING.join(self.spec.roles.sensitive): self}
+
+    def mildness(self) -> tuple[int, float]:
+        """Sorts the audits of several columns: by the worst finding, then by the widest gap."""
+        level = min((_LEVELS.index(each.level) for each in self.findings), default=len(_LEVELS))
+        return level, -(self.gap("statistical_parity").value or 0)
+
     def parts(self) -> Iterator[tuple[Part[Any], Any]]:
         """Those that are not absent, each with what it found."""
         return ((part, found) for part in PARTS if (found := part.of(self)))
@@ -49,17 +77,36 @@ class Audit(_Measured):
     @property
     def findings(self) -> list[Finding]:
         """In plain words, the most serious first."""
-        said = [each for part, found in self.parts() for each in part.findings(self, found)]
+        if self.by_column:
+            of_columns = {column: audit.findings for column, audit in self.by_column.items()}
+            said = [
+                each.model_copy(update={"title": column}) if column else each
+                for column, each in once_if_common(of_columns)
+            ]
+        else:
+            said = [each for part, found in self.parts() for each in part.findings(self, found)]
         return sorted(said, key=_rank)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def captions(self) -> dict[str, str]:
         """Plain sentences: by rate or metric id, for the groups' `share`, and the `subject`."""
+        if self.by_column:
+            subject = subject_of(self)
+            return next(iter(self.by_column.values())).captions | {"subject": subject}
         said = [part.captions(self, found) for part, found in self.parts()]
         return {name: text for captions in said for name, text in captions.items()}
 
 
+def once_if_common(of_columns: dict[str, list[T]]) -> Iterator[tuple[str, T]]:
+    """Each item with its column. One that all the columns have comes once, without any."""
+    first, *others = of_columns.values()
+    common = [item for item in first if all(item in each for each in others)]
+    for column, items in of_columns.items():
+        yield from ((column, item) for item in items if item not in common)
+    yield from (("", item) for item in common)
+
+
 def _rank(finding: Finding) -> int:
-    leading = (at for at, name in enumerate(_LEADING) if name in (finding.code, finding.topic))
+    leading = (at for at, names in enumerate(_LEADING) if names & {finding.code, finding.topic})
     return next(leading, len(_LEADING) + _LEVELS.index(finding.level))

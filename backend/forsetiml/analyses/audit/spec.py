@@ -1,14 +1,18 @@
 """What to audit, and how strictly."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from forsetiml.metrics.tolerances import Tolerances
+from forsetiml.metrics.tolerances import NotionLimit, Tolerances
 from forsetiml.options import Option, Seed
 from forsetiml.schema import Spec
 from forsetiml.tables.roles.spec import EXISTING, AllRoles
 
+_COMPARISONS = "Comparisons"
+_VERDICTS = "Verdicts"
+
+Every = Literal["week", "month", "quarter", "year"]
 StraightLines = Annotated[
     bool,
     Option("Adjusts with straight lines only"),
@@ -35,11 +39,36 @@ class AdverseImpactSpec(Spec):
 
 class AuditSpec(Spec):
     roles: AllRoles
+    separately: Annotated[bool, Option("Each sensitive column on its own", panel=_COMPARISONS)] = (
+        False
+    )
+    """Audit each sensitive column on its own, in place of crossing them."""
+    within: Annotated[list[str], Option("Segments", "COL", panel=_COMPARISONS)] = []
+    """Also compare within each value of these columns, such as job or branch."""
+    stage: Annotated[str | None, Option("Stage column", "COL", panel=_COMPARISONS)] = None
+    """The stage of a funnel, in a table with one row for each person and stage."""
+    time: Annotated[str | None, Option("Date column", "COL", panel=_COMPARISONS)] = None
+    """Also compare period by period, with alerts."""
+    every: Annotated[Every, Option("Period", panel=_COMPARISONS)] = "month"
+    """The length of a period."""
+    order: Annotated[list[str], Option("Order of the values", "A,B,C", panel=_COMPARISONS)] = []
+    """The values of a decision or outcome with several, the worst first."""
     cutoff: Annotated[float | None, Option("Cutoff", "SCORE", panel=EXISTING)] = None
     """Turns scores into decisions, in the file's units. A score equal to it is favorable."""
     probabilities: Annotated[bool, Option("Scores may be probabilities", unset="no")] = True
     """Read scores from 0 to 1 as probabilities, which percentiles, for one, are not."""
-    tolerances: Annotated[Tolerances, Option(panel="Verdicts")] = Tolerances()
+    tolerances: Annotated[Tolerances, Option(panel=_VERDICTS)] = Tolerances()
+    limits: Annotated[
+        dict[str, NotionLimit],
+        Option("Limits by notion", "NOTION[.ratio]=X", "--limit", panel=_VERDICTS),
+    ] = {}
+    """A notion's own tolerated gap or ratio. The gate covers each notion that has one."""
+    fail_on: Annotated[list[str], Option("Gate", "NOTION", panel=_VERDICTS)] = []
+    """Notions that must be within tolerance. Otherwise the gate fails and the command exits 1."""
+    inconclusive: Annotated[
+        Literal["pass", "fail"], Option("An inconclusive verdict", panel=_VERDICTS)
+    ] = "fail"
+    """What the gate does where there are too few rows to tell."""
     adverse_impact: Annotated[
         AdverseImpactSpec | None, Option(panel="Adverse impact (Local Law 144)")
     ] = None
@@ -51,6 +80,16 @@ class AuditSpec(Spec):
     """Split the gap in scores or predictions among the other columns."""
     straight_lines: StraightLines = False
     seed: Seed = 0
+
+    def tolerances_of(self, notion: str) -> Tolerances:
+        own = self.limits.get(notion, NotionLimit())
+        return self.tolerances.model_copy(update=own.model_dump(exclude_none=True))
+
+    def gated(self) -> list[str]:
+        return list(dict.fromkeys([*self.fail_on, *self.limits]))
+
+    def slicing_columns(self) -> list[str]:
+        return [*self.within, *filter(None, [self.stage, self.time])]
 
     def needed_columns(self) -> list[str] | None:
         """Those that the user named. None is all, where any of them can drop a row."""

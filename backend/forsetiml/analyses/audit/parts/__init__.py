@@ -7,9 +7,9 @@ from forsetiml.analyses.audit.part import Part
 
 _MODULES = (
     "groups",
-    "comparisons",
     "adjusted",
     "notions",
+    "comparisons",
     "dropped_rows",
     "consistency",
     "utility",
@@ -19,6 +19,7 @@ _MODULES = (
     "scan",
     "proxies",
     "adverse_impact",
+    "gate",
 )
 
 PARTS: list[Part[Any]] = [import_module(f"{__name__}.{name}").PART for name in _MODULES]

@@ -64,7 +64,8 @@ def _verdict(context: Context, gap: AdjustedGap) -> Verdict:
             np.where(by == 0, 1, np.where(own > by, own / (own - by), np.inf)) for own, by in sides
         ]
     judged = Interval(*ends / scale), [Interval(*each) for each in ratios]
-    verdict: Verdict = verdicts_of(*judged, np.array(gap.clear), context.spec.tolerances).item()
+    tolerances = context.spec.tolerances_of(_CONDITIONAL)
+    verdict: Verdict = verdicts_of(*judged, np.array(gap.clear), tolerances).item()
     return verdict
 
 

@@ -11,8 +11,10 @@ from forsetiml.present.report import Finding
 
 
 def _amend(context: Context, assessment: Assessment, _: Assessment) -> Assessment:
-    features, rows = context.features(), context.excerpt.grouped
-    alike = consistency(features, rows.decisions, design=rows.design, seed=context.spec.seed)
+    if (alike := context.shared.memo.get("consistency")) is None:
+        features, rows = context.features(), context.excerpt.grouped
+        alike = consistency(features, rows.decisions, design=rows.design, seed=context.spec.seed)
+        context.shared.memo["consistency"] = alike
     return assessment.model_copy(update={"metrics": assessment.metrics | {"consistency": alike}})
 
 

@@ -12,7 +12,6 @@ from forsetiml.analyses.audit.part import Compared, Part
 from forsetiml.analyses.audit.parts.groups import PAIR_CAPTIONS
 from forsetiml.analyses.audit.parts.notions import notion_finding
 from forsetiml.metrics import wording
-from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.pair import choose_pair
 from forsetiml.present.report import Finding
@@ -34,7 +33,7 @@ def _measure(context: Context) -> Assessment | None:
     same_cutoff = spec.model_copy(update={"cutoff": context.cutoff and context.cutoff.value})
     decided = replace(observe_decided(wider, same_cutoff)[0], scores=None)
     pair = choose_pair(decided, wider.unprivileged, wider.reference)
-    everyone = assess(decided, pair, spec.tolerances, spec.seed)
+    everyone = context.assess(decided, pair)
     differs = any(
         notion.verdict != used[name].verdict
         or abs((notion.gap.value or 0) - (used[name].gap.value or 0)) > _NOTABLE_SHIFT

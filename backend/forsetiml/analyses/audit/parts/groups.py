@@ -54,7 +54,7 @@ def _fared(audit: Compared, groups: list[GroupResult]) -> str:
 
 def _captions(audit: Compared, _: Assessment) -> dict[str, str]:
     captions = {
-        "subject": _subject(audit),
+        "subject": subject_of(audit),
         "share": _shares(audit),
         audit.main_rate: _spread(audit, audit.main_rate),
     }
@@ -68,7 +68,7 @@ def _captions(audit: Compared, _: Assessment) -> dict[str, str]:
     return captions
 
 
-def _subject(audit: Compared) -> str:
+def subject_of(audit: Compared) -> str:
     roles = audit.spec.roles
 
     def column(name: str | None, favorable: list[str]) -> str:
@@ -84,7 +84,8 @@ def _subject(audit: Compared) -> str:
     else:
         subject = f"{audit.audited} in {judged}"
         subject += f", checked against the {outcomes}" if roles.target else ""
-    return f"The {subject}, compared by {listed(roles.sensitive)}."
+    apart = ", each on its own" * (audit.spec.separately and len(roles.sensitive) > 1)
+    return f"The {subject}, compared by {listed(roles.sensitive)}{apart}."
 
 
 def _shares(audit: Compared) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from forsetiml.analyses.audit.part import Compared, Part
 from forsetiml.metrics import wording
-from forsetiml.metrics.assessment import Assessment, NotionResult, Verdict
+from forsetiml.metrics.assessment import Assessment, NotionResult, Tolerances, Verdict
 from forsetiml.metrics.confusion import CELLS, NOTION_RATES, counted_cells
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouping import SMALL_GROUP
@@ -74,7 +74,7 @@ def _tell(audit: Compared, notion: str, result: NotionResult) -> str:
     else:
         fact = _rate_sentence(audit, notion)
     # A plain gap over the tolerance speaks for itself; any other verdict needs its reason.
-    evident = result.gap.value / result.scale > audit.spec.tolerances.gap
+    evident = result.gap.value / result.scale > audit.spec.tolerances_of(notion).gap
     speaks_for_all = {group.name for group in audit.counted_groups}.isdisjoint(result.left_out)
     if result.verdict == "disparity" and evident and speaks_for_all:
         return fact
@@ -93,7 +93,7 @@ def _rate_sentence(audit: Compared, notion: str) -> str:
     low, high = (f"{percent(value)} of {named(name)}" for name, value in ends.items())
     sentence = _RATE_SENTENCES[notion].format(noun=noun, low=low, high=high)
     sentence += f" The gap is {with_interval(result.gap, points)}."
-    if _opposite_decides(audit, result):
+    if _opposite_decides(audit.spec.tolerances_of(notion), result):
         rest = " and ".join(percent(1 - value) for value in ends.values())
         sentence += f" The opposite rates are {rest}."
     for name in ends:
@@ -102,10 +102,9 @@ def _rate_sentence(audit: Compared, notion: str) -> str:
     return sentence
 
 
-def _opposite_decides(audit: Compared, result: NotionResult) -> bool:
+def _opposite_decides(tolerances: Tolerances, result: NotionResult) -> bool:
     """Whether a narrow gap breaks the ratio of, say, the rejections."""
     opposite = result.complement.value if result.complement else None
-    tolerances = audit.spec.tolerances
     narrow = (result.gap.value or 0) <= tolerances.gap
     return narrow and opposite is not None and opposite < tolerances.ratio
 
