@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from forsetiml.analyses.causal.presenter import causal_figures
+from forsetiml.analyses.causal.presenter import causal_figures, causal_waterfall
 from forsetiml.analyses.causal.workflow import (
     CAUSAL,
     CausalRequest,
@@ -27,7 +27,7 @@ from forsetiml.causal.repair import Repair, repaired
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import UNFINISHED, Job
-from forsetiml.present.report import Figure, Finding
+from forsetiml.present.report import Figure, Finding, WaterfallChart
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
@@ -67,6 +67,7 @@ class CausalView(Result):
     """What the analysis says, its conclusion first."""
     figures: dict[str, Figure] = Field(default_factory=dict)
     """Its numbers, each with its unit and the sentence that explains it."""
+    waterfall: WaterfallChart | None = None
     report_id: str | None = None
     """The id for the routes of reports, once there is an analysis."""
     job: Job | None = None
@@ -141,6 +142,7 @@ def _shown(bench: Workbench, dataset_id: str, found: _Progress) -> dict[str, Any
         "analysis": result,
         "findings": result.findings,
         "figures": causal_figures(result, bool(result.run_id)),
+        "waterfall": causal_waterfall(result),
         "report_id": report_id,
     }
 

@@ -2,6 +2,8 @@ import { Button, Group, Modal, Stack, TextInput } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 
+import { Form } from "./forms/Form";
+
 interface Props {
   /** Such as "data set". */
   kind: string;
@@ -16,12 +18,7 @@ export function RenameDialog({ kind, name: saved, save, onClose }: Props) {
   const rename = useMutation({ mutationFn: save, onSuccess: () => client.invalidateQueries() });
   return (
     <Modal opened title={`Rename this ${kind}`} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          rename.mutate(name, { onSuccess: onClose });
-        }}
-      >
+      <Form onSubmit={() => rename.mutate(name, { onSuccess: onClose })}>
         <Stack>
           <TextInput
             label="Name"
@@ -39,7 +36,7 @@ export function RenameDialog({ kind, name: saved, save, onClose }: Props) {
             </Button>
           </Group>
         </Stack>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -6,30 +6,19 @@ import { useState } from "react";
 import { api, byId, unwrap } from "@/api/client";
 import { errorMessage } from "@/api/errors";
 import { reportUrl } from "@/lib/analyses";
+import { DownloadButton } from "./DownloadButton";
 
 /** Downloads an analysis's tables and its report. */
 export function ReportActions({ analysisId }: { analysisId: string }) {
   return (
     <>
       <TableExportMenu analysisId={analysisId} />
-      <Button
-        component="a"
-        href={reportUrl(analysisId)}
-        download
-        variant="default"
-        leftSection={<FileText size={16} />}
-      >
+      <DownloadButton href={reportUrl(analysisId)} icon={FileText}>
         Report
-      </Button>
-      <Button
-        component="a"
-        href={`${reportUrl(analysisId)}.docx`}
-        download
-        variant="default"
-        leftSection={<FilePenLine size={16} />}
-      >
+      </DownloadButton>
+      <DownloadButton href={`${reportUrl(analysisId)}.docx`} icon={FilePenLine}>
         Word
-      </Button>
+      </DownloadButton>
     </>
   );
 }

@@ -65,11 +65,6 @@ export const formatSignedPoints: Format = (value) => plus(value) + formatPoints(
 export const changeFormat = (format: Format) =>
   format === formatPercent ? formatSignedPoints : formatSigned;
 
-export const formatSeconds: Format = (seconds) =>
-  seconds < 90
-    ? `${write(seconds, { maximumSignificantDigits: 2 })} s`
-    : `${write(seconds / 60, decimals(1))} min`;
-
 export function formatDate(iso: string): string {
   return new Date(iso)
     .toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })

@@ -23,6 +23,8 @@ from forsetiml.present.report import (
     Report,
     ResultTable,
     Section,
+    Step,
+    WaterfallChart,
 )
 from forsetiml.present.sections import facts, provenance_section, terms_section, with_assumptions
 from forsetiml.present.settings import list_settings
@@ -57,6 +59,7 @@ _PATH_CHECKS = {
     "no_proxy_discrimination": "Paths through a proxy",
     "no_unresolved_discrimination": "Paths through no resolving column",
 }
+_STEPS = {"direct": "Direct", "total": "Direct and indirect together", "confounded": "Confounded"}
 _MOST_NAMED = 4
 
 
@@ -182,6 +185,29 @@ def causal_figures(analysis: CausalAnalysis, of_run: bool) -> dict[str, Figure]:
     }
 
 
+def causal_waterfall(analysis: CausalAnalysis) -> WaterfallChart | None:
+    steps = [
+        Step(
+            _STEPS.get(step.kind) or f"Through {joined(step.columns)}",
+            step.effect,
+            "remainder" if step.kind == "direct" else "part",
+        )
+        for step in analysis.waterfall
+    ]
+    caption = "The parts add up to the observed gap. Lines are 95% intervals."
+    if not analysis.revealing and any(len(stage) > 1 for stage in analysis.adjustment.stages):
+        caption += " Mediators whose order is unknown are taken together, until each has a tier."
+    whole = [*steps, Step("Observed gap", analysis.effects.observed, "total")]
+    return (
+        WaterfallChart("What makes up the gap", _axis(analysis), whole, caption) if steps else None
+    )
+
+
+def _axis(analysis: CausalAnalysis) -> Axis:
+    compared = f"{named(analysis.pair.unprivileged)} minus {named(analysis.pair.privileged)}"
+    return Axis(compared + ", in points" * analysis.binary, _unit(analysis), marks={"no gap": 0})
+
+
 def causal_title(roles: Roles, of_run: bool) -> str:
     subject = f"a model's decisions on {roles.target}" if of_run else roles.target
     return f"Causal analysis of {roles.by_groups(subject)}"
@@ -194,18 +220,16 @@ def causal_report(
     edits = {"Edges added": spec.added, "Edges removed": spec.removed, "Explained run": run_id}
     settings = list_settings(roles, {"Models read the sensitive columns": None})
     settings |= list_settings(spec, edits)
-    effects, unit, figures = _effects(analysis), _unit(analysis), causal_figures(analysis, of_run)
+    effects, figures = _effects(analysis), causal_figures(analysis, of_run)
     tables = {
         "effects": _effects_table(analysis, effects, of_run),
         "individuals": _individuals(analysis, figures),
         "edges": _edges(analysis, roles.target if of_run else None),
         "paths": _paths(analysis, of_run),
     }
-    compared = f"{named(analysis.pair.unprivileged)} minus {named(analysis.pair.privileged)}"
-    axis = Axis(compared + ", in points" * analysis.binary, unit, marks={"no gap": 0})
     sizes: list[Block] = [
         *(figures[name] for name in _HEADLINES),
-        IntervalChart("The gap and its parts", axis, list(effects.items())),
+        IntervalChart("The gap and its parts", _axis(analysis), list(effects.items())),
         tables["effects"],
         tables["individuals"],
     ]

@@ -35,12 +35,7 @@ class Sampling(NamedTuple):
     people: Ints | None = None
 
     def take(self, rows: Ints) -> "Sampling":
-        weights, counts, people = self
-        return Sampling(
-            None if weights is None else weights[rows],
-            None if counts is None else counts[rows],
-            None if people is None else people[rows],
-        )
+        return self._make(None if each is None else each[rows] for each in self)
 
 
 class OutcomeLabels(Result):

@@ -1,11 +1,9 @@
-import type { CustomSeriesRenderItem } from "echarts";
-
 import type { Schemas } from "@/api/client";
 import { estimateText, valueText } from "@/lib/estimate";
 import { FORMATS } from "@/lib/format";
-import { Chart } from "./Chart";
-import { namesAxis, rowLabel, valueAxis } from "./options";
+import { valueAxis } from "./options";
 import { usePalette } from "./palette";
+import { line, type RowSeries, RowsChart } from "./RowsChart";
 
 const BAR = 20;
 
@@ -19,69 +17,35 @@ export function WaterfallChart({ chart }: { chart: Schemas["WaterfallChart"] }) 
     steps[row]?.role === "total"
       ? 0
       : steps.slice(0, row).reduce((sum, { size }) => sum + (size.value ?? 0), 0);
-  const renderItem: CustomSeriesRenderItem = (params, api) => {
-    const row = params.dataIndex;
-    const at = (dimension: number) => api.coord([api.value(dimension), row]) as [number, number];
-    const [[start, y], [end], [low], [high]] = [at(1), at(2), at(3), at(4)];
-    const [, below] = api.coord([0, Math.min(row + 1, steps.length - 1)]) as [number, number];
-    const { role, size } = steps[row] as (typeof steps)[number];
-    return {
-      type: "group",
-      children: [
-        {
-          type: "line",
-          shape: { x1: end, y1: y, x2: end, y2: below },
-          style: { stroke: palette.muted, lineDash: [2, 2] },
-        },
-        {
-          type: "rect",
-          shape: {
-            x: Math.min(start, end),
-            y: y - BAR / 2,
-            width: Math.max(Math.abs(end - start), 1),
-            height: BAR,
-            r: 2,
-          },
-          style: { fill: fills[role] },
-        },
-        {
-          type: "line",
-          shape: { x1: low, y1: y, x2: high, y2: y },
-          style: { stroke: palette.text, lineWidth: 1.5 },
-        },
-        rowLabel([params, api], y, valueText(size.value, format), palette.text),
-      ],
-    };
+  const bars: RowSeries = {
+    name: axis.title,
+    color: fills.part,
+    values: steps.map(({ size: { value, low, high } }, row) =>
+      [0, value, low ?? value, high ?? value].map((end) => startOf(row) + (end ?? 0)),
+    ),
+    shapes: (row, [start = 0, end = 0, low = 0, high = 0], y, below) => {
+      const width = Math.max(Math.abs(end - start), 1);
+      const shape = { x: Math.min(start, end), y: y - BAR / 2, width, height: BAR, r: 2 };
+      return [
+        line(end, y, end, below, { stroke: palette.muted, lineDash: [2, 2] }),
+        { type: "rect", shape, style: { fill: fills[steps[row]?.role ?? "part"] } },
+        line(low, y, high, y, { stroke: palette.text, lineWidth: 1.5 }),
+      ];
+    },
+    label: (row) => valueText(steps[row]?.size.value, format),
   };
   const rows = steps.map(({ name, size }) => [name, estimateText(size, format)]);
   return (
-    <Chart
+    <RowsChart
       title={chart.title}
       description={chart.caption}
-      rowHeight={36}
+      names={steps.map(({ name }) => name)}
+      axis={valueAxis(axis.title, format)}
+      series={[bars]}
+      pitch={BAR}
+      labelRoom={104}
+      tooltip={(row) => rows[row]?.slice(1) ?? []}
       table={{ columns: ["Part", "Size (95% interval)"], rows }}
-      option={{
-        grid: { right: 104 },
-        xAxis: valueAxis(axis.title, format),
-        yAxis: { ...namesAxis(steps.map(({ name }) => name)), axisLine: { onZero: true } },
-        tooltip: {
-          trigger: "axis",
-          axisPointer: { type: "shadow", axis: "y" },
-          formatter: (points) => rows[[points].flat()[0]?.dataIndex ?? 0]?.join("\n") ?? "",
-        },
-        series: [
-          {
-            type: "custom",
-            clip: false,
-            encode: { y: 0, x: [1, 2, 3, 4] },
-            data: steps.map(({ size: { value, low, high } }, row) => [
-              row,
-              ...[0, value, low ?? value, high ?? value].map((end) => startOf(row) + (end ?? 0)),
-            ]),
-            renderItem,
-          },
-        ],
-      }}
     />
   );
 }

@@ -1,6 +1,6 @@
 /** Pieces of an ECharts option that keep every chart labeled and legible. */
 
-import type { CustomSeriesRenderItem, EChartsOption } from "echarts";
+import type { BarSeriesOption, EChartsOption } from "echarts";
 
 import {
   type Format,
@@ -40,41 +40,36 @@ export function valueAxis(name: string, format: Format = formatShort) {
 export const namesAxis = (names: string[]) =>
   ({ type: "category", data: names, inverse: true }) as const;
 
-/** With a line between the rows, which leads from a name to its `rowLabel`. */
-export const ruledNamesAxis = (names: string[]) =>
-  ({ ...namesAxis(names), splitLine: { show: true } }) as const;
-
 /** Short lines, for the title of a radar's or a parallel axis. */
 export const axisTitle = (title = "") => wrapText(title, 110, measureIn("12px")).join("\n");
 
-/** A horizontal bar's value at its end. Leave it room with `grid.right`. */
-export function barLabel(palette: Palette, format: Format) {
-  return {
-    show: true,
-    position: "right",
-    color: palette.text,
-    fontSize: 11,
-    formatter: ({ value }: { value: unknown }) => format(value as number),
-  } as const;
+interface Bars {
+  name?: string;
+  color?: string;
+  data: BarSeriesOption["data"];
 }
 
-/**
- * A row's value in a custom series, in a column right of the plot: at the end of its whisker it
- * would be read as the upper bound. Leave it room with `grid.right`.
- */
-export function rowLabel(
-  [params, api]: Parameters<CustomSeriesRenderItem>,
-  y: number,
-  text: string,
-  fill: string,
-) {
-  const plot = params.coordSys as unknown as { x: number; width: number };
+/** Horizontal bars, one row a name, each with its value at its end. */
+export function bars(
+  palette: Palette,
+  names: string[],
+  axis: ChartOption["xAxis"],
+  format: Format,
+  series: Bars[],
+): ChartOption {
+  const text = (value: unknown) => (value == null ? "–" : format(value as number));
+  const label = { show: true, position: "right", color: palette.text, fontSize: 11 } as const;
   return {
-    type: "text",
-    x: plot.x + plot.width + 12,
-    y,
-    style: { text, fill, font: api.font({ fontSize: 12 }), verticalAlign: "middle" },
-  } as const;
+    grid: { right: 60 },
+    xAxis: axis,
+    yAxis: namesAxis(names),
+    tooltip: { trigger: "axis", valueFormatter: text },
+    series: series.map((one) => ({
+      type: "bar",
+      label: { ...label, formatter: ({ value }) => text(value) },
+      ...one,
+    })),
+  };
 }
 
 /** A series' `markLine`, for a value such as "no difference". */

@@ -9,6 +9,7 @@ import { rolesPath } from "@/api/datasets";
 import { fieldError } from "@/api/errors";
 import { formatCount, plural } from "@/lib/format";
 import { Breakable } from "../Breakable";
+import { Form } from "../forms/Form";
 import { FormError } from "../forms/FormError";
 import { Section } from "../Section";
 import { LoadingState } from "../states";
@@ -31,12 +32,7 @@ interface Props {
 export function JobForm({ form, plan, title, action, summary, fields, children }: Props) {
   const error = form.starting.error ?? plan.error;
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        form.starting.mutate();
-      }}
-    >
+    <Form onSubmit={() => form.starting.mutate()}>
       <Grid>
         <Grid.Col span={{ base: 12, md: 8 }}>
           <Stack>{children}</Stack>
@@ -76,7 +72,7 @@ export function JobForm({ form, plan, title, action, summary, fields, children }
           </Box>
         </Grid.Col>
       </Grid>
-    </form>
+    </Form>
   );
 }
 

@@ -3,6 +3,7 @@ import { useDisclosure, useSetState } from "@mantine/hooks";
 import { SlidersHorizontal } from "lucide-react";
 import { Suspense } from "react";
 
+import { Form } from "@/components/forms/Form";
 import { FormError } from "@/components/forms/FormError";
 import { OptionFields } from "@/components/forms/OptionFields";
 import { LoadingState } from "@/components/states";
@@ -36,12 +37,7 @@ function SettingsForm({ stored, audit }: ViewProps) {
   const switches = ["scan", "proxies", ...(audit.sweep ? ["probabilities"] : [])];
   const shared = { kind: "audit", spec, error: again.error, onChange: set };
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        again.mutate(spec);
-      }}
-    >
+    <Form onSubmit={() => again.mutate(spec)}>
       <Stack>
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
           <OptionFields {...shared} paths={numbers} automatic={`Assumed: ${audit.cutoff?.value}`} />
@@ -54,6 +50,6 @@ function SettingsForm({ stored, audit }: ViewProps) {
           </Button>
         </Group>
       </Stack>
-    </form>
+    </Form>
   );
 }

@@ -76,7 +76,7 @@ function Workspace({
   return (
     <Loaded query={query}>
       {(view) => {
-        const { spec, graph, analysis, figures } = view;
+        const { spec, graph, analysis } = view;
         const premises = view.findings.filter(({ code }) => code === "premise");
         return (
           <Stack>
@@ -100,7 +100,7 @@ function Workspace({
               </Section>
             )}
             {spec && graph && <GraphSection subject={subject} spec={spec} graph={graph} />}
-            {analysis && <EffectsSection subject={subject} analysis={analysis} figures={figures} />}
+            {analysis && <EffectsSection subject={subject} analysis={analysis} view={view} />}
             <Section
               title={spec ? "What you know" : "Find the paths from the group to the outcome"}
               description="Data alone says little about what causes what. Whatever you state here binds the search for the graph."

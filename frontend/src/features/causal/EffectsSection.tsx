@@ -1,24 +1,24 @@
-import { SimpleGrid, Stack, Text } from "@mantine/core";
+import { SimpleGrid, Text } from "@mantine/core";
 
 import { EstimateValue } from "@/components/EstimateValue";
 import { FormError } from "@/components/forms/FormError";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { DataTable } from "@/components/DataTable";
+import { Blocks } from "@/components/report/Blocks";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";
 import { formatCount, FORMATS, quoted } from "@/lib/format";
 import { type Analysis, type Subject, useSaveSpec, type View } from "./api";
-import { Waterfall } from "./Waterfall";
 
 interface Props {
   subject: Subject;
   analysis: Analysis;
-  figures: View["figures"];
+  view: View;
 }
 
-export function EffectsSection({ subject, analysis, figures }: Props) {
+export function EffectsSection({ subject, analysis, view: { figures, waterfall } }: Props) {
   const save = useSaveSpec(subject);
-  const { pair, effort, adjustment, metrics } = analysis;
+  const { pair, effort, metrics } = analysis;
   const effortChoice = effort.column && (
     <NameSelect
       aria-label="Column that measures effort"
@@ -37,17 +37,7 @@ export function EffectsSection({ subject, analysis, figures }: Props) {
       description={`${quoted(pair.unprivileged)} minus ${quoted(pair.privileged)}, on ${formatCount(analysis.rows)} ${subject.runId ? "test rows" : "rows"}. The effects are estimated from the rows, so an edge too weak to be drawn still counts.`}
     >
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl">
-        {analysis.waterfall.length > 0 && (
-          <Stack gap="xs">
-            <Waterfall analysis={analysis} />
-            {!analysis.revealing && adjustment.stages.some((stage) => stage.length > 1) && (
-              <Text size="xs" c="dimmed">
-                Mediators whose order is unknown are taken together. Give every one a tier below to
-                split their part.
-              </Text>
-            )}
-          </Stack>
-        )}
+        {waterfall && <Blocks blocks={[waterfall]} />}
         <DataTable
           label="Causal metrics"
           rows={Object.entries(figures).filter(([id]) => id in metrics)}

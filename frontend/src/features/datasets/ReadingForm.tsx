@@ -3,6 +3,7 @@ import { type ComponentProps, useState } from "react";
 
 import type { Column } from "@/api/datasets";
 import { ApiError } from "@/api/errors";
+import { Form } from "@/components/forms/Form";
 import { FormError } from "@/components/forms/FormError";
 import type { ReadOptions } from "./api";
 import { ReadingFields, readingFields } from "./ReadingFields";
@@ -36,12 +37,7 @@ export function ReadingForm({ options: initial, pending, onSubmit, onCancel, ...
     onSubmit(settled);
   };
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit(options);
-      }}
-    >
+    <Form onSubmit={() => onSubmit(options)}>
       <Stack>
         <FormError error={error} fields={doubtful ? [] : readingFields(fields.format)} />
         {doubtful && (
@@ -70,6 +66,6 @@ export function ReadingForm({ options: initial, pending, onSubmit, onCancel, ...
           </Button>
         </Group>
       </Stack>
-    </form>
+    </Form>
   );
 }

@@ -3,6 +3,7 @@ import { Info, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 
 import { useCurrentRun } from "@/api/runs";
+import { Form } from "@/components/forms/Form";
 import { NumberField } from "@/components/forms/NumberField";
 import { NextStep } from "@/components/NextStep";
 import { Loaded } from "@/components/states";
@@ -52,9 +53,8 @@ function RowJump({ rows }: { rows: number }) {
   const [number, setNumber] = useState<number>();
   const open = useOpenRow();
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
+    <Form
+      onSubmit={() => {
         if (number) open(number - 1);
       }}
     >
@@ -72,7 +72,7 @@ function RowJump({ rows }: { rows: number }) {
           Open row
         </Button>
       </Group>
-    </form>
+    </Form>
   );
 }
 

@@ -3,6 +3,7 @@ import { Button, Group, MultiSelect, Select, Stack, Text } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { useCurrentRun } from "@/api/runs";
 import { Breakable } from "@/components/Breakable";
+import { Form } from "@/components/forms/Form";
 import { NumberField } from "@/components/forms/NumberField";
 import { formatList } from "@/lib/format";
 import { useDraft } from "@/lib/useDraft";
@@ -41,9 +42,8 @@ export function RecourseForm({ columns, initial, action, onSubmit }: Props) {
     />
   );
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
+    <Form
+      onSubmit={() => {
         onSubmit({ ...spec, mutable });
         setSpec(null);
       }}
@@ -78,7 +78,7 @@ export function RecourseForm({ columns, initial, action, onSubmit }: Props) {
           </Button>
         </Group>
       </Stack>
-    </form>
+    </Form>
   );
 }
 

@@ -170,6 +170,6 @@ function Guide({ graph }: { graph: Graph }) {
   );
 }
 
-export function useGraph() {
+function useGraph() {
   return useQuery({ queryKey: ["graph"], queryFn: () => unwrap(api.GET("/api/graph")) });
 }

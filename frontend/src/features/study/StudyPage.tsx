@@ -1,9 +1,10 @@
-import { Alert, Button, Stack } from "@mantine/core";
+import { Alert, Stack } from "@mantine/core";
 import { FileCog, TriangleAlert } from "lucide-react";
 import { Suspense } from "react";
 
 import { AnalysisHeader } from "@/components/AnalysisHeader";
 import { AssumptionList } from "@/components/Assumptions";
+import { DownloadButton } from "@/components/DownloadButton";
 import { NextStep } from "@/components/NextStep";
 import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
@@ -27,15 +28,9 @@ export default function StudyPage() {
         facts={[plural(spec.folds ?? 0, "fold"), plural(plan.test_rows, "test row")]}
         reportable={finished}
         actions={
-          <Button
-            component="a"
-            href={`/api/studies/${id}/file`}
-            download
-            variant="default"
-            leftSection={<FileCog size={16} />}
-          >
+          <DownloadButton href={`/api/studies/${id}/file`} icon={FileCog}>
             Study file
-          </Button>
+          </DownloadButton>
         }
       />
       <Stack>

@@ -1,6 +1,6 @@
 import type { Column } from "@/api/datasets";
 import { Chart } from "@/components/charts/Chart";
-import { barLabel, namesAxis, valueAxis } from "@/components/charts/options";
+import { bars, valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
 import { formatCount, plural } from "@/lib/format";
 import { binRange } from "./Histogram";
@@ -11,9 +11,9 @@ const MOST_DRAWN = 30;
 export default function ColumnChart({ column }: { column: Column }) {
   const palette = usePalette();
   const { name, numbers, values, distinct } = column;
-  const bars =
+  const all =
     numbers?.histogram.map((bin) => ({ value: binRange(bin), count: bin.count })) ?? values;
-  const drawn = numbers ? bars : bars.slice(0, MOST_DRAWN);
+  const drawn = numbers ? all : all.slice(0, MOST_DRAWN);
   return (
     <Chart
       title={`Distribution of ${name}`}
@@ -23,20 +23,16 @@ export default function ColumnChart({ column }: { column: Column }) {
         `The ${drawn.length} most frequent of ${plural(distinct, "value")}.`
       }
       rowHeight={24}
-      option={{
-        grid: { right: 64 },
-        xAxis: valueAxis("Rows"),
-        yAxis: namesAxis(drawn.map(({ value }) => value)),
-        tooltip: { trigger: "axis" },
-        series: {
-          type: "bar",
-          label: barLabel(palette, formatCount),
-          data: drawn.map(({ count }) => count),
-        },
-      }}
+      option={bars(
+        palette,
+        drawn.map(({ value }) => value),
+        valueAxis("Rows"),
+        formatCount,
+        [{ data: drawn.map(({ count }) => count) }],
+      )}
       table={{
         columns: [name, "Rows"],
-        rows: bars.map(({ value, count }) => [value, formatCount(count)]),
+        rows: all.map(({ value, count }) => [value, formatCount(count)]),
       }}
     />
   );

@@ -5,10 +5,9 @@ import { useGlossary } from "@/api/glossary";
 import { Chart } from "@/components/charts/Chart";
 import {
   axisTitle,
-  barLabel,
+  bars,
   type ChartOption,
   LINE_HEIGHT,
-  namesAxis,
   valueAxis,
 } from "@/components/charts/options";
 import { beforeAndAfter, type Palette, usePalette } from "@/components/charts/palette";
@@ -121,18 +120,12 @@ function radar(titles: string[], series: Scores[], palette: Palette): ChartOptio
 }
 
 function rows(titles: string[], series: Scores[], shape: Shape, palette: Palette): ChartOption {
-  return {
-    grid: { right: 44 },
-    xAxis: { ...valueAxis("Score"), min: 0, max: 1 },
-    yAxis: namesAxis(titles),
-    tooltip: { trigger: "axis" },
-    series: series.map(({ name, color, values }) => ({
-      name,
-      color,
-      data: values,
-      ...(shape === "Bar"
-        ? { type: "bar", label: barLabel(palette, formatNumber) }
-        : { type: "line", symbol: "circle", symbolSize: 8, showAllSymbol: true }),
-    })),
-  };
+  const line = { type: "line", label: {}, symbol: "circle", symbolSize: 8, showAllSymbol: true };
+  const drawn = series.map(({ name, color, values }) => ({
+    name,
+    color,
+    data: values,
+    ...(shape === "Line" && line),
+  }));
+  return bars(palette, titles, { ...valueAxis("Score"), min: 0, max: 1 }, formatNumber, drawn);
 }

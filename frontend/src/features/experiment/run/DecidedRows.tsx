@@ -1,8 +1,9 @@
-import { Alert, Button, Group, Text } from "@mantine/core";
+import { Alert, Group, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Download, Info, TriangleAlert } from "lucide-react";
+import { Info, TriangleAlert } from "lucide-react";
 
 import { api, byId, unwrap } from "@/api/client";
+import { DownloadButton } from "@/components/DownloadButton";
 import { type Fact, Facts } from "@/components/Facts";
 import { DataTable, userColumn } from "@/components/DataTable";
 import { Loaded } from "@/components/states";
@@ -50,14 +51,9 @@ export function DecidedRows({ id }: { id: string }) {
                   facts={[["Rows decided", formatCount(rows - empty)], ...counts, ...undecided]}
                 />
               </div>
-              <Button
-                component="a"
-                href={`/api/predictions/${id}/csv`}
-                download
-                leftSection={<Download size={16} />}
-              >
+              <DownloadButton href={`/api/predictions/${id}/csv`} variant="filled">
                 Download the decisions
-              </Button>
+              </DownloadButton>
             </Group>
             <Preview columns={columns} rows={preview} />
             {preview.length < rows && (

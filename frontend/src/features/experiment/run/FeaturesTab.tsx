@@ -2,7 +2,7 @@ import { Paper, Stack } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
 import { Chart } from "@/components/charts/Chart";
-import { barLabel, namesAxis, valueAxis } from "@/components/charts/options";
+import { bars, valueAxis } from "@/components/charts/options";
 import { beforeAndAfter, usePalette } from "@/components/charts/palette";
 import { NextStep } from "@/components/NextStep";
 import { formatNumber, formatPercent } from "@/lib/format";
@@ -25,6 +25,11 @@ export default function FeaturesTab() {
     .map(({ column }) => column)
     .toSorted((first, second) => largest(second) - largest(first));
   const drawn = columns.slice(0, MOST_DRAWN);
+  const series = sides.map(({ name, color, byColumn }) => ({
+    name,
+    color,
+    data: drawn.map((column) => byColumn.get(column) ?? 0),
+  }));
   const format = run.confusion ? formatPercent : formatNumber;
   const measure = run.confusion
     ? "Share of decisions that change"
@@ -37,19 +42,7 @@ export default function FeaturesTab() {
           description={`${measure} when a column is shuffled among the test rows. Columns that carry the same information share their importance.${run.needs_group_at_decision ? " The group that a method reads is held fixed." : ""}${columns.length > MOST_DRAWN ? ` The table lists more than these ${MOST_DRAWN}.` : ""}`}
           legend={Boolean(baseline)}
           rowHeight={14 * sides.length + 20}
-          option={{
-            grid: { right: 56 },
-            xAxis: valueAxis(measure, format),
-            yAxis: namesAxis(drawn),
-            tooltip: { trigger: "axis", valueFormatter: (value) => format(value as number) },
-            series: sides.map(({ name, color, byColumn }) => ({
-              type: "bar",
-              name,
-              color,
-              label: barLabel(palette, format),
-              data: drawn.map((column) => byColumn.get(column) ?? 0),
-            })),
-          }}
+          option={bars(palette, drawn, valueAxis(measure, format), format, series)}
           table={{
             columns: ["Column", ...sides.map(({ name }) => name)],
             rows: columns.map((column) => [

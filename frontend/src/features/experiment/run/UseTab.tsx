@@ -1,7 +1,7 @@
-import { Button, Code, Stack, Text } from "@mantine/core";
-import { Download } from "lucide-react";
+import { Code, Stack, Text } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
+import { DownloadButton } from "@/components/DownloadButton";
 import { Findings } from "@/components/report/Findings";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
@@ -27,15 +27,9 @@ export default function UseTab() {
         title="Take it with you"
         description="The fitted pipeline holds the encoding, the mitigation and the model. It is a Python pickle that needs ForsetiML installed: load only one that you trust."
         actions={
-          <Button
-            component="a"
-            href={`/api/runs/${run.id}/pipeline`}
-            download
-            variant="default"
-            leftSection={<Download size={16} />}
-          >
+          <DownloadButton href={`/api/runs/${run.id}/pipeline`}>
             Download the pipeline
-          </Button>
+          </DownloadButton>
         }
       >
         <Code block tabIndex={0}>

@@ -2,7 +2,7 @@ import { Paper } from "@mantine/core";
 
 import { useCurrentRun } from "@/api/runs";
 import { Chart } from "@/components/charts/Chart";
-import { barLabel, namesAxis, valueAxis } from "@/components/charts/options";
+import { bars, valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
 import { formatNumber, formatSigned, plural } from "@/lib/format";
 import type { Inspection } from "../api";
@@ -17,6 +17,10 @@ export function DriversChart({ person }: { person: Inspection }) {
   const noun = labels ? "score" : "prediction";
   const drawn = columns.slice(0, MOST_DRAWN);
   const names = drawn.map(({ column }) => `${column} = ${spelled(person.cells[column])}`);
+  const data = drawn.map(({ contribution: value }) => ({
+    value,
+    itemStyle: { color: palette.series[value < 0 ? 1 : 0] },
+  }));
   const unlisted = run.needs_group_at_decision
     ? " The group that a method reads is held fixed."
     : "";
@@ -26,22 +30,7 @@ export function DriversChart({ person }: { person: Inspection }) {
         title={`What drove the ${noun}`}
         description={`Each value's part in the step from ${formatNumber(typical_score)}, the mean of ${plural(references, "sampled training row")}, to ${formatNumber(person.result.score)}.${unlisted}`}
         rowHeight={34}
-        option={{
-          grid: { right: 56 },
-          xAxis: valueAxis(`Change in the ${noun}`),
-          yAxis: namesAxis(names),
-          tooltip: { trigger: "axis", valueFormatter: (value) => formatSigned(value as number) },
-          series: [
-            {
-              type: "bar",
-              label: barLabel(palette, formatSigned),
-              data: drawn.map(({ contribution: value }) => ({
-                value,
-                itemStyle: { color: palette.series[value < 0 ? 1 : 0] },
-              })),
-            },
-          ],
-        }}
+        option={bars(palette, names, valueAxis(`Change in the ${noun}`), formatSigned, [{ data }])}
         table={{
           columns: ["Column", "Value", "Contribution"],
           rows: columns.map(({ column, contribution }) => [
