@@ -215,16 +215,21 @@ def search(
     test_from: str | None = None,
     score_cutoff: float | None = None,
     seed: int = 0,
-    notion: str,
-    max_gap: float,
+    notion: str = "statistical_parity",
+    max_gap: float | None = None,
+    min_ratio: float | None = None,
+    measure: Literal["accuracy", "auc"] | None = None,
+    false_approval_cost: float | None = None,
+    false_refusal_cost: float | None = None,
+    max_loss: float | None = None,
     confidence: float | None = None,
-    hold_approval_rate: bool = False,
+    hold_approval_rate: bool | None = None,
     avoid: str | Sequence[str] | None = None,
     model: str | Sequence[str] | None = None,
-    budget: int = 24,
+    budget: int = 30,
     reading: Mapping[str, Any] | None = None,
 ) -> Search:
-    """Find the most accurate model whose gap in `notion` is at most `max_gap`."""
+    """Find the best model within a limit: `max_gap` on the gap in `notion`, or `min_ratio`."""
 
 def study(
     frame: DataFrame | ArrowFrame | str | PathLike[str],

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from forsetiml.analyses.experiment.incumbent import Incumbent
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.running import FinishedRun
 from forsetiml.analyses.in_process import InProcess
-from forsetiml.analyses.search.candidates import Candidate
+from forsetiml.analyses.search.candidates import BASELINE, Candidate
 from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.analyses.search.planning import SearchPlan
 from forsetiml.analyses.search.spec import SearchSpec
-from forsetiml.analyses.search.validation import BASELINE
 from forsetiml.analyses.search.workflow import SEARCH, SearchState
 from forsetiml.docstrings import documented
 from forsetiml.library.origin import frame_origin, name_of
@@ -39,6 +39,8 @@ class Search(ShowsReport, Measured):
     plan: SearchPlan
     candidates: list[Candidate]
     """Every one that was tried. `keep(number)` fits any of them on all training rows."""
+    incumbent: Incumbent | None
+    """The existing process on the same test rows, where the roles name a score or a decision."""
     baseline: Run
     chosen: Run | None
     """None where no candidate meets the limit."""
@@ -51,6 +53,7 @@ class Search(ShowsReport, Measured):
         self._training = Training(table, self._origin.data_hash, state.spec)
         found = self._driver.finish()
         self.plan, self.candidates = found.plan, found.candidates
+        self.incumbent = found.incumbent
         self.baseline = self._run(BASELINE)
         self.chosen = self._run(found.chosen_number) if found.chosen_number else None
         self.pipeline = self.chosen.pipeline if self.chosen else None
@@ -79,7 +82,7 @@ class Search(ShowsReport, Measured):
 
 @with_spec_keywords
 def search(frame: Source, spec: SearchSpec) -> Search:
-    """Find the most accurate model whose gap in `notion` is at most `max_gap`.
+    """Find the best model within a limit: `max_gap` on the gap in `notion`, or `min_ratio`.
 
     Returns
     -------

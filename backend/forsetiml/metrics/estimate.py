@@ -14,3 +14,7 @@ class Estimate(Result):
     @classmethod
     def undefined(cls, reason: str) -> Self:
         return cls(value=None, reason=reason)
+
+    def negated(self) -> Self:
+        value, low, high = (None if at is None else -at for at in (self.value, self.high, self.low))
+        return type(self)(value=value, low=low, high=high, reason=self.reason)

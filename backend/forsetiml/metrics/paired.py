@@ -46,12 +46,17 @@ class MeasureDifference(Result):
 
 
 def paired_differences(
-    first: Observations, second: Observations, notions: Sequence[str], seed: int
+    first: Observations,
+    second: Observations,
+    notions: Sequence[str],
+    seed: int,
+    qualities: Sequence[str] | None = None,
 ) -> list[MeasureDifference]:
     """Of the decisions' quality, where there is an outcome to judge it by, and of these gaps."""
     sides, compared = (first, second), GroupedRows(first).headline
     checkable = all(side.outcome is not None and side.decisions is not None for side in sides)
-    qualities = _QUALITIES[first.kind] if checkable else ()
+    if qualities is None:
+        qualities = _QUALITIES[first.kind] if checkable else ()
     tail = TAIL / (len(qualities) + len(notions))
     found: dict[str, tuple[Floats, Interval]] = {}
     if checkable and first.kind == "classification":

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forsetiml.metrics.design import Domains
+from forsetiml.metrics.design import Design, Domains
 from forsetiml.metrics.intervals import divide
 from forsetiml.metrics.samples import Proportions
 from forsetiml.schema import Floats, Ints
@@ -31,6 +31,16 @@ def auc(outcome: Floats, scores: Floats, groups: Domains) -> Proportions:
     modelled = divide(positives * negatives, 1 + ((positives + negatives) / 2 - 1) * shape)
     size = np.fmin(modelled, divide(area * (1 - area), observed))
     return _as_rate(area, size, groups.correlations(residuals))
+
+
+def auc_terms(outcome: Floats, scores: Floats, design: Design) -> Floats:
+    """A value for each row, whose mean is the AUC and varies as it does (DeLong et al. 1988)."""
+    classes = outcome.astype(np.int64)
+    places = divide(
+        *_ordered_pairs(classes, dense_ranks(scores), np.zeros_like(classes), design.mass)
+    )
+    area, favorable = design.mean(places), design.mean(outcome)
+    return area + (places - area) / np.where(classes, favorable, 1 - favorable)
 
 
 def pairwise_accuracy(outcome: Floats, scores: Floats, groups: Domains) -> Proportions:

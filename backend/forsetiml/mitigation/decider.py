@@ -13,7 +13,7 @@ from sklearn.utils.metaestimators import available_if
 from forsetiml.errors import InputError
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.grouping import known_groups
-from forsetiml.mitigation.cutoff import choose_cutoff
+from forsetiml.mitigation.cutoff import choose_cutoff, shifted
 from forsetiml.mitigation.inputs import (
     ROUTING_HINT,
     checked_identifiers,
@@ -257,6 +257,17 @@ class Decider(TableEstimator):
         if self.cutoff_ is not None:
             return scores, (scores >= self.cutoff_).astype(np.float64)
         return scores, scores if self.problem == "regression" else self.decide_rows(rows)
+
+    def cutoffs(self, rows: Rows) -> Floats | None:
+        """Each row's lowest favorable score; None where more than a cutoff decides."""
+        return None if self.cutoff_ is None else np.full(len(rows), self.cutoff_)
+
+    def shift_cutoffs(self, by_log_odds: float) -> None:
+        """Make the fitted model stricter, or with a negative shift more lenient."""
+        if self.cutoff_ is not None:
+            self.cutoff_ = shifted(self.cutoff_, by_log_odds)
+        if inner := getattr(self, "inner_", None):
+            inner.shift_cutoffs(by_log_odds)
 
     def cutoff_for(self, rows: TrainingRows, unseen_scores: Floats) -> float:
         """The user's cutoff, or the one that suits scores from fits that left these rows out."""

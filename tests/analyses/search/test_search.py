@@ -165,7 +165,7 @@ def test_it_holds_the_approval_rate(applicants):
     uneven = applicants[(applicants["group"] == "A") | (applicants.index % 3 == 0)]
     held = search(uneven, hold_approval_rate=True)
     chosen, baseline = held.candidates[held.outcome.chosen_number - 1], held.candidates[0]
-    assert chosen.approval_rate == pytest.approx(baseline.approval_rate, abs=0.012)
+    assert chosen.approval_rate == pytest.approx(baseline.approval_rate, abs=1e-3)
     approved = (held.pipeline.predict(uneven)["decision"] == "granted").mean()
     assert approved == pytest.approx(baseline.approval_rate, abs=0.02)
 
@@ -203,6 +203,12 @@ def test_a_method_that_breaks_is_recorded_and_not_fatal(planned, table, monkeypa
         ({"notion": "parity"}, "notion"),
         ({"notion": "conditional_statistical_parity"}, "notion"),
         ({"max_gap": 2}, "max_gap"),
+        ({"max_gap": None}, "max_gap"),
+        ({"min_ratio": 0.8}, "max_gap"),
+        ({"max_gap": None, "min_ratio": 0.8, "notion": "equalized_odds"}, "min_ratio"),
+        ({"false_approval_cost": 5}, "false_refusal_cost"),
+        ({"false_approval_cost": 5, "false_refusal_cost": 1, "measure": "auc"}, "measure"),
+        ({"max_loss": 2}, "max_loss"),
         ({"confidence": 90}, "confidence"),
         ({"avoid": "cost"}, "avoid"),
         ({"model": "forest"}, "model"),

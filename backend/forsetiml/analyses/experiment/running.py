@@ -76,7 +76,8 @@ class FinishedRun:
 
 
 def split_for(table: Table, spec: TrainingSpec) -> Split:
-    return Split.of(table, spec)
+    split = Split.of(table, spec)
+    return split.without(spec.without) if isinstance(spec, ExperimentSpec) else split
 
 
 def mitigated_spec(
@@ -97,6 +98,8 @@ def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
     load_libraries(decider)
     with threadpool_limits(1):  # so that a refit gives the same model on any number of cores
         decider.fit_rows(train.for_training(spec.experiment.seed))
+    if spec.cutoff_shift:
+        decider.shift_cutoffs(spec.cutoff_shift)
     return FittedPipeline.of(table, train, decider)
 
 

@@ -48,6 +48,11 @@ class TrainingSpec(Spec):
         return bool(self.test) or self.time is not None
 
     @property
+    def on_existing(self) -> bool:
+        """Whether the existing process takes the place of a learner."""
+        return False
+
+    @property
     def split_option(self) -> str:
         """The option that says which rows are the test rows."""
         return "test" if self.test else "test_share" if self.test_from is None else "test_from"
@@ -67,6 +72,8 @@ class ExperimentSpec(TrainingSpec):
         dict[str, JsonValue], Option(metavar="K=V", flag="--param", only=("command", "python"))
     ] = {}
     """The learner's parameters."""
+    without: Annotated[list[str], Option("Features left out", "COL", only=("settings",))] = []
+    """What a search's candidate does without. Unlike ignored columns, they change no row."""
     cutoff: Cutoff = None
     tolerances: Annotated[Tolerances, Option(panel="Verdicts")] = Tolerances()
     goals: Annotated[list[str], Option("Fairness goals", "ID", "--goal", "goal")] = Field(
@@ -80,6 +87,10 @@ class ExperimentSpec(TrainingSpec):
     """The notion that the wizard singled out within those goals."""
     avoid: Annotated[list[str], Option("Ruled out", "ID", only=("settings",))] = []
     """The limitations and conflicts ruled out in the wizard."""
+
+    @property
+    def on_existing(self) -> bool:
+        return self.model == EXISTING_MODEL
 
 
 class MethodChoice(Spec):
@@ -114,3 +125,5 @@ class RunSpec(Spec):
     experiment: ExperimentSpec
     steps: list[MitigationStep] = Field(default_factory=list)
     """Empty for the baseline."""
+    cutoff_shift: float = 0
+    """In log odds: how far a search moves the fitted cutoffs, to hold an approval rate."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from forsetiml.analyses.experiment.existing import prepare_existing
 from forsetiml.analyses.experiment.own_split import OwnSplit, Sides
-from forsetiml.analyses.experiment.spec import EXISTING_MODEL, ExperimentSpec, TrainingSpec
+from forsetiml.analyses.experiment.spec import TrainingSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.design import Design
@@ -146,8 +146,7 @@ class Split:
             raise InputError("Training needs a target: choose the outcome column.", field="target")
         own = OwnSplit.of(table, spec)
         roles = own.hiding(spec.roles) if own else spec.roles
-        as_it_is = isinstance(spec, ExperimentSpec) and spec.model == EXISTING_MODEL
-        problem = (prepare_existing if as_it_is else prepare_outcome)(table, roles)
+        problem = (prepare_existing if spec.on_existing else prepare_outcome)(table, roles)
         sides = own.sides(table, problem) if own else _by_chance(problem, spec)
         problem = sides.problem
         pair = choose_pair(observe(problem), problem.unprivileged, problem.reference)
@@ -161,6 +160,12 @@ class Split:
         )
         split._check()
         return split
+
+    def without(self, features: list[str]) -> Self:
+        kept = [name for name in self.problem.feature_names if name not in features]
+        problem = replace(self.problem, feature_names=kept)
+        train, test = (replace(part, problem=problem) for part in (self.train, self.test))
+        return replace(self, problem=problem, train=train, test=test)
 
     @cached_property
     def copies_of_group(self) -> list[str]:

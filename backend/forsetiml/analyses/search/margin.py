@@ -23,11 +23,17 @@ _JEFFREYS_PRIOR = 0.5
 
 
 def gap_bound(
-    observed: Observations, notion: str, new_rows: int, confidence: float, seed: int
+    observed: Observations,
+    notion: str,
+    new_rows: int,
+    confidence: float,
+    seed: int,
+    on_ratio: bool = False,
 ) -> float | None:
     """What the gap of `new_rows` new rows stays under with this confidence.
 
-    None where it would too often be undefined.
+    `on_ratio`, for rates, bounds what the lowest over the highest lacks of 1. None where it would
+    too often be undefined.
     """
     random, grouped = np.random.default_rng(seed), GroupedRows(observed)
     parts_of, share = NOTIONS[observed.kind][notion], new_rows / grouped.sizes.sum()
@@ -36,8 +42,9 @@ def gap_bound(
         return None
     samples = [part.sample for part in parts_of(grouped) if isinstance(part, LevelComparison)]
     if rates := [sample for sample in samples if isinstance(sample, Proportions)]:
-        drawn = [_new_rates(each, share, random)[:, compared] for each in rates]
-        gaps = largest_gap(np.array(drawn)).max(axis=0)
+        drawn = np.array([_new_rates(each, share, random)[:, compared] for each in rates])
+        scale = np.fmax.reduce(drawn, axis=-1) if on_ratio else 1
+        gaps = divide(largest_gap(drawn), scale).max(axis=0)
     else:
         # A replicate of this size is as noisy as the two samples together.
         replicates = (observed.resample(random, share / (1 + share)) for _ in range(_ROW_DRAWS))

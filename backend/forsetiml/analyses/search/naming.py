@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import JsonValue
 
+from forsetiml.analyses.experiment.existing import ExistingProcess
 from forsetiml.analyses.experiment.spec import MitigationStep
 from forsetiml.analyses.search.spec import Recipe
-from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
+from forsetiml.metrics.wording import listed
+from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, shifted
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.configurable import Configurable
 from forsetiml.models.registry import LEARNERS
@@ -21,7 +23,9 @@ def method_title(step: MitigationStep) -> str:
 
 
 def recipe_title(recipe: Recipe) -> str:
-    learner = LEARNERS[recipe.model].title
+    learner = LEARNERS.get(recipe.model, ExistingProcess).title
+    if recipe.without:
+        return f"{learner} without {listed(recipe.without)}"
     if recipe.step is None:
         return learner
     method = method_title(recipe.step)
@@ -31,12 +35,12 @@ def recipe_title(recipe: Recipe) -> str:
 def recipe_settings(recipe: Recipe) -> str:
     method = METHODS[recipe.step.method] if recipe.step else None
     parts: list[str] = []
-    if method is None or method.traits.uses_learner:
+    if recipe.parameters and (method is None or method.traits.uses_learner):
         parts += _departures(LEARNERS[recipe.model], recipe.parameters)
     if method and recipe.step:
         parts += _departures(method, recipe.step.parameters)
-    if recipe.cutoff not in (None, DEFAULT_CUTOFF):
-        parts.append(f"Cutoff {recipe.cutoff:.3g}")
+    if recipe.cutoff and (recipe.cutoff != DEFAULT_CUTOFF or recipe.cutoff_shift):
+        parts.append(f"Cutoff {shifted(recipe.cutoff, recipe.cutoff_shift):.3g}")
     return " · ".join(parts) or "Default settings"
 
 

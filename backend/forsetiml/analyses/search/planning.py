@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 
 from forsetiml.analyses.experiment.assembly import build_decider, check_against_rows
+from forsetiml.analyses.experiment.incumbent import Existing
 from forsetiml.analyses.experiment.planning import ExperimentPlan, Refusal, plan_experiment
 from forsetiml.analyses.experiment.running import split_for
-from forsetiml.analyses.experiment.spec import MitigationStep
+from forsetiml.analyses.experiment.spec import EXISTING_MODEL, MitigationStep
+from forsetiml.analyses.experiment.split import Split
+from forsetiml.analyses.search.candidates import Figures
 from forsetiml.analyses.search.naming import method_title
+from forsetiml.analyses.search.outputs import Folds
 from forsetiml.analyses.search.spec import Recipe, SearchSpec
+from forsetiml.analyses.search.yardsticks import figures_of
 from forsetiml.errors import InputError
 from forsetiml.knowledge.advice import NO_GOAL, WRONG_PROBLEM, MethodAdvice
 from forsetiml.knowledge.intent import Intent
@@ -17,6 +22,7 @@ from forsetiml.knowledge.vocabulary import Vocabulary
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.postprocessing.decision_rule import DecisionRule
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.registry import LEARNERS, find_learner
 from forsetiml.schema import Result
@@ -24,6 +30,7 @@ from forsetiml.tables.table import Table
 
 NEEDS_GROUP = "needs_group_at_decision"
 _RANDOMIZES = "randomized_decisions"
+_COSTS = ("false_approval_cost", "false_refusal_cost")
 _LINEAR = {"logistic_regression", "linear_regression"}
 _READABLE = {*_LINEAR, "decision_tree"}
 
@@ -42,6 +49,8 @@ class SearchPlan(ExperimentPlan):
     """The most direct first."""
     left_out: list[Refusal]
     notes: list[str]
+    existing: Figures | None = None
+    """The existing process on the validation rows, where the roles name a score or a decision."""
 
 
 def plan_search(table: Table, asked: SearchSpec, graph: GraphStore) -> SearchPlan:
@@ -62,6 +71,10 @@ def plan_search(table: Table, asked: SearchSpec, graph: GraphStore) -> SearchPla
     models, left_out = _learners(asked, titles)
     spec = asked.model_copy(update={"roles": roles, "models": models, "avoid": advice.intent.avoid})
     split = split_for(table, spec)
+    existing = _existing_figures(spec, split)
+    if spec.hold_approval_rate is None:
+        holds = existing is not None and problem == "classification"
+        spec = spec.model_copy(update={"hold_approval_rate": holds})
     plain = Recipe(model=models[0], parameters={})
     plan = plan_experiment(split, spec.run_spec(plain).experiment)
 
@@ -72,6 +85,8 @@ def plan_search(table: Table, asked: SearchSpec, graph: GraphStore) -> SearchPla
             decider = build_decider(spec.run_spec(plain.model_copy(update={"step": step})))
             if METHODS[step.method].traits.decides_batch:
                 raise InputError("It decides a whole batch, and cannot decide one person.")
+            if spec.measure == "auc" and isinstance(decider, DecisionRule):
+                raise InputError("It changes decisions and no score, so AUC cannot see its cost.")
             if broken := [name for name in advice.intent.ruled_out if _has(name, advised, decider)]:
                 raise InputError(_ruled_out(broken, titles))
             check_against_rows(decider, split.train)
@@ -80,7 +95,31 @@ def plan_search(table: Table, asked: SearchSpec, graph: GraphStore) -> SearchPla
         else:
             costly = "computational_cost" in advised.limitations
             methods.append(AllowedMethod(title=method_title(step), step=step, costly=costly))
-    return SearchPlan(**dict(plan), spec=spec, methods=methods, left_out=left_out, notes=notes)
+    return SearchPlan(
+        **dict(plan), spec=spec, methods=methods, left_out=left_out, notes=notes, existing=existing
+    )
+
+
+def _existing_figures(spec: SearchSpec, split: Split) -> Figures | None:
+    if (existing := Existing.of(split)) is None:
+        return None
+    validated = existing.observe(Folds(spec, split).part)
+    role = "decision" if spec.roles.decision else "score"
+    if not len(validated.groups):
+        raise InputError(f"No validation row has a {role} of the existing process.", role)
+    if spec.measure == "auc" and (
+        validated.scores is None or existing.observe(split.test).scores is None
+    ):
+        raise InputError("To compare in AUC, every row needs an existing score.", "measure")
+    figures = figures_of(spec, validated)
+    if figures.approval_rate in (0, 1) and spec.hold_approval_rate is not False:
+        raise InputError(
+            "The existing process gave every row with a known outcome the same decision, so its "
+            "approval rate cannot be held. That happens where outcomes are known only for those "
+            "whom it approved.",
+            "hold_approval_rate",
+        )
+    return figures
 
 
 def _check(spec: SearchSpec) -> None:
@@ -93,16 +132,42 @@ def _check(spec: SearchSpec) -> None:
         )
     if spec.notion == "conditional_statistical_parity" and not spec.roles.legitimate:
         raise InputError("Conditional parity needs a column named as legitimate.", field="notion")
-    if problem == "regression" and spec.hold_approval_rate:
-        raise InputError("Regression has no approval rate to hold.", field="hold_approval_rate")
-    if problem == "classification" and spec.max_gap >= 1:
+    if (spec.max_gap is None) == (spec.min_ratio is None):
         raise InputError(
-            f"A limit of {spec.max_gap:g} limits nothing. Write two percentage points as 0.02.",
+            "Give one limit: a largest gap, such as 0.02, or a least impact ratio, such as 0.8.",
             field="max_gap",
         )
+    if spec.min_ratio and spec.notion != "statistical_parity":
+        raise InputError(
+            "An impact ratio compares approval rates. For another notion, give a largest gap.",
+            field="min_ratio",
+        )
+    costs = [name for name in _COSTS if getattr(spec, name)]
+    if problem == "regression":
+        for name in ("hold_approval_rate", "min_ratio", "measure", *costs):
+            if getattr(spec, name):
+                raise InputError("Regression approves nobody, and is measured by R².", field=name)
+        return
+    if len(costs) == 1:
+        (missing,) = {*_COSTS} - {*costs}
+        raise InputError("Give the cost of both errors, or of neither.", field=missing)
+    if costs and spec.measure:
+        raise InputError("With the errors' costs, the cost per person is the measure.", "measure")
+    for name in ("max_gap", *["max_loss"] * (not costs)):
+        if (limit := getattr(spec, name) or 0) >= 1:
+            raise InputError(
+                f"A limit of {limit:g} limits nothing. Write two percentage points as 0.02.", name
+            )
 
 
 def _learners(spec: SearchSpec, titles: dict[str, str]) -> tuple[list[str], list[Refusal]]:
+    if spec.on_existing:
+        return spec.models, []
+    if EXISTING_MODEL in spec.models:
+        raise InputError(
+            "Name `existing` alone to try rules on it. Other learners are compared with it anyway.",
+            field="models",
+        )
     problem = spec.roles.problem
     serving = [name for name, learner in LEARNERS.items() if problem in learner.problems]
     allowed: list[str] = []

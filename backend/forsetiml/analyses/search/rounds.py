@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 
-from forsetiml.analyses.experiment.spec import MitigationStep
+from forsetiml.analyses.experiment.spec import EXISTING_MODEL, MitigationStep
 from forsetiml.analyses.search.candidates import ELIGIBLE, Candidate, eligible
 from forsetiml.analyses.search.learners import learner_recipes
 from forsetiml.analyses.search.naming import method_title
@@ -13,6 +13,7 @@ from forsetiml.analyses.search.outputs import is_rule
 from forsetiml.analyses.search.planning import AllowedMethod, SearchPlan
 from forsetiml.analyses.search.spec import Recipe
 from forsetiml.analyses.search.validation import Proposal
+from forsetiml.analyses.search.yardsticks import GapLimit
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF
 from forsetiml.mitigation.registry import METHODS
 
@@ -21,6 +22,7 @@ _TIGHTER = (0.85, 0.7, 0.5, 0.25)
 _LOOSER = (0.15, 0.35, 0.55, 0.75)
 """Shares of the way from the limit to the unmitigated gap; they draw the rest of the frontier."""
 _RUNNERS_UP = 2
+_BOOSTING = "fair_boosting"
 _STRENGTHS = {"max_gap", "min_ratio"}
 
 Idea = tuple[Recipe, Candidate | None]
@@ -49,15 +51,38 @@ class _State:
     @cached_property
     def learners(self) -> list[Candidate]:
         """The plain candidates, the most accurate first; a failed one is of no use."""
-        plain = [one for one in self.candidates if not one.recipe.step and not one.failure]
+        plain = [
+            one
+            for one in self.candidates
+            if not (one.recipe.step or one.recipe.without or one.failure)
+        ]
         return sorted(plain, key=lambda one: (one.standing not in ELIGIBLE, -(one.quality or 0)))
 
     @property
+    def held_rate(self) -> float | None:
+        holds = self.plan.existing or next(iter(self.candidates), None)
+        return holds.approval_rate if holds and self.plan.spec.hold_approval_rate else None
+
+    @cached_property
+    def limit(self) -> float:
+        """As a gap, which is what methods take."""
+        return self._as_gap(GapLimit.of(self.plan.spec).allowed)
+
+    @cached_property
     def aim(self) -> float:
         """The limit, less the margin that the confidence took for the baseline."""
-        baseline = self.candidates[0]
-        margin = baseline.held_gap(self.plan.spec) - (baseline.gap or 0.0)
-        return max(self.plan.spec.max_gap - max(margin, 0.0), 0.0)
+        spec, baseline = self.plan.spec, self.candidates[0]
+        margin = baseline.held_disparity(spec) - (baseline.disparity or 0.0)
+        return self._as_gap(max(GapLimit.of(spec).allowed - max(margin, 0.0), 0.0))
+
+    def _as_gap(self, disparity: float) -> float:
+        """For a ratio, its gap once the groups have moved together around the approval rate."""
+        if self.plan.spec.min_ratio is None:
+            return disparity
+        base = self.learners[0]
+        rate, everyone = base.approval_rate or 0.0, sum(group.n for group in base.groups)
+        behind = sum(group.n for group in base.groups if group.level < rate) / max(everyone, 1)
+        return disparity * rate / (1 - behind * disparity)
 
     def idea(self, step: MitigationStep, gap: float, base: Candidate | None = None) -> Idea:
         """The method, set to leave this gap, around the best learner unless another is given."""
@@ -71,14 +96,14 @@ class _State:
             update={"step": step.model_copy(update={"parameters": parameters})}
         )
         # A cutoff that was matched to the base rate belongs to one model's scores.
-        if not is_rule(recipe) and recipe.cutoff != DEFAULT_CUTOFF:
+        stated = self.held_rate is not None or self.plan.spec.error_costs
+        if not (is_rule(recipe) or stated or recipe.cutoff == DEFAULT_CUTOFF):
             recipe = recipe.model_copy(update={"cutoff": None})
         return recipe, base
 
     def proposals(self, ideas: Iterable[Idea]) -> list[Proposal]:
         """The new ideas that the budget has room for, of which a third may retrain."""
         spec = self.plan.spec
-        holds = spec.hold_approval_rate and self.candidates
         tried = [_without_cutoff(one.recipe) for one in self.candidates]
         proposals = []
         for recipe, base in ideas:
@@ -92,14 +117,14 @@ class _State:
                         number=len(tried),
                         recipe=recipe,
                         scores_of=base.number if base and is_rule(recipe) else None,
-                        approval_rate=self.candidates[0].approval_rate if holds else None,
+                        approval_rate=self.held_rate,
                     )
                 )
         return proposals
 
 
 def _without_cutoff(recipe: Recipe) -> Recipe:
-    return recipe.model_copy(update={"cutoff": None})
+    return recipe.model_copy(update={"cutoff": None, "cutoff_shift": 0})
 
 
 def _retrains(recipe: Recipe) -> bool:
@@ -117,11 +142,13 @@ def _learners(state: _State, count: int) -> Iterator[Idea]:
 
 
 def _baseline(state: _State) -> Iterator[Idea]:
+    if state.plan.spec.on_existing:
+        return iter([(Recipe(model=EXISTING_MODEL, parameters={}), None)])
     return _learners(state, 1)
 
 
 def _more_learners(state: _State) -> Iterator[Idea]:
-    return _learners(state, 1 if "needs_retraining" in state.plan.spec.avoid else state.share(4))
+    return _learners(state, state.share(5) if state.plan.spec.retrains else 0)
 
 
 def _rules(state: _State) -> Iterator[Idea]:
@@ -131,10 +158,34 @@ def _rules(state: _State) -> Iterator[Idea]:
         yield state.idea(method.step, state.aim)
 
 
+def _fewer_features(state: _State) -> Iterator[Idea]:
+    """The best learner without the likeliest feature, then more, then each other alone."""
+    singles, base = state.candidates[0].droppable, state.learners[0]
+    growing = list(accumulate(singles, lambda gone, more: [*gone, *more]))
+    for names in [*growing, *singles[1:]][: state.plan.spec.budget // 7]:
+        yield base.recipe.model_copy(update={"without": names}), base
+
+
+def _boosting(state: _State) -> Iterator[Idea]:
+    """The one method that trains a plain model under the limit, along its whole frontier."""
+    steps = [method.step for method in state.plan.methods if method.step.method == _BOOSTING]
+    trees = [one for one in state.learners if one.recipe.model == "xgboost"]
+    room = (state.learners[0].gap or 0.0) - state.limit
+    gaps = [state.aim, state.aim * _TIGHTER[2]]
+    gaps += [state.limit + share * room for share in _LOOSER[1::2] if room > 0]
+    for step in steps:
+        for gap in gaps[: state.share(7)]:
+            yield state.idea(step, gap, next(iter(trees), None))
+
+
 def _retraining(state: _State) -> Iterator[Idea]:
     """A rule that reads the group is hard to beat, so beside one a few light methods suffice."""
-    methods = [method for method in state.plan.methods if _stage(method) != "post"]
-    count = state.share(6)
+    methods = [
+        method
+        for method in state.plan.methods
+        if _stage(method) != "post" and method.step.method != _BOOSTING
+    ]
+    count = state.share(8)
     if any(is_rule(one.recipe) and one.needs_group_at_decision for one in state.candidates):
         count = state.share(12)
         methods.sort(key=lambda one: (one.costly, bool(_STRENGTHS & one.step.parameters.keys())))
@@ -144,10 +195,11 @@ def _retraining(state: _State) -> Iterator[Idea]:
 
 def _strengths(state: _State) -> Iterator[Idea]:
     """The most promising method at other strengths and on other learners, then all others."""
-    limit, unmitigated = state.plan.spec.max_gap, state.learners[0].gap or 0.0
+    limit, unmitigated = state.limit, state.learners[0].gap or 0.0
+    spec, allowed = state.plan.spec, GapLimit.of(state.plan.spec).allowed
     ranked = sorted(
         eligible(state.candidates),
-        key=lambda one: -one.worth(one.held_gap(state.plan.spec) - limit),
+        key=lambda one: -one.merit(one.held_disparity(spec) - allowed),
     )
     steps = [one.recipe.step for one in ranked if one.recipe.step]
     families = {method_title(step): step for step in steps if _STRENGTHS & step.parameters.keys()}
@@ -169,6 +221,8 @@ _ROUNDS: tuple[Callable[[_State], Iterable[Idea]], ...] = (
     _baseline,
     _more_learners,
     _rules,
+    _boosting,
+    _fewer_features,
     _retraining,
     _strengths,
 )

@@ -7,24 +7,22 @@ import numpy as np
 
 from forsetiml.analyses.experiment.assembly import build_decider
 from forsetiml.analyses.experiment.flags import why_degenerate
-from forsetiml.analyses.search.candidates import Candidate, Standing, ValidatedGroup
+from forsetiml.analyses.search.candidates import BASELINE, Candidate, Standing, ValidatedGroup
+from forsetiml.analyses.search.dropping import droppable_features
 from forsetiml.analyses.search.margin import gap_bound
 from forsetiml.analyses.search.naming import recipe_settings, recipe_title
 from forsetiml.analyses.search.outputs import Folds, Outputs
 from forsetiml.analyses.search.spec import Recipe, SearchSpec
+from forsetiml.analyses.search.yardsticks import GapLimit, figures_of
 from forsetiml.errors import ForsetiError
 from forsetiml.logs import log_unexpected
-from forsetiml.metrics.gaps import notion_gap
 from forsetiml.metrics.grouped import GroupedRows
-from forsetiml.metrics.intervals import TAIL, critical_z
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.utility import utility
 from forsetiml.schema import Floats, Spec
 
-BASELINE = 1
 _RATE_TOLERANCE = 0.005
-_ROUNDING = 1e-12
 
 
 class Proposal(Spec):
@@ -58,12 +56,10 @@ def validate(folds: Folds, proposal: Proposal, scores: Floats | None) -> Validat
             failure = f"Unexpected {type(error).__name__}: {error}"
         described = _described(folds.spec, proposal.number, proposal.recipe)
         return Validated(Candidate(**described, standing="failed", failure=failure))
+    if proposal.number == BASELINE and folds.spec.retrains:
+        figures["droppable"] = droppable_features(folds, outputs)
     candidate = Candidate(**_described(folds.spec, proposal.number, outputs.recipe), **figures)
     return Validated(candidate, None if proposal.recipe.step else outputs.scores)
-
-
-def within(gap: float | None, limit: float) -> bool:
-    return gap is not None and gap <= limit + _ROUNDING
 
 
 def _described(spec: SearchSpec, number: int, recipe: Recipe) -> dict[str, Any]:
@@ -84,37 +80,31 @@ def _figures(folds: Folds, outputs: Outputs, held_rate: float | None) -> dict[st
     The first alone would favor a loose rule whose folds happened to cancel out, and the second
     alone a rule that follows noise.
     """
-    spec, split = folds.spec, folds.split
-    views = [
-        split.train.observe(one.decisions, one.scores) for one in (outputs, outputs.final) if one
-    ]
-    usefulness = utility(views[0])
-    gap = _largest([notion_gap(view, spec.notion) for view in views])
-    asked = spec.notion, len(split.test.rows), spec.bound_confidence, spec.seed
-    bound = None if gap is None else _largest([gap, *(gap_bound(view, *asked) for view in views)])
-    quality = usefulness[spec.quality]
-    spread = None if quality.low is None or quality.high is None else quality.high - quality.low
-    classifies = spec.roles.problem == "classification"
-    rate = folds.approval_rate(outputs.final or outputs)
+    spec, limit = folds.spec, GapLimit.of(folds.spec)
+    views = [folds.part.observe(o.decisions, o.scores) for o in (outputs, outputs.final) if o]
+    figures, usefulness = figures_of(spec, *views), utility(views[0])
+    disparity, bound = figures.disparity, None
+    if disparity is not None:
+        asked = spec.notion, len(folds.split.test.rows), spec.bound_confidence, spec.seed
+        bound = _largest([disparity, *(gap_bound(view, *asked, limit.on_ratio) for view in views)])
+    missed = 0 if held_rate is None else abs((figures.approval_rate or 0) - held_rate)
     standing: Standing = "meets_limit"
     if any(why_degenerate(view, usefulness) for view in views):
         standing = "degenerate"
-    elif gap is None or (spec.confidence and bound is None):
+    elif disparity is None or (spec.confidence and bound is None):
         standing = "no_gap"
-    elif held_rate is not None and abs(rate - held_rate) > _rate_tolerance(held_rate, views[-1]):
+    elif held_rate is not None and missed > _rate_tolerance(held_rate, views[-1]):
         standing = "other_rate"
-    elif not within(gap, spec.max_gap):
+    elif not limit.keeps(disparity):
         standing = "over_limit"
-    elif spec.confidence and not within(bound, spec.max_gap):
+    elif spec.confidence and not limit.keeps(bound):
         standing = "lacks_margin"
-    return {
+    return dict(figures) | {
         "standing": standing,
-        "quality": quality.value,
-        "quality_error": spread and spread / (2 * critical_z(TAIL)),
-        "gap": gap,
-        "gap_bound": bound,
-        "approval_rate": rate if classifies else None,
-        "groups": [] if gap is None else _groups(views[-1], spec.notion),
+        "ratio_bound" if limit.on_ratio else "gap_bound": (
+            None if bound is None else limit.mirrored(bound)
+        ),
+        "groups": [] if disparity is None else _groups(views[-1], spec.notion),
     }
 
 

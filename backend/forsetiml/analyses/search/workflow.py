@@ -4,9 +4,10 @@ from contextlib import closing
 
 from pydantic import Field
 
+from forsetiml.analyses.experiment.incumbent import Existing, Incumbent
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.running import Baseline, perform_run, split_for
-from forsetiml.analyses.search.candidates import Candidate, choose
+from forsetiml.analyses.search.candidates import BASELINE, Candidate, choose
 from forsetiml.analyses.search.findings import search_title
 from forsetiml.analyses.search.naming import recipe_title
 from forsetiml.analyses.search.outcome import SearchOutcome, numbered_title
@@ -15,7 +16,9 @@ from forsetiml.analyses.search.planning import SearchPlan, plan_search
 from forsetiml.analyses.search.presenter import search_report
 from forsetiml.analyses.search.rounds import next_round
 from forsetiml.analyses.search.spec import SearchSpec
-from forsetiml.analyses.search.validation import BASELINE, Proposal, validate
+from forsetiml.analyses.search.trade import Trade, trade_of
+from forsetiml.analyses.search.validation import Proposal, validate
+from forsetiml.analyses.search.yardsticks import GapLimit
 from forsetiml.analyses.workflow import (
     Done,
     Inputs,
@@ -32,7 +35,7 @@ from forsetiml.knowledge.opening import open_graph
 from forsetiml.knowledge.store import GraphStore
 from forsetiml.present.report import Origin, Report
 from forsetiml.provenance import new_id
-from forsetiml.schema import Spec
+from forsetiml.schema import Result, Spec
 from forsetiml.settings import Settings
 from forsetiml.tables.table import Table
 
@@ -44,7 +47,9 @@ class SearchProgress(SearchPlan):
     rounds_done: int = 0
     complete: bool = False
     run_ids: dict[int, str] = Field(default_factory=dict)
-    """By candidate number."""
+    trades: dict[int, Trade] = Field(default_factory=dict)
+    """Both by candidate number."""
+    tested_existing: Incumbent | None = None
 
 
 class CandidateTask(Spec):
@@ -59,6 +64,13 @@ class CandidateRunTask(Spec):
     baseline: Run | None = None
 
 
+class CandidateRun(Result):
+    run: Run
+    trade: Trade
+    incumbent: Incumbent | None
+    """Comes with the first run."""
+
+
 def search_folds(table: Table, spec: SearchSpec) -> Folds:
     return Folds(spec, split_for(table, spec))
 
@@ -71,16 +83,26 @@ def _try(task: CandidateTask, inputs: Inputs) -> Output[Candidate]:
     return Output(found.candidate, {f"scores-{task.proposal.number}": array_file(found.scores)})
 
 
-def _run(task: CandidateRunTask, inputs: Inputs) -> Output[Run]:
+def _run(task: CandidateRunTask, inputs: Inputs) -> Output[CandidateRun]:
     baseline = Baseline.stored(task.baseline, inputs.files["baseline"]) if task.baseline else None
     spec = task.search.run_spec(task.candidate.recipe)
     finished = perform_run(inputs.table, spec, task.run_id, baseline)
     run = finished.run.model_copy(update={"title": numbered_title(task.candidate)})
-    return Output(run, finished.files())
+    split = inputs.prepared(search_folds, task.search).split
+    before, after = (
+        split.test.observe(one.predictions.decisions, one.predictions.scores)
+        for one in (baseline or finished, finished)
+    )
+    incumbent = None
+    if existing := Existing.of(split):
+        before, after = existing.observe(split.test), after.take(existing.decided(split.test))
+        incumbent = None if baseline else existing.assessed(spec.experiment.tolerances)
+    found = CandidateRun(run=run, trade=trade_of(task.search, before, after), incumbent=incumbent)
+    return Output(found, finished.files())
 
 
 TRY_CANDIDATE = TaskKind("search-candidate", CandidateTask, Candidate, _try)
-RUN_CANDIDATE = TaskKind("search-run", CandidateRunTask, Run, _run)
+RUN_CANDIDATE = TaskKind("search-run", CandidateRunTask, CandidateRun, _run)
 SearchState = State[SearchSpec, SearchProgress]
 
 
@@ -107,7 +129,7 @@ class SearchWorkflow(Workflow[SearchSpec, SearchProgress, SearchOutcome]):
                 )
                 for one in proposals
             ]
-        chosen = choose(known.candidates, state.spec.max_gap)
+        chosen = choose(known.candidates, GapLimit.of(state.spec).allowed)
         for number in (BASELINE, chosen.number if chosen else BASELINE):
             if number not in known.run_ids:
                 return [self.run_task(state, number)]
@@ -135,8 +157,13 @@ class SearchWorkflow(Workflow[SearchSpec, SearchProgress, SearchOutcome]):
         # A cancelled task may have been retried beside a new one.
         elif (candidate := done.spec.candidate).number not in state.known.run_ids:
             spec = state.spec.run_spec(candidate.recipe)
-            state.runs[done.result.id] = SavedRun(done.result, spec, done.files)
-            state.learn(run_ids=state.known.run_ids | {candidate.number: done.result.id})
+            run, known = done.result.run, state.known
+            state.runs[run.id] = SavedRun(run, spec, done.files)
+            state.learn(
+                run_ids=known.run_ids | {candidate.number: run.id},
+                trades=known.trades | {candidate.number: done.result.trade},
+                tested_existing=known.tested_existing or done.result.incumbent,
+            )
 
     def result(self, state: SearchState) -> SearchOutcome | None:
         outcome = self.so_far(state)
@@ -147,7 +174,9 @@ class SearchWorkflow(Workflow[SearchSpec, SearchProgress, SearchOutcome]):
         known = state.known
         runs = {number: state.runs[run_id].run for number, run_id in known.run_ids.items()}
         plan = SearchPlan.model_validate(dict(known))
-        return SearchOutcome.of(plan, known.candidates, known.complete, runs)
+        return SearchOutcome.of(
+            plan, known.candidates, known.complete, runs, known.trades, known.tested_existing
+        )
 
     def report(self, result: SearchOutcome, origin: Origin) -> Report:
         return search_report(result, origin)

@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 from scipy.special import expit, logit
 
+from forsetiml.mitigation.cutoff import log_odds
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.postprocessing.base import Scored
 from forsetiml.mitigation.postprocessing.decision_rule import selection_bounds
@@ -12,7 +13,6 @@ from forsetiml.mitigation.tuning import MaxGap, gap_limit
 from forsetiml.schema import Floats
 
 BANDS = 2000
-LEAST_PROBABILITY = 1e-12
 
 
 class RejectOption(ThresholdRule):
@@ -81,7 +81,7 @@ class RejectOption(ThresholdRule):
 
     def _widths(self, scores: Floats, center: float) -> Floats:
         """Rising half-widths in log odds, from 0, spaced by where the scores lie."""
-        distances = np.abs(logit(scores.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)) - center)
+        distances = np.abs(log_odds(scores) - center)
         widths = np.quantile(distances, np.linspace(0, 1, BANDS)) + 1e-9
         if self.band is not None:
             widest = logit(0.5 + self.band)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from forsetiml.metrics.confusion import NOTION_RATES, rate
+from forsetiml.mitigation.cutoff import shifted
 from forsetiml.mitigation.limits import Limit, expected_gap
 from forsetiml.mitigation.postprocessing.base import Scored
 from forsetiml.mitigation.postprocessing.decision_rule import DecisionRule
+from forsetiml.mitigation.rows import Rows
 from forsetiml.schema import Floats, Ints
 
 
@@ -15,11 +17,28 @@ class ThresholdRule(DecisionRule):
     def chances(self, group: int, scores: Floats, decisions: Floats) -> Floats:
         return (scores >= self.thresholds_[group]).astype(np.float64)
 
+    def cutoffs(self, rows: Rows) -> Floats | None:
+        others = self.inner_.cutoffs(rows.for_inner())
+        cutoffs = np.full(len(rows), np.nan) if others is None else others
+        groups = self._rule_groups(rows)
+        for group, threshold in self.thresholds_.items():
+            cutoffs[groups == group] = threshold
+        return None if np.isnan(cutoffs).any() else cutoffs
+
+    def shift_cutoffs(self, by_log_odds: float) -> None:
+        super().shift_cutoffs(by_log_odds)
+        for group, threshold in self.thresholds_.items():
+            self.thresholds_[group] = shifted(threshold, by_log_odds)
+        self._note_thresholds(self.groups_)
+
     def _set_thresholds(self, scored: Scored, thresholds: Sequence[float]) -> None:
         self.thresholds_ = dict(zip(scored.members, map(float, thresholds), strict=True))
         """The lowest favorable score of each group that has a rule."""
+        self._note_thresholds(scored.rows.group_names)
+
+    def _note_thresholds(self, names: Sequence[str]) -> None:
         for group, threshold in self.thresholds_.items():
-            self.chosen_[f"threshold for {scored.rows.group_names[group]}"] = threshold
+            self.chosen_[f"threshold for {names[group]}"] = threshold
 
     def _measure(self, scored: Scored, limit: float) -> None:
         chances = self.all_chances(self._rule_groups(scored.rows), scored.scores, scored.decisions)
