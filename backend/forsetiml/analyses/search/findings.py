@@ -38,17 +38,14 @@ def search_findings(outcome: SearchOutcome) -> list[Finding]:
         *other_alternatives(outcome),
         *(_note("candidates", text, "columns") for text in notes),
         *misleading_columns(plan),
-        *(_cautions(plan.spec, outcome.chosen) if outcome.chosen else ()),
+        *(_cautions(outcome, outcome.chosen) if outcome.chosen else ()),
     ]
 
 
-def _cautions(spec: SearchSpec, chosen: Run) -> Iterator[Finding]:
-    limit = f"a ratio of {spec.min_ratio:g}" if spec.min_ratio else f"{spec.max_gap:g}"
-    setting = f" That is the method's own setting; the search's limit is {limit}."
-    for each in chosen.findings:
-        if each.code not in chosen.flags:
-            text = each.text + setting * (each.code == "missed_limit")
-            yield each.model_copy(update={"text": text})
+def _cautions(outcome: SearchOutcome, chosen: Run) -> Iterator[Finding]:
+    """The method's own limit is the search's to tune, so the search's limit speaks for it."""
+    said = {*chosen.flags, *["missed_limit"] * (outcome.limit_kept is not None)}
+    return (each for each in chosen.findings if each.code not in said)
 
 
 def _note(code: str, text: str, topic: str = "") -> Finding:

@@ -63,17 +63,20 @@ class _State:
         holds = self.plan.existing or next(iter(self.candidates), None)
         return holds.approval_rate if holds and self.plan.spec.hold_approval_rate else None
 
-    @cached_property
+    @property
     def limit(self) -> float:
-        """As a gap, which is what methods take."""
-        return self._as_gap(GapLimit.of(self.plan.spec).allowed)
+        return GapLimit.of(self.plan.spec).allowed
 
-    @cached_property
+    @property
     def aim(self) -> float:
         """The limit, less the margin that the confidence took for the baseline."""
-        spec, baseline = self.plan.spec, self.candidates[0]
-        margin = baseline.held_disparity(spec) - (baseline.disparity or 0.0)
-        return self._as_gap(max(GapLimit.of(spec).allowed - max(margin, 0.0), 0.0))
+        baseline = self.candidates[0]
+        margin = baseline.held_disparity(self.plan.spec) - (baseline.disparity or 0.0)
+        return max(self.limit - max(margin, 0.0), 0.0)
+
+    def looser(self, shares: Sequence[float]) -> list[float]:
+        room = (self.learners[0].disparity or 0.0) - self.limit
+        return [self.limit + share * room for share in shares if room > 0]
 
     def _as_gap(self, disparity: float) -> float:
         """For a ratio, its gap once the groups have moved together around the approval rate."""
@@ -84,20 +87,24 @@ class _State:
         behind = sum(group.n for group in base.groups if group.level < rate) / max(everyone, 1)
         return disparity * rate / (1 - behind * disparity)
 
-    def idea(self, step: MitigationStep, gap: float, base: Candidate | None = None) -> Idea:
-        """The method, set to leave this gap, around the best learner unless another is given."""
-        base = base or self.learners[0]
+    def idea(self, step: MitigationStep, disparity: float, base: Candidate | None = None) -> Idea:
+        """The method, set to leave this much, around the best learner unless another is given."""
+        base, gap = base or self.learners[0], self._as_gap(disparity)
         parameters = dict(step.parameters)
-        if "max_gap" in parameters:
+        if self.plan.spec.min_ratio and "min_impact_ratio" in parameters:
+            parameters["min_impact_ratio"] = round(1 - disparity, 3)
+        elif "max_gap" in parameters:
             parameters["max_gap"] = min(float(f"{gap:.3g}"), 1.0)
         elif "min_ratio" in parameters and (rate := base.approval_rate) and rate < 1:
             parameters["min_ratio"] = round(max(1 - gap / min(rate, 1 - rate), 0.01), 3)
+        if sets_rate := self.held_rate is not None and "approval_rate" in parameters:
+            parameters["approval_rate"] = self.held_rate
         recipe = base.recipe.model_copy(
             update={"step": step.model_copy(update={"parameters": parameters})}
         )
         # A cutoff that was matched to the base rate belongs to one model's scores.
         stated = self.held_rate is not None or self.plan.spec.error_costs
-        if not (is_rule(recipe) or stated or recipe.cutoff == DEFAULT_CUTOFF):
+        if sets_rate or not (is_rule(recipe) or stated or recipe.cutoff == DEFAULT_CUTOFF):
             recipe = recipe.model_copy(update={"cutoff": None})
         return recipe, base
 
@@ -168,14 +175,11 @@ def _fewer_features(state: _State) -> Iterator[Idea]:
 
 def _boosting(state: _State) -> Iterator[Idea]:
     """The one method that trains a plain model under the limit, along its whole frontier."""
-    steps = [method.step for method in state.plan.methods if method.step.method == _BOOSTING]
-    trees = [one for one in state.learners if one.recipe.model == "xgboost"]
-    room = (state.learners[0].gap or 0.0) - state.limit
-    gaps = [state.aim, state.aim * _TIGHTER[2]]
-    gaps += [state.limit + share * room for share in _LOOSER[1::2] if room > 0]
-    for step in steps:
-        for gap in gaps[: state.share(7)]:
-            yield state.idea(step, gap, next(iter(trees), None))
+    looser = state.looser(_LOOSER[::2])
+    disparities = [state.aim, *looser[:1], state.aim * _TIGHTER[2], *looser[1:]]
+    for method in state.plan.methods:
+        if method.step.method == _BOOSTING:
+            yield from (state.idea(method.step, each) for each in disparities[: state.share(7)])
 
 
 def _retraining(state: _State) -> Iterator[Idea]:
@@ -195,11 +199,9 @@ def _retraining(state: _State) -> Iterator[Idea]:
 
 def _strengths(state: _State) -> Iterator[Idea]:
     """The most promising method at other strengths and on other learners, then all others."""
-    limit, unmitigated = state.limit, state.learners[0].gap or 0.0
-    spec, allowed = state.plan.spec, GapLimit.of(state.plan.spec).allowed
     ranked = sorted(
         eligible(state.candidates),
-        key=lambda one: -one.merit(one.held_disparity(spec) - allowed),
+        key=lambda one: -one.merit(one.held_disparity(state.plan.spec) - state.limit),
     )
     steps = [one.recipe.step for one in ranked if one.recipe.step]
     families = {method_title(step): step for step in steps if _STRENGTHS & step.parameters.keys()}
@@ -210,9 +212,7 @@ def _strengths(state: _State) -> Iterator[Idea]:
             for base in state.learners[1 : 1 + _RUNNERS_UP]:
                 yield from (state.idea(step, state.aim * share, base) for share in (1, _TIGHTER[0]))
         yield from tighter[1::2]
-        if unmitigated > limit:
-            for share in _LOOSER:
-                yield state.idea(step, limit + share * (unmitigated - limit))
+        yield from (state.idea(step, each) for each in state.looser(_LOOSER))
     for method in state.plan.methods:
         yield state.idea(method.step, state.aim)
 
