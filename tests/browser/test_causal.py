@@ -16,7 +16,7 @@ def test_editing_the_graph_changes_the_failing_paths(page, refusals, api):
 
     press(page, "Learn the graph")
     expect(page.get_by_role("list", name="Findings").first).to_contain_text(
-        "By name, 'age' is taken to be static"
+        "By name or values, 'age' is taken to be static"
     )
     page.get_by_role("button", name="Redo without title").click()
     expect(page.get_by_text("You left it out.")).to_be_visible()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose, field, press
+from tests.browser.steps import choose, field, follow, press
 from tests.causal.worlds import World
 
 FRAME = World(binary=True, direct=-1.5).draw(400, 0)[
@@ -106,3 +106,20 @@ def test_roles_that_a_correction_breaks_are_handed_back_with_the_reason(page, ap
     expect(page.get_by_text("The roles do not fit the table as it is now read.")).to_be_visible()
     expect(field(page, "Target")).to_have_value("y")
     screenshot("cleared-roles")
+
+
+def test_a_search_without_an_answer_hands_its_settings_to_the_next(page, api):
+    dataset = api.sample()
+    spec = {
+        "roles": dataset["roles"],
+        "notion": "equalized_odds",
+        "max_gap": 0.0001,
+        "avoid": ["needs_group_at_decision"],
+        "models": ["logistic_regression"],
+        "budget": 4,
+    }
+    job = api.finish(api.post("/searches", {"dataset_id": dataset["id"], "spec": spec}))
+    page.goto(f"/searches/{job['analysis_id']}")
+    follow(page, "Search again")
+    expect(page.get_by_label("Decide without knowing a person's group")).to_be_checked()
+    expect(field(page, "Notion")).to_have_value("Equalized odds")

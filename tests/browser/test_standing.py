@@ -3,7 +3,7 @@
 import psutil
 from playwright.sync_api import expect
 
-from tests.browser.steps import press
+from tests.browser.steps import field, follow, press
 from tests.servers import connected, free_port, server_process
 
 QUICK = {"n_estimators": 5}
@@ -17,7 +17,7 @@ def start_slowly(api):
 
 
 def test_a_killed_server_is_missed_and_found_again(page, refusals, tmp_path, screenshot):
-    refusals.add("net::ERR_")
+    refusals.update(("net::ERR_", "dynamically imported module"))
     settings = {"port": free_port(), "FORSETIML_WORKERS": "1"}
     lost, running = (
         page.get_by_text("The server cannot be reached"),
@@ -26,6 +26,7 @@ def test_a_killed_server_is_missed_and_found_again(page, refusals, tmp_path, scr
     with server_process(tmp_path, **settings) as (url, server), connected(url) as api:
         page.goto(f"{url}/experiments/{start_slowly(api)}")
         expect(running).to_be_visible()
+        expect(page.get_by_text("Training the baseline")).to_be_visible()
         for process in (psutil.Process(server.pid), *psutil.Process(server.pid).children(True)):
             process.kill()
         expect(lost).to_be_visible()
@@ -33,8 +34,10 @@ def test_a_killed_server_is_missed_and_found_again(page, refusals, tmp_path, scr
         expect(page.get_by_role("button", name="1 job running")).to_be_hidden()
         expect(page.get_by_text("Training the baseline")).to_be_hidden()
         screenshot("lost-server")
+        page.get_by_role("tab", name="Mitigate").click()
     with server_process(tmp_path, **settings):
         expect(lost).to_be_hidden()
+        expect(page.get_by_role("button", name="Apply all")).to_be_visible()
         press(page, "Cancel")
         expect(page.get_by_role("alert")).to_contain_text("Baseline was cancelled")
         page.goto("about:blank")
@@ -42,7 +45,7 @@ def test_a_killed_server_is_missed_and_found_again(page, refusals, tmp_path, scr
 
 
 def test_what_is_deleted_elsewhere_does_not_stay_on_the_page(page, api, refusals, screenshot):
-    refusals.add(404)
+    refusals.update((404, "It may have been deleted"))
     gone = page.get_by_text("This has been deleted")
     running = start_slowly(api)
     page.goto(f"/experiments/{running}")
@@ -101,3 +104,40 @@ def test_a_study_that_waits_for_its_baseline_says_so_in_history(page, api):
     expect(page.get_by_role("article", name="Undecided")).to_contain_text("Choose the baseline")
     press(page, "Actions for Undecided")
     expect(page.get_by_role("menuitem")).to_have_text(["Rename", "Delete"])
+
+
+def test_runs_are_shown_and_ranked_by_the_goal_that_was_chosen(page, api, screenshot):
+    spec = {"model": "logistic_regression", "goals": ["causal"]}
+    experiment = api.train(api.sample(), "reweighing", "disparate_impact_remover", **spec)
+    page.goto(f"/experiments/{experiment['id']}/results")
+    heading = page.get_by_role("columnheader", name="Counterfactual fairness gap").first
+    expect(heading).to_be_visible()
+    screenshot("causal-goal")
+    follow(page, "Rank these runs")
+    formula = page.get_by_text("Score = (")
+    expect(formula).to_contain_text("5 × Counterfactual fairness")  # noqa: RUF001
+
+    runs, weights = [run["id"] for run in experiment["runs"]], {"counterfactual_fairness": 7}
+    [ranked] = api.post("/ranking", {"run_ids": runs, "weights": weights})["groups"]
+    page.goto(f"{page.url}&weight=counterfactual_fairness.7")
+    for label, contender in zip(("First run", "Second run"), ranked, strict=False):
+        expect(field(page, label)).to_have_value(contender["run"]["title"])
+    expect(page.get_by_role("rowheader", name="Counterfactual fairness gap")).to_be_visible()
+    screenshot("causal-ranking")
+    follow(page, "Change the selection")
+    follow(page, "Compare and rank")
+    expect(formula).to_contain_text("(7 × Counterfactual fairness)")  # noqa: RUF001
+
+
+def test_equal_models_tie_whatever_their_legitimate_columns(page, api):
+    dataset = api.sample()
+    runs = [
+        api.train(dataset, roles=dataset["roles"] | {"legitimate": [name]}, parameters=QUICK)[
+            "runs"
+        ]
+        for name in ("credit_score", "income")
+    ]
+    chosen = "&".join(f"run={run['id']}" for [run] in runs)
+    page.goto(f"/history/compare?{chosen}&weight=conditional_statistical_parity.5")
+    expect(page.get_by_text("some of these runs had other legitimate columns")).to_be_visible()
+    expect(page.get_by_text("First place is a tie")).to_be_visible()

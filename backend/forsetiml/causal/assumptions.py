@@ -14,9 +14,9 @@ def assumptions(problem: Problem, layout: Layout, pair: GroupPair) -> Iterator[N
     yield from (notice for notice in problem.notices if notice.is_assumption)
     if assumed := [name for name in layout.static if name not in problem.roles.static]:
         message = (
-            f"By name, {listing(assumed)} {'are' if assumed[1:] else 'is'} taken to be static: "
-            "caused by no other column, and held fixed in the effects. Mark a column as "
-            "changeable if that is wrong."
+            f"By name or values, {listing(assumed)} {'are' if assumed[1:] else 'is'} taken to be "
+            "static: caused by no other column, and held fixed in the effects. Mark a column "
+            "as changeable if that is wrong."
         )
         yield Notice(kind="static", column=assumed[0], message=message)
     groups = problem.groups

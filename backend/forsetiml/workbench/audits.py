@@ -48,6 +48,8 @@ def current_audit(bench: Workbench, dataset_id: str) -> CurrentAudit:
     source, earlier = _audits(bench, dataset_id)
     if last := next(iter(earlier.values()), None):
         stands = source == dataset_id and last.roles == roles
+        if not stands and len(last.roles.sensitive) == 1:  # nothing was chosen about crossing
+            last = last.model_copy(update={"separately": spec.separately})
         spec, notes = (last, []) if stands else carried_over(bench.table(dataset_id), last, roles)
     same = (audit_id for audit_id, each in earlier.items() if source == dataset_id and each == spec)
     request = AuditRequest(dataset_id=dataset_id, spec=spec)

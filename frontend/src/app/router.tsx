@@ -1,14 +1,19 @@
 import { Button } from "@mantine/core";
 import { Compass } from "lucide-react";
+import { useEffect } from "react";
 import { createBrowserRouter, Link, Navigate, useRouteError } from "react-router";
 
+import { isServerLost, onConnectionChange } from "@/api/connection";
 import { EmptyState, ErrorState } from "@/components/states";
 
 import { routes } from "./routes";
 import { Shell } from "./Shell";
 
 function RouteError() {
-  return <ErrorState error={useRouteError()} onRetry={() => window.location.reload()} />;
+  const reload = () => window.location.reload();
+  // The page may have failed only for want of its server.
+  useEffect(() => onConnectionChange(() => isServerLost() || reload()), []);
+  return <ErrorState error={useRouteError()} onRetry={reload} />;
 }
 
 function NotFound() {

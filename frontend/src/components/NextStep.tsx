@@ -8,17 +8,18 @@ interface Props {
   action: string;
   /** Why to go there. */
   children: ReactNode;
+  onGo?: () => void;
 }
 
 /** Ends a screen that has no button of its own to go on with. */
-export function NextStep({ to, action, children }: Props) {
+export function NextStep({ to, action, children, onGo }: Props) {
   return (
     <Paper component="nav" aria-label="Next step" withBorder p="md" bg="var(--selected-background)">
       <Group justify="space-between">
         <Text size="sm" flex="1 1 20rem">
           <b>Next step.</b> {children}
         </Text>
-        <Button component={Link} to={to} rightSection={<ArrowRight size={16} />}>
+        <Button component={Link} to={to} onClick={onGo} rightSection={<ArrowRight size={16} />}>
           {action}
         </Button>
       </Group>

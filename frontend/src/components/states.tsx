@@ -4,6 +4,7 @@ import { CircleAlert, Inbox, SearchX, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 
+import { useServerLost } from "@/api/connection";
 import { errorMessage, isGone } from "@/api/errors";
 
 interface EmptyProps {
@@ -35,6 +36,8 @@ export function LoadingState({ label = "Loading" }: { label?: string }) {
 }
 
 export function ErrorState({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
+  // The notice of the lost server says it all.
+  if (useServerLost()) return null;
   if (isGone(error)) {
     return (
       <EmptyState

@@ -37,5 +37,12 @@ export const reportUrl = (analysisId: string) => `/api/analyses/${analysisId}/re
 /** More ids would make an address longer than the server accepts. */
 export const MOST_COMPARED_RUNS = 200;
 
-export const comparisonPath = (runIds: string[]) =>
-  `/history/compare?${new URLSearchParams(runIds.slice(0, MOST_COMPARED_RUNS).map((id) => ["run", id]))}`;
+/** The weights travel with the selection, so that changing it keeps them. */
+export const selectionParams = (runIds: string[], weights: string[] = []) =>
+  new URLSearchParams([
+    ...runIds.slice(0, MOST_COMPARED_RUNS).map((id) => ["run", id]),
+    ...weights.map((weight) => ["weight", weight]),
+  ]);
+
+export const comparisonPath = (runIds: string[], weights?: string[]) =>
+  `/history/compare?${selectionParams(runIds, weights)}`;

@@ -42,6 +42,39 @@ def test_the_causal_goal_finds_the_share_of_decisions_that_the_group_flips(peopl
     assert better["counterfactual_fairness"] == "second"
 
 
+@pytest.mark.parametrize("role", ["weight", "count", "person"])
+def test_the_flips_are_counted_as_the_rows_are(people, role):
+    """People keep their rank, so as many cross the cutoff as the groups' rates differ by."""
+    far = (people.income.abs() > 1.2).to_numpy()
+    people = people.assign(size=np.where(far, 4, 1)) if role != "person" else people[:1000]
+    if role == "person":
+        people = pd.concat([people.assign(size=people.index)] * 3, ignore_index=True)
+    [run] = decided_by(people, "income", goal="causal", **{role: "size"}).runs
+    mass = pd.Series(1, people.index) if role == "person" else people["size"]
+    rates = (mass * (people.income > 0)).groupby(people.group).sum() / mass.groupby(
+        people.group
+    ).sum()
+    truth = rates["A"] - rates["B"]
+    found = run.gap("counterfactual_fairness")
+    assert found.low < truth < found.high
+
+
+def test_an_amount_changes_by_what_the_group_does_to_it(people):
+    roles = {"target": "pay", "problem": "regression", "sensitive": "group"}
+    paid = people.assign(pay=100 * people.income + 20 * people.skill)
+    [run] = forsetiml.experiment(paid, **roles, goal="causal").runs
+    assert run.gap("counterfactual_fairness").value == pytest.approx(100 * SHIFT, rel=0.1)
+
+
+def test_the_existing_process_gets_no_figure_since_it_cannot_decide_again(people):
+    scored = people.assign(
+        rating=people.income + people.skill, loan=np.where(people.income > 0, "yes", "no")
+    )
+    settings = ROLES | {"model": "existing", "score": "rating", "favorable_score": "high"}
+    [run] = forsetiml.experiment(scored, **settings, goal="causal").runs
+    assert run.gap("counterfactual_fairness").value is None
+
+
 def test_a_model_of_what_the_group_leaves_alone_flips_almost_nobody(people):
     [run] = decided_by(people, "skill", goal="causal").runs
     assert run.gap("counterfactual_fairness").value < 0.03

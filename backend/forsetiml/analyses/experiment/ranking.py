@@ -135,7 +135,8 @@ def unlike_criteria(specs: Sequence[ExperimentSpec]) -> dict[str, str]:
     """Criteria that mean something else under each of these settings, with the reasons."""
 
     def differ(*roles: str) -> bool:
-        named = [[set(getattr(spec.roles, role)) for role in roles] for spec in specs]
+        given = ([getattr(spec.roles, role) for role in roles] for spec in specs)
+        named = [[set(one) if isinstance(one, list) else one for one in each] for each in given]
         return any(each != named[0] for each in named)
 
     graphs = {
@@ -143,7 +144,8 @@ def unlike_criteria(specs: Sequence[ExperimentSpec]) -> dict[str, str]:
     }
     reasons = {
         "conditional_statistical_parity": differ("legitimate") and "other legitimate columns",
-        CONSISTENCY: differ("ignore", "keep", "categorical") and "other columns to find neighbors",
+        CONSISTENCY: differ("ignore", "keep", "categorical", "use_sensitive")
+        and "other columns to find neighbors",
         COUNTERFACTUAL: bool(graphs)
         and (len(graphs) > 1 or differ("static", "changeable"))
         and "other static columns or causal graphs",

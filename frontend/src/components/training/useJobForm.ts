@@ -2,9 +2,10 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
+import { readIntent } from "@/api/advice";
 import type { Schemas } from "@/api/client";
-import { sameRoles } from "@/api/datasets";
-import { useDraft } from "@/lib/useDraft";
+import { sameRoles, useDataset } from "@/api/datasets";
+import { leaveDraft, useDraft } from "@/lib/useDraft";
 import type { FormProps } from "./ModelledData";
 
 type Roles = Schemas["Roles"];
@@ -65,6 +66,13 @@ export function useJobForm<Spec extends { roles: Roles }>(
     /** Null while nothing has been changed. */
     discard: draft && (() => setDraft(null)),
   };
+}
+
+/** A function that fills a kind's form, as it opens without goals, with an earlier job's settings. */
+export function useSettingsAgain(kind: string, datasetId: string, spec: { roles: Roles }) {
+  const storedRoles = useDataset(datasetId).data?.roles ?? spec.roles;
+  const subject = [kind, datasetId, spec.roles.problem, readIntent(new URLSearchParams())];
+  return () => leaveDraft(subject, { name: "", spec, storedRoles } satisfies Draft<unknown>);
 }
 
 export type JobFormState = Pick<

@@ -146,6 +146,7 @@ function NoEntries({ onShowAll }: { onShowAll?: () => void }) {
 }
 
 function SelectionBar({ selected, onClear }: { selected: string[]; onClear: () => void }) {
+  const weights = useUrlParams()[0].getAll("weight");
   return (
     <Paper
       bg="brand.9"
@@ -169,7 +170,7 @@ function SelectionBar({ selected, onClear }: { selected: string[]; onClear: () =
         </Button>
         <Button
           component={Link}
-          to={comparisonPath(selected)}
+          to={comparisonPath(selected, weights)}
           leftSection={<ListOrdered size={16} />}
         >
           Compare and rank

@@ -59,10 +59,10 @@ export function useRerun(id: string) {
 export function useSelectedRuns(runIds: string[]) {
   return useQuery({
     queryKey: ["run-summaries", runIds],
-    queryFn: async () =>
+    queryFn: () =>
       runIds.length
-        ? (await unwrap(api.POST("/api/run-summaries", { body: { run_ids: runIds } }))).runs
-        : [],
+        ? unwrap(api.POST("/api/run-summaries", { body: { run_ids: runIds } }))
+        : ({ runs: [], sets: {} } as Schemas["SelectedRuns"]),
   });
 }
 

@@ -8,6 +8,7 @@ import { NextStep } from "@/components/NextStep";
 import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
+import { useSettingsAgain } from "@/components/training/useJobForm";
 import { plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/routing";
 import { Answer } from "./Answer";
@@ -20,6 +21,7 @@ import { LeftOut } from "./LeftOut";
 export default function SearchPage() {
   const search = useCurrentSearch();
   const { id, plan, candidates, jobs } = search;
+  const keepSettings = useSettingsAgain("search", search.dataset_id, plan.spec);
   const [params, update] = useUrlParams();
   const wanted = Number(params.get("candidate") ?? search.chosen_number ?? search.frontier[0]);
   const selected = candidates.find(({ number }) => number === wanted) ?? candidates[0];
@@ -71,7 +73,11 @@ export default function SearchPage() {
           </NextStep>
         ) : (
           search.findings.length > 0 && (
-            <NextStep to={`/modelling/search?dataset=${search.dataset_id}`} action="Search again">
+            <NextStep
+              to={`/modelling/search?dataset=${search.dataset_id}`}
+              action="Search again"
+              onGo={keepSettings}
+            >
               Allow a larger gap or more methods, or store the nearest candidate as a run.
             </NextStep>
           )

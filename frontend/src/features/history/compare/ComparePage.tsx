@@ -4,6 +4,7 @@ import { Link } from "react-router";
 
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
+import { selectionParams } from "@/lib/analyses";
 import { formatList, plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/routing";
 import { useSelectedRuns } from "../api";
@@ -16,7 +17,7 @@ export default function ComparePage() {
   const [params, update] = useUrlParams();
   const runIds = [...new Set(params.getAll("run"))];
   const selection = useSelectedRuns(runIds);
-  const back = `/history?${new URLSearchParams(runIds.map((id) => ["run", id]))}`;
+  const back = `/history?${selectionParams(runIds, params.getAll("weight"))}`;
   return (
     <>
       <PageHeader
@@ -30,10 +31,11 @@ export default function ComparePage() {
         }
       />
       <Loaded query={selection}>
-        {(runs) => {
+        {({ runs, sets: described }) => {
           const sets = comparableSets(runs);
           const set = sets.find((one) => keyOf(one) === params.get("set")) ?? sets[0];
-          if (!set) {
+          const comparable = set && described[keyOf(set)];
+          if (!set || !comparable) {
             return (
               <Paper withBorder>
                 <EmptyState
@@ -47,6 +49,7 @@ export default function ComparePage() {
           const weights = readWeights(
             params.getAll("weight"),
             set.map(({ run }) => run),
+            comparable,
           );
           return (
             <Stack>
@@ -62,6 +65,7 @@ export default function ComparePage() {
               <RankedSet
                 key={keyOf(set)}
                 runs={set}
+                comparable={comparable}
                 weights={weights}
                 onWeights={(changed) => update({ weight: writeWeights(changed) })}
               />

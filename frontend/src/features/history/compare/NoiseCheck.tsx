@@ -11,24 +11,28 @@ import { Loaded } from "@/components/states";
 import { valueText } from "@/lib/estimate";
 import { changeFormat, formatCount, plural } from "@/lib/format";
 import { useRunDifference } from "../api";
-import type { SelectedRun } from "./comparison";
+import type { Comparable, SelectedRun } from "./comparison";
 
 interface Props {
   /** At least two, judged on the same rows. */
   runs: SelectedRun[];
   names: Map<string, string>;
+  /** The runs' ids, the leader and its rival first. */
+  order: string[];
+  unlike: Comparable["unlike"];
 }
 
 /** Whether two runs differ by more than the luck of the test rows. */
-export function NoiseCheck({ runs, names }: Props) {
+export function NoiseCheck({ runs, names, order, unlike }: Props) {
   const glossary = useGlossary();
   const ids = runs.map(({ run }) => run.id);
-  const [[first = "", second = ""], setPair] = useState(ids);
+  const [chosen, setPair] = useState<string[]>();
+  const [first = "", second = ""] = chosen ?? order;
   const [notions, setNotions] = useState<string[]>([]);
   const difference = useRunDifference({ first, second, notions });
   const options = ids.map((id) => ({ value: id, label: names.get(id) ?? id }));
-  const shared = Object.keys(runs[0]?.run.gaps ?? {}).filter((id) =>
-    runs.every(({ run }) => id in run.gaps),
+  const shared = Object.keys(runs[0]?.run.gaps ?? {}).filter(
+    (id) => !unlike[id] && runs.every(({ run }) => id in run.gaps),
   );
   return (
     <Section
@@ -52,7 +56,7 @@ export function NoiseCheck({ runs, names }: Props) {
         />
         <MultiSelect
           label="Gaps"
-          placeholder={notions.length ? undefined : "Those that the runs aimed at"}
+          placeholder={notions.length ? undefined : "Those of the goals and methods"}
           data={shared.map((id) => ({ value: id, label: glossary.title(id) }))}
           value={notions}
           onChange={setNotions}

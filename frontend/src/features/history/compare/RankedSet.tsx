@@ -7,7 +7,7 @@ import { NextStep } from "@/components/NextStep";
 import { Section } from "@/components/Section";
 import { EmptyState, Loaded } from "@/components/states";
 import { useRanking, type Weights } from "../api";
-import { criteriaOf, runNames, type SelectedRun } from "./comparison";
+import { type Comparable, criteriaOf, runNames, type SelectedRun } from "./comparison";
 import { CriteriaLines, ParallelCoordinates } from "./ComparisonCharts";
 import { NoiseCheck } from "./NoiseCheck";
 import { RankingTable } from "./RankingTable";
@@ -16,12 +16,13 @@ import { WeightSliders } from "./WeightSliders";
 
 interface Props {
   runs: SelectedRun[];
+  comparable: Comparable;
   weights: Weights;
   onWeights: (weights: Weights) => void;
 }
 
 /** One set of comparable runs, ranked under the weights. */
-export function RankedSet({ runs, weights, onWeights }: Props) {
+export function RankedSet({ runs, comparable, weights, onWeights }: Props) {
   const palette = usePalette();
   const ids = runs.map(({ run }) => run.id);
   const ranking = useRanking(ids, weights);
@@ -47,7 +48,10 @@ export function RankedSet({ runs, weights, onWeights }: Props) {
         <Grid.Col span={{ base: 12, md: 3 }}>
           <WeightSliders
             weights={weights}
-            available={criteriaOf(runs.map(({ run }) => run))}
+            available={criteriaOf(
+              runs.map(({ run }) => run),
+              comparable,
+            )}
             onChange={onWeights}
           />
         </Grid.Col>
@@ -56,6 +60,11 @@ export function RankedSet({ runs, weights, onWeights }: Props) {
             title="Ranking"
             description="By point values: runs whose scores lie close together may not truly differ."
           >
+            {Object.values(comparable.unlike).map((reason) => (
+              <Text key={reason} size="sm" c="dimmed">
+                {reason}
+              </Text>
+            ))}
             {weighed ? (
               <Loaded query={ranking}>
                 {({ formula, stability: [stability] }) => (
@@ -78,7 +87,15 @@ export function RankedSet({ runs, weights, onWeights }: Props) {
           </Section>
         </Grid.Col>
       </Grid>
-      {runs.length > 1 && <NoiseCheck key={ids.join()} runs={runs} names={names} />}
+      {runs.length > 1 && !ranking.isLoading && (
+        <NoiseCheck
+          key={ids.join()}
+          runs={runs}
+          names={names}
+          unlike={comparable.unlike}
+          order={ranked.length ? ranked.map(({ run }) => run.id) : ids}
+        />
+      )}
       {weighed &&
         contenders.length > 0 &&
         [ParallelCoordinates, CriteriaLines].map((ComparisonChart, index) => (

@@ -18,7 +18,15 @@ interface Props {
 /** Whether the first place would survive slightly other weights. */
 export function TopRankStability({ stability, weights, names }: Props) {
   const glossary = useGlossary();
-  const { leader_id, wobble, top_shares, tipping } = stability;
+  const { leader_id, wobble, top_shares, tied, tipping } = stability;
+  if (tied.length) {
+    const sharing = formatList([leader_id, ...tied].map((id) => names.get(id) ?? id));
+    return (
+      <Alert role="note" color="yellow" icon={<Scale size={18} />} title="First place is a tie">
+        {sharing} have the same score. Weigh another criterion to tell them apart.
+      </Alert>
+    );
+  }
   const share = top_shares[leader_id] ?? 0;
   const firm = share >= FIRM_FROM;
   const rivals = Object.entries(top_shares)

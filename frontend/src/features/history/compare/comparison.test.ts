@@ -11,7 +11,8 @@ import {
 } from "./comparison";
 
 const criteria = { balanced_accuracy: 0.8, statistical_parity: 0.4, equalized_odds: null };
-const aimedAt = (notion: string) => ({ criteria, steps: [{ notion }] }) as unknown as RunSummary;
+const runs = [{ criteria } as unknown as RunSummary];
+const set = { weights: { balanced_accuracy: 1, equalized_odds: 1 }, unlike: {} };
 const selected = (id: string, experiment: string, comparable_key = "") =>
   ({
     experiment: { id: experiment, name: experiment },
@@ -20,12 +21,11 @@ const selected = (id: string, experiment: string, comparable_key = "") =>
 
 test("weights survive the address, zero included", () => {
   const weights = { balanced_accuracy: 0, equalized_odds: 7 };
-  expect(readWeights(writeWeights(weights), [aimedAt("equalized_odds")])).toEqual(weights);
+  expect(readWeights(writeWeights(weights), runs, set)).toEqual(weights);
 });
 
-test("unusable weights give way to utility and the most common aim", () => {
-  const runs = ["statistical_parity", "equalized_odds", "equalized_odds"].map(aimedAt);
-  expect(readWeights(["r2.5", "balanced_accuracy.x", "statistical_parity.-1"], runs)).toEqual({
+test("unusable weights give way to those that the server starts from", () => {
+  expect(readWeights(["r2.5", "balanced_accuracy.x", "statistical_parity.-1"], runs, set)).toEqual({
     balanced_accuracy: 5,
     equalized_odds: 5,
   });

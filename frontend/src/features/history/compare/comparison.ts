@@ -3,6 +3,7 @@ import { distinctNames, type RunSummary } from "@/components/runs/runs";
 import type { Weights } from "../api";
 
 export type SelectedRun = Schemas["SelectedRun"];
+export type Comparable = Schemas["ComparableRuns"];
 
 /** A ranked run as the table and the charts show it. */
 export type Contender = Schemas["RankedRun"] & { name: string; color: string };
@@ -25,22 +26,9 @@ export function runNames(runs: SelectedRun[]): Map<string, string> {
   return new Map(runs.map(({ run }, index) => [run.id, names[index] as string]));
 }
 
-export const criteriaOf = (runs: RunSummary[]) => [
-  ...new Set(runs.flatMap(({ criteria }) => Object.keys(criteria))),
-];
-
-/** One utility metric, and the notion that most of the runs aimed at, weighed alike. */
-function startingWeights(runs: RunSummary[]): Weights {
-  const criteria = criteriaOf(runs);
-  const aims = runs.flatMap(({ steps }) => steps.map(({ notion }) => notion));
-  const popularity = (id: string) => aims.filter((aim) => aim === id).length;
-  const candidates = [
-    ["balanced_accuracy", "r2"],
-    [...aims.toSorted((a, b) => popularity(b) - popularity(a)), "statistical_parity"],
-  ];
-  const chosen = candidates.flatMap((ids) => ids.find((id) => criteria.includes(id)) ?? []);
-  return Object.fromEntries(chosen.map((id) => [id, STARTING_WEIGHT]));
-}
+/** Those by which these runs can be ranked. */
+export const criteriaOf = (runs: RunSummary[], { unlike }: Comparable) =>
+  [...new Set(runs.flatMap(({ criteria }) => Object.keys(criteria)))].filter((id) => !unlike[id]);
 
 export const withCriterion = (weights: Weights, id: string): Weights => ({
   ...weights,
@@ -51,11 +39,12 @@ export const writeWeights = (weights: Weights) =>
   Object.entries(weights).map(([id, weight]) => `${id}.${weight}`);
 
 /** The weights in an address, without any that these runs have no criterion for. */
-export function readWeights(written: string[], runs: RunSummary[]): Weights {
-  const criteria = criteriaOf(runs);
+export function readWeights(written: string[], runs: RunSummary[], set: Comparable): Weights {
+  const criteria = criteriaOf(runs, set);
   const entries = written
     .map((text) => text.split("."))
     .map(([id = "", weight]) => [id, Number(weight)] as const)
     .filter(([id, weight]) => criteria.includes(id) && weight >= 0 && weight <= HEAVIEST);
-  return entries.length ? Object.fromEntries(entries) : startingWeights(runs);
+  const starting = Object.keys(set.weights).reduce(withCriterion, {});
+  return entries.length ? Object.fromEntries(entries) : starting;
 }
