@@ -43,9 +43,11 @@ def search_findings(outcome: SearchOutcome) -> list[Finding]:
 
 
 def _cautions(outcome: SearchOutcome, chosen: Run) -> Iterator[Finding]:
-    """The method's own limit is the search's to tune, so the search's limit speaks for it."""
-    said = {*chosen.flags, *["missed_limit"] * (outcome.limit_kept is not None)}
-    return (each for each in chosen.findings if each.code not in said)
+    setting = f" That is the method's own setting; the search's limit is {outcome.limit.value:g}."
+    for each in chosen.findings:
+        if each.code not in chosen.flags:
+            text = each.text + setting * (each.code == "missed_limit")
+            yield each.model_copy(update={"text": text})
 
 
 def _note(code: str, text: str, topic: str = "") -> Finding:
