@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose
+from tests.analyses.search.borrowers import borrowers
+from tests.browser.steps import choose, downloaded, press, switch_to, upload
 
 
 def test_a_search_ends_in_a_report_and_in_runs(page, tmp_path, api):
@@ -45,3 +46,50 @@ def test_a_search_ends_in_a_report_and_in_runs(page, tmp_path, api):
     expect(page.get_by_role("heading", level=1)).to_have_text("Parity <b>search</b>")
     expect(page.get_by_role("img", name="Accuracy against the gap")).to_be_visible()
     expect(page.get_by_role("heading", name=search["chosen"]["title"])).to_be_visible()
+
+
+def test_an_existing_score_and_a_date_lead_to_an_alternative(page, tmp_path, api, screenshot):
+    loans = borrowers(4000, seed=2)
+    loans.to_csv(tmp_path / "borrowers.csv", index=False)
+    upload(page, tmp_path / "borrowers.csv")
+    dataset = re.search(r"/data/([0-9a-f]+)", page.url)[1]
+    choose(page, "Target", "repaid")
+    choose(page, "Existing score", "points")
+    page.get_by_role("radio", name="High").check()
+    choose(page, "Sensitive columns", "group")
+    press(page, "Save and audit")
+    page.wait_for_url(re.compile("/audit"))
+
+    page.goto(f"/modelling/search?dataset={dataset}")
+    choose(page, "Notion", "Impact ratio")
+    page.get_by_label("Loss tolerated").fill("0.04")
+    page.get_by_text("Decide without knowing a person's group").click()
+    expect(page.get_by_label("Approve as many people as the existing process")).to_be_checked()
+    choose(page, "Learners", "Logistic regression")
+    page.get_by_label("Budget").fill("7")
+    page.get_by_label("Existing cutoff").fill("500")
+    switch_to(page, "By date")
+    choose(page, "Time column", "applied")
+    page.get_by_label("First test date").fill("2026-01-01")
+    expect(page.get_by_text("7 candidates")).to_be_visible()
+    screenshot("alternative-form")
+    press(page, "Start the search")
+
+    expect(page.get_by_role("link", name="Open the chosen run")).to_be_visible()
+    screenshot("alternative")
+    later = loans[loans["applied"] >= "2026"]
+    rates = (later["points"] >= 500).groupby(later["group"]).mean()
+    ratio = rates.min() / rates.max()
+    said = f"the existing process on the same rows, the impact ratio goes from {ratio:.3f}"
+    findings = page.get_by_role("list", name="Findings")
+    expect(findings).to_contain_text(f"On the {len(later):,} test rows")
+    expect(findings).to_contain_text(said)
+    expect(findings).to_contain_text("narrower by more than chance explains")
+    chosen = api.get(f"/searches/{re.search(r'searches/([0-9a-f]+)', page.url)[1]}")["chosen"]
+    assert (chosen["needs_group_at_decision"], chosen["infers_group"]) == (False, False)
+
+    report = downloaded(page, page.get_by_role("link", name="Report"))
+    page.goto(report.rename(tmp_path / "report.html").as_uri())
+    screenshot("alternative-report")
+    expect(page.get_by_text(said)).to_be_visible()
+    expect(page.get_by_role("img", name="Accuracy against the impact ratio")).to_be_visible()

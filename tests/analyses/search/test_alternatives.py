@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 import forsetiml
@@ -13,32 +12,11 @@ from forsetiml.analyses.search.yardsticks import Measure
 from forsetiml.errors import InputError
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.observations import Observations
+from tests.analyses.search.borrowers import borrowers
 
 ROLES = {"target": "repaid", "favorable": "yes", "sensitive": "group"}
 EXISTING = {"score": "points", "favorable_score": "high", "score_cutoff": 500}
 BLIND = ["needs_group_at_decision", "randomized_decisions", "computational_cost"]
-
-
-def borrowers(rows, seed):
-    """The existing points lean on the district, which tracks the group and says little else."""
-    random = np.random.default_rng(seed)
-    group = random.choice(["A", "B"], rows)
-    income, savings, hobby = random.normal(size=(3, rows))
-    district = random.normal(size=rows) + 2 * (group == "A") - 1
-    repaid = random.random(rows) < expit(1.5 * income + savings + 0.4 * district)
-    points = 500 + 40 * (1.5 * income + savings + 0.9 * district)
-    days = pd.Timestamp("2025-01-01") + pd.to_timedelta(random.integers(500, size=rows), "D")
-    columns = {"income": income, "savings": savings, "hobby": hobby, "district": district}
-    return (
-        pd.DataFrame(columns)
-        .round(3)
-        .assign(
-            group=group,
-            points=points.round(1),
-            applied=days.strftime("%Y-%m-%d"),
-            repaid=np.where(repaid, "yes", "no"),
-        )
-    )
 
 
 @pytest.fixture(scope="module")

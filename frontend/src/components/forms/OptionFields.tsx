@@ -13,12 +13,13 @@ interface Props<Spec> {
   error: unknown;
   /** What an empty field stands for, where the option has no default. */
   automatic?: string;
+  required?: boolean;
   onChange: (changes: Partial<Spec>) => void;
 }
 
 /** Fields for a spec's numbers and switches, with the titles, help and defaults that it declares. */
 export function OptionFields<Spec extends object>(props: Props<Spec>) {
-  const { kind, paths, spec, error, automatic = "Automatic", onChange } = props;
+  const { kind, paths, spec, error, automatic = "Automatic", required, onChange } = props;
   return useOptions(kind)
     .filter(({ path }) => paths.includes(path))
     .map(({ path, title, help, whole_number, default: usual }) => {
@@ -37,6 +38,7 @@ export function OptionFields<Spec extends object>(props: Props<Spec>) {
           key={path}
           {...shared}
           placeholder={typeof usual === "number" ? String(usual) : automatic}
+          required={required}
           allowDecimal={!whole_number}
           value={(value as number | null) ?? undefined}
           onChange={set}

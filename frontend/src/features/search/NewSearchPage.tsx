@@ -1,4 +1,4 @@
-import { Alert, MultiSelect, Select, SimpleGrid, Switch, Text } from "@mantine/core";
+import { Alert, MultiSelect, SimpleGrid, Switch, Text } from "@mantine/core";
 import { Info } from "lucide-react";
 
 import { useVocabulary } from "@/api/advice";
@@ -6,7 +6,6 @@ import { asChoice, useCatalog } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
 import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
-import { NumberField } from "@/components/forms/NumberField";
 import { OptionFields } from "@/components/forms/OptionFields";
 import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
@@ -17,34 +16,24 @@ import { Notices } from "@/components/training/Notices";
 import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
 import { useJobForm, usePlan } from "@/components/training/useJobForm";
 import { plural } from "@/lib/format";
-import type { Search, SearchSpec } from "./api";
+import type { Search } from "./api";
+import { GOAL_FIELDS, LimitFields, MeasureFields, type Settings, specOf } from "./GoalFields";
 import { LeftOut } from "./LeftOut";
 
 export default function NewSearchPage() {
   return (
     <ModelledData
       title="Search for the best model"
-      description="Name the largest gap that you accept. The search tries learners, methods and their strengths, and gives you the most accurate model that stays within it."
+      description="Name the largest gap that you accept. The search tries learners, methods and their strengths, and gives you the best model that stays within it."
       form={SearchForm}
     />
   );
 }
 
-const USUAL_LIMIT = 0.02;
 const NEEDS_GROUP = "needs_group_at_decision";
+const RULES_ONLY = { value: "existing", label: "None: only rules on the existing process" };
 const NUMBERS = ["seed", "budget"];
-const FIELDS = ["notion", "max_gap", "models", ...NUMBERS, ...SPLIT_FIELDS, ...EXISTING_FIELDS];
-const CONFIDENCES = [
-  { value: "none", label: "None demanded" },
-  ...[80, 90, 95, 99].map((percent) => ({ value: String(percent / 100), label: `${percent}%` })),
-];
-
-type Settings = Omit<SearchSpec, "max_gap"> & { max_gap?: number };
-
-const withLimit = (settings: Settings): SearchSpec => ({
-  ...settings,
-  max_gap: settings.max_gap ?? USUAL_LIMIT,
-});
+const FIELDS = ["models", ...GOAL_FIELDS, ...NUMBERS, ...SPLIT_FIELDS, ...EXISTING_FIELDS];
 
 function SearchForm(props: FormProps) {
   const { datasetId, roles, intent } = props;
@@ -64,16 +53,17 @@ function SearchForm(props: FormProps) {
     avoid: intent.avoid,
   };
   const form = useJobForm("search", props, initial, async (request) => {
-    const body = { ...request, spec: withLimit(request.spec) };
+    const body = { ...request, spec: specOf(request.spec) };
     const { analysis_id } = await unwrap(api.POST("/api/searches", { body }));
     return `/searches/${analysis_id}`;
   });
   const { spec: settings, change } = form;
-  const plan = usePlan("search", { dataset_id: datasetId, spec: withLimit(settings) }, (body) =>
+  const plan = usePlan("search", { dataset_id: datasetId, spec: specOf(settings) }, (body) =>
     unwrap(api.POST("/api/searches/plan", { body })),
   );
   const error = form.starting.error ?? plan.error;
   const shared = { kind: "search", datasetId, spec: settings, error, onChange: change };
+  const hasExisting = Boolean(settings.roles.decision ?? settings.roles.score);
   const avoid = settings.avoid ?? [];
   const others = avoid.filter((id) => id !== NEEDS_GROUP);
   const avoidsGroup = avoid.includes(NEEDS_GROUP);
@@ -90,40 +80,8 @@ function SearchForm(props: FormProps) {
       summary={plan.data && <Scope plan={plan.data} />}
       fields={FIELDS}
     >
-      <Section title="The limit" description={glossary.term(settings.notion)?.meaning}>
-        <SimpleGrid minColWidth={200} autoFlow="auto-fit">
-          <Select
-            label="Notion"
-            description="What should be equal across the groups."
-            allowDeselect={false}
-            data={notions.map(({ id, title }) => ({ value: id, label: title }))}
-            value={settings.notion}
-            error={fieldError(error, "notion")}
-            onChange={(notion) => notion && change({ notion })}
-          />
-          <NumberField
-            label="Largest gap"
-            description="For rates, 0.02 is two percentage points."
-            placeholder={String(USUAL_LIMIT)}
-            value={settings.max_gap}
-            error={fieldError(error, "max_gap")}
-            onChange={(max_gap) => change({ max_gap })}
-          />
-          <Select
-            label="Confidence"
-            description="That the limit also holds on new rows."
-            allowDeselect={false}
-            data={CONFIDENCES}
-            value={String(settings.confidence ?? "none")}
-            onChange={(picked) => change({ confidence: Number(picked) || null })}
-          />
-        </SimpleGrid>
-        <Text size="sm" c="dimmed">
-          {settings.confidence
-            ? "The search leaves a margin for chance, which costs some accuracy. With few rows, a tight limit cannot be promised."
-            : "The limit is met on validation rows, and new rows can exceed it. Of candidates that are about equally accurate, the search prefers those with room to spare."}
-        </Text>
-      </Section>
+      <LimitFields {...shared} />
+      <MeasureFields {...shared} />
       <Section title="What the model must respect">
         <Switch
           label="Decide without knowing a person's group"
@@ -133,9 +91,9 @@ function SearchForm(props: FormProps) {
         />
         {problem === "classification" && (
           <Switch
-            label="Approve as many people as the baseline"
+            label={`Approve as many people as the ${hasExisting ? "existing process" : "baseline"}`}
             description="For a fixed number of places or a fixed lending volume."
-            checked={settings.hold_approval_rate ?? false}
+            checked={settings.hold_approval_rate ?? hasExisting}
             onChange={(event) => change({ hold_approval_rate: event.currentTarget.checked })}
           />
         )}
@@ -158,7 +116,7 @@ function SearchForm(props: FormProps) {
               ? undefined
               : `All ${learners.length}, starting with ${learners[0]?.title}`
           }
-          data={learners.map(asChoice)}
+          data={[...learners.map(asChoice), ...(hasExisting ? [RULES_ONLY] : [])]}
           value={settings.models ?? []}
           error={fieldError(error, "models")}
           onChange={(models) => change({ models })}
