@@ -24,6 +24,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "library.causal": ["CausalAnalysis", "causal_analysis"],
         "library.experiment": ["Experiment", "experiment"],
         "library.finished_study": ["Study"],
+        "library.pay": ["Pay", "pay"],
         "library.runs": ["Comparison", "Recourse", "Run", "compare", "recourse"],
         "library.search": ["Search", "search"],
         "library.study": ["rerun_study", "study"],

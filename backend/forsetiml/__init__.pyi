@@ -17,6 +17,7 @@ from .library.audit import Audit as Audit
 from .library.causal import CausalAnalysis as CausalAnalysis
 from .library.experiment import Experiment as Experiment
 from .library.finished_study import Study as Study
+from .library.pay import Pay as Pay
 from .library.runs import Comparison as Comparison
 from .library.runs import Recourse as Recourse
 from .library.runs import Run as Run
@@ -177,6 +178,37 @@ def experiment(
     reading: Mapping[str, Any] | None = None,
 ) -> Experiment:
     """Train a baseline and mitigated models, and judge them on the same held-out rows."""
+
+def pay(
+    frame: DataFrame | ArrowFrame | str | PathLike[str],
+    *,
+    pay: str,
+    sensitive: str | Sequence[str],
+    cuts: Mapping[str, float | Sequence[float]] | None = None,
+    unprivileged: str | float | None = None,
+    reference: str | float | Sequence[str | float] | Mapping[str, str | float] | None = None,
+    person: str | None = None,
+    no_person: bool = False,
+    weight: str | None = None,
+    count: str | None = None,
+    where: Mapping[str, str | float | Sequence[str | float]] | None = None,
+    unknown: str | float | Sequence[str | float] | None = None,
+    no_answer: Mapping[str, str | float | Sequence[str | float]] | None = None,
+    answer: Mapping[str, str | float | Sequence[str | float]] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    legitimate: str | Sequence[str] | None = None,
+    categorical: str | Sequence[str] | None = None,
+    ignore: str | Sequence[str] | None = None,
+    missing: Literal["keep", "drop"] = "keep",
+    variable_pay: str | None = None,
+    hours: str | None = None,
+    category: str | None = None,
+    count_non_recipients: bool = False,
+    withhold_under: int = 3,
+    straight_lines: bool = False,
+    reading: Mapping[str, Any] | None = None,
+) -> Pay:
+    """Measure a payroll's pay gaps, what remains among people alike, and the cost to close it."""
 
 def search(
     frame: DataFrame | ArrowFrame | str | PathLike[str],

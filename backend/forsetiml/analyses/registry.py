@@ -21,6 +21,7 @@ KINDS = {
     "experiment": Kind(f"{_HERE}.experiment.workflow:EXPERIMENT", "experiments"),
     "study": Kind(f"{_HERE}.study.workflow:STUDY", "studies"),
     "search": Kind(f"{_HERE}.search.workflow:SEARCH", "searches"),
+    "pay": Kind(f"{_HERE}.pay.workflow:PAY", "pay_analyses"),
     "causal": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal answer": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal graph": Kind(f"{_HERE}.causal.workflow:DISCOVERY"),

@@ -13,14 +13,14 @@ from forsetiml.progress import listening
 
 
 def fetch(
-    name: Annotated[str, Argument(help="lending, adult or acs_income.")],
+    name: Annotated[str, Argument(help="lending, payroll, adult or acs_income.")],
     output: Annotated[Path, Option(dir_okay=False, help="The CSV file to write.")],
     state: Annotated[
         Names, Option(metavar="CODE", help="A state of ACS Income, such as CA; by default all.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write the lending sample, or download a public data set from openml.org."""
+    """Write a sample, or download a public data set from openml.org."""
     from forsetiml.workbench import public_data
 
     if output.exists():

@@ -37,7 +37,7 @@ def report(
     if (table is None) != (kind is None):
         raise InputError(
             "--table and an --output that ends in .xlsx, .csv or .json go together. "
-            f"The tables are: {', '.join(found.tables)}."
+            f"The tables are: {', '.join(found.exports)}."
         )
     if table is not None and kind is not None:
         output.write_bytes(export_table(found.table(table), kind))

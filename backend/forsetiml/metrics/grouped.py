@@ -23,7 +23,7 @@ _NO_OUTCOME = "It needs the true outcomes, and no target column was given."
 _NO_DECISIONS = "It needs decisions, and only scores were given. A cutoff makes decisions of them."
 NO_SCORES = "It needs scores, and no score column was given."
 _NO_PROBABILITIES = "It needs probabilities, and these scores are not probabilities."
-_NO_STRATA = "It needs columns that may justify a difference, and none was named as legitimate."
+NO_STRATA = "It needs columns that may justify a difference, and none was named as legitimate."
 
 
 class UnanswerableError(Exception):
@@ -103,7 +103,7 @@ class GroupedRows:
     @property
     def strata(self) -> Ints:
         if self.given.strata is None:
-            raise UnanswerableError(_NO_STRATA)
+            raise UnanswerableError(NO_STRATA)
         return self.given.strata
 
     @cached_property

@@ -19,6 +19,7 @@ from forsetiml.present.report import (
 )
 
 MOST_WATERFALLS = 4
+LITTLE_OVERLAP = 0.1
 _MOST_STEPS = 8
 _MOST_TOLD = 2
 _NOTABLE_SHARE = 0.1
@@ -117,6 +118,14 @@ def _how_they_differ(part: GapPart, gap: AdjustedGap) -> str:
 
 def excludes_zero(estimate: Estimate) -> bool:
     return (estimate.low or 0) > 0 or (estimate.high or 0) < 0
+
+
+def unsigned(estimate: Estimate) -> Estimate:
+    """The size of one whose interval excludes zero."""
+    low, value, high = sorted(
+        abs(end or 0) for end in (estimate.low, estimate.value, estimate.high)
+    )
+    return Estimate(value=value, low=low, high=high)
 
 
 def method(gap: AdjustedGap) -> str:

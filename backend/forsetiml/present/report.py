@@ -326,11 +326,17 @@ class Report(Result):
     sections: list[Section]
     tables: dict[str, ResultTable]
     """Everything that can be exported, by name, whether or not a section shows it."""
+    personal: dict[str, ResultTable] = Field(default_factory=dict, exclude=True)
+    """Tables that name people. Each is given only to someone who asks for it by its name."""
 
     def has_section(self, section_id: str) -> bool:
         return any(section_id and each.id == section_id and each.blocks for each in self.sections)
 
+    @property
+    def exports(self) -> dict[str, ResultTable]:
+        return self.tables | self.personal
+
     def table(self, name: str) -> ResultTable:
         from forsetiml.tables.spelling import require  # it loads pandas, which `--help` must not
 
-        return self.tables[require(name, self.tables, "table", "table")]
+        return self.exports[require(name, self.exports, "table", "table")]

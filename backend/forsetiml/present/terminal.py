@@ -77,8 +77,8 @@ def _waterfall(chart: WaterfallChart) -> ResultTable:
     ]
     style = STYLES[chart.axis.unit]
     return ResultTable(
-        chart.title,
-        [Column("Part"), Column(chart.axis.title, chart.axis.unit), Column("", is_code=True)],
+        f"{chart.title} ({chart.axis.title})",
+        [Column("Part"), Column("Size", chart.axis.unit), Column("", is_code=True)],
         [
             [step.name, written(step.size.value, style), bar]
             for step, bar in zip(chart.steps, bars, strict=True)

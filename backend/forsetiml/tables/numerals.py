@@ -12,12 +12,17 @@ import pyarrow.compute as pc
 from forsetiml.schema import Bools, Floats
 from forsetiml.tables.table import DecimalMark
 
-_CURRENCY = "[$€£¥₹]"
+_SIGNS = "$€£¥₹"
+_CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|JPY|ZAR|BRL|kr|zł|Kč|Ft"
+_CURRENCY = f"[{_SIGNS}]"
 _WIDE_CHARACTERS = "[\uff01-\uff5e\uffe0-\uffe6\xa0\u2009\u202f]"
 # Ranges, since a class of all letters would take milliseconds to compile on every call.
 _NO_LETTERS = "[^A-Za-z\uff21-\uff3a\uff41-\uff5a]*"
-_MAYBE_DECORATED = f"^{_NO_LETTERS}[0-9\uff10-\uff19]{_NO_LETTERS}$"
+_MAYBE_DECORATED = (
+    f"^(({_CODES})[ \xa0])?{_NO_LETTERS}[0-9\uff10-\uff19]{_NO_LETTERS}([ \xa0]({_CODES}))?$"
+)
 _DECORATIONS = (
+    (f"^({_CODES}) | ({_CODES})$", ""),
     ("^[\u2212\u2013]", "-"),
     (rf"^(\(?-?){_CURRENCY} ?", r"\1"),
     (rf" ?({_CURRENCY}|%)(\)?)$", r"\2"),
@@ -43,6 +48,14 @@ def parse_numbers(texts: pd.Index | Sequence[str], mark: DecimalMark) -> Floats:
 def are_numbers(texts: pd.Index | Sequence[str]) -> Bools:
     """Which texts are numbers under either decimal mark."""
     return ~(np.isnan(parse_numbers(texts, ".")) & np.isnan(parse_numbers(texts, ",")))
+
+
+def currencies_in(texts: pd.Index) -> dict[str, Bools]:
+    """By its sign or code, the texts that are written in each currency that occurs."""
+    if not matches(texts, f"{_CURRENCY}|{_CODES}").any():
+        return {}
+    written = {each: matches(texts, re.escape(each)) for each in (*_SIGNS, *_CODES.split("|"))}
+    return {currency: rows for currency, rows in written.items() if rows.any()}
 
 
 def format_number(number: float) -> str:

@@ -57,7 +57,7 @@ class FetchedData:
 
 @documented
 def fetch(name: str, *, states: str | Sequence[str] = ()) -> FetchedData:
-    """The data set `lending`, `adult` or `acs_income`, with roles that suit it.
+    """The data set `lending`, `payroll`, `adult` or `acs_income`, with roles that suit it.
 
     Parameters
     ----------

@@ -49,7 +49,7 @@ def get_report(bench: Workbench, analysis_id: str) -> Report:
 
 def exportable_tables(bench: Workbench, analysis_id: str) -> ExportableTables:
     """The tables that can be exported."""
-    tables = get_report(bench, analysis_id).tables
+    tables = get_report(bench, analysis_id).exports
     return ExportableTables(
         tables=[ExportableTable(name=name, title=table.title) for name, table in tables.items()]
     )

@@ -95,6 +95,11 @@ class Adjustment:
         return self.model.fit.residuals[self._places] * self._unit
 
     @property
+    def noise(self) -> float:
+        """The standard deviation of the values around what is expected."""
+        return self.model.fit.noise * self._unit
+
+    @property
     def explained(self) -> float:
         """The share of the values' variance that the groups and the columns account for."""
         return 1 - self.groups.design.mean(self.model.fit.residuals**2)
@@ -109,6 +114,8 @@ class Adjustment:
 
     def _level(self, model: Model, group: int) -> float | None:
         fit, contrast = model.fit, model.contrast(group, self.reference)
+        if group == self.reference:
+            return 0.0
         known = fit.freedom >= _LEAST_FREEDOM and fit.estimable(contrast)
         return float(contrast @ fit.coefficients) * self._unit if known else None
 

@@ -56,12 +56,15 @@ class Regression:
         """The contrast of the coefficients is the design's total of these times the values."""
         return np.asarray(self.matrix @ (self._root @ (self._root.T @ contrast)))
 
+    @cached_property
+    def noise(self) -> float:
+        rows = self.design.rows(len(self.residuals))
+        return float(np.sqrt(self.design.mean(self.residuals**2) * rows / max(self.freedom, 1)))
+
     def classical_error(self, loadings: Floats) -> float:
         """The textbook's standard error, for independent rows that vary alike."""
-        rows = len(loadings)
-        noise = self.design.mean(self.residuals**2) * self.design.rows(rows) / self.freedom
-        apart = Design(self.design.weights, self.design.counts).whole(rows)
-        return float(np.sqrt(noise * apart.variances(loadings)[0]))
+        apart = Design(self.design.weights, self.design.counts).whole(len(loadings))
+        return self.noise * float(np.sqrt(apart.variances(loadings)[0]))
 
     def robust_error(self, loadings: Floats, also: Floats | float = 0) -> float:
         """HC2, summed within people. `also` is each row's influence by other ways."""

@@ -8,7 +8,7 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Floats
 from forsetiml.tables.cells import spread, tally
-from forsetiml.tables.numerals import matches, parse_numbers
+from forsetiml.tables.numerals import currencies_in, matches, parse_numbers
 from forsetiml.tables.reading.grid import Grid
 from forsetiml.tables.spelling import find, fold, is_marker, quote
 from forsetiml.tables.table import ColumnKind, DecimalMark, ReadOptions, Table
@@ -161,9 +161,7 @@ def _is_numeric(
 def _refuse_mixed_units(grid: Grid, name: str, amounts: Bools) -> None:
     """12% beside 0.12, or dollars beside euros, are not on one scale."""
     texts = grid.columns[name].categories
-    if not matches(texts, "[%$€£¥₹]").any():
-        return
-    units = [matches(texts, f"[{sign}]") & amounts for sign in "%$€£¥₹"]
+    units = [unit & amounts for unit in (matches(texts, "%"), *currencies_in(texts).values())]
     if units[0].any():
         units.append(amounts & ~np.any(units, axis=0))
     used = [unit for unit in units if unit.any()]

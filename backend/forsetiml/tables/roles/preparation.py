@@ -1,6 +1,6 @@
 """A table and its roles become a validated problem, with every row accounted for."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -33,10 +33,12 @@ def prepare(
     roles: Roles,
     reading: Collection[str] = tuple(NO_VALUE),
     also_grouping: Collection[str] = (),
+    unusable: Mapping[str, Bools] | None = None,
 ) -> Problem:
     """Of the target, the decision and the score, only those in `reading` are read and needed.
 
-    In the columns of `also_grouping`, unknown groups are blank as in the sensitive ones.
+    In the columns of `also_grouping`, unknown groups are blank as in the sensitive ones. `unusable`
+    gives further rows of the table to leave out, by reason.
     """
     roles = resolve_roles(roles, list(whole.values.columns))
     scope = narrow(whole, roles, reading, list(dict.fromkeys([*roles.sensitive, *also_grouping])))
@@ -50,7 +52,8 @@ def prepare(
     notices += unnamed_weights(table, roles) if screens else []
     columns = features.describe(table, roles, parts, identifiers, notices)
 
-    gaps = gaps_in(scope, coded, sampling)
+    gaps = {reason: rows[scope.positions] for reason, rows in (unusable or {}).items()}
+    gaps |= gaps_in(scope, coded, sampling)
     rows, account = use_rows(gaps, len(whole.cells))
     screened = screened_rows(rows, sampling)
     sample, worded = take(columns, screened), coded.get("target") or coded.get("decision")

@@ -9,17 +9,23 @@ from forsetiml.analyses.audit.part import Compared, Part
 from forsetiml.analyses.audit.parts.notions import notion_finding
 from forsetiml.metrics.adjusted.gaps import AdjustedGap, Adjustment
 from forsetiml.metrics.assessment import Assessment, Verdict
-from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouped import UnanswerableError
 from forsetiml.metrics.intervals import Interval
 from forsetiml.metrics.reference import verdicts_of
 from forsetiml.metrics.wording import listed, named, with_interval
-from forsetiml.present.gap_parts import MOST_WATERFALLS, GapWords, excludes_zero, method, widest
+from forsetiml.present.gap_parts import (
+    LITTLE_OVERLAP,
+    MOST_WATERFALLS,
+    GapWords,
+    excludes_zero,
+    method,
+    unsigned,
+    widest,
+)
 from forsetiml.present.report import LEVELS, Block, Column, Finding, Paragraph, ResultTable
 
 _CONDITIONAL = "conditional_statistical_parity"
 _ORDER = ("disparity", "inconclusive", "within_tolerance")
-_LITTLE_OVERLAP = 0.1
 _ASSUMES = (
     "This takes those columns as justified and as free of bias themselves; a justified factor "
     "that they lack stays in the remainder."
@@ -141,7 +147,7 @@ def _tell(audit: Compared, gap: JudgedGap) -> str:
     if excludes_zero(gap.adjusted):
         text = (
             f"{alike}, the {audit.main_measure} of {group} is {_side(value)} that of {reference} "
-            f"by {with_interval(_size(gap.adjusted), style)}."
+            f"by {with_interval(unsigned(gap.adjusted), style)}."
         )
     else:
         text = (
@@ -150,7 +156,7 @@ def _tell(audit: Compared, gap: JudgedGap) -> str:
         )
     if gap.verdict == "inconclusive":
         text += " These rows cannot tell whether it is within tolerance."
-    if (gap.overlap or 1) < _LITTLE_OVERLAP:
+    if (gap.overlap or 1) < LITTLE_OVERLAP:
         text += " Few people of the two groups are alike, so this rests on those few."
     text += f" Over everyone, {group} is {style(abs(raw))} {_side(raw)}."
     return f"{text} {_words(audit).sentences(gap)}"
@@ -158,13 +164,6 @@ def _tell(audit: Compared, gap: JudgedGap) -> str:
 
 def _side(value: float) -> str:
     return "below" if value < 0 else "above"
-
-
-def _size(estimate: Estimate) -> Estimate:
-    low, value, high = sorted(
-        abs(end or 0) for end in (estimate.low, estimate.value, estimate.high)
-    )
-    return Estimate(value=value, low=low, high=high)
 
 
 def _charts(audit: Compared, gaps: list[JudgedGap]) -> Iterator[Block]:

@@ -1,0 +1,43 @@
+"""The pay gaps of a stored data set."""
+
+from forsetiml.analyses.pay.result import Pay
+from forsetiml.analyses.pay.spec import PaySpec
+from forsetiml.analyses.pay.workflow import PAY
+from forsetiml.jobs.status import Job
+from forsetiml.workbench.analyses import (
+    AnalysisHeader,
+    AnalysisRequest,
+    find_analysis,
+    header_fields,
+    start_analysis,
+)
+from forsetiml.workbench.bench import Workbench
+
+KIND = "pay"
+
+
+class PayRequest(AnalysisRequest):
+    spec: PaySpec
+
+
+class StoredPay(AnalysisHeader):
+    spec: PaySpec
+    job: Job
+    result: Pay | None
+    """None until the job is done. It names nobody: the table `raises` does."""
+
+
+def start_pay(bench: Workbench, request: PayRequest) -> Job:
+    state = PAY.plan(bench.table(request.dataset_id), request.spec)
+    return start_analysis(bench, KIND, request.dataset_id, state, request.name)
+
+
+def get_pay(bench: Workbench, analysis_id: str) -> StoredPay:
+    with bench.store.reading() as session:
+        record = find_analysis(session, KIND, analysis_id)
+        return StoredPay(
+            **header_fields(record),
+            spec=record.spec,
+            job=Job.of(record.jobs[-1]),
+            result=record.result and {**record.result, "id": record.id},
+        )
