@@ -57,6 +57,10 @@ class TestReportedFigures:
                 bonuses[rows.index], "median", rows
             )
 
+    def test_nobody_gets_variable_pay(self):
+        [gap] = forsetiml.pay(STAFF.assign(bonus=0), **ROLES, variable_pay="bonus").gaps
+        assert (gap.variable_mean.value, gap.total_mean) == (None, gap.mean)
+
     def test_people_without_variable_pay_count_on_request(self):
         result = forsetiml.pay(STAFF, **ROLES, variable_pay="bonus", count_non_recipients=True)
         assert result.gaps[0].variable_mean.value == gap_of(STAFF.bonus, "mean")

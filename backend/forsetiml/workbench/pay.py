@@ -28,11 +28,13 @@ class StoredPay(AnalysisHeader):
 
 
 def start_pay(bench: Workbench, request: PayRequest) -> Job:
+    """Measure a payroll's pay gaps, as a job. The job's `analysis_id` names the analysis."""
     state = PAY.plan(bench.table(request.dataset_id), request.spec)
     return start_analysis(bench, KIND, request.dataset_id, state, request.name)
 
 
 def get_pay(bench: Workbench, analysis_id: str) -> StoredPay:
+    """A pay analysis's settings, its job and, once that is done, its result."""
     with bench.store.reading() as session:
         record = find_analysis(session, KIND, analysis_id)
         return StoredPay(

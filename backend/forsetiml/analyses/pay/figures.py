@@ -14,7 +14,7 @@ from forsetiml.metrics.design import Design, Domains
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.intervals import TAIL, Interval, critical_z, ratio
 from forsetiml.metrics.samples import Proportions
-from forsetiml.metrics.totals import Totals
+from forsetiml.metrics.totals import Levels
 from forsetiml.schema import Bools, Floats
 
 KINDS = ("basic", "variable", "total", "hourly", "hourly_variable", "hourly_total")
@@ -93,13 +93,14 @@ class Slices:
         return fields
 
     def _gaps(self, values: Floats) -> dict[str, Interval]:
-        payroll, counted = self.payroll, ~np.isnan(values)
-        totals = Totals.of(payroll.grouped, payroll.reference, self.categories, judged=values)
-        middles = Interval(*map(self.shaped, _medians(values[counted], self.cells.where(counted))))
-        levels = {"mean": totals.judged.band().clip(0, np.inf), "median": middles}
+        names, counted = self.payroll.grouped.names, ~np.isnan(values)
+        values, cells = values[counted], self.cells.where(counted)
+        reference = names.index(self.payroll.reference)
+        means = Levels.of(values, cells, len(names), reference, amounts=True).band().clip(0, np.inf)
+        medians = Interval(*map(self.shaped, _medians(values, cells)))
         return {
-            statistic: _shortfall(ratio(own, Interval(*map(totals.of_reference, own))))
-            for statistic, own in levels.items()
+            statistic: _shortfall(ratio(own, Interval(*(end[:, [reference]] for end in own))))
+            for statistic, own in (("mean", means), ("median", medians))
         }
 
     def _withheld(self, kind: str, group: int, found: dict[str, Interval]) -> Bools:
@@ -143,7 +144,7 @@ def _median(values: Floats, design: Design) -> tuple[float, float, float]:
     middle = float(design.quantiles(values, 0.5) - design.quantiles(-values, 0.5)) / 2
     size = design.whole(len(values)).effective_n((values <= middle) * 1.0)[0]
     if (level := 0.5 - critical_z(TAIL) * 0.5 / np.sqrt(size)) <= 0:
-        return middle, 0, np.inf
+        return middle, np.nan, np.nan
     return middle, float(design.quantiles(values, level)), -float(design.quantiles(-values, level))
 
 

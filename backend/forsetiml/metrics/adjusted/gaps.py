@@ -19,9 +19,10 @@ from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.numerals import format_number
 
 _MOVED = 0.5
-"""In standard errors. A bias of that size leaves a 95% interval right 92% of the time."""
+"""In standard errors."""
 _LEAST_FREEDOM = 5
 _ROUNDING = 1e-9
+_ENDS = np.array([0, -1, 1])
 _NO_PEERS = "The columns tell the two groups apart completely, so there are no people alike."
 _TOO_FEW = "There are too few rows for so many columns and categories."
 
@@ -88,6 +89,7 @@ class Adjustment:
         bent = None if straight else flexible(plain, columns, self._leading)
         self.bent = bent is not None and self._moved(plain, bent)
         self.model = bent if bent and self.bent else plain
+        self._models = [plain, bent] if bent and not self.bent else [self.model]
 
     @property
     def residuals(self) -> Floats:
@@ -163,20 +165,31 @@ class Adjustment:
             for name, contrast in self.model.part_contrasts(sides).items()
         ]
         parts.sort(key=lambda part: (part.gap.value or 0) * (1 if (raw.value or 0) < 0 else -1))
-        strict = fit.margin(loadings, self._alpha / 2 / len(self.compared))
+        strict = self._band(group, self._alpha / 2 / len(self.compared))
         found = {
-            "adjusted": self._estimate(level / self._unit, fit.margin(loadings)),
+            "adjusted": self._estimate(self._band(group, TAIL)),
             "parts": parts,
             "overlap": float(fit.mass @ sides**2 / (fit.mass @ loadings**2)),
-            "clear": abs(level) / self._unit > max(strict, _ROUNDING),
+            "clear": bool(strict.low > _ROUNDING or strict.high < -_ROUNDING),
         }
         return gap.model_copy(update=found)
+
+    def _band(self, group: int, tail: float) -> Interval:
+        """Where straight lines were kept it also spans the bent model's, as the data chose."""
+        bands = []
+        for model in (each for each in self._models if self._level(each, group) is not None):
+            contrast = model.contrast(group, self.reference)
+            margin = model.fit.margin(model.fit.loadings(contrast), tail)
+            bands.append(contrast @ model.fit.coefficients + margin * _ENDS)
+        return Interval(bands[0][0], np.min(bands), np.max(bands))
 
     def _part(self, name: str, contrast: Floats, sides: Floats, group: int) -> GapPart:
         fit, effect = self.model.fit, self.model.effects[name]
         error = fit.robust_error(fit.loadings(contrast), sides * self.groups.residuals(effect))
         fewest = self.groups.units[[group, self.reference]].min()
-        gap = self._estimate(float(contrast @ fit.coefficients), error * student(fewest - 1))
+        gap = self._estimate(
+            Interval(*contrast @ fit.coefficients + error * student(fewest - 1) * _ENDS)
+        )
         column, design, pair = self._columns[name], self.groups.design, [group, self.reference]
         if is_amount(column):
             known, value = column.notna().to_numpy(), None
@@ -190,10 +203,8 @@ class Adjustment:
         own, other = (None if np.isnan(size) else float(size) for size in sizes)
         return GapPart(column=name, gap=gap, value=value, of_group=own, of_reference=other)
 
-    def _estimate(self, value: float, margin: float) -> Estimate:
-        ends = np.array([value, value - margin, value + margin])
-        band = Interval(*np.where(np.abs(ends) < _ROUNDING, 0, ends)).times(self._unit)
-        return band.estimate("")
+    def _estimate(self, band: Interval) -> Estimate:
+        return Interval(*np.where(np.abs(band) < _ROUNDING, 0, band)).times(self._unit).estimate("")
 
     @cached_property
     def _means(self) -> Proportions | Means:

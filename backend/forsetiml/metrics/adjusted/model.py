@@ -58,7 +58,7 @@ class Model:
     def contrast(self, group: int, reference: int) -> Floats:
         """The coefficients times this are the adjusted gap."""
         contrast = np.zeros(len(self.fit.coefficients))
-        contrast[[group, reference]] = 1, -1
+        np.add.at(contrast, [group, reference], [1, -1])
         return contrast
 
     def sides(self, group: int, reference: int) -> Floats:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse, special
 
+from forsetiml.metrics.adjusted.terms import indicators
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.intervals import TAIL
 from forsetiml.schema import Floats
@@ -14,7 +15,7 @@ _CELLS_AT_ONCE = 1_000_000
 _MOST_DENSE = 400
 """Up to this many coefficients, dense products are quicker than sparse ones."""
 _SINGULAR = 1e-11
-_LEAST_FREEDOM = 1e-6
+_LEAST_ROOM = 1e-6
 _CHANCE_FIT = 0.001
 
 
@@ -67,12 +68,8 @@ class Regression:
         return self.noise * float(np.sqrt(apart.variances(loadings)[0]))
 
     def robust_error(self, loadings: Floats, also: Floats | float = 0) -> float:
-        """HC2, summed within people. `also` is each row's influence by other ways."""
-        everyone = self._everyone
-        variance = everyone.variances(loadings * self._unshrunk + also)[0]
-        if self.design.people is not None:
-            variance *= everyone.units[0] / max(everyone.units[0] - 2, 1)
-        return float(np.sqrt(variance))
+        """Summed within people. `also` is each row's influence by other ways."""
+        return float(np.sqrt(self._everyone.variances(loadings * self._unshrunk + also)[0]))
 
     def margin(self, loadings: Floats, tail: float = TAIL) -> float:
         """The wider of the two: a robust error alone is too small where few rows carry it."""
@@ -82,25 +79,39 @@ class Regression:
 
     @cached_property
     def _unshrunk(self) -> Floats:
-        """The residuals, as large as they would be had the fit not been drawn toward each."""
-        leverage = np.concatenate(
-            [np.square(block @ self._root).sum(axis=1) for _, block in self._blocks()]
-        )
-        leverage *= 1 if self.design.weights is None else self.design.weights
-        return np.asarray(self.residuals / np.sqrt(np.maximum(1 - leverage, _LEAST_FREEDOM)))
+        """The residuals, as large as they would be had the fit not been drawn toward each.
+
+        That is HC2 for plain rows. Weights and people need the jackknife's HC3.
+        """
+        design, weights = self.design, self.design.weights
+        power = 0.5 if design.independent else 1
+        own = self._room(self.matrix, 1 if weights is None else weights)
+        if design.people is None:
+            return np.asarray(self.residuals / own**power)
+        codes = np.unique(design.people, return_inverse=True)[1]
+        people = design.by(codes, codes.max() + 1)
+        totals = indicators(codes, people.size, self.mass).T.tocsr() @ self.matrix
+        shared = people.means(self.residuals) / self._room(totals, 1 / people.mass)
+        return np.asarray(people.residuals(self.residuals) / own + shared[codes])
+
+    def _room(self, rows: sparse.csr_array, weights: Floats | float) -> Floats:
+        """One minus the leverage of each."""
+        squares = [np.square(block @ self._root).sum(axis=1) for _, block in _blocks(rows)]
+        return np.asarray(np.maximum(1 - weights * np.concatenate(squares), _LEAST_ROOM))
 
     def _gram(self) -> Floats:
         if self.matrix.shape[1] > _MOST_DENSE:
             return np.asarray((self.matrix.T @ (self.matrix * self.mass[:, None])).toarray())
         roots = np.sqrt(self.mass[:, None])
-        blocks = (block.toarray() * roots[rows] for rows, block in self._blocks())
+        blocks = (block.toarray() * roots[rows] for rows, block in _blocks(self.matrix))
         return np.asarray(sum(block.T @ block for block in blocks))
 
-    def _blocks(self) -> Iterator[tuple[slice, sparse.csr_array]]:
-        step = max(_CELLS_AT_ONCE // self.matrix.shape[1], 1)
-        for start in range(0, self.matrix.shape[0], step):
-            rows = slice(start, start + step)
-            yield rows, self.matrix[rows]
+
+def _blocks(matrix: sparse.csr_array) -> Iterator[tuple[slice, sparse.csr_array]]:
+    step = max(_CELLS_AT_ONCE // matrix.shape[1], 1)
+    for start in range(0, matrix.shape[0], step):
+        rows = slice(start, start + step)
+        yield rows, matrix[rows]
 
 
 def student(freedom: float, tail: float = TAIL) -> float:
