@@ -172,12 +172,14 @@ def experiment(
     cutoff: float | None = None,
     tolerances: Mapping[str, Any] | None = None,
     goal: str | Sequence[str] | None = None,
+    avoid: str | Sequence[str] | None = None,
+    across_folds: bool = True,
     mitigation: str | Sequence[str] | None = None,
     notion: str | None = None,
     method_parameters: Mapping[str, Any] | None = None,
     reading: Mapping[str, Any] | None = None,
 ) -> Experiment:
-    """Train a baseline and mitigated models, and judge them on the same held-out rows."""
+    """Train a baseline and mitigated models, and judge them on the same rows, and recommend one."""
 
 def pay(
     frame: DataFrame | ArrowFrame | str | PathLike[str],

@@ -49,8 +49,10 @@ def experiment(
     if as_json:
         print_json(result)
     else:
-        say(f"{result.name}, on {result.plan.test_rows:,} test rows\n")
-        show(report.tables["runs"], *report.findings)
+        folds = result.runs[0].across_folds
+        rows = f"all {folds.rows:,} rows" if folds else f"{result.plan.test_rows:,} test rows"
+        say(f"{result.name}, on {rows}\n")
+        show(*report.lead, report.tables["runs"], *report.findings)
         point_to_report("Charts and all metrics", result.id)
     for task in job.tasks:
         if task.failure:

@@ -50,6 +50,8 @@ class Experiment(ShowsReport, Measured):
     """The mitigated runs that failed, with the reasons."""
     incumbent: Incumbent | None
     """The existing scores or decisions on the same test rows, where the roles name any."""
+    recommended: str | None
+    """The id of the run to use; None where no allowed run narrows the chosen gap."""
     origin: Origin
 
     def _measures(self) -> dict[str, Run]:
@@ -61,7 +63,7 @@ class Experiment(ShowsReport, Measured):
 
 @with_spec_keywords
 def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Experiment:
-    """Train a baseline and mitigated models, and judge them on the same held-out rows.
+    """Train a baseline and mitigated models, and judge them on the same rows, and recommend one.
 
     Returns
     -------
@@ -89,4 +91,4 @@ def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Ex
     training = Training(table, origin.data_hash, spec)
     runs = [training.run(driver.finished_run(run.id)) for run in result.runs]
     fields: dict[str, Any] = dict(result, runs=runs, pipelines=[run.pipeline for run in runs])
-    return Experiment(**fields, origin=origin)
+    return Experiment(**fields, recommended=result.recommended, origin=origin)

@@ -15,7 +15,7 @@ from forsetiml.metrics.grouped import GroupedRows, answer
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.inequality import INDICES
 from forsetiml.metrics.intervals import FALSE_ALARM, Interval
-from forsetiml.metrics.notions import NOTIONS, in_strata
+from forsetiml.metrics.notions import NOTIONS, Notion, in_strata
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pooling import without_pooled_passes
 from forsetiml.metrics.rates import RATES, undefined_with
@@ -32,15 +32,19 @@ def assess(
     seed: int = 0,
     alpha: float = FALSE_ALARM,
     limits: Mapping[str, Tolerances] | None = None,
+    asked: Mapping[str, Notion] | None = None,
 ) -> Assessment:
-    """`limits` are the tolerances of the notions that have their own."""
+    """`limits` are the tolerances of the notions that have their own.
+
+    `asked` are the notions to judge, where they are not all those of the problem type.
+    """
     kind = observations.kind
     grouped = GroupedRows(observations).in_canonical_order()
     for name in (pair.unprivileged, pair.privileged):
         if name not in grouped.names:
             raise InputError(f"There is no group named “{name}”.", "unprivileged")
     rates, absent_rates = answer(RATES[kind], grouped)
-    comparisons, absent_notions = answer(NOTIONS[kind], grouped)
+    comparisons, absent_notions = answer(NOTIONS[kind] if asked is None else asked, grouped)
     limits = dict.fromkeys(comparisons, tolerances) | dict(limits or {})
     notions = {
         name: evaluate_notion(parts, grouped, limits[name], seed, alpha)

@@ -102,7 +102,7 @@ class GroupMetrics:
 
     def _gap(self, notion: str, grouped: GroupedRows) -> Estimate:
         if notion not in self.notions:
-            raise UnanswerableError(self.absent[notion])
+            raise UnanswerableError(self.absent.get(notion, "Its notion was not asked for."))
         return self.notions[notion].gap
 
     def _group_mean_difference(self, grouped: GroupedRows) -> Estimate:

@@ -60,9 +60,9 @@ class Experiment(ExperimentResult, AnalysisHeader):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def gaps(self) -> dict[str, list[Estimate]]:
-        """By measure, one for each run. The one that the user chose is first."""
+        """By measure, each run's leading one. The measure that the user chose is first."""
         names = [*self.measures, *(self.runs[0].gaps if self.runs else ())]
-        return {name: [run.gap(name) for run in self.runs] for name in names}
+        return {name: [run.leading.gap(name) for run in self.runs] for name in names}
 
 
 def preview_experiment(bench: Workbench, request: ExperimentRequest) -> ExperimentPlan:

@@ -75,7 +75,7 @@ def test_a_missed_limit_is_stated_with_the_gap(shared_data):
         method_parameters={"max_gap": 0.01},
     ).runs
     [caution] = [text for text in run.cautions if "missed its limit of 0.01" in text]
-    assert f"{run.gap('statistical_parity').value:.3f} on the test rows" in caution
+    assert f"{run.leading.gap('statistical_parity').value:.3f} on all rows across folds" in caution
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_missed_limit_is_stated_with_the_gap(shared_data):
         (Limit(0.5, 0.1), None),
         (Limit(0.5, 0.6), "gap is 0.400 on the test rows and 0.600 on validation rows."),
         (Limit(0.1, None), "gap is 0.400 on the test rows."),
-        (Limit(0.39, 0.39), "Sampling noise in the test rows could explain that."),
+        (Limit(0.39, 0.39), "Sampling noise could explain that."),
         (Limit(0.4, 0.5, "ratio"), None),
         (
             Limit(0.9, 0.95, "ratio"),

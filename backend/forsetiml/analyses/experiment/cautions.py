@@ -59,7 +59,7 @@ def gap_not_narrowed(notion: str, old: float | None, new: float | None) -> Itera
         yield caution("gap_not_narrowed", text, notion)
 
 
-def missed_limit(kept: MethodLimit) -> Iterator[Finding]:
+def missed_limit(kept: MethodLimit, rows: str = "the test rows") -> Iterator[Finding]:
     limit, test, notion = kept.limit, kept.tested, GLOSSARY[kept.notion].title.lower()
     if not (limit.missed or limit.missed_by(test.value)):
         return
@@ -69,14 +69,14 @@ def missed_limit(kept: MethodLimit) -> Iterator[Finding]:
         "impact_ratio": "the lowest impact ratio",
         "excess_loss": "the share by which a group's loss exceeds the plain model's overall loss",
     }[limit.measure]
-    places = ((test.value, "the test rows"), (limit.validated, "validation rows"))
+    places = ((test.value, rows), (limit.validated, "validation rows"))
     found = " and ".join(
-        f"{number(value)} on {rows}" for value, rows in places if value is not None
+        f"{number(value)} on {place}" for value, place in places if value is not None
     )
     text = f"{kept.title} missed its limit of {limit.bound:.3g}: {what} is {found}."
     kindest = test.high if limit.is_floor else test.low
     if not limit.missed and kindest is not None and not limit.missed_by(kindest):
-        text += " Sampling noise in the test rows could explain that."
+        text += " Sampling noise could explain that."
     yield caution("missed_limit", text, kept.notion)
 
 

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from forsetiml.analyses.experiment.assembly import build_decider, check_against_rows, run_title
 from forsetiml.analyses.experiment.incumbent import Existing
+from forsetiml.analyses.experiment.recommendation import check_limitations
 from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, RunSpec
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.errors import InputError
@@ -44,6 +45,7 @@ def plan_experiment(split: Split, spec: ExperimentSpec) -> ExperimentPlan:
     goals = [term.id for term in GLOSSARY.values() if term.kind == "goal"]
     for goal in set(spec.goals) - set(goals):
         raise InputError(f"There is no goal {goal!r}. Choose from: {', '.join(goals)}.", "goals")
+    check_limitations(spec)
     Existing.of(split)  # refuses existing columns that cannot be read
     return ExperimentPlan(
         rows=split.problem.account,

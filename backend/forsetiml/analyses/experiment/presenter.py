@@ -1,6 +1,7 @@
 """The report of an experiment: the baseline beside its mitigated runs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import compress
 
 from forsetiml.analyses.experiment.assembly import model_class, numbered
@@ -12,20 +13,28 @@ from forsetiml.analyses.experiment.incumbent_report import (
     incumbent_table,
 )
 from forsetiml.analyses.experiment.measures import COUNTERFACTUAL, GAP_MEANINGS, chosen_measures
+from forsetiml.analyses.experiment.narrowing import beside
 from forsetiml.analyses.experiment.planning import ExperimentPlan
+from forsetiml.analyses.experiment.recommendation import recommend
+from forsetiml.analyses.experiment.recommendation_report import (
+    recommendation_lead,
+    treated_by_group,
+)
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import EXISTING_MODEL, ExperimentSpec
 from forsetiml.analyses.experiment.wording import (
+    about_folds,
     format_chosen,
     format_parameters,
     format_step,
     misleading_columns,
+    not_across_folds,
     training_assumptions,
     training_settings,
 )
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
-from forsetiml.metrics.wording import count, listed, number, with_interval, written
+from forsetiml.metrics.wording import count, listed, number, rows, with_interval, written
 from forsetiml.present.assessment_tables import (
     absences,
     assessment_tables,
@@ -80,7 +89,8 @@ def experiment_report(
         title: assessment_tables(run) | {"utility": utility_table(run.utility)}
         for title, run in by_title.items()
     }
-    tables = {"runs": _comparison(by_title, qualities, notions), "costs": _costs(by_title)}
+    leading = {title: run.leading for title, run in by_title.items()}
+    tables = {"runs": _comparison(leading, qualities, notions), "costs": _costs(by_title)}
     for name, first in next(iter(own_tables.values())).items():
         alike = {
             title: own[name]
@@ -99,31 +109,38 @@ def experiment_report(
     baseline, people = runs[0], plan.test_people
     judged = f"Every run is judged on the same {count(plan.test_rows)} test rows"
     judged += f" of {count(people)} people, who" if people else ", which"
-    side_by_side: list[Block] = [
-        Paragraph(f"{judged} took no part in fitting."),
-        *_charts(by_title, qualities[0], notions, spec),
-        *(tables[name] for name in ("runs", "costs", "groups") if tables[name].rows),
-    ]
+    side_by_side: list[Block] = [*_charts(leading, qualities[0], notions, spec), tables["runs"]]
+    tested: list[Block] = [tables[name] for name in ("costs", "groups") if tables[name].rows]
+    opening, alone = Paragraph(f"{judged} took no part in fitting."), []
+    if baseline.across_folds:
+        tables["runs"] = side_by_side[-1] = replace(tables["runs"], title="Runs, across folds")
+        tables["test_runs"] = _comparison(by_title, qualities, notions)
+        alone = [Section("On the test rows alone", [opening, tables["test_runs"], *tested], "test")]
+    else:
+        side_by_side = [opening, *side_by_side, *tested]
     found = list(_findings(by_title, qualities[0], spec))
-    assumed, beside = list(_assumptions(spec, plan, baseline)), []
+    assumed, existing = list(_assumptions(spec, plan, baseline)), []
     if incumbent:
         assumed += incumbent_assumptions(incumbent, spec, plan.test_rows)
     if incumbent and spec.model != EXISTING_MODEL:
         compared = (incumbent, by_title, "r2" if "r2" in qualities else "accuracy", notions[0])
         found.insert(1, incumbent_finding(*compared))
         tables["incumbent"] = incumbent_table(*compared)
-        beside = [Section("Beside the existing process", [tables["incumbent"]])]
+        existing = [Section("Beside the existing process", [tables["incumbent"]])]
     return Report(
         kind="experiment",
         origin=origin,
         rows=plan.rows.used,
+        lead=recommendation_lead(recommend(spec, runs), spec, by_title),
         findings=[
             *with_assumptions(found, assumed),
+            *treated_by_group(by_title),
             *misleading_columns(plan),
         ],
         sections=[
             Section("Runs side by side", side_by_side, "runs"),
-            *beside,
+            *alone,
+            *existing,
             *(_run_section(title, run, own_tables[title]) for title, run in by_title.items()),
             absent_section(absences(baseline)),
             terms_section(meanings(baseline)),
@@ -136,7 +153,7 @@ def experiment_report(
 
 
 def _run_section(title: str, run: Run, tables: dict[str, ResultTable]) -> Section:
-    facts = [Fact("Run", run.id, is_code=True)]
+    facts = [Fact("Run", run.id, is_code=True), Fact("Judged on", rows(run.test_rows, "test row"))]
     for step in run.steps:
         facts.append(Fact(step.title, format_step(step)))
         if step.chosen:
@@ -153,17 +170,16 @@ def _findings(runs: dict[str, Run], quality: str, spec: ExperimentSpec) -> Itera
         # Where the user chose nothing, a mitigated run is judged by what it aimed at.
         alone = run is not baseline and not (spec.goals or spec.notion)
         notion = chosen_measures(spec, [run] if alone else list(runs.values()))[0]
-        gap = f"{title_of(notion).lower()} gap is {with_interval(run.gap(notion), number)}"
+        led, against = run.leading, beside(run, baseline)
+        gap = f"{title_of(notion).lower()} gap is {with_interval(led.gap(notion), number)}"
         if run is baseline:
             sentences = [
                 f"Without mitigation, the {gap}.",
-                f"{measure}: {with_interval(run.utility[quality], style)}.",
+                f"{measure}: {with_interval(led.utility[quality], style)}.",
             ]
         else:
-            was = written(baseline.gap(notion).value, number)
-            before, after = (
-                written(each.utility[quality].value, style) for each in (baseline, run)
-            )
+            was = written(against.gap(notion).value, number)
+            before, after = (written(each.utility[quality].value, style) for each in (against, led))
             sentences = [
                 f"{title}: the {gap}, against {was} before.",
                 f"{measure} goes from {before} to {after}.",
@@ -178,12 +194,13 @@ def _findings(runs: dict[str, Run], quality: str, spec: ExperimentSpec) -> Itera
             sentences.append(f"New rows need {quote(run.needs_identifier)}, which sets the draw.")
         # A model that gives everyone one decision has no gap, and must not look like a success.
         judged = notion in run.notions and "degenerate" not in run.flags
-        level = run.notions[notion].verdict if judged else "note"
+        level = led.notions[notion].verdict if judged else "note"
         yield Finding(code="gap", topic=notion, level=level, text=" ".join(sentences))
-        yield from (each.about(title) for each in run.findings)
+        yield from (each.about(title) for each in (*run.findings, *not_across_folds(run)))
 
 
 def _assumptions(spec: ExperimentSpec, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:
+    yield from about_folds(baseline)
     yield from training_assumptions(spec.roles, plan)
     for name in filter(GAP_MEANINGS.get, chosen_measures(spec, [baseline])):
         yield f"{title_of(name)} gap. {GAP_MEANINGS[name]}"
@@ -194,12 +211,12 @@ def _assumptions(spec: ExperimentSpec, plan: ExperimentPlan, baseline: Run) -> I
                 f"People are moved between {pair}. The group is taken to affect every column "
                 f"that is not static{unless}."
             )
-    groups = baseline.groups
+    groups = baseline.leading.groups
     counted = headline_groups([group.name for group in groups], [group.n for group in groups])
     if aside := [group.name for group in compress(groups, ~counted)]:
         yield (
             f"No gap covers {listed(aside)}: a group sets none if it is not known, or has under "
-            f"{SMALL_GROUP} test rows."
+            f"{SMALL_GROUP} {'rows' if baseline.across_folds else 'test rows'}."
         )
 
 
@@ -271,9 +288,9 @@ def _charts(
         return gap_chart(title, gaps, meaning_of(notion), tolerance=tolerance)
 
     gaps = [chart(notion) for notion in notions if notion in baseline.gaps]
-    rows = [(title, run.utility[quality]) for title, run in runs.items()]
+    values = [(title, run.utility[quality]) for title, run in runs.items()]
     name = title_of(quality)
-    return [*gaps, IntervalChart(name, Axis(name, unit_of(quality)), rows)]
+    return [*gaps, IntervalChart(name, Axis(name, unit_of(quality)), values)]
 
 
 def differences_table(found: RunDifference) -> ResultTable:

@@ -1,7 +1,7 @@
 """The durable record of one trained and evaluated model."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import AliasChoices, Field, JsonValue, computed_field
 
@@ -24,6 +24,7 @@ from forsetiml.analyses.experiment.incumbent import AgainstIncumbent
 from forsetiml.analyses.experiment.measures import CONSISTENCY, GOAL_METRICS
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.transfer import Reach
 from forsetiml.metrics.utility import Confusion
 from forsetiml.metrics.wording import number, with_interval
 from forsetiml.mitigation.method import Stage
@@ -70,6 +71,30 @@ class Residual(Result):
     prediction: float
 
 
+class AcrossFolds(Assessment):
+    """An assessment of every row, each as decided by a model that did not see it.
+
+    Its intervals are for the run's own model.
+    """
+
+    utility: dict[str, Estimate]
+    rows: int
+    folds: int
+    """Of the training rows. The test rows are decided by the run's own model."""
+    gap_reach: dict[str, Reach]
+    """By notion, how far its gap's interval was extended down and up, since the run's own model
+    differs from those of the folds."""
+
+
+class AgainstBaseline(Result):
+    """The run minus the baseline, paired across folds if it has them, else on the test rows."""
+
+    quality: Estimate
+    """Of accuracy, or of R²."""
+    gaps: dict[str, Estimate]
+    """Only of the chosen gaps that shrank, where their own intervals leave that in doubt."""
+
+
 class Run(Assessment, Summarized):
     """An assessment of the test rows."""
 
@@ -105,6 +130,11 @@ class Run(Assessment, Summarized):
     importance: list[FeatureImportance]
     cost: Cost | None
     changes: list[GroupChange]
+    across_folds: AcrossFolds | None = None
+    """Set where the table is small and the test rows could not settle a verdict."""
+    without_folds: str | None = None
+    """Why it could not be refitted in folds, where that was tried."""
+    against_baseline: AgainstBaseline | None = None
     against_incumbent: AgainstIncumbent | None = None
     """Set where the roles name existing scores or decisions."""
     train_rows: int
@@ -133,6 +163,14 @@ class Run(Assessment, Summarized):
     def cautions(self) -> list[str]:
         """Sentences on where the mitigation falls short, such as groups that it left alone."""
         return [each.text for each in self._cautions()]
+
+    @property
+    def leading(self) -> Self:
+        """The run with the figures that a reader should go by: across folds, if it has them."""
+        if not (folds := self.across_folds):
+            return self
+        judged = {name: getattr(folds, name) for name in (*Assessment.model_fields, "utility")}
+        return self.model_copy(update=judged | {"metrics": self.metrics | folds.metrics})
 
     @property
     def aims(self) -> list[str]:
@@ -165,9 +203,13 @@ class Run(Assessment, Summarized):
             yield from (caution("stored", text) for text in self.stored_cautions)
             return
         for notion, before in self.baseline_gaps.items():
-            yield from gap_not_narrowed(notion, before, self.gap(notion).value)
+            if not (self.against_baseline and notion in self.against_baseline.gaps):
+                yield from gap_not_narrowed(notion, before, self.gap(notion).value)
         for limit in self.limits:
-            yield from missed_limit(limit)
+            if self.across_folds:
+                yield from missed_limit(limit.on(self.across_folds), "all rows across folds")
+            else:
+                yield from missed_limit(limit)
         problem: ProblemKind = "classification" if self.confusion else "regression"
         for step in self.steps:
             yield from left_undone(METHODS[step.method], step.chosen, problem)
@@ -178,4 +220,9 @@ class Run(Assessment, Summarized):
         yield from (f"- {name}: {with_interval(one, number)}" for name, one in self.utility.items())
         for name, notion in self.notions.items():
             yield f"- {name} gap: {with_interval(notion.gap, number)}, {notion.verdict}"
+        if folds := self.across_folds:
+            yield f"Across folds, on all {folds.rows:,} rows"
+            for name in dict.fromkeys([*self.aims, "statistical_parity"]):
+                if notion := folds.notions.get(name):
+                    yield f"- {name} gap: {with_interval(notion.gap, number)}, {notion.verdict}"
         yield from map(str, self.findings)

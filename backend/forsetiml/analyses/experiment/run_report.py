@@ -2,12 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from forsetiml.analyses.experiment.measures import GAP_MEANINGS, chosen_measures
+from forsetiml.analyses.experiment.narrowing import beside
 from forsetiml.analyses.experiment.planning import ExperimentPlan
+from forsetiml.analyses.experiment.recommendation_report import treated_by_group
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec
-from forsetiml.analyses.experiment.wording import training_assumptions
+from forsetiml.analyses.experiment.wording import (
+    about_folds,
+    not_across_folds,
+    training_assumptions,
+)
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import Unit, number, percent, rows
@@ -42,20 +49,29 @@ def run_report(
     notions = _shown_notions(spec, run)
     tables = assessment_tables(run, baseline)
     by_group = [table for name, table in tables.items() if name not in ("notions", "metrics")]
-    shown = notions_table({name: run.notions[name] for name in notions}, baseline)
+    led, against = run.leading, baseline and beside(run, baseline)
+    shown = notions_table({name: led.notions[name] for name in notions}, against)
+    on_test: list[Block] = []
+    if run.across_folds:
+        shown = replace(shown, title=f"{shown.title}, across folds")
+        on_test = [Paragraph(f"On the {rows(run.test_rows, 'test row')} alone.", aside=True)]
+    assumed = [*about_folds(run), *training_assumptions(spec.roles, plan)]
+    found = [*run.findings, *not_across_folds(run), *treated_by_group({run.title: run})]
     quality = [_costs(run), utility_table(run.utility, baseline and baseline.utility)]
     return Report(
         kind="run",
         origin=origin,
         rows=plan.rows.used,
-        lead=list(_figures(spec, run, baseline, notions)),
-        findings=with_assumptions(run.findings, training_assumptions(spec.roles, plan)),
+        lead=list(_figures(spec, led, against, notions)),
+        findings=with_assumptions(found, assumed),
         sections=[
             Section("Who gained and who lost", _changes(run) if baseline else []),
             Section("Fairness notions", [shown]),
             Section("What it cost" if baseline else "Utility", quality),
-            Section("Groups", by_group, "groups"),
-            Section("Notions and metrics", [tables["notions"], tables["metrics"]], "notions"),
+            Section("Groups", [*on_test, *by_group], "groups"),
+            Section(
+                "Notions and metrics", [*on_test, tables["notions"], tables["metrics"]], "notions"
+            ),
             absent_section(absences(run)),
         ],
         tables=tables | {"shown_notions": shown},

@@ -2,12 +2,13 @@
 
 import pickle
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from forsetiml.analyses.experiment.across_folds import across_folds, needs_folds, observe_all
 from forsetiml.analyses.experiment.assembly import (
     build_decider,
     fitted_methods,
@@ -24,6 +25,7 @@ from forsetiml.analyses.experiment.importance import feature_importance
 from forsetiml.analyses.experiment.incumbent import Existing
 from forsetiml.analyses.experiment.libraries import load_libraries
 from forsetiml.analyses.experiment.measures import COUNTERFACTUAL, chosen_measures
+from forsetiml.analyses.experiment.narrowing import against_baseline
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.results import AppliedStep, Cost, Flag, Residual, Run
@@ -36,6 +38,7 @@ from forsetiml.analyses.experiment.spec import (
 )
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.causal.spec import CausalSpec
+from forsetiml.errors import InputError
 from forsetiml.individual.stability import individual_metrics
 from forsetiml.individual.variants import representative_rows
 from forsetiml.metrics.assess import assess
@@ -58,10 +61,13 @@ _NO_INPUTS = "It is not known what the existing process reads."
 class Baseline:
     run: Run
     predictions: Predictions
+    folds: Predictions | None = None
+    """Of every row, where the run has `across_folds`."""
 
     @classmethod
-    def stored(cls, run: Run, predictions: bytes) -> Self:
-        return cls(run, Predictions.from_parquet(predictions))
+    def stored(cls, run: Run, predictions: bytes, folds: bytes | None = None) -> Self:
+        of_folds = Predictions.from_parquet(folds) if folds else None
+        return cls(run, Predictions.from_parquet(predictions), of_folds)
 
 
 @dataclass(frozen=True)
@@ -69,10 +75,12 @@ class FinishedRun:
     run: Run
     predictions: Predictions
     pipeline: FittedPipeline
+    folds: Predictions | None = None
 
     def files(self) -> dict[str, bytes]:
         """What is stored beside the run's record."""
-        return {"predictions": self.predictions.to_parquet(), "model": pickle.dumps(self.pipeline)}
+        files = {"predictions": self.predictions.to_parquet(), "model": pickle.dumps(self.pipeline)}
+        return files | ({"folds": self.folds.to_parquet()} if self.folds else {})
 
 
 def split_for(table: Table, spec: TrainingSpec) -> Split:
@@ -104,8 +112,13 @@ def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
 
 
 def perform_run(
-    table: Table, spec: RunSpec, run_id: str, baseline: Baseline | None = None
+    table: Table,
+    spec: RunSpec,
+    run_id: str,
+    baseline: Baseline | None = None,
+    concluding: bool = False,
 ) -> FinishedRun:
+    """`concluding` adds what an experiment's verdicts and its recommendation rest on."""
     report_progress(0.05, "Splitting the rows")
     split = split_for(table, spec.experiment)
     report_progress(0.1, "Training")
@@ -113,8 +126,39 @@ def perform_run(
     started = time.thread_time()
     pipeline = fit_pipeline(table, split, spec)
     seconds = time.thread_time() - started
-    report_progress(0.8, "Judging the test rows")
-    return evaluate_run(split, spec, pipeline, run_id, seconds, baseline)
+    report_progress(0.5 if concluding else 0.8, "Judging the test rows")
+    finished = evaluate_run(split, spec, pipeline, run_id, seconds, baseline)
+    if not concluding:
+        return finished
+    if baseline.folds if baseline else needs_folds(split, spec.experiment, finished.run):
+        finished = _with_folds(
+            split, spec if baseline else mitigated_spec(spec.experiment, [], finished.run), finished
+        )
+    return _with_gains(split, spec.experiment, finished, baseline) if baseline else finished
+
+
+def _with_folds(split: Split, spec: RunSpec, finished: FinishedRun) -> FinishedRun:
+    try:
+        found, folds = across_folds(split, spec, finished.predictions)
+    except InputError as error:  # a fold has fewer rows, which may be too few for the method
+        run = finished.run.model_copy(update={"without_folds": error.message})
+        return replace(finished, run=run)
+    return replace(
+        finished, run=finished.run.model_copy(update={"across_folds": found}), folds=folds
+    )
+
+
+def _with_gains(
+    split: Split, spec: ExperimentSpec, finished: FinishedRun, baseline: Baseline
+) -> FinishedRun:
+    if finished.folds and baseline.folds:
+        sides = [observe_all(split, each) for each in (baseline.folds, finished.folds)]
+    else:
+        tested = baseline.predictions, finished.predictions
+        sides = [split.test.observe(each.decisions, each.scores) for each in tested]
+    run = finished.run
+    gains = against_baseline(run, baseline.run, sides, chosen_measures(spec, [run]), spec.seed)
+    return replace(finished, run=run.model_copy(update={"against_baseline": gains}))
 
 
 def evaluate_run(

@@ -85,8 +85,10 @@ class ExperimentSpec(TrainingSpec):
     """For the causal goal, what is known about causes; by default the data set's graph."""
     notion: Annotated[str | None, Option("Notion", "ID", only=("settings",))] = None
     """The notion that the wizard singled out within those goals."""
-    avoid: Annotated[list[str], Option("Ruled out", "ID", only=("settings",))] = []
-    """The limitations and conflicts ruled out in the wizard."""
+    avoid: Annotated[list[str], Option("Ruled out", "ID")] = []
+    """The limitations and conflicts that keep a run from being recommended."""
+    across_folds: Annotated[bool, Option(panel="Verdicts", only=("command", "python"))] = True
+    """Where a small table's test rows settle no verdict, refit each run four times to judge all."""
 
     @property
     def on_existing(self) -> bool:

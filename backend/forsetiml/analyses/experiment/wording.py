@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from forsetiml.analyses.experiment.cautions import caution
 from forsetiml.analyses.experiment.planning import ExperimentPlan
-from forsetiml.analyses.experiment.results import AppliedStep
+from forsetiml.analyses.experiment.results import AppliedStep, Run
 from forsetiml.analyses.experiment.spec import MitigationStep
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import number
@@ -29,6 +30,22 @@ def training_assumptions(roles: Roles, plan: ExperimentPlan) -> list[str]:
     if plan.copies_of_group:
         said.append(f"Every model can read the group through {listing(plan.copies_of_group)}.")
     return said
+
+
+def about_folds(run: Run) -> Iterator[str]:
+    if folds := run.across_folds:
+        yield (
+            f"The {run.test_rows:,} test rows are too few to settle a small gap, so the leading "
+            f"figures are across folds: of all {folds.rows:,} rows, each decided by a model that "
+            "did not see it. Go by their intervals, which are for the model that you would deploy. "
+            "A method that is tuned to a limit can look better across folds than any one fit is."
+        )
+
+
+def not_across_folds(run: Run) -> Iterator[Finding]:
+    if run.without_folds:
+        text = f"It is judged on the test rows alone, since a fold failed. {run.without_folds}"
+        yield caution("without_folds", text)
 
 
 def misleading_columns(plan: ExperimentPlan) -> Iterator[Finding]:

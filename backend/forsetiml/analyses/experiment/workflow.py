@@ -14,6 +14,7 @@ from forsetiml.analyses.experiment.planning import (
     plan_experiment,
 )
 from forsetiml.analyses.experiment.presenter import experiment_report
+from forsetiml.analyses.experiment.recommendation import recommend
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.running import Baseline, mitigated_spec, perform_run, split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, RunSpec
@@ -61,6 +62,13 @@ class ExperimentResult(Result):
         """The gaps that the runs are judged by, the one that the user chose first."""
         return chosen_measures(self.spec, self.runs)
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def recommended(self) -> str | None:
+        """The id of the run to use; None where no allowed run narrows the chosen gap."""
+        chosen = recommend(self.spec, self.runs).chosen
+        return chosen and chosen.run.id
+
 
 class TrainingTask(Spec):
     run_id: str = Field(default_factory=new_id)
@@ -71,8 +79,11 @@ class TrainingTask(Spec):
 
 
 def _train(task: TrainingTask, inputs: Inputs) -> Output[Run]:
-    baseline = Baseline.stored(task.baseline, inputs.files["baseline"]) if task.baseline else None
-    finished = perform_run(inputs.table, task.run, task.run_id, baseline)
+    files = inputs.files
+    baseline = task.baseline and Baseline.stored(
+        task.baseline, files["baseline"], files.get("folds")
+    )
+    finished = perform_run(inputs.table, task.run, task.run_id, baseline, concluding=True)
     return Output(finished.run, finished.files())
 
 
@@ -109,13 +120,15 @@ class ExperimentWorkflow(Workflow[ExperimentSpec, ExperimentProgress, Experiment
             first = TrainingTask(run=RunSpec(experiment=state.spec), then=state.known.waiting)
             return [TRAIN.task(run_title([]), first)]
         baseline = next(iter(state.runs.values()))
+        files = {"baseline": baseline.files["predictions"]}
+        files |= {name: held for name, held in baseline.files.items() if name == "folds"}
         tasks = [
             TRAIN.task(
                 run_title(each.steps),
                 TrainingTask(
                     run=mitigated_spec(state.spec, each.steps, baseline.run), baseline=baseline.run
                 ),
-                {"baseline": baseline.files["predictions"]},
+                files,
             )
             for each in state.known.waiting
         ]

@@ -28,3 +28,6 @@ export function distinctNames(titles: string[]): string[] {
 }
 
 export const INDIVIDUAL_METRICS = ["consistency", "sensitivity", "local_lipschitz"];
+
+/** The figures to go by: across folds where a run has them, else those of its test rows. */
+export const leading = (run: Run) => run.across_folds ?? run;

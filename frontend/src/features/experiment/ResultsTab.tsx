@@ -10,7 +10,7 @@ import { useReport } from "@/api/reports";
 import { NextStep } from "@/components/NextStep";
 import { Blocks, Sections } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
-import { distinctNames, type Run } from "@/components/runs/runs";
+import { distinctNames, leading, type Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
 import { EmptyState, LoadingState } from "@/components/states";
 import { comparisonPath } from "@/lib/analyses";
@@ -45,6 +45,7 @@ function Results({ experiment }: { experiment: Experiment }) {
   const run =
     mitigated.find((one) => one.id === params.get("run")) ??
     mitigated.findLast((one) => one.mitigation === params.get("method")) ??
+    mitigated.find((one) => one.id === experiment.recommended) ??
     mitigated.at(-1);
   if (!baseline) return <NoBaseline experiment={experiment} />;
   if (!run) {
@@ -82,7 +83,7 @@ function Compared({
   baseline: Run;
   run: Run;
 }) {
-  const { id, runs, spec, plan, gaps } = experiment;
+  const { id, runs, spec, plan, gaps, recommended } = experiment;
   const glossary = useGlossary();
   const [params, update] = useUrlParams();
   const report = useReport(id, runs.length);
@@ -94,25 +95,27 @@ function Compared({
   const notions = Object.keys(gaps);
   const notion = notions.find((one) => one === params.get("notion")) ?? notions[0] ?? "";
   const names = distinctNames(runs.map(({ title }) => title));
+  const folds = baseline.across_folds;
+  const rows = folds
+    ? `${plural(folds.rows, "row")} across folds`
+    : plural(plan.test_rows, "test row");
   const shared = {
     runs,
     names,
     notion,
     gaps: gaps[notion] ?? [],
+    recommended,
     selected: run.id,
     onSelect: (picked: string) => update({ run: picked }),
   };
   return (
     <>
-      {overall.length > 0 && (
-        <Section title="Findings">
-          <Blocks blocks={report.lead} />
-          <Findings findings={overall} />
-        </Section>
-      )}
+      <Section title="Which run to use">
+        <Blocks blocks={report.lead} />
+      </Section>
       <Section
         title="Runs"
-        description="All on the same test rows, with 95% intervals. Select one to see it beside the baseline."
+        description={`All on the same ${rows}, with 95% intervals. Select one to see it beside the baseline.`}
         actions={
           <Select
             aria-label="Notion to compare by"
@@ -125,14 +128,19 @@ function Compared({
         }
       >
         <RunsTable {...shared} />
-        {runs.every((one) => one.notions[notion]?.verdict === "inconclusive") && (
+        {runs.every((one) => leading(one).notions[notion]?.verdict === "inconclusive") && (
           <Alert role="note" color="gray" icon={<Info size={18} />} py="xs">
-            These {plural(plan.test_rows, "test row")} are too few for a verdict on any run. Train
-            again with a larger share of test rows or with fewer groups, or bring more rows.
+            These {rows} are too few for a verdict on any run. Train again with{" "}
+            {!folds && "more test rows or with "}fewer groups, or bring more rows.
           </Alert>
         )}
         {runs.length > 2 && <TradeOffChart {...shared} />}
       </Section>
+      {overall.length > 0 && (
+        <Section title="Findings">
+          <Findings findings={overall} />
+        </Section>
+      )}
       <Sections report={report} />
       <Group justify="space-between" mt="md">
         <Title order={2} fz="xl">

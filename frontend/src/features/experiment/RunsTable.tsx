@@ -1,11 +1,11 @@
-import { Radio, Text } from "@mantine/core";
+import { Badge, Radio, Text } from "@mantine/core";
 
 import { useGlossary } from "@/api/glossary";
 import { type DataColumn, DataTable } from "@/components/DataTable";
 import { EstimateValue } from "@/components/EstimateValue";
 import { LevelBadge } from "@/components/LevelBadge";
 import { RunBadges } from "@/components/runs/RunBadges";
-import { leadingUtility, type Run } from "@/components/runs/runs";
+import { leading, leadingUtility, type Run } from "@/components/runs/runs";
 import type { Estimate } from "@/lib/estimate";
 import { changeFormat, type Format, formatList, formatNumber } from "@/lib/format";
 
@@ -16,11 +16,13 @@ export interface RunsProps {
   notion: string;
   /** Of the notion, one for each run. */
   gaps: Estimate[];
+  recommended: string | null;
   selected: string;
   onSelect: (runId: string) => void;
 }
 
-export function RunsTable({ runs, names, notion, gaps, selected, onSelect }: RunsProps) {
+export function RunsTable(props: RunsProps) {
+  const { runs, names, notion, gaps, recommended, selected, onSelect } = props;
   const glossary = useGlossary();
   const baseline = runs[0] as Run;
   const utility = leadingUtility(baseline.utility);
@@ -43,6 +45,16 @@ export function RunsTable({ runs, names, notion, gaps, selected, onSelect }: Run
             Aimed at: {formatList(aims(run))}
           </Text>
         )}
+        {baseline.across_folds && !run.across_folds && (
+          <Text size="xs" c="dimmed">
+            On the test rows alone
+          </Text>
+        )}
+        {run.id === recommended && (
+          <Badge variant="filled" my={4}>
+            Recommended
+          </Badge>
+        )}
         <RunBadges of={run} />
       </Text>
     </>
@@ -59,7 +71,7 @@ export function RunsTable({ runs, names, notion, gaps, selected, onSelect }: Run
       minWidth: 110,
       cell: (run) => {
         const [before, after] = [of(baseline)?.value, of(run)?.value];
-        if (run === baseline) return null;
+        if (run === baseline || !run.across_folds !== !baseline.across_folds) return null;
         return before == null || after == null ? "–" : changeFormat(format)(after - before);
       },
     },
@@ -74,13 +86,15 @@ export function RunsTable({ runs, names, notion, gaps, selected, onSelect }: Run
         ...measure(
           glossary.title(utility),
           glossary.format(utility),
-          (run) => run.utility[utility],
+          (run) => leading(run).utility[utility],
         ),
         ...measure(`${glossary.title(notion)} gap`, formatNumber, (run) => gaps[runs.indexOf(run)]),
         {
           title: "Verdict",
-          cell: ({ notions: { [notion]: found } }) =>
-            found && <LevelBadge level={found.verdict} explanation={found.explanation} />,
+          cell: (run) => {
+            const found = leading(run).notions[notion];
+            return found && <LevelBadge level={found.verdict} explanation={found.explanation} />;
+          },
         },
       ]}
     />

@@ -2,7 +2,7 @@ import { useGlossary } from "@/api/glossary";
 import { Chart } from "@/components/charts/Chart";
 import { valueAxis } from "@/components/charts/options";
 import { usePalette } from "@/components/charts/palette";
-import { FLAGS, leadingUtility } from "@/components/runs/runs";
+import { FLAGS, leading, leadingUtility } from "@/components/runs/runs";
 import { estimateText } from "@/lib/estimate";
 import { formatNumber } from "@/lib/format";
 
@@ -15,7 +15,7 @@ export function TradeOffChart({ runs, names, notion, gaps, selected, onSelect }:
   const utility = leadingUtility(runs[0]?.utility ?? {});
   const [gapLabel, utilityLabel] = [`${glossary.title(notion)} gap`, glossary.title(utility)];
   const points = runs.map((run, index) => {
-    const [gap, useful] = [gaps[index], run.utility[utility]];
+    const [gap, useful] = [gaps[index], leading(run).utility[utility]];
     return {
       run,
       name: [names[index], ...run.flags.map((flag) => FLAGS[flag].label.toLowerCase())].join(", "),

@@ -1,0 +1,161 @@
+"""Intervals for a model's own values, from rows that models like it decided.
+
+Stand-ins, such as the models of the folds, give many more unseen rows than the model has. Where
+both have decided the same unseen rows, their difference says how far the model lies from them.
+Each interval is extended by that much, on that side.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from forsetiml.metrics.assess import assess
+from forsetiml.metrics.assessment import Assessment, GroupPair
+from forsetiml.metrics.comparison import Comparison, GapBounds, LevelComparison
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.grouped import GroupedRows
+from forsetiml.metrics.intervals import Interval, divide
+from forsetiml.metrics.notions import NOTIONS
+from forsetiml.metrics.observations import Observations
+from forsetiml.metrics.tolerances import Tolerances
+from forsetiml.metrics.utility import utility
+from forsetiml.schema import Bools, Floats, Result
+
+Estimates = Mapping[str, Estimate]
+
+
+class Reach(Result):
+    """How far an interval is extended."""
+
+    down: float
+    up: float
+
+
+@dataclass(frozen=True)
+class Transfer:
+    rows: Observations
+    """Each decided by the model or by a stand-in, and by one that was not fitted on it."""
+    own: Observations
+    """Rows that none of them was fitted on, as the model decided them."""
+    stand_ins: Observations
+    """The same rows once for each stand-in. All three have the same groups in one order."""
+
+    @property
+    def share(self) -> float:
+        """Of the rows, those that stand-ins decided."""
+        return 1 - len(self.own.groups) / len(self.rows.groups)
+
+    def assess(self, pair: GroupPair, tolerances: Tolerances, seed: int) -> Assessment:
+        notions = {name: partial(self._parts, name) for name in NOTIONS[self.rows.kind]}
+        found = assess(self.rows, pair, tolerances, seed, asked=notions)
+        own, others = (assess(side.given, pair, tolerances, seed, asked={}) for side in self._sides)
+        groups = [
+            group.model_copy(update={"rates": self._extended(group.rates, one.rates, other.rates)})
+            for group, one, other in zip(found.groups, own.groups, others.groups, strict=True)
+        ]
+        metrics = self._extended(found.metrics, own.metrics, others.metrics)
+        return found.model_copy(update={"groups": groups, "metrics": metrics})
+
+    def utility(self) -> dict[str, Estimate]:
+        return self._extended(*map(utility, (self.rows, self.own, self.stand_ins)))
+
+    def gap_reach(self, notions: Iterable[str]) -> dict[str, Reach]:
+        grouped, reach = GroupedRows(self.rows), {}
+        for name in notions:
+            parts, among = self._parts(name, grouped), grouped.headline
+            gaps = np.nan_to_num([[part.gap(among), *part.gaps(among)] for part in parts]).max(
+                axis=0
+            )
+            reach[name] = Reach(down=gaps[0] - gaps.min(), up=gaps.max() - gaps[0])
+        return reach
+
+    @cached_property
+    def _sides(self) -> tuple[GroupedRows, GroupedRows]:
+        return GroupedRows(self.own), GroupedRows(self.stand_ins)
+
+    def _parts(self, name: str, rows: GroupedRows) -> list["_Moved"]:
+        parts = (NOTIONS[rows.given.kind][name](side) for side in (rows, *self._sides))
+        return [_Moved(*each, self.share) for each in zip(*parts, strict=True)]
+
+    def _extended(self, found: Estimates, own: Estimates, others: Estimates) -> dict[str, Estimate]:
+        extended = dict(found)
+        for name in found.keys() & own.keys() & others.keys():
+            term, low, high = GLOSSARY[name], found[name].low, found[name].high
+            one, other = own[name].value, others[name].value
+            if term.unit == "count" or low is None or high is None or one is None or other is None:
+                continue
+            change = (one - other) * self.share
+            least = 0 if term.range.startswith("0") else -np.inf
+            most = 1 if term.range == "0 to 1" or term.ideal == "higher" else np.inf
+            bounds = {
+                "low": max(low + min(change, 0), least),
+                "high": min(high + max(change, 0), most),
+            }
+            extended[name] = found[name].model_copy(update=bounds)
+        return extended
+
+
+@dataclass(frozen=True)
+class _Moved:
+    """A comparison whose bounds reach to where the model's difference from the stand-ins points."""
+
+    found: Comparison
+    own: Comparison
+    stand_ins: Comparison
+    share: float
+
+    @property
+    def undefined_with(self) -> str:
+        return self.found.undefined_with
+
+    def judged(self, among: Bools) -> Bools:
+        return self.found.judged(among)
+
+    def gap(self, among: Bools) -> float:
+        return self.found.gap(among)
+
+    def gaps(self, among: Bools) -> Floats:
+        """Two gaps that the model may have in place of `gap`."""
+        if (levels := self._levels(among)) is not None:
+            return np.full(2, np.ptp(levels[1]) if levels.size else np.nan)
+        # A gap has no sign, so its change on a few rows does not say which way the model lies.
+        change = np.nan_to_num(abs(self.own.gap(among) - self.stand_ins.gap(among)))
+        return self.gap(among) + np.array([-change, change]) * self.share
+
+    def bounds(self, among: Bools, alpha: float, rng: np.random.Generator) -> GapBounds:
+        found = self.found.bounds(among, alpha, rng)
+        changes, levels = self.gaps(among) - self.gap(among), self._levels(among)
+        score, complement = -changes / found.scale, found.complement
+        if levels is not None and levels.min() >= 0:
+            score = _change_of_ratio(levels)
+        if levels is not None and complement:
+            complement = _reaching(complement, _change_of_ratio(1 - levels)).clip(0, 1)
+        return replace(
+            found,
+            gap=_reaching(found.gap, changes).clip(0, np.inf),
+            score=_reaching(found.score, score).clip(0, 1),
+            complement=complement,
+        )
+
+    def _levels(self, among: Bools) -> Floats | None:
+        """Where one rate or mean is compared: each group's, as found and as moved."""
+        sides = (self.found, self.own, self.stand_ins)
+        values = [side.sample.value for side in sides if isinstance(side, LevelComparison)]
+        if not values:
+            return None
+        found, own, others = values
+        moved = found + np.nan_to_num(own - others) * self.share
+        return np.array([found, moved])[:, self.judged(among)]
+
+
+def _change_of_ratio(levels: Floats) -> Floats:
+    return np.nan_to_num(np.diff(divide(levels.min(axis=1), levels.max(axis=1))))
+
+
+def _reaching(band: Interval, changes: Floats) -> Interval:
+    return Interval(
+        band.value, band.low + changes.min(initial=0), band.high + changes.max(initial=0)
+    )
