@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from forsetiml.options import title_at
 
 
 class ForsetiError(Exception):
@@ -13,6 +16,8 @@ class ForsetiError(Exception):
         super().__init__(message)
         self.message = message
         self.field = field
+        self.titled = message
+        """For a form, which knows an input by its title and not by its name."""
 
 
 class InputError(ForsetiError, ValueError):
@@ -89,7 +94,23 @@ def input_error_from(error: ValidationError) -> InputError:
     names = [part for part in first["loc"] if isinstance(part, str)]
     if not names:
         return InputError(f"{first['msg']}.")
-    return InputError(f"{names[-1]}: {first['msg']}.", field=names[-1])
+    named = InputError(f"{names[-1]}: {first['msg']}.", field=names[-1])
+    if title := title_at(error.title, names):
+        named.titled = complaint(title, first)
+    return named
+
+
+def complaint(title: str, found: ErrorDetails) -> str:
+    """One of pydantic's, as a sentence about the input with this title."""
+    if found["type"] == "missing":
+        return f"{title} is needed."
+    if found["type"] in ("float_parsing", "int_parsing", "int_from_float"):
+        kind = "number" if found["type"] == "float_parsing" else "whole number"
+        return f"{title} must be a {kind}, not {found['input']!r}."
+    _, should, rule = found["msg"].partition(" should ")
+    rule = rule.replace("greater than or equal to", "at least")
+    rule = rule.replace("less than or equal to", "at most").removesuffix(" after validation")
+    return f"{title} must {rule}." if should else f"{title}: {found['msg']}."
 
 
 @contextmanager

@@ -4,7 +4,7 @@ A field's name, type, default and bounds are pydantic's, and its docstring is it
 in its annotation says the rest. `--help` reads the specs, so they import no numerical library.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -76,14 +76,18 @@ class Declared:
         return default if isinstance(default, str | int | float) else None
 
     @property
-    def help(self) -> str:
-        """Its docstring in one line, and its bounds."""
-        bounds = {
+    def bounds(self) -> dict[str, float]:
+        return {
             name: getattr(constraint, name)
             for constraint in self.field.metadata
             for name in _BOUNDS
             if hasattr(constraint, name)
         }
+
+    @property
+    def help(self) -> str:
+        """Its docstring in one line, and its bounds."""
+        bounds = self.bounds
         if bounds.keys() == {"ge", "le"}:
             limits = f"from {bounds['ge']:,} to {bounds['le']:,}"
         else:
@@ -119,3 +123,25 @@ def settings_of(spec: type[Spec]) -> dict[tuple[str, ...], Declared]:
         inner = settings_of(each.nested) if each.nested else {(): each}
         found |= {(each.name, *path): field for path, field in inner.items()}
     return found
+
+
+def title_at(spec_name: str, path: Sequence[str]) -> str | None:
+    """Of the innermost field that pydantic's path reaches in the spec of that name."""
+    spec = next((each for each in _descendants(Spec) if each.__name__ == spec_name), None)
+    title = None
+    for name in path:
+        if spec and name in spec.model_fields:
+            field = field_of(spec, name)
+            title = field.title
+            spec = next(filter(None, map(spec_type, _types_in(field.field.annotation))), None)
+        elif spec:
+            return None
+    return title
+
+
+def _descendants(spec: type[Spec]) -> list[type[Spec]]:
+    return [each for child in spec.__subclasses__() for each in (child, *_descendants(child))]
+
+
+def _types_in(annotation: Any) -> list[Any]:
+    return [annotation, *(each for part in get_args(annotation) for each in _types_in(part))]

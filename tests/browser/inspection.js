@@ -109,7 +109,7 @@ function* layoutFaults() {
     const text = field.selectedOptions?.[0]?.text ?? (field.value || field.placeholder);
     const room = field.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
     pen.font = `${fontSize} ${fontFamily}`;
-    const spelledOut = field.closest(".mantine-Select-root")?.textContent.includes(text);
+    const spelledOut = field.closest(".mantine-InputWrapper-root")?.innerText.includes(text);
     if (field.type !== "file" && !spelledOut && pen.measureText(text).width > room + SLACK) {
       yield `Cut off in a field: ${text}`;
     }

@@ -23,7 +23,12 @@ def test_the_sample_is_audited_once_and_again_with_other_tolerances(
     page.goto(f"/data/{sample['id']}/audit")
     findings = page.get_by_role("region", name="Findings")
     expect(findings).to_contain_text(re.compile("The favorable outcome goes to .* of “Female”"))
-    for title in ("Disparate impact", "Mean difference", "Consistency", "Coefficient of variation"):
+    for title in (
+        "Disparate impact",
+        "Statistical parity difference",
+        "Consistency",
+        "Coefficient of variation",
+    ):
         expect(page.get_by_text(title).first).to_be_visible()
 
     address = page.url
@@ -35,7 +40,7 @@ def test_the_sample_is_audited_once_and_again_with_other_tolerances(
     page.get_by_role("button", name="Settings").click()
     page.get_by_label("Tolerated gap").fill("5")
     page.get_by_role("button", name="Audit again").click()
-    expect(page.get_by_text("Input should be less than 1")).to_be_visible()
+    expect(page.get_by_text("must be less than 1")).to_be_visible()
     check_page()
     page.get_by_label("Tolerated gap").fill("0.5")
     page.get_by_label("Tolerated ratio").fill("0.2")

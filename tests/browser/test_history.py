@@ -78,4 +78,7 @@ def test_a_server_with_a_token_asks_for_it(page, own_server, refusals, check_pag
         page.get_by_label("Access token").fill(token)
         page.get_by_role("button", name="Sign in").click()
         expect(page.get_by_text("Nothing here yet")).to_be_visible()
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.get_by_label("Access token")).to_be_visible()
+        assert page.request.get(f"{url}/api/history").status == 401
         page.goto("about:blank")

@@ -8,6 +8,7 @@ import forsetiml
 from forsetiml.progress import listening
 from forsetiml.tables import openml as downloading
 from forsetiml.tables.samples.public import STATES
+from forsetiml.workbench.public_data import public_sources
 from tests.downloads import (
     ACS_INCOME,
     ADULT,
@@ -17,6 +18,7 @@ from tests.downloads import (
     file_of,
     local_openml,
 )
+from tests.servers import wait_until
 
 ABOUT, FILE = f"{API_PATH}/{ACS_INCOME}", file_of(ACS_INCOME)
 
@@ -146,3 +148,21 @@ def test_a_failed_download_says_so_and_leaves_nothing(
 
     openml.answers[path] = whole
     assert len(forsetiml.fetch("acs_income").frame) == len(census())
+
+
+def test_the_list_says_how_far_a_download_is(openml, bench, client):
+    body, seen = openml.answers[FILE], []
+
+    def in_halves(request):
+        request.send_response(200)
+        request.send_header("Content-Length", str(len(body)))
+        request.end_headers()
+        request.wfile.write(body[: len(body) // 2])
+        seen.append(wait_until(lambda: public_sources(bench).downloads)["acs_income"])
+        request.wfile.write(body[len(body) // 2 :])
+
+    openml.answers[FILE] = in_halves
+    assert client.post("/api/datasets/public", json={"name": "acs_income"}).status_code == 201
+    assert 0 < seen[0].share <= 0.5
+    assert seen[0].step.startswith("Downloading ACS Income")
+    assert client.get("/api/public-data").json["downloads"] == {}

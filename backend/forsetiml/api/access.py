@@ -26,6 +26,10 @@ class Health(Result):
     status: str = "ok"
 
 
+class Session(Result):
+    needs_token: bool
+
+
 class SignIn(Spec):
     token: str
 
@@ -50,6 +54,20 @@ def sign_in(body: SignIn) -> Response:
             samesite="Strict",
             secure=request.is_secure,
         )
+    return response
+
+
+@api.get("/session", responses={200: Session})
+def get_session() -> Response:
+    """Whether this server asks for a token."""
+    return answer(Session(needs_token=bool(_token())))
+
+
+@api.delete("/session", responses={204: None})
+def sign_out() -> Response:
+    """Take the cookie from this browser."""
+    response = no_content()
+    response.delete_cookie(_SESSION_COOKIE, httponly=True, samesite="Strict")
     return response
 
 

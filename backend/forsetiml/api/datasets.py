@@ -8,12 +8,12 @@ from forsetiml.schema import Spec
 from forsetiml.tables.preview import RowsPage
 from forsetiml.workbench import corrections, datasets, public_data
 from forsetiml.workbench.datasets import Dataset
-from forsetiml.workbench.public_data import PublicSources
 
 api = blueprint("datasets", "data")
 
 serve(api.get, "/datasets", datasets.list_datasets)
 serve(api.post, "/datasets/sample", datasets.add_sample, 201)
+serve(api.get, "/public-data", public_data.public_sources)
 serve(api.post, "/datasets/public", public_data.add_public_dataset, 201)
 serve(api.get, "/datasets/<id>", datasets.get_dataset)
 serve(api.put, "/datasets/<id>/reading", corrections.correct_reading)
@@ -34,12 +34,6 @@ class RowsQuery(Spec):
 def upload_dataset(form: Upload) -> Response:
     """Store a table: text, Excel, Parquet, JSON, Stata, SPSS or SAS, also in zip or gzip."""
     return answer(datasets.add_dataset(bench(), form.name, form.file.read(), form.options), 201)
-
-
-@api.get("/public-data", responses={200: PublicSources})
-def list_public_data() -> Response:
-    """The public data sets that can be downloaded."""
-    return answer(public_data.public_sources())
 
 
 @api.patch("/datasets/<id>", responses={200: Dataset})

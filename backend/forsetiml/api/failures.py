@@ -30,7 +30,7 @@ def failure(error: Exception) -> Response:
     if isinstance(error, ForsetiError):
         status = {NotFoundError: 404, ConflictError: 409, UnavailableError: 503}
         code = next((code for kind, code in status.items() if isinstance(error, kind)), 400)
-        return _respond(code, error.message, error.field)
+        return _respond(code, error.titled, error.field)
     if isinstance(error, RequestEntityTooLarge):
         return _respond(
             413,

@@ -60,5 +60,5 @@ def audit(frame: Source, spec: AuditSpec) -> Audit:
     # The task checks its input too, so a plan would only prepare the rows a second time.
     state: State[AuditSpec, Any] = State("", spec, None)
     result = Audit(**dict(InProcess(AUDIT, table, state).finish()))
-    result._origin = frame_origin(audit_title(result.spec.roles), table, name_of(frame))
+    result._origin = frame_origin(audit_title(result.spec), table, name_of(frame))
     return result

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
 from forsetiml.docstrings import attribute_docs, document, entry
-from forsetiml.errors import InputError
+from forsetiml.errors import InputError, complaint
 from forsetiml.extras import Extra, missing_extra
 from forsetiml.options import Declared, Option
 from forsetiml.schema import ProblemKind, Spec
@@ -90,7 +90,10 @@ class Configurable(BaseEstimator):  # type: ignore[misc]
             else:
                 known = ", ".join(model.model_fields) or "none"
                 message = f"{cls.title} has no parameter {name!r}. Its parameters: {known}."
-            raise InputError(message, field=f"parameters.{name}") from None
+            refusal = InputError(message, field=f"parameters.{name}")
+            if field := model.model_fields.get(name):
+                refusal.titled = f"{cls.title}: {complaint(field.title or name, first)}"
+            raise refusal from None
 
     @classmethod
     def unavailable(cls) -> str | None:

@@ -51,6 +51,8 @@ class Workbench:
         self.on_close = ExitStack()
         """Callbacks that run last before the store closes."""
         self.memory: dict[object, Any] = {}
+        self.downloads: dict[str, tuple[float, str]] = {}
+        """By public data set, the share that has arrived and the step in words."""
 
     def table(self, dataset_id: str) -> Table:
         return self._table(self._table_hash(dataset_id))

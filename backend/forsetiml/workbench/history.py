@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field, JsonValue
-from sqlalchemy import func, or_, select
-from sqlalchemy.orm import contains_eager, selectinload, undefer
+from sqlalchemy import select
+from sqlalchemy.orm import joinedload, selectinload, undefer
 
 from forsetiml.analyses.experiment.differences import (
     RunDifference,
@@ -31,16 +31,18 @@ from forsetiml.errors import InputError
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, JobRecord, RunRecord
 from forsetiml.storage.store import find
+from forsetiml.tables.spelling import searchable
 from forsetiml.workbench.analyses import AnalysisHeader, header_fields, require_listed
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.standing import Standing, standing_of
 
 LARGEST_PAGE = 1_000_000_000
+_IDS_AT_ONCE = 500
 
 
 class HistoryQuery(Spec):
     search: str = ""
-    """Part of the entry's or its data set's name."""
+    """Words from the entry's or its data set's name, in any case and with or without accents."""
     kind: str | None = None
     dataset_id: str | None = None
     offset: int = Field(default=0, ge=0, le=LARGEST_PAGE)
@@ -103,35 +105,37 @@ class _Aims(Result):
 def list_history(bench: Workbench, query: HistoryQuery) -> History:
     """A page of stored analyses, newest first."""
     matching = (
-        select(AnalysisRecord)
+        select(AnalysisRecord.id, AnalysisRecord.name, DatasetRecord.name)
         .join(DatasetRecord)
-        .where(
-            AnalysisRecord.kind.in_(listed_kinds()),
-            or_(
-                AnalysisRecord.name.icontains(query.search, autoescape=True),
-                DatasetRecord.name.icontains(query.search, autoescape=True),
-            ),
-        )
+        .where(AnalysisRecord.kind.in_(listed_kinds()))
+        .order_by(AnalysisRecord.created_at.desc())
     )
     if query.kind:
         matching = matching.where(AnalysisRecord.kind == require_listed(query.kind))
     if query.dataset_id:
         matching = matching.where(AnalysisRecord.dataset_id == query.dataset_id)
-    page = (
-        matching.order_by(AnalysisRecord.created_at.desc())
-        .offset(query.offset)
-        .limit(query.limit)
-        .options(
-            contains_eager(AnalysisRecord.dataset).defer(DatasetRecord.description),
-            selectinload(AnalysisRecord.runs),
-            selectinload(AnalysisRecord.jobs).selectinload(JobRecord.tasks),
-        )
+    whole = select(AnalysisRecord).options(
+        joinedload(AnalysisRecord.dataset).defer(DatasetRecord.description),
+        selectinload(AnalysisRecord.runs),
+        selectinload(AnalysisRecord.jobs).selectinload(JobRecord.tasks),
     )
+    # Not in SQL, since SQLite knows the cases of ASCII letters only.
+    words = searchable(query.search).split()
     with bench.store.reading() as session:
-        return History(
-            total=session.scalar(select(func.count()).select_from(matching.subquery())),
-            entries=[_entry(record) for record in session.scalars(page)],
-        )
+        found = [
+            entry_id
+            for entry_id, *names in session.execute(matching)
+            if all(word in searchable(" ".join(names)) for word in words)
+        ]
+        page = found[query.offset : query.offset + query.limit]
+        records = {
+            record.id: record
+            for start in range(0, len(page), _IDS_AT_ONCE)
+            for record in session.scalars(
+                whole.where(AnalysisRecord.id.in_(page[start : start + _IDS_AT_ONCE]))
+            )
+        }
+        return History(total=len(found), entries=[_entry(records[each]) for each in page])
 
 
 def _entry(record: AnalysisRecord) -> HistoryEntry:

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import Field
 
 from forsetiml.docstrings import documented
+from forsetiml.progress import listening
 from forsetiml.schema import Result, Spec
 from forsetiml.settings import Settings
 from forsetiml.tables.keywords import as_list
@@ -25,8 +26,16 @@ class PublicSource(Result):
     credit: str
 
 
+class Download(Result):
+    share: float
+    """0 where the size is not known."""
+    step: str
+
+
 class PublicSources(Result):
     sources: list[PublicSource]
+    downloads: dict[str, Download]
+    """By name, those that are under way."""
 
 
 class PublicDataRequest(Spec):
@@ -83,19 +92,32 @@ def fetch(name: str, *, states: str | Sequence[str] = ()) -> FetchedData:
     return FetchedData(frame, source.roles.model_dump(exclude_defaults=True), source.credit)
 
 
-def public_sources() -> PublicSources:
+def public_sources(bench: Workbench) -> PublicSources:
+    """The public data sets that can be downloaded, and how far any download is."""
     return PublicSources(
         sources=[
             PublicSource(name=name, title=one.title, description=one.description, credit=one.credit)
             for name, one in SOURCES.items()
             if one.openml_id
-        ]
+        ],
+        downloads={
+            name: Download(share=share, step=step)
+            for name, (share, step) in bench.downloads.copy().items()
+        },
     )
 
 
 def add_public_dataset(bench: Workbench, request: PublicDataRequest) -> Dataset:
     """Download a public data set from openml.org, once, and store it with its roles."""
-    source, frame = load_source(request.name, request.states, _downloads(bench.settings))
+
+    def tell(share: float, step: str) -> None:
+        bench.downloads[request.name] = share, step
+
+    try:
+        with listening(tell):
+            source, frame = load_source(request.name, request.states, _downloads(bench.settings))
+    finally:
+        bench.downloads.pop(request.name, None)
     states = f" ({', '.join(request.states).upper()})" if request.states else ""
     return add_dataset(
         bench, source.title + states, frame.to_parquet(index=False), ReadOptions(), source.roles

@@ -13,6 +13,7 @@ import { LoadingState } from "@/components/states";
 import { JobsIndicator } from "./JobsIndicator";
 import { LostServer } from "./LostServer";
 import classes from "./Shell.module.css";
+import { SignOut } from "./SignIn";
 import { Wordmark } from "./Wordmark";
 
 export function Shell() {
@@ -43,6 +44,7 @@ export function Shell() {
           <Group gap="xs" wrap="nowrap">
             <JobsIndicator />
             <ColorSchemeToggle />
+            <SignOut />
           </Group>
         </div>
       </header>

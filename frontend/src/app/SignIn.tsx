@@ -1,5 +1,16 @@
-import { Button, Center, Paper, Stack, Text, TextInput, Title } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import {
+  ActionIcon,
+  Button,
+  Center,
+  Paper,
+  Stack,
+  Text,
+  TextInput,
+  Title,
+  Tooltip,
+} from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { LogOut } from "lucide-react";
 import { useState } from "react";
 
 import { api, unwrap } from "@/api/client";
@@ -45,5 +56,34 @@ export function SignIn() {
         </Stack>
       </Paper>
     </Center>
+  );
+}
+
+export function SignOut() {
+  const session = useQuery({
+    queryKey: ["session"],
+    queryFn: () => unwrap(api.GET("/api/session")),
+    staleTime: Infinity,
+  });
+  const signOut = useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/session")),
+    onSuccess: () => {
+      sessionStorage.clear(); // drafts hold names and values from the data
+      window.location.assign("/");
+    },
+  });
+  if (!session.data?.needs_token) return null;
+  return (
+    <Tooltip label="Sign out">
+      <ActionIcon
+        variant="transparent"
+        c="gray.3"
+        size="lg"
+        aria-label="Sign out"
+        onClick={() => signOut.mutate()}
+      >
+        <LogOut size={18} />
+      </ActionIcon>
+    </Tooltip>
   );
 }

@@ -18,18 +18,14 @@ export function PageHeader({ title, description, trail, actions }: Props) {
   return (
     <Box mb="lg">
       {trail && (
-        <Breadcrumbs mb={8} separatorMargin={6} style={{ flexWrap: "wrap" }}>
+        <Breadcrumbs
+          mb={8}
+          separatorMargin={6}
+          styles={{ root: { flexWrap: "wrap" }, breadcrumb: { whiteSpace: "normal", minWidth: 0 } }}
+        >
           {trail.map(({ label, to }) => (
-            <Anchor
-              key={to}
-              component={Link}
-              to={to}
-              size="sm"
-              lh={1.4}
-              miw={0}
-              style={{ whiteSpace: "normal" }}
-            >
-              {label}
+            <Anchor key={to} component={Link} to={to} size="sm" lh={1.4}>
+              <Breakable text={label} />
             </Anchor>
           ))}
         </Breadcrumbs>

@@ -1,4 +1,4 @@
-import { Box, Group, SegmentedControl, Stack } from "@mantine/core";
+import { Group, SegmentedControl, Stack } from "@mantine/core";
 import type { ComponentType, ReactNode } from "react";
 
 import { useUrlParams } from "@/lib/routing";
@@ -32,14 +32,12 @@ export function ViewSwitch<ViewProps extends object>({
   return (
     <Stack>
       <Group justify="space-between">
-        <Box maw="100%" style={{ overflowX: "auto" }}>
-          <SegmentedControl
-            aria-label={label}
-            data={views}
-            value={value}
-            onChange={(view) => update({ view })}
-          />
-        </Box>
+        <SegmentedControl
+          aria-label={label}
+          data={views}
+          value={value}
+          onChange={(view) => update({ view })}
+        />
         <Group gap="xs">{actions}</Group>
       </Group>
       {children}

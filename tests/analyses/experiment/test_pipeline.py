@@ -1,6 +1,7 @@
 """New rows, decided by the pipelines that `forsetiml.experiment` returns."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -53,6 +54,17 @@ def test_an_empty_row_gets_no_decision_and_changes_no_other(mitigation):
     assert "row 4" in decided.attrs["notes"][0]
     pd.testing.assert_frame_equal(decided.drop([3, 7]), pipeline.predict(rows.drop([3, 7])))
     assert pipeline.predict(rows.iloc[[3]]).isna().all(axis=None)
+
+
+def test_one_blank_age_fails_no_file_and_a_new_group_is_located():
+    frame = loans().assign(age=lambda rows: 18 + rows.index % 50)
+    rows = frame.head(5).assign(age=[30, 40, np.nan, 20, 50], sex=["F", "M", "F", "X", "X"])
+    by_age = trained(frame, sensitive="age", cuts={"age": [25]}, mitigation="group_thresholds")
+    assert by_age.predict(rows)["decision"].notna().all()
+    by_sex = trained(frame, mitigation="group_thresholds")
+    assert re.match(r"'age' is blank .* row 3\.", by_sex.predict(rows.head(3)).attrs["notes"][0])
+    with pytest.raises(InputError, match="in 'sex' of 2 rows, first in row 4"):
+        by_sex.predict(rows)
 
 
 def test_blanks_are_counted_where_training_had_none():

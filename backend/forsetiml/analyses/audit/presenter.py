@@ -6,6 +6,7 @@ from dataclasses import replace
 from forsetiml.analyses.audit.parts import PARTS
 from forsetiml.analyses.audit.parts.groups import PAIR_CAPTIONS
 from forsetiml.analyses.audit.result import Audit, once_if_common
+from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.present.assessment_tables import absences, meanings, title_of
 from forsetiml.present.report import (
     Block,
@@ -19,14 +20,15 @@ from forsetiml.present.report import (
 )
 from forsetiml.present.sections import absent_section, provenance_section, terms_section
 from forsetiml.present.settings import format_value, list_settings
-from forsetiml.tables.roles.spec import Roles
 
 _FIRST = ("figures", "comparisons", "groups")
 """The sections that stand above those that an option brings."""
 
 
-def audit_title(roles: Roles) -> str:
-    return f"Audit of {roles.by_groups(roles.decision or roles.score or roles.target)}"
+def audit_title(spec: AuditSpec) -> str:
+    roles = spec.roles
+    at = "" if spec.cutoff is None else f" at cutoff {format_value(spec.cutoff)}"
+    return f"Audit of {roles.by_groups(roles.decision or roles.score or roles.target)}{at}"
 
 
 def audit_report(audit: Audit, origin: Origin) -> Report:

@@ -20,7 +20,7 @@ class AuditWorkflow(OneTask[AuditSpec, Audit]):
     def plan(self, table: Table, spec: AuditSpec) -> State[AuditSpec, Any]:
         for _ in auditors(table, spec):
             pass  # making each one checks its input
-        return State(audit_title(resolve_spec(table, spec).roles), spec, None)
+        return State(audit_title(resolve_spec(table, spec)), spec, None)
 
     def report(self, result: Audit, origin: Origin) -> Report:
         return audit_report(result, origin)

@@ -10,14 +10,17 @@ import pandas as pd
 
 from forsetiml.analyses.experiment.split import Part
 from forsetiml.docstrings import documented
+from forsetiml.errors import InputError
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import UNKNOWN_GROUP, CodedRows
-from forsetiml.tables.new_rows.given import Caching, Given, GivenTable, given_of
+from forsetiml.schema import Ints
+from forsetiml.tables.new_rows.given import Caching, Given, GivenTable, Texts, given_of
 from forsetiml.tables.new_rows.intake import UNCHECKED, Intake, NewRows
 from forsetiml.tables.new_rows.reader import RowReader
 from forsetiml.tables.reading.frames import is_row
 from forsetiml.tables.reading.sources import NewData, SourceFile, source_of
 from forsetiml.tables.roles.problem import OutcomeLabels
+from forsetiml.tables.spelling import listing, n_rows
 from forsetiml.tables.table import Table
 
 Records = NewData | Sequence[Mapping[str, Any]] | Table
@@ -74,10 +77,22 @@ class FittedPipeline(Caching):
         coded, unseen = decider.schema_.code_new(new.features)
         groups, draws = np.full(len(coded), UNKNOWN_GROUP), np.zeros(len(coded))
         if new.groups is not None:
-            groups = decider.group_places(list(map(str, new.groups.texts)))[new.groups.places]
+            groups = self._group_places(new.groups, new.positions)
         if randomizes and len(coded):
             draws = decider.draws_of(coded.frame(), new.identifiers)
         return new, CodedRows(coded, groups, draws), unseen
+
+    def _group_places(self, groups: Texts, positions: Ints) -> Ints:
+        names = list(map(str, groups.texts))
+        try:
+            return self.decider.group_places(names)[groups.places]
+        except InputError as error:
+            refused = np.array([self.decider.refuses_group(name) for name in names])[groups.places]
+            raise InputError(
+                f"{error} This is in {listing(self.reader.sensitive)} of {n_rows(refused.sum())}, "
+                f"first in row {positions[refused.argmax()] + 1:,}.",
+                "file",
+            ) from None
 
     @cached_property
     def _needs(self) -> tuple[bool, bool]:

@@ -76,7 +76,7 @@ def feasible_mitigations(
         except InputError as error:
             if not skip_refused or len(refused) + 1 == len(mitigations):
                 raise
-            refused.append(Refusal(title=title, reason=error.message))
+            refused.append(Refusal(title=title, reason=error.titled))
     return accepted, refused
 
 

@@ -32,6 +32,8 @@ class Term(Result):
     """When the number gives a wrong impression."""
     peers: str | None = None
     """Where Fairlearn or AIF360 gives another number under a like name."""
+    related: str | None = None
+    """Its other names, and the field's words that belong to it."""
 
 
 class Glossary(Result):

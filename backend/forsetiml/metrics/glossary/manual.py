@@ -37,6 +37,7 @@ def _entry(term: Term) -> str:
         "Range": term.range,
         "Best score" if term.kind == "notion" else "Best": ideal,
         "When it misleads": term.misleads,
+        "Related words": term.related,
         "In other tools": term.peers,
     }
     lines = [f"- **{label}:** {fact}" for label, fact in facts.items() if fact]

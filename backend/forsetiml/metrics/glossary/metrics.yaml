@@ -7,6 +7,7 @@ terms:
     ideal: 1
     meaning: How often the unprivileged group gets the favorable decision, as a multiple of how often the privileged group does. Under 0.8 is a common warning sign.
     misleads: When nearly everyone is accepted it stays near 1, even if one group is rejected four times as often. Passing 0.8 is no legal finding.
+    related: It is also called the impact ratio. Adverse impact is a substantially lower selection rate for one group. The four-fifths rule (80% rule) of the US Uniform Guidelines on Employee Selection Procedures generally takes a rate under 0.8 of the highest group's as evidence of it.
   statistical_parity_difference:
     title: Statistical parity difference
     problems: &both [classification, regression]
@@ -14,6 +15,7 @@ terms:
     range: −1 to 1; for regression, in the target's unit
     meaning: How much more or less often the unprivileged group gets the favorable decision. Below 0 is to its disadvantage.
     misleads: With rare favorable decisions a small difference can be a large ratio, as with 1% against 3%.
+    related: It is also called the mean difference, or the demographic parity difference.
   equal_opportunity_difference:
     title: Equal opportunity difference
     formula: TPR(u) − TPR(p)
@@ -137,6 +139,7 @@ terms:
     range: &effect −1 to 1; for regression, in the target's unit
     meaning: How the result would change if everyone were in the unprivileged group instead of the privileged one, through every path.
     misleads: An unrecorded common cause biases it, and it adds acceptable paths to unacceptable ones.
+    related: A confounder is a common cause of the group and the result, and must be held fixed. A mediator lies on a path from the group to the result, and must not be.
   effect_on_treated:
     title: Effect on the treated
     paradigm: causal

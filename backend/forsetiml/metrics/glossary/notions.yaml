@@ -15,6 +15,7 @@ terms:
     meaning: Every group gets the favorable decision equally often.
     misleads: It ignores who qualifies, and a process that rejects everyone has no gap.
     peers: Fairlearn's demographic_parity_difference and demographic_parity_ratio are this gap and score, but they count groups of under 30 rows too.
+    related: It is also called demographic parity. Tests of adverse impact, such as the four-fifths rule, are about this notion.
   conditional_statistical_parity:
     title: Conditional statistical parity
     goal: independence
@@ -30,6 +31,7 @@ terms:
     meaning: People with the favorable outcome get the favorable decision equally often in every group.
     misleads: It says nothing about people with the unfavorable outcome, and accepting everyone closes the gap.
     peers: Fairlearn takes the true positive rate of a group without favorable outcomes as 0, which makes a gap. Here it is undefined.
+    related: It is also called true positive rate parity.
   predictive_equality:
     title: Predictive equality
     goal: separation
@@ -44,6 +46,7 @@ terms:
     range: Gap 0 to 1. The score, 0 to 1, is the worse of the two ratios. For regression the gap is in the target's unit, and the score is 1 minus the gap over two standard deviations of Y
     meaning: Both kinds of error are equally common in every group.
     misleads: It trusts the recorded outcomes, and it can be met by adding errors to the group that was served better.
+    related: It is also called error rate balance.
   balance_positive_class:
     title: Balance for the positive class
     goal: separation

@@ -57,16 +57,18 @@ class Intake:
         if len(kept) < given.count:
             features = {name: column.take(kept) for name, column in features.items()}
         identifiers = self._identifiers(given, kept)
-        blank = {
-            name: count
+        blanks = {
+            name: rows
             for name, column in features.items()
-            if name in self.filled and (count := _blanks(column))
+            if name in self.filled and len(rows := _blanks(column))
         }
         notes = [
-            f"{quote(name)} is blank in {n_rows(count)} and never was in training, so the model "
-            "has not learned what a blank there means."
-            for name, count in blank.items()
+            f"{quote(name)} is blank in {n_rows(len(rows))} and never was in training, so the "
+            "model has not learned what a blank there means. The first is row "
+            f"{kept[rows[0]] + 1:,}."
+            for name, rows in blanks.items()
         ]
+        blank = {name: len(rows) for name, rows in blanks.items()}
         if empty.any():
             notes.insert(
                 0,
@@ -123,12 +125,12 @@ def _empty(features: Columns, count: int) -> Bools:
     return empty
 
 
-def _blanks(column: Floats | Texts) -> int:
+def _blanks(column: Floats | Texts) -> Ints:
+    """Their places."""
     if not isinstance(column, Texts):
-        return int(np.count_nonzero(column != column))
-    if None not in column.texts:
-        return 0
-    return int(np.count_nonzero(column.for_rows([text is None for text in column.texts])))
+        return np.flatnonzero(column != column)
+    blank = None in column.texts and column.for_rows([text is None for text in column.texts])
+    return np.flatnonzero(blank)
 
 
 def _among(column: Texts, values: list[str]) -> Bools:

@@ -2,6 +2,7 @@ import { Box, Group, Text, Title } from "@mantine/core";
 import { ChartColumn, ImageDown, Table2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
+import { Breakable } from "../Breakable";
 import { IconButton } from "../IconButton";
 
 interface Props {
@@ -21,7 +22,9 @@ export function Figure({ title, description, controls, table, onSave, children }
     <Box component="figure" m={0} miw={0} aria-label={title}>
       <Group justify="space-between" align="flex-start" gap="xs" mb={6}>
         <Box flex="1 1 12rem" miw={0}>
-          <Title order={3}>{title}</Title>
+          <Title order={3}>
+            <Breakable text={title} />
+          </Title>
           {description && (
             <Text component="div" size="sm" c="dimmed">
               {description}

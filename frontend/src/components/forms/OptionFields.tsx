@@ -22,7 +22,7 @@ export function OptionFields<Spec extends object>(props: Props<Spec>) {
   const { kind, paths, spec, error, automatic = "Automatic", required, onChange } = props;
   return useOptions(kind)
     .filter(({ path }) => paths.includes(path))
-    .map(({ path, title, help, whole_number, default: usual }) => {
+    .map(({ path, title, help, whole_number, is_share, default: usual }) => {
       const shared = { label: title, description: help, error: fieldError(error, path) };
       const value = valueAt(spec, path);
       const set = (to: unknown) => onChange(changeAt(spec, path, to) as Partial<Spec>);
@@ -40,6 +40,7 @@ export function OptionFields<Spec extends object>(props: Props<Spec>) {
           placeholder={typeof usual === "number" ? String(usual) : automatic}
           required={required}
           allowDecimal={!whole_number}
+          share={is_share}
           value={(value as number | null) ?? undefined}
           onChange={set}
         />

@@ -77,8 +77,11 @@ function Field({ field, value, error, onChange }: FieldProps) {
       <NumberField
         {...input}
         allowDecimal={type === "number"}
-        value={value as number | undefined}
+        share={field.share}
+        value={value as number | string | undefined}
         onChange={onChange}
+        // Kept as typed, so that the server refuses it by name whichever button sends it.
+        onUnreadable={onChange}
       />
     );
   }

@@ -21,6 +21,8 @@ export interface SchemaField {
   label: string;
   help: string;
   type: string;
+  /** Whether a percentage makes sense for it. */
+  share: boolean;
   itemType?: string;
   choices?: (string | number)[];
   /** Null where the server chooses. */
@@ -38,6 +40,7 @@ export function schemaFields(schema: JsonSchema): SchemaField[] {
       label: property.title ?? humanize(name),
       help: [property.description, rangeText(property)].filter(Boolean).join(" "),
       type: property.type ?? "string",
+      share: (property.maximum ?? property.exclusiveMaximum ?? 2) <= 1 || name.endsWith("gap"),
       itemType: property.items?.type,
       choices: property.const === undefined ? property.enum : [property.const],
       fallback: property.default ?? null,

@@ -48,7 +48,7 @@ export function Findings({ findings, led = false, action }: Props) {
             size="sm"
             {...(led && !index && { size: "lg", fw: 550 })}
             miw={0}
-            maw={960}
+            maw="min(100%, 960px)"
             style={{ whiteSpace: "pre-line" }}
           >
             {finding.title && <b>{finding.title}: </b>}

@@ -32,7 +32,7 @@ interface Props {
 export function JobForm({ form, plan, title, action, summary, fields, children }: Props) {
   const error = form.starting.error ?? plan.error;
   return (
-    <Form onSubmit={() => form.starting.mutate()}>
+    <Form byButtonOnly onSubmit={() => form.starting.mutate()}>
       <Grid>
         <Grid.Col span={{ base: 12, md: 8 }}>
           <Stack>{children}</Stack>

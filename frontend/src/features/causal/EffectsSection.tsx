@@ -1,9 +1,9 @@
 import { SimpleGrid, Text } from "@mantine/core";
 
+import { DataTable } from "@/components/DataTable";
 import { EstimateValue } from "@/components/EstimateValue";
 import { FormError } from "@/components/forms/FormError";
 import { NameSelect } from "@/components/forms/NameSelect";
-import { DataTable } from "@/components/DataTable";
 import { Blocks } from "@/components/report/Blocks";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";

@@ -1,10 +1,11 @@
-import { Divider, Grid, Stack, Text } from "@mantine/core";
+import { Box, Divider, Grid, Stack, Text } from "@mantine/core";
 import { useMemo, useState } from "react";
 
 import { Figure } from "@/components/charts/Figure";
 import { usePalette } from "@/components/charts/palette";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
+import { useShownWhen } from "@/lib/useShownWhen";
 import { type Graph, linkId, type Spec, type Subject, useEditGraph } from "./api";
 import { draw } from "./drawing";
 import { EdgeTable } from "./EdgeTable";
@@ -32,6 +33,7 @@ export function GraphSection({
   const [wanted, setFocus] = useState<Focus | null>(null);
   const exists = wanted?.column ?? graph.edges.some((edge) => wanted?.edges.includes(linkId(edge)));
   const focus = exists ? wanted : null;
+  const panel = useShownWhen(focus?.column ?? (focus?.edges.length === 1 && focus.edges[0]));
 
   const labels = (role: string) =>
     drawing.nodes.filter(({ node }) => node.role === role).map(({ label }) => label);
@@ -71,7 +73,9 @@ export function GraphSection({
           </Figure>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 3 }}>
-          <GraphPanel subject={subject} spec={spec} graph={graph} focus={focus} editor={editor} />
+          <Box ref={panel} pos="sticky" top={72}>
+            <GraphPanel subject={subject} spec={spec} graph={graph} focus={focus} editor={editor} />
+          </Box>
         </Grid.Col>
       </Grid>
       <Divider />

@@ -23,11 +23,15 @@ export function useAddSample() {
   return useDatasetChange(() => unwrap(api.POST("/api/datasets/sample")));
 }
 
-export function usePublicSources() {
+const DOWNLOAD_POLL_MS = 500;
+
+/** Followed while a download is under way, also one that began before a reload. */
+export function usePublicSources(downloading: boolean) {
   return useQuery({
     queryKey: ["public-data"],
     queryFn: () => unwrap(api.GET("/api/public-data")),
-    staleTime: Infinity,
+    refetchInterval: ({ state }) =>
+      (downloading || Object.keys(state.data?.downloads ?? {}).length > 0) && DOWNLOAD_POLL_MS,
   });
 }
 

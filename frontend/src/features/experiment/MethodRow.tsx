@@ -56,8 +56,8 @@ export function MethodRow({ candidate, experiment, excluded, onChange }: Props) 
     <Box component="article" aria-label={method.title}>
       <Divider />
       <Stack gap="sm" py="md">
-        <Group align="flex-start" justify="space-between" wrap="nowrap">
-          <Box miw={0} maw={880}>
+        <Group align="flex-start" justify="space-between">
+          <Box flex="1 1 20rem" miw={0} maw={880}>
             <Group gap="xs">
               <Title order={3}>{method.title}</Title>
               <Badge size="sm">{stageLabel(method.traits.stage)}</Badge>

@@ -25,6 +25,7 @@ export function TermEntry({ term }: { term: Term }) {
     Range: term.range,
     [term.kind === "notion" ? "Best score" : "Best"]: term.ideal,
     "When it misleads": term.misleads,
+    "Related words": term.related,
     "In other tools": term.peers,
   }).filter(([, fact]) => fact !== null);
 

@@ -1,4 +1,5 @@
 import type { Term } from "@/api/glossary";
+import { searched } from "@/lib/search";
 
 interface GlossarySection {
   id: string;
@@ -56,17 +57,10 @@ export const SECTIONS: GlossarySection[] = [
   },
 ];
 
-const plain = (text: string) => text.toLowerCase().replace(/[_-]/g, " ");
-
-/** The terms that hold every word of the query, with those named by it first. */
-export function searchTerms(terms: Term[], query: string): Term[] {
-  const words = plain(query).split(/\s+/);
-  const matches = (...texts: (string | null)[]) => {
-    const text = plain(texts.join(" "));
-    return words.every((word) => text.includes(word));
-  };
-  const named = (term: Term) => Number(matches(term.id, term.title));
-  return terms
-    .filter((t) => matches(t.id, t.title, t.goal, t.formula, t.meaning, t.misleads, t.peers))
-    .sort((first, second) => named(second) - named(first));
-}
+export const searchTerms = (terms: Term[], query: string) =>
+  searched(
+    terms,
+    query,
+    ({ id, title }) => [id, title],
+    (t) => [t.goal, t.formula, t.meaning, t.misleads, t.related, t.peers],
+  );

@@ -15,6 +15,7 @@ import { Suspense } from "react";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
+import { Breakable } from "@/components/Breakable";
 import type { ExperimentSpec } from "@/components/runs/runs";
 import { ExperimentSettings, RoleFacts, Settings } from "@/components/runs/settings";
 import { LoadingState } from "@/components/states";
@@ -67,16 +68,18 @@ export function EntryCard({ entry, open, selected, onOpen, onSelect }: Props) {
             />
           )}
         </Box>
-        <Box flex={1} miw={0}>
-          <Anchor component={Link} to={analysisPath(entry)} fw={600} c="bright">
-            {name}
-          </Anchor>
-          <Text size="xs" c="dimmed">
-            {details.join(" · ")}
-          </Text>
-        </Box>
-        <StateBadge entry={entry} />
-        <Badge color={KIND_COLORS[kind] ?? "gray"}>{humanize(kind)}</Badge>
+        <Group flex={1} miw={0} gap="4px 12px">
+          <Box flex="1 1 16rem" miw={0}>
+            <Anchor component={Link} to={analysisPath(entry)} fw={600} c="bright">
+              <Breakable text={name} />
+            </Anchor>
+            <Text size="xs" c="dimmed">
+              {details.join(" · ")}
+            </Text>
+          </Box>
+          <StateBadge entry={entry} />
+          <Badge color={KIND_COLORS[kind] ?? "gray"}>{humanize(kind)}</Badge>
+        </Group>
         <EntryActions entry={entry} onDeleted={() => onSelect(runIds, false)} />
       </Group>
       {open && (

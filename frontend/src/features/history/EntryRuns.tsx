@@ -2,6 +2,7 @@ import { Anchor, Checkbox, Group, Text } from "@mantine/core";
 import { Link } from "react-router";
 
 import { useGlossary } from "@/api/glossary";
+import { type DataColumn, DataTable } from "@/components/DataTable";
 import { RunBadges } from "@/components/runs/RunBadges";
 import {
   distinctNames,
@@ -10,7 +11,6 @@ import {
   type RunSummary,
 } from "@/components/runs/runs";
 import { StepLine } from "@/components/runs/settings";
-import { type DataColumn, DataTable } from "@/components/DataTable";
 import { valueText } from "@/lib/estimate";
 import type { Entry } from "./api";
 import { ParetoBadge } from "./ParetoBadge";

@@ -1,6 +1,7 @@
 import { Button, Group, Paper, SegmentedControl, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { History, ListOrdered, SearchX } from "lucide-react";
+import { useEffect, useEffectEvent } from "react";
 import { Link } from "react-router";
 
 import { useDatasets } from "@/api/datasets";
@@ -34,12 +35,16 @@ export default function HistoryPage() {
   ];
   const page = Math.max(1, Number.parseInt(params.get("page") ?? "") || 1);
   const history = useHistory(useDebouncedValue(search, 250)[0], kind, dataset, page);
+  const pages = Math.max(1, Math.ceil((history.data?.total ?? 0) / PAGE_SIZE));
+  const pastTheEnd = history.isSuccess && !history.isPlaceholderData && page > pages;
+  const toLastPage = useEffectEvent(() => update({ page: String(pages) }));
+  useEffect(() => void (pastTheEnd && toLastPage()), [pastTheEnd]);
   const datasets = useDatasets().data ?? [];
   const switched = (ids: string[], changed: string[], on: boolean) => [
     ...ids.filter((id) => !changed.includes(id)),
     ...(on ? changed : []),
   ];
-  const narrowed = Boolean(search || kind || dataset || page > 1);
+  const narrowed = Boolean(search || kind || dataset);
   return (
     <>
       <PageHeader
@@ -79,7 +84,7 @@ export default function HistoryPage() {
         <Loaded query={history}>
           {({ entries, total }) => (
             <>
-              {entries.length === 0 && (
+              {total === 0 && (
                 <NoEntries
                   onShowAll={
                     narrowed
@@ -101,7 +106,7 @@ export default function HistoryPage() {
               <Pager
                 of="page"
                 mx="auto"
-                total={Math.ceil(total / PAGE_SIZE)}
+                total={pages}
                 value={page}
 
                 onChange={(picked) => update({ page: String(picked), open: null })}

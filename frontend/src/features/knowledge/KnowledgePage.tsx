@@ -4,12 +4,14 @@ import { useState } from "react";
 import { useSearchParams } from "react-router";
 
 import { api, unwrap } from "@/api/client";
+import { useGlossary } from "@/api/glossary";
 import { SearchBox } from "@/components/forms/SearchBox";
 import { NextStep } from "@/components/NextStep";
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
 import { humanize, plural } from "@/lib/format";
 import { nodeKey, STAGES } from "@/lib/knowledge";
+import { useShownWhen } from "@/lib/useShownWhen";
 import { COLUMNS, filtered, type Graph, kindOf, search } from "./graph";
 import { GraphFigure } from "./GraphFigure";
 import { NodeLink } from "./NodeLink";
@@ -29,6 +31,7 @@ export default function KnowledgePage() {
 
 function Explorer({ graph }: { graph: Graph }) {
   const [params, setParams] = useSearchParams();
+  const glossary = useGlossary();
   const [query, setQuery] = useState("");
   const filters = {
     problem: params.get("problem"),
@@ -37,7 +40,9 @@ function Explorer({ graph }: { graph: Graph }) {
   };
   const shown = filtered(graph, filters);
   const selected = graph.nodes.find((node) => nodeKey(node) === params.get("node"));
-  const found = query.trim() ? search(shown.nodes, query) : null;
+  const found = query.trim() ? search(shown.nodes, query, glossary) : null;
+
+  const details = useShownWhen(params.get("node"));
 
   function set(name: string, value: string | null) {
     const next = new URLSearchParams(params);
@@ -119,7 +124,10 @@ function Explorer({ graph }: { graph: Graph }) {
           withBorder
           p="md"
           w={{ lg: 320 }}
-          mah={{ lg: 900 }}
+          mah={{ lg: "calc(100vh - 88px)" }}
+          pos={{ lg: "sticky" }}
+          top={72}
+          ref={details}
           style={{ overflowY: "auto" }}
         >
           {found ? (

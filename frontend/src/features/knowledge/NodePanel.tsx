@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useGlossary } from "@/api/glossary";
 import { humanize } from "@/lib/format";
 import { nodeKey, stageLabel } from "@/lib/knowledge";
-import { type Graph, kindOf, type Neighbor, neighbors, type Node, READINGS } from "./graph";
+import { type Graph, kindOf, type Neighbor, neighbors, type Node, READINGS, termOf } from "./graph";
 import { NodeLink } from "./NodeLink";
 
 const reading = ({ edge, outgoing }: Neighbor) => READINGS[edge.type][outgoing ? 0 : 1];
@@ -22,7 +22,7 @@ interface Props {
 
 export function NodePanel({ graph, node, onSelect }: Props) {
   const glossary = useGlossary();
-  const term = node.formula ? glossary.term(node.id) : undefined;
+  const term = termOf(node, glossary);
   const linked = neighbors(graph, nodeKey(node));
   return (
     <Stack>
@@ -52,6 +52,11 @@ export function NodePanel({ graph, node, onSelect }: Props) {
       {term && (
         <Part title="When it misleads">
           <Text size="sm">{term.misleads}</Text>
+        </Part>
+      )}
+      {term?.related && (
+        <Part title="Related words">
+          <Text size="sm">{term.related}</Text>
         </Part>
       )}
       {node.paper && (

@@ -1,7 +1,9 @@
 /** Reading the knowledge graph: kinds of node, neighbors, search and filters. */
 
 import type { Schemas } from "@/api/client";
+import type { Glossary } from "@/api/glossary";
 import { nodeKey } from "@/lib/knowledge";
+import { searched } from "@/lib/search";
 
 export type Graph = Schemas["Graph"];
 export type Node = Graph["nodes"][number];
@@ -59,15 +61,17 @@ export function neighbors(graph: Graph, key: string): Neighbor[] {
   });
 }
 
-/** The nodes that hold every word, those that hold them in their title first. */
-export function search(nodes: Node[], query: string): Node[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const holds = (...texts: (string | null)[]) =>
-    words.every((word) => texts.join(" ").toLowerCase().includes(word));
-  return nodes
-    .filter(({ id, title, description, paper }) => holds(id, title, description, paper))
-    .sort((one, other) => Number(holds(other.title)) - Number(holds(one.title)));
-}
+/** The glossary's entry for a node, if it is a goal, a notion or a metric. */
+export const termOf = (node: Node, glossary: Glossary) =>
+  node.formula ? glossary.term(node.id) : undefined;
+
+export const search = (nodes: Node[], query: string, glossary: Glossary) =>
+  searched(
+    nodes,
+    query,
+    ({ title }) => [title],
+    (node) => [node.id, node.description, node.paper, termOf(node, glossary)?.related],
+  );
 
 interface Filters {
   problem: string | null;

@@ -1,9 +1,9 @@
 import { Badge, Button } from "@mantine/core";
 
 import { useGlossary } from "@/api/glossary";
+import { DataTable } from "@/components/DataTable";
 import { EstimateValue } from "@/components/EstimateValue";
 import { FormError } from "@/components/forms/FormError";
-import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { TermLabel } from "@/components/TermLabel";
 

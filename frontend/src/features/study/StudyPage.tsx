@@ -20,6 +20,7 @@ export default function StudyPage() {
   const study = useStudy(usePathParam("studyId"));
   const { id, plan, spec } = study;
   const finished = study.arms.length > 0;
+  const waits = study.candidates.length > 0 && !study.baseline;
   const misleading = plan.notices.filter(({ kind }) => kind === "determines_outcome");
   return (
     <>
@@ -34,6 +35,7 @@ export default function StudyPage() {
         }
       />
       <Stack>
+        {waits && <Candidates study={study} />}
         {!finished &&
           misleading.map(({ message }) => (
             <Alert key={message} color="orange" icon={<TriangleAlert size={18} />} py="xs">
@@ -48,7 +50,7 @@ export default function StudyPage() {
           <AssumptionList sentences={study.assumptions} />
         )}
         <Steps study={study} />
-        {study.candidates.length > 0 && <Candidates study={study} />}
+        {study.baseline && <Candidates study={study} />}
         <Scenario study={study} />
         {finished && (
           <NextStep to={`/modelling?dataset=${study.dataset_id}`} action="Plan an experiment">

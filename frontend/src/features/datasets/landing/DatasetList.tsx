@@ -5,8 +5,8 @@ import { Link } from "react-router";
 
 import { type Dataset, useDatasets } from "@/api/datasets";
 import { Breakable } from "@/components/Breakable";
-import { IconButton } from "@/components/IconButton";
 import { type DataColumn, DataTable } from "@/components/DataTable";
+import { IconButton } from "@/components/IconButton";
 import { Section } from "@/components/Section";
 import { EmptyState, Loaded } from "@/components/states";
 import { formatCount, formatDate } from "@/lib/format";

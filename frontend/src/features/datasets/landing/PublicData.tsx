@@ -1,4 +1,4 @@
-import { Button, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Button, Progress, SimpleGrid, Stack, Text } from "@mantine/core";
 import { CloudDownload } from "lucide-react";
 import { useNavigate } from "react-router";
 
@@ -15,8 +15,8 @@ export function PublicData() {
       title="Public data sets"
       description="The server downloads them from openml.org, with the roles already chosen. A large one can take minutes."
     >
-      <Loaded query={usePublicSources()}>
-        {({ sources }) => (
+      <Loaded query={usePublicSources(add.isPending)}>
+        {({ sources, downloads }) => (
           <SimpleGrid minColWidth={320} autoFlow="auto-fit" spacing="xl">
             {sources.map(({ name, title, description, credit }) => (
               <Stack key={name} gap={6} align="flex-start">
@@ -24,13 +24,25 @@ export function PublicData() {
                   variant="default"
                   leftSection={<CloudDownload size={16} />}
                   loading={add.isPending && add.variables === name}
-                  disabled={add.isPending}
+                  disabled={add.isPending || name in downloads}
                   onClick={() =>
                     add.mutate(name, { onSuccess: ({ id }) => void navigate(`/data/${id}`) })
                   }
                 >
                   Download {title}
                 </Button>
+                {downloads[name] && (
+                  <>
+                    <Progress
+                      w="100%"
+                      value={100 * downloads[name].share}
+                      aria-label={`Download of ${title}`}
+                    />
+                    <Text size="xs" role="status">
+                      {downloads[name].step}
+                    </Text>
+                  </>
+                )}
                 <Text size="sm">{description}</Text>
                 <Text size="xs" c="dimmed">
                   {credit}

@@ -3,16 +3,9 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 
 import { FileDrop } from "@/components/forms/FileDrop";
+import { likelyFormat, ReadingForm } from "@/components/forms/ReadingForm";
 import { Section } from "@/components/Section";
 import { type ReadOptions, useUpload } from "../api";
-import { ReadingForm } from "../ReadingForm";
-
-/** Only decides which corrections to offer; the server goes by the content. */
-function likelyFormat({ name }: File) {
-  if (/\.xls[xm]?$/i.test(name)) return "xlsx";
-  // These all take the corrections that Parquet takes.
-  return /\.(parquet|pq|jsonl?|ndjson|dta|z?sav|sas7bdat|xpt)$/i.test(name) ? "parquet" : "csv";
-}
 
 export function UploadCard() {
   const navigate = useNavigate();

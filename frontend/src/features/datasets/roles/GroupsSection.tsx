@@ -5,9 +5,11 @@ import type { Schemas } from "@/api/client";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import { formatShort, plural } from "@/lib/format";
-import { NUMBER_HINT, parseNumber } from "@/lib/parseNumber";
+import { parseNumbers } from "@/lib/parseNumber";
 import { grouping, NO_NAMED_GROUPS } from "./changes";
 import { describingColumns, type RolesForm } from "./form";
+
+const CUTS_HINT = "Write numbers such as 25, 40.5, without thousands separators or decimal commas.";
 
 interface Props {
   form: RolesForm;
@@ -16,18 +18,25 @@ interface Props {
 
 export function GroupsSection({ form, choices }: Props) {
   const { columns, roles, set, errorOf } = form;
-  const [unread, setUnread] = useState<string | null>(null);
+  const [refused, setRefused] = useState<Record<string, string>>({});
   const cuts = roles.cuts ?? {};
   const cuttable = columns.filter(
     ({ name, numbers }) => roles.sensitive.includes(name) && (numbers || name in cuts),
   );
   const setCuts = (name: string, texts: string[]) => {
-    const numbers = texts.map(parseNumber);
-    setUnread(numbers.includes(undefined) ? name : null);
-    const points = [...new Set(numbers.filter((point) => point !== undefined))].sort(
-      (a, b) => a - b,
+    const numbers = columns.find((column) => column.name === name)?.numbers;
+    const typed = parseNumbers(texts.join(";"));
+    // A band includes its upper end, so a cut at the maximum leaves nobody above it.
+    const outside = typed?.find(
+      (at) =>
+        !cuts[name]?.includes(at) && numbers && (at < numbers.minimum || at >= numbers.maximum),
     );
-    set({ cuts: { ...cuts, [name]: points }, ...NO_NAMED_GROUPS });
+    const fault = typed
+      ? outside !== undefined && `A cut at ${outside} leaves every row on one side.`
+      : CUTS_HINT;
+    setRefused(fault ? { [name]: fault } : {});
+    const points = [...new Set(typed)].sort((a, b) => a - b);
+    if (!fault) set({ cuts: { ...cuts, [name]: points }, ...NO_NAMED_GROUPS });
   };
   // Roles from a command may name the reference by several columns' values.
   const reference = roles.reference?.join(" & ") || null;
@@ -63,11 +72,11 @@ export function GroupsSection({ form, choices }: Props) {
               numbers &&
               `It runs from ${formatShort(numbers.minimum)} to ${formatShort(numbers.maximum)}. Without cut points, each value is a group.`
             }
-            placeholder="Type a number, then Enter"
+            placeholder="Such as 25, 40, then Enter"
             value={(cuts[name] ?? []).map(String)}
             splitChars={[";"]}
             onChange={(texts) => setCuts(name, texts)}
-            error={unread === name ? NUMBER_HINT : errorOf("cuts")}
+            error={refused[name] ?? errorOf("cuts")}
           />
         ))}
       </SimpleGrid>

@@ -5,11 +5,11 @@ import { lazy, Suspense, useState } from "react";
 import type { Column, Dataset } from "@/api/datasets";
 import { Breakable } from "@/components/Breakable";
 import { FormError } from "@/components/forms/FormError";
+import { type DeclaredKind, withKind } from "@/components/forms/ReadingForm";
 import { IconButton } from "@/components/IconButton";
 import { LoadingState } from "@/components/states";
 import { formatCount, formatPercent, plural } from "@/lib/format";
 import { useCorrection } from "../api";
-import { type DeclaredKind, withKind } from "../ReadingForm";
 import { ShareBars } from "../ShareBars";
 import { Histogram } from "./Histogram";
 

@@ -4,11 +4,11 @@ import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import type { Dataset } from "@/api/datasets";
+import { DELIMITERS } from "@/components/forms/ReadingFields";
+import { ReadingForm } from "@/components/forms/ReadingForm";
 import { Section } from "@/components/Section";
 import { formatCount, formatList, plural } from "@/lib/format";
 import { useCorrection } from "../api";
-import { DELIMITERS } from "../ReadingFields";
-import { ReadingForm } from "../ReadingForm";
 
 const FORMATS = {
   csv: "Text file",

@@ -1,6 +1,6 @@
 import type { Dataset } from "@/api/datasets";
-import { Pager } from "@/components/Pager";
 import { DataTable, userColumn } from "@/components/DataTable";
+import { Pager } from "@/components/Pager";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { formatCount } from "@/lib/format";

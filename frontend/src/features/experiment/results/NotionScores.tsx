@@ -1,4 +1,4 @@
-import { SegmentedControl } from "@mantine/core";
+import { SegmentedControl, useMatches } from "@mantine/core";
 import { useState } from "react";
 
 import { useGlossary } from "@/api/glossary";
@@ -47,7 +47,10 @@ export function NotionScores({
   const score = ({ side }: { side: Run }, id: string) => side.notions[id]?.score;
   // A radar would draw an undefined score at its center, as if it were 0.
   const defined = notions.filter((id) => sides.every((side) => score(side, id)?.value != null));
-  const radarFits = defined.length >= FEWEST_RADAR_AXES;
+  const radarFits = useMatches(
+    { base: false, xs: defined.length >= FEWEST_RADAR_AXES },
+    { getInitialValueInEffect: false },
+  );
   const shape = picked === "Radar" && !radarFits ? "Bar" : picked;
   const drawn = shape === "Radar" ? defined : notions;
   const titles = drawn.map(glossary.title);

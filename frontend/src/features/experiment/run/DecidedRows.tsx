@@ -3,9 +3,9 @@ import { useQuery } from "@tanstack/react-query";
 import { Info, TriangleAlert } from "lucide-react";
 
 import { api, byId, unwrap } from "@/api/client";
+import { DataTable, userColumn } from "@/components/DataTable";
 import { DownloadButton } from "@/components/DownloadButton";
 import { type Fact, Facts } from "@/components/Facts";
-import { DataTable, userColumn } from "@/components/DataTable";
 import { Loaded } from "@/components/states";
 import { formatCount, formatList, formatPercent, plural } from "@/lib/format";
 

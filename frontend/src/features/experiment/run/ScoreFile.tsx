@@ -1,19 +1,22 @@
-import { Anchor, Title } from "@mantine/core";
+import { Anchor, Text, Title } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
+import { ApiError } from "@/api/errors";
 import { type Job, useJob } from "@/api/jobs";
 import { upload } from "@/api/upload";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
+import { DataTable } from "@/components/DataTable";
 import { FileDrop } from "@/components/forms/FileDrop";
 import { FormError } from "@/components/forms/FormError";
+import { readingFields, type ReadOptions } from "@/components/forms/ReadingFields";
+import { likelyFormat, ReadingForm } from "@/components/forms/ReadingForm";
 import { IconButton } from "@/components/IconButton";
 import { JobProgress } from "@/components/JobProgress";
 import type { Run } from "@/components/runs/runs";
-import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { formatDate, humanize } from "@/lib/format";
 import { useUrlParams } from "@/lib/routing";
@@ -29,8 +32,9 @@ export function ScoreFile({ run }: { run: Run }) {
     queryFn: () => unwrap(api.GET("/api/runs/{id}/predictions", byId(run.id))),
   });
   const start = useMutation({
-    mutationFn: (file: File) => {
+    mutationFn: ({ file, options }: { file: File; options: ReadOptions }) => {
       const form = new FormData();
+      form.append("options", JSON.stringify(options));
       form.append("file", file);
       return upload<Job>(`/api/runs/${run.id}/predictions`, form, setSent);
     },
@@ -43,6 +47,10 @@ export function ScoreFile({ run }: { run: Run }) {
   const uploads = stored.data?.uploads ?? [];
   const open = uploads.find(({ id }) => id === params.get("file"));
   const job = useJob(open?.job.id, () => void stored.refetch()).data;
+  const last = start.data?.id === job?.id ? start.variables : undefined;
+  const failure = job?.missing[0]?.failure;
+  const format = likelyFormat(open ?? { name: "" });
+  const correctable = failure && readingFields(format).includes(failure.field ?? "");
   return (
     <Section
       title="Decide new rows"
@@ -51,12 +59,23 @@ export function ScoreFile({ run }: { run: Run }) {
       <FileDrop
         label="Drop a file of new rows, or click to choose one"
         sent={start.isPending ? sent : null}
-        onFile={start.mutate}
+        onFile={(file) => start.mutate({ file, options: {} })}
       />
       <FormError error={start.error ?? stored.error} />
       {uploads.length > 0 && <Uploads uploads={uploads} open={open} onDeleted={stored.refetch} />}
       {open && <Title order={3}>{open.name}</Title>}
-      <JobProgress job={job} />
+      {correctable && last ? (
+        <ReadingForm
+          format={format}
+          options={last.options}
+          error={new ApiError(failure.message, 400, failure.field)}
+          onSubmit={(options) => start.mutate({ file: last.file, options })}
+          onCancel={start.reset}
+        />
+      ) : (
+        <JobProgress job={job} />
+      )}
+      {correctable && !last && <Text size="sm">Drop the file again to be asked for this.</Text>}
       {job?.state === "done" && <DecidedRows id={job.analysis_id} />}
     </Section>
   );

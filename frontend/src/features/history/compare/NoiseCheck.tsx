@@ -3,9 +3,9 @@ import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
+import { DataTable } from "@/components/DataTable";
 import { EstimateValue } from "@/components/EstimateValue";
 import { NameSelect } from "@/components/forms/NameSelect";
-import { DataTable } from "@/components/DataTable";
 import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { valueText } from "@/lib/estimate";

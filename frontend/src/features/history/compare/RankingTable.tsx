@@ -2,9 +2,9 @@ import { Anchor, ColorSwatch, Group } from "@mantine/core";
 import { Link } from "react-router";
 
 import { useGlossary } from "@/api/glossary";
+import { DataTable } from "@/components/DataTable";
 import { EstimateValue } from "@/components/EstimateValue";
 import { RunBadges } from "@/components/runs/RunBadges";
-import { DataTable } from "@/components/DataTable";
 import { formatNumber } from "@/lib/format";
 import { ParetoBadge } from "../ParetoBadge";
 import type { Contender } from "./comparison";

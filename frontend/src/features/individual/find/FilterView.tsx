@@ -1,8 +1,9 @@
-import { Autocomplete, Group, MultiSelect, Select, Text } from "@mantine/core";
+import { Autocomplete, Group, MultiSelect, Select, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 
 import type { Schemas } from "@/api/client";
 import { useCurrentRun } from "@/api/runs";
+import { Form, WhileReadable } from "@/components/forms/Form";
 import { NumberField } from "@/components/forms/NumberField";
 import { Pager } from "@/components/Pager";
 import { Section } from "@/components/Section";
@@ -60,38 +61,46 @@ export function FilterView({ setup: { columns } }: { setup: Setup }) {
           />
         )}
       </Group>
-      {filters.length > 0 && (
-        <Group align="flex-end">
-          {filters.map((filter) => (
-            <Condition
-              key={filter.column}
-              filter={filter}
-              column={columns.find(({ name }) => name === filter.column) as Column}
-              onChange={(next) =>
-                change({ filters: filters.map((f) => (f === filter ? next : f)) })
-              }
-            />
-          ))}
-        </Group>
-      )}
-      <Loaded query={people}>
-        {({ total, people: page }) => (
-          <>
-            {total > 0 && <PeopleTable label="Matching rows" people={page} columns={columns} />}
-            <Group justify="space-between">
-              <Text size="sm" c="dimmed" role="status">
-                {plural(total, "row matches", "rows match")}
-              </Text>
-              <Pager
-                of="matches"
-                total={Math.ceil(total / PAGE)}
-                value={offset / PAGE + 1}
-                onChange={(number) => change({ offset: (number - 1) * PAGE })}
-              />
+      <Form>
+        <Stack>
+          {filters.length > 0 && (
+            <Group align="flex-end">
+              {filters.map((filter) => (
+                <Condition
+                  key={filter.column}
+                  filter={filter}
+                  column={columns.find(({ name }) => name === filter.column) as Column}
+                  onChange={(next) =>
+                    change({ filters: filters.map((f) => (f === filter ? next : f)) })
+                  }
+                />
+              ))}
             </Group>
-          </>
-        )}
-      </Loaded>
+          )}
+          <WhileReadable>
+            <Loaded query={people}>
+              {({ total, people: page }) => (
+                <>
+                  {total > 0 && (
+                    <PeopleTable label="Matching rows" people={page} columns={columns} />
+                  )}
+                  <Group justify="space-between">
+                    <Text size="sm" c="dimmed" role="status">
+                      {plural(total, "row matches", "rows match")}
+                    </Text>
+                    <Pager
+                      of="matches"
+                      total={Math.ceil(total / PAGE)}
+                      value={offset / PAGE + 1}
+                      onChange={(number) => change({ offset: (number - 1) * PAGE })}
+                    />
+                  </Group>
+                </>
+              )}
+            </Loaded>
+          </WhileReadable>
+        </Stack>
+      </Form>
     </Section>
   );
 }

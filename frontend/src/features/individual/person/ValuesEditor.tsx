@@ -1,15 +1,18 @@
-import { Autocomplete, Button, Group, Paper, SimpleGrid, Text } from "@mantine/core";
+import { Autocomplete, Box, Button, Group, Paper, SimpleGrid, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useState } from "react";
 
 import { useCurrentRun } from "@/api/runs";
 import { Breakable } from "@/components/Breakable";
+import { Form, WhileReadable } from "@/components/forms/Form";
 import { FormError } from "@/components/forms/FormError";
 import { NumberField } from "@/components/forms/NumberField";
 import { Section } from "@/components/Section";
 import { formatList } from "@/lib/format";
 import { type Changes, type Inspection, type Setup, useEdited } from "../api";
 import { ResultLine, spelled } from "../results";
+
+const FITS_A_PHONE = 28;
 
 export function ValuesEditor({ person, setup }: { person: Inspection; setup: Setup }) {
   const { run } = useCurrentRun();
@@ -25,45 +28,60 @@ export function ValuesEditor({ person, setup }: { person: Inspection; setup: Set
       title="Values"
       description={`Edit any value to see what the model would say. Nothing is stored.${run.randomizes ? " The row keeps its random draw." : ""}`}
     >
-      <SimpleGrid
-        minColWidth={`min(100%, ${Math.max(150, 7.5 * longest + 28)}px)`}
-        spacing="sm"
-        verticalSpacing="xs"
-      >
-        {setup.columns
-          .filter(({ name }) => name in person.values)
-          .map(({ name, kind, categories }) => {
-            const [own, cell] = [person.values[name], person.cells[name]];
-            const value = name in typed ? typed[name] : own;
-            const set = (next: string | number | null) => setTyped({ ...typed, [name]: next });
-            const shared = {
-              label: <Breakable text={name} />,
-              placeholder: spelled(null),
-              description: spelled(value) !== spelled(cell) && `In the file: ${spelled(cell)}`,
-            };
-            return kind === "numeric" ? (
-              <NumberField
-                key={name}
-                {...shared}
-                value={(value ?? undefined) as number | undefined}
-                onChange={(number) => set(number ?? null)}
-              />
-            ) : (
-              <Autocomplete
-                key={name}
-                {...shared}
-                data={categories}
-                // A complete value would otherwise hide all the others.
-                filter={categories.includes(String(value)) ? ({ options }) => options : undefined}
-                value={String(value ?? "")}
-                onChange={(text) => set(text || null)}
-              />
-            );
-          })}
-      </SimpleGrid>
-      {edits.length > 0 && (
-        <Edited row={person.row} edits={JSON.stringify(edits)} onReset={() => setTyped({})} />
-      )}
+      <Form>
+        <SimpleGrid
+          minColWidth={`min(100%, ${Math.max(150, 7.5 * longest + 28)}px)`}
+          spacing="sm"
+          verticalSpacing="xs"
+        >
+          {setup.columns
+            .filter(({ name }) => name in person.values)
+            .map(({ name, kind, categories }) => {
+              const [own, cell] = [person.values[name], person.cells[name]];
+              const value = name in typed ? typed[name] : own;
+              const set = (next: string | number | null) => setTyped({ ...typed, [name]: next });
+              const shared = {
+                label: <Breakable text={name} />,
+                placeholder: spelled(null),
+                description: spelled(value) !== spelled(cell) && `In the file: ${spelled(cell)}`,
+              };
+              return kind === "numeric" ? (
+                <NumberField
+                  key={name}
+                  {...shared}
+                  value={(value ?? undefined) as number | undefined}
+                  onChange={(number) => set(number ?? null)}
+                />
+              ) : (
+                <Autocomplete
+                  key={name}
+                  {...shared}
+                  description={
+                    shared.description ||
+                    (String(value).length > FITS_A_PHONE && (
+                      <Text span inherit hiddenFrom="xs">
+                        {value}
+                      </Text>
+                    ))
+                  }
+                  data={categories}
+                  // A complete value would otherwise hide all the others.
+                  filter={categories.includes(String(value)) ? ({ options }) => options : undefined}
+                  value={String(value ?? "")}
+                  onChange={(text) => set(text || null)}
+                />
+              );
+            })}
+        </SimpleGrid>
+        {/* It stays in view, however many fields there are. */}
+        <Box pos="sticky" bottom={8} mt="md" bg="var(--mantine-color-body)">
+          <WhileReadable>
+            {edits.length > 0 && (
+              <Edited row={person.row} edits={JSON.stringify(edits)} onReset={() => setTyped({})} />
+            )}
+          </WhileReadable>
+        </Box>
+      </Form>
     </Section>
   );
 }

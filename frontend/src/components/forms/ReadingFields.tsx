@@ -2,9 +2,9 @@ import { Autocomplete, Select, SimpleGrid, Switch, TagsInput, TextInput } from "
 
 import type { Schemas } from "@/api/client";
 import { fieldError } from "@/api/errors";
-import { NumberField } from "@/components/forms/NumberField";
-import type { ReadOptions } from "./api";
+import { NumberField } from "./NumberField";
 
+export type ReadOptions = Schemas["ReadOptions"];
 type Format = Schemas["ReadReport"]["format"];
 
 const HEADER_FIELDS = ["header_row", "no_header", "names"];

@@ -3,10 +3,9 @@ import { type ComponentProps, useState } from "react";
 
 import type { Column } from "@/api/datasets";
 import { ApiError } from "@/api/errors";
-import { Form } from "@/components/forms/Form";
-import { FormError } from "@/components/forms/FormError";
-import type { ReadOptions } from "./api";
-import { ReadingFields, readingFields } from "./ReadingFields";
+import { Form } from "./Form";
+import { FormError } from "./FormError";
+import { ReadingFields, readingFields, type ReadOptions } from "./ReadingFields";
 
 const KIND_FIELD = "column_kinds.";
 
@@ -15,6 +14,13 @@ export type DeclaredKind = Exclude<Column["kind"], "date">;
 
 export function withKind(options: ReadOptions, name: string, kind: DeclaredKind): ReadOptions {
   return { ...options, column_kinds: { ...options.column_kinds, [name]: kind } };
+}
+
+/** Only decides which corrections to offer; the server goes by the content. */
+export function likelyFormat({ name }: { name: string }) {
+  if (/\.xls[xm]?$/i.test(name)) return "xlsx";
+  // These all take the corrections that Parquet takes.
+  return /\.(parquet|pq|jsonl?|ndjson|dta|z?sav|sas7bdat|xpt)$/i.test(name) ? "parquet" : "csv";
 }
 
 interface Props extends Omit<ComponentProps<typeof ReadingFields>, "onChange"> {
