@@ -67,6 +67,9 @@ limitations:
     randomized_decisions:
       title: Randomized decisions
       description: Chance takes part in some decisions, so near-identical people can fare differently.
+    not_exportable:
+      title: Cannot be exported
+      description: It cannot be written as an ONNX file, so deciding with it needs ForsetiML installed.
     needs_retraining:
       title: Needs retraining
       description: A new model must be trained; it cannot be added to one that is already in use.

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tomllib
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -35,7 +36,7 @@ NETWORKS = {
 
 @pytest.fixture
 def light(monkeypatch):
-    for module, _ in extras.LIBRARIES.values():
+    for module in chain(*extras.LIBRARIES.values()):
         monkeypatch.setitem(sys.modules, module, None)
 
 
@@ -61,7 +62,7 @@ def test_the_extras_are_those_of_the_package_and_all_holds_each():
 def test_a_folder_of_the_same_name_is_no_library(tmp_path, monkeypatch):
     (tmp_path / "only_a_folder").mkdir()
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setitem(extras.LIBRARIES, "neo4j", ("only_a_folder", "Neo4j's driver"))
+    monkeypatch.setitem(extras.LIBRARIES, "neo4j", {"only_a_folder": "Neo4j's driver"})
     assert ".[neo4j]" in extras.missing_extra("neo4j", "It")
 
 
@@ -195,3 +196,9 @@ def test_on_macos_openmp_gets_one_thread(platform, given, threads):
     settings = {name: each for name, each in os.environ.items() if name != "OMP_NUM_THREADS"}
     said = subprocess.check_output([sys.executable, "-c", script], env=settings | given, text=True)
     assert said.strip() == threads
+
+
+def test_an_export_names_its_extra(light, loans, tmp_path):
+    [run] = forsetiml.experiment(loans, **ROLES, model="decision_tree").runs
+    with pytest.raises(forsetiml.InputError, match=r'pip install ".\[onnx\]"'):
+        forsetiml.export(run, tmp_path / "model.onnx")

@@ -71,13 +71,15 @@ def lowest(site: Installation, wheel: str) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     bounds = project["dependencies"] + [
-        each for name in ("causal", "dask", "postgresql", "neo4j") for each in extras[name]
+        each for name in ("causal", "dask", "postgresql", "neo4j", "onnx") for each in extras[name]
     ]
     assert all(">=" in each for each in bounds), "Every dependency needs a lower bound."
     site.install("--no-compile", wheel, *(each.replace(">=", "==", 1) for each in bounds))
-    use(site)
+    use(site, exports=True)
     site.call("python", "-c", "import distributed, neo4j, psycopg")
     assert any(edge["pc_agrees"] for edge in site.ask(f"causal {ROLES}")["edges"])
+    for run in site.ask(f"{EXPERIMENT} group_thresholds")["runs"]:
+        assert site.ask(f"export {run['id']} --output model.onnx")["checked_rows"]
     everything = site.call("forsetiml", *EXPERIMENT.split(), "all", "--json")
     assert len(json.loads(everything.stdout)["runs"]) > 15
     assert NEEDS_TORCH in everything.stderr
@@ -89,7 +91,7 @@ def git(site: Installation, _wheel: str) -> None:
     use(site)
 
 
-def use(site: Installation) -> None:
+def use(site: Installation, exports: bool = False) -> None:
     assert "--mitigation" in site.call("forsetiml", "experiment", "--help").stdout
     site.ask("fetch lending --output loans.csv")
     assert site.ask(f"audit {ROLES}")["notions"]["statistical_parity"]["verdict"] == "disparity"
@@ -113,6 +115,8 @@ def use(site: Installation) -> None:
             assert len(api.train(api.sample(), "group_thresholds")["runs"]) == 2
             learners = {each["id"]: each for each in api.get("/catalog")["learners"]}
             assert NEEDS_TORCH in learners["mlp"]["unavailable"]
+            no_export = api.get(f"/runs/{experiment['runs'][0]['id']}")["no_export"]
+            assert no_export is None if exports else ".[onnx]" in no_export
         finally:
             server.terminate()
 

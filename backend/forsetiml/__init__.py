@@ -25,7 +25,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "library.experiment": ["Experiment", "experiment"],
         "library.finished_study": ["Study"],
         "library.pay": ["Pay", "pay"],
-        "library.runs": ["Comparison", "Recourse", "Run", "compare", "recourse"],
+        "library.runs": ["Comparison", "Recourse", "Run", "compare", "export", "recourse"],
         "library.search": ["Search", "search"],
         "library.study": ["rerun_study", "study"],
         "library.study_steps": ["study_steps"],

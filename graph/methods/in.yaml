@@ -16,6 +16,7 @@ adversarial_debiasing:
     model_performance: On tables a small network is usually less accurate than boosted trees.
     reliance_on_parameters: The adversary's weight sets the gap only indirectly, so several weights have to be tried.
     needs_retraining: It trains a new network from scratch.
+    not_exportable: The file holds trees and linear learners, and no network.
   conflicts:
     fairness_accuracy_tradeoff: The network gives up the signal that would help the adversary.
     interpretability: A network's weights do not say why a person was refused.
@@ -35,6 +36,7 @@ prejudice_remover:
     model_performance: A linear model is usually less accurate than boosted trees even before the penalty.
     reliance_on_parameters: The penalty's weight has no plain meaning, and the gap that it gives differs from table to table.
     needs_retraining: It fits a new linear model.
+    not_exportable: Its own linear model is not one that the file can hold.
   conflicts:
     fairness_accuracy_tradeoff: The penalty pulls the weights away from those that predict best.
     between_metrics: Pulling the groups' mean scores together moves them away from the groups' real outcome rates.
@@ -61,6 +63,7 @@ exponentiated_gradient:
     computational_cost: It trains the learner again in every round.
     randomized_decisions: Where the mixed models disagree, a random draw decides, except when it aims at equal loss.
     needs_retraining: It trains several new models.
+    not_exportable: It mixes several models.
   conflicts:
     fairness_accuracy_tradeoff: It accepts as many extra errors as the limit demands.
     transparency: Some refusals can be explained only by which model the draw picked.
@@ -106,6 +109,7 @@ gerryfair:
     infers_group: Each decision applies the subgroups' prices by a model's estimate of which group the person is in.
     randomized_decisions: Where the rounds' rules disagree, a random draw decides.
     needs_retraining: It trains its own estimate of each person's outcome and group.
+    not_exportable: It mixes rules over its own models of the outcome and the group.
   conflicts:
     fairness_accuracy_tradeoff: Every subgroup that it protects is one more constraint on the learner.
     transparency: Some refusals can be explained only by which round's rule the draw picked.
@@ -127,6 +131,7 @@ meta_fair:
     reliance_on_fairness_constraints: It holds the ratio of the one rate that you choose.
     infers_group: Each decision shifts the threshold by a model's estimate of which group the person is in.
     needs_retraining: It trains its own estimate of each person's outcome and group.
+    not_exportable: It decides from its own models of the outcome and the group.
   conflicts:
     fairness_accuracy_tradeoff: The closer the bound is to 1, the further the rule moves from the most accurate one.
     between_metrics: Equal selection rates and equal false discovery rates exclude each other where outcome rates differ.
@@ -150,6 +155,7 @@ adversarially_robust_training:
     model_performance: On tables a small network is usually less accurate than boosted trees.
     reliance_on_parameters: The radius decides who counts as similar, and the data does not say what it should be.
     needs_retraining: It trains a new network from scratch.
+    not_exportable: The file holds trees and linear learners, and no network.
   conflicts:
     fairness_accuracy_tradeoff: Real sharp steps in the outcome are smoothed away with the spurious ones.
     interpretability: A network's weights do not say why a person was refused.
@@ -172,6 +178,7 @@ representation_neutralization:
     model_performance: On tables a small network is usually less accurate than boosted trees.
     reliance_on_parameters: The weight of the smoothing term sets the gap only indirectly.
     needs_retraining: It trains a new network.
+    not_exportable: The file holds trees and linear learners, and no network.
   conflicts:
     fairness_accuracy_tradeoff: The last layers lose the predictive signal that differs between groups.
     interpretability: Decisions come from hidden units that match no column.
@@ -196,6 +203,7 @@ fairvic:
     model_performance: On tables a small network is usually less accurate than boosted trees.
     reliance_on_parameters: Each term has a weight to tune, and none of them states a gap.
     needs_retraining: It trains a new network from scratch.
+    not_exportable: The file holds trees and linear learners, and no network.
   conflicts:
     fairness_accuracy_tradeoff: The added terms pull the network away from its most accurate weights.
     interpretability: A network's weights do not say why a person was refused.

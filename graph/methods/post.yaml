@@ -13,6 +13,7 @@ equalized_odds:
     model_performance: It ignores the scores, so a clear case is as likely to be flipped as a doubtful one.
     needs_group_at_decision: Each group has its own flip rates.
     randomized_decisions: A random draw decides whose decision is flipped.
+    not_exportable: The file cannot make its random draws.
   conflicts:
     fairness_accuracy_tradeoff: It evens out the error rates by adding errors in the better-served groups.
     transparency: A flipped decision has no reason in the person's own facts.
@@ -34,6 +35,7 @@ threshold_optimizer:
     reliance_on_fairness_constraints: It holds the one constraint that you choose, and no other.
     needs_group_at_decision: Each group has its own thresholds.
     randomized_decisions: A random draw decides for the scores between a group's two thresholds.
+    not_exportable: The file cannot make its random draws.
   conflicts:
     fairness_accuracy_tradeoff: No group keeps the threshold that would be most accurate for it.
     transparency: Two people of one group with the same score can get different decisions.
@@ -60,6 +62,7 @@ calibrated_equalized_odds:
     model_performance: A withheld score carries no information about the person.
     needs_group_at_decision: Each group has its own base rate and share of withheld scores.
     randomized_decisions: A random draw decides whose score is withheld.
+    not_exportable: The file cannot make its random draws.
   conflicts:
     fairness_accuracy_tradeoff: It closes the gap only by serving the better-served groups worse.
     transparency: Some people are decided by their group's average instead of their own facts.
@@ -122,6 +125,7 @@ deterministic_reranking:
     reliance_on_fairness_constraints: It holds the groups' shares of the list, and nothing about errors.
     suitability: It decides a whole batch of candidates, and cannot decide one person as they arrive.
     needs_group_at_decision: Each place on the list is filled according to group.
+    not_exportable: The file decides one person at a time, and this decides a batch.
   conflicts:
     fairness_accuracy_tradeoff: A higher-scoring candidate is passed over when another group is due a place.
     transparency: A person's result depends on who else applied.
@@ -141,6 +145,7 @@ group_calibration:
     overfitting: An isotonic curve follows chance steps where scores are sparse.
     intersectional_fairness: A small crossed group has too few rows for a curve of its own.
     needs_group_at_decision: Each group has its own curve.
+    not_exportable: The file cannot hold its curve for each group.
   conflicts:
     between_metrics: Calibrated scores reproduce any difference in outcome rates, so selection and error rates stay unequal or move further apart.
 
@@ -160,6 +165,7 @@ quantile_matching:
     reliance_on_data: It estimates the whole distribution of predictions in each group.
     intersectional_fairness: A small crossed group has too few predictions to give its own quantiles.
     needs_group_at_decision: A prediction is mapped by its rank in the person's own group.
+    not_exportable: The file cannot hold its curve for each group.
   conflicts:
     fairness_accuracy_tradeoff: The squared error grows with the distance between the groups' distributions.
     between_metrics: The same prediction comes to stand for different true values in different groups.

@@ -39,6 +39,7 @@ disparate_impact_remover:
     needs_group_at_decision: A new row is repaired from its own group's quantiles.
     randomized_decisions: People who share a value are spread over the common distribution at random.
     needs_retraining: The model has to be trained on the repaired values.
+    not_exportable: Each new row is changed before the model reads it.
   conflicts:
     fairness_accuracy_tradeoff: The features lose whatever predictive power came from differences between groups.
     transparency: The decision rests on repaired values that the person never reported.
@@ -63,6 +64,7 @@ learning_fair_representations:
     model_performance: A few prototypes cannot hold the detail that a strong learner would have used.
     reliance_on_parameters: The loss weights and the number of prototypes state no gap, and too much weight on parity gives everyone one decision.
     needs_retraining: The model has to be trained on the new representation.
+    not_exportable: Each new row is changed before the model reads it.
   conflicts:
     fairness_accuracy_tradeoff: Information about the outcome is dropped wherever it also reveals the group.
     transparency: The decision rests on a blend of prototypes instead of the person's own values.
@@ -151,6 +153,7 @@ optimized_preprocessing:
     needs_group_at_decision: New rows go through their own group's map.
     randomized_decisions: The map draws each row's new values at random.
     needs_retraining: The model has to be trained on the mapped rows.
+    not_exportable: Each new row is changed before the model reads it.
   conflicts:
     fairness_accuracy_tradeoff: The map adds noise to the very columns that predict the outcome gap.
     transparency: The decision can rest on values that were drawn for the person instead of their own.

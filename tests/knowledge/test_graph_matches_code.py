@@ -43,6 +43,7 @@ def test_a_node_agrees_with_its_methods_traits(method_id):
     assert ("needs_group_at_decision" in has) == traits.needs_group_at_decision
     assert ("infers_group" in has) == traits.infers_group == method().infers_group
     assert ("randomized_decisions" in has) == traits.randomizes
+    assert ("not_exportable" not in has) == traits.exports == method().exports
     assert ("needs_retraining" in has) == (traits.stage != "post")
     assert traits.uses_learner or "reliance_on_estimator" in has
     assert not traits.decides_batch or "suitability" in has

@@ -4,6 +4,7 @@ import codecs
 
 from flask import Response
 
+from forsetiml.analyses.prediction import Reasons
 from forsetiml.api.common import (
     ById,
     Upload,
@@ -22,22 +23,40 @@ api = blueprint("runs", "experiments")
 serve(api.get, "/runs/<id>", runs.get_run)
 serve(api.get, "/runs/<id>/presentation", runs.get_run_report)
 serve(api.get, "/runs/<id>/predictions", predictions.list_predictions)
+serve(api.post, "/runs/<id>/decisions", predictions.decide_rows)
 serve(api.get, "/predictions/<id>", predictions.get_prediction)
 
-_PICKLE = "application/octet-stream"
+_BYTES = "application/octet-stream"
 
 
-@api.get("/runs/<id>/pipeline", responses={200: file_response(_PICKLE)})
+class RowsUpload(Upload):
+    reasons: Reasons = 0
+    """How many reasons to give for each unfavorable decision."""
+
+
+@api.get("/runs/<id>/pipeline", responses={200: file_response(_BYTES)})
 def download_pipeline(path: ById) -> Response:
     """The fitted pipeline as a Python pickle."""
-    return download(runs.pickled_pipeline(bench(), path.id), f"run-{path.id}.pkl", _PICKLE)
+    return download(runs.pickled_pipeline(bench(), path.id), f"run-{path.id}.pkl", _BYTES)
+
+
+@api.get("/runs/<id>/onnx", responses={200: file_response(_BYTES)})
+def download_onnx(path: ById) -> Response:
+    """The run as one ONNX file, checked against its test decisions."""
+    return download(runs.exported_model(bench(), path.id), f"run-{path.id}.onnx", _BYTES)
 
 
 @api.post("/runs/<id>/predictions", responses={202: Job})
-def start_prediction(path: ById, form: Upload) -> Response:
+def start_prediction(path: ById, form: RowsUpload) -> Response:
     """Decide a file's rows, as a job. The job's `analysis_id` names the prediction."""
     job = predictions.start_prediction(
-        bench(), path.id, form.name, form.file.read(), form.options, in_its_locale=True
+        bench(),
+        path.id,
+        form.name,
+        form.file.read(),
+        form.options,
+        form.reasons,
+        in_its_locale=True,
     )
     return answer(job, 202)
 

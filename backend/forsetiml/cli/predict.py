@@ -9,13 +9,22 @@ from forsetiml.cli.options import AsJson, RunId, TableFile
 from forsetiml.cli.output import print_json, say, warn
 from forsetiml.cli.session import follow, open_workbench
 from forsetiml.errors import InputError
-from forsetiml.tables.limits import read_within_limit
+from forsetiml.tables.limits import MOST_REASONS, read_within_limit
 
 
 def predict(
     run_id: RunId,
     source: TableFile,
     output: Annotated[Path, Option(dir_okay=False, help="The CSV file to write.")],
+    reasons: Annotated[
+        int,
+        Option(
+            min=0,
+            max=MOST_REASONS,
+            metavar="N",
+            help="For each unfavorable decision, name the N columns that counted most against it.",
+        ),
+    ] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Write a file's rows with a stored run's decision and score."""
@@ -26,7 +35,12 @@ def predict(
         raise InputError("--output names the input file, which would be overwritten.")
     with open_workbench() as bench:
         job = predictions.start_prediction(
-            bench, run_id, source.file.name, read_within_limit(source.file), source.read_options()
+            bench,
+            run_id,
+            source.file.name,
+            read_within_limit(source.file),
+            source.read_options(),
+            reasons,
         )
         try:
             follow(bench, job).raise_on_failure()

@@ -12,7 +12,10 @@ from forsetiml.errors import InputError
 
 
 def report(
-    analysis_id: Annotated[str, Argument(metavar="ID", help="An id, as `history` lists it.")],
+    analysis_id: Annotated[
+        str,
+        Argument(metavar="ID", help="The id of an analysis or of a run, as `history` lists it."),
+    ],
     output: Annotated[Path, Option(dir_okay=False, help="The file to write.")],
     table: Annotated[
         str | None, Option(metavar="NAME", help="Write this table, to a .xlsx, .csv or .json file.")

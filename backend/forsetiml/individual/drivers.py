@@ -6,7 +6,7 @@ from forsetiml.individual.cohort import Cohort, values_of
 from forsetiml.individual.variants import Variants, representative_rows
 from forsetiml.mitigation.rows import Rows
 from forsetiml.models.encoding import as_matrix
-from forsetiml.schema import Result
+from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.one_hot import is_on, sources_of
 
 _SCORED_CELLS = 2_000_000
@@ -27,30 +27,46 @@ class Drivers(Result):
     """The strongest first."""
 
 
-def find_drivers(cohort: Cohort, row: Rows) -> Drivers:
-    """Shapley values, from turning sampled training rows into this one a column at a time.
+def shapley_values(
+    variants: Variants,
+    owners: Ints,
+    references: Floats,
+    sources: list[list[int]],
+    random: np.random.Generator,
+) -> tuple[Floats, Floats]:
+    """Each owner's share for each source of columns, and the references' mean score for it.
 
-    Each order of the columns is walked both ways, which is exact for effects of up to two columns.
+    Each reference is turned into the row a source at a time, in a random order that is walked
+    both ways. That is exact for effects of up to two sources.
     """
+    width, source_of = len(sources), np.zeros(references.shape[1], np.int64)
+    for index, columns in enumerate(sources):
+        source_of[columns] = index
+    turns = random.random((len(references), width)).argsort(axis=1)
+    turns, starts = np.vstack([turns, width - 1 - turns]), np.vstack([references, references])
+    taken = turns[:, None, source_of] < np.arange(width + 1)[:, None]
+    walks = np.where(taken, variants.values[owners, None, None], starts[:, None, :])
+    asked = np.repeat(owners, len(turns) * (width + 1))
+    scores = variants.scores(asked, walks.reshape(len(asked), -1)).reshape(walks.shape[:3])
+    shares = np.take_along_axis(np.diff(scores), turns[None], axis=2).mean(axis=1)
+    return shares, scores[..., 0].mean(axis=1)
+
+
+def find_drivers(cohort: Cohort, row: Rows) -> Drivers:
+    """Shapley values, against sampled training rows."""
     variants, random = Variants(cohort.decider, row), np.random.default_rng(cohort.seed)
     sources = sources_of(variants.names, cohort.one_hot)
-    width, source_of = len(sources), np.zeros(len(variants.names), np.int64)
-    for index, names in enumerate(sources):
-        source_of[[variants.names.index(name) for name in names]] = index
-    count = int(np.clip(_SCORED_CELLS // (2 * width * len(source_of)), 4, _MOST_REFERENCES))
+    cells = 2 * len(sources) * len(variants.names)
+    count = int(np.clip(_SCORED_CELLS // cells, 4, _MOST_REFERENCES))
     drawn = cohort.train[
         representative_rows(len(cohort.train), count, cohort.design.take(cohort.train), random)
     ]
     references = as_matrix(cohort.rows(drawn).features)
-    turns = random.random((len(references), width)).argsort(axis=1)
-    turns, starts = np.vstack([turns, width - 1 - turns]), np.vstack([references, references])
-    taken = turns[:, None, source_of] < np.arange(width + 1)[:, None]
-    walks = np.where(taken, variants.values, starts[:, None, :]).reshape(-1, len(source_of))
-    scores = variants.scores(np.zeros(len(walks), np.int64), walks).reshape(-1, width + 1)
-    shares = np.take_along_axis(np.diff(scores), turns, axis=1).mean(axis=0)
+    places = [[variants.names.index(name) for name in names] for names in sources]
+    [shares], [typical] = shapley_values(variants, np.array([0]), references, places, random)
     own = values_of(row.features, 0)
     return Drivers(
-        typical_score=scores[:, 0].mean(),
+        typical_score=typical,
         references=len(references),
         columns=[
             Driver(

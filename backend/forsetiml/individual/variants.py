@@ -30,9 +30,14 @@ class Variants:
         self.names = list(decider.schema_.categories)
         self.values = np.ascontiguousarray(decider.schema_.code(rows.inputs).values)
 
-    def of(self, owners: Ints, values: Floats, draws: Floats | None = None) -> Rows:
-        held = self.rows.draws[owners] if draws is None else draws
-        return CodedRows(Coded(self.decider.schema_, values), self.rows.groups[owners], held)
+    def of(
+        self, owners: Ints, values: Floats, draws: Floats | None = None, groups: Ints | None = None
+    ) -> Rows:
+        return CodedRows(
+            Coded(self.decider.schema_, values),
+            self.rows.groups[owners] if groups is None else groups,
+            self.rows.draws[owners] if draws is None else draws,
+        )
 
     def scores(self, owners: Ints, values: Floats, draws: Floats | None = None) -> Floats:
         return self.decider.score_rows(self.of(owners, values, draws))

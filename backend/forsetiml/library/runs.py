@@ -1,7 +1,9 @@
-"""`forsetiml.compare` and `forsetiml.recourse`: work on the runs of Python results."""
+"""`forsetiml.compare`, `recourse` and `export`: work on the runs of Python results."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 from typing import Annotated, Any, Protocol
 
 from pydantic import Field, PrivateAttr
@@ -25,6 +27,7 @@ from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.running import FinishedRun, split_for
 from forsetiml.analyses.experiment.spec import TrainingSpec
 from forsetiml.analyses.experiment.stability import Stability
+from forsetiml.analyses.export.exporting import onnx_file
 from forsetiml.analyses.individuals import cohort_of
 from forsetiml.docstrings import documented
 from forsetiml.errors import InputError, checking_input
@@ -54,7 +57,7 @@ class Training:
 
 @documented
 class Run(results.Run):
-    """One trained model, judged on the test rows. `compare` and `recourse` take it.
+    """One trained model, judged on the test rows. `compare`, `recourse` and `export` take it.
 
     Examples
     --------
@@ -259,11 +262,47 @@ def recourse(
             mutable=columns, at_least=at_least, at_most=at_most, seconds=seconds
         )
     table = finished.pipeline.read(rows, reading)
-    split = split_for(training.table, training.spec)
-    restored = RestoredRun(finished.pipeline, split, finished.predictions, None)
     with threadpool_limits(1):  # as in a job, so that the numbers are the same
-        planner = Planner(cohort_of(training.table, restored, training.spec.seed), spec)
+        planner = Planner(cohort_of(training.table, _restored(run), training.spec.seed), spec)
         return Recourse(**dict(planner.for_table(table)))
+
+
+@documented
+def export(run: Run, path: str | PathLike[str]) -> Path:
+    """Write a run as one ONNX file, which decides with onnxruntime alone.
+
+    The file is first checked against the run's test decisions. A run that it cannot hold is
+    refused with the reason. This needs the extra `onnx`.
+
+    Parameters
+    ----------
+    run : Run
+        One of an experiment's `runs`, or a search's `chosen`.
+    path : str | PathLike[str]
+        The file to write.
+
+    Returns
+    -------
+    Path
+        The file.
+
+    Examples
+    --------
+    >>> import forsetiml
+    >>> loans = forsetiml.fetch("lending")
+    >>> [run] = forsetiml.experiment(loans.frame, **loans.roles).runs
+    >>> forsetiml.export(run, "model.onnx").name
+    'model.onnx'
+    """
+    data = onnx_file(_restored(run), run.id, run.title, run._training.data_hash)
+    Path(path).write_bytes(data)
+    return Path(path)
+
+
+def _restored(run: Run) -> RestoredRun:
+    training, finished = _checked(run)._training, run._finished
+    split = split_for(training.table, training.spec)
+    return RestoredRun(finished.pipeline, split, finished.predictions, None)
 
 
 def _checked(run: object) -> Run:

@@ -43,6 +43,8 @@ class Traits(Result):
     randomizes: bool = False
     uses_learner: bool = True
     """False where the method brings its own model."""
+    exports: bool = False
+    """True where the fitted method is no more than a learner and fixed cutoffs."""
     decides_batch: bool = False
     """True where a row's decision depends on the other rows."""
 
@@ -99,6 +101,11 @@ class Method(Decider):
     @property
     def randomizes(self) -> bool:
         return self.traits.randomizes or self.inner().randomizes
+
+    @property
+    def exports(self) -> bool:
+        """Of this method alone, whatever it wraps."""
+        return self.traits.exports
 
     @property
     def most_categories(self) -> int | None:

@@ -20,6 +20,7 @@ class XGBoost(Learner):
 
     id = "xgboost"
     title = "XGBoost"
+    exports = True
 
     n_estimators: TreeCount = 100
     max_depth: Annotated[
@@ -85,6 +86,14 @@ class XGBoost(Learner):
         names = list(self.schema_.categories)
         split = self.booster_.get_score() if self.constant_ is None else ()
         return {names[int(feature[1:])] for feature in split}
+
+    def contributions(self, rows: Coded) -> Floats:
+        """Its own Shapley values."""
+        import xgboost
+
+        kinds = self.booster_.feature_types
+        matrix = xgboost.DMatrix(rows.with_nan(), feature_types=kinds, enable_categorical=True)
+        return np.asarray(self.booster_.predict(matrix, pred_contribs=True)[:, :-1], np.float64)
 
     def _score(self, rows: Coded) -> np.ndarray:
         return np.asarray(self.booster_.inplace_predict(rows.with_nan()))

@@ -1,5 +1,6 @@
 """What every learner offers: fit on a frame with weights, then score."""
 
+from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -38,6 +39,8 @@ class Learner(TableEstimator):
     """Takes numbers, categories and missing values as they are. It tells two classes apart."""
 
     problems: ClassVar[tuple[ProblemKind, ...]] = ("classification", "regression")
+    exports: ClassVar[bool] = False
+    """Whether `analyses/export/learners.py` can write it as ONNX."""
     most_categories: ClassVar[int] = MAX_CATEGORIES
     """How many of a column's categories it reads."""
     validation_folds: ClassVar[int] = 0
@@ -127,6 +130,13 @@ class Learner(TableEstimator):
         measure = r2_score if self.problem == "regression" else accuracy_score
         return float(measure(y, self.predict(X), sample_weight=sample_weight))
 
+    def contributions(self, rows: Coded) -> Floats | None:
+        """[rows, columns] that sum to the score, or its log odds, but for a constant.
+
+        None where the learner cannot split its score.
+        """
+        return None
+
     def columns_read(self) -> set[str]:
         """The columns that can move its score."""
         return set(self.schema_.categories)
@@ -154,6 +164,11 @@ class MatrixLearner(Learner):
 
     def _score(self, rows: Coded) -> np.ndarray:
         return self._score_matrix(self.encoder_.transform(rows))
+
+    def _by_column(self, parts: Floats) -> Floats:
+        """Sums what belongs to one column, from one entry for each of the matrix's."""
+        spans = pairwise(self.encoder_.starts)
+        return np.column_stack([parts[:, start:end].sum(axis=1) for start, end in spans])
 
     def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
         raise NotImplementedError

@@ -1,12 +1,12 @@
 """Logistic and linear regression."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from pydantic import Field
 from scipy.special import expit
 
-from forsetiml.models.encoding import row_products
+from forsetiml.models.encoding import Coded, row_products
 from forsetiml.models.learner import MatrixLearner
 from forsetiml.schema import Floats, ProblemKind
 
@@ -21,7 +21,18 @@ Penalty = Annotated[
 ]
 
 
-class LogisticRegression(MatrixLearner):
+class LinearModel(MatrixLearner):
+    exports = True
+
+    if TYPE_CHECKING:  # an annotation would make a parameter of them
+        coefficients_: Floats
+        intercept_: float
+
+    def contributions(self, rows: Coded) -> Floats:
+        return self._by_column(self.encoder_.transform(rows) * self.coefficients_)
+
+
+class LogisticRegression(LinearModel):
     """Adds up one weight for each column and category. Fast, and easy to explain."""
 
     id = "logistic_regression"
@@ -41,7 +52,7 @@ class LogisticRegression(MatrixLearner):
         return np.asarray(expit(row_products(matrix, self.coefficients_) + self.intercept_))
 
 
-class LinearRegression(MatrixLearner):
+class LinearRegression(LinearModel):
     """Adds up one weight for each column and category. Fast, and easy to explain."""
 
     id = "linear_regression"

@@ -1,10 +1,11 @@
 """A single decision tree, and a random forest."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
+from forsetiml.models.encoding import Coded
 from forsetiml.models.learner import MatrixLearner
 from forsetiml.schema import Floats
 
@@ -27,7 +28,31 @@ LeafRows = Annotated[
 
 # On outcomes of 0 and 1 squared error is half the Gini impurity, and a leaf's mean is its
 # probability, so regression trees serve both problems.
-class DecisionTree(MatrixLearner):
+class TreeLearner(MatrixLearner):
+    exports = True
+
+    @property
+    def trees(self) -> list[Any]:
+        """The fitted trees, whose mean is the score."""
+        raise NotImplementedError
+
+    def contributions(self, rows: Coded) -> Floats:
+        """Each step down a tree is credited to the column that was asked about (Saabas 2014)."""
+        matrix = self.encoder_.transform(rows).astype(np.float32)
+        parts = np.zeros(matrix.shape)
+        for tree in self.trees:
+            paths, nodes = tree.decision_path(matrix), tree.tree_
+            row, means = (
+                np.repeat(np.arange(len(rows)), np.diff(paths.indptr)),
+                nodes.value[:, 0, 0],
+            )
+            steps = np.flatnonzero(row[:-1] == row[1:])
+            above, below = paths.indices[steps], paths.indices[steps + 1]
+            np.add.at(parts, (row[steps], nodes.feature[above]), means[below] - means[above])
+        return self._by_column(parts) / len(self.trees)
+
+
+class DecisionTree(TreeLearner):
     """One tree of yes-or-no questions. Less accurate, but its rules can be read."""
 
     id = "decision_tree"
@@ -35,6 +60,10 @@ class DecisionTree(MatrixLearner):
 
     max_depth: Depth = 8
     min_samples_leaf: LeafRows = 20
+
+    @property
+    def trees(self) -> list[Any]:
+        return [self.tree_]
 
     def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
         from sklearn.tree import DecisionTreeRegressor
@@ -49,7 +78,7 @@ class DecisionTree(MatrixLearner):
         return _within_range(self, self.tree_.predict(matrix))
 
 
-class RandomForest(MatrixLearner):
+class RandomForest(TreeLearner):
     """Averages many trees, each grown on a random part of the rows and columns."""
 
     id = "random_forest"
@@ -67,6 +96,10 @@ class RandomForest(MatrixLearner):
             description="Lower values make the trees differ more.",
         ),
     ] = 0.3
+
+    @property
+    def trees(self) -> list[Any]:
+        return list(self.forest_.estimators_)
 
     def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
         from sklearn.ensemble import RandomForestRegressor

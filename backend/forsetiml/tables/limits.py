@@ -14,6 +14,7 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 500_000_000
 MAX_SHEET_CELLS = 50_000_000
 MAX_GROUPS = 1_000
+MOST_REASONS = 20
 
 
 def spell_bytes(size: int) -> str:

@@ -2,7 +2,13 @@
 
 from sqlalchemy import select
 
-from forsetiml.analyses.prediction import DecidedRows, PredictionTask
+from forsetiml.analyses.prediction import (
+    DecidedRows,
+    DecisionRequest,
+    Decisions,
+    PredictionTask,
+    decide_now,
+)
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import Job
 from forsetiml.schema import Result
@@ -14,7 +20,7 @@ from forsetiml.workbench.analyses import (
     header_fields,
 )
 from forsetiml.workbench.bench import Workbench
-from forsetiml.workbench.runs import get_run, start_on_run
+from forsetiml.workbench.runs import get_run, restored_run, start_on_run
 
 KIND = "prediction"
 
@@ -34,11 +40,25 @@ def start_prediction(
     name: str,
     data: bytes,
     options: ReadOptions,
+    reasons: int = 0,
     in_its_locale: bool = False,
 ) -> Job:
-    run = get_run(bench, run_id).spec
-    task = PredictionTask(run_id=run_id, run=run, options=options, in_its_locale=in_its_locale)
+    stored = get_run(bench, run_id)
+    if reasons and stored.no_reasons:
+        raise InputError(stored.no_reasons, "reasons")
+    task = PredictionTask(
+        run_id=run_id,
+        run=stored.spec,
+        options=options,
+        reasons=reasons,
+        in_its_locale=in_its_locale,
+    )
     return start_on_run(bench, KIND, run_id, task, f"Decisions for {name}", {"rows": data})
+
+
+def decide_rows(bench: Workbench, run_id: str, request: DecisionRequest) -> Decisions:
+    """Decide a few rows at once, with no job. Nothing of them is stored."""
+    return decide_now(restored_run(bench, run_id), request)
 
 
 def list_predictions(bench: Workbench, run_id: str) -> PredictionUploads:

@@ -9,11 +9,12 @@ from forsetiml.errors import InputError
 from forsetiml.jobs.state import state_of
 from forsetiml.present.report import Origin, Report
 from forsetiml.schema import Result
-from forsetiml.storage.records import AnalysisRecord
+from forsetiml.storage.records import AnalysisRecord, RunRecord
 from forsetiml.storage.store import find
 from forsetiml.workbench import causal
 from forsetiml.workbench.analyses import AnalysisHeader, header_fields
 from forsetiml.workbench.bench import Workbench
+from forsetiml.workbench.runs import get_run_report
 
 
 class ExportableTable(Result):
@@ -29,6 +30,8 @@ def get_report(bench: Workbench, analysis_id: str) -> Report:
     """The report as data: findings, and sections of tables and plain charts."""
     record_id, _, run_id = analysis_id.partition(causal.RUN_SIGN)
     with bench.store.reading() as session:
+        if session.get(RunRecord, analysis_id):
+            return get_run_report(bench, analysis_id)
         is_graph = (graph := session.get(AnalysisRecord, record_id)) and graph.kind == causal.KIND
         record = find(session, AnalysisRecord, record_id if is_graph else analysis_id)
         header, workflow = AnalysisHeader(**header_fields(record)), workflow_of(record.kind)

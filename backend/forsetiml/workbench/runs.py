@@ -5,17 +5,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.analyses.experiment.restoring import RestoredRun, restore_from
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.run_report import run_report
 from forsetiml.analyses.experiment.spec import RunSpec
+from forsetiml.analyses.export.coverage import why_no_export
+from forsetiml.analyses.export.exporting import missing_exporter, onnx_file
 from forsetiml.analyses.workflow import Inputs, State
-from forsetiml.errors import DiskFullError
+from forsetiml.errors import DiskFullError, InputError
+from forsetiml.individual.reasons import why_no_reasons
 from forsetiml.jobs.state import store_refits
 from forsetiml.jobs.status import Job
+from forsetiml.mitigation.registry import METHODS
 from forsetiml.present.report import Origin, Report
 from forsetiml.schema import Result
 from forsetiml.storage.files import DamagedFileError
@@ -36,6 +40,18 @@ class StoredRun(Result):
     run: Run
     baseline: Run | None
     """None where this run is the baseline."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def no_export(self) -> str | None:
+        """Why it cannot be exported here, if it cannot."""
+        return why_no_export(self.spec) or missing_exporter()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def no_reasons(self) -> str | None:
+        """Why its decisions have no reasons, if they have none."""
+        return why_no_reasons([METHODS[step.method] for step in self.spec.steps], bool(self.labels))
 
 
 def get_run(bench: Workbench, run_id: str) -> StoredRun:
@@ -111,8 +127,20 @@ def _restored_run(bench: Workbench, run_id: str) -> RestoredRun:
 
 
 def pickled_pipeline(bench: Workbench, run_id: str) -> bytes:
-    """The run's pipeline for download; never one that its stored figures do not describe."""
+    return pickle.dumps(_faithful_run(bench, run_id).pipeline)
+
+
+def exported_model(bench: Workbench, run_id: str) -> bytes:
+    stored = get_run(bench, run_id)
+    if stored.no_export:
+        raise InputError(stored.no_export, "run")
+    run = _faithful_run(bench, run_id)
+    return onnx_file(run, run_id, stored.run.title, stored.experiment.data_hash)
+
+
+def _faithful_run(bench: Workbench, run_id: str) -> RestoredRun:
+    """A model leaves only if its stored figures describe it."""
     restored = restored_run(bench, run_id)
     if restored.refit and not restored.refit.matches:
         raise DamagedFileError(restored.refit.message)
-    return pickle.dumps(restored.pipeline)
+    return restored

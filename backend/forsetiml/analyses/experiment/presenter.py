@@ -13,6 +13,7 @@ from forsetiml.analyses.experiment.incumbent_report import (
     incumbent_table,
 )
 from forsetiml.analyses.experiment.measures import COUNTERFACTUAL, GAP_MEANINGS, chosen_measures
+from forsetiml.analyses.experiment.model_card import model_card
 from forsetiml.analyses.experiment.narrowing import beside
 from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.analyses.experiment.recommendation import recommend
@@ -24,9 +25,7 @@ from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import EXISTING_MODEL, ExperimentSpec
 from forsetiml.analyses.experiment.wording import (
     about_folds,
-    format_chosen,
     format_parameters,
-    format_step,
     misleading_columns,
     not_across_folds,
     training_assumptions,
@@ -34,7 +33,7 @@ from forsetiml.analyses.experiment.wording import (
 )
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
-from forsetiml.metrics.wording import count, listed, number, rows, with_interval, written
+from forsetiml.metrics.wording import count, listed, number, with_interval, written
 from forsetiml.present.assessment_tables import (
     absences,
     assessment_tables,
@@ -50,8 +49,6 @@ from forsetiml.present.report import (
     Axis,
     Block,
     Column,
-    Fact,
-    Facts,
     Finding,
     IntervalChart,
     Origin,
@@ -127,6 +124,10 @@ def experiment_report(
         found.insert(1, incumbent_finding(*compared))
         tables["incumbent"] = incumbent_table(*compared)
         existing = [Section("Beside the existing process", [tables["incumbent"]])]
+    cards = {
+        title: model_card(spec, plan, run, None if run is baseline else baseline, origin)
+        for title, run in by_title.items()
+    }
     return Report(
         kind="experiment",
         origin=origin,
@@ -141,7 +142,10 @@ def experiment_report(
             Section("Runs side by side", side_by_side, "runs"),
             *alone,
             *existing,
-            *(_run_section(title, run, own_tables[title]) for title, run in by_title.items()),
+            *(
+                _run_section(title, run, cards[title], own_tables[title])
+                for title, run in by_title.items()
+            ),
             absent_section(absences(baseline)),
             terms_section(meanings(baseline)),
             provenance_section(
@@ -152,15 +156,12 @@ def experiment_report(
     )
 
 
-def _run_section(title: str, run: Run, tables: dict[str, ResultTable]) -> Section:
-    facts = [Fact("Run", run.id, is_code=True), Fact("Judged on", rows(run.test_rows, "test row"))]
-    for step in run.steps:
-        facts.append(Fact(step.title, format_step(step)))
-        if step.chosen:
-            facts.append(Fact("Chosen on validation rows", format_chosen(step.chosen)))
+def _run_section(
+    title: str, run: Run, card: list[Block], tables: dict[str, ResultTable]
+) -> Section:
     shown = ("error_rates", "notions", "metrics", "utility")
-    blocks: list[Block] = [Facts(facts), *(tables[name] for name in shown if name in tables)]
-    return Section(title, blocks, run.id)
+    opening = Paragraph("", lead="Model card")
+    return Section(title, [opening, *card, *(tables[n] for n in shown if n in tables)], run.id)
 
 
 def _findings(runs: dict[str, Run], quality: str, spec: ExperimentSpec) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from forsetiml.analyses.experiment.measures import GAP_MEANINGS, chosen_measures
+from forsetiml.analyses.experiment.model_card import model_card
 from forsetiml.analyses.experiment.narrowing import beside
 from forsetiml.analyses.experiment.planning import ExperimentPlan
 from forsetiml.analyses.experiment.recommendation_report import treated_by_group
@@ -65,6 +66,7 @@ def run_report(
         lead=list(_figures(spec, led, against, notions)),
         findings=with_assumptions(found, assumed),
         sections=[
+            Section("Model card", model_card(spec, plan, run, baseline, origin), "model_card"),
             Section("Who gained and who lost", _changes(run) if baseline else []),
             Section("Fairness notions", [shown]),
             Section("What it cost" if baseline else "Utility", quality),

@@ -74,6 +74,7 @@ class FairBoosting(InProcessor):
     title = "Fair boosting"
     traits = Traits(
         stage="in",
+        exports=True,
         aims={"classification": tuple(_COMPARED), "regression": ("statistical_parity",)},
         uses_learner=False,
     )

@@ -10,6 +10,7 @@ from forsetiml.mitigation.inprocessing.lagrangian import AIMS, VIOLATION_PRICE, 
 from forsetiml.mitigation.method import Traits
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.tuning import MaxGap
+from forsetiml.models.learner import Learner
 from forsetiml.schema import Floats
 
 _STEPS = np.array([0.5, 1.0, 2.0])
@@ -28,7 +29,7 @@ class GridSearch(InProcessor):
 
     id = "grid_search"
     title = "Grid search"
-    traits = Traits(stage="in", aims=AIMS)
+    traits = Traits(stage="in", exports=True, aims=AIMS)
 
     max_gap: MaxGap = None
     rounds: Annotated[
@@ -55,6 +56,9 @@ class GridSearch(InProcessor):
 
     def score_rows(self, rows: Rows) -> Floats:
         return self.model_.score_rows(rows)
+
+    def plain_learner(self) -> Learner | None:
+        return self.model_.plain_learner()
 
     def _search(self, lagrangian: Lagrangian, best: Floats) -> Floats:
         from forsetiml.mitigation.inprocessing.fairlearn_solvers import grid_search

@@ -43,7 +43,10 @@ class GroupThresholds(ThresholdRule):
     id = "group_thresholds"
     title = "Group thresholds"
     traits = Traits(
-        stage="post", aims={"classification": tuple(NOTION_RATES)}, needs_group_at_decision=True
+        stage="post",
+        exports=True,
+        aims={"classification": tuple(NOTION_RATES)},
+        needs_group_at_decision=True,
     )
 
     max_gap: MaxGap = None
@@ -63,6 +66,10 @@ class GroupThresholds(ThresholdRule):
     @property
     def infers_group(self) -> bool:
         return self.variant == "inferred" or super().infers_group
+
+    @property
+    def exports(self) -> bool:
+        return self.variant == "known"
 
     def _rule_groups(self, rows: Rows) -> Ints:
         return rows.groups if self.variant == "known" else self.guesser_(rows)

@@ -28,6 +28,7 @@ class RejectOption(ThresholdRule):
     title = "Reject option"
     traits = Traits(
         stage="post",
+        exports=True,
         aims={"classification": ("statistical_parity", "equal_opportunity")},
         needs_group_at_decision=True,
     )

@@ -32,6 +32,7 @@ class FeatureSuppression(TunedPreProcessor):
     title = "Feature suppression"
     traits = Traits(
         stage="pre",
+        exports=True,
         aims={"classification": ("statistical_parity",), "regression": ("statistical_parity",)},
     )
     strength_name = "threshold"
@@ -62,6 +63,10 @@ class FeatureSuppression(TunedPreProcessor):
     @property
     def keeps_values(self) -> bool:
         return self.variant != "project_out"
+
+    @property
+    def exports(self) -> bool:
+        return self.keeps_values
 
     def check_rows(self, train: TrainingRows) -> None:
         super().check_rows(train)

@@ -29,6 +29,7 @@ class PrevalenceSampling(PreProcessor):
     title = "Prevalence sampling"
     traits = Traits(
         stage="pre",
+        exports=True,
         aims={"classification": ("statistical_parity",), "regression": ("statistical_parity",)},
     )
 

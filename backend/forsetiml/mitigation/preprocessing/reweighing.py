@@ -19,6 +19,7 @@ class Reweighing(PreProcessor):
     title = "Reweighing"
     traits = Traits(
         stage="pre",
+        exports=True,
         aims={"classification": ("statistical_parity",), "regression": ("statistical_parity",)},
     )
 
