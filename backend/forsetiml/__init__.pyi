@@ -22,6 +22,7 @@ from .library.runs import Comparison as Comparison
 from .library.runs import Recourse as Recourse
 from .library.runs import Run as Run
 from .library.runs import compare as compare
+from .library.runs import export as export
 from .library.runs import recourse as recourse
 from .library.search import Search as Search
 from .library.study import rerun_study as rerun_study

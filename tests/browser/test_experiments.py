@@ -118,6 +118,11 @@ def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(page, api, 
         awkward.FAVORABLE,
         awkward.UNFAVORABLE,
     ]
+    assert [bool(row["reason_1"]) for row in csv.DictReader(lines)] == [False, True]
+    with page.expect_download() as exported:
+        page.get_by_role("link", name="Download the ONNX file").click()
+    assert run["id"].encode() in exported.value.path().read_bytes()
+    page.get_by_text("Python", exact=True).click()
     with page.expect_download() as pipeline:
         page.get_by_role("link", name="Download the pipeline").click()
     assert pipeline.value.suggested_filename == f"run-{run['id']}.pkl"

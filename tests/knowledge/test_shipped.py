@@ -78,7 +78,8 @@ def test_the_ids_that_scripts_rely_on():
         "fairness": "intersectional_fairness reliance_on_fairness_constraints "
         "conflicting_fairness_requirements suitability",
         "performance": "computational_cost model_performance reliance_on_parameters",
-        "deployment": "needs_group_at_decision infers_group randomized_decisions needs_retraining",
+        "deployment": "needs_group_at_decision infers_group randomized_decisions not_exportable "
+        "needs_retraining",
     }
     for tab, limitations in tabs.items():
         assert ids("Limitation", tab) == set(limitations.split())

@@ -96,7 +96,9 @@ def _values(spec: type[Spec], given: Mapping[str, Any]) -> dict[str, Any]:
         elif (value := given.get(_keyword(each))) is not None:
             if _takes_pairs(each) and isinstance(value, Mapping):
                 value = [f"{name}={one}" for name, some in value.items() for one in as_list(some)]
-            if (value := _coerced(each.kind, value)) != [] or each.field.is_required():
+            value = _coerced(each.kind, value)
+            # A NumPy number compares with a list as an empty array.
+            if not isinstance(value, list) or value or each.field.is_required():
                 values[each.name] = value
     return values
 

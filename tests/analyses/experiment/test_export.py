@@ -59,10 +59,9 @@ def exported(tmp_path_factory):
     return decide
 
 
-def assert_as_predict(exported, run, rows, exactly=True):
+def assert_as_predict(exported, run, rows, tolerance=0):
     found, expected = exported(run, rows), run.pipeline.predict(rows)
-    tolerance = 0 if exactly else 1e-12
-    np.testing.assert_allclose(found["score"], expected["score"], rtol=tolerance, atol=tolerance)
+    np.testing.assert_allclose(found["score"], expected["score"], rtol=tolerance)
     if labels := run.pipeline.labels:
         coded = expected["decision"].map({labels.favorable: 1, labels.unfavorable: 0}).fillna(-1)
         assert found["decision"] == coded.tolist()
@@ -114,7 +113,8 @@ def test_every_test_row_of_the_public_tables(exported, shared_data, file, roles,
         stored = run._finished.predictions
         rows = frame.iloc[stored.positions]
         both = pd.concat([rows, spoiled(rows, run.pipeline.reader.feature_names)])
-        found = assert_as_predict(exported, run, both)
+        # The C library's exponential is a last bit off for about 3 scores in 10,000.
+        found = assert_as_predict(exported, run, both, 2**-22)
         assert found["decision"][: len(rows)] == stored.decisions.tolist()
 
 
@@ -174,7 +174,7 @@ def awkward():
 )
 def test_each_learner_decides_awkward_rows_as_predict_does(exported, settings):
     run, linear = trained(**settings), settings.get("model") == "logistic_regression"
-    found = assert_as_predict(exported, run, awkward(), exactly=not linear)
+    found = assert_as_predict(exported, run, awkward(), 1e-12 * linear)
     assert found["decision"][9] == -1
     assert "score (input)" in found["inputs"]
     assert found["metadata"].items() >= {"run_id": run.id, "favorable": "yes"}.items()
@@ -185,7 +185,7 @@ def test_each_learner_decides_awkward_rows_as_predict_does(exported, settings):
 def test_regression(exported, model):
     roles = {"target": "pay", "favorable": (), "problem": "regression", "ignore": ["ok"]}
     run = trained(**roles, model=model)
-    found = assert_as_predict(exported, run, awkward(), exactly=model != "linear_regression")
+    found = assert_as_predict(exported, run, awkward(), 1e-12 * (model == "linear_regression"))
     np.testing.assert_array_equal(found["decision"], found["score"])
 
 
@@ -208,7 +208,7 @@ def test_groups_are_formed_as_predict_forms_them(exported, roles):
     rows.loc[150:249, "branch"] = [None, 2] * 50
     if "unprivileged" in roles:
         rows.loc[300:349, "race"] = "Pacific"
-    assert_as_predict(exported, run, rows, exactly=False)
+    assert_as_predict(exported, run, rows, 1e-12)
 
 
 def test_a_group_that_predict_refuses_gets_no_decision(exported):

@@ -154,10 +154,18 @@ def test_a_choice_without_the_group_decides_rows_that_lack_it(applicants):
         ("assumption_of_linearity", ["xgboost", "random_forest", "decision_tree", "svm", "mlp"]),
         ("interpretability", ["xgboost", "logistic_regression", "decision_tree"]),
         ("needs_retraining", ["xgboost"]),
+        ("not_exportable", ["xgboost", "logistic_regression", "random_forest", "decision_tree"]),
     ],
 )
 def test_learners_obey_what_is_ruled_out(planned, concern, left):
     assert planned(models=[], avoid=[concern]).spec.models == left
+
+
+def test_a_search_can_keep_to_what_exports(planned):
+    steps = [one.step for one in planned(avoid=["not_exportable"]).methods]
+    tried = {(step.method, step.parameters.get("variant")) for step in steps}
+    assert {("group_thresholds", "known"), ("fair_boosting", None)} <= tried
+    assert not tried & {("group_thresholds", "inferred"), ("threshold_optimizer", None)}
 
 
 def test_it_holds_the_approval_rate(applicants):

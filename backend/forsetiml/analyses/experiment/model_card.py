@@ -19,7 +19,7 @@ from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
 from forsetiml.metrics.wording import count, joined, listed, number, percent, with_interval, written
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.present.assessment_tables import style_of, title_of, unit_of
-from forsetiml.present.report import Block, Column, Fact, Facts, Origin, ResultTable
+from forsetiml.present.report import Block, Column, Fact, Facts, Origin, Paragraph, ResultTable
 from forsetiml.tables.spelling import listing, quote
 
 _BY_GROUP = ("selection_rate", "true_positive_rate", "false_positive_rate", "accuracy")
@@ -43,8 +43,9 @@ def model_card(
         "Needed to decide": _needs(spec, plan, run),
         "Limits": _limits(plan, run),
     }
-    facts = [Fact(label, text) for label, lines in said.items() if (text := "\n".join(lines))]
-    return [Facts([*facts, Fact("Run", run.id, is_code=True)]), _by_group(run)]
+    texts = {label: " ".join(sentences) for label, sentences in said.items()}
+    paragraphs = [Paragraph(text, lead=f"{label}.") for label, text in texts.items() if text]
+    return [*paragraphs, _by_group(run), Facts([Fact("Run", run.id, is_code=True)])]
 
 
 def _purpose(spec: ExperimentSpec, plan: ExperimentPlan, run: Run) -> str:
@@ -91,21 +92,21 @@ def _cost(run: Run, baseline: Run, quality: str, gap: str) -> Iterator[str]:
 
 def _needs(spec: ExperimentSpec, plan: ExperimentPlan, run: Run) -> Iterator[str]:
     named, more = plan.features[:_MOST_NAMED], len(plan.features) - _MOST_NAMED
-    yield f"The columns {', '.join(named)}{f' and {more:,} more' * (more > 0)}."
+    yield f"It takes the columns {', '.join(named)}{f' and {more:,} more' * (more > 0)}."
     if run.needs_group_at_decision:
-        yield f"The group, from {listing(spec.roles.sensitive)}, which the law may forbid."
+        yield f"It needs the group, from {listing(spec.roles.sensitive)}. The law may forbid that."
     elif run.infers_group:
-        yield "Not the group, but it guesses it, which the law may treat as using it."
+        yield "It guesses the group, which the law may treat as using it."
     else:
-        yield "Not the group."
+        yield "It does not need the group."
     if run.randomizes:
         source = quote(run.needs_identifier) if run.needs_identifier else "the row's values"
-        yield f"A random draw, which comes from {source}."
+        yield f"It decides partly by a random draw, which comes from {source}."
     steps = [MitigationStep(method=each.method, parameters=each.parameters) for each in run.steps]
     if why_no_export(RunSpec(experiment=spec, steps=steps)):
-        yield "ForsetiML, since it cannot be exported."
+        yield "It runs only with ForsetiML, since it cannot be exported."
     else:
-        yield "ForsetiML, or onnxruntime alone once it is exported."
+        yield "Once exported, it runs with onnxruntime alone."
 
 
 def _limits(plan: ExperimentPlan, run: Run) -> Iterator[str]:

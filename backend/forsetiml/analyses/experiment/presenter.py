@@ -160,7 +160,9 @@ def _run_section(
     title: str, run: Run, card: list[Block], tables: dict[str, ResultTable]
 ) -> Section:
     shown = ("error_rates", "notions", "metrics", "utility")
-    opening = Paragraph("", lead="Model card")
+    opening = Paragraph(
+        "What it is for, how it does and what it needs.", lead="Model card.", aside=True
+    )
     return Section(title, [opening, *card, *(tables[n] for n in shown if n in tables)], run.id)
 
 

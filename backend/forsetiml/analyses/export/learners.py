@@ -140,7 +140,7 @@ def _boosted(graph: Graph, values: str, learner: XGBoost) -> str:
     margin = _sum_of_leaves(graph, values, arrays)
     if classifies:
         exponent = graph.op("Min", graph.op("Neg", margin), _LARGEST_EXPONENT)
-        # The runtime's 32-bit Exp is an approximation, and XGBoost's is rounded correctly.
+        # The runtime's 32-bit Exp is rougher than the C library's, which XGBoost uses.
         odds_against = graph.cast(graph.op("Exp", graph.cast(exponent, float)), np.float32)
         margin = graph.op("Div", one, graph.op("Add", odds_against, one))
     return graph.cast(margin, float)

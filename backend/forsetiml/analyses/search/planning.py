@@ -8,6 +8,7 @@ from forsetiml.analyses.experiment.planning import ExperimentPlan, Refusal, plan
 from forsetiml.analyses.experiment.running import split_for
 from forsetiml.analyses.experiment.spec import EXISTING_MODEL, MitigationStep
 from forsetiml.analyses.experiment.split import Split
+from forsetiml.analyses.export.coverage import NOT_EXPORTABLE, why_no_export_of
 from forsetiml.analyses.search.candidates import Figures
 from forsetiml.analyses.search.naming import method_title
 from forsetiml.analyses.search.outputs import Folds
@@ -162,6 +163,8 @@ def _check(spec: SearchSpec) -> None:
 
 def _learners(spec: SearchSpec, titles: dict[str, str]) -> tuple[list[str], list[Refusal]]:
     if spec.on_existing:
+        if NOT_EXPORTABLE in spec.avoid:
+            raise InputError("Rules on the existing process cannot be exported.", field="avoid")
         return spec.models, []
     if EXISTING_MODEL in spec.models:
         raise InputError(
@@ -173,12 +176,13 @@ def _learners(spec: SearchSpec, titles: dict[str, str]) -> tuple[list[str], list
     allowed: list[str] = []
     left_out = []
     for name in dict.fromkeys(spec.models or serving):
+        learner = find_learner(name, problem)
         has = {
+            NOT_EXPORTABLE: not learner.exports,
             "assumption_of_linearity": name in _LINEAR,
             "interpretability": bool(allowed) and name not in _READABLE,
             "needs_retraining": bool(allowed),
         }
-        learner = find_learner(name, problem)
         broken = [concern for concern in spec.avoid if has.get(concern)]
         if reason := _ruled_out(broken, titles) if broken else learner.unavailable():
             left_out.append(Refusal(title=learner.title, reason=reason))
@@ -215,6 +219,7 @@ def _has(concern: str, advised: MethodAdvice, decider: Decider) -> bool:
         NEEDS_GROUP: decider.needs_group_at_decision,
         "infers_group": decider.infers_group,
         _RANDOMIZES: decider.randomizes,
+        NOT_EXPORTABLE: bool(why_no_export_of(decider)),
     }
     return own.get(concern, concern in (*advised.limitations, *advised.conflicts))
 

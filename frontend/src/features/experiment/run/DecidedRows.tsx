@@ -68,11 +68,9 @@ export function DecidedRows({ id }: { id: string }) {
   );
 }
 
-const ADDED_COLUMNS = 2;
-
 function Preview({ columns, rows }: { columns: string[]; rows: string[][] }) {
-  // The file has the decision and the score last; on screen they come first.
-  const own = columns.length - ADDED_COLUMNS;
+  // The file has the decision, the score and any reasons last; on screen they come first.
+  const own = columns.lastIndexOf("decision");
   const shown = columns.map((name, at) =>
     userColumn<string[]>(
       name,

@@ -1,4 +1,4 @@
-import { Anchor, Text, Title } from "@mantine/core";
+import { Anchor, Checkbox, Text, Title } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -24,7 +24,10 @@ import { DecidedRows } from "./DecidedRows";
 
 type Upload = Schemas["PredictionUpload"];
 
-export function ScoreFile({ run }: { run: Run }) {
+const REASONS = 4;
+
+export function ScoreFile({ run, hasReasons }: { run: Run; hasReasons: boolean }) {
+  const [withReasons, setWithReasons] = useState(hasReasons);
   const [params, update] = useUrlParams();
   const [sent, setSent] = useState(0);
   const stored = useQuery({
@@ -36,6 +39,7 @@ export function ScoreFile({ run }: { run: Run }) {
       const form = new FormData();
       form.append("options", JSON.stringify(options));
       form.append("file", file);
+      if (withReasons) form.append("reasons", String(REASONS));
       return upload<Job>(`/api/runs/${run.id}/predictions`, form, setSent);
     },
     onMutate: () => update({ file: null }),
@@ -56,6 +60,14 @@ export function ScoreFile({ run }: { run: Run }) {
       title="Decide new rows"
       description={`The file needs the columns that the model was trained on${run.needs_group_at_decision ? ", and the sensitive columns" : ""}. It does not need the outcome. The rows stay stored until you delete them or the experiment.`}
     >
+      {hasReasons && (
+        <Checkbox
+          label={`Give up to ${REASONS} reasons for each unfavorable decision`}
+          description="The columns that counted most against the person, beside people who just pass."
+          checked={withReasons}
+          onChange={(event) => setWithReasons(event.currentTarget.checked)}
+        />
+      )}
       <FileDrop
         label="Drop a file of new rows, or click to choose one"
         sent={start.isPending ? sent : null}

@@ -1,48 +1,37 @@
-import { Code, Stack, Text } from "@mantine/core";
+import { Group, Stack } from "@mantine/core";
 
+import { sectionOf, useRunReport } from "@/api/reports";
 import { useCurrentRun } from "@/api/runs";
 import { DownloadButton } from "@/components/DownloadButton";
+import { Blocks } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
 import { Section } from "@/components/Section";
-import { formatList } from "@/lib/format";
 
 import { Deployment } from "./Deployment";
 import { ScoreFile } from "./ScoreFile";
+import { TakeAway } from "./TakeAway";
 
 export default function UseTab() {
-  const { run } = useCurrentRun();
-  const example = [
-    "import pandas as pd",
-    "",
-    `pipeline = pd.read_pickle("run-${run.id}.pkl")`,
-    'rows = pd.read_csv("new.csv", dtype=str, keep_default_na=False)  # as the file spells them',
-    "decided = pipeline.predict(rows)",
-  ];
+  const { run, no_export, no_reasons } = useCurrentRun();
+  const card = sectionOf(useRunReport(run.id), "model_card");
+  const report = `/api/analyses/${run.id}/report`;
   return (
     <Stack>
       <Findings findings={run.findings} />
       <Deployment run={run} />
-      <ScoreFile run={run} />
+      <ScoreFile run={run} hasReasons={!no_reasons} />
+      <TakeAway run={run} noExport={no_export} />
       <Section
-        title="Take it with you"
-        description="The fitted pipeline holds the encoding, the mitigation and the model. It is a Python pickle that needs ForsetiML installed: load only one that you trust."
+        title="Model card"
+        description="For those who approve this model or take it into use."
         actions={
-          <DownloadButton href={`/api/runs/${run.id}/pipeline`}>
-            Download the pipeline
-          </DownloadButton>
+          <Group gap="xs">
+            <DownloadButton href={report}>As a page</DownloadButton>
+            <DownloadButton href={`${report}.docx`}>As a Word file</DownloadButton>
+          </Group>
         }
       >
-        <Code block tabIndex={0}>
-          {example.join("\n")}
-        </Code>
-        <Text size="xs" c="dimmed">
-          Fitted with {formatList(Object.entries(run.versions).map((entry) => entry.join(" ")))}.
-        </Text>
-        <Text size="sm">Or from the command line, on the machine that stores this run:</Text>
-        <Code
-          block
-          tabIndex={0}
-        >{`forsetiml predict ${run.id} new.csv --output decisions.csv`}</Code>
+        <Blocks blocks={card} />
       </Section>
     </Stack>
   );
