@@ -2,6 +2,8 @@ import { Button, Stack } from "@mantine/core";
 import { ArrowRight } from "lucide-react";
 import { Link } from "react-router";
 
+import { useReport } from "@/api/reports";
+import { Sections } from "@/components/report/Blocks";
 import { ExperimentSettings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
 import { Notices } from "@/components/training/Notices";
@@ -37,6 +39,7 @@ export default function BaselineTab() {
           <Notices plan={plan} />
         </Section>
       )}
+      {baseline && experiment.incumbent && <BesideExisting id={id} runs={runs.length} />}
       {baseline ? (
         <RunResult run={baseline} spec={spec} labels={plan.labels} />
       ) : (
@@ -47,4 +50,8 @@ export default function BaselineTab() {
       </Section>
     </Stack>
   );
+}
+
+function BesideExisting({ id, runs }: { id: string; runs: number }) {
+  return <Sections report={useReport(id, runs)} />;
 }
