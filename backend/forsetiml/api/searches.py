@@ -12,6 +12,7 @@ api = blueprint("searches", "experiments")
 serve(api.post, "/searches/plan", searches.preview_search)
 serve(api.post, "/searches", searches.start_search, 202)
 serve(api.get, "/searches/<id>", searches.get_search)
+serve(api.get, "/searches/<id>/candidates", searches.get_candidates)
 
 
 class CandidateChoice(Spec):

@@ -100,6 +100,8 @@ class Row:
     """Rows with one heading stand together under it."""
     unit: Unit | None = None
     """Of its numbers, where each row is another measure."""
+    key: str = ""
+    """By which a screen selects it."""
 
 
 @dataclass(frozen=True, config=_DATA)
@@ -174,6 +176,10 @@ class Dot:
     filled: bool = True
     label: str = ""
     """Written beside the few dots that are singled out."""
+    series: str = ""
+    """What kind of dot it is, which a screen shows by its color and shape."""
+    key: str = ""
+    """By which a screen selects it."""
 
 
 @dataclass(frozen=True, config=_DATA)

@@ -4,6 +4,7 @@ from forsetiml.analyses.experiment.wording import training_assumptions
 from forsetiml.analyses.search.findings import search_findings
 from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.analyses.search.planning import SearchPlan, plan_search
+from forsetiml.analyses.search.presenter import CandidatesView, candidates_view
 from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.analyses.search.workflow import SEARCH
 from forsetiml.errors import InputError
@@ -58,6 +59,11 @@ def get_search(bench: Workbench, search_id: str) -> Search:
             assumptions=training_assumptions(outcome.plan.spec.roles, outcome.plan),
             jobs=[Job.of(job) for job in record.jobs],
         )
+
+
+def get_candidates(bench: Workbench, search_id: str) -> CandidatesView:
+    """The candidates tried so far, as a chart and a table."""
+    return candidates_view(get_search(bench, search_id))
 
 
 def keep_candidate(bench: Workbench, search_id: str, number: int) -> Job:

@@ -8,7 +8,14 @@ from forsetiml.analyses.experiment.wording import (
     training_assumptions,
     training_settings,
 )
-from forsetiml.analyses.search.candidates import BASELINE, Candidate, Figures, Standing, eligible
+from forsetiml.analyses.search.candidates import (
+    BASELINE,
+    ELIGIBLE,
+    Candidate,
+    Figures,
+    Standing,
+    eligible,
+)
 from forsetiml.analyses.search.findings import search_findings
 from forsetiml.analyses.search.outcome import SearchOutcome, numbered_title
 from forsetiml.metrics.estimate import Estimate
@@ -43,6 +50,7 @@ from forsetiml.present.sections import (
     with_assumptions,
 )
 from forsetiml.present.settings import list_settings
+from forsetiml.schema import Result
 
 _EXISTING = "Existing process"
 STANDINGS: dict[Standing, str] = {
@@ -108,6 +116,22 @@ def search_report(outcome: SearchOutcome, origin: Origin) -> Report:
     )
 
 
+class CandidatesView(Result):
+    """What the dashboard draws of the candidates tried so far. Their keys are their numbers."""
+
+    chart: LineChart
+    table: ResultTable
+
+
+def candidates_view(outcome: SearchOutcome) -> CandidatesView:
+    best_first = sorted(
+        outcome.candidates,
+        key=lambda one: (one.standing != "meets_limit", one.quality is None, -(one.quality or 0)),
+    )
+    table = _table("Candidates", outcome, best_first, detailed=False)
+    return CandidatesView(chart=_frontier_chart(outcome), table=table)
+
+
 def _lead(outcome: SearchOutcome, chosen: Run) -> list[Block]:
     """The choice on the test rows, beside what it would replace."""
     assert outcome.chosen_number is not None
@@ -147,20 +171,26 @@ def _frontier_chart(outcome: SearchOutcome) -> LineChart:
     limit, measure = outcome.limit, outcome.measure
     labels = {BASELINE: "Baseline", outcome.chosen_number: "Chosen"}
 
-    def dot(name: str, one: Figures, filled: bool, label: str) -> Dot:
+    def dot(name: str, one: Figures, filled: bool, label: str, series: str, key: str = "") -> Dot:
         across = limit.mirrored(one.disparity or 0.0)
-        return Dot(name, across, measure.shown(one) or 0.0, filled, label)
+        return Dot(name, across, measure.shown(one) or 0.0, filled, label, series, key)
 
     dots = {
         one.number: dot(
-            numbered_title(one), one, one.standing == "meets_limit", labels.get(one.number, "")
+            numbered_title(one),
+            one,
+            one.standing == "meets_limit",
+            labels.get(one.number, ""),
+            STANDINGS[one.standing],
+            str(one.number),
         )
-        for one in eligible(outcome.candidates)
+        for one in sorted(eligible(outcome.candidates), key=lambda o: ELIGIBLE.index(o.standing))
         if one.quality is not None
     }
     others = []
     if (existing := outcome.plan.existing) and existing.gap is not None:
-        others.append(dot(_EXISTING, existing, limit.keeps(existing.disparity), _EXISTING))
+        kept = limit.keeps(existing.disparity)
+        others.append(dot(_EXISTING, existing, kept, _EXISTING, _EXISTING))
     margin = " with the margin that the confidence needs" if outcome.plan.spec.confidence else ""
     better = f"{'bottom' if measure.costs else 'top'} {'right' if limit.on_ratio else 'left'}"
     return LineChart(
@@ -208,7 +238,9 @@ def _table(
         f"{'over' if limit.on_ratio else 'under'} on as many new rows as were held out."
     )
     rows = [[record.get(name) for name in shown] for record in records]
-    return ResultTable(title, list(shown.values()), rows, [bound, *failures])
+    about = [Row(aside=one.settings, key=str(one.number)) for one in candidates]
+    about += [Row()] * bool(existing)
+    return ResultTable(title, list(shown.values()), rows, [bound, *failures], about)
 
 
 def _approved(outcome: SearchOutcome) -> Column | None:

@@ -1,4 +1,4 @@
-import { Badge, Code, Group, Text, Title } from "@mantine/core";
+import { Badge, Code, Group, Radio, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
@@ -21,10 +21,12 @@ interface Props {
   titled?: boolean;
   /** Badges to follow a row's name. */
   marks?: (row: number) => ReactNode;
+  /** For a table whose rows have keys. */
+  choice?: { selected: string; onSelect: (key: string) => void };
 }
 
 /** A table of a report. Its first column names the rows. */
-export function ResultTable({ table, titled, marks }: Props) {
+export function ResultTable({ table, titled, marks, choice }: Props) {
   if (!table?.rows.length) return null;
   const { title, columns, rows, notes, about_rows: about } = table;
   const named = (cell: ReactNode, row: number) => {
@@ -39,6 +41,19 @@ export function ResultTable({ table, titled, marks }: Props) {
       </>
     );
   };
+  const radio = ([name]: Content["rows"][0], row: number) => {
+    const key = about[row]?.key;
+    return (
+      key && (
+        <Radio
+          name={title}
+          aria-label={`Select ${name as string}`}
+          checked={key === choice?.selected}
+          onChange={() => choice?.onSelect(key)}
+        />
+      )
+    );
+  };
   return (
     <div>
       {titled && <Title order={3}>{title}</Title>}
@@ -50,16 +65,20 @@ export function ResultTable({ table, titled, marks }: Props) {
           const heading = about[row]?.heading;
           return heading && heading !== about[row - 1]?.heading && <TitleLabel title={heading} />;
         }}
-        columns={columns.map((column, index) => ({
-          title: <TitleLabel title={column.title} />,
-          right: Boolean(column.unit),
-          minWidth: index ? undefined : 180,
-          cell: (cells, row) => {
-            const unit = about[row]?.unit ?? column.unit;
-            const cell = <Cell cell={cells[index]} column={column} unit={unit} />;
-            return index ? cell : named(cell, row);
-          },
-        }))}
+        selected={(cells) => about[rows.indexOf(cells)]?.key === (choice?.selected ?? null)}
+        columns={[
+          choice && { cell: radio },
+          ...columns.map((column, index) => ({
+            title: <TitleLabel title={column.title} />,
+            right: Boolean(column.unit),
+            minWidth: index ? undefined : 180,
+            cell: (cells: Content["rows"][0], row: number) => {
+              const unit = about[row]?.unit ?? column.unit;
+              const cell = <Cell cell={cells[index]} column={column} unit={unit} />;
+              return index ? cell : named(cell, row);
+            },
+          })),
+        ]}
       />
       {notes.map((note) => (
         <Text key={note} size="xs" c="dimmed" mt="xs">

@@ -1,57 +1,47 @@
-import { Button, Group, Table, Text } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { ArrowRight, Save } from "lucide-react";
 import { Link } from "react-router";
 
-import { useGlossary } from "@/api/glossary";
+import type { Schemas } from "@/api/client";
 import { isUnfinished } from "@/api/jobs";
+import { type Fact, Facts } from "@/components/Facts";
 import { FormError } from "@/components/forms/FormError";
 import { RunBadges } from "@/components/runs/RunBadges";
 import { Section } from "@/components/Section";
-import { valueText } from "@/lib/estimate";
-import { formatNumber } from "@/lib/format";
-
+import { FORMATS } from "@/lib/format";
 import { type Candidate, type Search, useKeepCandidate } from "./api";
-import { numberedTitle, qualityOf, StandingBadge } from "./standing";
+
+const STANDINGS: Record<Candidate["standing"], string> = {
+  meets_limit: "It keeps the limit on validation rows.",
+  lacks_margin: "It keeps the limit, but not with the confidence that you asked for.",
+  over_limit: "It breaks the limit on validation rows.",
+  other_rate: "It approves more or fewer people than are to be approved.",
+  degenerate: "It decides nearly everyone alike, or no better than chance.",
+  no_gap: "A group has too few rows of the kind that the gap needs.",
+  failed: "It could not be fitted.",
+};
+
+interface Props {
+  search: Search;
+  candidate: Candidate;
+  /** Its row in the table of candidates. */
+  columns: Schemas["Column"][];
+  cells: Schemas["ResultTable"]["rows"][0];
+}
 
 /** The selected candidate, and the way from it to a stored run. */
-export function CandidatePanel({ search, candidate }: { search: Search; candidate: Candidate }) {
-  const glossary = useGlossary();
+export function CandidatePanel({ search, candidate, columns, cells }: Props) {
   const keep = useKeepCandidate(search.id);
   const run = search.runs[candidate.number];
-  const quality = qualityOf(search);
   const storing = search.jobs.some((job) => job.id === keep.data?.id && isUnfinished(job));
-  const rows = [
-    [glossary.title(quality), glossary.format(quality), candidate.quality, run?.utility[quality]],
-    ["Gap", formatNumber, candidate.gap, run?.notions[search.plan.spec.notion]?.gap],
-  ] as const;
+  const facts = columns.flatMap(({ title, unit }, at): Fact[] =>
+    unit && typeof cells[at] === "number" ? [[title, FORMATS[unit](cells[at])]] : [],
+  );
   return (
-    <Section title={numberedTitle(candidate)} description={candidate.settings}>
-      <Group gap={4} align="flex-end">
-        <StandingBadge search={search} candidate={candidate} />
-        <RunBadges of={run ?? candidate} />
-      </Group>
-      {candidate.failure ? (
-        <Text size="sm">{candidate.failure}</Text>
-      ) : (
-        <Table aria-label="The selected candidate's figures">
-          <Table.Thead>
-            <Table.Tr>
-              <Table.Td />
-              <Table.Th ta="right">Validation</Table.Th>
-              <Table.Th ta="right">Test</Table.Th>
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {rows.map(([label, format, validated, tested]) => (
-              <Table.Tr key={label}>
-                <Table.Th scope="row">{label}</Table.Th>
-                <Table.Td ta="right">{valueText(validated, format)}</Table.Td>
-                <Table.Td ta="right">{run ? valueText(tested?.value, format) : "–"}</Table.Td>
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
-      )}
+    <Section title={`#${candidate.number} ${candidate.title}`} description={candidate.settings}>
+      <Text size="sm">{candidate.failure ?? STANDINGS[candidate.standing]}</Text>
+      <RunBadges of={run ?? candidate} />
+      <Facts facts={facts} />
       {run ? (
         <Button
           component={Link}

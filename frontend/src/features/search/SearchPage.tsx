@@ -1,5 +1,6 @@
-import { Grid, Paper, Stack } from "@mantine/core";
+import { Paper, Stack } from "@mantine/core";
 import { Hourglass } from "lucide-react";
+import { Suspense } from "react";
 
 import { isUnfinished } from "@/api/jobs";
 import { AnalysisHeader } from "@/components/AnalysisHeader";
@@ -7,25 +8,19 @@ import { FollowedJobs } from "@/components/JobProgress";
 import { NextStep } from "@/components/NextStep";
 import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
-import { EmptyState } from "@/components/states";
+import { EmptyState, LoadingState } from "@/components/states";
 import { useSettingsAgain } from "@/components/training/useJobForm";
 import { plural } from "@/lib/format";
-import { useUrlParams } from "@/lib/routing";
 import { Answer } from "./Answer";
 import { searchKey, useCurrentSearch } from "./api";
-import { CandidatePanel } from "./CandidatePanel";
-import { CandidatesTable } from "./CandidatesTable";
-import { FrontierChart } from "./FrontierChart";
+import { Candidates } from "./Candidates";
 import { LeftOut } from "./LeftOut";
 
 export default function SearchPage() {
   const search = useCurrentSearch();
   const { id, plan, candidates, jobs } = search;
   const keepSettings = useSettingsAgain("search", search.dataset_id, plan.spec);
-  const [params, update] = useUrlParams();
-  const wanted = Number(params.get("candidate") ?? search.chosen_number ?? search.frontier[0]);
-  const selected = candidates.find(({ number }) => number === wanted) ?? candidates[0];
-  const onSelect = (number: number) => update({ candidate: String(number) });
+  const answered = search.baseline !== null && search.findings.length > 0;
 
   return (
     <>
@@ -33,25 +28,13 @@ export default function SearchPage() {
         analysis={search}
         facts={[plural(candidates.length, "candidate")]}
         runIds={Object.values(search.runs).map((run) => run.id)}
-        reportable={search.baseline !== null && search.findings.length > 0}
+        reportable={answered}
       />
       <FollowedJobs jobs={jobs} refreshes={searchKey(id)} />
       <Stack>
-        <Answer search={search} />
-        {selected ? (
-          <>
-            <Grid align="stretch">
-              <Grid.Col span={{ base: 12, md: 8 }}>
-                <Paper withBorder p="lg" h="100%">
-                  <FrontierChart search={search} selected={selected} onSelect={onSelect} />
-                </Paper>
-              </Grid.Col>
-              <Grid.Col span={{ base: 12, md: 4 }} display="grid">
-                <CandidatePanel key={selected.number} search={search} candidate={selected} />
-              </Grid.Col>
-            </Grid>
-            <CandidatesTable search={search} selected={selected} onSelect={onSelect} />
-          </>
+        <Suspense fallback={<LoadingState />}>{answered && <Answer search={search} />}</Suspense>
+        {candidates.length ? (
+          <Candidates search={search} />
         ) : (
           jobs.some(isUnfinished) && (
             <Paper withBorder>

@@ -1,4 +1,4 @@
-import { useMutation, useQueryClient, useSuspenseQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient, useSuspenseQuery } from "@tanstack/react-query";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
 import { usePathParam } from "@/lib/routing";
@@ -14,7 +14,15 @@ export function useCurrentSearch(): Search {
   return useSuspenseQuery({
     queryKey: searchKey(id),
     queryFn: () => unwrap(api.GET("/api/searches/{id}", byId(id))),
-  }).data;
+  }).data as Search; // the client's own type for an answer turns tuples into lists
+}
+
+/** Fetched again with its search. */
+export function useCandidatesView(id: string) {
+  return useQuery({
+    queryKey: [...searchKey(id), "candidates"],
+    queryFn: () => unwrap(api.GET("/api/searches/{id}/candidates", byId(id))),
+  }).data as Schemas["CandidatesView"] | undefined;
 }
 
 export function useKeepCandidate(id: string) {

@@ -1,0 +1,111 @@
+import type { Schemas } from "@/api/client";
+import { FORMATS, formatShort } from "@/lib/format";
+import { Chart } from "./Chart";
+import { referenceLine, valueAxis } from "./options";
+import { seriesColor, seriesMarks, usePalette } from "./palette";
+
+export type Dot = Schemas["Dot"];
+
+interface Props {
+  chart: Pick<Schemas["LineChart"], "title" | "caption" | "x" | "y" | "lines" | "dots">;
+  height?: number;
+  /** A dot's key. */
+  selected?: string;
+  onSelect?: (key: string) => void;
+}
+
+/** Named dots, with any lines through them and a mark on the horizontal axis. */
+export function DotsChart({ chart, height, selected, onSelect }: Props) {
+  const palette = usePalette();
+  const { x, y, dots } = chart;
+  const kinds = [...new Set(dots.map(({ series }) => series))];
+  const drawn = kinds.map((kind) => dots.filter(({ series }) => series === kind));
+  const dotAt = ({ seriesIndex = 0, dataIndex = 0 } = {}) => drawn[seriesIndex]?.[dataIndex];
+  const cells = (dot: Dot) => [
+    dot.name,
+    FORMATS[x.unit](dot.x),
+    FORMATS[y.unit](dot.y),
+    dot.series,
+  ];
+  const [mark] = Object.entries(x.marks);
+  const color = palette.series[0];
+  const look = (dot: Dot) => {
+    const picked = dot.key === selected;
+    return {
+      value: [dot.x, dot.y],
+      symbolSize: picked ? 18 : 11,
+      itemStyle: {
+        opacity: dot.filled ? 0.95 : 0.55,
+        borderWidth: picked ? 3 : 1,
+        borderColor: picked ? palette.text : palette.surface,
+      },
+      label: { show: Boolean(dot.label), formatter: () => dot.label },
+    };
+  };
+  return (
+    <Chart
+      title={chart.title}
+      description={chart.caption}
+      height={height}
+      legend
+      onClick={(event) => {
+        const key = dotAt(event)?.key;
+        if (key) onSelect?.(key);
+      }}
+      option={{
+        grid: { top: 28, right: 60 },
+        xAxis: { ...valueAxis(x.title, FORMATS[x.unit]), scale: true },
+        yAxis: { ...valueAxis(y.title, FORMATS[y.unit]), scale: true },
+        tooltip: {
+          formatter: (shown) => {
+            const dot = dotAt([shown].flat()[0]);
+            const [name, across, up] = dot ? cells(dot) : [];
+            return `${name}\n${x.title}: ${across}\n${y.title}: ${up}`;
+          },
+        },
+        series: [
+          ...drawn.map((own, index) => ({
+            type: "scatter" as const,
+            name: kinds[index],
+            color: seriesColor(palette, index),
+            symbol: seriesMarks(index).symbol,
+            z: 3,
+            label: {
+              position: "top" as const,
+              color: palette.text,
+              textBorderColor: palette.surface,
+              textBorderWidth: 3,
+            },
+            labelLayout: { hideOverlap: true },
+            data: own.map(look),
+          })),
+          ...chart.lines.map(({ name, points }) => ({
+            type: "line" as const,
+            name,
+            color,
+            symbol: "none",
+            silent: true,
+            lineStyle: { width: 1.5, opacity: 0.6 },
+            data: points,
+          })),
+          // Never drawn: it keeps the marks inside the axis.
+          {
+            type: "scatter",
+            symbol: "none",
+            silent: true,
+            data: [...x.spans, ...Object.values(x.marks)].map((at) => [at, dots[0]?.y ?? 0]),
+            markLine: mark && {
+              ...referenceLine(palette, "xAxis", mark[1], ""),
+              precision: 6,
+              label: {
+                color: palette.muted,
+                formatter: () => `${mark[0]} ${formatShort(mark[1])}`,
+              },
+            },
+          },
+        ],
+      }}
+      table={{ columns: ["Name", x.title, y.title, "Kind"], rows: dots.map(cells) }}
+    />
+  );
+}
