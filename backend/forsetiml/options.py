@@ -33,6 +33,8 @@ class Option:
     """The heading in `--help`. That of a nested spec goes to its fields."""
     unset: str | None = None
     """What a settings list says where nothing is given. Without it, the list says nothing."""
+    share: bool = False
+    """Whether it is mostly a share, though it has no upper bound of 1 that says so."""
     only: tuple[Place, ...] = get_args(Place)
     spread: bool = False
     """Python takes a nested spec's fields as keywords of their own, and not as a mapping."""

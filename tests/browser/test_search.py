@@ -11,7 +11,7 @@ from tests.browser.steps import choose, downloaded, press, switch_to, upload
 def test_a_search_ends_in_a_report_and_in_runs(page, tmp_path, api):
     page.goto(f"/modelling?dataset={api.sample()['id']}")
     page.get_by_role("link", name="Search for the best model").click()
-    page.get_by_label("Largest gap").fill("0.08")
+    page.get_by_label("Largest gap").fill("8%")
     choose(page, "Confidence", "90%")
     choose(page, "Other drawbacks to rule out", "Randomized decisions")
     choose(page, "Learners", "Logistic regression")

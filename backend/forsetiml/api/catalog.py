@@ -47,7 +47,7 @@ class OptionEntry(Result):
     """Its values are ids, to be shown by their titles."""
     whole_number: bool
     is_share: bool
-    """It lies between 0 and 1, so a form takes a percentage for it."""
+    """A form takes a percentage for it."""
 
 
 class Catalog(Result):
@@ -78,7 +78,7 @@ def option_entries(spec: type[Spec]) -> list[OptionEntry]:
             unset=field.option.unset,
             holds_ids=field.option.metavar == "ID" or get_origin(field.kind) is Literal,
             whole_number=field.kind is int,
-            is_share=field.bounds.get("le", field.bounds.get("lt", 2)) <= 1,
+            is_share=field.option.share or field.bounds.get("le", field.bounds.get("lt", 2)) <= 1,
         )
         for path, field in settings_of(spec).items()
     ]

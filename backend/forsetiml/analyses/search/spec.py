@@ -26,7 +26,7 @@ class Recipe(Spec):
 class SearchSpec(TrainingSpec):
     notion: Annotated[str, Option(metavar="ID")] = "statistical_parity"
     """The notion whose gap is limited."""
-    max_gap: Annotated[float | None, Option("Largest gap")] = Field(default=None, ge=0)
+    max_gap: Annotated[float | None, Option("Largest gap", share=True)] = Field(default=None, ge=0)
     """The largest gap to accept, in the notion's own unit: for rates, 0.02 is two points."""
     min_ratio: Annotated[float | None, Option("Least impact ratio")] = Field(
         default=None, gt=0, le=1
@@ -42,7 +42,9 @@ class SearchSpec(TrainingSpec):
         default=None, gt=0
     )
     """What it costs to refuse someone whose outcome is favorable, in the same unit."""
-    max_loss: Annotated[float | None, Option("Loss tolerated")] = Field(default=None, ge=0)
+    max_loss: Annotated[float | None, Option("Loss tolerated", share=True)] = Field(
+        default=None, ge=0
+    )
     """How much of the measure may be lost against the existing process, or else the baseline: for
     accuracy, 0.01 is one point."""
     confidence: Annotated[float | None, Option(unset="none demanded")] = Field(
