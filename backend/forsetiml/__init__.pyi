@@ -37,7 +37,7 @@ __version__: str
 def audit(
     frame: DataFrame | ArrowFrame | str | PathLike[str],
     *,
-    problem: Literal["classification", "regression"] = "classification",
+    problem: Literal["classification", "regression", "multiclass"] = "classification",
     target: str | None = None,
     favorable: str | float | Sequence[str | float] | None = None,
     sensitive: str | Sequence[str],
@@ -90,7 +90,7 @@ def audit(
 def causal_analysis(
     frame: DataFrame | ArrowFrame | str | PathLike[str],
     *,
-    problem: Literal["classification", "regression"] = "classification",
+    problem: Literal["classification", "regression", "multiclass"] = "classification",
     target: str | None = None,
     favorable: str | float | Sequence[str | float] | None = None,
     sensitive: str | Sequence[str],
@@ -134,7 +134,7 @@ def causal_analysis(
 def experiment(
     frame: DataFrame | ArrowFrame | str | PathLike[str],
     *,
-    problem: Literal["classification", "regression"] = "classification",
+    problem: Literal["classification", "regression", "multiclass"] = "classification",
     target: str | None = None,
     favorable: str | float | Sequence[str | float] | None = None,
     sensitive: str | Sequence[str],
@@ -216,7 +216,7 @@ def pay(
 def search(
     frame: DataFrame | ArrowFrame | str | PathLike[str],
     *,
-    problem: Literal["classification", "regression"] = "classification",
+    problem: Literal["classification", "regression", "multiclass"] = "classification",
     target: str | None = None,
     favorable: str | float | Sequence[str | float] | None = None,
     sensitive: str | Sequence[str],
@@ -269,7 +269,7 @@ def search(
 def study(
     frame: DataFrame | ArrowFrame | str | PathLike[str],
     *,
-    problem: Literal["classification", "regression"] = "classification",
+    problem: Literal["classification", "regression", "multiclass"] = "classification",
     target: str | None = None,
     favorable: str | float | Sequence[str | float] | None = None,
     sensitive: str | Sequence[str],

@@ -40,6 +40,8 @@ class Option:
     """Python takes a nested spec's fields as keywords of their own, and not as a mapping."""
     without: tuple[str, ...] = ()
     """The panels of a nested spec that the command does not offer."""
+    accepts: Any = None
+    """The type that commands and Python calls take, where a validator narrows it."""
 
 
 Seed = Annotated[
@@ -62,7 +64,7 @@ class Declared:
     @property
     def kind(self) -> Any:
         """Its type, without the None that it may also be."""
-        annotation = self.field.annotation
+        annotation = self.option.accepts or self.field.annotation
         if get_origin(annotation) in (Union, UnionType):
             (annotation,) = set(get_args(annotation)) - {NoneType}
         return annotation
@@ -96,6 +98,12 @@ class Declared:
             limits = " and ".join(f"{_BOUNDS[name]} {at:,}" for name, at in bounds.items())
         text = self.field.description or f"{self.title}."
         return " ".join(f"{text} {limits and limits.capitalize() + '.'}".split())
+
+
+def split_at_commas(names: object) -> object:
+    """One text may hold all the names, between commas."""
+    only = names[0] if isinstance(names, list) and len(names) == 1 else names
+    return [name.strip() for name in only.split(",")] if isinstance(only, str) else names
 
 
 def spec_type(annotation: Any) -> type[Spec] | None:

@@ -62,7 +62,7 @@ def assess(
                     name, "It is defined for yes-or-no decisions, not for regression."
                 )
     return Assessment(
-        groups=_groups(grouped, rates),
+        groups=group_results(grouped, rates),
         pair=pair,
         metrics=metrics,
         notions=notions,
@@ -86,7 +86,7 @@ def _with_direction(
     return {_CONDITIONAL: result.model_copy(update=direction)}
 
 
-def _groups(grouped: GroupedRows, rates: dict[str, Interval]) -> list[GroupResult]:
+def group_results(grouped: GroupedRows, rates: dict[str, Interval]) -> list[GroupResult]:
     given, domains = grouped.given, grouped.domains
     shares = grouped.shares.band().estimates("")
     judged = next(c for c in (given.decisions, given.outcome, given.scores) if c is not None)

@@ -86,6 +86,14 @@ class Design:
         """How many rows the `listed` ones stand for."""
         return listed if self.counts is None else int(self.counts.sum())
 
+    def earlier_visits(self, periods: ArrayLike, count: int) -> Floats:
+        """For each period, in how many earlier ones its average person has rows; -1 is in none."""
+        if self.people is None:
+            return np.zeros(count)
+        visits = np.unique((self.people * count + periods)[np.greater_equal(periods, 0)])
+        before = np.arange(len(visits)) - np.searchsorted(visits, visits // count * count)
+        return np.nan_to_num(PLAIN.by(visits % count, count).means(before))
+
     def locate(self, places: ArrayLike) -> Ints:
         """The row at each of these places, were counted rows written out."""
         if self.counts is None:

@@ -121,10 +121,10 @@ def excludes_zero(estimate: Estimate) -> bool:
 
 
 def unsigned(estimate: Estimate) -> Estimate:
-    """The size of one whose interval excludes zero."""
-    low, value, high = sorted(
-        abs(end or 0) for end in (estimate.low, estimate.value, estimate.high)
-    )
+    """Its size, for a sentence that gives its direction in words."""
+    if (estimate.value or 0) >= 0:
+        return estimate
+    value, low, high = (end and -end for end in (estimate.value, estimate.high, estimate.low))
     return Estimate(value=value, low=low, high=high)
 
 

@@ -37,13 +37,21 @@ class Scale:
         step = next(unit * factor for factor in (1, 2, 5, 10) if span / (unit * factor) <= 6)
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
         self.ticks = [index * step for index in range(first, max(last, first + 1) + 1)]
-        self._unit = axis.unit
+        self._ends, self._unit, self._labels = (
+            (self.ticks[0], self.ticks[-1]),
+            axis.unit,
+            axis.labels,
+        )
+        if count := len(axis.labels):
+            self.ticks, self._ends = [*range(0, count, math.ceil(count / 8))], (-0.5, count - 0.5)
 
     def place(self, value: float) -> float:
-        """From 0 at the first tick to 1 at the last."""
-        return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        """From 0 at the axis's start to 1 at its end."""
+        return (value - self._ends[0]) / (self._ends[1] - self._ends[0])
 
     def label(self, tick: float) -> str:
+        if self._labels:
+            return self._labels[int(tick)]
         if self._unit in ("percent", "points"):
             return f"{tick * 100:z.6g}{'%' if self._unit == 'percent' else ''}"
         return f"{tick:z,.10g}"

@@ -147,6 +147,8 @@ class Axis:
     """Values that it reaches whatever the data, such as 0."""
     marks: dict[str, float] = field(default_factory=dict)
     """Labelled places to compare with, such as a tolerance."""
+    labels: Sequence[str] = ()
+    """Where its places 0, 1, 2 and so on are named, as months are, their names."""
 
 
 @dataclass(frozen=True, config=_DATA)

@@ -87,6 +87,8 @@ class _Sheet:
         return bars
 
     def axis(self, axis: Axis, values: Iterable[float | None]) -> dict[str, Any]:
+        if axis.labels:  # a scatter chart's axis has only numbers
+            axis = Axis(f"{axis.title}, counted from {axis.labels[0]}")
         ticks = [tick * _factor(axis.unit) for tick in Scale(axis, values).ticks]
         return _PLAIN_AXIS | {
             "min": ticks[0],

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, field_validator
 
-from forsetiml.options import Option
+from forsetiml.options import Option, split_at_commas
 from forsetiml.schema import Result, Spec
 from forsetiml.tables.roles.spec import Roles
 
@@ -43,12 +43,7 @@ class ReadOptions(Spec):
     needed: Annotated[list[str] | None, Option(only=())] = None
     """If given, only these columns are refused for words among their numbers, or mixed units."""
 
-    @field_validator("names", mode="before")
-    @classmethod
-    def _split(cls, names: object) -> object:
-        """One text may hold all the names, between commas."""
-        only = names[0] if isinstance(names, list) and len(names) == 1 else names
-        return [name.strip() for name in only.split(",")] if isinstance(only, str) else names
+    _split_names = field_validator("names", mode="before")(split_at_commas)
 
     def for_roles(self, roles: Roles) -> Self:
         """What the user has named as missing or unknown does not get a column refused."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from forsetiml.analyses.audit.multiclass import NO_FAVORABLE, is_neutral
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.confusion import NOTION_RATES
@@ -39,6 +40,12 @@ def resolve_spec(table: Table, spec: AuditSpec) -> AuditSpec:
     }
     spec = spec.model_copy(update=resolved)
     _check_cutoff(spec)
+    if is_neutral(roles) and not spec.order:
+        for option in ("within", "stage", "time", "adverse_impact"):
+            if getattr(spec, option):
+                raise InputError(
+                    f"This compares how often people are favored. {NO_FAVORABLE}", option
+                )
     return spec
 
 

@@ -9,7 +9,14 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.analyses.audit.cutoff import Cutoff, direction, passes, settle_cutoff
+from forsetiml.analyses.audit.dividing import used_periods
 from forsetiml.analyses.audit.excerpt import Excerpt
+from forsetiml.analyses.audit.multiclass import (
+    assess_shares,
+    is_neutral,
+    used_classes,
+    with_favorable,
+)
 from forsetiml.analyses.audit.spec import AdverseImpactSpec, AuditSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.assess import assess
@@ -21,6 +28,7 @@ from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe, observe_scored
 from forsetiml.metrics.reference import GroupComparison, choose_reference, compare
 from forsetiml.metrics.totals import Totals
+from forsetiml.schema import Floats
 from forsetiml.tables.roles.preparation import prepare
 from forsetiml.tables.roles.problem import CROSSING, Problem
 from forsetiml.tables.spelling import quote, require
@@ -48,17 +56,23 @@ class Context:
         self.table, self.shared = table, shared or Shared()
         self.found: dict[str, Any] = {}
         """What the parts so far have measured, by name."""
-        roles, impact = spec.roles, spec.adverse_impact
+        roles, impact = with_favorable(table, spec.roles, spec.order), spec.adverse_impact
+        self.is_neutral = is_neutral(spec.roles) and not spec.order
+        """Whether no value is favorable, so that only the classes' shares can be compared."""
         self.also_grouping = _impact_columns(table, impact) if impact else []
         if impact:
             unknown = list(dict.fromkeys([*roles.unknown, *impact.unknown]))
             roles = roles.model_copy(update={"unknown": unknown})
-        self.problem = problem = prepare(table, roles, also_grouping=self.also_grouping)
-        self.spec = spec.model_copy(update={"roles": problem.roles})
+        # As codes they cannot be taken for the person, which would make one of each segment.
+        codes = {"categorical": [*roles.categorical, *spec.slicing_columns()]}
+        self.problem = problem = prepare(
+            table, roles.model_copy(update=codes), also_grouping=self.also_grouping
+        )
+        self.spec = spec.model_copy(update={"roles": spec.roles if self.is_neutral else roles})
         self.protected = list(self.shared.columns or problem.roles.sensitive)
         """The sensitive columns, with those that are audited beside this one."""
         self.audited = _audited(problem)
-        observations, self.cutoff = observe_decided(problem, spec)
+        observations, self.cutoff = _observe_decided(problem, spec)
         self.grouped = self.scored = GroupedRows(observations)
         self.scores = problem.scores
         """As the file gives them, for the rows of `scored`, which are those that have one."""
@@ -73,11 +87,36 @@ class Context:
         self.alpha = FALSE_ALARM / max(len(self.shared.columns), 1)
         """How often one of this audit's families of tests may raise a false alarm."""
 
-    def totals(self, slices: pd.Categorical | None = None) -> Totals:
-        """Of what is audited, with the scores that stand beside it."""
-        scores = None if self.grouped.regression else self.problem.scores
+    def totals(self, slices: pd.Categorical | None = None, flags: Floats | None = None) -> Totals:
+        """Of what is audited, with the scores that stand beside it; or of `flags` alone."""
+        scores = None if self.grouped.regression or flags is not None else self.problem.scores
         signed = None if scores is None else direction(self.spec.roles) * scores
-        return Totals.of(self.grouped, self.reference, slices, signed)
+        return Totals.of(self.grouped, self.reference, slices, signed, flags)
+
+    @cached_property
+    def decided(self) -> "Context":
+        """With the rows that have a decision but no outcome: often the refused, or the latest."""
+        roles = self.spec.roles
+        if not (self.problem.account.dropped and roles.target) or self.audited == "outcomes":
+            return self
+        without = {"target": None, "favorable": [], "ignore": [*roles.ignore, roles.target]}
+        same = {
+            "roles": roles.model_copy(update=without),
+            "cutoff": self.cutoff and self.cutoff.value,
+        }
+        wider = Context(self.table, self.spec.model_copy(update=same), self.shared)
+        if self.reference in wider.grouped.names:
+            wider.reference = self.reference
+        return wider if wider.problem.account.used > self.problem.account.used else self
+
+    @cached_property
+    def periods(self) -> pd.Categorical:
+        return used_periods(self.problem, str(self.spec.time), self.spec.every, "time")
+
+    @cached_property
+    def classes(self) -> pd.Categorical | None:
+        """The audited column's values, where it has several, the worst first if that is known."""
+        return used_classes(self.problem, self.audited == "outcomes", self.spec)
 
     def compare(
         self, totals: Totals, notion: str = PARITY, among: int = 1
@@ -88,6 +127,9 @@ class Context:
 
     @cached_property
     def assessment(self) -> Assessment:
+        if self.is_neutral and self.classes is not None:
+            tolerances = self.spec.tolerances_of(PARITY)
+            return assess_shares(self.grouped, self.classes, self.pair, tolerances, self.alpha)
         everyone = self.assess(self.grouped.given, self.pair)
         if self.scored is self.grouped:
             return everyone
@@ -145,7 +187,7 @@ def _as_declared(given: Observations, spec: AuditSpec) -> Observations:
     return given if spec.probabilities else replace(given, scores_are_probabilities=False)
 
 
-def observe_decided(problem: Problem, spec: AuditSpec) -> tuple[Observations, Cutoff | None]:
+def _observe_decided(problem: Problem, spec: AuditSpec) -> tuple[Observations, Cutoff | None]:
     """The file's columns, with decisions made from the scores where it has none."""
     given, scores, audited = observe(problem), problem.scores, _audited(problem)
     if spec.cutoff is not None and audited != "scores":
@@ -164,7 +206,10 @@ def observe_decided(problem: Problem, spec: AuditSpec) -> tuple[Observations, Cu
     if audited == "decisions":
         return given, None
     rows = scores, given.outcome, given.design
-    cutoff = settle_cutoff(problem.roles, *rows, spec.cutoff, given.scores_are_probabilities)
+    first = None
+    if spec.time and spec.cutoff is None:
+        first = used_periods(problem, spec.time, spec.every, "time").codes == 0
+    cutoff = settle_cutoff(problem.roles, *rows, spec.cutoff, given.scores_are_probabilities, first)
     decisions = passes(scores, cutoff.value, problem.roles).astype(float)
     return replace(given, decisions=decisions), cutoff
 
@@ -188,14 +233,14 @@ def _with_scores(everyone: Assessment, scored: Assessment) -> Assessment:
 
 
 def _impact_columns(table: Table, spec: AdverseImpactSpec) -> list[str]:
-    """Those of sex and of race, as the table spells them."""
-    columns = []
-    for role, wanted in (("sex", spec.sex), ("race", spec.race)):
+    """Of "sex" and "race", those that are given, as the table spells them."""
+    columns = {}
+    for role, wanted in spec.columns().items():
         name = require(wanted, list(table.values.columns), "column", f"adverse_impact.{role}")
         if len(table.cells[name].cat.categories) > _MOST_CATEGORIES:
             message = f"{quote(name)} has over {_MOST_CATEGORIES} values, too many for categories."
             raise InputError(message, f"adverse_impact.{role}")
-        columns.append(name)
-    if columns[0] == columns[1]:
+        columns[role] = name
+    if len(set(columns.values())) < len(columns):
         raise InputError("Sex and race or ethnicity need different columns.", "adverse_impact.race")
-    return columns
+    return list(columns.values())

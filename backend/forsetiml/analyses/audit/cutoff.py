@@ -45,7 +45,9 @@ def settle_cutoff(
     design: Design,
     wanted: float | None,
     probabilities: bool,
+    first_period: Bools | None = None,
 ) -> Cutoff:
+    """An assumed one rests on `first_period` alone, so that later rows cannot move it."""
     if wanted is not None and not scores.min() <= wanted <= scores.max():
         # Everyone would get one decision, and a cutoff in the wrong unit would pass every gate.
         raise InputError(
@@ -53,20 +55,20 @@ def settle_cutoff(
             f"{format_number(scores.min())} to {format_number(scores.max())}.",
             "cutoff",
         )
-    value, origin = (
-        _assume(roles, scores, outcome, design, probabilities)
-        if wanted is None
-        else (wanted, "set")
-    )
+    basis = scores, outcome, design
+    if (rows := first_period) is not None:
+        basis = scores[rows], None if outcome is None else outcome[rows], design.take(rows)
+    value, origin = _assume(roles, *basis, probabilities) if wanted is None else (wanted, "set")
     statement = (
         f"A {named(str(roles.score))} of {format_number(value)} or "
         f"{'more' if direction(roles) > 0 else 'less'} counts as a favorable decision, which "
         f"{percent(design.mean(passes(scores, value, roles)))} of the people get."
     )
     if origin != "set":
+        when = " in the first period" * (rows is not None and origin != "even_odds")
         statement += (
-            f" This cutoff is an assumption: {_WHY[origin]}. Set the one that is really used, "
-            "since the results about decisions depend on it."
+            f" This cutoff is an assumption: {_WHY[origin]}{when}. Set the one that is really "
+            "used, since the results about decisions depend on it."
         )
     return Cutoff(value=value, origin=origin, statement=statement)
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from forsetiml.analyses.audit.context import Audited, Context
 from forsetiml.analyses.audit.cutoff import Cutoff
+from forsetiml.analyses.audit.multiclass import is_neutral
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment, GroupResult
@@ -36,6 +37,11 @@ class Compared(Assessment):
     @property
     def is_regression(self) -> bool:
         return self.spec.roles.problem == "regression"
+
+    @property
+    def is_neutral(self) -> bool:
+        """Whether it compares classes of which none is favorable."""
+        return is_neutral(self.spec.roles)
 
     @property
     def main_rate(self) -> str:
@@ -105,6 +111,8 @@ class Part(Generic[T]):
     """Only an option brings it. It is then measured before a job is stored, so that it can
     raise `InputError`, and its section follows that of the groups."""
 
+    neutral: bool = False
+    """Whether it has a meaning where no value is favorable."""
     join: Callable[[list[T]], T] | None = None
     """Makes one key of those of several sensitive columns. Without it lists are chained, and
     anything else is that of the most serious column, which comes first."""

@@ -15,13 +15,22 @@ T = TypeVar("T")
 
 _LEADING = (
     {"gate"},
-    {"end_to_end", "pooling_misleads", "alert", "ordered_classes"},
+    {
+        "end_to_end",
+        "stage_disparities",
+        "pooling_misleads",
+        "segment_disparities",
+        "alert",
+        "change",
+        "uneven_classes",
+    },
     {"all_decided"},
     {"statistical_parity"},
     {"cutoff"},
     {"assumptions"},
+    {"hidden_gap", "period_stands_out"},
     {"shortfall"},
-    {"suggested"},
+    {"segments", "periods"},
     {"adjusted"},
 )
 """The codes or topics that come first: what overturns the pooled answer, then parity, with what
@@ -71,7 +80,8 @@ class Audit(_Measured):
 
     def parts(self) -> Iterator[tuple[Part[Any], Any]]:
         """Those that are not absent, each with what it found."""
-        return ((part, found) for part in PARTS if (found := part.of(self)))
+        meaningful = (part for part in PARTS if part.neutral or not self.is_neutral)
+        return ((part, found) for part in meaningful if (found := part.of(self)))
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -91,10 +101,9 @@ class Audit(_Measured):
     @property
     def captions(self) -> dict[str, str]:
         """Plain sentences: by rate or metric id, for the groups' `share`, and the `subject`."""
-        if self.by_column:
-            subject = subject_of(self)
-            return next(iter(self.by_column.values())).captions | {"subject": subject}
-        said = [part.captions(self, found) for part, found in self.parts()]
+        leading = next(iter(self.each().values()))
+        said = [part.captions(leading, found) for part, found in leading.parts()]
+        said.append({"subject": subject_of(self)})
         return {name: text for captions in said for name, text in captions.items()}
 
 

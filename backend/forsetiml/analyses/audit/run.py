@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from forsetiml.analyses.audit.checks import resolve_spec
 from forsetiml.analyses.audit.context import Context, Shared
+from forsetiml.analyses.audit.multiclass import NO_FAVORABLE
 from forsetiml.analyses.audit.parts import PARTS
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.separately import specs_by_column
@@ -46,15 +47,19 @@ class Auditor(Context):
 
     def __init__(self, table: Table, spec: AuditSpec, shared: Shared | None = None) -> None:
         super().__init__(table, spec, shared)
-        for part in PARTS:
+        self.parts = [part for part in PARTS if part.neutral or not self.is_neutral]
+        for part in self.parts:
             if part.measure and part.asked_for:
                 with suppress(UnanswerableError):
                     self.found[part.name] = part.measure(self)
 
     def run(self) -> Audit:
         self._report(0, "Comparing the groups")
-        assessment, found, absent = self.assessment, self.found, {}
-        for done, part in enumerate(PARTS, 1):
+        assessment, found = self.assessment, self.found
+        absent = {
+            each.name: NO_FAVORABLE for each in PARTS if each.measure and each not in self.parts
+        }
+        for done, part in enumerate(self.parts, 1):
             self._report(done / (len(PARTS) + 1), part.title)
             try:
                 if part.measure and part.name not in found:
@@ -69,7 +74,11 @@ class Auditor(Context):
             spec=self.spec,
             audited=self.audited,
             rows=self.problem.account,
-            notices=self.problem.notices,
+            notices=[
+                each
+                for each in self.problem.notices
+                if not (self.is_neutral and each.kind == "unfavorable_values")
+            ],
             cutoff=self.cutoff,
             versions=library_versions(),
         )

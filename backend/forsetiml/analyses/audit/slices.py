@@ -20,9 +20,10 @@ from forsetiml.present.report import (
     ResultTable,
 )
 from forsetiml.schema import Result
+from forsetiml.tables.roles.accounting import NO_VALUE
 
 MOST_CHARTED = 24
-_SERIOUSNESS: tuple[Verdict, ...] = ("disparity", "inconclusive", "within_tolerance")
+SERIOUSNESS: tuple[Verdict, ...] = ("disparity", "inconclusive", "within_tolerance")
 
 
 class Slice(Result):
@@ -57,7 +58,7 @@ def placed(slices: Iterable[Slice]) -> list[Placed]:
 def seriousness(found: GroupComparison) -> tuple[int, float]:
     """Sorts the worst first: by verdict, then by the gap times the people on its thinner side."""
     weight = found.n * found.reference_n / max(found.n + found.reference_n, 1)
-    return _SERIOUSNESS.index(found.verdict), -abs(found.difference.value or 0) * weight
+    return SERIOUSNESS.index(found.verdict), -abs(found.difference.value or 0) * weight
 
 
 def worst_first(rows: Iterable[Placed]) -> list[Placed]:
@@ -67,6 +68,14 @@ def worst_first(rows: Iterable[Placed]) -> list[Placed]:
 
 def disparities(rows: Iterable[Placed]) -> list[Placed]:
     return [row for row in worst_first(rows) if row[1].verdict == "disparity"]
+
+
+def worst_of_each(ranked: Iterable[Placed]) -> dict[str, GroupComparison]:
+    """Each slice's first comparison, in the order of those."""
+    worst: dict[str, GroupComparison] = {}
+    for name, found in ranked:
+        worst.setdefault(name, found)
+    return worst
 
 
 @dataclass(frozen=True)
@@ -108,7 +117,12 @@ class Behind:
 
 def counted(audit: Compared) -> str:
     """What a comparison's `n` counts."""
-    return "rows" if audit.rows.people else "people"
+    return "rows" if audit.rows.people and not audit.spec.stage else "people"
+
+
+def about_all_decided(audit: Compared) -> list[str]:
+    note = f"It counts every row with a {audit.noun}, also those whose outcome is not known."
+    return [note] * (NO_VALUE["target"] in audit.rows.dropped and audit.audited != "outcomes")
 
 
 def affected_figure(title: str, found: GroupComparison, what: str, result: str) -> Figure:
@@ -130,8 +144,14 @@ def comparison_table(
     label: str = "",
     notes: Sequence[str] = (),
     shares: bool = False,
+    last: tuple[Column, Sequence[str]] | None = None,
 ) -> ResultTable:
-    """`label` heads the slices' names. `shares` are of values that need not be favorable."""
+    """`label` heads the slices' names. `shares` are of values that need not be favorable.
+
+    `last` is a column to stand in place of the verdicts.
+    """
+    verdicts = Column("Verdict", is_verdict=True), [LEVELS[found.verdict] for _, found in rows]
+    ending, endings = last or verdicts
     amounts = audit.is_regression and not shares
     level = "Mean" if amounts else "Share" if shares else "Rate"
     unit: Unit = "number" if amounts else "percent"
@@ -159,18 +179,18 @@ def comparison_table(
     def cells(name: str, found: GroupComparison) -> list[Cell]:
         group = found.group + " (small)" * (0 < found.n < SMALL_GROUP)
         numbers = [getattr(found, key) for key in columns]
-        return [*[name] * bool(label), group, *numbers, LEVELS[found.verdict]]
+        return [*[name] * bool(label), group, *numbers]
 
     names = [*[Column(label)] * bool(label), Column("Group")]
     return ResultTable(
         title,
-        [*names, *columns.values(), Column("Verdict", is_verdict=True)],
-        [cells(*row) for row in rows],
-        [*notes, *_notes([found for _, found in rows], "shortfall" in columns, "smd" in columns)],
+        [*names, *columns.values(), ending],
+        [[*cells(*row), end] for row, end in zip(rows, endings, strict=True)],
+        [*notes, *_notes([found for _, found in rows], [*columns, *["verdict"] * (not last)])],
     )
 
 
-def _notes(found: Sequence[GroupComparison], shortfall: bool, smd: bool) -> list[str]:
+def _notes(found: Sequence[GroupComparison], shown: list[str]) -> list[str]:
     if not found:
         return []
     kinds = {each.exact for each in found if each.p_value is not None}
@@ -178,12 +198,12 @@ def _notes(found: Sequence[GroupComparison], shortfall: bool, smd: bool) -> list
     test += ", or a large-sample one on large counts" * (len(kinds) > 1)
     sentences = [
         f"The reference is {named(found[0].reference)}.",
-        "The shortfall is how many more would be favored at its rate." * shortfall,
+        "The shortfall is how many more would be favored at its rate." * ("shortfall" in shown),
         "The standardized difference is that of mean scores, over everyone's standard deviation."
-        * smd,
+        * ("smd" in shown),
         f"Each p-value is from {test}." * bool(kinds),
         "The verdicts allow for the number of comparisons, and the p-values do not."
-        * (len(found) > 1),
+        * (len(found) > 1 and "verdict" in shown),
     ]
     return [" ".join(filter(None, sentences))]
 

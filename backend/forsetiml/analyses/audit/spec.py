@@ -1,11 +1,11 @@
 """What to audit, and how strictly."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
 from forsetiml.metrics.tolerances import NotionLimit, Tolerances
-from forsetiml.options import Option, Seed
+from forsetiml.options import Option, Seed, split_at_commas
 from forsetiml.schema import Spec
 from forsetiml.tables.roles.spec import EXISTING, AllRoles
 
@@ -23,9 +23,9 @@ StraightLines = Annotated[
 class AdverseImpactSpec(Spec):
     """The columns of the tables that New York City's Local Law 144 asks for."""
 
-    sex: Annotated[str, Option("Column of sex", "COL")]
+    sex: Annotated[str | None, Option("Column of sex", "COL")] = None
     """The column of sex."""
-    race: Annotated[str, Option("Column of race or ethnicity", "COL")]
+    race: Annotated[str | None, Option("Column of race or ethnicity", "COL")] = None
     """The column of race or ethnicity."""
     unknown: Annotated[
         list[str], Option("Unknown sex or race", "VALUE", only=("python", "settings"))
@@ -35,6 +35,16 @@ class AdverseImpactSpec(Spec):
         bool, Option("No ratio for categories under 2%", flag="--exclude-small/--no-exclude-small")
     ] = False
     """Give no impact ratio to categories under 2% of the people."""
+
+    def columns(self) -> dict[Literal["sex", "race"], str]:
+        given: dict[Literal["sex", "race"], str | None] = {"sex": self.sex, "race": self.race}
+        return {role: name for role, name in given.items() if name}
+
+    @model_validator(mode="after")
+    def _names_a_column(self) -> Self:
+        if not self.columns():
+            raise ValueError("The tables need a column of sex, one of race or ethnicity, or both")
+        return self
 
 
 class AuditSpec(Spec):
@@ -81,6 +91,11 @@ class AuditSpec(Spec):
     straight_lines: StraightLines = False
     seed: Seed = 0
 
+    _split_order = field_validator("order", mode="before")(split_at_commas)
+
+    def asks_for_classes(self) -> bool:
+        return self.roles.multiclass or bool(self.order)
+
     def tolerances_of(self, notion: str) -> Tolerances:
         own = self.limits.get(notion, NotionLimit())
         return self.tolerances.model_copy(update=own.model_dump(exclude_none=True))
@@ -105,4 +120,4 @@ class AuditSpec(Spec):
             roles.count,
         ]
         several = [*roles.sensitive, *roles.legitimate, *roles.keep, *roles.where, *roles.no_answer]
-        return [*filter(None, single), *several, *([impact.sex, impact.race] if impact else [])]
+        return [*filter(None, single), *several, *(impact.columns().values() if impact else [])]

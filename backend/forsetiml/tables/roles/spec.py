@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from forsetiml.options import Option
 from forsetiml.schema import ProblemKind, Spec
@@ -16,8 +16,12 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 class Roles(Spec):
-    problem: Annotated[ProblemKind, Option("Problem")] = "classification"
-    """Whether the outcome is a class or an amount."""
+    problem: Annotated[
+        ProblemKind, Option("Problem", accepts=Literal[ProblemKind, "multiclass"])
+    ] = "classification"
+    """Whether the outcome is a class or an amount. An audit also takes several classes."""
+    multiclass: Annotated[bool, Option("Each class is compared", only=("settings",))] = False
+    """What the problem `multiclass` sets: a classification that needs no favorable value."""
     target: Annotated[str | None, Option("Outcome column", "COL")] = None
     """The recorded outcome."""
     favorable: Annotated[list[str], Option("Favorable outcome", "VALUE")] = []
@@ -79,6 +83,13 @@ class Roles(Spec):
     """What becomes of rows with missing values."""
     rules: Annotated[Literal[1, 2], Option(only=())] = RULES
     """The stored format whose defaults apply. A stored run keeps those that it was made with."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _multiclass_is_classification(cls, given: object) -> object:
+        if isinstance(given, dict) and given.get("problem") == "multiclass":
+            return given | {"problem": "classification", "multiclass": True}
+        return given
 
     def renewed(self) -> Self:
         """Under today's rules, as whatever is newly asked for must be."""

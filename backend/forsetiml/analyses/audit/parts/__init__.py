@@ -7,9 +7,16 @@ from forsetiml.analyses.audit.part import Part
 
 _MODULES = (
     "groups",
+    "stages",
+    "segments",
+    "periods",
+    "change",
+    "classes",
+    "at_least",
     "adjusted",
     "notions",
     "comparisons",
+    "suggested",
     "dropped_rows",
     "consistency",
     "utility",

@@ -32,6 +32,10 @@ from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import Table
 
 SMALL_SHARE = 0.02
+_ONE_COLUMN = (
+    "Local Law 144 asks for tables by sex, by race or ethnicity and by both, and only one of those "
+    "columns was given."
+)
 
 Basis = Literal["selection", "scoring"]
 Breakdown = Literal["sex", "race", "both"]
@@ -81,20 +85,20 @@ def _measure(context: Context) -> AdverseImpact:
     """Reads all selected rows: a person counts here even where an outcome or a feature is blank."""
     problem, spec, columns = context.problem, context.spec.adverse_impact, context.also_grouping
     if spec is None:
-        raise UnanswerableError("It needs a column of sex and one of race or ethnicity.")
+        raise UnanswerableError("It needs a column of sex, or one of race or ethnicity.")
     table, roles = problem.scope.table, problem.roles
     sampling = read_sampling(table, roles, problem.identifier)
     design = Design(*sampling)
     if design.mass is not None:
         rows = np.flatnonzero(design.mass > 0)
         table, design = take_rows(table, rows), design.take(rows)
-    sex, race = (read_labels(table, name).rows for name in columns)
     unknown = sorted({text for name in columns for text in problem.scope.non_answers[name]})
     parts: dict[Breakdown, dict[str, pd.Categorical]] = {
-        "sex": {spec.sex: sex},
-        "race": {spec.race: race},
-        "both": {spec.sex: sex, spec.race: race},
+        by: {name: read_labels(table, name).rows}
+        for by, name in zip(spec.columns(), columns, strict=True)
     }
+    if len(parts) > 1:
+        parts["both"] = parts["sex"] | parts["race"]
     judgements = _judgements(table, roles, context.spec.cutoff, design)
     small = (
         f"A category with under {SMALL_SHARE:.0%} of a table's people keeps its count and rate, "
@@ -106,7 +110,7 @@ def _measure(context: Context) -> AdverseImpact:
         tables=[
             _impact_table(judged, by, parts[by], design, spec.exclude_small)
             for judged in judgements
-            for by in BREAKDOWNS
+            for by in parts
         ],
         choices=[
             *(judged.statement for judged in judgements),
@@ -117,6 +121,7 @@ def _measure(context: Context) -> AdverseImpact:
             "People whose category is unknown are counted, and left out of the ratios. Unknown "
             f"means blank{f' or {listed(unknown)}' if unknown else ''}.",
             small,
+            *[_ONE_COLUMN] * (len(parts) == 1),
             "The layout follows New York City's Local Law 144. It is not an independent bias "
             "audit, and does not say whether any law is met.",
         ],

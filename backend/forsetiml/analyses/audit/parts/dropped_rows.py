@@ -5,17 +5,14 @@ They are often the rejected applicants, so the rows that remain can look even.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
 
-from forsetiml.analyses.audit.context import Context, observe_decided
+from forsetiml.analyses.audit.context import Context
 from forsetiml.analyses.audit.part import Compared, Part
 from forsetiml.analyses.audit.parts.groups import PAIR_CAPTIONS
 from forsetiml.analyses.audit.parts.notions import notion_finding
 from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment
-from forsetiml.metrics.pair import choose_pair
 from forsetiml.present.report import Finding
-from forsetiml.tables.roles.preparation import prepare
 
 _NOTABLE_SHIFT = 0.01
 _HIDDEN = "The rows used are within tolerance, but with the dropped ones there is a disparity."
@@ -23,17 +20,10 @@ _HIDDEN = "The rows used are within tolerance, but with the dropped ones there i
 
 def _measure(context: Context) -> Assessment | None:
     """Of all rows with a decision, where they tell another story than those used."""
-    spec, account, used = context.spec, context.problem.account, context.assessment.notions
-    if not account.dropped or context.grouped.outcomes_are_decisions:
+    if (wider := context.decided) is context:
         return None
-    role: Literal["decision", "score"] = "decision" if spec.roles.decision else "score"
-    wider = prepare(context.table, spec.roles, [role], context.also_grouping)
-    if wider.account.used == account.used:
-        return None
-    same_cutoff = spec.model_copy(update={"cutoff": context.cutoff and context.cutoff.value})
-    decided = replace(observe_decided(wider, same_cutoff)[0], scores=None)
-    pair = choose_pair(decided, wider.unprivileged, wider.reference)
-    everyone = context.assess(decided, pair)
+    everyone = context.assess(replace(wider.grouped.given, scores=None), wider.pair)
+    used = context.assessment.notions
     differs = any(
         notion.verdict != used[name].verdict
         or abs((notion.gap.value or 0) - (used[name].gap.value or 0)) > _NOTABLE_SHIFT

@@ -54,7 +54,6 @@ def _fared(audit: Compared, groups: list[GroupResult]) -> str:
 
 def _captions(audit: Compared, _: Assessment) -> dict[str, str]:
     captions = {
-        "subject": subject_of(audit),
         "share": _shares(audit),
         audit.main_rate: _spread(audit, audit.main_rate),
     }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from forsetiml.analyses.audit.part import Compared, Part
+from forsetiml.analyses.audit.slices import SERIOUSNESS
 from forsetiml.metrics import wording
 from forsetiml.metrics.assessment import Assessment, NotionResult, Tolerances, Verdict
 from forsetiml.metrics.confusion import CELLS, NOTION_RATES, counted_cells
@@ -36,22 +37,40 @@ def _findings(audit: Compared, _: Assessment) -> Iterator[Finding]:
         told = ["statistical_parity", "conditional_statistical_parity", *_GAP_SENTENCES]
     else:
         told = [*_RATE_SENTENCES, "conditional_statistical_parity", "test_fairness"]
-    for notion in told:
+    ranked = most_serious_first(audit)
+    for notion in sorted(told, key=[*ranked, *told].index):
         if notion == "statistical_parity" and audit.all_decided:
             used = wording.rows(audit.rows.used)
             yield notion_finding(audit, notion, f"In the {used} that the rest of this audit uses: ")
         elif notion == "conditional_statistical_parity" and getattr(audit, "adjusted", None):
             continue  # told after the adjusted gap, which answers the same question
+        elif notion == "statistical_parity" and audit.spec.slicing_columns():
+            yield notion_finding(
+                audit,
+                notion,
+                f"Over {'the rows of all stages' if audit.spec.stage else 'all rows'} together: ",
+            )
         elif notion in audit.notions:
             yield notion_finding(audit, notion)
     untold = [
         GLOSSARY[notion].title
-        for notion, result in audit.notions.items()
+        for notion, result in ranked.items()
         if notion not in told and _level(result) == "disparity"
     ]
     if untold:
-        text = f"Other notions with a disparity: {'; '.join(untold)}."
+        text = f"Other notions with a disparity, the widest first: {'; '.join(untold)}."
         yield Finding(code="other_notions", topic="notions", level="disparity", text=text)
+
+
+def most_serious_first(audit: Compared) -> dict[str, NotionResult]:
+    """By verdict, and then by how many times its tolerance the gap surely is."""
+
+    def mildness(name: str) -> tuple[int, float]:
+        result = audit.notions[name]
+        surely = (result.gap.low or 0) / result.scale / audit.spec.tolerances_of(name).gap
+        return SERIOUSNESS.index(_level(result)), -surely
+
+    return {name: audit.notions[name] for name in sorted(audit.notions, key=mildness)}
 
 
 def notion_finding(audit: Compared, notion: str, scope: str = "", code: str = "notion") -> Finding:
@@ -167,12 +186,12 @@ def _charts(audit: Compared, _: Assessment) -> Iterator[Block]:
         yield IntervalChart(
             "How far each notion is met",
             Axis("Score, from 0 (not met) to 1 (met)", spans=(0, 1), marks=marks),
-            [(title_of(name), notion.score) for name, notion in audit.notions.items()],
+            [(title_of(name), notion.score) for name, notion in most_serious_first(audit).items()],
         )
 
 
 def _tables(audit: Compared, _: Assessment) -> dict[str, ResultTable]:
-    tables = assessment_tables(audit)
+    tables = assessment_tables(audit.model_copy(update={"notions": most_serious_first(audit)}))
     return {name: tables[name] for name in ("notions", "metrics")}
 
 

@@ -153,4 +153,6 @@ def _tables(_: Compared, proxies: Proxies) -> dict[str, ResultTable]:
     return {"proxies": table}
 
 
-PART = Part("proxies", "Proxies", _measure, findings=_findings, charts=_charts, tables=_tables)
+PART = Part(
+    "proxies", "Proxies", _measure, findings=_findings, charts=_charts, tables=_tables, neutral=True
+)
