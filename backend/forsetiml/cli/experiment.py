@@ -52,7 +52,8 @@ def experiment(
         folds = result.runs[0].across_folds
         rows = f"all {folds.rows:,} rows" if folds else f"{result.plan.test_rows:,} test rows"
         say(f"{result.name}, on {rows}\n")
-        show(*report.lead, report.tables["runs"], *report.findings)
+        tables = [report.tables[name] for name in ("runs", "incumbent") if name in report.tables]
+        show(*report.lead, *tables, *report.findings)
         point_to_report("Charts and all metrics", result.id)
     for task in job.tasks:
         if task.failure:

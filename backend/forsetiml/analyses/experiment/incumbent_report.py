@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from forsetiml.analyses.experiment.differences import unpaired_difference
 from forsetiml.analyses.experiment.incumbent import Incumbent
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import EXISTING_MODEL, ExperimentSpec
@@ -10,6 +11,7 @@ from forsetiml.metrics.paired import MeasureDifference
 from forsetiml.metrics.wording import count, listed, number, with_interval
 from forsetiml.present.assessment_tables import style_of, title_of, unit_of
 from forsetiml.present.report import Cell, Column, Finding, MarkedEstimate, ResultTable, Row
+from forsetiml.tables.numerals import format_number
 from forsetiml.tables.spelling import quote
 
 TITLE = "Existing process"
@@ -45,13 +47,15 @@ def incumbent_finding(
     narrower = [
         title
         for title, run in runs.items()
-        if "degenerate" not in run.flags and _better(run, notion) == "second"
+        if "degenerate" not in run.flags and better_side(incumbent, run, notion) == "second"
     ]
     if narrower:
         sentences.append(f"Beyond noise, the gap is narrower with {listed(narrower)}.")
-        if costly := [title for title in narrower if _better(runs[title], quality) == "first"]:
+        if costly := [
+            title for title in narrower if better_side(incumbent, runs[title], quality) == "first"
+        ]:
             sentences.append(f"{title_of(quality)} is clearly lower with {listed(costly)}.")
-    elif any(_difference(run, notion) for run in runs.values()):
+    elif any(_difference(incumbent, run, notion) for run in runs.values()):
         sentences.append("No run is shown to have a narrower gap.")
     level = incumbent.notions[notion].verdict if notion in incumbent.notions else "note"
     return Finding(code="incumbent", topic=notion, level=level, text=" ".join(sentences))
@@ -61,20 +65,26 @@ def incumbent_table(
     incumbent: Incumbent, runs: Mapping[str, Run], quality: str, notion: str
 ) -> ResultTable:
     def cells(run: Run, name: str) -> list[Cell]:
-        if not (found := _difference(run, name)):
+        if not (found := _difference(incumbent, run, name)):
             return [None, None]
         return [Estimate(value=found.second), _marked(found)]
 
     compared = {title: run for title, run in runs.items() if run.against_incumbent}
+    cutoff, assumed = incumbent.cutoff, []
+    if cutoff and cutoff.origin != "set":
+        assumed = [f"The existing cutoff of {format_number(cutoff.value)} is an assumption."]
     own = [incumbent.gap(notion), None, incumbent.utility[quality], None, None]
     return ResultTable(
         "Each run beside the existing process",
         [
             Column("Run"),
             Column(f"{title_of(notion)} gap", "number"),
-            Column("Change in the gap", "number"),
+            Column("Change in gap", "number"),
             Column(title_of(quality), unit_of(quality)),
-            Column("Its change", "points" if unit_of(quality) == "percent" else "number"),
+            Column(
+                f"Change in {quality if quality == 'accuracy' else title_of(quality)}",
+                "points" if unit_of(quality) == "percent" else "number",
+            ),
             Column("Decisions changed", "percent"),
         ],
         [
@@ -86,20 +96,26 @@ def incumbent_table(
             ),
         ],
         [
-            f"Both decide the same {count(incumbent.test_rows)} test rows, so each change is "
-            f"paired. {_MARK} marks one that noise does not explain, for that run on its own."
+            f"Both decide the same {count(incumbent.test_rows)} test rows. {_MARK} marks a change "
+            "that noise does not explain, for that run on its own.",
+            *assumed,
         ],
         [Row(), *(Row(run=run.id) for run in compared.values())],
     )
 
 
-def _difference(run: Run, name: str) -> MeasureDifference | None:
+def _difference(incumbent: Incumbent, run: Run, name: str) -> MeasureDifference | None:
+    """A run is paired on the gaps that it was trained for. Another goes by the two intervals."""
     measures = run.against_incumbent.measures if run.against_incumbent else []
-    return next((each for each in measures if each.id == name), None)
+    paired = next((each for each in measures if each.id == name), None)
+    if paired or name not in incumbent.notions or incumbent.test_rows != run.test_rows:
+        return paired
+    return unpaired_difference(name, incumbent.gap(name), run.gap(name))
 
 
-def _better(run: Run, name: str) -> str | None:
-    found = _difference(run, name)
+def better_side(incumbent: Incumbent, run: Run, name: str) -> str | None:
+    """The existing process is the first."""
+    found = _difference(incumbent, run, name)
     return found.better if found else None
 
 

@@ -19,7 +19,16 @@ from forsetiml.metrics.grouping import SMALL_GROUP, headline_groups
 from forsetiml.metrics.wording import count, joined, listed, number, percent, with_interval, written
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.present.assessment_tables import style_of, title_of, unit_of
-from forsetiml.present.report import Block, Column, Fact, Facts, Origin, Paragraph, ResultTable
+from forsetiml.present.report import (
+    LEVELS,
+    Block,
+    Column,
+    Fact,
+    Facts,
+    Origin,
+    Paragraph,
+    ResultTable,
+)
 from forsetiml.tables.spelling import listing, quote
 
 _BY_GROUP = ("selection_rate", "true_positive_rate", "false_positive_rate", "accuracy")
@@ -37,6 +46,7 @@ def model_card(
         "Performance": [
             f"{title_of(quality)}: {with_interval(run.utility[quality], style_of(quality))}.",
             f"{title_of(gap)} gap: {with_interval(run.gap(gap), number)}.",
+            *_across_folds(run, gap),
         ],
         "Mitigation": [*_steps(run)] or ["None."],
         "What it cost": _cost(run, baseline, quality, gap) if baseline else [],
@@ -46,6 +56,14 @@ def model_card(
     texts = {label: " ".join(sentences) for label, sentences in said.items()}
     paragraphs = [Paragraph(text, lead=f"{label}.") for label, text in texts.items() if text]
     return [*paragraphs, _by_group(run), Facts([Fact("Run", run.id, is_code=True)])]
+
+
+def _across_folds(run: Run, gap: str) -> Iterator[str]:
+    if (folds := run.across_folds) and (found := folds.notions.get(gap)):
+        yield (
+            f"On all {count(folds.rows)} rows, each decided by a model that did not see it, the gap "
+            f"is {with_interval(found.gap, number)}: {LEVELS[found.verdict].lower()}."
+        )
 
 
 def _purpose(spec: ExperimentSpec, plan: ExperimentPlan, run: Run) -> str:
@@ -68,7 +86,7 @@ def _model(spec: ExperimentSpec, run: Run) -> str:
 def _data(spec: ExperimentSpec, plan: ExperimentPlan, origin: Origin) -> Iterator[str]:
     yield (
         f"{origin.data_name}: {count(plan.train_rows)} rows to train on, and "
-        f"{count(plan.test_rows)} others for every figure here."
+        f"{count(plan.test_rows)} others to test on."
     )
     for name, values in spec.roles.where.items():
         yield f"Only rows where {quote(name)} is {' or '.join(map(quote, values))}."

@@ -8,6 +8,7 @@ from forsetiml.analyses.experiment.assembly import model_class, numbered
 from forsetiml.analyses.experiment.differences import RunDifference
 from forsetiml.analyses.experiment.incumbent import Incumbent
 from forsetiml.analyses.experiment.incumbent_report import (
+    better_side,
     incumbent_assumptions,
     incumbent_finding,
     incumbent_table,
@@ -116,12 +117,16 @@ def experiment_report(
     else:
         side_by_side = [opening, *side_by_side, *tested]
     found = list(_findings(by_title, qualities[0], spec))
+    advised = recommend(spec, runs)
+    lead = recommendation_lead(advised, spec, by_title)
     assumed, existing = list(_assumptions(spec, plan, baseline)), []
     if incumbent:
         assumed += incumbent_assumptions(incumbent, spec, plan.test_rows)
     if incumbent and spec.model != EXISTING_MODEL:
         compared = (incumbent, by_title, "r2" if "r2" in qualities else "accuracy", notions[0])
         found.insert(1, incumbent_finding(*compared))
+        if advised.chosen and better_side(incumbent, advised.chosen.run, notions[0]) == "first":
+            lead.append(Paragraph("The existing process has a clearly narrower gap than that run."))
         tables["incumbent"] = incumbent_table(*compared)
         existing = [Section("Beside the existing process", [tables["incumbent"]])]
     cards = {
@@ -132,7 +137,7 @@ def experiment_report(
         kind="experiment",
         origin=origin,
         rows=plan.rows.used,
-        lead=recommendation_lead(recommend(spec, runs), spec, by_title),
+        lead=lead,
         findings=[
             *with_assumptions(found, assumed),
             *treated_by_group(by_title),

@@ -58,7 +58,7 @@ def run_report(
         on_test = [Paragraph(f"On the {rows(run.test_rows, 'test row')} alone.", aside=True)]
     assumed = [*about_folds(run), *training_assumptions(spec.roles, plan)]
     found = [*run.findings, *not_across_folds(run), *treated_by_group({run.title: run})]
-    quality = [_costs(run), utility_table(run.utility, baseline and baseline.utility)]
+    quality = [_costs(run), utility_table(led.utility, against and against.utility)]
     return Report(
         kind="run",
         origin=origin,
@@ -93,6 +93,8 @@ def _figures(
     name, weighted = chosen_measures(spec, [run])[0], bool(spec.roles.weight)
     level = run.notions[name].verdict if name in run.notions else None
     was, caption = baseline and baseline.gap(name), GAP_MEANINGS.get(name, "")
+    if folds := run.across_folds:
+        caption = f"Across folds, on all {rows(folds.rows)}."
     yield Figure(f"{title_of(name)} gap", run.gap(name), "number", caption, level, was)
     for name in ("accuracy", "balanced_accuracy") if run.confusion else ("r2", "mae"):
         value, was = run.utility[name], baseline and baseline.utility[name]
@@ -135,6 +137,8 @@ def _changes(run: Run) -> list[Block]:
 
 def _costs(run: Run) -> Facts:
     said = {"Judged on": rows(run.test_rows, "test row")}
+    if run.across_folds:
+        said["Judged on"] = f"{rows(run.across_folds.rows)}, across folds"
     if run.cutoff is not None:
         said["Lowest favorable score"] = number(run.cutoff)
     if cost := run.cost:

@@ -72,7 +72,9 @@ interface SettingsProps {
 
 /** Every option that is set, under the title that the server gives it. */
 export function Settings({ kind, spec, more = [] }: SettingsProps) {
-  return <Facts facts={[...useOptionFacts()(useOptions(kind), spec), ...more]} />;
+  const named = valueAt(spec, "test_from") || Object.keys(valueAt(spec, "test") ?? {}).length;
+  const options = useOptions(kind).filter(({ path }) => !named || path !== "test_share");
+  return <Facts facts={[...useOptionFacts()(options, spec), ...more]} />;
 }
 
 export function ExperimentSettings({ spec }: { spec: ExperimentSpec }) {

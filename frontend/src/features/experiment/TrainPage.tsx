@@ -55,6 +55,7 @@ function TrainingForm(props: FormProps) {
     (path) => path !== "cutoff" || (learner && roles.problem !== "regression"),
   );
   const existing = settings.roles.score || settings.roles.decision ? [EXISTING] : [];
+  const untrained = { cutoff: null, avoid: [...new Set([...avoid, "needs_retraining"])] };
   const shared = { kind: "experiment", datasetId, spec: settings, error, onChange: change };
   const parameterFields = schemaFields(learner?.parameters ?? {}).map(
     (field) => `parameters.${field.name}`,
@@ -94,7 +95,7 @@ function TrainingForm(props: FormProps) {
           value={settings.model}
           onChange={(model) =>
             model &&
-            change({ model, parameters: {}, ...(model === EXISTING.value && { cutoff: null }) })
+            change({ model, parameters: {}, avoid, ...(model === EXISTING.value && untrained) })
           }
         />
         <SchemaForm

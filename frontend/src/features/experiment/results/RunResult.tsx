@@ -5,7 +5,7 @@ import { useRunReport } from "@/api/reports";
 import { GroupRatesChart } from "@/components/charts/GroupRatesChart";
 import { Blocks, Sections } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
-import type { ExperimentSpec, Run } from "@/components/runs/runs";
+import { type ExperimentSpec, leading, type Run } from "@/components/runs/runs";
 import { StatGrid } from "@/components/Stat";
 import { ConfusionMatrix } from "./ConfusionMatrix";
 import { NotionScores, sideBySide } from "./NotionScores";
@@ -21,11 +21,12 @@ interface Props {
   assumptions?: boolean;
 }
 
-/** How well a run does on the test rows and for whom; what it gained, and what it cost. */
+/** How well a run does on rows that it has not seen, and for whom; what it gained, and what it cost. */
 export function RunResult({ run, baseline, spec, labels, assumptions }: Props) {
   const report = useRunReport(run.id);
   const notions = report.tables.shown_notions?.about_rows.map(({ term }) => term) ?? [];
   const findings = report.findings.filter(({ topic }) => assumptions || topic !== "assumptions");
+  const [after, before] = [leading(run), run.across_folds && baseline ? leading(baseline) : baseline];
   const matrix = (of: Run | undefined, when: string) =>
     of?.confusion && (
       <ConfusionMatrix
@@ -47,10 +48,10 @@ export function RunResult({ run, baseline, spec, labels, assumptions }: Props) {
       </StatGrid>
       <SimpleGrid cols={{ base: 1, md: sideBySide(run, notions) ? 2 : 1 }}>
         <Paper withBorder p="lg" miw={0}>
-          <NotionScores notions={notions} run={run} before={baseline} />
+          <NotionScores notions={notions} run={after} before={before} />
         </Paper>
         <Paper withBorder p="lg" miw={0}>
-          <GroupRatesChart assessment={run} before={baseline} />
+          <GroupRatesChart assessment={after} before={before} />
         </Paper>
       </SimpleGrid>
       <Sections report={report} />
