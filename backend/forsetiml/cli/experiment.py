@@ -21,7 +21,7 @@ def experiment(
     as_json: AsJson = False,
 ) -> None:
     """Train a baseline and mitigated models, and compare them on held-out rows."""
-    from forsetiml.analyses.experiment.requests import ALL_METHODS, requested_mitigations
+    from forsetiml.analyses.experiment.requests import ALL_METHODS, judged_by, requested_mitigations
     from forsetiml.workbench import experiments, reports
 
     limit = {} if max_gap is None else {"max_gap": max_gap}
@@ -32,7 +32,7 @@ def experiment(
         request = experiments.ExperimentRequest(
             dataset_id=source.store(bench, spec.roles),
             name=name,
-            spec=spec,
+            spec=judged_by(spec, methods.notion),
             mitigations=mitigations,
             skip_refused=ALL_METHODS in methods.mitigation,
         )

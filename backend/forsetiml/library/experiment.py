@@ -9,7 +9,7 @@ from forsetiml.analyses.experiment.planning import (
     ExperimentPlan,
     Refusal,
 )
-from forsetiml.analyses.experiment.requests import ALL_METHODS, requested_mitigations
+from forsetiml.analyses.experiment.requests import ALL_METHODS, judged_by, requested_mitigations
 from forsetiml.analyses.experiment.spec import ExperimentSpec, MethodChoice
 from forsetiml.analyses.experiment.workflow import EXPERIMENT, ExperimentResult
 from forsetiml.analyses.in_process import InProcess
@@ -83,7 +83,7 @@ def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Ex
         requested = requested_mitigations(
             names, spec.roles.problem, methods.notion, methods.method_parameters
         )
-    table = table_for(frame, spec.roles)
+    table, spec = table_for(frame, spec.roles), judged_by(spec, methods.notion)
     state = EXPERIMENT.plan(table, spec, requested, skip_refused=ALL_METHODS in names)
     driver = InProcess(EXPERIMENT, table, state)
     result = driver.finish()

@@ -84,6 +84,14 @@ def test_as_the_baseline_it_decides_as_it_did_and_a_rule_narrows_its_gap(loans, 
         assert (after == (fresh["risk"] <= cutoffs)).mean() > 0.998
 
 
+def test_a_rule_that_draws_works_on_decisions_without_an_identifier(loans):
+    options = ROLES | DECISION | {"model": "existing", "ignore": "risk"}
+    frame = loans.drop(columns="applicant_id")
+    baseline, ruled = forsetiml.experiment(frame, **options, mitigation="equalized_odds").runs
+    assert baseline.against_incumbent.decisions_changed == 0
+    assert ruled.gap("equalized_odds").value < baseline.gap("equalized_odds").value / 2
+
+
 def test_existing_predictions_of_an_amount_serve_both_ways(loans):
     frame = loans.assign(guess=7000 + 0.2 * loans["income"])
     options = {"problem": "regression", "target": "loan_amount", "sensitive": "gender"}

@@ -65,6 +65,14 @@ def test_it_goes_by_the_chosen_gap(done):
     assert advised(done, goals=["sufficiency"], notion="predictive_parity")[0] != "group_thresholds"
 
 
+def test_the_notion_that_is_asked_for_outranks_what_other_methods_aim_at():
+    loans = forsetiml.fetch("lending")
+    methods = {"mitigation": ["reweighing", "group_thresholds"], "notion": "predictive_equality"}
+    quick = {"model": "logistic_regression", "across_folds": False}
+    done = forsetiml.experiment(loans.frame, **loans.roles, **methods, **quick)
+    assert "predictive equality gap" in advised(done)[1]
+
+
 def test_of_runs_that_do_as_well_the_cheapest_is_taken(done):
     baseline, _, ruled, _ = done.runs
     costly, cheap = (

@@ -19,18 +19,29 @@ from forsetiml.tables.cells import take
 from forsetiml.tables.numerals import parse_numbers
 from forsetiml.tables.roles.checks import resolve_names
 from forsetiml.tables.roles.labels import find_label, read_labels
+from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.preparation import prepare_outcome
 from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.spelling import listing
 from forsetiml.tables.table import Table
 
+_FEW = 500
+"""Fewer distinct rows than this give too few random draws."""
 _LEAST_SLOPE = 1e-3
 _LEAST_CHANCE = 1e-9
-_ABOUT_FEATURES = ("identifier", "date", "copy_of_group", "known_afterwards", "determines_outcome")
+_ABOUT_FEATURES = (
+    "identifier",
+    "date",
+    "copy_of_group",
+    "known_afterwards",
+    "protected",
+    "determines_outcome",
+)
 
 
 def prepare_existing(table: Table, roles: Roles) -> Problem:
-    """The rows that the existing process decided, with its columns as the only features."""
+    """The rows that the existing process decided, with its columns as the features."""
     if roles.score is None and roles.decision is None:
         raise InputError(
             "The existing process is a column of scores or of decisions, and none is named.",
@@ -44,13 +55,22 @@ def prepare_existing(table: Table, roles: Roles) -> Problem:
     if roles.problem == "classification" and roles.decision:
         own[roles.decision] = pd.Series(read_labels(scope.table, roles.decision).rows)
     read = take(pd.DataFrame(own), scope.positions.searchsorted(problem.positions))
+    notices = [each for each in problem.notices if each.kind not in _ABOUT_FEATURES]
+    others = [name for name in problem.feature_names if name not in roles.sensitive]
+    drawn_from = others if problem.identifier is None and len(read.drop_duplicates()) < _FEW else []
+    if drawn_from:
+        message = (
+            "No column identifies a person, and many share a score or decision. So a rule that "
+            f"decides by chance draws from {listing(drawn_from)} too, and new rows need them."
+        )
+        notices.append(Notice(kind="person", column=next(iter(own)), message=message))
     return replace(
         problem,
         columns=pd.concat([problem.columns, read], axis=1),
-        feature_names=list(own),
+        feature_names=[*own, *drawn_from],
         decisions=None,
         scores=None,
-        notices=[each for each in problem.notices if each.kind not in _ABOUT_FEATURES],
+        notices=notices,
     )
 
 

@@ -61,8 +61,8 @@ def model_card(
 def _across_folds(run: Run, gap: str) -> Iterator[str]:
     if (folds := run.across_folds) and (found := folds.notions.get(gap)):
         yield (
-            f"On all {count(folds.rows)} rows, each decided by a model that did not see it, the gap "
-            f"is {with_interval(found.gap, number)}: {LEVELS[found.verdict].lower()}."
+            f"On all {count(folds.rows)} rows, each decided by a model that did not see it, the "
+            f"gap is {with_interval(found.gap, number)}: {LEVELS[found.verdict].lower()}."
         )
 
 

@@ -31,10 +31,13 @@ class Contender:
     leaves_disparity: bool
 
     @property
+    def decides_batch(self) -> bool:
+        return any(METHODS[step.method].traits.decides_batch for step in self.run.steps)
+
+    @property
     def rank(self) -> tuple[bool, bool, float]:
         """A run that breaks the tolerances, or decides no single person, is a last resort."""
-        batch = any(METHODS[step.method].traits.decides_batch for step in self.run.steps)
-        return self.leaves_disparity, batch, -(self.quality_change.value or 0)
+        return self.leaves_disparity, self.decides_batch, -(self.quality_change.value or 0)
 
 
 @dataclass(frozen=True)

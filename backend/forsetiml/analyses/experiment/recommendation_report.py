@@ -1,6 +1,6 @@
 """The recommendation in words, and what the law may have to say about the runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from forsetiml.analyses.experiment.cautions import caution
 from forsetiml.analyses.experiment.recommendation import Contender, Obstacle, Recommendation
@@ -33,14 +33,14 @@ def recommendation_lead(
         if before and before.verdict == "within_tolerance":
             text = f"Without any, {gap} is within tolerance already."
             return [Paragraph(text, lead="No mitigation is needed.")]
-        text = f"For {gap}, {joined(list(_reasons(found, titles)))}."
+        text = f"For {gap}, {joined(list(_reasons(found, titles, _WHY_NOT)))}."
         return [Paragraph(text, lead="No run is recommended.")]
     text = (
         f"It narrows {gap} beyond noise, from {written(chosen.was.value, number)} to "
         f"{_reached(chosen.gap)}, {_cost(found, chosen)}"
     )
     if len(found.eligible) > 1 and not _cheaper(found):
-        text += ", and no other run that does so costs less"
+        text += ", and no other run that qualifies costs less"
     notes = " ".join(_qualifications(found, chosen, spec, titles))
     return [
         Paragraph(f"{text}.", lead=f"Use {titles[chosen.run.id]}."),
@@ -106,6 +106,8 @@ def _qualifications(
             yield "What remains is within tolerance."
         else:
             yield "On its own it is within tolerance; as the pick of several it may be just over."
+    if chosen.decides_batch:
+        yield "It decides only whole files, and no person alone."
     if _by_group(chosen.run):
         guess = "" if chosen.run.needs_group_at_decision else "a guess of "
         yield f"It treats people by {guess}their group. {_UNLAWFUL}"
@@ -118,6 +120,7 @@ def _qualifications(
         drawbacks = dict.fromkeys(title.lower() for each in barred for title in each.broken)
         names = listed([titles[each.run.id] for each in barred])
         yield f"Your limitations ({', '.join(drawbacks)}) rule out {names}."
+    yield from (f"{each}." for each in _reasons(found, titles, ("degenerate", "leveling_down")))
     if found.compared > 1:
         yield (
             f"These ranges are wider than the table's: they hold for the {found.compared} compared "
@@ -125,7 +128,10 @@ def _qualifications(
         )
 
 
-def _reasons(found: Recommendation, titles: Mapping[str, str]) -> Iterator[str]:
-    for obstacle, (one, several) in _WHY_NOT.items():
+def _reasons(
+    found: Recommendation, titles: Mapping[str, str], obstacles: Iterable[Obstacle]
+) -> Iterator[str]:
+    for obstacle in obstacles:
+        one, several = _WHY_NOT[obstacle]
         if names := [titles[c.run.id] for c in found.contenders if c.obstacle == obstacle]:
             yield f"{listed(names)} {one if len(names) == 1 else several}"

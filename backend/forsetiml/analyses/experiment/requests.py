@@ -5,9 +5,15 @@ from collections.abc import Mapping, Sequence
 from pydantic import JsonValue
 
 from forsetiml.analyses.experiment.assembly import CHAIN_SIGN
-from forsetiml.analyses.experiment.spec import MethodChoice, Mitigation, MitigationStep
+from forsetiml.analyses.experiment.spec import (
+    ExperimentSpec,
+    MethodChoice,
+    Mitigation,
+    MitigationStep,
+)
 from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.errors import InputError
+from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.mitigation.registry import METHODS, find_method
 from forsetiml.schema import ProblemKind
 
@@ -51,6 +57,14 @@ def requested_mitigations(
         if not any(key in step.parameters for step in steps):
             raise InputError(f"No chosen mitigation has the parameter {key!r}.", field="mitigation")
     return mitigations
+
+
+def judged_by(spec: ExperimentSpec, notion: str | None) -> ExperimentSpec:
+    """The notion that a command or a call aims at is what it chose, unless its goals say no."""
+    goal = GLOSSARY[notion].goal if notion else None
+    if goal is None or (spec.goals and goal not in spec.goals):
+        return spec
+    return spec.model_copy(update={"notion": notion, "goals": spec.goals or [goal]})
 
 
 def with_added_arms(spec: StudySpec, methods: MethodChoice) -> StudySpec:

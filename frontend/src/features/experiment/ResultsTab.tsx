@@ -90,7 +90,8 @@ function Compared({
   // What is about one run stands in its row, and above its own figures.
   const ownTexts = runs.flatMap(({ findings }) => findings.map(({ text }) => text));
   const overall = report.findings.filter(
-    ({ code, text }) => !["gap", "failed", "treats_by_group"].includes(code) && !ownTexts.includes(text),
+    ({ code, text }) =>
+      !["gap", "failed", "treats_by_group"].includes(code) && !ownTexts.includes(text),
   );
   const notions = Object.keys(gaps);
   const notion = notions.find((one) => one === params.get("notion")) ?? notions[0] ?? "";

@@ -26,7 +26,10 @@ export function RunResult({ run, baseline, spec, labels, assumptions }: Props) {
   const report = useRunReport(run.id);
   const notions = report.tables.shown_notions?.about_rows.map(({ term }) => term) ?? [];
   const findings = report.findings.filter(({ topic }) => assumptions || topic !== "assumptions");
-  const [after, before] = [leading(run), run.across_folds && baseline ? leading(baseline) : baseline];
+  const [after, before] = [
+    leading(run),
+    run.across_folds && baseline ? leading(baseline) : baseline,
+  ];
   const matrix = (of: Run | undefined, when: string) =>
     of?.confusion && (
       <ConfusionMatrix
