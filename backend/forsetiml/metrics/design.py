@@ -118,7 +118,8 @@ class Design:
         if self.people is not None:
             times = pd.Series(times).groupby(self.people).transform("max").to_numpy()
         turns = self._turns(np.unique(times, return_inverse=True)[1], seed)
-        return np.digitize((turns + 0.5) / (turns.max(initial=0) + 1), np.asarray(ends, float))
+        shares = (turns + 0.5) / (turns.max(initial=0) + 1)
+        return np.asarray(np.digitize(shares, np.asarray(ends, float)), np.int64)
 
     def resample(
         self, strata: Ints, rng: np.random.Generator, share: float = 1

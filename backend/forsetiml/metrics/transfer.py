@@ -18,7 +18,7 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.intervals import Interval, divide
-from forsetiml.metrics.notions import NOTIONS
+from forsetiml.metrics.notions import NOTIONS, Notion
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.tolerances import Tolerances
 from forsetiml.metrics.utility import utility
@@ -49,7 +49,9 @@ class Transfer:
         return 1 - len(self.own.groups) / len(self.rows.groups)
 
     def assess(self, pair: GroupPair, tolerances: Tolerances, seed: int) -> Assessment:
-        notions = {name: partial(self._parts, name) for name in NOTIONS[self.rows.kind]}
+        notions: dict[str, Notion] = {
+            name: partial(self._asked, name) for name in NOTIONS[self.rows.kind]
+        }
         found = assess(self.rows, pair, tolerances, seed, asked=notions)
         own, others = (assess(side.given, pair, tolerances, seed, asked={}) for side in self._sides)
         groups = [
@@ -76,9 +78,15 @@ class Transfer:
     def _sides(self) -> tuple[GroupedRows, GroupedRows]:
         return GroupedRows(self.own), GroupedRows(self.stand_ins)
 
+    def _asked(self, name: str, rows: GroupedRows) -> list[Comparison]:
+        return [*self._parts(name, rows)]
+
     def _parts(self, name: str, rows: GroupedRows) -> list["_Moved"]:
         parts = (NOTIONS[rows.given.kind][name](side) for side in (rows, *self._sides))
-        return [_Moved(*each, self.share) for each in zip(*parts, strict=True)]
+        return [
+            _Moved(found, own, others, self.share)
+            for found, own, others in zip(*parts, strict=True)
+        ]
 
     def _extended(self, found: Estimates, own: Estimates, others: Estimates) -> dict[str, Estimate]:
         extended = dict(found)
@@ -123,7 +131,7 @@ class _Moved:
             return np.full(2, np.ptp(levels[1]) if levels.size else np.nan)
         # A gap has no sign, so its change on a few rows does not say which way the model lies.
         change = np.nan_to_num(abs(self.own.gap(among) - self.stand_ins.gap(among)))
-        return self.gap(among) + np.array([-change, change]) * self.share
+        return np.asarray(self.gap(among) + np.array([-change, change]) * self.share)
 
     def bounds(self, among: Bools, alpha: float, rng: np.random.Generator) -> GapBounds:
         found = self.found.bounds(among, alpha, rng)

@@ -93,7 +93,7 @@ class ExistingProcess(Decider):
     def _fit(self, train: TrainingRows) -> None:
         assert self.roles is not None
         named = self.roles.model_dump(include={"score", "decision"})
-        found = resolve_names(Roles.model_construct(sensitive=[], **named), list(train.features))
+        found = resolve_names(Roles.model_construct(sensitive=[], **named), train.features.columns)
         self.roles_ = self.roles.model_copy(update=found.model_dump(include=set(named)))
         self.curve_: tuple[float, float] | None = None
         """The slope and offset that turn a score into log odds; None for probabilities."""

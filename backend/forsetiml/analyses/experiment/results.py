@@ -223,6 +223,6 @@ class Run(Assessment, Summarized):
         if folds := self.across_folds:
             yield f"Across folds, on all {folds.rows:,} rows"
             for name in dict.fromkeys([*self.aims, "statistical_parity"]):
-                if notion := folds.notions.get(name):
-                    yield f"- {name} gap: {with_interval(notion.gap, number)}, {notion.verdict}"
+                if pooled := folds.notions.get(name):
+                    yield f"- {name} gap: {with_interval(pooled.gap, number)}, {pooled.verdict}"
         yield from map(str, self.findings)

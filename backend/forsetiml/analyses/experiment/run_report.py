@@ -58,7 +58,8 @@ def run_report(
         on_test = [Paragraph(f"On the {rows(run.test_rows, 'test row')} alone.", aside=True)]
     assumed = [*about_folds(run), *training_assumptions(spec.roles, plan)]
     found = [*run.findings, *not_across_folds(run), *treated_by_group({run.title: run})]
-    quality = [_costs(run), utility_table(led.utility, against and against.utility)]
+    useful = utility_table(led.utility, against.utility if against else None)
+    quality: list[Block] = [_costs(run), useful]
     return Report(
         kind="run",
         origin=origin,
@@ -92,12 +93,12 @@ def _figures(
 ) -> Iterator[Figure]:
     name, weighted = chosen_measures(spec, [run])[0], bool(spec.roles.weight)
     level = run.notions[name].verdict if name in run.notions else None
-    was, caption = baseline and baseline.gap(name), GAP_MEANINGS.get(name, "")
+    was, caption = baseline.gap(name) if baseline else None, GAP_MEANINGS.get(name, "")
     if folds := run.across_folds:
         caption = f"Across folds, on all {rows(folds.rows)}."
     yield Figure(f"{title_of(name)} gap", run.gap(name), "number", caption, level, was)
     for name in ("accuracy", "balanced_accuracy") if run.confusion else ("r2", "mae"):
-        value, was = run.utility[name], baseline and baseline.utility[name]
+        value, was = run.utility[name], baseline.utility[name] if baseline else None
         caption = change(name, was, value) if was else ""
         yield Figure(title_of(name), value, unit_of(name), caption, before=was)
     if run.cost:

@@ -67,7 +67,7 @@ class ExperimentResult(Result):
     def recommended(self) -> str | None:
         """The id of the run to use; None where no allowed run narrows the chosen gap."""
         chosen = recommend(self.spec, self.runs).chosen
-        return chosen and chosen.run.id
+        return chosen.run.id if chosen else None
 
 
 class TrainingTask(Spec):
@@ -79,10 +79,9 @@ class TrainingTask(Spec):
 
 
 def _train(task: TrainingTask, inputs: Inputs) -> Output[Run]:
-    files = inputs.files
-    baseline = task.baseline and Baseline.stored(
-        task.baseline, files["baseline"], files.get("folds")
-    )
+    files, baseline = inputs.files, None
+    if task.baseline:
+        baseline = Baseline.stored(task.baseline, files["baseline"], files.get("folds"))
     finished = perform_run(inputs.table, task.run, task.run_id, baseline, concluding=True)
     return Output(finished.run, finished.files())
 

@@ -37,8 +37,8 @@ export function NotionScores({
   before,
 }: {
   notions: string[];
-  run: Run;
-  before?: Run;
+  run: Pick<Run, "notions">;
+  before?: Pick<Run, "notions">;
 }) {
   const glossary = useGlossary();
   const palette = usePalette();
