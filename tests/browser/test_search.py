@@ -36,6 +36,7 @@ def test_a_search_ends_in_a_report_and_in_runs(page, tmp_path, api):
     page.get_by_role("link", name="Parity <b>search</b>").click()
     page.get_by_role("link", name="Rank these runs").click()
     expect(page.get_by_role("note")).to_contain_text("The top rank")
+    choose(page, "First run", "Baseline")
     gap = page.get_by_role("table", name="Differences").get_by_role("row", name="parity gap")
     expect(gap).to_contain_text("The second is better")
 

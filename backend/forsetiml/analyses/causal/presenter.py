@@ -188,7 +188,7 @@ def causal_figures(analysis: CausalAnalysis, of_run: bool) -> dict[str, Figure]:
 def causal_waterfall(analysis: CausalAnalysis) -> WaterfallChart | None:
     steps = [
         Step(
-            _STEPS.get(step.kind) or f"Through {joined(step.columns)}",
+            _STEPS.get(step.kind) or _through(step.columns),
             step.effect,
             "remainder" if step.kind == "direct" else "part",
         )
@@ -201,6 +201,11 @@ def causal_waterfall(analysis: CausalAnalysis) -> WaterfallChart | None:
     return (
         WaterfallChart("What makes up the gap", _axis(analysis), whole, caption) if steps else None
     )
+
+
+def _through(mediators: list[str]) -> str:
+    many = len(mediators) >= _MOST_NAMED
+    return f"Through {f'{len(mediators)} mediators together' if many else joined(mediators)}"
 
 
 def _axis(analysis: CausalAnalysis) -> Axis:

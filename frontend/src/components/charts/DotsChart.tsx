@@ -29,15 +29,16 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
   ];
   const [mark] = Object.entries(x.marks);
   const color = palette.series[0];
-  const look = (dot: Dot) => {
+  const look = (dot: Dot, own: string) => {
     const picked = dot.key === selected;
     return {
       value: [dot.x, dot.y],
       symbolSize: picked ? 18 : 11,
       itemStyle: {
-        opacity: dot.filled ? 0.95 : 0.55,
-        borderWidth: picked ? 3 : 1,
-        borderColor: picked ? palette.text : palette.surface,
+        opacity: 0.95,
+        color: dot.filled ? own : palette.surface,
+        borderWidth: picked ? 3 : 1.5,
+        borderColor: picked ? palette.text : own,
       },
       label: { show: Boolean(dot.label), formatter: () => dot.label },
     };
@@ -53,7 +54,7 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
         if (key) onSelect?.(key);
       }}
       option={{
-        grid: { top: 28, right: 60 },
+        grid: { top: 44, right: 60 },
         xAxis: { ...valueAxis(x.title, FORMATS[x.unit]), scale: true },
         yAxis: { ...valueAxis(y.title, FORMATS[y.unit]), scale: true },
         tooltip: {
@@ -77,7 +78,7 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
               textBorderWidth: 3,
             },
             labelLayout: { hideOverlap: true },
-            data: own.map(look),
+            data: own.map((dot) => look(dot, seriesColor(palette, index))),
           })),
           ...chart.lines.map(({ name, points }) => ({
             type: "line" as const,
@@ -98,6 +99,7 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
               ...referenceLine(palette, "xAxis", mark[1], ""),
               precision: 6,
               label: {
+                distance: 26,
                 color: palette.muted,
                 formatter: () => `${mark[0]} ${formatShort(mark[1])}`,
               },

@@ -1,3 +1,5 @@
+import { useMatches } from "@mantine/core";
+
 import type { Schemas } from "@/api/client";
 import { Chart } from "@/components/charts/Chart";
 import { namesAxis } from "@/components/charts/options";
@@ -25,7 +27,9 @@ export function ConfusionMatrix({ title, confusion, weighted, labels }: Props) {
   const texts = cells.map(
     ({ count, meaning }) => `${meaning}\n${formatCount(count)} (${formatPercent(count / total)})`,
   );
-  const text = ({ dataIndex }: { dataIndex: number }) => texts[dataIndex] ?? "";
+  const space = useMatches({ base: "\n", xs: " " });
+  const text = ({ dataIndex }: { dataIndex: number }) =>
+    texts[dataIndex]?.replaceAll(" ", space) ?? "";
   const axis = {
     ...namesAxis(names),
     nameLocation: "middle",
