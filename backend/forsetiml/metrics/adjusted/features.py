@@ -15,7 +15,7 @@ _BANDS = 10
 _ROWS_PER_COEFFICIENT = 10
 
 
-class Drivers(Result):
+class ScoreDrivers(Result):
     gaps: list[AdjustedGap]
     """Of the largest groups. `adjusted` is what no column accounts for."""
     explained: float
@@ -27,7 +27,7 @@ class Drivers(Result):
 
 def split_by_feature(
     values: Floats, groups: pd.Categorical, reference: str, features: pd.DataFrame, design: Design
-) -> Drivers:
+) -> ScoreDrivers:
     """It needs no access to the model: a regression on the columns stands in for it."""
     rows = design.rows(len(values))
     bins = {name: column_bins(features[name], _BANDS, design) for name in sorted(features.columns)}
@@ -42,7 +42,7 @@ def split_by_feature(
     ranked = sorted(bins, key=lambda name: (bins[name].max() > rows / 2, -strength(name)))
     adjustment = Adjustment(values, groups, reference, features[ranked[:most]], design)
     largest = sorted(adjustment.compared, key=lambda code: -adjustment.groups.rows[code])
-    return Drivers(
+    return ScoreDrivers(
         gaps=adjustment.gaps(sorted(largest[:_MOST_GROUPS])),
         explained=adjustment.explained,
         rows=rows,

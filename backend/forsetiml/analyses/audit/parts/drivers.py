@@ -6,7 +6,7 @@ import numpy as np
 
 from forsetiml.analyses.audit.context import TURNED_OFF, Context
 from forsetiml.analyses.audit.part import Compared, Part
-from forsetiml.metrics.adjusted.features import MOST_ROWS, Drivers, split_by_feature
+from forsetiml.metrics.adjusted.features import MOST_ROWS, ScoreDrivers, split_by_feature
 from forsetiml.metrics.grouped import NO_SCORES, UnanswerableError
 from forsetiml.metrics.wording import named, number
 from forsetiml.present.gap_parts import GapWords, driver_blocks, excludes_zero, widest
@@ -15,7 +15,7 @@ from forsetiml.present.report import Block, Finding
 _WORDS = GapWords("number")
 
 
-def _measure(context: Context) -> Drivers:
+def _measure(context: Context) -> ScoreDrivers:
     problem = context.problem
     values = context.grouped.decisions if context.audited == "predictions" else problem.scores
     if values is None:
@@ -42,7 +42,7 @@ def _noun(audit: Compared) -> str:
     return "prediction" if audit.is_regression else "score"
 
 
-def _findings(audit: Compared, drivers: Drivers) -> Iterator[Finding]:
+def _findings(audit: Compared, drivers: ScoreDrivers) -> Iterator[Finding]:
     real = [gap for gap in widest(drivers.gaps, audit.sizes) if excludes_zero(gap.raw)]
     for gap in real[:1]:
         raw = gap.raw.value or 0
@@ -53,7 +53,7 @@ def _findings(audit: Compared, drivers: Drivers) -> Iterator[Finding]:
         yield Finding(code="drivers", topic="drivers", text=text + _WORDS.sentences(gap))
 
 
-def _charts(audit: Compared, drivers: Drivers) -> list[Block]:
+def _charts(audit: Compared, drivers: ScoreDrivers) -> list[Block]:
     return driver_blocks(drivers, audit.sizes, "number", f"{_noun(audit)}s")
 
 
