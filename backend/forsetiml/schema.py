@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 ProblemKind = Literal["classification", "regression"]
+Direction = Literal["up", "down"]
 
 if TYPE_CHECKING:
     import numpy as np

@@ -22,6 +22,7 @@ ROLES = {
         target="PINCP",
         favorable=["1"],
         sensitive=["SEX"],
+        keep=["RAC1P", "POBP"],
         categorical=["COW", "MAR", "OCCP", "POBP", "RELP"],
     ),
 }

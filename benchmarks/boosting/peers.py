@@ -21,7 +21,6 @@ from forsetiml.models.encoding import FEWEST_HOLDERS, FeatureSchema
 from forsetiml.schema import Floats, Ints
 
 LIMIT = 0.02
-THEIR_TREES = {"n_estimators": 100, "max_depth": 6, "learning_rate": 0.3}
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,18 @@ from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import Table
 
 SEEDS = 5
+FIXED_TREES: dict[str, Any] = {"n_estimators": 100, "max_depth": 6, "learning_rate": 0.3}
+"""XGBoost's own defaults. Every method and every peer gets the same learner."""
 ROLES = {
-    "adult": Roles(target="income", favorable=[">50K"], sensitive=["sex"]),
+    "adult": Roles(
+        target="income", favorable=[">50K"], sensitive=["sex"], keep=["race", "native-country"]
+    ),
     "german": Roles(
-        target="credit_risk", favorable=["good"], sensitive=["age"], cuts={"age": [25]}
+        target="credit_risk",
+        favorable=["good"],
+        sensitive=["age"],
+        cuts={"age": [25]},
+        keep=["personal_status_sex", "foreign_worker"],
     ),
     "compas": Roles(
         target="two_year_recid",
@@ -27,10 +36,12 @@ ROLES = {
         sensitive=["race"],
         unprivileged="African-American",
         ignore=["decile_score", "score_text"],
+        keep=["sex"],
     ),
     "law_school": Roles(
         problem="regression",
         target="zfygpa",
+        keep=["male"],
         sensitive=["race"],
         ignore=["zgpa", "decile1b", "decile3", "pass_bar"],
     ),
@@ -53,7 +64,7 @@ class Case:
 
     @property
     def spec(self) -> ExperimentSpec:
-        return ExperimentSpec(roles=ROLES[self.dataset], seed=self.seed)
+        return ExperimentSpec(roles=ROLES[self.dataset], seed=self.seed, parameters=FIXED_TREES)
 
     @property
     def table(self) -> Table:

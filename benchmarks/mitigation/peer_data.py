@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import timed
-from benchmarks.mitigation.cases import Case
+from benchmarks.mitigation.cases import FIXED_TREES, Case
 from forsetiml.analyses.experiment.split import Part
 from forsetiml.mitigation.splitting import VALIDATION_SHARE, stratified_split
 from forsetiml.models.encoding import DenseEncoder
@@ -35,7 +35,7 @@ class PeerData:
         self._encoder = DenseEncoder().fit(self.train.features)
 
     def learner(self) -> XGBoost:
-        return XGBoost(problem=self._case.spec.roles.problem, random_state=self.seed)
+        return XGBoost(**FIXED_TREES, problem=self._case.spec.roles.problem, random_state=self.seed)
 
     def matrix(self, part: Part) -> Floats:
         return self._encoder.transform(part.features)

@@ -156,6 +156,7 @@ def test_a_learner_refuses_the_problem_that_it_does_not_serve():
 @pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)
 def test_every_parameter_is_described_and_bounded(learner):
     for name, schema in learner.parameter_model().model_json_schema()["properties"].items():
-        assert {"title", "description", "maximum"} <= schema.keys(), name
+        assert {"title", "description"} <= schema.keys(), name
+        assert schema.get("anyOf", [schema])[0].keys() & {"maximum", "enum"}, name
         with pytest.raises(InputError, match=name):
             learner.checked_parameters({name: -1})

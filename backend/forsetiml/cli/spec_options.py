@@ -13,7 +13,7 @@ from forsetiml.causal.spec import ColumnLink
 from forsetiml.errors import InputError, checking_input
 from forsetiml.metrics.tolerances import NotionLimit
 from forsetiml.options import Declared, Option, declared
-from forsetiml.schema import Spec
+from forsetiml.schema import Direction, Spec
 from forsetiml.tables.table import ColumnKind
 
 
@@ -152,6 +152,7 @@ _PARSERS: dict[Any, Callable[[list[str], str], Any]] = {
     dict[str, list[str]]: _values_by_column,
     dict[str, list[float]]: _numbers_by_column,
     dict[str, JsonValue]: key_values,
+    dict[str, Direction]: key_values,
     dict[str, dict[str, JsonValue]]: _by_learner,
     dict[str, ColumnKind]: lambda names, _: dict.fromkeys(names, "numeric"),
     list[list[str]]: lambda texts, _: [[name.strip() for name in t.split(",")] for t in texts],

@@ -1,6 +1,6 @@
 """The one interface of a baseline and of every mitigated model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
@@ -25,9 +25,9 @@ from forsetiml.mitigation.inputs import (
 from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, TrainingRows, row_draws
 from forsetiml.models.encoding import FEWEST_HOLDERS, MAX_CATEGORIES, FeatureSchema
 from forsetiml.models.estimator import TableEstimator
-from forsetiml.models.inputs import column_names, training_frame
+from forsetiml.models.inputs import check_monotone, column_names, training_frame
 from forsetiml.models.learner import Learner
-from forsetiml.schema import Floats, Ints, ProblemKind
+from forsetiml.schema import Direction, Floats, Ints, ProblemKind
 
 _OF_NEW_ROWS = {"sensitive_features": True, "identifiers": True}
 
@@ -210,8 +210,23 @@ class Decider(TableEstimator):
     def fit_rows(self, train: TrainingRows) -> Self:
         self.check_parameters()
         self._start_fit(train)
-        self._fit(replace(train, features=self.schema_.conform(train.features)))
+        train = replace(train, features=self.schema_.conform(train.features))
+        if train.learner_choices is None:
+            check_monotone(self.monotone, train.features)
+            train = replace(train, learner_choices=self.choose_learner_parameters(train))
+        self.learner_choices_ = dict(train.learner_choices or {})
+        """The parameters that the learner left open, as they were chosen."""
+        self._fit(train)
         return self
+
+    @property
+    def monotone(self) -> Mapping[str, Direction] | None:
+        """What the learner at the heart of the chain promises."""
+        return self.estimator.monotone if isinstance(self.estimator, Learner | Decider) else None
+
+    def choose_learner_parameters(self, train: TrainingRows) -> dict[str, Any]:
+        """Values for the parameters that the learner leaves open."""
+        return {}
 
     def _start_fit(self, train: TrainingRows) -> None:
         if train.rules == 1 or (most := self.most_categories) is None:

@@ -45,6 +45,9 @@ class Traits(Result):
     """False where the method brings its own model."""
     exports: bool = False
     """True where the fitted method is no more than a learner and fixed cutoffs."""
+    keeps_monotone: bool = False
+    """True where a better value of a monotone column can never lower a score or lose a favorable
+    decision. A draw could, since a changed row draws anew."""
     decides_batch: bool = False
     """True where a row's decision depends on the other rows."""
 
@@ -111,6 +114,14 @@ class Method(Decider):
     def most_categories(self) -> int | None:
         return self.inner().most_categories if self.traits.uses_learner else MAX_ONE_HOT_CATEGORIES
 
+    @property
+    def keeps_monotone(self) -> bool:
+        """Whether a monotone learner stays so, in every score and decision."""
+        return self.traits.keeps_monotone and not (self.randomizes or self.infers_group)
+
+    def choose_learner_parameters(self, train: TrainingRows) -> dict[str, Any]:
+        return self.inner().choose_learner_parameters(train) if self.traits.uses_learner else {}
+
     def inner(self) -> Decider:
         """A new, unfitted copy of what this method wraps."""
         if isinstance(self.estimator, Decider):
@@ -146,6 +157,8 @@ class Method(Decider):
             self.inner().check_parameters()
         elif self.traits.uses_learner:
             self.core().check_parameters()
+        if self.monotone and not self.keeps_monotone:
+            raise InputError(self._why_not_monotone(), field="monotone")
         retrains = self.traits.stage != "post" and self.traits.uses_learner
         if retrains and is_frozen(self.core().estimator):
             raise InputError(
@@ -153,6 +166,18 @@ class Method(Decider):
                 "trained. Pass the model itself, or choose a post-processor.",
                 field="estimator",
             )
+
+    def _why_not_monotone(self) -> str:
+        if self.randomizes:
+            how = "it decides by chance, and a changed row may draw anew"
+        elif self.infers_group:
+            how = "a changed value can change its guess of the group"
+        elif not self.traits.uses_learner:
+            how = "it brings a model of its own, which takes no such constraint"
+        else:
+            how = "it does not keep the order of the learner's scores and inputs"
+        columns = ", ".join(map(repr, self.monotone or ()))
+        return f"{self.title} cannot keep the result monotone in {columns}: {how}."
 
     def _check_wraps_post_processor(self, wrapped: "Method") -> None:
         """It would close its gap on changed rows, or have its shortlist taken apart again."""

@@ -83,6 +83,8 @@ class TrainingRows(Rows):
     """The sensitive columns, where they came with names."""
     draws_checked: bool = False
     """Whether an outer method has accepted the draws, so that no fold refuses them after all."""
+    learner_choices: Mapping[str, Any] | None = None
+    """The learner's parameters as they were chosen on all the rows, for every fit on a part."""
     rules: Literal[1, 2] = 2
     """The stored format whose rules apply, as in `Roles.rules`."""
 

@@ -9,12 +9,15 @@ from forsetiml.errors import InputError
 from forsetiml.extras import require_extra
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.rows import Rows, TrainingRows
-from forsetiml.mitigation.splitting import fold_numbers, validation_split
+from forsetiml.mitigation.splitting import fold_numbers, fold_splits, validation_split
 from forsetiml.mitigation.wrapped import check_estimator, fit_estimator
 from forsetiml.models.gradient_boosting import XGBoost
 from forsetiml.models.learner import ALWAYS_FITTED, Learner
 from forsetiml.models.support_vectors import SupportVectorMachine
+from forsetiml.models.tree_choice import SMALL_TABLE
 from forsetiml.schema import Floats
+
+_CHOICE_FOLDS = 3
 
 
 class Unmitigated(Decider):
@@ -30,6 +33,7 @@ class Unmitigated(Decider):
         super().check_parameters()
         if isinstance(self.estimator, Learner):
             require_extra(self.estimator.extra, self.estimator.title)
+            self.estimator.check_promises()
         elif self.estimator is not None:
             check_estimator(self.estimator, self.problem)
 
@@ -40,6 +44,16 @@ class Unmitigated(Decider):
         if isinstance(learner, Learner):
             learner.set_params(problem=self.problem)
         return learner
+
+    def choose_learner_parameters(self, train: TrainingRows) -> dict[str, Any]:
+        learner = self.new_learner()
+        if not (isinstance(learner, Learner) and learner.undecided):
+            return {}
+        if len(train) < SMALL_TABLE:
+            splits = fold_splits(train, self.random_state, _CHOICE_FOLDS)
+        else:
+            splits = [validation_split(train, self.random_state)]
+        return learner.choose_parameters(train.features, train.outcome, train.weights, splits)
 
     def _fit(self, train: TrainingRows) -> None:
         self.learner_ = self._fitted_learner(train)
@@ -70,6 +84,10 @@ class Unmitigated(Decider):
         learner = self.new_learner()
         if not isinstance(learner, Learner):
             return fit_estimator(learner, train.features, train.outcome, weights)
+        learner.set_params(**train.learner_choices or {})
+        if learner.monotone:  # a method may have left such a column out
+            read = {name: way for name, way in learner.monotone.items() if name in train.features}
+            learner.set_params(monotone=read)
         if train.rules == 1 and isinstance(learner, SupportVectorMachine):
             learner.set_params(keeps_rows=True)
         if learner.validation_folds and train.times is not None:

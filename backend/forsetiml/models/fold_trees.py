@@ -32,9 +32,9 @@ class FoldTrees:
         self._learner, self._held = learner, [held for _, held in splits]
         outcome = learner.outcome_scale_.apply(outcome)
         self._outcome = outcome.astype(np.float32)
-        self._weights = (weights / weights.mean()).astype(np.float32)
+        rows = learner.boosted_rows(frame, outcome, weights)
+        self._rows, self._weights = rows.matrix, rows.weights.astype(np.float32)
         self._kept = [np.isin(np.arange(len(frame)), kept) for kept, _ in splits]
-        self._rows = learner.matrix(learner.codes(frame), outcome, self._weights)
         own = {
             "eta": learner.learning_rate / len(splits),
             "base_score": float(np.average(outcome, weights=weights)),

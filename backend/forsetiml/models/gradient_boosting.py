@@ -1,18 +1,24 @@
 """Gradient-boosted trees with native categories."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
+from sklearn.base import clone
 
+from forsetiml.models.boosters import BoostedRows, Boosting, ValidatedBoosting
 from forsetiml.models.encoding import Coded
-from forsetiml.models.learner import Learner
-from forsetiml.models.trees import TreeCount
-from forsetiml.schema import Floats
+from forsetiml.models.learner import ALWAYS_FITTED, Learner
+from forsetiml.models.tree_choice import SMALL_TABLE, Start, TreeChoice
+from forsetiml.schema import Floats, Ints
 
-if TYPE_CHECKING:
-    import xgboost
+_CHOICE_FOLDS = 3
+_CHOSEN_ON = 100_000
+"""The most rows that a fold of the choice fits on, or judges."""
+_MOST_LINEAR_COLUMNS = 100
+_NOTHING_TO_CHOOSE_BY = {"n_estimators": 20, "max_depth": 2, "start": "mean"}
 
 
 class XGBoost(Learner):
@@ -21,11 +27,34 @@ class XGBoost(Learner):
     id = "xgboost"
     title = "XGBoost"
     exports = True
+    keeps_monotone = True
 
-    n_estimators: TreeCount = 100
+    n_estimators: Annotated[
+        int | None,
+        Field(
+            ge=1,
+            le=5000,
+            title="Trees",
+            description="More trees take longer. Empty chooses the number on the training rows.",
+        ),
+    ] = None
     max_depth: Annotated[
-        int, Field(ge=1, le=20, title="Tree depth", description="Deeper trees fit finer patterns.")
-    ] = 6
+        int | None,
+        Field(
+            ge=1,
+            le=20,
+            title="Tree depth",
+            description="Deeper trees fit finer patterns. Empty chooses it on the training rows.",
+        ),
+    ] = None
+    start: Annotated[
+        Start | None,
+        Field(
+            title="Starts from",
+            description="What the first tree corrects: the mean outcome, or a linear model of the "
+            "numbers. Empty tries both on a small table, unless trees or depth are set.",
+        ),
+    ] = None
     learning_rate: Annotated[
         float,
         Field(gt=0, le=1, title="Learning rate", description="A lower rate needs more trees."),
@@ -53,8 +82,25 @@ class XGBoost(Learner):
         Field(ge=0, le=10_000, title="L2 penalty", description="Higher values shrink each leaf."),
     ] = 1.0
 
+    @property
+    def undecided(self) -> bool:
+        return self.n_estimators is None or self.max_depth is None
+
+    def choose_parameters(
+        self,
+        frame: pd.DataFrame,
+        outcome: Floats,
+        weights: Floats,
+        splits: Sequence[tuple[Ints, Ints]],
+    ) -> dict[str, Any]:
+        trial: XGBoost = clone(self)
+        trial.learn_scales(frame, outcome, weights)
+        rows = trial.boosted_rows(frame, trial.outcome_scale_.apply(outcome), weights)
+        return trial._choose(rows, splits)
+
     def settings(self) -> dict[str, Any]:
         """Its parameters in XGBoost's own words."""
+        signs = self.monotone_signs()
         return {
             "objective": "reg:squarederror" if self.problem == "regression" else "binary:logistic",
             "max_depth": self.max_depth,
@@ -63,24 +109,56 @@ class XGBoost(Learner):
             "subsample": self.subsample,
             "lambda": self.reg_lambda,
             "seed": self.random_state,
+            **({"monotone_constraints": tuple(signs.tolist())} if signs.any() else {}),
         }
 
-    def codes(self, frame: pd.DataFrame) -> np.ndarray:
-        return self.schema_.code(frame).with_nan()
+    def boosted_rows(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> BoostedRows:
+        codes = self.schema_.code(frame).with_nan()
+        return BoostedRows(codes, outcome, weights / weights.mean(), self.schema_.is_category)
 
-    def matrix(self, codes: np.ndarray, outcome: Floats, weights: np.ndarray) -> "xgboost.DMatrix":
-        import xgboost
+    def _fit_with_folds(
+        self, frame: pd.DataFrame, outcome: Floats, weights: Floats, folds: Ints | None
+    ) -> None:
+        rows = self.boosted_rows(frame, outcome, weights)
+        self.chosen_ = self._choose(rows, self._splits(len(frame), folds)) if self.undecided else {}
+        """The parameters that were left to it."""
+        settled = self.get_params() | self.chosen_
+        settings = self.settings() | {"max_depth": settled["max_depth"]}
+        boosting = Boosting(rows, settings, settled["start"] or "mean")
+        boosting.grow(settled["n_estimators"])
+        self.booster_ = boosting.booster.reset()
 
-        kinds = ["q" if kind is None else "c" for kind in self.schema_.categories.values()]
-        return xgboost.QuantileDMatrix(
-            codes, outcome, weight=weights, feature_types=kinds, enable_categorical=True
-        )
+    def _splits(self, count: int, folds: Ints | None) -> list[tuple[Ints, Ints]]:
+        if folds is None:
+            folds = np.random.default_rng(self.random_state).permutation(count) % _CHOICE_FOLDS
+            folds = folds if count < SMALL_TABLE else np.where(folds, ALWAYS_FITTED, 0)
+        held = np.setdiff1d(folds, [ALWAYS_FITTED])
+        return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in held]
 
-    def _fit(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> None:
-        import xgboost
+    def _choose(self, rows: BoostedRows, splits: Sequence[tuple[Ints, Ints]]) -> dict[str, Any]:
+        sample = np.random.default_rng(self.random_state).choice
+        folds = []
+        for split in splits if self.constant_ is None else ():
+            kept, held = (
+                rows.take(part if len(part) <= _CHOSEN_ON else sample(part, _CHOSEN_ON, False))
+                for part in split
+            )
+            if len(held.outcome) and len(np.unique(kept.outcome)) > 1:
+                folds.append((kept, held, held.new_matrix(kept.matrix)))
 
-        rows = self.matrix(self.codes(frame), outcome, weights)
-        self.booster_ = xgboost.train(self.settings(), rows, self.n_estimators)
+        def begin(depth: int, start: Start) -> list[ValidatedBoosting]:
+            settings = self.settings() | {"max_depth": depth}
+            return [ValidatedBoosting(*fold, settings, start) for fold in folds]
+
+        chosen = _NOTHING_TO_CHOOSE_BY
+        if folds:
+            choice = TreeChoice(
+                self.max_depth, self.n_estimators, self.start, self.learning_rate, begin
+            )
+            fitted = float(np.mean([len(kept.outcome) for kept, *_ in folds]))
+            tries_linear = 0 < (~rows.is_category).sum() <= _MOST_LINEAR_COLUMNS
+            chosen = choice.choose(len(rows.outcome), fitted, bool(tries_linear))
+        return {name: value for name, value in chosen.items() if getattr(self, name) is None}
 
     def columns_read(self) -> set[str]:
         names = list(self.schema_.categories)

@@ -12,6 +12,7 @@ from sklearn.exceptions import DataConversionWarning
 
 from forsetiml.errors import InputError
 from forsetiml.tables.reading.frames import as_pandas, is_row, not_rows
+from forsetiml.tables.spelling import suggestion
 
 _TABLES = "a pandas, Polars or Arrow frame, an array, a sparse matrix, a list of rows or a dict"
 _FRACTIONS = ("floating", "mixed-integer-float", "decimal")
@@ -95,3 +96,21 @@ def outcome_column(y: Any, count: int) -> np.ndarray:
     if len(outcome) != count:
         raise InputError(f"y has {len(outcome)} values for {count} rows.")
     return outcome
+
+
+def check_monotone(monotone: Mapping[str, str] | None, features: pd.DataFrame) -> None:
+    for name, direction in (monotone or {}).items():
+        if name not in features:
+            raise InputError(
+                f"{name!r} is no column that the model reads, so it cannot be monotone. "
+                f"{suggestion(name, list(features.columns))}",
+                field="monotone",
+            )
+        if direction not in ("up", "down"):
+            raise InputError(f"{name!r} must go 'up' or 'down', not {direction!r}.", "monotone")
+        if not pd.api.types.is_numeric_dtype(features[name]):
+            raise InputError(
+                f"{name!r} holds categories, which have no up or down. Only a column of numbers "
+                "can be monotone.",
+                field="monotone",
+            )

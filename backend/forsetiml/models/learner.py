@@ -1,5 +1,6 @@
 """What every learner offers: fit on a frame with weights, then score."""
 
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, ClassVar, Self
 
@@ -20,8 +21,8 @@ from forsetiml.models.encoding import (
     OutcomeScale,
 )
 from forsetiml.models.estimator import TableEstimator
-from forsetiml.models.inputs import as_frame, outcome_column, training_frame
-from forsetiml.schema import Floats, Ints, ProblemKind
+from forsetiml.models.inputs import as_frame, check_monotone, outcome_column, training_frame
+from forsetiml.schema import Direction, Floats, Ints, ProblemKind
 
 ALWAYS_FITTED = -1
 """The fold number of rows that are never held out, as in scikit-learn's PredefinedSplit."""
@@ -45,8 +46,11 @@ class Learner(TableEstimator):
     """How many of a column's categories it reads."""
     validation_folds: ClassVar[int] = 0
     """Into how many folds it parts its own training rows, if it does."""
+    keeps_monotone: ClassVar[bool] = False
 
     problem: ProblemKind = "classification"
+    monotone: Mapping[str, Direction] | None = None
+    """For columns of numbers, the only way that the score may move as the column rises."""
     random_state: int = 0
     """Seeds the fit."""
 
@@ -62,6 +66,30 @@ class Learner(TableEstimator):
         super().check_parameters()
         if self.problem not in self.problems:
             raise InputError(f"{self.title} does not serve {self.problem}.", field="model")
+        self.check_promises()
+
+    def check_promises(self) -> None:
+        if self.monotone and not self.keeps_monotone:
+            raise InputError(
+                f"{self.title} cannot keep a score monotone. Choose boosted trees, a linear model, "
+                "a tree or a forest.",
+                field="monotone",
+            )
+
+    @property
+    def undecided(self) -> bool:
+        """Whether some parameters are left to be chosen on the training rows."""
+        return False
+
+    def choose_parameters(
+        self,
+        frame: pd.DataFrame,
+        outcome: Floats,
+        weights: Floats,
+        splits: Sequence[tuple[Ints, Ints]],
+    ) -> dict[str, Any]:
+        """Values for those parameters, by the kept and the held-out positions of some folds."""
+        return {}
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, folds: Any = None) -> Self:
         """Learn `y` from `X`: a pandas, Polars or Arrow frame, an array or a sparse matrix.
@@ -71,6 +99,7 @@ class Learner(TableEstimator):
         """
         self.check_parameters()
         frame = training_frame(X)
+        check_monotone(self.monotone, frame)
         classes, outcome = _coded(outcome_column(y, len(frame)), self.problem)
         weights = np.ones(len(frame)) if sample_weight is None else np.asarray(sample_weight, float)
         if weights.shape != outcome.shape:
@@ -101,6 +130,11 @@ class Learner(TableEstimator):
         """The one score of every row where there is nothing to learn, as in a one-class fold."""
         if np.ptp(outcome) == 0 or all(kinds == [] for kinds in self.schema_.categories.values()):
             self.constant_ = float(np.average(outcome, weights=weights))
+
+    def monotone_signs(self) -> Ints:
+        """For each column 1 where the score may only rise with it, -1 only fall, and else 0."""
+        signs = {name: 1 if way == "up" else -1 for name, way in (self.monotone or {}).items()}
+        return np.array([signs.get(name, 0) for name in self.schema_.categories])
 
     def predict_score(self, X: Any) -> Floats:
         """The probability of the second of `classes_`; for regression the prediction."""
@@ -169,6 +203,13 @@ class MatrixLearner(Learner):
         """Sums what belongs to one column, from one entry for each of the matrix's."""
         spans = pairwise(self.encoder_.starts)
         return np.column_stack([parts[:, start:end].sum(axis=1) for start, end in spans])
+
+    def _matrix_signs(self) -> Ints:
+        """As `monotone_signs`, for the matrix. The marker of a blank number is free."""
+        starts, own = self.encoder_.starts, self.monotone_signs()
+        signs = np.zeros(starts[-1], np.int64)
+        signs[starts[:-1][own != 0]] = own[own != 0]
+        return signs
 
     def _fit_matrix(self, matrix: Floats, outcome: Floats, weights: Floats) -> None:
         raise NotImplementedError

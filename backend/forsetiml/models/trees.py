@@ -57,6 +57,7 @@ class DecisionTree(TreeLearner):
 
     id = "decision_tree"
     title = "Decision tree"
+    keeps_monotone = True
 
     max_depth: Depth = 8
     min_samples_leaf: LeafRows = 20
@@ -72,6 +73,7 @@ class DecisionTree(TreeLearner):
             max_depth=self.max_depth,
             min_samples_leaf=self.min_samples_leaf,
             random_state=self.random_state,
+            monotonic_cst=self._matrix_signs() if self.monotone else None,
         ).fit(matrix, outcome, sample_weight=weights)
 
     def _score_matrix(self, matrix: Floats) -> Floats:
@@ -83,6 +85,7 @@ class RandomForest(TreeLearner):
 
     id = "random_forest"
     title = "Random forest"
+    keeps_monotone = True
 
     n_estimators: TreeCount = 100
     max_depth: Depth = 16
@@ -109,6 +112,7 @@ class RandomForest(TreeLearner):
             max_depth=self.max_depth,
             min_samples_leaf=self.min_samples_leaf,
             max_features=self.max_features,
+            monotonic_cst=self._matrix_signs() if self.monotone else None,
             random_state=self.random_state,
         ).fit(matrix, outcome, sample_weight=weights)
         # Scoring needs no row's weight, and reweighing makes it tell the group and the outcome.

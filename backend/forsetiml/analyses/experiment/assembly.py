@@ -69,6 +69,13 @@ def build_decider(spec: RunSpec) -> Decider:
         )
         inner.check_parameters()
     if isinstance(inner, Decider):
+        grouping = [name for name in experiment.monotone if name in experiment.roles.sensitive]
+        if grouping and inner.needs_group_at_decision:
+            raise InputError(
+                f"{run_title(spec.steps)} has a rule for each group, so it cannot keep the result "
+                f"monotone in {grouping[0]!r}, which makes the groups.",
+                field="monotone",
+            )
         return inner
     return Unmitigated(estimator=inner, problem=problem, cutoff=cutoff, random_state=seed)
 
@@ -82,6 +89,8 @@ def model_class(spec: ExperimentSpec) -> type[Learner] | type[ExistingProcess]:
 def _learner(spec: ExperimentSpec) -> Learner | Decider:
     learner = model_class(spec)
     parameters = learner.checked_parameters(spec.parameters)
+    if spec.monotone:
+        parameters["monotone"] = spec.monotone
     return learner(problem=spec.roles.problem, random_state=spec.seed, **parameters)
 
 
@@ -91,6 +100,10 @@ def _existing(spec: RunSpec) -> Decider:
         raise InputError(
             "This cutoff is for a trained model. That of the existing scores is score_cutoff.",
             field="cutoff",
+        )
+    if experiment.monotone:
+        raise InputError(
+            "The existing process is not trained here, so it cannot be kept monotone.", "monotone"
         )
     for method in (find_method(step.method) for step in spec.steps):
         if method.traits.stage != "post":

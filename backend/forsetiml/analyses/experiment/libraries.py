@@ -19,10 +19,8 @@ def load_libraries(decider: Decider) -> None:
     link = decider
     while isinstance(link.estimator, Decider):
         link = link.estimator
-    if link.estimator is None:
-        return
     brought = (learner for kind, learner in _BROUGHT.items() if isinstance(link, kind))
     learner = next(brought, type(link.estimator))
-    if learner not in _fitted_before:
+    if issubclass(learner, Learner) and learner not in _fitted_before:
         learner(problem=decider.problem).fit([[0], [1], [2], [3]], [0, 1, 0, 1])
         _fitted_before.add(learner)

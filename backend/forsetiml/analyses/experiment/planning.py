@@ -12,6 +12,7 @@ from forsetiml.analyses.experiment.split import Split
 from forsetiml.errors import InputError
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.mitigation.registry import find_method
+from forsetiml.models.inputs import check_monotone
 from forsetiml.schema import Result
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import OutcomeLabels, RowAccount
@@ -42,6 +43,7 @@ class Refusal(Result):
 
 def plan_experiment(split: Split, spec: ExperimentSpec) -> ExperimentPlan:
     build_decider(RunSpec(experiment=spec)).check_parameters()
+    check_monotone(spec.monotone, split.problem.features)
     goals = [term.id for term in GLOSSARY.values() if term.kind == "goal"]
     for goal in set(spec.goals) - set(goals):
         raise InputError(f"There is no goal {goal!r}. Choose from: {', '.join(goals)}.", "goals")

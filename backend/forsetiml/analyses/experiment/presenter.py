@@ -102,6 +102,8 @@ def experiment_report(
             title for title, run in by_title.items() if run.needs_group_at_decision
         ],
         "Model parameters": format_parameters(model_class(spec), spec.parameters) or None,
+        "Chosen on the training rows": format_parameters(model_class(spec), runs[0].learner_choices)
+        or None,
         "Baseline cutoff": None if spec.model == EXISTING_MODEL else runs[0].cutoff,
     }
     baseline, people = runs[0], plan.test_people

@@ -105,6 +105,9 @@ class Run(Assessment, Summarized):
     steps: list[AppliedStep]
     utility: dict[str, Estimate]
     flags: list[Flag]
+    learner_choices: dict[str, JsonValue] = Field(default_factory=dict)
+    """The learner's parameters that this run chose on the training rows. A mitigated run takes
+    its baseline's."""
     limits: list[MethodLimit] = Field(default_factory=list)
     baseline_gaps: dict[str, float | None] = Field(default_factory=dict)
     """The baseline's gaps in the notions that the steps aim at."""

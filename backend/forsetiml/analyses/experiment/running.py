@@ -98,7 +98,7 @@ def mitigated_spec(
     """
     if baseline.cutoff == DEFAULT_CUTOFF and experiment.model != EXISTING_MODEL:
         experiment = experiment.model_copy(update={"cutoff": DEFAULT_CUTOFF})
-    return RunSpec(experiment=experiment, steps=steps)
+    return RunSpec(experiment=experiment.with_choices(baseline.learner_choices), steps=steps)
 
 
 def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
@@ -211,6 +211,7 @@ def evaluate_run(
         steps=steps,
         utility=usefulness,
         flags=flags,
+        learner_choices=decider.learner_choices_,
         limits=[each.on(assessment) for each in limits_of(decider)],
         baseline_gaps=before,
         seconds=seconds,

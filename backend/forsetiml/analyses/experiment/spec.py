@@ -1,13 +1,14 @@
 """What a user asks to have trained."""
 
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import Field, JsonValue
 
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.metrics.tolerances import Tolerances
 from forsetiml.options import Option, Seed
-from forsetiml.schema import Spec
+from forsetiml.schema import Direction, Spec
 from forsetiml.tables.roles.spec import EXISTING, AllRoles, ByColumn
 
 EXISTING_MODEL = "existing"
@@ -42,6 +43,8 @@ class TrainingSpec(Spec):
     score_cutoff: Annotated[float | None, Option("Existing cutoff", panel=EXISTING)] = None
     """The least favorable existing score that still gets a favorable decision."""
     seed: Seed = 0
+    monotone: Annotated[dict[str, Direction], Option("Monotone columns", "COL=up|down")] = {}
+    """As such a column rises, the chance of the favorable outcome only goes up, or only down."""
 
     @property
     def has_own_split(self) -> bool:
@@ -94,6 +97,10 @@ class ExperimentSpec(TrainingSpec):
     def on_existing(self) -> bool:
         return self.model == EXISTING_MODEL
 
+    def with_choices(self, choices: Mapping[str, JsonValue]) -> Self:
+        """With the learner's open parameters as they were chosen, so that no fit chooses again."""
+        return self.model_copy(update={"parameters": {**self.parameters, **choices}})
+
 
 class MethodChoice(Spec):
     """Mitigations as a command or a call names them."""
@@ -129,3 +136,6 @@ class RunSpec(Spec):
     """Empty for the baseline."""
     cutoff_shift: float = 0
     """In log odds: how far a search moves the fitted cutoffs, to hold an approval rate."""
+
+    def with_choices(self, choices: Mapping[str, JsonValue]) -> Self:
+        return self.model_copy(update={"experiment": self.experiment.with_choices(choices)})

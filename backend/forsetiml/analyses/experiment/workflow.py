@@ -135,7 +135,8 @@ class ExperimentWorkflow(Workflow[ExperimentSpec, ExperimentProgress, Experiment
         return tasks
 
     def absorb(self, state: ExperimentState, done: Done) -> None:
-        state.runs[done.result.id] = SavedRun(done.result, done.spec.run, done.files)
+        spec = done.spec.run.with_choices(done.result.learner_choices)
+        state.runs[done.result.id] = SavedRun(done.result, spec, done.files)
         state.learn(waiting=done.spec.then)
 
     def go_on_without(self, state: ExperimentState, task: Task, failure: Failure) -> bool:

@@ -1,8 +1,10 @@
 """Applying one intervention on one fold."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+from pydantic import JsonValue
 
 from forsetiml.analyses.experiment.assembly import build_decider
 from forsetiml.analyses.experiment.cautions import limits_of
@@ -27,6 +29,7 @@ def apply_arm(
     fold: int,
     held_out: list[Floats],
     test_scores: Floats,
+    choices: Mapping[str, JsonValue],
 ) -> Predictions:
     """`held_out` are the baseline's scores from every fold, and `test_scores` this fold's.
 
@@ -35,7 +38,7 @@ def apply_arm(
     """
     # As in an experiment, a cutoff that matches the base rate belongs to one model's scores.
     cutoff = DEFAULT_CUTOFF if baseline.cutoff == DEFAULT_CUTOFF else folds.spec.cutoff
-    experiment = folds.spec.experiment(baseline.model, cutoff)
+    experiment = folds.spec.experiment(baseline.model, cutoff).with_choices(choices)
     decider = build_decider(RunSpec(experiment=experiment, steps=steps))
     kept, _ = folds.positions[fold]
     train = folds.train.take(kept)

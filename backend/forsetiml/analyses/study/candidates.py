@@ -1,6 +1,7 @@
 """Cross-validating the learners, and choosing the baseline without the test rows."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from forsetiml.analyses.experiment.assembly import build_decider
 from forsetiml.analyses.experiment.spec import RunSpec
@@ -15,14 +16,15 @@ from forsetiml.schema import Floats
 _TIE_DECIMALS = 3
 
 
-def fit_candidate(folds: Folds, model: str, fold: int) -> tuple[Floats, Floats]:
-    """The scores that one fold's model gives its held-out rows, and the test rows."""
+def fit_candidate(folds: Folds, model: str, fold: int) -> tuple[Floats, Floats, dict[str, Any]]:
+    """One fold's scores of its held-out rows and of the test rows, and its learner's choices."""
     kept, held = folds.positions[fold]
     # Any fixed cutoff saves a validation fit; the real one is chosen on all held-out scores.
     decider = build_decider(RunSpec(experiment=folds.spec.experiment(model, DEFAULT_CUTOFF)))
     decider.fit_rows(folds.train.take(kept))
     held_scores = decider.score_rows(folds.train.take(held))
-    return held_scores, decider.score_rows(folds.split.test.for_deciding(decider))
+    test_scores = decider.score_rows(folds.split.test.for_deciding(decider))
+    return held_scores, test_scores, decider.learner_choices_
 
 
 def compare_candidates(folds: Folds, held_out: Mapping[str, list[Floats]]) -> list[StudyCandidate]:

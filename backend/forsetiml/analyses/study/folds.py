@@ -20,6 +20,7 @@ _NOT_HONORED = {
     "time": _IN_ANY_ORDER,
     "test_from": _IN_ANY_ORDER,
     "score_cutoff": "it does not judge existing scores. Run an experiment or a search",
+    "monotone": "most of its arms decide by chance. Run an experiment or a search",
 }
 
 
@@ -37,7 +38,7 @@ class Folds:
                 field="problem",
             )
         for name, reason in _NOT_HONORED.items():
-            if getattr(spec, name) is not None:
+            if getattr(spec, name) not in (None, {}):
                 raise InputError(f"A study takes no {name}: {reason}.", field=name)
         read = len(table.cells)
         if spec.drop_duplicates:

@@ -47,6 +47,11 @@ def study_report(spec: StudySpec, result: StudyResult, origin: Origin) -> Report
         "Its parameters": format_parameters(
             LEARNERS[baseline.model], spec.parameters[baseline.model]
         ),
+        "Chosen in each fold": {
+            f"fold {fold + 1}": f"({format_parameters(LEARNERS[baseline.model], choices)})"
+            for fold in range(spec.folds)
+            if (choices := result.choices_of(baseline.model, fold))
+        },
         "Baseline cutoff": baseline.cutoff,
         **{arm.title: [format_step(step) for step in arm.steps] for arm in arms[1:]},
     }

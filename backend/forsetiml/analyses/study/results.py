@@ -1,6 +1,6 @@
 """What a study answers."""
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from forsetiml.analyses.experiment.cautions import MethodLimit
 from forsetiml.analyses.experiment.planning import ExperimentPlan, Refusal
@@ -103,6 +103,10 @@ class LeftOut(Refusal):
     """A learner's or an arm's id."""
 
 
+def fold_key(model: str, fold: int) -> str:
+    return f"{model}/{fold}"
+
+
 class StudyResult(Result):
     """What is known so far."""
 
@@ -116,6 +120,11 @@ class StudyResult(Result):
     arms: list[StudyArm] = Field(default_factory=list)
     """The baseline first; empty until the study has finished."""
     versions: dict[str, str] = Field(default_factory=dict)
+    learner_choices: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+    """What each learner chose for itself on each fold's training rows, by `learner/fold`."""
+
+    def choices_of(self, model: str, fold: int) -> dict[str, JsonValue]:
+        return self.learner_choices.get(fold_key(model, fold), {})
 
     def includes(self, step: str) -> bool:
         return all(each.step != step for each in self.left_out)

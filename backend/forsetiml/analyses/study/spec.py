@@ -12,6 +12,7 @@ from forsetiml.analyses.experiment.spec import (
     TrainingSpec,
 )
 from forsetiml.options import Option
+from forsetiml.schema import Direction
 from forsetiml.tables.roles.spec import OutcomeRoles
 
 Criterion = Literal["independence", "separation", "sufficiency"]
@@ -49,6 +50,7 @@ class StudySpec(TrainingSpec):
     time: Annotated[str | None, Option(only=())] = None
     test_from: Annotated[str | None, Option(only=())] = None
     score_cutoff: Annotated[float | None, Option(only=())] = None
+    monotone: Annotated[dict[str, Direction], Option(only=())] = {}
     scenario: Annotated[str, Option(only=("command", "python"))] = Field(
         default="", max_length=5000
     )

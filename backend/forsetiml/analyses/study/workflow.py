@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.study.arms import apply_arm, baseline_predictions
@@ -16,6 +16,7 @@ from forsetiml.analyses.study.results import (
     StudyArm,
     StudyCandidate,
     StudyResult,
+    fold_key,
 )
 from forsetiml.analyses.study.spec import StudySpec
 from forsetiml.analyses.study.summary import summarize
@@ -57,6 +58,8 @@ class SelectionTask(StepTask):
 class ArmTask(CandidateTask):
     baseline: StudyCandidate
     arm: PlannedArm
+    choices: dict[str, JsonValue] = Field(default_factory=dict)
+    """What the baseline's learner chose on this fold."""
 
 
 class SummaryTask(StepTask):
@@ -67,6 +70,7 @@ class SummaryTask(StepTask):
 class Learned(Result):
     """What a task adds to its study's result."""
 
+    learner_choices: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
     candidates: list[StudyCandidate] = Field(default_factory=list)
     baseline: str | None = None
     arms: list[StudyArm] = Field(default_factory=list)
@@ -87,9 +91,10 @@ def _scores(inputs: Inputs, names: Iterable[str]) -> list[Floats]:
 
 
 def _fit(task: CandidateTask, inputs: Inputs) -> Output[Learned]:
-    scores = fit_candidate(inputs.prepared(Folds.of, task.study), task.step, task.fold)
+    *scores, choices = fit_candidate(inputs.prepared(Folds.of, task.study), task.step, task.fold)
     names = [_names(part, task.step, task.study)[task.fold] for part in ("held", "test")]
-    return Output(Learned(), dict(zip(names, map(array_file, scores), strict=True)))
+    learned = Learned(learner_choices={fold_key(task.step, task.fold): choices} if choices else {})
+    return Output(learned, dict(zip(names, map(array_file, scores), strict=True)))
 
 
 def _select(task: SelectionTask, inputs: Inputs) -> Output[Learned]:
@@ -104,7 +109,9 @@ def _apply(task: ArmTask, inputs: Inputs) -> Output[Learned]:
     held_out = _scores(inputs, _names("held", model, spec))
     [test_scores] = _scores(inputs, [_names("test", model, spec)[fold]])
     folds = inputs.prepared(Folds.of, spec)
-    decided = apply_arm(folds, task.baseline, task.arm.steps, fold, held_out, test_scores)
+    decided = apply_arm(
+        folds, task.baseline, task.arm.steps, fold, held_out, test_scores, task.choices
+    )
     return Output(Learned(), {_names("test", task.step, spec)[fold]: decided.to_parquet()})
 
 
@@ -167,7 +174,14 @@ class StudyWorkflow(Workflow[StudySpec, StudyResult, StudyOutcome]):
         return [
             ARM.task(
                 f"{arm.title}, fold {fold + 1}",
-                ArmTask(study=spec, step=arm.id, fold=fold, baseline=baseline, arm=arm),
+                ArmTask(
+                    study=spec,
+                    step=arm.id,
+                    fold=fold,
+                    baseline=baseline,
+                    arm=arm,
+                    choices=known.choices_of(baseline.model, fold),
+                ),
                 files("held", baseline.model) | files("test", baseline.model),
             )
             for arm in arms[1:]
@@ -176,7 +190,9 @@ class StudyWorkflow(Workflow[StudySpec, StudyResult, StudyOutcome]):
 
     def absorb(self, state: StudyState, done: Done) -> None:
         state.files |= done.files
-        state.learn(**{name: getattr(done.result, name) for name in done.result.model_fields_set})
+        learned = {name: getattr(done.result, name) for name in done.result.model_fields_set}
+        choices = state.known.learner_choices | done.result.learner_choices
+        state.learn(**learned | {"learner_choices": dict(sorted(choices.items()))})
 
     def dispensable(self, state: StudyState) -> dict[str, str]:
         """The titles of the steps that the study can do without: one learner must remain."""

@@ -46,6 +46,10 @@ class ExponentiatedGradient(InProcessor):
     def randomizes(self) -> bool:
         return self.aim != "equal_loss"
 
+    @property
+    def keeps_monotone(self) -> bool:
+        return not self.randomizes
+
     def _fit(self, train: TrainingRows) -> None:
         from forsetiml.mitigation.inprocessing.fairlearn_solvers import exponentiated_gradient
 

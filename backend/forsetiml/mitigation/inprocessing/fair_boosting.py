@@ -77,6 +77,7 @@ class FairBoosting(InProcessor):
         exports=True,
         aims={"classification": tuple(_COMPARED), "regression": ("statistical_parity",)},
         uses_learner=False,
+        keeps_monotone=True,
     )
 
     max_gap: MaxGap = None
@@ -185,6 +186,7 @@ class FairBoosting(InProcessor):
         return XGBoost(
             problem=self.problem,
             random_state=self.random_state,
+            monotone=self.monotone,
             max_depth=self.tree_depth or depth,
             learning_rate=_LEARNING_RATE,
             # A small table's leaves could not outweigh the full penalty.

@@ -29,7 +29,7 @@ class GridSearch(InProcessor):
 
     id = "grid_search"
     title = "Grid search"
-    traits = Traits(stage="in", exports=True, aims=AIMS)
+    traits = Traits(stage="in", exports=True, keeps_monotone=True, aims=AIMS)
 
     max_gap: MaxGap = None
     rounds: Annotated[

@@ -30,6 +30,7 @@ class GroupCalibration(PostProcessor):
     title = "Group calibration"
     traits = Traits(
         stage="post",
+        keeps_monotone=True,
         aims={
             "classification": ("test_fairness", "well_calibration"),
             "regression": ("test_fairness",),
@@ -44,6 +45,10 @@ class GroupCalibration(PostProcessor):
             description="Isotonic keeps the order within a group. Kernel gives a smoother curve.",
         ),
     ] = "isotonic"
+
+    @property
+    def keeps_monotone(self) -> bool:
+        return self.variant == "isotonic" and super().keeps_monotone
 
     def score_rows(self, rows: Rows) -> Floats:
         return self._calibrated(rows.groups, super().score_rows(rows))

@@ -45,6 +45,7 @@ class GroupThresholds(ThresholdRule):
     traits = Traits(
         stage="post",
         exports=True,
+        keeps_monotone=True,
         aims={"classification": tuple(NOTION_RATES)},
         needs_group_at_decision=True,
     )

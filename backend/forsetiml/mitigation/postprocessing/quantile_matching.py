@@ -21,7 +21,10 @@ class QuantileMatching(PostProcessor):
     id = "quantile_matching"
     title = "Quantile matching"
     traits = Traits(
-        stage="post", aims={"regression": ("statistical_parity",)}, needs_group_at_decision=True
+        stage="post",
+        keeps_monotone=True,
+        aims={"regression": ("statistical_parity",)},
+        needs_group_at_decision=True,
     )
 
     problem: ProblemKind = "regression"

@@ -29,6 +29,7 @@ class RejectOption(ThresholdRule):
     traits = Traits(
         stage="post",
         exports=True,
+        keeps_monotone=True,
         aims={"classification": ("statistical_parity", "equal_opportunity")},
         needs_group_at_decision=True,
     )

@@ -33,6 +33,7 @@ class FeatureSuppression(TunedPreProcessor):
     traits = Traits(
         stage="pre",
         exports=True,
+        keeps_monotone=True,
         aims={"classification": ("statistical_parity",), "regression": ("statistical_parity",)},
     )
     strength_name = "threshold"

@@ -30,6 +30,7 @@ class PrevalenceSampling(PreProcessor):
     traits = Traits(
         stage="pre",
         exports=True,
+        keeps_monotone=True,
         aims={"classification": ("statistical_parity",), "regression": ("statistical_parity",)},
     )
 

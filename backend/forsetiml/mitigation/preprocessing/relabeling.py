@@ -26,7 +26,12 @@ class Relabeling(PreProcessor):
 
     id = "relabeling"
     title = "Relabeling"
-    traits = Traits(stage="pre", exports=True, aims={"classification": ("statistical_parity",)})
+    traits = Traits(
+        stage="pre",
+        exports=True,
+        keeps_monotone=True,
+        aims={"classification": ("statistical_parity",)},
+    )
 
     variant: Annotated[
         Literal["massaging", "bayesian", "soft"],

@@ -20,6 +20,7 @@ class Reweighing(PreProcessor):
     traits = Traits(
         stage="pre",
         exports=True,
+        keeps_monotone=True,
         aims={"classification": ("statistical_parity",), "regression": ("statistical_parity",)},
     )
 

@@ -1,0 +1,115 @@
+"""An XGBoost booster that is grown a few rounds at a time, from the mean or a linear model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from scipy.special import expit
+
+from forsetiml.models.linear import linear_weights
+from forsetiml.models.tree_choice import Start
+from forsetiml.schema import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    import xgboost
+
+# One tree copies one column's term of a linear model, in up to 64 steps.
+_COPYING = {
+    "max_depth": 6,
+    "eta": 1,
+    "lambda": 0,
+    "min_child_weight": 0.5,
+    "subsample": 1,
+    "colsample_bytree": 1e-9,
+}
+_ONLY = 1e12
+"""The feature weight that makes a column the one that a tree samples."""
+
+
+@dataclass(frozen=True)
+class BoostedRows:
+    codes: np.ndarray
+    """Numbers and category codes as float32, with NaN for a blank."""
+    outcome: Floats
+    weights: Floats
+    is_category: Bools
+
+    def take(self, positions: Ints) -> Self:
+        parts = (self.codes[positions], self.outcome[positions], self.weights[positions])
+        return type(self)(*parts, self.is_category)
+
+    def new_matrix(self, binned_as: "xgboost.DMatrix | None" = None) -> "xgboost.DMatrix":
+        import xgboost
+
+        return xgboost.QuantileDMatrix(
+            self.codes,
+            self.outcome,
+            weight=self.weights,
+            feature_types=["c" if each else "q" for each in self.is_category],
+            enable_categorical=True,
+            ref=binned_as,
+        )
+
+    @cached_property
+    def matrix(self) -> "xgboost.DMatrix":
+        return self.new_matrix()
+
+
+class Boosting:
+    def __init__(self, rows: BoostedRows, settings: Mapping[str, Any], start: Start) -> None:
+        import xgboost
+
+        self._rows, self._settings = rows, dict(settings)
+        self.booster = xgboost.Booster(self._settings, [rows.matrix])
+        self._rounds = 0
+        if start == "linear":
+            self._copy_linear_model()
+
+    def grow(self, rounds: int) -> None:
+        for _ in range(rounds):
+            self.booster.update(self._rows.matrix, self._rounds)
+            self._rounds += 1
+
+    def _copy_linear_model(self) -> None:
+        """Of the numbers alone. Written as trees, it leaves the model an ordinary booster."""
+        rows, settings = self._rows, self._settings
+        numbers = np.ma.masked_invalid(rows.codes.astype(np.float64))
+        varies = np.ma.filled(numbers.max(axis=0) > numbers.min(axis=0), False)
+        columns = np.flatnonzero(varies & ~rows.is_category)
+        if not len(columns) or np.ptp(rows.outcome) == 0:
+            return
+        numbers = numbers[:, columns]
+        standard = np.ma.filled((numbers - numbers.mean(axis=0)) / numbers.std(axis=0), 0.0)
+        classifies = settings["objective"] == "binary:logistic"
+        signs = np.array(settings.get("monotone_constraints", [0] * len(varies)))[columns]
+        slopes, level = linear_weights(standard, rows.outcome, rows.weights, 1.0, classifies, signs)
+        base = float(np.clip(expit(level), 1e-6, 1 - 1e-6)) if classifies else level
+        self.booster.set_param({**_COPYING, "base_score": base})
+        for column, terms in zip(columns, (standard * slopes).T, strict=True):
+            if terms.any():
+                sampled = np.where(np.arange(len(varies)) == column, _ONLY, 0.0)
+                rows.matrix.set_info(feature_weights=sampled)
+                self.booster.boost(rows.matrix, self._rounds, grad=-terms, hess=np.ones(len(terms)))
+                self._rounds += 1
+        self.booster.set_param({name: settings.get(name, 1) for name in _COPYING})
+
+
+class ValidatedBoosting(Boosting):
+    """Its booster keeps the held-out rows' scores, so a look at them costs the new trees alone."""
+
+    def __init__(
+        self,
+        rows: BoostedRows,
+        held: BoostedRows,
+        held_matrix: "xgboost.DMatrix",
+        settings: Mapping[str, Any],
+        start: Start,
+    ) -> None:
+        super().__init__(rows, settings, start)
+        self._held, self._held_matrix = held, held_matrix
+
+    def errors(self) -> Floats:
+        scores = self.booster.predict(self._held_matrix, validate_features=False)
+        return np.asarray(self._held.weights * (scores - self._held.outcome) ** 2)
