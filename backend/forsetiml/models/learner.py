@@ -69,12 +69,14 @@ class Learner(TableEstimator):
         self.check_promises()
 
     def check_promises(self) -> None:
-        if self.monotone and not self.keeps_monotone:
-            raise InputError(
-                f"{self.title} cannot keep a score monotone. Choose boosted trees, a linear model, "
-                "a tree or a forest.",
-                field="monotone",
-            )
+        if self.monotone and (reason := self.not_monotone()):
+            raise InputError(reason, field="monotone")
+
+    @classmethod
+    def not_monotone(cls) -> str | None:
+        """Why it takes no monotone columns, if it does not."""
+        able = "Boosted trees, a linear model, a tree and a forest can."
+        return None if cls.keeps_monotone else f"{cls.title} cannot keep a score monotone. {able}"
 
     @property
     def undecided(self) -> bool:

@@ -89,8 +89,8 @@ def model_class(spec: ExperimentSpec) -> type[Learner] | type[ExistingProcess]:
 def _learner(spec: ExperimentSpec) -> Learner | Decider:
     learner = model_class(spec)
     parameters = learner.checked_parameters(spec.parameters)
-    if spec.monotone:
-        parameters["monotone"] = spec.monotone
+    if monotone := {name: way for name, way in spec.monotone.items() if name not in spec.without}:
+        parameters["monotone"] = monotone
     return learner(problem=spec.roles.problem, random_state=spec.seed, **parameters)
 
 

@@ -46,6 +46,8 @@ def recipe_settings(recipe: Recipe) -> str:
 
 def _departures(owner: type[Configurable], values: Mapping[str, JsonValue]) -> Iterator[str]:
     for name, field in owner.parameter_model().model_fields.items():
-        value = values[name]
+        value = values.get(name)
         if isinstance(value, int | float) and value != field.default:
             yield f"{field.title} {value:.4g}"
+        elif (name, value) == ("start", "linear"):
+            yield "Linear start"

@@ -122,6 +122,9 @@ class Folds:
         return self._approving(outputs.margins, rate)
 
     def _of_learner(self, recipe: Recipe, rate: float | None) -> Outputs:
+        # Chosen once on all training rows, for every fold and every method around this learner.
+        chosen = build_decider(self.spec.run_spec(recipe)).choose_learner_parameters(self.training)
+        recipe = recipe.model_copy(update={"parameters": recipe.parameters | chosen})
         if self.spec.roles.problem == "regression":
             return self._refitted(recipe)
         found = self._refitted(_at(recipe, DEFAULT_CUTOFF))

@@ -184,7 +184,8 @@ def _learners(spec: SearchSpec, titles: dict[str, str]) -> tuple[list[str], list
             "needs_retraining": bool(allowed),
         }
         broken = [concern for concern in spec.avoid if has.get(concern)]
-        if reason := _ruled_out(broken, titles) if broken else learner.unavailable():
+        reason = _ruled_out(broken, titles) if broken else learner.unavailable()
+        if reason := reason or (learner.not_monotone() if spec.monotone else None):
             left_out.append(Refusal(title=learner.title, reason=reason))
         else:
             allowed.append(name)

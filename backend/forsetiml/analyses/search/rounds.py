@@ -155,7 +155,7 @@ def _baseline(state: _State) -> Iterator[Idea]:
 
 
 def _more_learners(state: _State) -> Iterator[Idea]:
-    return _learners(state, state.share(5) if state.plan.spec.retrains else 0)
+    return islice(_learners(state, state.share(5) if state.plan.spec.retrains else 0), 1, None)
 
 
 def _rules(state: _State) -> Iterator[Idea]:
