@@ -7,7 +7,7 @@ import pandas as pd
 
 from forsetiml.individual.consistency import consistency
 from forsetiml.individual.distances import ALL_ALIKE, Distance, Space
-from forsetiml.individual.variants import Variants
+from forsetiml.individual.variants import MOST_PROBED, Variants
 from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.samples import NON_NEGATIVE, Means
@@ -61,8 +61,12 @@ def _sensitivity(
     movable = ~space.centers.index.isin(indicators)
     if not movable.any():
         return Estimate.undefined("No numeric feature varies, and a new category is no small step.")
-    columns = [variants.names.index(name) for name in space.centers.index[movable]]
+    columns = pd.Index(variants.names).get_indexer(space.centers.index[movable])
     projection = space.projection[movable]
+    if len(columns) > MOST_PROBED:
+        random = np.random.default_rng(variants.decider.random_state)
+        kept = variants.strongest(columns[:, None].tolist(), random) or [0]
+        columns, projection = columns[kept], projection[kept]
     queries = order[: int(np.clip(_MOVED_CELLS // len(columns), 100, 500))]
     radius = _SMALL_SHARE_OF_RANGE if space.distance == "gower" else _SMALL_SHARE_OF_DEVIATION
     power = 1 if space.distance in ("gower", "manhattan") else 2
@@ -74,8 +78,9 @@ def _sensitivity(
     def changes(steps: Floats) -> Floats:
         """Shaped (strides, queries)."""
         moved = np.tile(variants.values[queries], (len(_STRIDES), 1, 1))
-        moved[:, :, columns] += _STRIDES[:, None, None] * steps
-        found = variants.scores(np.tile(queries, len(_STRIDES)), np.concatenate(moved))
+        used = np.atleast_2d(steps).any(axis=0)
+        moved[:, :, columns[used]] += _STRIDES[:, None, None] * steps[..., used]
+        found = variants.scores(np.tile(queries, len(_STRIDES)), moved.reshape(-1, moved.shape[2]))
         return found.reshape(len(_STRIDES), -1) - scores[queries]
 
     axes = to_radius(np.eye(len(columns)))

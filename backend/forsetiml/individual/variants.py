@@ -1,5 +1,7 @@
 """Changed copies of rows, as plain matrices that a whole pipeline can score."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from forsetiml.metrics.design import Design
@@ -10,6 +12,8 @@ from forsetiml.schema import Floats, Ints
 
 ALL_DRAWS: Floats = np.linspace(0, HIGHEST_DRAW, 1000)
 """Stands for every draw. Its ends are the best and the worst where draws are in order."""
+MOST_PROBED = 100
+_FIRST_LOOK = 16
 
 
 def representative_rows(rows: int, most: int, design: Design, random: np.random.Generator) -> Ints:
@@ -41,3 +45,26 @@ class Variants:
 
     def scores(self, owners: Ints, values: Floats, draws: Floats | None = None) -> Floats:
         return self.decider.score_rows(self.of(owners, values, draws))
+
+    def strongest(self, sources: Sequence[list[int]], random: np.random.Generator) -> list[int]:
+        """Which of these sets of columns to probe on many rows: all that the model reads.
+
+        Each probe scores whole rows, so a wide table would take quadratic time. There, only
+        those are kept whose shuffling moves the score most on a few rows.
+        """
+        read = self.decider.columns_read()
+        kept = [at for at, each in enumerate(sources) if any(self.names[c] in read for c in each)]
+        if len(kept) <= MOST_PROBED:
+            return kept
+        order, donors = random.permutation(len(self.values)), random.permutation(len(self.values))
+        scores, moves = self.decider.score_rows(self.rows), []
+        for at in kept:
+            own, other = (self.values[:, sources[at]][rows] for rows in (order, donors))
+            # Only rows that change are scored, so that a rare value is not missed.
+            changed = np.flatnonzero(((own != other) & ~(np.isnan(own) & np.isnan(other))).any(1))
+            owners = order[changed[:_FIRST_LOOK]]
+            values = self.values[owners]
+            values[:, sources[at]] = other[changed[:_FIRST_LOOK]]
+            moved = np.abs(self.scores(owners, values) - scores[owners]).sum()
+            moves.append(moved * len(changed) / max(len(owners), 1))
+        return sorted(np.array(kept)[np.argsort(moves, kind="stable")[-MOST_PROBED:]].tolist())

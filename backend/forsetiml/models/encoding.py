@@ -188,11 +188,12 @@ class FeatureSchema(Caching):
 
 def as_matrix(features: pd.DataFrame) -> Floats:
     """Numbers as they are, and categories as their codes."""
-    columns = [
-        c.array.codes if isinstance(c.array, pd.Categorical) else c.to_numpy()
-        for _, c in features.items()
-    ]
-    return np.array(columns, dtype=np.float64).T
+    matrix = np.empty(features.shape, order="F")
+    coded = np.array([isinstance(kind, pd.CategoricalDtype) for kind in features.dtypes], bool)
+    matrix[:, ~coded] = features.loc[:, ~coded].to_numpy(np.float64)
+    for at in np.flatnonzero(coded).tolist():
+        matrix[:, at] = categorical(features.iloc[:, at]).codes
+    return matrix
 
 
 @dataclass(frozen=True)

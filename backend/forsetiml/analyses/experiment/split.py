@@ -96,8 +96,9 @@ class Part:
         return compact(cells[scope.positions.searchsorted(self.positions)])
 
     def for_deciding(self, decider: Decider) -> Rows:
-        identifiers = self.identifiers if decider.randomizes else None
-        return decider.rows(self.features, self.groups, identifiers=identifiers)
+        if not decider.randomizes:
+            return decider.rows(self.features, self.groups, draws=0.0)  # spares hashing each row
+        return decider.rows(self.features, self.groups, identifiers=self.identifiers)
 
     def for_training(self, seed: int) -> TrainingRows:
         """The rows as methods see them."""

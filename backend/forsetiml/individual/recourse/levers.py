@@ -42,7 +42,7 @@ class Lever:
     """None for categories."""
     direction: Direction
     landmarks: Floats
-    """Numbers spread over the range and over the rows, to try first."""
+    """What to try first: numbers spread over the range and over the rows, or categories."""
     twins: dict[int, Floats] = field(default_factory=dict)
     """The columns that repeat this one, each with its value at every step of the ladder."""
 
@@ -69,6 +69,8 @@ class Lever:
         if self.deviation and len(steps) > _TRIED_WHOLE:
             wanted = np.append(self.landmarks, value + self.deviation * _NEARBY_DEVIATIONS)
             steps = steps[np.unique(steps.searchsorted(wanted).clip(max=len(steps) - 1))]
+        elif not self.deviation and len(self.landmarks) < len(steps):
+            steps = self.landmarks
         return np.asarray(steps[steps != value])
 
     def between(self, value: float, goal: float) -> Floats:

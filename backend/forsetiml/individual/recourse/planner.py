@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 
 import numpy as np
+import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.individual.cohort import Cohort, Value, plain
-from forsetiml.individual.recourse.levers import build_levers
+from forsetiml.individual.recourse.levers import Lever, build_levers
 from forsetiml.individual.recourse.probing import complete, together
 from forsetiml.individual.recourse.search import RowSearch
 from forsetiml.individual.recourse.spec import Recourse, RecourseOption, RecourseSpec, RowRecourse
@@ -23,6 +25,9 @@ from forsetiml.tables.table import Table
 
 _MOST_ROWS_AT_ONCE = 40
 _FEATURES_AT_ONCE = 600
+_MANY_CATEGORIES = 100
+_SHORTLIST = 30
+_JUDGES = 32
 _RANDOMIZED = (
     f"This method decides partly at random. An option counts only if it succeeds under each of "
     f"{len(ALL_DRAWS):,} draws from the lowest to the highest, so there may be none for a group "
@@ -40,7 +45,8 @@ class Planner:
         self.cohort, self.spec = cohort, spec
         self.low = -np.inf if spec.at_least is None else spec.at_least
         self.high = np.inf if spec.at_most is None else spec.at_most
-        self.levers, self.notes = build_levers(cohort, spec.mutable, static)
+        levers, self.notes = build_levers(cohort, spec.mutable, static)
+        self.levers = [self._shortlisted(lever) for lever in levers]
         if cohort.decider.randomizes:
             self.notes.append(_RANDOMIZED)
 
@@ -64,6 +70,26 @@ class Planner:
             for name, count in unseen_cells.items()
         ]
         return Recourse(rows=found, notes=[*new.notes, *unseen, *self.notes])
+
+    def _shortlisted(self, lever: Lever) -> Lever:
+        """Of many categories, such as postal codes, a search starts with the most helpful.
+
+        Training rows decide which, so that no row's options depend on its batch.
+        """
+        if type(lever) is not Lever or lever.deviation or len(lever.ladder) <= _MANY_CATEGORIES:
+            return lever
+        cohort, steps = self.cohort, len(lever.ladder)
+        judges = np.random.default_rng(cohort.seed).permutation(cohort.train)[:_JUDGES]
+        variants = Variants(cohort.decider, cohort.rows(judges))
+        ranks = []
+        for owner, row in enumerate(variants.values):
+            values = np.tile(row, (steps, 1))
+            lever.move(values, np.ones(steps, bool), lever.ladder)
+            asked = np.tile([owner, variants.rows.draws[owner]], (steps, 1))
+            nearness = self._answer(variants, np.hstack([asked, values]))[:, 0]
+            ranks.append(pd.Series(nearness).rank(ascending=False))
+        best = np.lexsort((np.mean(ranks, axis=0), np.min(ranks, axis=0)))[:_SHORTLIST]
+        return replace(lever, landmarks=lever.ladder[np.sort(best)])
 
     def _plan(self, prepared: Rows, names: Ints) -> list[RowRecourse]:
         decider = self.cohort.decider

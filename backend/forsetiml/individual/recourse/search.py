@@ -42,6 +42,8 @@ class RowSearch:
         self.moves = [values for _, values in moves if values.size]
         self.origin = np.array([lever.position(self.row) for lever in self.levers])
         self.deviations = np.array([lever.deviation or np.nan for lever in self.levers])
+        self._per_unit = np.nan_to_num(1 / self.deviations)
+        self._flat = np.isnan(self.deviations) * 1.0
         self.randomizes = variants.decider.randomizes
         own = variants.rows.draws[[owner]]
         self.draws = np.append(_FIRST_DRAWS, own) if self.randomizes else own
@@ -66,8 +68,7 @@ class RowSearch:
         return self._best(sure, MOST_OPTIONS)
 
     def effort(self, states: Floats) -> Floats:
-        sizes = np.abs(states - self.origin) / self.deviations
-        return np.asarray(np.where(np.isnan(sizes), states != self.origin, sizes).sum(axis=-1))
+        return self._cost(states, of_a_column=0)
 
     def features(self, states: Floats) -> Floats:
         values: Floats = self.row[None].repeat(len(states), axis=0)
@@ -76,9 +77,9 @@ class RowSearch:
             lever.move(values, moved, goals[moved])
         return values
 
-    def _cost(self, states: Floats) -> Floats:
-        changed = (states != self.origin).sum(axis=-1)
-        return np.asarray(self.effort(states) + _COST_OF_A_COLUMN * changed)
+    def _cost(self, states: Floats, of_a_column: float = _COST_OF_A_COLUMN) -> Floats:
+        steps = np.abs(states - self.origin)
+        return np.asarray(steps @ self._per_unit + np.sign(steps) @ (self._flat + of_a_column))
 
     def _out_of_time(self) -> bool:
         self.cut_short = self.cut_short or time.monotonic() > self.deadline
@@ -170,20 +171,22 @@ class RowSearch:
         open_ = self._could_join(states, found)
         states, gains = states[open_], gains[open_]
         costs = self._cost(states)
+        bits = np.packbits(states != self.origin, axis=1)
+        changed = bits.view(f"S{bits.shape[1]}")[:, 0]  # one comparable key for each set of columns
         picked: list[int] = []
         for merit in (gains, gains / costs):
             order = np.lexsort((costs, -merit))
-            changed = states[order] != self.origin
             for _ in range(_BEAM):
                 if len(order):
                     picked.append(order[0])
-                    others = (changed != changed[0]).any(axis=1)
-                    order, changed = order[others], changed[others]
+                    order = order[changed[order] != changed[order[0]]]
         return states[sorted(set(picked))]
 
     def _could_join(self, states: Floats, found: Floats) -> Bools:
+        if not len(found):
+            return np.ones(len(states), bool)
         costs, bars = self._cost(states), self._cost(found)
-        covers = ((states != self.origin)[:, None] >= (found != self.origin)).all(axis=2)
+        covers = ~((states == self.origin) @ (found != self.origin).T)
         outdone = (covers & (costs[:, None] >= bars)).any(axis=1)
         limit = bars[MOST_OPTIONS - 1] if len(found) >= MOST_OPTIONS else np.inf
         return np.asarray(~outdone & (costs < limit))
@@ -211,7 +214,9 @@ class RowSearch:
         ]
         shares = random.uniform(0.3, 1.3, (_RANDOM_STATES, 1))
         moved = random.random((_RANDOM_STATES, len(columns))) < shares
-        return np.unique(np.where(moved, np.column_stack(columns), self.origin), axis=0)
+        states = np.where(moved, np.column_stack(columns), self.origin)
+        states = states[np.lexsort(states.T[::-1])]  # as `unique` would, in a tenth of its time
+        return np.asarray(states[np.append(True, (states[1:] != states[:-1]).any(axis=1))])
 
     def _trim(self, state: Floats) -> Probing[Floats]:
         for _ in range(_TRIMMING_PASSES):
