@@ -19,13 +19,13 @@ from forsetiml.tables.roles.spec import Roles
 CALLS = 100
 POSTAL_CODES = 30_000
 EXPLAINED_ROWS = 100_000
-ROLES = Roles(target="income", favorable=[">50K"], sensitive=["sex"], keep=["zip"])
+ROLES = Roles(target="income", favorable=[">50K"], sensitive=["sex"], use_sensitive=True)
 
 
 def _fitted(frame: pd.DataFrame, *methods: str) -> FittedPipeline:
     """A hundred trees of depth 6: the quicker the booster, the more all else shows."""
-    roles = ROLES.model_copy(update={"keep": ["zip"] * ("zip" in frame)})
     parameters: dict[str, Any] = {"n_estimators": 100, "max_depth": 6, "learning_rate": 0.3}
+    roles = ROLES.model_copy(update={"keep": ["zip"] * ("zip" in frame)})
     experiment = ExperimentSpec(roles=roles, parameters=parameters, cutoff=0.5)
     spec = RunSpec(experiment=experiment, steps=[MitigationStep(method=m) for m in methods])
     table = table_from_frame(frame)
@@ -45,6 +45,7 @@ def _milliseconds(decide: Callable[[Any], object], rows: list[Any]) -> float:
 
 def _one_row(title: str, frame: pd.DataFrame, *methods: str) -> list[str]:
     pipeline = _fitted(frame, *methods)
+    assert len(pipeline.reader.feature_names) == frame.shape[1] - 1
     some = frame.tail(CALLS).drop(columns="income")
     learner, matrix = _bare(pipeline, some)
     bare = _milliseconds(learner.booster_.inplace_predict, np.split(matrix, CALLS))
@@ -57,7 +58,7 @@ def one_row(adult: pd.DataFrame) -> None:
     random, few = np.random.default_rng(0), adult.head(10_000)
     added = {
         f"extra {n}": random.normal(size=len(few)) if n % 2 else random.choice([*"abcde"], len(few))
-        for n in range(101 - adult.shape[1] + 1)
+        for n in range(101 - adult.shape[1])
     }
     places = random.permutation(len(adult)) % POSTAL_CODES
     lines = [

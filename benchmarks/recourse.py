@@ -7,45 +7,36 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import forsetiml
 from benchmarks.harness import DATA, publish, timed
-from forsetiml.analyses.experiment.predictions import Predictions
-from forsetiml.analyses.experiment.restoring import RestoredRun
-from forsetiml.analyses.experiment.running import fit_pipeline, split_for
-from forsetiml.analyses.experiment.spec import ExperimentSpec, RunSpec
 from forsetiml.analyses.individuals import cohort_of
 from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.consistency import consistency
-from forsetiml.individual.recourse.planner import Planner
-from forsetiml.individual.recourse.spec import MutableColumn, RecourseSpec
 from forsetiml.individual.stability import individual_metrics
+from forsetiml.library.runs import _restored
 from forsetiml.schema import Ints
-from forsetiml.tables.reading.reader import read_table
-from forsetiml.tables.roles.spec import Roles
-from forsetiml.tables.table import ReadOptions
 
 ROWS = 100
 NUMBERS = ["capital-gain", "hours-per-week"]
 CATEGORIES = ["workclass", "education", "occupation"]
 # education-num repeats education, which DiCE would change on its own.
-ROLES = Roles(target="income", favorable=[">50K"], sensitive=["sex"], ignore=["education-num"])
+ROLES: dict[str, Any] = {
+    "target": "income",
+    "favorable": ">50K",
+    "sensitive": "sex",
+    "ignore": "education-num",
+}
 
 Options = list[tuple[int, dict[str, Any]]]
 
 
-def _cohort() -> Cohort:
-    table, _ = read_table((DATA / "adult.csv").read_bytes(), ReadOptions())
-    spec = RunSpec(experiment=ExperimentSpec(roles=ROLES))
-    split = split_for(table, spec.experiment)
-    pipeline = fit_pipeline(table, split, spec)
-    run = RestoredRun(pipeline, split, Predictions.of(pipeline.decider, split.test), None)
-    return cohort_of(table, run, 0)
-
-
-def _ours(cohort: Cohort, batches: list[Ints]) -> Options:
-    spec = RecourseSpec(mutable=[MutableColumn(column=name) for name in NUMBERS + CATEGORIES])
-    planner = Planner(cohort, spec)
-    rows = [row for places in batches for row in planner.for_places(places).rows]
-    return [(row.row, option.changes) for row in rows for option in row.options]
+def _ours(run: forsetiml.Run, frame: pd.DataFrame, places: Ints, alone: bool) -> Options:
+    """Through the call that users make, whose first use also prepares the training rows."""
+    rows, found = frame.iloc[places], []
+    for start, given in enumerate(rows.to_dict("records") if alone else [rows]):
+        for row in forsetiml.recourse(run, given, mutable=NUMBERS + CATEGORIES).rows:
+            found += [(int(places[start + row.row]), option.changes) for option in row.options]
+    return found
 
 
 def _dice(cohort: Cohort, frame: pd.DataFrame, places: Ints) -> Options:
@@ -93,7 +84,8 @@ def _judge(cohort: Cohort, frame: pd.DataFrame, options: Options, seconds: float
 
 def main() -> None:
     os.environ["TQDM_DISABLE"] = "1"
-    cohort = _cohort()
+    [run] = forsetiml.experiment(DATA / "adult.csv", **ROLES).runs
+    cohort = cohort_of(run._training.table, _restored(run), 0)
     features = cohort.problem.features
     frame = features.astype(
         {n: "int64" if c.dtype == float else object for n, c in features.items()}
@@ -103,8 +95,8 @@ def main() -> None:
         theirs = timed(lambda: _dice(cohort, frame, places))
     measured = {
         "DiCE, random method": theirs,
-        "ForsetiML, a row at a time": timed(lambda: _ours(cohort, np.split(places, ROWS))),
-        "ForsetiML, all in one call": timed(lambda: _ours(cohort, [places])),
+        "ForsetiML, a row at a time": timed(lambda: _ours(run, frame, places, alone=True)),
+        "ForsetiML, all in one call": timed(lambda: _ours(run, frame, places, alone=False)),
     }
     header = [
         "Search", f"Rows helped, of {ROWS}", "Options that work", "Effort, a row's least",

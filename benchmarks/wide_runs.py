@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import DATA, timed
+from benchmarks.harness import DATA, publish, timed
 from forsetiml.analyses.experiment.predictions import Predictions
 from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.running import evaluate_run, fit_pipeline, split_for
@@ -45,13 +45,11 @@ def group_recourse() -> float:
     run = RestoredRun(pipeline, split, Predictions.of(pipeline.decider, split.test), None)
     levers = [MutableColumn(column=name) for name in ("zip", "hours-per-week", "occupation")]
     cohort = cohort_of(table, run, 0)
-    found, seconds = timed(lambda: compare_groups(Planner(cohort, RecourseSpec(mutable=levers))))
-    for group in found.groups:
-        print(f"{group.group}: {group.found} of {group.searched}, effort {group.effort.value:.3f}")
-    return seconds
+    return timed(lambda: compare_groups(Planner(cohort, RecourseSpec(mutable=levers))))[1]
 
 
 if __name__ == "__main__":
-    print(f"Group recourse with 1,000 postal codes: {group_recourse():.1f} CPU seconds")
-    for width in (250, 1000):
-        print(f"Judging a run of {width:,} columns: {judging(width):.1f} CPU seconds")
+    seconds = {f"Judging a run of {width:,} columns": judging(width) for width in (250, 1000)}
+    seconds["Recourse by group, with 1,000 postal codes as a lever"] = group_recourse()
+    lines = [[work, f"{taken:.1f}"] for work, taken in seconds.items()]
+    publish("scale.md", "wide runs", [f"On {ROWS:,} rows", "CPU seconds"], lines)

@@ -10,7 +10,7 @@ from forsetiml.tables.samples.lending import lending_sample
 
 OPTIONS = (
     "--target loan_status --favorable approved --sensitive gender --ignore model_score "
-    "--ignore model_decision --model logistic_regression --json"
+    "--ignore model_decision --model logistic_regression --no-across-folds --json"
 )
 
 
@@ -76,7 +76,7 @@ def test_the_command_and_the_server_give_one_file_and_a_card(cli, client, file, 
         "Model card",
         "640 rows to train on",
         "It needs the group",
-        "of the decisions change",
+        "of the test decisions change",
     ):
         assert said in card
 

@@ -237,3 +237,10 @@ def test_age_is_static_unless_the_run_was_trained_with_it_as_changeable():
     with pytest.raises(InputError, match="static by its name"):
         planner(cohort(learner, static=[]), "age")
     assert plan(cohort(learner, static=[], changeable=["age"]), "age", "hours")
+
+
+def test_among_many_categories_the_one_that_helps_is_found():
+    frame = FRAME.assign(job=[f"job {at % 150}" for at in range(len(FRAME))])
+    run = cohort(lambda x: np.where(x.job == "job 77", 0.9, x.hours / 1000), frame=frame)
+    assert len(planner(run, "job").levers[0].landmarks) == 30
+    assert {row.options[0].changes["job"] for row in plan(run, "job")} == {"job 77"}

@@ -58,7 +58,7 @@ class Person(Result):
     result: RowResult
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cohort:
     """`train` and `test` count the problem's rows; `decisions` and `scores` line up with `test`."""
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Protocol
 
 from pydantic import Field, PrivateAttr
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from forsetiml.analyses.experiment import results
 from forsetiml.analyses.experiment.differences import (
@@ -26,28 +27,40 @@ from forsetiml.analyses.experiment.ranking import (
 from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.running import FinishedRun, split_for
 from forsetiml.analyses.experiment.spec import TrainingSpec
+from forsetiml.analyses.experiment.split import Split
 from forsetiml.analyses.experiment.stability import Stability
 from forsetiml.analyses.export.exporting import onnx_file
 from forsetiml.analyses.individuals import cohort_of
 from forsetiml.docstrings import documented
 from forsetiml.errors import InputError, checking_input
+from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.recourse import spec as planned
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.metrics.wording import number, with_interval
 from forsetiml.schema import Spec, Summarized
 from forsetiml.tables.keywords import as_list
+from forsetiml.tables.new_rows.given import Caching
 from forsetiml.tables.reading.sources import NewData
 from forsetiml.tables.spelling import require
 from forsetiml.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Training(Caching):
     """What the runs of one analysis were trained and tested on."""
 
     table: Table
     data_hash: str
     spec: TrainingSpec
+
+    @cached_property
+    def split(self) -> Split:
+        return split_for(self.table, self.spec)
+
+    @cached_property
+    def cohorts(self) -> dict[str, Cohort]:
+        """By run, kept since recourse is often asked for one row after another."""
+        return {}
 
     def run(self, finished: FinishedRun) -> "Run":
         run = Run(**dict(finished.run))
@@ -262,9 +275,16 @@ def recourse(
             mutable=columns, at_least=at_least, at_most=at_most, seconds=seconds
         )
     table = finished.pipeline.read(rows, reading)
-    with threadpool_limits(1):  # as in a job, so that the numbers are the same
-        planner = Planner(cohort_of(training.table, _restored(run), training.spec.seed), spec)
-        return Recourse(**dict(planner.for_table(table)))
+    if run.id not in training.cohorts:
+        training.cohorts[run.id] = cohort_of(training.table, _restored(run), training.spec.seed)
+    with _threads().limit(limits=1):  # as in a job, so that the numbers are the same
+        return Recourse(**dict(Planner(training.cohorts[run.id], spec).for_table(table)))
+
+
+@cache
+def _threads() -> ThreadpoolController:
+    """Finding the loaded libraries takes longer than one row's search."""
+    return ThreadpoolController()
 
 
 @documented
@@ -301,8 +321,7 @@ def export(run: Run, path: str | PathLike[str]) -> Path:
 
 def _restored(run: Run) -> RestoredRun:
     training, finished = _checked(run)._training, run._finished
-    split = split_for(training.table, training.spec)
-    return RestoredRun(finished.pipeline, split, finished.predictions, None)
+    return RestoredRun(finished.pipeline, training.split, finished.predictions, None)
 
 
 def _checked(run: object) -> Run:

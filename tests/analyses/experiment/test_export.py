@@ -35,7 +35,7 @@ decision, score = session.run(["decision", "score"], feed)
 json.dump({"decision": decision.tolist(), "score": score.tolist(), "inputs": list(feed),
            "metadata": session.get_modelmeta().custom_metadata_map}, sys.stdout)
 """
-ROLES = {"target": "ok", "favorable": "yes", "sensitive": "sex"}
+ROLES = {"target": "ok", "favorable": "yes", "sensitive": "sex", "across_folds": False}
 FEW_TREES = {"parameters": {"n_estimators": 30, "max_depth": 4}}
 
 
@@ -109,7 +109,7 @@ def spoiled(rows, columns):
 )
 def test_every_test_row_of_the_public_tables(exported, shared_data, file, roles, mitigation):
     frame = pd.read_csv(shared_data / file)
-    for run in forsetiml.experiment(frame, **roles, mitigation=mitigation).runs:
+    for run in forsetiml.experiment(frame, **roles, mitigation=mitigation, across_folds=False).runs:
         stored = run._finished.predictions
         rows = frame.iloc[stored.positions]
         both = pd.concat([rows, spoiled(rows, run.pipeline.reader.feature_names)])

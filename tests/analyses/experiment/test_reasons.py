@@ -9,7 +9,7 @@ import pytest
 import forsetiml
 from forsetiml.errors import InputError
 
-ROLES = {"target": "ok", "favorable": "yes", "sensitive": "sex"}
+ROLES = {"target": "ok", "favorable": "yes", "sensitive": "sex", "across_folds": False}
 REASONS = ["reason_1", "reason_2", "reason_3"]
 
 

@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, confusion_matrix, r2_score, roc_auc_score
 
@@ -17,6 +18,7 @@ from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.analyses.workflow import Inputs
 from forsetiml.errors import InputError
 from forsetiml.tables.reading.frames import table_from_frame
+from forsetiml.tables.roles.spec import Roles
 
 
 @pytest.fixture(scope="module")
@@ -191,3 +193,18 @@ def test_training_keeps_the_rows_that_lack_an_existing_decision(applicants, spec
     problem = split_for(table_from_frame(applicants.assign(earlier=earlier)), spec).problem
     assert problem.account.used == len(applicants)
     assert "earlier" not in problem.feature_names
+
+
+def test_a_wide_table_lists_its_strongest_columns_also_a_rare_one():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(3000, 130)).round(2)).add_prefix("x")
+    frame = frame.copy().assign(default=random.random(3000) < 0.03, sex=["F", "M"] * 1500)
+    merit = 2 * frame["x7"] + frame["x120"] - 9 * frame["default"] + random.normal(size=3000)
+    roles = Roles(target="ok", favorable=["True"], sensitive=["sex"])
+    spec = RunSpec(
+        experiment={"roles": roles, "model": "logistic_regression", "across_folds": False}
+    )
+    run = perform_run(table_from_frame(frame.assign(ok=merit > 0)), spec, "wide").run
+    listed = [each.column for each in run.importance]
+    assert (len(listed), listed[:2]) == (100, ["x7", "x120"])
+    assert "default" in listed[:10]

@@ -105,7 +105,7 @@ def _cost(run: Run, baseline: Run, quality: str, gap: str) -> Iterator[str]:
     was, now = (written(each.gap(gap).value, number) for each in (baseline, run))
     yield f"{title_of(quality)} goes from {before} to {after}, and the gap from {was} to {now}."
     if run.cost and run.confusion:
-        yield f"{percent(run.cost.decisions_changed)} of the decisions change."
+        yield f"{percent(run.cost.decisions_changed)} of the test decisions change."
 
 
 def _needs(spec: ExperimentSpec, plan: ExperimentPlan, run: Run) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from itertools import compress
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,9 @@ _RANDOMIZED = (
     f"{len(ALL_DRAWS):,} draws from the lowest to the highest, so there may be none for a group "
     "that is never approved with certainty."
 )
+_LAST_LEVERS: WeakKeyDictionary[Cohort, tuple[object, tuple[list[Lever], list[str]]]] = (
+    WeakKeyDictionary()
+)
 
 
 class Planner:
@@ -45,8 +49,13 @@ class Planner:
         self.cohort, self.spec = cohort, spec
         self.low = -np.inf if spec.at_least is None else spec.at_least
         self.high = np.inf if spec.at_most is None else spec.at_most
-        levers, self.notes = build_levers(cohort, spec.mutable, static)
-        self.levers = [self._shortlisted(lever) for lever in levers]
+        # Building the levers takes longer than one row's search, and the next row shares them.
+        asked, built = _LAST_LEVERS.get(cohort, (None, None))
+        if built is None or asked != (spec, {*static}):
+            levers, notes = build_levers(cohort, spec.mutable, static)
+            built = [self._shortlisted(lever) for lever in levers], notes
+            _LAST_LEVERS[cohort] = (spec, {*static}), built
+        self.levers, self.notes = built[0], [*built[1]]
         if cohort.decider.randomizes:
             self.notes.append(_RANDOMIZED)
 
