@@ -12,7 +12,7 @@ from forsetiml.metrics.adjusted.gaps import AdjustedGap, Adjustment
 from forsetiml.metrics.design import Design
 from forsetiml.schema import Floats
 
-TABLES = 200
+TABLES = 400
 GAPS = (0, 0.05)
 DRIVER = "referred"
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import publish
-from forsetiml.analyses.experiment.changes import group_changes
 from forsetiml.analyses.study.comparison import ArmComparison
 from forsetiml.metrics import paired
+from forsetiml.metrics.changes import group_changes
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.observations import Observations

@@ -93,7 +93,7 @@ def input_error_from(error: ValidationError) -> InputError:
     first = error.errors()[0]
     names = [part for part in first["loc"] if isinstance(part, str)]
     if not names:
-        return InputError(f"{first['msg']}.")
+        return InputError(f"{first['msg'].removeprefix('Value error, ')}.")
     named = InputError(f"{names[-1]}: {first['msg']}.", field=names[-1])
     if title := title_at(error.title, names):
         named.titled = complaint(title, first)

@@ -40,6 +40,8 @@ class Option:
     """Python takes a nested spec's fields as keywords of their own, and not as a mapping."""
     without: tuple[str, ...] = ()
     """The panels of a nested spec that the command does not offer."""
+    optional: tuple[str, ...] = ()
+    """Required fields of a nested spec that the outer spec can fill in."""
     accepts: Any = None
     """The type that commands and Python calls take, where a validator narrows it."""
 

@@ -26,7 +26,9 @@ def audit(
     from forsetiml.workbench import audits
 
     with open_workbench() as bench:
-        dataset_id = source.store(bench, spec.roles, spec.needed_columns())
+        # Probabilities form no groups for the data set's other analyses.
+        forms_groups = not spec.group_probability
+        dataset_id = source.store(bench, spec.roles, spec.needed_columns(), forms_groups)
         job = audits.start_audit(
             bench, audits.AuditRequest(dataset_id=dataset_id, name=name, spec=spec)
         )

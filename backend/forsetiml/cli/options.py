@@ -30,6 +30,9 @@ class TableFile:
     def read_options(self) -> ReadOptions:
         return self.reading
 
-    def store(self, bench: "Workbench", roles: Roles, needed: Names = None) -> str:
+    def store(
+        self, bench: "Workbench", roles: Roles, needed: Names = None, keep_roles: bool = True
+    ) -> str:
         """The data set's id."""
-        return store_file(bench, self.file, self.reading.for_analysis(roles, needed), roles).id
+        reading = self.reading.for_analysis(roles, needed).for_roles(roles)
+        return store_file(bench, self.file, reading, roles if keep_roles else None).id

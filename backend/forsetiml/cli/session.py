@@ -22,13 +22,19 @@ def open_workbench(parallel: bool = False) -> "Workbench":
     return Workbench(Settings(), parallel=parallel)
 
 
-def store_file(bench: "Workbench", file: Path, options: "ReadOptions", roles: "Roles") -> "Dataset":
+def store_file(
+    bench: "Workbench", file: Path, options: "ReadOptions", roles: "Roles | None"
+) -> "Dataset":
     """A new data set goes again if the command is refused before it starts an analysis."""
     from forsetiml.workbench.datasets import add_dataset, discard_if_unused
 
     started = datetime.now(UTC)
     dataset = add_dataset(
-        bench, file.name, read_within_limit(file), options.for_roles(roles), roles
+        bench,
+        file.name,
+        read_within_limit(file),
+        options.for_roles(roles) if roles else options,
+        roles,
     )
     if dataset.created_at >= started:
         bench.on_close.callback(discard_if_unused, bench, dataset.id)

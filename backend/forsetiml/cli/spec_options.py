@@ -26,6 +26,10 @@ class SpecOptions:
         fields = declared(self.spec, "command")
         return [each for each in fields if each.option.panel not in self.within.without]
 
+    def _needed(self) -> list[Declared]:
+        required = (each for each in self._fields() if each.field.is_required())
+        return [each for each in required if each.name not in self.within.optional]
+
     def _inner(self, field: Declared) -> "SpecOptions | None":
         return SpecOptions(field.nested, field.option) if field.nested else None
 
@@ -35,7 +39,7 @@ class SpecOptions:
             if inner := self._inner(each):
                 yield from inner.parameters(optional or not each.field.is_required())
                 continue
-            required = each.field.is_required() and not optional
+            required = each in self._needed() and not optional
             kind = list[str] if get_origin(each.kind) in (list, dict) else each.kind
             option = typer.Option(
                 _declaration(each),
@@ -73,7 +77,7 @@ class SpecOptions:
             elif (value := typed[_parameter_name(each)]) != each.default:
                 parse = _PARSERS.get(each.kind)
                 given[each.name] = parse(value, _flag(each)) if parse else value
-        needed = [each for each in self._fields() if each.field.is_required()]
+        needed = self._needed()
         if given and any(each.name not in given for each in needed):
             flags = [_flag(each) for each in needed]
             raise InputError(f"{self.within.panel} needs {' and '.join(flags)}.")

@@ -172,7 +172,9 @@ def _metrics(assessment: Assessment, before: Assessment | None) -> ResultTable:
         f"Differences are {named(pair.unprivileged)} minus {named(pair.privileged)}, and ratios "
         "the first over the second."
     )
-    if not pair.named:
+    if "pair" in assessment.notes:
+        compared += f" {assessment.notes['pair']}"
+    elif not pair.named:
         compared += (
             " Beside the reference, the first has the lowest rate or mean in the data."
             if pair.reference

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from forsetiml.metrics.adjusted.features import ScoreDrivers
+from forsetiml.metrics.adjusted.features import GapDrivers
 from forsetiml.metrics.adjusted.gaps import AdjustedGap, GapPart
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import SMALL_GROUP
@@ -149,9 +149,7 @@ def widest(gaps: Sequence[AdjustedGap], sizes: dict[str, int]) -> list[AdjustedG
 UNTRACED = "Not traced to a column"
 
 
-def driver_blocks(
-    drivers: ScoreDrivers, sizes: dict[str, int], unit: Unit, noun: str
-) -> list[Block]:
+def driver_blocks(drivers: GapDrivers, sizes: dict[str, int], unit: Unit, noun: str) -> list[Block]:
     """`noun` names what the model gives, such as scores."""
     words, gaps = GapWords(unit, UNTRACED), widest(drivers.gaps, sizes)[:MOST_WATERFALLS]
     text = (

@@ -4,6 +4,7 @@ import functools
 import inspect
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from inspect import Parameter
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -85,7 +86,14 @@ def _keyword(field: Declared) -> str:
 
 def _offered(spec: type[Spec]) -> Iterator[Declared]:
     for each in declared(spec, "python"):
-        yield from _offered(each.nested) if each.nested and each.option.spread else [each]
+        if not (each.nested and each.option.spread):
+            yield each
+            continue
+        for inner in _offered(each.nested):
+            unset = FieldInfo(
+                annotation=inner.kind, default=None, description=inner.field.description
+            )
+            yield replace(inner, field=unset) if inner.name in each.option.optional else inner
 
 
 def _values(spec: type[Spec], given: Mapping[str, Any]) -> dict[str, Any]:

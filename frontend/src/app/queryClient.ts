@@ -15,7 +15,7 @@ import { isConflict, isGone, isUnreachable } from "@/api/errors";
 // prettier-ignore
 const RECORDS: unknown[] = [
   "datasets", "audits", "causal", "experiments", "runs", "searches", "studies", "history", "jobs",
-  "run-summaries",
+  "run-summaries", "pay",
 ];
 
 const isRecord = ({ queryKey }: Pick<Query, "queryKey">) => RECORDS.includes(queryKey[0]);

@@ -23,6 +23,7 @@ export const routes = [
     tab("", "Table", () => import("@/features/datasets/table/TableTab")),
     tab("roles", "Roles", () => import("@/features/datasets/roles/RolesTab")),
     tab("audit", "Audit", () => import("@/features/audit/AuditTab")),
+    tab("pay", "Pay", () => import("@/features/pay/PayTab")),
     tab("causal", "Causal paths", () => import("@/features/causal/CausalTab")),
   ]),
   page("/audits/:auditId", () => import("@/features/audit/AuditRedirect")),

@@ -17,6 +17,7 @@ const PAGES: Record<string, (analysis: Analysis) => string> = {
   experiment: ({ id }) => `/experiments/${id}`,
   search: ({ id }) => `/searches/${id}`,
   audit: ({ id }) => `/audits/${id}`,
+  pay: ({ id, dataset_id }) => `/data/${dataset_id}/pay?pay=${id}`,
   study: ({ id }) => `/studies/${id}`,
   prediction: (analysis) => ofRun(`use?file=${analysis.id}`)(analysis),
   "causal graph": causalPage,

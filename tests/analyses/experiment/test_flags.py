@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forsetiml.analyses.experiment.changes import group_changes
 from forsetiml.analyses.experiment.flags import leveled_down, narrowed
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import GroupPair
+from forsetiml.metrics.changes import group_changes
 from forsetiml.metrics.observations import Observations
 
 GROUPS = pd.Categorical(["A"] * 500 + ["B"] * 500)

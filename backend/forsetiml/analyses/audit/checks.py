@@ -8,6 +8,7 @@ from forsetiml.errors import InputError
 from forsetiml.metrics.confusion import NOTION_RATES
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.tables.roles.checks import resolve_names
+from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import quote, require
 from forsetiml.tables.table import Table
 
@@ -35,18 +36,26 @@ def resolve_spec(table: Table, spec: AuditSpec) -> AuditSpec:
         "within": list(dict.fromkeys(column(name, "within") for name in spec.within)),
         "stage": spec.stage and column(spec.stage, "stage"),
         "time": spec.time and column(spec.time, "time"),
+        "challenger": spec.challenger and _challenger(spec.challenger, columns, roles),
         "fail_on": [notion(name, "fail_on") for name in spec.fail_on],
         "limits": {notion(name, "limits"): limit for name, limit in spec.limits.items()},
     }
     spec = spec.model_copy(update=resolved)
     _check_cutoff(spec)
     if is_neutral(roles) and not spec.order:
-        for option in ("within", "stage", "time", "adverse_impact"):
+        for option in ("within", "stage", "time", "adverse_impact", "challenger"):
             if getattr(spec, option):
                 raise InputError(
                     f"This compares how often people are favored. {NO_FAVORABLE}", option
                 )
     return spec
+
+
+def _challenger(wanted: str, columns: list[str], roles: Roles) -> str:
+    name = require(wanted, columns, "column", "challenger")
+    if name in (roles.target, roles.decision, roles.score, *roles.sensitive, *roles.legitimate):
+        raise InputError(f"{quote(name)} has another role already.", "challenger")
+    return name
 
 
 def _check_cutoff(spec: AuditSpec) -> None:

@@ -1,6 +1,6 @@
 """What the parts of an audit share. All that takes time is computed on first use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from forsetiml.analyses.audit.challenger import Rivals, read_rivals
 from forsetiml.analyses.audit.cutoff import Cutoff, direction, passes, settle_cutoff
 from forsetiml.analyses.audit.dividing import used_periods
 from forsetiml.analyses.audit.excerpt import Excerpt
@@ -28,7 +29,7 @@ from forsetiml.metrics.pair import choose_pair
 from forsetiml.metrics.problems import observe, observe_scored
 from forsetiml.metrics.reference import GroupComparison, choose_reference, compare
 from forsetiml.metrics.totals import Totals
-from forsetiml.schema import Floats
+from forsetiml.schema import Bools, Floats
 from forsetiml.tables.roles.preparation import prepare
 from forsetiml.tables.roles.problem import CROSSING, Problem
 from forsetiml.tables.spelling import quote, require
@@ -52,6 +53,9 @@ class Shared:
 
 
 class Context:
+    unusable: Mapping[str, Bools] | None = None
+    """Further rows of the table to leave out, by reason."""
+
     def __init__(self, table: Table, spec: AuditSpec, shared: Shared | None = None) -> None:
         self.table, self.shared = table, shared or Shared()
         self.found: dict[str, Any] = {}
@@ -65,8 +69,12 @@ class Context:
             roles = roles.model_copy(update={"unknown": unknown})
         # As codes they cannot be taken for the person, which would make one of each segment.
         codes = {"categorical": [*roles.categorical, *spec.slicing_columns()]}
+        codes["ignore"] = [*roles.ignore, *filter(None, [spec.challenger])]
         self.problem = problem = prepare(
-            table, roles.model_copy(update=codes), also_grouping=self.also_grouping
+            table,
+            roles.model_copy(update=codes),
+            also_grouping=self.also_grouping,
+            unusable=self.unusable,
         )
         self.spec = spec.model_copy(update={"roles": spec.roles if self.is_neutral else roles})
         self.protected = list(self.shared.columns or problem.roles.sensitive)
@@ -108,6 +116,12 @@ class Context:
         if self.reference in wider.grouped.names:
             wider.reference = self.reference
         return wider if wider.problem.account.used > self.problem.account.used else self
+
+    @cached_property
+    def rivals(self) -> Rivals | None:
+        if self.spec.challenger is None:
+            return None
+        return read_rivals(self.table, self.spec, self.problem, self.grouped, self.cutoff)
 
     @cached_property
     def periods(self) -> pd.Categorical:

@@ -78,7 +78,7 @@ def _assume(
 ) -> tuple[float, CutoffOrigin]:
     sign = direction(roles)
     if outcome is None and not probabilities:
-        return _selecting(scores, 0.5, sign, design), "median"
+        return selecting(scores, 0.5, sign, design), "median"
     # Without outcomes, probabilities still say how common the favorable one is.
     chances = scores if sign > 0 else 1 - scores
     share = design.mean(chances if outcome is None else outcome)
@@ -86,10 +86,10 @@ def _assume(
     # A cutoff that gives nearly everyone one decision would make any scores look even.
     if probabilities and selected >= share / 2 and 1 - selected >= (1 - share) / 2:
         return DEFAULT_CUTOFF, "even_odds"
-    return _selecting(scores, share, sign, design), "base_rate"
+    return selecting(scores, share, sign, design), "base_rate"
 
 
-def _selecting(scores: Floats, share: float, sign: int, design: Design) -> float:
+def selecting(scores: Floats, share: float, sign: int, design: Design) -> float:
     """The score of the file that comes nearest to selecting this share, without selecting all."""
     values, codes = np.unique(sign * scores, return_inverse=True)
     mass = design.by(codes, len(values)).mass

@@ -28,7 +28,11 @@ _FIRST = ("figures", "comparisons", "groups")
 def audit_title(spec: AuditSpec) -> str:
     roles = spec.roles
     at = "" if spec.cutoff is None else f" at cutoff {format_value(spec.cutoff)}"
-    return f"Audit of {roles.by_groups(roles.decision or roles.score or roles.target)}{at}"
+    judged = roles.decision or roles.score or roles.target
+    subject = (
+        f"{judged} by group probabilities" if spec.group_probability else roles.by_groups(judged)
+    )
+    return f"Audit of {subject}{at}"
 
 
 def audit_report(audit: Audit, origin: Origin) -> Report:

@@ -26,6 +26,7 @@ _LEADING = (
     },
     {"all_decided"},
     {"statistical_parity"},
+    {"group_probabilities", "challenger"},
     {"cutoff"},
     {"assumptions"},
     {"hidden_gap", "period_stands_out"},

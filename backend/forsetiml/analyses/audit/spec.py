@@ -1,13 +1,13 @@
 """What to audit, and how strictly."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from forsetiml.metrics.tolerances import NotionLimit, Tolerances
 from forsetiml.options import Option, Seed, split_at_commas
 from forsetiml.schema import Spec
-from forsetiml.tables.roles.spec import EXISTING, AllRoles
+from forsetiml.tables.roles.spec import EXISTING, Roles
 
 _COMPARISONS = "Comparisons"
 _VERDICTS = "Verdicts"
@@ -47,8 +47,22 @@ class AdverseImpactSpec(Spec):
         return self
 
 
+def probability_columns(pairs: list[str]) -> dict[str, str]:
+    """By group."""
+    found = {
+        name.strip(): column for name, _, column in (str(pair).rpartition("=") for pair in pairs)
+    }
+    if "" in found or len(set(found.values())) < len(pairs):
+        raise ValueError("Group probabilities are given as NAME=COL, each name and column once")
+    return found
+
+
 class AuditSpec(Spec):
-    roles: AllRoles
+    roles: Annotated[Roles, Option(panel="Roles", spread=True, optional=("sensitive",))]
+    group_probability: Annotated[
+        list[str], Option("Group probabilities", "NAME=COL", panel="Roles")
+    ] = []
+    """In place of sensitive columns: each group, with the column of its probability."""
     separately: Annotated[bool, Option("Each sensitive column on its own", panel=_COMPARISONS)] = (
         False
     )
@@ -63,6 +77,16 @@ class AuditSpec(Spec):
     """The length of a period."""
     order: Annotated[list[str], Option("Order of the values", "A,B,C", panel=_COMPARISONS)] = []
     """The values of a decision or outcome with several, the worst first."""
+    challenger: Annotated[str | None, Option("Challenger column", "COL", panel=_COMPARISONS)] = None
+    """A second column of decisions or scores, to compare row by row."""
+    challenger_favorable: Annotated[
+        list[str], Option("Challenger's favorable value", "VALUE", panel=_COMPARISONS)
+    ] = []
+    """Its favorable values, or high or low for scores; by default the current ones."""
+    challenger_cutoff: Annotated[
+        float | None, Option("Challenger's cutoff", "SCORE", panel=_COMPARISONS)
+    ] = None
+    """By default the current cutoff, or on another scale one that favors as many people."""
     cutoff: Annotated[float | None, Option("Cutoff", "SCORE", panel=EXISTING)] = None
     """Turns scores into decisions, in the file's units. A score equal to it is favorable."""
     probabilities: Annotated[bool, Option("Scores may be probabilities", unset="no")] = True
@@ -93,6 +117,22 @@ class AuditSpec(Spec):
 
     _split_order = field_validator("order", mode="before")(split_at_commas)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _probabilities_are_the_sensitive_columns(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not isinstance(given.get("group_probability"), list):
+            return given
+        if not (columns := list(probability_columns(given["group_probability"]).values())):
+            return given
+        roles = given.get("roles", {})
+        if not isinstance(roles, Roles | dict):
+            return given
+        if dict(roles).get("sensitive") not in (None, [], columns):
+            raise ValueError(
+                "Group probabilities stand in place of sensitive columns, not beside them"
+            )
+        return given | {"roles": dict(roles) | {"sensitive": columns}, "separately": False}
+
     def asks_for_classes(self) -> bool:
         return self.roles.multiclass or bool(self.order)
 
@@ -118,6 +158,7 @@ class AuditSpec(Spec):
             roles.person,
             roles.weight,
             roles.count,
+            self.challenger,
         ]
         several = [*roles.sensitive, *roles.legitimate, *roles.keep, *roles.where, *roles.no_answer]
         return [*filter(None, single), *several, *(impact.columns().values() if impact else [])]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import compress
 
-from forsetiml.analyses.experiment.changes import GroupChange
 from forsetiml.metrics.assessment import Assessment
+from forsetiml.metrics.changes import GroupChange
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import headline_groups
 from forsetiml.metrics.observations import Observations

@@ -1,16 +1,23 @@
-"""How much each column moves a fitted pipeline's decisions."""
+"""How much each column moves a fitted pipeline's decisions, and the gap in them."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from forsetiml.analyses.experiment.results import FeatureImportance
+from forsetiml.analyses.experiment.results import FeatureImportance, Run
 from forsetiml.analyses.experiment.split import Part
 from forsetiml.individual.variants import MOST_PROBED, Variants, representative_rows
+from forsetiml.metrics.adjusted.features import GapDrivers, split_by_feature
+from forsetiml.metrics.grouped import UnanswerableError
+from forsetiml.metrics.wording import Unit
 from forsetiml.mitigation.decider import Decider
+from forsetiml.present.gap_parts import driver_blocks
+from forsetiml.present.report import Section
+from forsetiml.schema import Floats
 from forsetiml.tables.one_hot import OneHot, sources_of
 
 _SAMPLE_ROWS = 2000
+_SPLIT_ROWS = 20_000
 
 
 def feature_importance(
@@ -43,3 +50,22 @@ def feature_importance(
         if at in moved or len(moved) < MOST_PROBED
     ]
     return sorted(found, key=lambda entry: -entry.importance)
+
+
+def gap_drivers(decisions: Floats, test: Part, reference: str, seed: int) -> GapDrivers | None:
+    """A sensitive column that the model reads is left out: its part is what is not traced."""
+    rows = np.random.default_rng(seed).permutation(len(decisions))[:_SPLIT_ROWS]
+    features = test.features.drop(columns=test.problem.roles.sensitive, errors="ignore")
+    groups, design = test.groups[rows], test.design.take(rows)
+    try:
+        return split_by_feature(decisions[rows], groups, reference, features.iloc[rows], design)
+    except UnanswerableError:
+        return None
+
+
+def driver_section(run: Run, title: str) -> Section:
+    sizes = {group.name: group.n for group in run.groups}
+    unit: Unit = "points" if run.confusion else "number"
+    noun = "decisions" if run.confusion else "predictions"
+    blocks = driver_blocks(run.drivers, sizes, unit, noun) if run.drivers else []
+    return Section(title, blocks, "drivers")

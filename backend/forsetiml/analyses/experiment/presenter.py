@@ -6,6 +6,7 @@ from itertools import compress
 
 from forsetiml.analyses.experiment.assembly import model_class, numbered
 from forsetiml.analyses.experiment.differences import RunDifference
+from forsetiml.analyses.experiment.importance import driver_section
 from forsetiml.analyses.experiment.incumbent import Incumbent
 from forsetiml.analyses.experiment.incumbent_report import (
     better_side,
@@ -149,6 +150,7 @@ def experiment_report(
             Section("Runs side by side", side_by_side, "runs"),
             *alone,
             *existing,
+            driver_section(baseline, "What makes the baseline's gap"),
             *(
                 _run_section(title, run, cards[title], own_tables[title])
                 for title, run in by_title.items()

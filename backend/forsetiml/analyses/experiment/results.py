@@ -12,7 +12,6 @@ from forsetiml.analyses.experiment.cautions import (
     left_undone,
     missed_limit,
 )
-from forsetiml.analyses.experiment.changes import GroupChange
 from forsetiml.analyses.experiment.flags import (
     DEGENERATE,
     DEGENERATE_AMOUNTS,
@@ -22,7 +21,9 @@ from forsetiml.analyses.experiment.flags import (
 )
 from forsetiml.analyses.experiment.incumbent import AgainstIncumbent
 from forsetiml.analyses.experiment.measures import CONSISTENCY, GOAL_METRICS
+from forsetiml.metrics.adjusted.features import GapDrivers
 from forsetiml.metrics.assessment import Assessment
+from forsetiml.metrics.changes import GroupChange
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.transfer import Reach
 from forsetiml.metrics.utility import Confusion
@@ -131,6 +132,8 @@ class Run(Assessment, Summarized):
     residuals: list[Residual]
     """For regression, a seeded sample of the test rows, drawn in proportion to any weights."""
     importance: list[FeatureImportance]
+    drivers: GapDrivers | None = None
+    """The gap in its decisions on the test rows, split by feature."""
     cost: Cost | None
     changes: list[GroupChange]
     across_folds: AcrossFolds | None = None

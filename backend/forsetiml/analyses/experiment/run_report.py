@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from forsetiml.analyses.experiment.importance import driver_section
 from forsetiml.analyses.experiment.measures import GAP_MEANINGS, chosen_measures
 from forsetiml.analyses.experiment.model_card import model_card
 from forsetiml.analyses.experiment.narrowing import beside
@@ -18,7 +19,7 @@ from forsetiml.analyses.experiment.wording import (
 )
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.metrics.wording import Unit, number, percent, rows
+from forsetiml.metrics.wording import number, percent, rows
 from forsetiml.present.assessment_tables import (
     absences,
     assessment_tables,
@@ -28,17 +29,14 @@ from forsetiml.present.assessment_tables import (
     unit_of,
     utility_table,
 )
+from forsetiml.present.changes import changes_chart, changes_table
 from forsetiml.present.report import (
-    Axis,
     Block,
-    Column,
     Facts,
     Figure,
-    IntervalChart,
     Origin,
     Paragraph,
     Report,
-    ResultTable,
     Section,
 )
 from forsetiml.present.sections import absent_section, facts, with_assumptions
@@ -71,6 +69,7 @@ def run_report(
             Section("Who gained and who lost", _changes(run) if baseline else []),
             Section("Fairness notions", [shown]),
             Section("What it cost" if baseline else "Utility", quality),
+            driver_section(run, "What makes the gap"),
             Section("Groups", [*on_test, *by_group], "groups"),
             Section(
                 "Notions and metrics", [*on_test, tables["notions"], tables["metrics"]], "notions"
@@ -114,25 +113,10 @@ def _figures(
 
 
 def _changes(run: Run) -> list[Block]:
-    unit: Unit = "points" if run.confusion else "number"
-    gained, lost, decision, error = (
-        ("Turned favorable", "Turned unfavorable", "selection rate", "error rate")
-        if run.confusion
-        else ("Predicted higher", "Predicted lower", "mean prediction", "mean error")
-    )
-    counts = (Column(title, "count") for title in ("Rows", gained, lost))
     return [
         Paragraph("Each test row under this run, against itself under the baseline.", aside=True),
-        IntervalChart(
-            f"Change in {decision}",
-            Axis(f"Change in {decision}", unit, marks={"No change": 0}),
-            [(one.name, one.decision_change) for one in run.changes],
-        ),
-        ResultTable(
-            "Changes by group",
-            [Column("Group"), *counts, Column(f"Change in {error}", unit)],
-            [[one.name, one.n, one.gained, one.lost, one.error_change] for one in run.changes],
-        ),
+        changes_chart(run.changes, not run.confusion),
+        changes_table(run.changes, not run.confusion),
     ]
 
 

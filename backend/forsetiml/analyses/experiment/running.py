@@ -18,10 +18,9 @@ from forsetiml.analyses.experiment.assembly import (
 )
 from forsetiml.analyses.experiment.causal_goal import counterfactual_fairness
 from forsetiml.analyses.experiment.cautions import limits_of
-from forsetiml.analyses.experiment.changes import decision_shifts, group_changes
 from forsetiml.analyses.experiment.existing import chosen_by
 from forsetiml.analyses.experiment.flags import leveled_down, narrowed, why_degenerate
-from forsetiml.analyses.experiment.importance import feature_importance
+from forsetiml.analyses.experiment.importance import feature_importance, gap_drivers
 from forsetiml.analyses.experiment.incumbent import Existing
 from forsetiml.analyses.experiment.libraries import load_libraries
 from forsetiml.analyses.experiment.measures import COUNTERFACTUAL, chosen_measures
@@ -42,6 +41,7 @@ from forsetiml.errors import InputError
 from forsetiml.individual.stability import individual_metrics
 from forsetiml.individual.variants import representative_rows
 from forsetiml.metrics.assess import assess
+from forsetiml.metrics.changes import decision_shifts, group_changes
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.utility import confusion, utility
@@ -224,6 +224,7 @@ def evaluate_run(
         confusion=confusion(observed) if classifies else None,
         residuals=[] if classifies else _residual_sample(split, predictions, seed),
         importance=feature_importance(decider, test, one_hot_sets(split.problem), seed),
+        drivers=gap_drivers(predictions.decisions, test, split.pair.privileged, seed),
         cost=cost,
         changes=changes,
         train_rows=len(split.train.rows),

@@ -134,7 +134,9 @@ def _why_none(kind: str) -> str:
 
 def _medians(values: Floats, cells: Domains) -> Interval:
     found = np.full((3, cells.size), np.nan)
-    for code, rows in pd.Series(cells.codes).groupby(cells.codes).indices.items():
+    order = np.argsort(cells.codes, kind="stable")
+    codes, starts = np.unique(cells.codes[order], return_index=True)
+    for code, rows in zip(codes, np.split(order, starts[1:]), strict=False):
         found[:, code] = _median(values[rows], cells.design.take(rows))
     return Interval(*found)
 
@@ -142,7 +144,7 @@ def _medians(values: Floats, cells: Domains) -> Interval:
 def _median(values: Floats, design: Design) -> tuple[float, float, float]:
     """Halfway between the two middle people, with Woodruff's interval."""
     middle = float(design.quantiles(values, 0.5) - design.quantiles(-values, 0.5)) / 2
-    size = design.whole(len(values)).effective_n((values <= middle) * 1.0)[0]
+    size = design.whole(len(values)).effective_n((values <= middle).astype(float))[0]
     if (level := 0.5 - critical_z(TAIL) * 0.5 / np.sqrt(size)) <= 0:
         return middle, np.nan, np.nan
     return middle, float(design.quantiles(values, level)), -float(design.quantiles(-values, level))
@@ -153,7 +155,9 @@ def receiving(payroll: Payroll) -> dict[str, Estimate]:
     if payroll.variable is None:
         return {}
     grouped, least = payroll.grouped, payroll.spec.withhold_under
-    shares = Proportions.of((payroll.variable > 0) * 1.0, grouped.domains).band().estimates("")
+    shares = (
+        Proportions.of((payroll.variable > 0).astype(float), grouped.domains).band().estimates("")
+    )
     return {
         name: share if shown else Estimate.undefined(withheld_reason(least))
         for name, share, shown in zip(grouped.names, shares, payroll.published, strict=True)

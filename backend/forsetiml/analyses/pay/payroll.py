@@ -40,7 +40,12 @@ class Payroll:
         if spec.hours:
             unusable["no hours"] = ~(read_numbers(table, spec.hours, "hours").values > 0)
         unread = table.values.columns.difference([*roles.sensitive, *roles.legitimate])
-        bare = {"favorable": [], "favorable_decision": [], "decision": None, "score": None}
+        bare: dict[str, object] = {
+            "favorable": [],
+            "favorable_decision": [],
+            "decision": None,
+            "score": None,
+        }
         bare |= {"static": [], "keep": [], "ignore": list(unread)}
         self.problem = problem = prepare(table, roles.model_copy(update=bare), unusable=unusable)
         dropped = {

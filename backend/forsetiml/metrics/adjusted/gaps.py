@@ -94,7 +94,7 @@ class Adjustment:
     @property
     def residuals(self) -> Floats:
         """How far each row lies above what is expected of its columns and its group."""
-        return self.model.fit.residuals[self._places] * self._unit
+        return np.asarray(self.model.fit.residuals[self._places] * self._unit)
 
     @property
     def noise(self) -> float:
@@ -140,8 +140,10 @@ class Adjustment:
             if self._level(bent, group) is None:
                 return True
             sides = plain.sides(group, self.reference) * plain.fit.mass
-            moves = [sides @ (bent.effects[name] - plain.effects[name]) for name in plain.names]
-            moved = max(abs(sum(moves)), np.abs(moves).max() / 2 * fits_better)
+            moves = (
+                np.array([bent.effects[name] - plain.effects[name] for name in plain.names]) @ sides
+            )
+            moved = max(abs(moves.sum()), np.abs(moves).max() / 2 * fits_better)
             loadings = plain.fit.loadings(plain.contrast(group, self.reference))
             if moved > max(_MOVED * plain.fit.classical_error(loadings), _ROUNDING):
                 return True

@@ -38,7 +38,7 @@ class Regression:
 
     def solve(self, values: Floats) -> Floats:
         """The coefficients of other values on the same matrix."""
-        return self._root @ (self._root.T @ (self.matrix.T @ (self.mass * values)))
+        return np.asarray(self._root @ (self._root.T @ (self.matrix.T @ (self.mass * values))))
 
     def estimable(self, contrast: Floats) -> bool:
         scaled = contrast * self._scale

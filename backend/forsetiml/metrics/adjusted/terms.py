@@ -100,4 +100,8 @@ def _hats(values: Floats, knots: Floats) -> sparse.csr_array:
     """Linear B-splines: each row has weight on the two knots around its value."""
     below = np.clip(np.searchsorted(knots, values, "right") - 1, 0, len(knots) - 2)
     along = (values - knots[below]) / np.diff(knots)[below]
-    return indicators(below, len(knots), 1 - along) + indicators(below + 1, len(knots), along)
+    lower, upper = (
+        indicators(below, len(knots), 1 - along),
+        indicators(below + 1, len(knots), along),
+    )
+    return sparse.csr_array(lower + upper)

@@ -16,7 +16,7 @@ export interface ViewProps {
   columns: Column[];
 }
 
-async function startAudit(dataset_id: string, spec: AuditSpec): Promise<string> {
+export async function startAudit(dataset_id: string, spec: AuditSpec): Promise<string> {
   return (await unwrap(api.POST("/api/audits", { body: { dataset_id, spec } }))).analysis_id;
 }
 

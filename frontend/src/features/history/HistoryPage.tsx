@@ -19,6 +19,7 @@ import { EntryCard } from "./EntryCard";
 const KINDS = [
   { value: "", label: "All" },
   { value: "audit", label: "Audits" },
+  { value: "pay", label: "Pay" },
   { value: "experiment", label: "Experiments" },
   { value: "study", label: "Studies" },
   { value: "search", label: "Searches" },

@@ -7,12 +7,14 @@ from forsetiml.analyses.audit.part import Part
 
 _MODULES = (
     "groups",
+    "estimators",
     "stages",
     "segments",
     "periods",
     "change",
     "classes",
     "at_least",
+    "challenger",
     "adjusted",
     "notions",
     "comparisons",

@@ -6,7 +6,7 @@ import numpy as np
 
 from forsetiml.analyses.audit.context import TURNED_OFF, Context
 from forsetiml.analyses.audit.part import Compared, Part
-from forsetiml.metrics.adjusted.features import MOST_ROWS, ScoreDrivers, split_by_feature
+from forsetiml.metrics.adjusted.features import MOST_ROWS, GapDrivers, split_by_feature
 from forsetiml.metrics.grouped import NO_SCORES, UnanswerableError
 from forsetiml.metrics.wording import named, number
 from forsetiml.present.gap_parts import GapWords, driver_blocks, excludes_zero, widest
@@ -15,7 +15,7 @@ from forsetiml.present.report import Block, Finding
 _WORDS = GapWords("number")
 
 
-def _measure(context: Context) -> ScoreDrivers:
+def _measure(context: Context) -> GapDrivers:
     problem = context.problem
     values = context.grouped.decisions if context.audited == "predictions" else problem.scores
     if values is None:
@@ -27,8 +27,6 @@ def _measure(context: Context) -> ScoreDrivers:
     rows = np.concatenate([half[: MOST_ROWS // 2] for half in excerpt.halves])
     rows = rows[~np.isnan(values[excerpt.rows[rows]])]
     given = excerpt.grouped.given.take(rows)
-    if features.empty or context.reference not in given.groups or len(given.groups.unique()) < 2:
-        raise UnanswerableError("It needs two groups with scores, and a column to split them by.")
     return split_by_feature(
         values[excerpt.rows[rows]],
         given.groups,
@@ -42,7 +40,7 @@ def _noun(audit: Compared) -> str:
     return "prediction" if audit.is_regression else "score"
 
 
-def _findings(audit: Compared, drivers: ScoreDrivers) -> Iterator[Finding]:
+def _findings(audit: Compared, drivers: GapDrivers) -> Iterator[Finding]:
     real = [gap for gap in widest(drivers.gaps, audit.sizes) if excludes_zero(gap.raw)]
     for gap in real[:1]:
         raw = gap.raw.value or 0
@@ -53,7 +51,7 @@ def _findings(audit: Compared, drivers: ScoreDrivers) -> Iterator[Finding]:
         yield Finding(code="drivers", topic="drivers", text=text + _WORDS.sentences(gap))
 
 
-def _charts(audit: Compared, drivers: ScoreDrivers) -> list[Block]:
+def _charts(audit: Compared, drivers: GapDrivers) -> list[Block]:
     return driver_blocks(drivers, audit.sizes, "number", f"{_noun(audit)}s")
 
 

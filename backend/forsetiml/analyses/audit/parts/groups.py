@@ -84,7 +84,8 @@ def subject_of(audit: Compared) -> str:
         subject = f"{audit.audited} in {judged}"
         subject += f", checked against the {outcomes}" if roles.target else ""
     apart = ", each on its own" * (audit.spec.separately and len(roles.sensitive) > 1)
-    return f"The {subject}, compared by {listed(roles.sensitive)}{apart}."
+    through = "the group probabilities in " * bool(audit.spec.group_probability)
+    return f"The {subject}, compared by {through}{listed(roles.sensitive)}{apart}."
 
 
 def _shares(audit: Compared) -> str:

@@ -4,11 +4,12 @@ import { useNavigate } from "react-router";
 
 import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
-import { useAddSample } from "../api";
+import { useAddPublic, useAddSample } from "../api";
 
 export function SampleCard() {
   const navigate = useNavigate();
   const sample = useAddSample();
+  const payroll = useAddPublic();
   return (
     <Section
       title="No file at hand?"
@@ -21,7 +22,7 @@ export function SampleCard() {
         <List.Item>An existing model never sees gender, but leans on a proxy for it.</List.Item>
         <List.Item>The roles are already chosen.</List.Item>
       </List>
-      <FormError error={sample.error} />
+      <FormError error={sample.error ?? payroll.error} />
       <Button
         variant="light"
         leftSection={<Landmark size={16} />}
@@ -31,6 +32,15 @@ export function SampleCard() {
         }
       >
         Load the lending sample
+      </Button>
+      <Button
+        variant="subtle"
+        loading={payroll.isPending}
+        onClick={() =>
+          payroll.mutate("payroll", { onSuccess: ({ id }) => void navigate(`/data/${id}/pay`) })
+        }
+      >
+        Or load a payroll with a known gap
       </Button>
     </Section>
   );

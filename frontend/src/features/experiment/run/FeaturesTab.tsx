@@ -1,16 +1,19 @@
 import { Paper, Stack } from "@mantine/core";
 
+import { useRunReport } from "@/api/reports";
 import { useCurrentRun } from "@/api/runs";
 import { Chart } from "@/components/charts/Chart";
 import { bars, valueAxis } from "@/components/charts/options";
 import { beforeAndAfter, usePalette } from "@/components/charts/palette";
 import { NextStep } from "@/components/NextStep";
+import { Sections } from "@/components/report/Blocks";
 import { formatNumber, formatPercent } from "@/lib/format";
 
 const MOST_DRAWN = 25;
 
 export default function FeaturesTab() {
   const { run, baseline } = useCurrentRun();
+  const report = useRunReport(run.id);
   const palette = usePalette();
   const sides = beforeAndAfter(palette, baseline, run, "Importance").map(
     ({ name, color, side }) => ({
@@ -52,6 +55,7 @@ export default function FeaturesTab() {
           }}
         />
       </Paper>
+      <Sections report={report} ids={["drivers"]} />
       <NextStep to={`/runs/${run.id}/use`} action="Decide new rows">
         If you can defend a decision that rests on these columns, put the model to use.
       </NextStep>
