@@ -44,6 +44,8 @@ def audit_the_scores(page, file):
     choose(page, "Sensitive columns", "race", "sex")
     expect(page.get_by_role("region", name="What these roles give")).to_contain_text("12 groups")
     press(page, "Save and audit")
+    expect(page.get_by_role("heading", name="By sex")).to_be_visible()
+    press(page, "Cross them")
 
 
 def check_the_groups(page, api, people):
@@ -76,18 +78,17 @@ def meets(people, condition):
 def check_the_subgroups(page, people, subgroups):
     """The scan reports one half of the rows, so all of them must fall inside its interval."""
     switch_to(page, "Subgroups and proxies")
-    table = page.get_by_role("table", name="Subgroups")
-    expect(table).to_contain_text("race is African-American and priors_count is over")
-    rejected = [found for found in subgroups if found["measure"] == "selection_rate"]
-    assert rejected
-    for found in rejected:
-        inside = pd.concat([meets(people, each) for each in found["conditions"]], axis=1).all(
-            axis=1
-        )
-        for side, rows in (("value", inside), ("others", ~inside)):
+    expect(page.get_by_role("region", name="Subgroups that stand out")).to_be_visible()
+    people = people.assign(**{"race & sex": names(people, ["race", "sex"])})
+    for found in (each for each in subgroups if each["measure"] == "selection_rate"):
+        member, *where = (meets(people, each) for each in found["conditions"])
+        there = pd.concat(where, axis=1).all(axis=1)
+        for side, rows in (("value", there & member), ("others", there & ~member)):
             assert found[side]["low"] < people["low"][rows].mean() < found[side]["high"]
-        row = table.get_by_role("row", name=found["description"]).first
-        expect(row).to_contain_text(f"{found['value']['value']:.1%}")
+        row = page.get_by_role("table", name="Subgroups").get_by_role(
+            "row", name=found["description"]
+        )
+        expect(row.first).to_contain_text(f"{found['value']['value']:.1%}")
 
 
 def export_adverse_impact(page, people):

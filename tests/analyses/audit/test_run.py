@@ -180,11 +180,18 @@ def test_regression_predictions_are_audited(predictions):
     assert all(group.calibration and not group.roc for group in result.curves.groups)
 
 
-def test_the_scan_takes_numbered_groups_for_codes():
-    frame = applicants(2000, names=(1, 2, 3, 4))[["group"]]
+def test_the_scan_does_not_repeat_the_headline():
+    frame = applicants(2000, names=(1, 2, 3, 4))[["group", "sex"]]
     frame["approved"] = words(frame.group > 2)
-    found = audit(frame, sensitive="group", **DECISION).scan.subgroups
-    assert {each.description for each in found} == {"group is 1", "group is 2"}
+    assert audit(frame, sensitive="group", **DECISION, proxies=False).scan.subgroups == []
+
+
+def test_the_notions_come_in_the_order_of_their_surest_gap():
+    result = audit(FRAME, sensitive="group", **OUTCOME, **DECISION, **SCORE, **QUICK)
+    found = [result.notions[each.topic] for each in result.findings[1:] if each.code == "notion"]
+    gaps = [each.gap.low for each in found if each.verdict == "disparity"]
+    assert len(gaps) > 1
+    assert gaps == sorted(gaps, reverse=True)
 
 
 def test_a_blank_group_and_a_blank_outcome_are_accounted_for():

@@ -34,7 +34,6 @@ def test_a_planted_subgroup_is_found_and_nothing_else():
         planted = ((columns.sex == "F") & (columns.region == "north") & (columns.age > 44)).values
         found = scan(columns, decisions=flips(rng, np.where(planted, 0.25, 0.6), 8000)).subgroups
         assert len(found) == 1
-        assert found[0].names_sensitive
         exact += overlap(members(columns, found[0]), planted) > 0.8
     assert exact >= 18
 
@@ -64,24 +63,25 @@ def test_the_numbers_are_those_of_the_confirming_half():
     rng = np.random.default_rng(0)
     columns = people(rng, 4000)
     columns.loc[rng.random(4000) < 0.1, "income"] = np.nan
-    decisions = flips(rng, np.where(columns.income.isna(), 0.2, 0.7), 4000)
+    decisions = flips(rng, np.where(columns.income.isna() & (columns.sex == "F"), 0.2, 0.7), 4000)
     (subgroup,) = scan(columns, decisions=decisions).subgroups
     _, half = split_halves(
         columns, Observations("classification", columns.sex.array, None, decisions), 0
     )
     inside = members(columns, subgroup)[half]
-    assert subgroup.description == "income is blank"
+    assert subgroup.description == "sex is F and income is blank"
     assert subgroup.n == inside.sum()
     assert subgroup.value.value == pytest.approx(decisions[half][inside].mean())
-    assert subgroup.others.value == pytest.approx(decisions[half][~inside].mean())
+    beside = columns.income.isna().values[half] & ~inside
+    assert subgroup.others.value == pytest.approx(decisions[half][beside].mean())
 
 
 def test_errors_are_found_where_selection_is_even():
     rng = np.random.default_rng(0)
-    columns = people(rng, 8000)
-    planted = ((columns.region == "east") & (columns.age > 30) & (columns.age <= 45)).values
-    outcome = flips(rng, 0.5, 8000)
-    decisions = np.abs(outcome - flips(rng, np.where(planted, 0.45, 0.1), 8000))
+    columns = people(rng, 16_000)
+    planted = ((columns.region == "east") & (columns.age > 40) & (columns.sex == "M")).values
+    outcome = flips(rng, 0.5, 16_000)
+    decisions = np.abs(outcome - flips(rng, np.where(planted, 0.45, 0.1), 16_000))
     found = scan(columns, outcome=outcome, decisions=decisions).subgroups
     assert [each.measure for each in found] == [
         "false_negative_rate",
@@ -103,16 +103,16 @@ def test_underprediction_is_found():
     assert low.difference.low < -4 < low.difference.high
 
 
-def test_a_group_is_named_behind_a_stronger_column_only_where_it_matters():
+def test_neither_a_strong_column_nor_the_overall_gap_is_a_subgroup():
     rng = np.random.default_rng(0)
     columns = people(rng, 20_000)
     chance = 0.05 + 0.45 * (columns.age > 40) + 0.45 * (columns.income > 22_000)
-    even = scan(columns, decisions=flips(rng, chance, 20_000)).subgroups
-    assert even
-    assert not any(each.names_sensitive for each in even)
+    everywhere = 0.8 * chance + 0.15 * (columns.sex == "M")
+    assert scan(columns, decisions=flips(rng, everywhere, 20_000)).subgroups == []
     penalty = 0.15 * ((columns.sex == "F") & (columns.age <= 40) & (columns.income > 22_000))
-    found = scan(columns, decisions=flips(rng, chance - penalty, 20_000)).subgroups
-    assert any(each.names_sensitive for each in found)
+    [found] = scan(columns, decisions=flips(rng, chance - penalty, 20_000)).subgroups
+    assert [each.column for each in found.conditions] == ["sex", "age", "income"]
+    assert found.difference.high < found.elsewhere.low
 
 
 def test_equal_rows_are_dealt_to_both_halves():

@@ -82,7 +82,8 @@ def present_parts(audit: Audit) -> tuple[list[Section], dict[str, ResultTable]]:
         for name, caption in captions.items()
         if name in audit.metrics
     }
-    figures += [of_metrics.pop(name) for name in PAIR_CAPTIONS if name in of_metrics]
+    of_pair = [of_metrics.pop(name) for name in PAIR_CAPTIONS if name in of_metrics]
+    figures += [] if audit.stages else of_pair  # which would pool the rows of all stages
     ids = {part.heading or part.title: part.name for part in reversed(PARTS)}
     sections = [
         Section("Headline figures", figures, "figures"),

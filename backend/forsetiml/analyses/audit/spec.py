@@ -107,7 +107,7 @@ class AuditSpec(Spec):
         AdverseImpactSpec | None, Option(panel="Adverse impact (Local Law 144)")
     ] = None
     scan: Annotated[bool, Option("Subgroups are scanned", unset="no")] = True
-    """Search for the subgroups that are treated worst."""
+    """Search for the subgroups in which the gap between groups is widest."""
     proxies: Annotated[bool, Option("Proxies are measured", unset="no")] = True
     """Measure how well the other columns reveal the group."""
     drivers: Annotated[bool, Option("The gap in scores is split by column", unset="no")] = True

@@ -142,11 +142,13 @@ def _counts(stage: Slice) -> tuple[int, float]:
     return sum(n for n, _ in sides), sum(n * (rate.value or 0) for n, rate in sides)
 
 
-def _figures(_: Compared, stages: Stages) -> Iterator[Figure]:
-    for _name, found in slices.worst_first(_whole(stages))[:1]:
+def _figures(_audit: Compared, stages: Stages) -> Iterator[Figure]:
+    for _, found in slices.worst_first(_whole(stages))[:1]:
         yield slices.affected_figure(
             "People affected, end to end", found, "people", "passed every stage"
         )
+        caption = f"The share of {named(found.group)} over that of {named(found.reference)}."
+        yield Figure("Impact ratio, end to end", found.ratio, "number", caption, found.verdict)
 
 
 def _rows(stages: Stages) -> list[slices.Placed]:

@@ -1,8 +1,7 @@
-"""Subgroups are found on one half of the rows, and count only if the other half confirms them."""
+"""Where the gap between groups is widest: found on half of the rows, and confirmed on the rest."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,39 +9,48 @@ import pandas as pd
 from forsetiml.analyses.audit.context import TURNED_OFF, Context
 from forsetiml.analyses.audit.part import Compared, Part
 from forsetiml.analyses.audit.parts.scan.conditions import Condition, ConditionSpace
-from forsetiml.analyses.audit.parts.scan.measures import Measure, measures_of
-from forsetiml.analyses.audit.parts.scan.search import LEAST_ROWS, Chosen, Search, without_each
+from forsetiml.analyses.audit.parts.scan.measures import Measure, Worse, measures_of
+from forsetiml.analyses.audit.parts.scan.search import LEAST_ROWS, Chosen, Found, Search
+from forsetiml.analyses.audit.slices import gap_unit
 from forsetiml.metrics import wording
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
-from forsetiml.metrics.intervals import TAIL
+from forsetiml.metrics.intervals import TAIL, difference
+from forsetiml.metrics.wording import named
 from forsetiml.present.report import Cell, Column, Finding, ResultTable
-from forsetiml.schema import Bools, Ints, Result
-from forsetiml.tables.roles.labels import read_labels
+from forsetiml.schema import Ints, Result
+from forsetiml.tables.roles.problem import CROSSING
 
 FALSE_ALARMS = 0.005
 """The chance of reporting any subgroup where there is none; the candidates share it equally."""
 FEWEST_ROWS = 10 * LEAST_ROWS
 _MOST_SEARCHED_ROWS = 30_000
+_MOST_GROUPS = 6
 _PER_MEASURE = 2
 
 
 class Subgroup(Result):
-    """Every number is of the confirming half, which took no part in choosing the subgroup."""
+    """A group's people who meet some conditions, beside the other groups' people who do.
+
+    Every number is of the confirming half, which took no part in choosing the subgroup.
+    """
 
     conditions: list[Condition]
+    """The first names the group."""
     description: str
-    names_sensitive: bool
-    """Whether a condition is on a sensitive column."""
+    names_sensitive: bool = True
     measure: str
     measure_title: str
     is_rate: bool
-    worse: Literal["lower", "higher"]
+    worse: Worse
     n: int
     """The subgroup's rows that the measure is about."""
     value: Estimate
     others: Estimate
     difference: Estimate
+    elsewhere: Estimate | None = None
+    """The same difference where the conditions are not met. Format 1 has none: its subgroups
+    need not name a group, and its `others` are everyone else."""
 
 
 class Scan(Result):
@@ -56,46 +64,39 @@ class Scan(Result):
 @dataclass(frozen=True)
 class _Candidate:
     measure: Measure
-    chosen: Chosen
+    found: Found
     earlier: list[Chosen]
     """Subgroups found before it, whose rows it must not merely share."""
-    contested: list[Chosen]
-    """Wider subgroups, each without one of its conditions, from whose rest it must also differ."""
 
 
 def _measure(context: Context) -> Scan:
     if not context.spec.scan:
         raise UnanswerableError(TURNED_OFF)
-    roles, excerpt, scope = context.spec.roles, context.excerpt, context.problem.scope
-    columns = excerpt.columns.copy(deep=False)
-    # Numbers that name groups are codes, and a range of codes means nothing.
-    rows = np.searchsorted(scope.positions, context.problem.positions[excerpt.rows])
-    for name in set(roles.sensitive) - set(roles.cuts):
-        columns[name] = read_labels(scope.table, name).rows[rows]
-    return scan_subgroups(columns, roles.sensitive, excerpt.grouped, excerpt.halves)
+    sensitive = context.spec.roles.sensitive
+    if context.problem.columns.columns.isin(sensitive).all():
+        context.features()  # which says why not
+    excerpt = context.excerpt
+    return scan_subgroups(excerpt.columns, sensitive, excerpt.grouped, excerpt.halves)
 
 
 def scan_subgroups(
-    columns: pd.DataFrame,
-    sensitive: Collection[str],
-    grouped: GroupedRows,
-    halves: tuple[Ints, Ints],
+    columns: pd.DataFrame, sensitive: Sequence[str], grouped: GroupedRows, halves: tuple[Ints, Ints]
 ) -> Scan:
     if len(columns) < FEWEST_ROWS:
         raise UnanswerableError(f"It needs {FEWEST_ROWS} rows: half to search, half to confirm.")
-    space = ConditionSpace.of(columns)
-    on_sensitive = np.array([each.column in sensitive for each in space.conditions])
-    searched, confirming = halves[0][:_MOST_SEARCHED_ROWS], halves[1]
+    scanner = _Scanner(columns.drop(columns=list(sensitive)), CROSSING.join(sensitive), grouped)
+    searched, confirming = (half[grouped.known[grouped.codes[half]]] for half in halves)
+    searched = searched[:_MOST_SEARCHED_ROWS]
     candidates = [
         candidate
         for measure in measures_of(grouped)
-        for candidate in _propose(measure, space, _concerned(measure, searched), on_sensitive)
+        for candidate in scanner.propose(measure, _concerned(measure, searched))
     ]
     subgroups = []
     for candidate in candidates:
         rows = _concerned(candidate.measure, confirming)
-        if _is_confirmed(candidate, space, rows, FALSE_ALARMS / len(candidates)):
-            subgroups.append(_describe(candidate, space, rows, sensitive))
+        if scanner.confirms(candidate, rows, FALSE_ALARMS / len(candidates)):
+            subgroups.append(scanner.describe(candidate, rows))
     return Scan(
         subgroups=subgroups,
         candidates=len(candidates),
@@ -108,96 +109,111 @@ def _concerned(measure: Measure, rows: Ints) -> Ints:
     return rows[~np.isnan(measure.values[rows])]
 
 
-def _propose(
-    measure: Measure, space: ConditionSpace, rows: Ints, on_sensitive: Bools
-) -> Iterator[_Candidate]:
-    bins, values = space.bins[rows], measure.sign * measure.values[rows]
-    design = measure.design.take(rows)
-    found: list[Chosen] = []
-    left = np.ones(len(rows), dtype=bool)
-    # Each subgroup's rows are set aside, or the next one would be a variant of it.
-    while len(found) < _PER_MEASURE and (
-        chosen := Search(space, bins[left], values[left], design.take(left)).best()
-    ):
-        pairs = zip(chosen, without_each(chosen), strict=True)
-        yield _Candidate(
-            measure, chosen, [*found], [rest for at, rest in pairs if on_sensitive[at]]
+class _Scanner:
+    def __init__(self, columns: pd.DataFrame, column: str, grouped: GroupedRows) -> None:
+        self.space, self.column = ConditionSpace.of(columns), column
+        by_size = np.argsort(-grouped.sizes * grouped.known, kind="stable")
+        largest = by_size[: min(_MOST_GROUPS, grouped.known.sum())]
+        self.names = [grouped.names[code] for code in largest]
+        self.groups: Ints = np.minimum(np.argsort(by_size), len(largest))[grouped.codes]
+        """Each row's place in `names`. The smaller groups are only among the others."""
+
+    def propose(self, measure: Measure, rows: Ints) -> Iterator[_Candidate]:
+        earlier: list[Chosen] = []
+        while len(earlier) < _PER_MEASURE:
+            values, design = measure.sign * measure.values[rows], measure.design.take(rows)
+            bins = self.space.bins[rows]
+            search = Search(self.space, bins, values, self.groups[rows], len(self.names), design)
+            if not (found := search.best()):
+                return
+            yield _Candidate(measure, found, [*earlier])
+            earlier.append(found.chosen)
+            # Its rows are set aside, or the next one would be a variant of it.
+            rows = rows[~self.space.holds(found.chosen, bins)]
+
+    def confirms(self, candidate: _Candidate, rows: Ints, tail: float) -> bool:
+        """Every comparison must hold, so together they risk no more than one of them."""
+        measure, (chosen, group), bins = candidate.measure, candidate.found, self.space.bins[rows]
+        inside, member = self.space.holds(chosen, bins), self.groups[rows] == group
+        scopes = [np.ones(len(rows), bool)]
+        if candidate.earlier:
+            taken = [self.space.holds(each, bins) for each in candidate.earlier]
+            scopes.append(~np.any(taken, axis=0))
+        for scope in scopes:
+            sides = scope & inside, scope & ~inside
+            if min(np.bincount(member[side], minlength=2).min() for side in sides) < LEAST_ROWS / 2:
+                return False
+            there, beside = (measure.compare(rows[side], member[side], tail)[2] for side in sides)
+            for apart in (there, difference(there, beside)):
+                if not (apart.low > 0 if measure.worse == "higher" else apart.high < 0):
+                    return False
+        return True
+
+    def describe(self, candidate: _Candidate, rows: Ints) -> Subgroup:
+        measure, (chosen, group) = candidate.measure, candidate.found
+        inside, member = self.space.holds(chosen, self.space.bins[rows]), self.groups[rows] == group
+        own, others, apart = measure.compare(rows[inside], member[inside], TAIL)
+        conditions = [Condition(column=self.column, equals=self.names[group])]
+        conditions += [self.space.conditions[index] for index in chosen]
+        return Subgroup(
+            conditions=conditions,
+            description=_in_words(conditions),
+            measure=measure.id,
+            measure_title=measure.title,
+            is_rate=measure.is_rate,
+            worse=measure.worse,
+            n=int((inside & member).sum()),
+            value=own.estimate(""),
+            others=others.estimate(""),
+            difference=apart.estimate(""),
+            elsewhere=measure.compare(rows[~inside], member[~inside], TAIL)[2].estimate(""),
         )
-        found.append(chosen)
-        left &= ~space.holds(chosen, bins)
-    # Columns such as income lead the search, and would hide what happens to part of a group.
-    if any(on_sensitive[[*chosen]].any() for chosen in found):
-        return
-    if chosen := Search(space, bins, values, design).best(on_sensitive):
-        yield _Candidate(measure, chosen, [], without_each(chosen))
 
 
-def _is_confirmed(candidate: _Candidate, space: ConditionSpace, rows: Ints, tail: float) -> bool:
-    """Every comparison must hold, so together they risk no more than one of them."""
-    measure, bins = candidate.measure, space.bins[rows]
-    inside = space.holds(candidate.chosen, bins)
-    scopes = [space.holds(wider, bins) for wider in [(), *candidate.contested]]
-    if candidate.earlier:
-        scopes.append(~np.any([space.holds(each, bins) for each in candidate.earlier], axis=0))
-    for scope in scopes:
-        members, others = scope & inside, scope & ~inside
-        if min(members.sum(), others.sum()) < LEAST_ROWS / 2:
-            return False
-        *_, apart = measure.compare(rows, members, others, tail)
-        if not (apart.low > 0 if measure.worse == "higher" else apart.high < 0):
-            return False
-    return True
-
-
-def _describe(
-    candidate: _Candidate, space: ConditionSpace, rows: Ints, sensitive: Collection[str]
-) -> Subgroup:
-    measure = candidate.measure
-    inside = space.holds(candidate.chosen, space.bins[rows])
-    own, others, apart = measure.compare(rows, inside, ~inside, TAIL)
-    conditions = [space.conditions[index] for index in candidate.chosen]
-    conditions.sort(key=lambda condition: condition.column not in sensitive)
-    return Subgroup(
-        conditions=conditions,
-        description=" and ".join(condition.describe() for condition in conditions),
-        names_sensitive=conditions[0].column in sensitive,
-        measure=measure.id,
-        measure_title=measure.title,
-        is_rate=measure.is_rate,
-        worse=measure.worse,
-        n=int(inside.sum()),
-        value=own.estimate(""),
-        others=others.estimate(""),
-        difference=apart.estimate(""),
-    )
+def _in_words(conditions: list[Condition]) -> str:
+    return " and ".join(condition.describe() for condition in conditions)
 
 
 def _findings(audit: Compared, scan: Scan) -> Iterator[Finding]:
     if not scan.subgroups:
-        text = "The scan confirmed no subgroup that fares worse than everyone else."
+        text = "The scan confirmed no part of the table in which the gap between groups is wider."
         yield Finding(code="no_subgroup", topic="scan", text=text)
-    # One of each kind, since a subgroup that names a sensitive column is what an audit is after.
-    for sensitive in (True, False):
-        if first := next((e for e in scan.subgroups if e.names_sensitive == sensitive), None):
+    for first in scan.subgroups[:1]:
+        own, others = audit.write(first.value.value), audit.write(first.others.value)
+        if first.elsewhere is None:
             text = (
-                f"Where {first.description}, the {first.measure_title} is "
-                f"{audit.write(first.value.value)}, against {audit.write(first.others.value)} for "
-                f"everyone else. Confirmed on {wording.rows(first.n)} that the search never saw."
+                f"Where {first.description}, the {first.measure_title} is {own}, against {others} "
+                "for everyone else."
             )
-            yield Finding(code="subgroup", topic="scan", text=text)
+        else:
+            group, *where = first.conditions
+            gap = first.elsewhere.value or 0
+            text = (
+                f"The gap is widest where {_in_words(where)}. There the {first.measure_title} is "
+                f"{own} for {named(str(group.equals))}, against {others} for the others. Elsewhere "
+                f"it is {audit.gap_style(abs(gap))} {'lower' if gap < 0 else 'higher'} than theirs."
+            )
+        text += f" Confirmed on {wording.rows(first.n)} that the search never saw."
+        yield Finding(code="subgroup", topic="scan", text=text)
 
 
 def _tables(audit: Compared, scan: Scan) -> dict[str, ResultTable]:
+    if not scan.subgroups:
+        return {}
     unit: wording.Unit = "number" if audit.is_regression else "percent"
     columns = [Column("Subgroup"), Column("Measure"), Column("Rows", "count")]
-    columns += [Column("In the subgroup", unit), Column("Everyone else", unit)]
+    columns.append(Column("In the subgroup", unit))
+    if scan.subgroups[0].elsewhere is None:
+        columns.append(Column("Everyone else", unit))
+    else:
+        gaps = (Column(title, gap_unit(audit)) for title in ("Gap there", "Gap elsewhere"))
+        columns += [Column("Other groups there", unit), *gaps]
     rows: list[list[Cell]] = [
         [
             each.description,
             f"{each.worse} {each.measure_title}".capitalize(),
-            each.n,
-            each.value,
-            each.others,
+            *(each.n, each.value, each.others),
+            *([each.difference, each.elsewhere] if each.elsewhere else []),
         ]
         for each in scan.subgroups
     ]
@@ -205,8 +221,7 @@ def _tables(audit: Compared, scan: Scan) -> dict[str, ResultTable]:
         f"Searched on {wording.rows(scan.searched_rows)} and confirmed on {scan.confirming_rows:,} "
         "others, which all these numbers come from. A difference may have a legitimate cause."
     )
-    table = ResultTable("Subgroups that stand out", columns, rows, [note])
-    return {"subgroups": table} if rows else {}
+    return {"subgroups": ResultTable("Subgroups that stand out", columns, rows, [note])}
 
 
 PART = Part("scan", "Subgroup scan", _measure, findings=_findings, tables=_tables)

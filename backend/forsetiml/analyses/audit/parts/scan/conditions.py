@@ -107,9 +107,12 @@ class ConditionSpace:
             inside &= (codes >= self.start[index]) & (codes < self.stop[index])
         return inside
 
-    def totals(self, bins: Ints, weights: Floats | None = None) -> Floats:
-        """For every condition, the number or the summed weight of the rows that meet it."""
-        repeated = None if weights is None else np.repeat(weights, bins.shape[1])
-        by_bin = np.bincount(bins.ravel(), repeated, self.bin_count)
-        running = np.concatenate([[0.0], np.cumsum(by_bin)])
+    def totals(self, cells: Ints, groups: int, weights: Floats | None = None) -> Floats:
+        """For every condition and group, the number or the summed weight of the rows that meet it.
+
+        `cells` are the rows' bins times `groups`, plus their group.
+        """
+        repeated = None if weights is None else np.repeat(weights, cells.shape[1])
+        by_bin = np.bincount(cells.ravel(), repeated, self.bin_count * groups).reshape(-1, groups)
+        running = np.concatenate([np.zeros((1, groups)), np.cumsum(by_bin, axis=0)])
         return np.asarray(running[self.stop] - running[self.start])
