@@ -20,6 +20,7 @@ SCREENS = {
     "table": ("/data/{data}", NEXT),
     "roles": ("/data/{data}/roles", "Save and audit"),
     "audit": ("/audits/{audit}", NEXT),
+    "audit-breakdowns": ("/data/{data}/audit?audit={audit}&view=breakdowns", NEXT),
     "audit-measures": ("/data/{data}/audit?audit={audit}&view=measures", NEXT),
     "audit-scores": ("/data/{data}/audit?audit={audit}&view=scores", NEXT),
     "audit-subgroups": ("/data/{data}/audit?audit={audit}&view=subgroups", NEXT),

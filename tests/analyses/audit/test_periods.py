@@ -6,6 +6,7 @@ import pytest
 from scipy import special, stats
 
 import forsetiml
+from benchmarks.alerts import false_alarms, found_in_two_months
 from forsetiml import InputError
 from forsetiml.metrics.sequential import Contrasts, log_ratios
 from tests.analyses.audit.people import QUICK, words
@@ -125,3 +126,8 @@ def test_rows_without_a_date_are_counted_and_months_have_no_weeks():
     assert audit(frame).periods.undated == 7
     with pytest.raises(InputError, match="only the month"):
         audit(frame, every="week")
+
+
+def test_two_fair_years_seldom_alert_and_a_fall_is_found_in_two_months():
+    assert false_alarms([0.5, 0.5], 100) <= 0.05
+    assert found_in_two_months([0.5, 0.5], 100) >= 0.9

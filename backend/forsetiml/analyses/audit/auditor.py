@@ -10,6 +10,7 @@ from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.metrics.grouped import UnanswerableError
 from forsetiml.progress import report_progress
 from forsetiml.provenance import library_versions
+from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.table import Table
 
 
@@ -48,14 +49,15 @@ class Auditor(Context):
             spec=self.spec,
             audited=self.audited,
             rows=self.problem.account,
-            notices=[
-                each
-                for each in self.problem.notices
-                if not (self.is_neutral and each.kind == "unfavorable_values")
-            ],
+            notices=[each for each in self.problem.notices if self._is_news(each)],
             cutoff=self.cutoff,
             versions=library_versions(),
         )
+
+    def _is_news(self, notice: Notice) -> bool:
+        if notice.kind == "protected":
+            return notice.column not in self.protected
+        return not (self.is_neutral and notice.kind == "unfavorable_values")
 
     def _report(self, fraction: float, step: str) -> None:
         columns = self.shared.columns

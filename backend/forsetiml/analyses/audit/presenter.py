@@ -69,12 +69,14 @@ def present_parts(audit: Audit) -> tuple[list[Section], dict[str, ResultTable]]:
     if audit.by_column:
         return _side_by_side({name: present_parts(own) for name, own in audit.by_column.items()})
     blocks: dict[str, list[Block]] = defaultdict(list)
+    below: dict[str, list[Block]] = defaultdict(list)
     tables: dict[str, ResultTable] = {}
     figures: list[Figure] = []
     for part, found in sorted(audit.parts(), key=lambda each: not each[0].asked_for):
         tables |= (own := part.tables(audit, found))
         shown = [table for name, table in own.items() if name not in part.export_only]
-        blocks[part.heading or part.title] += [*part.charts(audit, found), *shown]
+        blocks[part.heading or part.title] += part.charts(audit, found)
+        below[part.heading or part.title] += shown
         figures += part.figures(audit, found)
     captions = audit.captions
     of_metrics = {
@@ -87,7 +89,7 @@ def present_parts(audit: Audit) -> tuple[list[Section], dict[str, ResultTable]]:
     ids = {part.heading or part.title: part.name for part in reversed(PARTS)}
     sections = [
         Section("Headline figures", figures, "figures"),
-        *(Section(title, held, ids[title]) for title, held in blocks.items()),
+        *(Section(title, held + below[title], ids[title]) for title, held in blocks.items()),
         Section("From person to person", list(of_metrics.values()), "individuals"),
     ]
     sections.sort(key=lambda each: (*_FIRST, each.id).index(each.id))

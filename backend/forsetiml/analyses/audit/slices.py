@@ -117,7 +117,7 @@ class Behind:
 
 def counted(audit: Compared) -> str:
     """What a comparison's `n` counts."""
-    return "rows" if audit.rows.people and not audit.spec.stage else "people"
+    return "rows" if audit.rows.people or audit.spec.stage else "people"
 
 
 def about_all_decided(audit: Compared) -> list[str]:

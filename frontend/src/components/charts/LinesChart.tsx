@@ -16,11 +16,15 @@ interface Point {
 interface Line {
   name: string;
   points: Point[];
+  /** Whether the points stand alone, and stand out. */
+  dots?: boolean;
 }
 
 interface Axis {
   label: string;
   format?: Format;
+  /** Of the places 0, 1, 2 and so on, such as months. */
+  names?: string[];
 }
 
 interface Props {
@@ -32,6 +36,8 @@ interface Props {
   /** Whether to draw the line on which both values are equal. */
   diagonal?: boolean;
   cutoff?: number;
+  /** Labelled heights to compare with. */
+  levels?: Record<string, number>;
 }
 
 const MOST_MARKED_POINTS = 24;
@@ -39,18 +45,21 @@ const MOST_MARKED_POINTS = 24;
 export const pointsOf = (xs: number[], ys: (number | null)[] = []): Point[] =>
   xs.map((x, index) => ({ x, y: ys[index] ?? null }));
 
-export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }: Props) {
+export function LinesChart(props: Props) {
+  const { title, description, x, y, lines, diagonal, cutoff, levels = {} } = props;
   const palette = usePalette();
-  const [formatX, formatY] = [x.format ?? formatShort, y.format ?? formatShort];
+  const formatX = (at: number) => x.names?.[at] ?? (x.format ?? formatShort)(at);
+  const formatY = y.format ?? formatShort;
   const textOf = (point: Point) => estimateText(point.estimate ?? { value: point.y }, formatY);
   const xs = lines.flatMap(({ points }) => points.map((point) => point.x));
-  const series = lines.map(({ name, points }, index): LineSeriesOption => ({
+  const series = lines.map(({ name, points, dots }, index): LineSeriesOption => ({
     type: "line",
     name,
     color: seriesColor(palette, index),
     ...seriesMarks(index),
     showSymbol: points.length <= MOST_MARKED_POINTS,
     symbolSize: 6,
+    ...(dots && { showSymbol: true, showAllSymbol: true, symbolSize: 13, lineStyle: { width: 0 } }),
     data: points.map((point) => [point.x, point.y]),
   }));
   const guide: LineSeriesOption = {
@@ -64,13 +73,22 @@ export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }
       markLine: { ...referenceLine(palette, "xAxis", cutoff, ""), precision: 12 },
     }),
   };
+  // Its one unseen point keeps a level inside the axis.
+  const marked = Object.entries(levels).map(([label, value]): LineSeriesOption => ({
+    ...guide,
+    data: [[xs[0] ?? 0, value]],
+    markLine: { ...referenceLine(palette, "yAxis", value, label), precision: 12 },
+  }));
+  const across = { ...valueAxis(x.label, x.format), scale: true };
   return (
     <Chart
       title={title}
       description={description}
       legend
       option={{
-        xAxis: { ...valueAxis(x.label, formatX), scale: true },
+        xAxis: x.names?.length
+          ? { ...across, type: "category", data: x.names, axisLabel: { hideOverlap: true } }
+          : across,
         yAxis: { ...valueAxis(y.label, formatY), nameGap: 44, scale: formatY !== formatPercent },
         tooltip: {
           trigger: "axis",
@@ -85,7 +103,7 @@ export function LinesChart({ title, description, x, y, lines, diagonal, cutoff }
             return [heading, ...values].join("\n");
           },
         },
-        series: [...series, guide],
+        series: [...series, guide, ...marked],
       }}
       table={{
         columns: ["Line", x.label, y.label],

@@ -46,7 +46,11 @@ export function Blocks({ blocks }: { blocks: Block[] }) {
   return blocks.map((block, index) => <OneBlock key={index} block={block} />);
 }
 
-const axisOf = ({ title, unit }: Schemas["Axis"]) => ({ label: title, format: FORMATS[unit] });
+const axisOf = ({ title, unit, labels }: Schemas["Axis"]) => ({
+  label: title,
+  format: FORMATS[unit],
+  names: labels,
+});
 
 function referenceOf({ marks }: Schemas["Axis"]) {
   const [first] = Object.entries(marks);
@@ -125,8 +129,13 @@ function OneBlock({ block }: { block: Block }) {
               name,
               points: points.map(([x, y], at) => ({ x, y, estimate: estimates[at] })),
             })),
-            ...block.dots.map(({ name, x, y }) => ({ name, points: [{ x, y }] })),
+            ...[...new Set(block.dots.map(({ name }) => name))].map((name) => ({
+              name,
+              points: block.dots.filter((dot) => dot.name === name),
+              dots: true,
+            })),
           ]}
+          levels={block.y.marks}
           diagonal={block.diagonal}
           cutoff={referenceOf(block.x)?.value}
         />

@@ -13,11 +13,16 @@ import { Section } from "@/components/Section";
 import { EmptyState, Loaded } from "@/components/states";
 import { TextLink } from "@/components/TextLink";
 import { ViewSwitch } from "@/components/ViewSwitch";
-import { usePathParam } from "@/lib/routing";
+import { usePathParam, useUrlParams } from "@/lib/routing";
 import { type StoredAudit, useAudit, useCurrentAudit, type ViewProps } from "./api";
+import { BreakdownsView } from "./BreakdownsView";
+import { ChallengerView } from "./ChallengerView";
+import { columnsOf, narrowed } from "./columns";
+import { ColumnSwitch } from "./ColumnSwitch";
 import { Overview } from "./Overview";
 import { SettingsButton } from "./SettingsButton";
 import { ImpactView, MeasuresView, ScoresView, SubgroupsView } from "./views";
+import { WhyView } from "./WhyView";
 
 export default function AuditTab() {
   const auditId = useSearchParams()[0].get("audit");
@@ -125,24 +130,39 @@ function Running({ stored, onEnd }: { stored: StoredAudit; onEnd: () => void }) 
 }
 
 function AuditViews(given: Omit<ViewProps, "report">) {
-  const props = { ...given, report: useReport(given.stored.id) };
+  const whole = { ...given, report: useReport(given.stored.id) };
+  const [params, update] = useUrlParams();
+  const columns = columnsOf(given.stored);
+  const ofAll = ["overview", "impact"].includes(params.get("view") ?? "overview");
+  const column = ofAll
+    ? undefined
+    : (columns.find((name) => name === params.get("column")) ?? columns[0]);
   return (
     <ViewSwitch
       label="Part of the audit"
       views={[
         { value: "overview", label: "Overview", View: Overview },
+        { value: "breakdowns", label: "Breakdowns", View: BreakdownsView },
+        { value: "why", label: "Why", View: WhyView },
+        { value: "challenger", label: "Challenger", View: ChallengerView },
         { value: "measures", label: "All measures", View: MeasuresView },
         { value: "scores", label: "Scores", View: ScoresView },
         { value: "subgroups", label: "Subgroups and proxies", View: SubgroupsView },
         { value: "impact", label: "Adverse impact", View: ImpactView },
       ]}
-      viewProps={props}
+      viewProps={narrowed(whole, column ?? "")}
       actions={
         <>
-          <SettingsButton {...props} />
-          <ReportActions analysisId={props.stored.id} />
+          <SettingsButton {...whole} />
+          <ReportActions analysisId={whole.stored.id} />
         </>
       }
-    />
+    >
+      <ColumnSwitch
+        stored={given.stored}
+        column={column}
+        onChange={(to) => update({ column: to })}
+      />
+    </ViewSwitch>
   );
 }

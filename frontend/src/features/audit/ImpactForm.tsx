@@ -12,28 +12,29 @@ import { useAuditAgain, type ViewProps } from "./api";
 
 export function ImpactForm({ stored, columns }: ViewProps) {
   const names = columns.map(({ name }) => name);
-  const guess = (pattern: RegExp) => names.find((name) => pattern.test(name)) ?? "";
+  const guess = (attribute: string) => columns.find((one) => one.protected === attribute)?.name;
   const [spec, set] = useSetState<Schemas["AdverseImpactSpec"]>(
     stored.spec.adverse_impact ?? {
-      sex: guess(/^(sex|gender)$/i),
-      race: guess(/^(race|ethnicity)/i),
+      sex: guess("sex"),
+      race: guess("race") ?? guess("ethnicity"),
     },
   );
   const again = useAuditAgain(stored);
   const { unknown: byRoles = [] } = stored.spec.roles;
-  const values = excluding(valuesIn(columns, [spec.sex, spec.race]), byRoles);
+  const values = excluding(valuesIn(columns, [spec.sex ?? "", spec.race ?? ""]), byRoles);
   const picker = (role: "sex" | "race") => ({
     data: names,
     value: spec[role] || null,
-    onChange: (name: string | null) => set({ [role]: name ?? "", unknown: [] }),
+    onChange: (name: string | null) => set({ [role]: name, unknown: [] }),
     error: fieldError(again.error, role),
-    placeholder: "Choose a column",
+    placeholder: "None",
+    clearable: true,
     searchable: true,
   });
   return (
     <Section
       title="Adverse impact"
-      description="Rates and impact ratios by sex, by race or ethnicity, and by both, in the layout of New York City's Local Law 144."
+      description="Rates and impact ratios by sex, by race or ethnicity, and by both, in the layout of New York City's Local Law 144. One of the two columns is enough."
     >
       <SimpleGrid cols={{ base: 1, sm: 3 }}>
         <NameSelect {...picker("sex")} label="Sex" />
@@ -57,7 +58,7 @@ export function ImpactForm({ stored, columns }: ViewProps) {
         />
         <Button
           variant={stored.spec.adverse_impact ? "default" : "filled"}
-          disabled={!spec.sex || !spec.race}
+          disabled={!spec.sex && !spec.race}
           loading={again.isPending}
           onClick={() => again.mutate({ adverse_impact: spec })}
         >

@@ -1,14 +1,15 @@
 import { Stack, Text } from "@mantine/core";
 
 import { EstimateValue } from "@/components/EstimateValue";
-import { Stat, StatGrid } from "@/components/Stat";
+import { Stat } from "@/components/Stat";
 import { TermLabel } from "@/components/TermLabel";
 
 import type { Audit } from "./api";
 import { IntervalGauge, type Scale } from "./IntervalGauge";
 
-function scales({ spec: { roles, tolerances } }: Audit): Record<string, Scale> {
-  const { gap = 0, ratio = 1 } = tolerances ?? {};
+function scales({ spec: { roles, tolerances, limits } }: Audit): Record<string, Scale> {
+  const gap = limits?.statistical_parity?.gap ?? tolerances?.gap ?? 0;
+  const ratio = limits?.statistical_parity?.ratio ?? tolerances?.ratio ?? 1;
   return {
     disparate_impact: { ideal: 1, spans: [0], tolerated: [ratio, 1 / ratio] },
     statistical_parity_difference:
@@ -20,29 +21,26 @@ function scales({ spec: { roles, tolerances } }: Audit): Record<string, Scale> {
   };
 }
 
-export function HeadlineMetrics({ audit }: { audit: Audit }) {
-  return (
-    <StatGrid>
-      {Object.entries(scales(audit)).map(([id, scale]) => {
-        const estimate = audit.metrics[id];
-        if (!estimate && id !== "consistency") return null;
-        return (
-          <Stat
-            key={id}
-            label={<TermLabel id={id} />}
-            note={
-              estimate?.value != null && (
-                <Stack gap={6}>
-                  <IntervalGauge estimate={estimate} scale={scale} />
-                  <Text size="sm">{audit.captions[id]}</Text>
-                </Stack>
-              )
-            }
-          >
-            <EstimateValue large estimate={estimate ?? { value: null, reason: audit.absent[id] }} />
-          </Stat>
-        );
-      })}
-    </StatGrid>
-  );
+/** Those of these metrics that the audit has, each against its ideal. */
+export function MetricCards({ audit, ids }: { audit: Audit; ids: string[] }) {
+  return Object.entries(scales(audit)).map(([id, scale]) => {
+    const estimate = audit.metrics[id];
+    if (!estimate || !ids.includes(id)) return null;
+    return (
+      <Stat
+        key={id}
+        label={id === "statistical_parity_difference" ? "Mean difference" : <TermLabel id={id} />}
+        note={
+          estimate.value != null && (
+            <Stack gap={6}>
+              <IntervalGauge estimate={estimate} scale={scale} />
+              <Text size="sm">{audit.captions[id]}</Text>
+            </Stack>
+          )
+        }
+      >
+        <EstimateValue large estimate={estimate} />
+      </Stat>
+    );
+  });
 }

@@ -1,17 +1,26 @@
-import { Box, Stack, Text } from "@mantine/core";
+import { Box, Stack, Text, Title } from "@mantine/core";
 
-import { sectionOf } from "@/api/reports";
+import { type Finding, sectionOf } from "@/api/reports";
 import { type Fact, Facts } from "@/components/Facts";
-import { Charts } from "@/components/report/Blocks";
+import { Blocks, Charts } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
+import { ResultTable } from "@/components/report/ResultTable";
 import { Section } from "@/components/Section";
+import { StatGrid } from "@/components/Stat";
 import { TextLink } from "@/components/TextLink";
 import { formatCount, formatDate, formatList } from "@/lib/format";
 import type { ViewProps } from "./api";
-import { HeadlineMetrics } from "./HeadlineMetrics";
+import { BREAKDOWNS } from "./BreakdownsView";
+import { columnsOf, narrowed } from "./columns";
+import { MetricCards } from "./MetricCards";
+import { SuggestedViews } from "./SuggestedViews";
 
 /** The view that has more on a topic. */
 const VIEWS: Record<string, string> = {
+  ...Object.fromEntries(BREAKDOWNS.map((topic) => [topic, "breakdowns"])),
+  adjusted: "why",
+  drivers: "why",
+  challenger: "challenger",
   notions: "measures",
   cutoff: "scores",
   scan: "subgroups",
@@ -19,29 +28,34 @@ const VIEWS: Record<string, string> = {
   adverse_impact: "impact",
 };
 
-export function Overview({ stored, audit, report }: ViewProps) {
+/** Of all the sensitive columns at once. */
+export function Overview(props: ViewProps) {
+  const { stored, audit } = props;
   const { rows, spec } = audit;
   const people = rows.people ?? rows.counted;
   const said = audit.findings.map(({ text }) => text).join(" ");
   const notices = audit.notices.filter(({ message }) => !said.includes(message));
   const dropped = Object.entries(rows.dropped).map(([why, n]) => `${formatCount(n)}: ${why}`);
+  const action = ({ topic, title: column }: Finding) => {
+    if (topic === "suggested") {
+      return <SuggestedViews stored={stored} views={narrowed(props, column).audit.suggested} />;
+    }
+    const view = VIEWS[topic];
+    const search =
+      view && new URLSearchParams({ audit: stored.id, view, ...(column && { column }) });
+    return search && <TextLink to={`?${search}`}>Details</TextLink>;
+  };
   return (
     <Stack>
       <Section title="Findings" description={audit.captions.subject}>
-        <Findings
-          led
-          findings={audit.findings}
-          action={({ topic }) =>
-            VIEWS[topic] && (
-              <TextLink to={`?audit=${audit.id}&view=${VIEWS[topic]}`}>Details</TextLink>
-            )
-          }
-        />
+        <Findings led findings={audit.findings} action={action} />
       </Section>
-      <HeadlineMetrics audit={audit} />
-      <Section title="Groups">
-        <Charts blocks={sectionOf(report, "groups")} />
-      </Section>
+      {columnsOf(stored).map((column) => (
+        <OneColumn key={column} column={column} {...narrowed(props, column)} />
+      ))}
+      <StatGrid>
+        <MetricCards audit={audit} ids={["consistency", "coefficient_of_variation"]} />
+      </StatGrid>
       <Section title="About this audit">
         <Facts
           facts={[
@@ -64,5 +78,31 @@ export function Overview({ stored, audit, report }: ViewProps) {
         )}
       </Section>
     </Stack>
+  );
+}
+
+function OneColumn({ column, audit, report }: ViewProps & { column: string }) {
+  const judged = sectionOf(report, "figures").filter((one) => one.kind === "figure" && one.level);
+  // A funnel's rows cannot be pooled, and where no value is favorable there are only shares.
+  const main = audit.stages ? "stages" : audit.comparisons.length ? "comparisons" : "classes";
+  const blocks = sectionOf(report, main);
+  return (
+    <>
+      {column && (
+        <Title order={2} mt="sm">
+          By {column}
+        </Title>
+      )}
+      <StatGrid>
+        <Blocks blocks={judged} />
+        {!audit.stages && (
+          <MetricCards audit={audit} ids={["disparate_impact", "statistical_parity_difference"]} />
+        )}
+      </StatGrid>
+      <Section title={column ? `Groups of ${column}` : "Groups"}>
+        <ResultTable table={blocks.find((block) => block.kind === "table")} />
+        <Charts blocks={[...blocks, ...(audit.stages ? [] : sectionOf(report, "groups"))]} />
+      </Section>
+    </>
   );
 }

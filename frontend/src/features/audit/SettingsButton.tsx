@@ -8,6 +8,7 @@ import { FormError } from "@/components/forms/FormError";
 import { OptionFields } from "@/components/forms/OptionFields";
 import { LoadingState } from "@/components/states";
 import { useAuditAgain, type ViewProps } from "./api";
+import { GateFields } from "./GateFields";
 
 export function SettingsButton(props: ViewProps) {
   const [opened, { open, close }] = useDisclosure();
@@ -43,7 +44,8 @@ function SettingsForm({ stored, audit }: ViewProps) {
           <OptionFields {...shared} paths={numbers} automatic={`Assumed: ${audit.cutoff?.value}`} />
         </SimpleGrid>
         <OptionFields {...shared} paths={switches} />
-        <FormError error={again.error} fields={numbers} />
+        <GateFields {...shared} notions={Object.keys(audit.notions)} />
+        <FormError error={again.error} fields={[...numbers, "gap", "ratio"]} />
         <Group justify="flex-end">
           <Button type="submit" loading={again.isPending}>
             Audit again

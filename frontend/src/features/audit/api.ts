@@ -6,7 +6,7 @@ import { type Column, type Roles } from "@/api/datasets";
 import type { Report } from "@/api/reports";
 
 export type Audit = Schemas["Audit"];
-type AuditSpec = Schemas["AuditSpec"];
+export type AuditSpec = Schemas["AuditSpec"];
 export type StoredAudit = Schemas["StoredAudit"];
 
 export interface ViewProps {
@@ -36,15 +36,26 @@ export function useCurrentAudit(datasetId: string, roles: Roles) {
   });
 }
 
-/** Audits again with some settings changed, and opens the new audit in the same view. */
-export function useAuditAgain({ dataset_id, spec }: StoredAudit) {
+/** Audits again with some settings changed, and opens the new audit in the same view or at `place`. */
+export function useAuditAgain(
+  { dataset_id, spec }: StoredAudit,
+  place: Record<string, string> = {},
+) {
   const navigate = useNavigate();
-  const view = useSearchParams()[0].get("view");
+  const [params] = useSearchParams();
+  const kept = Object.entries({ view: params.get("view"), column: params.get("column"), ...place });
   return useMutation({
     mutationFn: (change: Partial<AuditSpec>) =>
       // The rules of an older stored format belong to the stored audit, and not to a new one.
-      startAudit(dataset_id, { ...spec, ...change, roles: { ...spec.roles, rules: undefined } }),
-    onSuccess: (audit) =>
-      navigate({ search: `${new URLSearchParams({ audit, ...(view && { view }) })}` }),
+      startAudit(dataset_id, {
+        ...spec,
+        ...change,
+        roles: { ...(change.roles ?? spec.roles), rules: undefined },
+      }),
+    onSuccess: (audit) => {
+      const search = new URLSearchParams({ audit });
+      for (const [name, value] of kept) if (value) search.set(name, value);
+      return navigate({ search: `${search}` });
+    },
   });
 }

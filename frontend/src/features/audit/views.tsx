@@ -1,13 +1,13 @@
 /** The parts of an audit beside its overview. */
 
-import { Badge, Button, List, Stack, Text } from "@mantine/core";
+import { Button, List, Stack, Text } from "@mantine/core";
 import { ChartSpline } from "lucide-react";
 import { Link } from "react-router";
 
 import { rolesPath } from "@/api/datasets";
-import { sectionOf } from "@/api/reports";
+import { type Report, sectionOf } from "@/api/reports";
 import { AllMeasures } from "@/components/report/AllMeasures";
-import { Blocks, Charts } from "@/components/report/Blocks";
+import { Blocks, Charts, Sections } from "@/components/report/Blocks";
 import { ResultTable } from "@/components/report/ResultTable";
 import { Section } from "@/components/Section";
 import { EmptyState } from "@/components/states";
@@ -15,10 +15,17 @@ import type { ViewProps } from "./api";
 import { CutoffExplorer } from "./CutoffExplorer";
 import { ImpactForm } from "./ImpactForm";
 
+const tableOf = (report: Report, id: string) =>
+  sectionOf(report, id).find((block) => block.kind === "table");
+
 export function MeasuresView({ audit, report }: ViewProps) {
   return (
     <Stack>
-      <AllMeasures report={report} assessment={audit} />
+      {Object.keys(audit.metrics).length ? (
+        <AllMeasures report={report} assessment={audit} />
+      ) : (
+        <Sections report={report} ids={["classes", "absent"]} />
+      )}
     </Stack>
   );
 }
@@ -52,21 +59,17 @@ export function SubgroupsView({ audit: { scan, absent }, report }: ViewProps) {
   return (
     <Stack>
       <Section title="Subgroups that stand out" description={absent.scan}>
-        <ResultTable
-          table={report.tables.subgroups}
-          marks={(row) =>
-            scan?.subgroups[row]?.names_sensitive && <Badge color="orange">Sensitive column</Badge>
-          }
-        />
+        <ResultTable table={tableOf(report, "scan")} />
         {scan?.subgroups.length === 0 && (
           <Text size="sm">
-            None was confirmed. A small subgroup or a slight difference can escape the scan.
+            No part of the table has a confirmed wider gap. A small subgroup or a slight difference
+            can escape the scan.
           </Text>
         )}
       </Section>
       <Section
         title="Proxies"
-        description={absent.proxies ?? report.tables.proxies?.notes.join(" ")}
+        description={absent.proxies ?? tableOf(report, "proxies")?.notes.join(" ")}
       >
         <Blocks blocks={sectionOf(report, "proxies").filter(({ kind }) => kind !== "table")} />
       </Section>

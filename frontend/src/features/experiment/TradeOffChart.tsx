@@ -24,8 +24,14 @@ export function TradeOffChart({ runs, names, notion, gaps, selected, onSelect }:
     title: "What each run trades",
     caption:
       "Toward the top left, a run is more useful with a smaller gap. Point at a dot for its name.",
-    x: { title: `${glossary.title(notion)} gap`, unit: "number" as const, spans: [0], marks: {} },
-    y: { title: glossary.title(utility), unit, spans: [], marks: {} },
+    x: {
+      title: `${glossary.title(notion)} gap`,
+      unit: "number" as const,
+      spans: [0],
+      marks: {},
+      labels: [],
+    },
+    y: { title: glossary.title(utility), unit, spans: [], marks: {}, labels: [] },
     lines: [],
     dots,
   };

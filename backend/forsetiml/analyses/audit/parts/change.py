@@ -29,7 +29,7 @@ _SIDES = ["before", "during"]
 _TOO_FEW = "There are too few rows of people alike before and during the alert."
 
 
-class Change(Result):
+class GapChange(Result):
     """Of a group's gap to everyone else. The total is the sum of the two sources."""
 
     group: str
@@ -43,7 +43,7 @@ class Change(Result):
     """Those in which people count as alike, first the one that moved the gap most."""
 
 
-def _measure(context: Context) -> Change | None:
+def _measure(context: Context) -> GapChange | None:
     periods: list[Period] = found.rows if (found := context.found.get("periods")) else []
     alerted = [at for at, each in enumerate(periods) if each.alert]
     if not alerted:
@@ -77,7 +77,7 @@ def _measure(context: Context) -> Change | None:
         raise UnanswerableError(_TOO_FEW)
     moved = Counter({part.column: part.gap.value or 0 for part in own.parts})
     moved.subtract({part.column: part.gap.value or 0 for part in others.parts})
-    return Change(
+    return GapChange(
         group=group,
         first=periods[first].name,
         last=periods[last].name,
@@ -107,7 +107,7 @@ def _minus(first: Estimate, second: Estimate) -> Estimate:
     return difference(*sides).estimate(_TOO_FEW)
 
 
-def _span(change: Change) -> str:
+def _span(change: GapChange) -> str:
     return (
         f"in {change.last}"
         if change.first == change.last
@@ -115,7 +115,7 @@ def _span(change: Change) -> str:
     )
 
 
-def _findings(audit: Compared, change: Change) -> Iterator[Finding]:
+def _findings(audit: Compared, change: GapChange) -> Iterator[Finding]:
     style, total = audit.gap_style, change.total.value or 0
     applies = change.who_applies.value or 0
     moved = (
@@ -136,12 +136,13 @@ def _findings(audit: Compared, change: Change) -> Iterator[Finding]:
         cause = "There are too few rows to tell who applies from how like people are treated."
     text = (
         f"{moved} {cause} Who applies accounts for {style(applies)}, and treatment for "
-        f"{with_interval(change.how_treated, style)}. Alike means in {listed(change.columns)}."
+        f"{with_interval(change.how_treated, style)}. "
+        f"People count as alike by {listed(change.columns)}."
     )
     yield Finding(code="change", topic="periods", text=text)
 
 
-def _charts(audit: Compared, change: Change) -> Iterator[Block]:
+def _charts(audit: Compared, change: GapChange) -> Iterator[Block]:
     yield WaterfallChart(
         f"Where the change {_span(change)} comes from",
         Axis(f"Change in the gap of {named(change.group)} to everyone else", gap_unit(audit), (0,)),

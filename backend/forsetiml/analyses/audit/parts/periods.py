@@ -19,6 +19,7 @@ from forsetiml.metrics.sequential import Contrasts, find_alerts
 from forsetiml.metrics.totals import Totals
 from forsetiml.metrics.wording import joined
 from forsetiml.present.report import (
+    LEVELS,
     Axis,
     Block,
     Column,
@@ -204,9 +205,10 @@ def _tables(audit: Compared, periods: Periods) -> dict[str, ResultTable]:
         every.capitalize(),
         [note, *slices.about_all_decided(audit)],
         last=(
-            Column("Alert"),
+            Column("Alert", is_verdict=True),
             [
-                "Alert" * any(one.group in (found.group, found.reference) for one in each.alerts)
+                LEVELS["disparity"]
+                * any(one.group in (found.group, found.reference) for one in each.alerts)
                 for each in newest
                 for found in each.comparisons
             ],

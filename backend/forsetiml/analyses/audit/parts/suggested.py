@@ -154,7 +154,8 @@ def _findings(audit: Compared, views: list[SuggestedView]) -> Iterator[Finding]:
     text += " Audit over time to see the trend." if first.every else " Audit within it to see each."
     text += f" It also changes with {listed([each.column for each in others])}." if others else ""
     if first.misleads:
-        yield Finding(code="hidden_gap", topic="suggested", level="caution", text=text)
+        code = "hidden_gap" if pooled.pattern == "hides" else "reversed_gap"
+        yield Finding(code=code, topic="suggested", level="caution", text=text)
     else:
         yield Finding(code="changing_gap", topic="suggested", text=text)
 

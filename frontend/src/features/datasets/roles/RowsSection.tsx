@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import type { Roles } from "@/api/datasets";
 import { Breakable } from "@/components/Breakable";
+import { DateOrderField } from "@/components/forms/DateOrderField";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import { capitalize, formatList } from "@/lib/format";
@@ -50,6 +51,12 @@ export function RowsSection({ form, effect }: Props) {
             <PersonField form={form} effect={effect} />
             <WeightFields form={form} />
             <WhereFields form={form} />
+            {form.columns.some(({ dates, span }) => dates && !span) && (
+              <DateOrderField
+                value={form.roles.date_order}
+                onChange={(date_order) => form.set({ date_order })}
+              />
+            )}
           </SimpleGrid>
           <SpecialValues form={form} />
         </>

@@ -176,7 +176,7 @@ def _in_words(conditions: list[Condition]) -> str:
 
 def _findings(audit: Compared, scan: Scan) -> Iterator[Finding]:
     if not scan.subgroups:
-        text = "The scan confirmed no part of the table in which the gap between groups is wider."
+        text = "The scan confirmed no subgroup in which the gap between groups is wider."
         yield Finding(code="no_subgroup", topic="scan", text=text)
     for first in scan.subgroups[:1]:
         own, others = audit.write(first.value.value), audit.write(first.others.value)
