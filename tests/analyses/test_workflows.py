@@ -9,13 +9,11 @@ import pytest
 
 import forsetiml
 from forsetiml.analyses.audit.spec import AuditSpec
-from forsetiml.analyses.audit.workflow import AUDIT
-from forsetiml.analyses.experiment.requests import requested_mitigations
 from forsetiml.analyses.experiment.spec import ExperimentSpec
-from forsetiml.analyses.experiment.workflow import EXPERIMENT
 from forsetiml.analyses.in_process import InProcess
 from forsetiml.analyses.registry import KINDS, Kind
-from forsetiml.analyses.steps import Sequential
+from forsetiml.analyses.steps import Sequential, Steps, Wanted
+from forsetiml.analyses.workflow import State
 from forsetiml.errors import InputError
 from forsetiml.jobs.state import state_of
 from forsetiml.mitigation.preprocessing.reweighing import Reweighing
@@ -144,25 +142,23 @@ def start(bench, client):
 
 
 class CheckupWorkflow(Sequential):
-    """An audit, and a repair only where it finds a disparity."""
+    """An audit, and a baseline model only where it finds a disparity."""
 
-    spec_type = ExperimentSpec
+    spec_type, known_type, kinds = ExperimentSpec, Steps, ("audit", "experiment")
 
     def plan(self, table, spec):
-        methods = requested_mitigations(METHODS, "classification")
-        audit = AUDIT.plan(table, AuditSpec(roles=spec.roles))
-        return self.planned(
-            "Checkup", spec, audit=audit, repair=EXPERIMENT.plan(table, spec, methods)
-        )
+        return State("Checkup", spec, Steps())
 
-    def wants(self, name, earlier):
-        return not earlier or earlier["audit"].notions["statistical_parity"].verdict == "disparity"
+    def steps(self, state, results):
+        yield Wanted("audit", "audit", "Audit", AuditSpec(roles=state.spec.roles))
+        if results and results["audit"].notions["statistical_parity"].verdict == "disparity":
+            yield Wanted("model", "experiment", "Model", state.spec)
 
     def result(self, state):
         return self.results(state)
 
 
-CHECKUP = CheckupWorkflow(audit=AUDIT, repair=EXPERIMENT)
+CHECKUP = CheckupWorkflow()
 
 
 class TestWorkflowsAsSteps:
@@ -182,13 +178,11 @@ class TestWorkflowsAsSteps:
 
         return run
 
-    @each_fate
-    def test_each_step_gives_what_it_gives_alone(self, both, fails):
+    def test_each_step_gives_what_it_gives_alone(self, both):
         stored, called = both(FRAME)
-        alone = forsetiml.experiment(FRAME, **KEYWORDS, model=LEARNER, mitigation=METHODS)
+        alone = forsetiml.experiment(FRAME, **KEYWORDS, model=LEARNER)
         assert without_ids(stored) == without_ids(called)
-        assert without_ids(called["repair"].runs) == without_ids(alone.runs)
-        assert [each.title for each in called["repair"].failed] == ["Reweighing"] * fails
+        assert without_ids(called["model"].runs) == without_ids(alone.runs)
 
     def test_a_step_is_skipped_on_the_result_of_another(self, both):
         stored, called = both(

@@ -1,87 +1,176 @@
 """A workflow whose steps are other workflows."""
 
-from collections.abc import Iterator, Mapping
+import hashlib
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from forsetiml.analyses.workflow import Done, Failure, R, S, State, Task, Workflow
-from forsetiml.schema import Result
+from forsetiml.analyses.registry import workflow_of
+from forsetiml.analyses.workflow import (
+    Done,
+    Failure,
+    Inputs,
+    OneTask,
+    Output,
+    R,
+    S,
+    State,
+    Task,
+    TaskKind,
+    Workflow,
+)
+from forsetiml.schema import Result, Spec
+
+
+class Wanted(NamedTuple):
+    name: str
+    """Under which its result is found."""
+    kind: str
+    """As the registry names it."""
+    title: str
+    spec: BaseModel
 
 
 class Step(Result):
     """A step's state. Its files and runs are among those of the whole."""
 
+    kind: str
     title: str
     spec: dict[str, Any]
-    known: dict[str, Any] | None
+    known: dict[str, Any] | None = None
+    planned: bool
     run_ids: list[str] = Field(default_factory=list)
     labels: list[str] = Field(default_factory=list)
     """Of the tasks that it has handed out."""
-
-    @classmethod
-    def of(cls, state: State[Any, Any], labels: list[str]) -> "Step":
-        known = state.known and state.known.model_dump(mode="json")
-        spec, run_ids = state.spec.model_dump(mode="json"), list(state.runs)
-        return cls(title=state.title, spec=spec, known=known, run_ids=run_ids, labels=labels)
+    awaited: list[str] = Field(default_factory=list)
+    """The digests of those that have given nothing yet."""
+    ended: bool = False
 
 
 class Steps(Result):
-    steps: dict[str, Step]
-    ended: int = 0
-    """How many of them are finished or skipped."""
+    steps: dict[str, Step] = Field(default_factory=dict)
 
 
-class Sequential(Workflow[S, Steps, R]):
-    """Runs `workflows` in turn. A subclass plans each of them, and joins their results."""
+class StepToPlan(Spec):
+    kind: str
+    spec: dict[str, Any]
 
-    known_type = Steps
 
-    def __init__(self, **workflows: Workflow[Any, Any, Any]) -> None:
-        self.workflows = workflows
-        self.task_kinds = tuple(kind for each in workflows.values() for kind in each.task_kinds)
+class StepPlan(Result):
+    spec: dict[str, Any]
+    known: dict[str, Any] | None
 
-    def planned(self, title: str, spec: S, **states: State[Any, Any]) -> State[S, Steps]:
-        steps = {name: Step.of(state, []) for name, state in states.items()}
-        return State(title, spec, Steps(steps=steps))
 
-    def wants(self, name: str, earlier: Mapping[str, Any]) -> bool:
-        """Whether to run a step, given the results of those before it."""
-        return True
+def _stored(state: State[Any, Any]) -> dict[str, Any]:
+    known = state.known and state.known.model_dump(mode="json", exclude_computed_fields=True)
+    return {"spec": state.spec.model_dump(mode="json"), "known": known}
 
-    def results(self, state: State[S, Steps]) -> dict[str, Any]:
+
+def _plan(step: StepToPlan, inputs: Inputs) -> Output[StepPlan]:
+    workflow = workflow_of(step.kind)
+    state = workflow.plan(inputs.table, workflow.spec_type.model_validate(step.spec))
+    return Output(StepPlan(**_stored(state)))
+
+
+_PLANNING = TaskKind("plan of a step", StepToPlan, StepPlan, _plan)
+"""A task, since planning reads the table."""
+
+Known = TypeVar("Known", bound=Steps)
+
+
+def _digest(spec: BaseModel) -> str:
+    return hashlib.sha256(spec.model_dump_json().encode()).hexdigest()[:16]
+
+
+class Sequential(Workflow[S, Known, R]):
+    """Runs other kinds of analysis in turn. One that fails waits for a retry; the rest go on."""
+
+    outlives_failures = True
+    kinds: tuple[str, ...]
+    """All that its steps can be."""
+
+    @property
+    def task_kinds(self) -> tuple[TaskKind[Any, Any], ...]:  # type: ignore[override]
+        return (_PLANNING, *(each for kind in self.kinds for each in workflow_of(kind).task_kinds))
+
+    @abstractmethod
+    def steps(self, state: State[S, Known], results: Mapping[str, Any]) -> Iterable[Wanted]:
+        """Those that the results so far call for, in order. Each name is run once."""
+
+    def results(self, state: State[S, Known]) -> dict[str, Any]:
         """By step, of those that have one so far."""
         found = {
-            name: self.workflows[name].result(self._state_of(state, name))
-            for name in list(state.known.steps)
+            name: workflow_of(step.kind).result(self._state_of(state, name))
+            for name, step in state.known.steps.items()
+            if step.planned
         }
         return {name: result for name, result in found.items() if result is not None}
 
-    def next_tasks(self, state: State[S, Steps]) -> list[Task]:
-        for name in list(state.known.steps)[state.known.ended :]:
-            earlier = {step: each for step, each in self.results(state).items() if step != name}
-            if self.wants(name, earlier):
-                with self._current(state) as (workflow, own, labels):
-                    tasks = workflow.next_tasks(own)
-                    labels += [task.label for task in tasks]
-                if tasks:
-                    return tasks
-            state.learn(ended=state.known.ended + 1)
+    def failures(self, state: State[S, Known]) -> dict[str, Failure]:
+        """By step, of those that a failed task holds up."""
+        return {
+            name: failure
+            for name, step in state.known.steps.items()
+            for label, failure in state.failed
+            if step.awaited and label in step.labels
+        }
+
+    def next_tasks(self, state: State[S, Known]) -> list[Task]:
+        for name in list(state.known.steps):
+            if tasks := self._hand_out(state, name):
+                return tasks
+        for name, kind, title, spec in self.steps(state, self.results(state)):
+            if name not in state.known.steps:
+                # A single task checks its own input, so there is nothing to plan.
+                planned = isinstance(workflow_of(kind), OneTask)
+                step = Step(
+                    kind=kind, title=title, spec=spec.model_dump(mode="json"), planned=planned
+                )
+                state.learn(steps=state.known.steps | {name: step})
+                return self.next_tasks(state)
         return []
 
-    def absorb(self, state: State[S, Steps], done: Done) -> None:
-        with self._current(state) as (workflow, own, _):
-            workflow.absorb(own, done)
+    def _hand_out(self, state: State[S, Known], name: str) -> list[Task]:
+        step = state.known.steps[name]
+        if step.ended or step.awaited:
+            return []
+        if step.planned:
+            with self._changing(state, name) as (workflow, own):
+                tasks = workflow.next_tasks(own)
+            if isinstance(workflow, OneTask):
+                tasks = [each.kind.task(step.title, each.spec, each.files) for each in tasks]
+        else:
+            tasks = [_PLANNING.task(step.title, StepToPlan(kind=step.kind, spec=step.spec))]
+        labels = [*step.labels, *(task.label for task in tasks)]
+        awaited = [_digest(task.spec) for task in tasks]
+        _update(state, name, labels=labels, awaited=awaited, ended=not tasks)
+        return tasks
 
-    def go_on_without(self, state: State[S, Steps], task: Task, failure: Failure) -> bool:
-        with self._current(state) as (workflow, own, _):
-            return workflow.go_on_without(own, task, failure)
+    def absorb(self, state: State[S, Known], done: Done) -> None:
+        name = _awaiting(state, done.spec)
+        if isinstance(done.result, StepPlan):
+            _update(state, name, planned=True, **dict(done.result))
+        else:
+            with self._changing(state, name) as (workflow, own):
+                workflow.absorb(own, done)
+        _stop_awaiting(state, name, done.spec)
 
-    def _state_of(self, state: State[S, Steps], name: str) -> State[Any, Any]:
-        workflow, step, prefix = self.workflows[name], state.known.steps[name], f"{name}/"
-        files = state.files.items()
-        return workflow.restored(
+    def go_on_without(self, state: State[S, Known], task: Task, failure: Failure) -> bool:
+        name = _awaiting(state, task.spec)
+        if state.known.steps[name].planned:
+            with self._changing(state, name) as (workflow, own):
+                left_out = workflow.go_on_without(own, task, failure)
+            if left_out:
+                _stop_awaiting(state, name, task.spec)
+                return True
+        return bool(self.results(state))
+
+    def _state_of(self, state: State[S, Known], name: str) -> State[Any, Any]:
+        step, prefix, files = state.known.steps[name], f"{name}/", state.files.items()
+        return workflow_of(step.kind).restored(
             step.title,
             step.spec,
             step.known,
@@ -91,13 +180,28 @@ class Sequential(Workflow[S, Steps, R]):
         )
 
     @contextmanager
-    def _current(
-        self, state: State[S, Steps]
-    ) -> Iterator[tuple[Workflow[Any, Any, Any], State[Any, Any], list[str]]]:
-        """The step that is running; what is done to its state is done to the whole."""
-        name, step = list(state.known.steps.items())[state.known.ended]
-        own, labels = self._state_of(state, name), list(step.labels)
-        yield self.workflows[name], own, labels
+    def _changing(
+        self, state: State[S, Known], name: str
+    ) -> Iterator[tuple[Workflow[Any, Any, Any], State[Any, Any]]]:
+        """What is done to the step's state is done to the whole."""
+        step, own = state.known.steps[name], self._state_of(state, name)
+        yield workflow_of(step.kind), own
         state.files |= {f"{name}/{key}": held for key, held in own.files.items()}
         state.runs.update({key: run for key, run in own.runs.items() if key not in step.run_ids})
-        state.learn(steps=state.known.steps | {name: Step.of(own, labels)})
+        _update(state, name, run_ids=list(own.runs), **_stored(own))
+
+
+def _update(state: State[Any, Known], name: str, **changes: Any) -> None:
+    steps = state.known.steps
+    state.learn(steps=steps | {name: steps[name].model_copy(update=changes)})
+
+
+def _awaiting(state: State[Any, Known], spec: BaseModel) -> str:
+    digest = _digest(spec)
+    return next(name for name, step in state.known.steps.items() if digest in step.awaited)
+
+
+def _stop_awaiting(state: State[Any, Known], name: str, spec: BaseModel) -> None:
+    awaited = list(state.known.steps[name].awaited)
+    awaited.remove(_digest(spec))
+    _update(state, name, awaited=awaited)

@@ -165,6 +165,8 @@ class Workflow(ABC, Generic[S, K, R]):
     spec_type: type[S]
     known_type: type[K]
     task_kinds: tuple[TaskKind[Any, Any], ...]
+    outlives_failures = False
+    """Whether, in the store, it is asked for more tasks while one that failed waits for a retry."""
     asks: str | None = None
     """What the user must do where all tasks are done and there is no result yet."""
 

@@ -10,6 +10,7 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import Select, select
+from sqlalchemy.orm import object_session
 
 from forsetiml.analyses.registry import workflow_of
 from forsetiml.analyses.workflow import Done, Failure, Output, Task, Workflow
@@ -178,7 +179,7 @@ class Runner:
                 try:
                     self._fly(task.job_id, self._assignment(task))
                 except Exception as error:
-                    _fail(task, Failure.of(error))
+                    self._fail(task, Failure.of(error))
 
     def _assignment(self, task: TaskRecord) -> Assignment:
         kinds = self._workflow_of(task.job.analysis.kind).task_kinds
@@ -236,14 +237,17 @@ class Runner:
             elif outcome is None:
                 self._retry_or_fail(task)
             else:
-                _fail(task, outcome)
+                self._fail(task, outcome)
 
     def _retry_or_fail(self, task: TaskRecord) -> None:
         if task.attempts < MAX_ATTEMPTS:
             task.state = "waiting"
         else:
-            _fail(task, Failure.of_deaths(MAX_ATTEMPTS))
+            self._fail(task, Failure.of_deaths(MAX_ATTEMPTS))
 
-
-def _fail(task: TaskRecord, failure: Failure) -> None:
-    task.state, task.failure = "failed", failure.model_dump()
+    def _fail(self, task: TaskRecord, failure: Failure) -> None:
+        task.state, task.failure = "failed", failure.model_dump()
+        workflow, session = self._workflow_of(task.job.analysis.kind), object_session(task)
+        if workflow.outlives_failures and session:
+            with changing(session, workflow, task.job.analysis) as state:
+                go_on(workflow, state, task.job)

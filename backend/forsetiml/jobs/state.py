@@ -74,7 +74,8 @@ def changing(
 
 def go_on(workflow: Workflow[S, K, Any], state: State[S, K], job: JobRecord) -> None:
     """An analysis's first job follows its workflow. Later jobs only add to what it found."""
-    if job is job.analysis.jobs[0] and all(task.state == "done" for task in job.tasks):
+    over = ("done", "failed") if workflow.outlives_failures else ("done",)
+    if job is job.analysis.jobs[0] and all(task.state in over for task in job.tasks):
         add_tasks(job, workflow.next_tasks(state))
 
 
