@@ -1,6 +1,7 @@
 import { hashKey, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, byId, type Schemas, unwrap } from "./client";
+import { upload } from "./upload";
 
 export type Dataset = Schemas["Dataset"];
 export type Roles = Schemas["Roles"];
@@ -43,4 +44,14 @@ export function useSaveRoles(id: string) {
   return useDatasetChange((body: Schemas["RolesRevision"]) =>
     unwrap(api.PATCH("/api/datasets/{id}/roles", { ...byId(id), body })),
   );
+}
+
+export function useUpload(onProgress: (share: number) => void) {
+  return useDatasetChange(({ file, options }: { file: File; options: Schemas["ReadOptions"] }) => {
+    const form = new FormData();
+    form.set("options", JSON.stringify(options));
+    form.set("file", file);
+    onProgress(0);
+    return upload<Dataset>("/api/datasets", form, onProgress);
+  });
 }

@@ -77,7 +77,7 @@ function ColorSchemeToggle() {
 
 /** A tab leads to its first path, and is current under any of them. */
 const navigation = [
-  { label: "Data Analysis", icon: Table2, paths: ["/data", "/audits"] },
+  { label: "Data Analysis", icon: Table2, paths: ["/data", "/audits", "/reviews"] },
   {
     label: "Experiment Modelling",
     icon: FlaskConical,

@@ -20,12 +20,14 @@ function page(path: string, load: Load, tabs?: ReturnType<typeof tab>[]): RouteO
 export const routes = [
   page("/data", () => import("@/features/datasets/landing/DataPage")),
   page("/data/:datasetId", () => import("@/features/datasets/DatasetPage"), [
+    tab("review", "Review", () => import("@/features/datasets/questions/QuestionsTab")),
     tab("", "Table", () => import("@/features/datasets/table/TableTab")),
     tab("roles", "Roles", () => import("@/features/datasets/roles/RolesTab")),
     tab("audit", "Audit", () => import("@/features/audit/AuditTab")),
     tab("pay", "Pay", () => import("@/features/pay/PayTab")),
     tab("causal", "Causal paths", () => import("@/features/causal/CausalTab")),
   ]),
+  page("/reviews/:reviewId", () => import("@/features/review/ReviewPage")),
   page("/audits/:auditId", () => import("@/features/audit/AuditRedirect")),
   page("/modelling", () => import("@/features/wizard/WizardPage")),
   page("/modelling/train", () => import("@/features/experiment/TrainPage")),

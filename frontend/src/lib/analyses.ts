@@ -18,6 +18,7 @@ const PAGES: Record<string, (analysis: Analysis) => string> = {
   search: ({ id }) => `/searches/${id}`,
   audit: ({ id }) => `/audits/${id}`,
   pay: ({ id, dataset_id }) => `/data/${dataset_id}/pay?pay=${id}`,
+  review: ({ id }) => `/reviews/${id}`,
   study: ({ id }) => `/studies/${id}`,
   prediction: (analysis) => ofRun(`use?file=${analysis.id}`)(analysis),
   "causal graph": causalPage,

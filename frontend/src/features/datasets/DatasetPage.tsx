@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import { ArrowRight, FlaskConical, Pencil } from "lucide-react";
 import { useState } from "react";
-import { Link, useMatch } from "react-router";
+import { Link, useLocation } from "react-router";
 
 import { api, byId, unwrap } from "@/api/client";
 import { rolesPath, useDataset } from "@/api/datasets";
@@ -15,7 +15,7 @@ import { describeRoles } from "./describeRoles";
 
 export default function DatasetPage() {
   const id = usePathParam("datasetId");
-  const choosingRoles = useMatch("/data/:datasetId/roles");
+  const choosingRoles = /\/(roles|review)$/.test(useLocation().pathname);
   const [renaming, setRenaming] = useState(false);
   const rename = (name: string) =>
     unwrap(api.PATCH("/api/datasets/{id}", { ...byId(id), body: { name } }));

@@ -1,23 +1,12 @@
-import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
 import { type Dataset, type Roles, rolesPath, useDatasetChange } from "@/api/datasets";
-import { upload } from "@/api/upload";
 import { copyDrafts, leaveDraft } from "@/lib/useDraft";
 import type { Edits } from "@/lib/useEdits";
 
 export type ReadOptions = Schemas["ReadOptions"];
-
-export function useUpload(onProgress: (share: number) => void) {
-  return useDatasetChange(({ file, options }: { file: File; options: ReadOptions }) => {
-    const form = new FormData();
-    form.set("options", JSON.stringify(options));
-    form.set("file", file);
-    onProgress(0);
-    return upload<Dataset>("/api/datasets", form, onProgress);
-  });
-}
 
 export function useAddSample() {
   return useDatasetChange(() => unwrap(api.POST("/api/datasets/sample")));
@@ -79,8 +68,10 @@ export function useRows({ id, data_hash }: Dataset, offset: number, limit: numbe
   });
 }
 
-export function useRolesCheck({ id, data_hash }: Dataset, roles: Roles) {
-  return useQuery({
+export const useRolesCheck = (dataset: Dataset, roles: Roles) => useQuery(rolesCheck(dataset, roles));
+
+export function rolesCheck({ id, data_hash }: Dataset, roles: Roles) {
+  return queryOptions({
     queryKey: ["roles-check", id, data_hash, roles],
     queryFn: () => unwrap(api.POST("/api/datasets/{id}/roles/check", { ...byId(id), body: roles })),
     enabled: roles.sensitive.length > 0,

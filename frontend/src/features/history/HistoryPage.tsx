@@ -18,6 +18,7 @@ import { EntryCard } from "./EntryCard";
 
 const KINDS = [
   { value: "", label: "All" },
+  { value: "review", label: "Reviews" },
   { value: "audit", label: "Audits" },
   { value: "pay", label: "Pay" },
   { value: "experiment", label: "Experiments" },

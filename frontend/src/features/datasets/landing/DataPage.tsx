@@ -11,7 +11,7 @@ export default function DataPage() {
     <>
       <PageHeader
         title="Data Analysis"
-        description="Bring a table with one row for each person or decision. Say which columns hold the outcome and the groups, then see how the groups fare and why."
+        description="Bring a table with one row for each person or decision. Confirm three answers about it, and read on one page whether there is a problem, why, and what to do."
       />
       <Stack>
         <Grid gap="md" align="stretch">

@@ -8,6 +8,7 @@ import { plural } from "@/lib/format";
 import { useDeleteDataset, useDependents } from "../api";
 
 const NOUNS: Record<string, [one: string, many?: string]> = {
+  review: ["review"],
   audit: ["audit"],
   experiment: ["experiment"],
   study: ["study", "studies"],

@@ -2,17 +2,18 @@ import { Title } from "@mantine/core";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
+import { useUpload } from "@/api/datasets";
 import { FileDrop } from "@/components/forms/FileDrop";
 import { likelyFormat, ReadingForm } from "@/components/forms/ReadingForm";
 import { Section } from "@/components/Section";
-import { type ReadOptions, useUpload } from "../api";
+import type { ReadOptions } from "../api";
 
 export function UploadCard() {
   const navigate = useNavigate();
   const [sent, setSent] = useState(0);
   const upload = useUpload(setSent);
   const send = (file: File, options: ReadOptions = {}) => {
-    upload.mutate({ file, options }, { onSuccess: ({ id }) => void navigate(`/data/${id}`) });
+    upload.mutate({ file, options }, { onSuccess: ({ id }) => void navigate(`/data/${id}/review`) });
   };
   const refused = upload.isError ? upload.variables : null;
 

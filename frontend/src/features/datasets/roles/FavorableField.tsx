@@ -1,6 +1,7 @@
 import { Chip, Group, Input, TagsInput } from "@mantine/core";
 
 import type { Column } from "@/api/datasets";
+import { formatCount } from "@/lib/format";
 
 const MOST_CHIPS = 10;
 
@@ -12,9 +13,10 @@ interface Props {
   chosen: string[] | undefined;
   onChange: (values: string[]) => void;
   error: string | undefined;
+  withCounts?: boolean;
 }
 
-export function FavorableField({ label, column, chosen = [], onChange, error }: Props) {
+export function FavorableField({ label, column, chosen = [], onChange, error, withCounts }: Props) {
   if (!column) return <Input.Error>{error}</Input.Error>;
   const values = [...new Set([...valuesOf(column), ...chosen])];
   const suggested = chosen.length > 0 && `${chosen}` === `${column.favorable}`;
@@ -36,6 +38,7 @@ export function FavorableField({ label, column, chosen = [], onChange, error }: 
           {values.map((value) => (
             <Chip key={value} value={value} radius="sm" maw="100%">
               {value}
+              {withCounts && ` (${formatCount(column.values.find((each) => each.value === value)?.count ?? 0)})`}
             </Chip>
           ))}
         </Group>

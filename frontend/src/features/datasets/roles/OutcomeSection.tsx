@@ -7,7 +7,8 @@ import { answering, naming } from "./changes";
 import { FavorableField } from "./FavorableField";
 import { namesOf, type RolesForm } from "./form";
 
-export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { form: RolesForm }) {
+export function OutcomeSection({ form }: { form: RolesForm }) {
+ const { columns, roles, set, errorOf } = form;
   const classes = roles.problem !== "regression";
   const numeric = columns.filter(({ kind }) => kind === "numeric");
   const profile = (name?: string | null) => columns.find((column) => column.name === name);
@@ -84,8 +85,15 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
             label="Existing score"
             onChange={(score) => set({ ...naming(roles, "score", score), favorable_score: null })}
           />
-          {roles.score && (
-            <Radio.Group
+          {roles.score && <ScoreEnd form={form} />}
+        </SimpleGrid>
+      )}
+    </Section>
+  );
+}
+
+export function ScoreEnd({ form: { roles, set, errorOf } }: { form: RolesForm }) {
+ return (<Radio.Group
               label="Favorable end of the score"
               value={roles.favorable_score ?? null}
               onChange={(end) => set({ favorable_score: end as Roles["favorable_score"] })}
@@ -95,10 +103,5 @@ export function OutcomeSection({ form: { columns, roles, set, errorOf } }: { for
                 <Radio value="high" label="High, as in a rating" />
                 <Radio value="low" label="Low, as in a risk" />
               </Group>
-            </Radio.Group>
-          )}
-        </SimpleGrid>
-      )}
-    </Section>
-  );
+            </Radio.Group>);
 }

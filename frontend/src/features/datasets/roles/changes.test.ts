@@ -4,7 +4,7 @@ import type { Column, Roles } from "@/api/datasets";
 import { alsoMarking, grouping, naming } from "./changes";
 
 const column = (name: string, ...values: string[]) =>
-  ({ name, values: values.map((value) => ({ value, count: 1 })) }) as Column;
+  ({ name, cuts: [] as number[], values: values.map((value) => ({ value, count: 1 })) }) as Column;
 
 test("a column has one of the exclusive roles at a time", () => {
   const roles: Roles = { sensitive: ["sex"], weight: "n", person: "id", keep: ["n", "day"] };

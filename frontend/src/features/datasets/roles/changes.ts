@@ -30,11 +30,14 @@ export const NO_NAMED_GROUPS: Change = { unprivileged: null, reference: [] };
 export function grouping(roles: Roles, columns: Column[], sensitive: string[]): Change {
   const lost = excluding(roles.sensitive, sensitive).length > 0;
   const held = valuesIn(columns, sensitive);
+  const suggested = columns
+    .filter(({ name, cuts }) => !roles.sensitive.includes(name) && cuts.length)
+    .map(({ name, cuts }) => [name, cuts] as const);
   return {
     ...NO_NAMED_GROUPS,
     sensitive,
     cuts: Object.fromEntries(
-      Object.entries(roles.cuts ?? {}).filter(([name]) => sensitive.includes(name)),
+      Object.entries({ ...Object.fromEntries(suggested), ...roles.cuts }).filter(([name]) => sensitive.includes(name)),
     ),
     unknown: roles.unknown?.filter((value) => !lost || held.includes(value)),
   };

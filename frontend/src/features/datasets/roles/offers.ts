@@ -50,7 +50,10 @@ export function offersFor(
   switch (kind) {
     case "weight":
     case "count":
-      return [takeAs(roles, kind, column), { label: "It is an ordinary column", change: keep }];
+      return [
+        ...(roles[kind] === column ? [] : [takeAs(roles, kind, column)]),
+        { label: "It is an ordinary column", change: { ...keep, ...(roles[kind] === column && { [kind]: null }) } },
+      ];
     case "copy_of_group":
     case "protected":
     case "known_afterwards":
