@@ -68,7 +68,12 @@ def polarity(text: str) -> int:
     return signs.pop()
 
 
-def results_in(rows_by_value: Mapping[str, int]) -> dict[str, int]:
+def is_yes(value: str) -> bool | None:
+    """None for a value that is neither a yes nor a no."""
+    return True if fold(value) in _YES else False if fold(value) in _NO else None
+
+
+def _results_in(rows_by_value: Mapping[str, int]) -> dict[str, int]:
     """Without the values that may mean that nothing was decided."""
     return {
         value: rows
@@ -79,7 +84,7 @@ def results_in(rows_by_value: Mapping[str, int]) -> dict[str, int]:
 
 def suggest_favorable(column: str, rows_by_value: Mapping[str, int]) -> list[str]:
     """Nothing where unsure: a 1 alone may be a default."""
-    results, name = results_in(rows_by_value), words_of(column)
+    results, name = _results_in(rows_by_value), words_of(column)
     if not 1 < len(rows_by_value) <= _MOST_VALUES or _TWO_SIDED.search(name):
         return []
     turned = any(

@@ -53,6 +53,13 @@ def suggest_roles(
     return SuggestedRoles(roles=draft.roles, suggested=filled, open=draft.open)
 
 
+def free_columns(columns: Sequence[ColumnProfile], roles: DraftRoles) -> list[ColumnProfile]:
+    """Those that the user has given no role."""
+    taken = {roles.target, roles.decision, roles.score, roles.person, roles.weight, roles.count}
+    taken |= {*roles.sensitive, *roles.ignore, *roles.keep}
+    return [column for column in columns if column.name not in taken]
+
+
 class _Draft:
     def __init__(self, table: Table, columns: Sequence[ColumnProfile], roles: DraftRoles) -> None:
         self.table, self.roles = table, roles
@@ -66,10 +73,8 @@ class _Draft:
         self.open.append(OpenRole(role=role, choices=list(choices)))
 
     def free(self) -> list[ColumnProfile]:
-        roles = self.roles
-        taken = {roles.target, roles.decision, roles.score, roles.person, roles.weight, roles.count}
-        taken |= {*roles.sensitive, *roles.ignore, *roles.legitimate, *roles.keep}
-        return [column for name, column in self.columns.items() if name not in taken]
+        free = free_columns(list(self.columns.values()), self.roles)
+        return [column for column in free if column.name not in self.roles.legitimate]
 
     def groups(self) -> None:
         if not self.roles.sensitive:

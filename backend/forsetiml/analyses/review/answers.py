@@ -1,0 +1,151 @@
+"""For each protected column, whether there is a problem and for whom, read from its audit."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.audit.slices import Behind, seriousness
+from forsetiml.metrics.adjusted.gaps import GapPart
+from forsetiml.metrics.assessment import Verdict
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.intervals import FALSE_ALARM, TAIL, critical_z
+from forsetiml.metrics.reference import GroupComparison
+from forsetiml.metrics.tolerances import Tolerances
+from forsetiml.schema import Result
+
+VERDICTS: tuple[Verdict, ...] = ("disparity", "inconclusive", "within_tolerance")
+"""The most serious first."""
+ERRORS = {"equal_opportunity": "true_positive_rate", "predictive_equality": "false_positive_rate"}
+_ROOM = 1.1
+_MOST_TIMES = 100
+
+
+class Answer(Result):
+    column: str
+    verdict: Verdict
+    group: str
+    """Of the column's most serious comparison, the side that fares worse."""
+    reference: str
+    n: int
+    rate: float
+    reference_rate: float
+    """With `rate`, the share of favorable decisions, or the mean amount."""
+    gap: Estimate
+    """The group's rate minus the reference's."""
+    shortfall: float | None
+    """How many more of the group would be favored at the reference's rate; None for amounts."""
+    rows_needed: int | None = None
+    """Where it is inconclusive, about how many rows with the same rates would settle it."""
+    drivers: list[GapPart] = []  # noqa: RUF012
+    """For a disparity, each column's part of the gap, the largest first."""
+
+
+def comparisons_of(audit: Audit) -> list[GroupComparison]:
+    """The most serious first. Those of a funnel are from end to end."""
+    found = audit.stages.overall if audit.stages else audit.comparisons
+    return sorted((each for each in found if each.difference.value is not None), key=seriousness)
+
+
+def answers_of(audit: Audit) -> list[Answer]:
+    """The most serious first."""
+    audits = audit.each()
+    found = [_answer(column, each, len(audits)) for column, each in audits.items()]
+    return sorted(
+        found,
+        key=lambda each: (VERDICTS.index(each.verdict), each.n * (each.gap.value or 0)),
+    )
+
+
+def _answer(column: str, audit: Audit, columns: int) -> Answer:
+    compared = comparisons_of(audit)
+    worst, behind = compared[0], Behind.of(compared[0])
+    if worst.verdict != "disparity" and (ends := _apart_at_the_ends(column, audit)):
+        return ends
+    times = _times_the_rows(compared, audit.spec.tolerances, columns, audit.is_regression)
+    rows = audit.rows.counted or audit.rows.used
+    return Answer(
+        column=column,
+        verdict=worst.verdict,
+        group=behind.group,
+        reference=behind.other,
+        n=behind.n,
+        rate=behind.rate,
+        reference_rate=behind.other_rate,
+        gap=worst.difference if behind.group == worst.group else negated(worst.difference),
+        shortfall=None if audit.is_regression else behind.shortfall.value,
+        rows_needed=_round_up(rows * times) if times and worst.verdict == "inconclusive" else None,
+    )
+
+
+def _apart_at_the_ends(column: str, audit: Audit) -> Answer | None:
+    """Two groups can each be near the reference, and far from each other."""
+    notion = audit.notions["statistical_parity"]
+    if notion.verdict != "disparity" or not notion.lowest or audit.is_regression or audit.stages:
+        return None
+    groups = {group.name: group for group in audit.groups}
+    low, high = groups[notion.lowest], groups[str(notion.highest)]
+    return Answer(
+        column=column,
+        verdict="disparity",
+        group=low.name,
+        reference=high.name,
+        n=low.n,
+        rate=low.rates["selection_rate"].value or 0,
+        reference_rate=high.rates["selection_rate"].value or 0,
+        gap=negated(notion.gap),
+        shortfall=low.n * (notion.gap.value or 0),
+    )
+
+
+def negated(estimate: Estimate) -> Estimate:
+    value, low, high = (
+        None if end is None else 0.0 - end for end in (estimate.value, estimate.high, estimate.low)
+    )
+    return Estimate(value=value, low=low, high=high, reason=estimate.reason)
+
+
+def standard_error(estimate: Estimate) -> float:
+    return ((estimate.high or 0) - (estimate.low or 0)) / 2 / float(critical_z(TAIL))
+
+
+def _times_the_rows(
+    compared: Sequence[GroupComparison], tolerances: Tolerances, columns: int, amounts: bool
+) -> float | None:
+    """One gap beyond the tolerance must show clearly, or else all must stay clearly inside it."""
+    if amounts:
+        return None
+    strict = float(critical_z(FALSE_ALARM / 2 / columns / len(compared)))
+    to_show, to_clear = [], [1.0]
+    for each in compared:
+        margins = list(_margins(each, tolerances))
+        if min(room for room, _ in margins) < 0:
+            to_show.append((strict * standard_error(each.difference) / (each.difference.value or 1)) ** 2)
+        else:
+            z = float(critical_z(TAIL))
+            to_clear += [(z * error / room) ** 2 if room else math.inf for room, error in margins]
+    times = _ROOM * max(min(to_show) if to_show else max(to_clear), 1)
+    return times if times <= _MOST_TIMES else None
+
+
+def _margins(found: GroupComparison, tolerances: Tolerances) -> Iterator[tuple[float, float]]:
+    """How far the gap and the logs of its two ratios lie inside their limits, with their errors."""
+    yield tolerances.gap - abs(found.difference.value or 0), standard_error(found.difference)
+    sides = found.rate, found.reference_rate
+    for rates in ([each.value or 0 for each in sides], [1 - (each.value or 0) for each in sides]):
+        if not min(rates):
+            yield (-1 if max(rates) else 0), 0
+            continue
+        error = math.hypot(*(standard_error(e) / rate for e, rate in zip(sides, rates, strict=True)))
+        yield math.log(min(rates) / max(rates) / tolerances.ratio), error
+
+
+def _round_up(rows: float) -> int:
+    """To two digits."""
+    step = 10 ** max(math.floor(math.log10(rows)) - 1, 0)
+    return int(math.ceil(rows / step) * step)
+
+
+def unequal_errors(audit: Audit) -> list[str]:
+    """The notions by which wrong decisions fall on the groups unequally."""
+    found = {name: audit.notions[name] for name in ERRORS if name in audit.notions}
+    return [name for name, each in found.items() if each.verdict == "disparity" and each.lowest]

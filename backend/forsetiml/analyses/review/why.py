@@ -1,0 +1,170 @@
+"""Why? The columns that account for each disparity, and what remains."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.review.answers import Answer, negated
+from forsetiml.analyses.review.found import Found
+from forsetiml.analyses.review.places import worst_stage
+from forsetiml.analyses.review.problem import evidence_id
+from forsetiml.analyses.review.words import RANGES, Words
+from forsetiml.metrics.adjusted.gaps import AdjustedGap, GapPart
+from forsetiml.metrics.estimate import Estimate
+from forsetiml.metrics.wording import listed, named, number, percent
+from forsetiml.present.gap_parts import GapWords, excludes_zero
+from forsetiml.present.report import Block, Cell, Column, Paragraph, ResultTable, Section
+
+_NOTABLE_SHARE = 0.1
+_MOST_TOLD = 3
+_CAUTION = (
+    "A column that explains a gap does not justify it. It may be unfair itself, or stand in for "
+    "the group. These are patterns in the table, and not proof of a cause."
+)
+
+
+def step_name(column: str) -> str:
+    return f"why {column}"
+
+
+def leading_parts(gap: AdjustedGap) -> list[GapPart]:
+    """Those that clearly make a notable share of the gap, the largest first."""
+    raw = gap.raw.value or 0
+    return [
+        part
+        for part in gap.parts
+        if raw and excludes_zero(part.gap) and (part.gap.value or 0) / raw >= _NOTABLE_SHARE
+    ][:_MOST_TOLD]
+
+
+def share_of(part: Estimate, gap: AdjustedGap) -> str:
+    """No more exactly than it is known."""
+    share = (part.value or 0) / (gap.raw.value or 1)
+    return "all" if share >= 0.975 else f"about {5 * round(20 * share)}%"
+
+
+def remains(gap: AdjustedGap) -> bool:
+    return (gap.adjusted.high or 0) < 0
+
+
+def why_blocks(found: Found, answers: Sequence[Answer]) -> Iterator[Block]:
+    audit, words = found.audit, Words(found.audit)
+    for answer in answers:
+        own, evidence = audit.each()[answer.column], evidence_id(audit, answer.column, "why")
+        lead, step = f"{answer.column}:", step_name(answer.column)
+        if causes := found.causes.get(answer.column):
+            gap, stage = causes.gap, worst_stage(own, answer)
+            if gap is None or not gap.parts:
+                reason = gap.adjusted.reason if gap else "The table has no other column that could."
+                yield Paragraph(f"Nothing can be said about what explains the gap. {reason}", lead)
+            else:
+                opening = f"At the stage {named(stage)}, where the gap is widest: " if stage else ""
+                yield Paragraph(opening + _parts(words, answer, gap), lead, evidence=evidence)
+                yield Paragraph(_remainder(words, answer, gap), evidence=evidence)
+                if answer is answers[0]:
+                    yield _waterfall(audit, gap)
+        elif step in found.unfinished:
+            reason = found.unfinished[step]
+            yield Paragraph(f"This could not be worked out. {reason}" if reason else "This is not worked out yet.", lead)
+        yield from _accepted(words, own, answer)
+    if any(each.gap and each.gap.parts for each in found.causes.values()):
+        yield Paragraph(_CAUTION, "Take care.")
+
+
+def _parts(words: Words, answer: Answer, gap: AdjustedGap) -> str:
+    behind, ahead = words.pair(answer)
+    told = []
+    for part in leading_parts(gap):
+        text = f"{named(part.column)} accounts for {share_of(part.gap, gap)} of the gap"
+        if part.of_group is None or part.of_reference is None:
+            told.append(f"{text}.")
+        elif part.value is None:
+            told.append(
+                f"{text}: its average is {number(part.of_group)} in {behind}, against "
+                f"{number(part.of_reference)} in {ahead}."
+            )
+        else:
+            told.append(
+                f"{text}: it is {named(part.value)} for {percent(part.of_group)} of {behind}, "
+                f"against {percent(part.of_reference)} of {ahead}."
+            )
+    against = [
+        part.column
+        for part in gap.parts
+        if excludes_zero(part.gap) and (part.gap.value or 0) >= _NOTABLE_SHARE * abs(gap.raw.value or 0)
+    ]
+    told = told or ["No single column clearly accounts for much of the gap."]
+    return " ".join(told + [f"The gap would be wider but for {listed(against)}." for _ in against[:1]])
+
+
+def _remainder(words: Words, answer: Answer, gap: AdjustedGap) -> str:
+    alike = "Among people who are alike in the table’s other columns"
+    return f"{alike}, {_left(words, answer, gap.adjusted)}"
+
+
+def _left(words: Words, answer: Answer, gap: Estimate) -> str:
+    behind, size = words.group(answer.column, answer.group), words.size(abs(gap.value or 0))
+    if (gap.high or 0) < 0:
+        return f"{behind} is still {size} behind."
+    if (gap.low or 0) > 0:
+        return f"the gap turns round: {behind} is {size} ahead."
+    return f"no clear gap remains. One of up to {words.size(abs(gap.low or 0))} cannot be ruled out."
+
+
+def _accepted(words: Words, audit: Audit, answer: Answer) -> Iterator[Paragraph]:
+    """The adjusted gaps are to the audit's reference, which may be either side of the answer."""
+    for gap in audit.adjusted:
+        if {gap.group, gap.reference} == {answer.group, answer.reference} and gap.parts:
+            left = gap.adjusted if gap.group == answer.group else negated(gap.adjusted)
+            accepted = listed(audit.spec.roles.legitimate)
+            text = f"Among people alike in the reasons that you accept ({accepted}), "
+            yield Paragraph(text + _left(words, answer, left), f"{answer.column}:")
+
+
+def _gap_words(audit: Audit) -> GapWords:
+    return GapWords("number" if audit.is_regression else "points")
+
+
+def _waterfall(audit: Audit, gap: AdjustedGap) -> Block:
+    caption = "Each bar is one column’s part of the gap. Together with what remains, they add up to the whole."
+    return replace(_gap_words(audit).waterfall(gap), caption=caption)
+
+
+def why_evidence(found: Found) -> Iterator[Section]:
+    audit = found.audit
+    for column, causes in found.causes.items():
+        if not (causes.gap and causes.gap.parts):
+            continue
+        notes = [
+            "People of the two groups were compared who are alike in these columns, by a "
+            "statistical model called a regression. A column’s part is how far the groups differ "
+            "in it, times how much it goes with the result. Other protected columns are not used."
+        ]
+        if causes.restating:
+            notes.append(f"Left out, as they only repeat the decision: {listed(causes.restating)}.")
+        if causes.left_out:
+            notes.append(f"Left out, as they go least with the result: {listed(causes.left_out)}.")
+        table = parts_table(audit, causes.gap)
+        yield Section(
+            f"What makes up the gap by {column}",
+            [Paragraph(" ".join(notes)), table],
+            evidence_id(audit, column, "why"),
+        )
+
+
+def parts_table(audit: Audit, gap: AdjustedGap) -> ResultTable:
+    unit = _gap_words(audit).unit
+
+    def side(part: GapPart, size: float | None) -> str:
+        if size is None:
+            return ""
+        return f"{number(size)} on average" if part.value is None else f"{percent(size)} {named(part.value)}"
+
+    rows: list[list[Cell]] = [
+        [part.column, part.gap, side(part, part.of_group), side(part, part.of_reference)]
+        for part in gap.parts
+    ]
+    rows += [["Remains among people alike", gap.adjusted, "", ""], ["Whole gap", gap.raw, "", ""]]
+    columns = [Column("Column"), Column("Part of the gap", unit), Column(gap.group), Column(gap.reference)]
+    title = f"{named(gap.group)} minus {named(gap.reference)}"
+    return ResultTable(title, columns, rows, [RANGES])
