@@ -26,6 +26,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "library.finished_study": ["Study"],
         "library.pay": ["Pay", "pay"],
         "library.runs": ["Comparison", "Recourse", "Run", "compare", "export", "recourse"],
+        "library.review": ["Review", "review"],
         "library.search": ["Search", "search"],
         "library.study": ["rerun_study", "study"],
         "library.study_steps": ["study_steps"],

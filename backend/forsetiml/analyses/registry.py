@@ -17,11 +17,13 @@ class Kind(NamedTuple):
 _HERE = "forsetiml.analyses"
 
 KINDS = {
+    "review": Kind(f"{_HERE}.review.workflow:REVIEW", "reviews"),
     "audit": Kind(f"{_HERE}.audit.workflow:AUDIT", "audits"),
     "experiment": Kind(f"{_HERE}.experiment.workflow:EXPERIMENT", "experiments"),
     "study": Kind(f"{_HERE}.study.workflow:STUDY", "studies"),
     "search": Kind(f"{_HERE}.search.workflow:SEARCH", "searches"),
     "pay": Kind(f"{_HERE}.pay.workflow:PAY", "pay_analyses"),
+    "causes": Kind(f"{_HERE}.review.causes:CAUSES"),
     "causal": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal answer": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal graph": Kind(f"{_HERE}.causal.workflow:DISCOVERY"),

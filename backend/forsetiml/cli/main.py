@@ -18,6 +18,7 @@ from forsetiml.cli import (
     recommend,
     recourse,
     report,
+    review,
     search,
     serve,
     study,
@@ -30,6 +31,7 @@ from forsetiml.memory import collect_less_often
 COMMANDS = (
     serve.serve,
     fetch.fetch,
+    review.review,
     recommend.recommend,
     audit.audit,
     pay.pay,

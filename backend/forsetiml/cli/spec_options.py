@@ -64,6 +64,18 @@ class SpecOptions:
                 found |= dict.fromkeys((each.name, _parameter_name(each)), _flag(each))
         return found
 
+    def typed(self, values: Mapping[str, Any]) -> list[str]:
+        """The words that would give these values, which are by the names of their fields."""
+        words: list[str] = []
+        for each in self._fields():
+            if inner := self._inner(each):
+                words += inner.typed(values)
+            elif isinstance(value := values.get(each.name), bool):
+                words.append(_declaration(each).split("/")[0 if value else -1])
+            elif value is not None:
+                words += [word for text in _spelled(each, value) for word in (_flag(each), text)]
+        return words
+
     def build(self, typed: Mapping[str, Any]) -> Spec:
         with checking_input():
             return self.spec(**self._given(typed))
@@ -82,6 +94,14 @@ class SpecOptions:
             flags = [_flag(each) for each in needed]
             raise InputError(f"{self.within.panel} needs {' and '.join(flags)}.")
         return given
+
+
+def _spelled(field: Declared, value: Any) -> list[str]:
+    if field.kind == dict[str, list[float]]:
+        return [f"{name}={','.join(f'{at:.15g}' for at in cuts)}" for name, cuts in value.items()]
+    if field.kind == dict[str, list[str]]:
+        return [f"{name}={each}" for name, values in value.items() for each in values]
+    return list(map(str, value if isinstance(value, list | dict) else [value]))
 
 
 def _declaration(field: Declared) -> str:

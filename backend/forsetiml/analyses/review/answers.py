@@ -16,6 +16,7 @@ from forsetiml.schema import Result
 VERDICTS: tuple[Verdict, ...] = ("disparity", "inconclusive", "within_tolerance")
 """The most serious first."""
 ERRORS = {"equal_opportunity": "true_positive_rate", "predictive_equality": "false_positive_rate"}
+_FEWEST_AMOUNTS = 3
 _ROOM = 1.1
 _MOST_TIMES = 100
 
@@ -43,13 +44,19 @@ class Answer(Result):
 def comparisons_of(audit: Audit) -> list[GroupComparison]:
     """The most serious first. Those of a funnel are from end to end."""
     found = audit.stages.overall if audit.stages else audit.comparisons
-    return sorted((each for each in found if each.difference.value is not None), key=seriousness)
+    return sorted((each for each in found if shown(audit, each)), key=seriousness)
+
+
+def shown(audit: Audit, found: GroupComparison) -> bool:
+    """The mean of one or two people's amounts would give away their pay."""
+    fewest = _FEWEST_AMOUNTS if audit.is_regression else 1
+    return found.difference.value is not None and min(found.n, found.reference_n) >= fewest
 
 
 def answers_of(audit: Audit) -> list[Answer]:
     """The most serious first."""
     audits = audit.each()
-    found = [_answer(column, each, len(audits)) for column, each in audits.items()]
+    found = [_answer(column, each, len(audits)) for column, each in audits.items() if comparisons_of(each)]
     return sorted(
         found,
         key=lambda each: (VERDICTS.index(each.verdict), each.n * (each.gap.value or 0)),
@@ -71,7 +78,7 @@ def _answer(column: str, audit: Audit, columns: int) -> Answer:
         n=behind.n,
         rate=behind.rate,
         reference_rate=behind.other_rate,
-        gap=worst.difference if behind.group == worst.group else negated(worst.difference),
+        gap=worst.difference if behind.group == worst.group else worst.difference.negated(),
         shortfall=None if audit.is_regression else behind.shortfall.value,
         rows_needed=_round_up(rows * times) if times and worst.verdict == "inconclusive" else None,
     )
@@ -92,16 +99,9 @@ def _apart_at_the_ends(column: str, audit: Audit) -> Answer | None:
         n=low.n,
         rate=low.rates["selection_rate"].value or 0,
         reference_rate=high.rates["selection_rate"].value or 0,
-        gap=negated(notion.gap),
+        gap=notion.gap.negated(),
         shortfall=low.n * (notion.gap.value or 0),
     )
-
-
-def negated(estimate: Estimate) -> Estimate:
-    value, low, high = (
-        None if end is None else 0.0 - end for end in (estimate.value, estimate.high, estimate.low)
-    )
-    return Estimate(value=value, low=low, high=high, reason=estimate.reason)
 
 
 def standard_error(estimate: Estimate) -> float:

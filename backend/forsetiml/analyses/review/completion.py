@@ -8,16 +8,24 @@ from typing import Any
 import numpy as np
 
 from forsetiml.analyses.audit.spec import Every
+from forsetiml.analyses.review.found import Found
 from forsetiml.analyses.review.spec import ReviewSpec
 from forsetiml.errors import InputError
 from forsetiml.schema import Result
 from forsetiml.tables.dates import GRAINS, read_dates
 from forsetiml.tables.profile import ColumnProfile
 from forsetiml.tables.roles.non_answers import spelled
-from forsetiml.tables.spelling import require, words_of
+from forsetiml.tables.spelling import listing, require, words_of
 from forsetiml.tables.suggestions.roles import OpenRole, free_columns, suggest_roles
 from forsetiml.tables.table import Table
 
+_QUESTIONS = {
+    "target": "Which column says what was decided?",
+    "favorable": "Which result is the good one?",
+    "favorable_decision": "Which decision is the good one?",
+    "favorable_score": "Which end of the score is the good one?",
+    "sensitive": "Whose treatment should be compared?",
+}
 _SEGMENTS = [
     re.compile(rf"({names})( (name|code|id|title|family|type|applied( for)?))?")
     for names in (
@@ -45,9 +53,17 @@ class Completion(Result):
     """The roles and options that were filled in."""
     open: list[OpenRole]
 
-    def filled(self) -> dict[str, Any]:
-        values = dict(self.spec) | dict(self.spec.roles)
-        return {name: values[name] for name in self.suggested}
+    def settings(self) -> dict[str, Any]:
+        """All that is given or suggested, by the names of the fields."""
+        given = self.spec.model_dump(exclude_defaults=True)
+        return {**given.pop("roles", {}), **given.pop("memo", {}), **given}
+
+    def doubts(self) -> str:
+        asked = [
+            _QUESTIONS[each.role] + f" It could be {listing(each.choices)}." * bool(each.choices)
+            for each in self.open
+        ]
+        return "\n".join(["The columns do not make sure of everything.", *asked, "Complete this:"])
 
 
 def complete(
@@ -110,9 +126,9 @@ def period_for(table: Table, spec: ReviewSpec) -> Every | None:
     return next((each for each in possible if each != "week" and span / _DAYS[each] <= most), "year")
 
 
-def for_newer(table: Table, earlier: ReviewSpec) -> ReviewSpec:
+def for_newer(table: Table, earlier: Found) -> ReviewSpec:
     """The same review of another table, in which a special value need not occur."""
-    roles, names = earlier.roles, list(table.cells.columns)
+    roles, names = earlier.spec.roles, list(table.cells.columns)
 
     def held(columns: Sequence[str], values: Sequence[str]) -> list[str]:
         present = [name for name in columns if name in names]
@@ -123,5 +139,10 @@ def for_newer(table: Table, earlier: ReviewSpec) -> ReviewSpec:
         for role in ("answer", "no_answer")
     }
     kept["unknown"] = held(roles.sensitive, roles.unknown)
-    changes = {"roles": roles.model_copy(update=kept).renewed(), "alternative": False}
-    return earlier.model_copy(update=changes | {"memo": earlier.memo.carried_over()})
+    changes = {
+        "roles": roles.model_copy(update=kept).renewed(),
+        "cutoff": earlier.audit.cutoff and earlier.audit.cutoff.value,
+        "alternative": False,
+        "memo": earlier.spec.memo.carried_over(),
+    }
+    return earlier.spec.model_copy(update=changes)

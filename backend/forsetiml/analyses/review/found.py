@@ -1,16 +1,18 @@
 """What a review's steps have found so far."""
 
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.review.answers import Answer, answers_of, comparisons_of, unequal_errors
 from forsetiml.analyses.review.causes import Causes
 from forsetiml.analyses.review.spec import ReviewSpec
+from forsetiml.analyses.review.words import Words
 from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.knowledge.advice import Named
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Result
+from forsetiml.tables.spelling import fold
 
 
 class AdvisedMethod(Named):
@@ -23,14 +25,27 @@ class EarlierReview(Result):
     id: str | None
     data_name: str
     created: datetime
+    measured: list[str]
+    """The column of decisions and its good results. Only a review of the same can be compared with it."""
     answers: list[Answer]
     rates: dict[str, dict[str, Estimate]]
     """By column and group."""
 
     @classmethod
-    def of(cls, audit: Audit, review_id: str | None, data_name: str, created: datetime) -> Self:
-        answers, rates = answers_of(audit), rates_of(audit)
-        return cls(id=review_id, data_name=data_name, created=created, answers=answers, rates=rates)
+    def of(cls, review: "Found", data_name: str, created: datetime) -> Self:
+        return cls(
+            id=review.id,
+            data_name=data_name,
+            created=created,
+            measured=measured_by(review.audit),
+            answers=answers_of(review.audit),
+            rates=rates_of(review.audit),
+        )
+
+
+def measured_by(audit: Audit) -> list[str]:
+    words = Words(audit)
+    return [words.decided, *sorted(map(fold, words.favorable)), *([f"{audit.cutoff.value:g}"] if audit.cutoff else [])]
 
 
 def rates_of(audit: Audit) -> dict[str, dict[str, Estimate]]:
@@ -51,6 +66,8 @@ class Found(Result):
     audit: Audit
     causes: dict[str, Causes]
     """By protected column, for those with a disparity."""
+    pay: dict[str, Any]
+    """By protected column, where the amount is pay."""
     advice: dict[str, list[AdvisedMethod]]
     """For a model, the knowledge graph's first methods, by the notion that they serve."""
     alternative: SearchOutcome | None
@@ -67,7 +84,7 @@ def is_modelled(spec: ReviewSpec) -> bool:
 def to_mitigate(audit: Audit) -> tuple[Answer, str] | None:
     """The most serious answer that a model could do better on, with its notion."""
     answers, audits = answers_of(audit), audit.each()
-    if answers[0].verdict == "disparity":
+    if answers and answers[0].verdict == "disparity":
         return answers[0], "statistical_parity"
     unequal = ((each, notion) for each in answers for notion in unequal_errors(audits[each.column]))
     return next(unequal, None)

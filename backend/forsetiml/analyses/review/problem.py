@@ -18,6 +18,8 @@ def evidence_id(audit: Audit, column: str, view: str = "groups") -> str:
 
 def headline(audit: Audit, answers: Sequence[Answer], in_places: bool) -> Paragraph:
     """`in_places` is whether some segment, stage or period has a disparity."""
+    if not answers:
+        return Paragraph("The groups are too small to be compared.", "No answer can be given.")
     words, first = Words(audit), answers[0]
     if first.verdict == "disparity":
         behind, ahead = words.pair(first)

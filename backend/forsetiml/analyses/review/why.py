@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from forsetiml.analyses.audit.result import Audit
-from forsetiml.analyses.review.answers import Answer, negated
+from forsetiml.analyses.review.answers import Answer
 from forsetiml.analyses.review.found import Found
 from forsetiml.analyses.review.places import worst_stage
 from forsetiml.analyses.review.problem import evidence_id
@@ -115,7 +115,7 @@ def _accepted(words: Words, audit: Audit, answer: Answer) -> Iterator[Paragraph]
     """The adjusted gaps are to the audit's reference, which may be either side of the answer."""
     for gap in audit.adjusted:
         if {gap.group, gap.reference} == {answer.group, answer.reference} and gap.parts:
-            left = gap.adjusted if gap.group == answer.group else negated(gap.adjusted)
+            left = gap.adjusted if gap.group == answer.group else gap.adjusted.negated()
             accepted = listed(audit.spec.roles.legitimate)
             text = f"Among people alike in the reasons that you accept ({accepted}), "
             yield Paragraph(text + _left(words, answer, left), f"{answer.column}:")

@@ -28,16 +28,16 @@ class Words:
         return str(roles.decision or roles.score or roles.target)
 
     @property
-    def _favorable(self) -> list[str]:
+    def favorable(self) -> list[str]:
         roles = self.audit.spec.roles
         return roles.favorable_decision if roles.decision else [] if roles.score else roles.favorable
 
     @property
     def _participle(self) -> str | None:
         """Such as "hired" or "not rejected", where the table's own words give one."""
-        if len(self._favorable) != 1:
+        if len(self.favorable) != 1:
             return None
-        (value,) = self._favorable
+        (value,) = self.favorable
         if done := _DONE_TO.fullmatch(words_of(value)):
             return done[1]
         if (yes := is_yes(value)) is not None and (done := _DONE_TO.fullmatch(words_of(self.decided))):
@@ -61,7 +61,7 @@ class Words:
             text = f"The good result is a {named(self.decided)} of {cutoff.value:g} or {side}."
             assumed = " That pass mark is assumed: give the real one, since every figure rests on it."
             return text + assumed * (cutoff.origin != "set")
-        return f"The good result is {listed(self._favorable)} in the column {named(self.decided)}."
+        return f"The good result is {listed(self.favorable)} in the column {named(self.decided)}."
 
     @property
     def people(self) -> str:

@@ -1,0 +1,167 @@
+"""A review as a workflow whose steps are other analyses."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from typing import Any
+
+from pydantic import Field
+
+from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.audit.workflow import AUDIT
+from forsetiml.analyses.review import why
+from forsetiml.analyses.review.actions import ALTERNATIVE, pay_step
+from forsetiml.analyses.review.answers import Answer, answers_of
+from forsetiml.analyses.review.causes import CausesSpec
+from forsetiml.analyses.review.completion import period_for
+from forsetiml.analyses.review.found import (
+    AdvisedMethod,
+    EarlierReview,
+    can_search,
+    is_modelled,
+    to_mitigate,
+)
+from forsetiml.analyses.review.places import worst_stage
+from forsetiml.analyses.review.presenter import review_report
+from forsetiml.analyses.review.result import Review
+from forsetiml.analyses.review.spec import ReviewSpec
+from forsetiml.analyses.search.spec import SearchSpec
+from forsetiml.analyses.steps import Sequential, Steps, Wanted
+from forsetiml.analyses.workflow import State
+from forsetiml.knowledge.intent import Intent
+from forsetiml.knowledge.opening import open_graph
+from forsetiml.knowledge.recommender import advise
+from forsetiml.knowledge.store import GraphStore
+from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.present.report import Origin, Report
+from forsetiml.settings import Settings
+from forsetiml.tables.roles.checks import resolve_names
+from forsetiml.tables.suggestions.results import is_pay
+from forsetiml.tables.table import Table
+
+_AUDIT = "audit"
+_NOTIONS = ("statistical_parity", "equal_opportunity", "predictive_equality")
+_AVOID = ["needs_group_at_decision", "randomized_decisions"]
+_METHODS_ADVISED = 3
+_CANDIDATES = 12
+
+
+class ReviewProgress(Steps):
+    advice: dict[str, list[AdvisedMethod]] = Field(default_factory=dict)
+    earlier: EarlierReview | None = None
+
+
+ReviewState = State[ReviewSpec, ReviewProgress]
+
+
+class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
+    spec_type, known_type = ReviewSpec, ReviewProgress
+    kinds = ("audit", "causes", "search")
+
+    def plan(
+        self,
+        table: Table,
+        spec: ReviewSpec,
+        graph: GraphStore | None = None,
+        earlier: EarlierReview | None = None,
+    ) -> ReviewState:
+        """The spec must be complete: nothing is suggested here."""
+        if graph is None and is_modelled(spec):
+            with closing(open_graph(Settings())) as graph:
+                return self.plan(table, spec, graph, earlier)
+        roles = resolve_names(spec.roles.renewed(), list(table.cells.columns))
+        spec = spec.model_copy(update={"roles": roles, "every": period_for(table, spec)})
+        AUDIT.plan(table, spec.audit_spec())
+        advice = _advice(graph, spec) if graph and is_modelled(spec) else {}
+        title = f"Review of {roles.by_groups(roles.decision or roles.score or roles.target)}"
+        return State(title, spec, ReviewProgress(advice=advice, earlier=earlier))
+
+    def steps(self, state: ReviewState, results: Mapping[str, Any]) -> Iterator[Wanted]:
+        spec = state.spec
+        yield Wanted(_AUDIT, "audit", "Comparing the groups", spec.audit_spec())
+        if (audit := results.get(_AUDIT)) is None:
+            return
+        for answer in answers_of(audit):
+            if answer.verdict == "disparity":
+                title = f"Explaining the gap by {answer.column}"
+                yield Wanted(why.step_name(answer.column), "causes", title, _causes(audit, answer))
+        if spec.alternative and can_search(spec, audit):
+            yield Wanted(ALTERNATIVE, "search", "Searching for an alternative", _search(audit))
+
+    def result(self, state: ReviewState) -> Review | None:
+        results, failures = self.results(state), self.failures(state)
+        if (audit := results.get(_AUDIT)) is None:
+            return None
+
+        def by_column(step_of: Any) -> dict[str, Any]:
+            return {name: results[step] for name in audit.each() if (step := step_of(name)) in results}
+
+        return Review(
+            spec=state.spec,
+            audit=audit,
+            causes=by_column(why.step_name),
+            pay=by_column(pay_step),
+            advice=state.known.advice,
+            alternative=results.get(ALTERNATIVE),
+            earlier=state.known.earlier,
+            unfinished={
+                step.name: failures[step.name].message if step.name in failures else None
+                for step in self.steps(state, results)
+                if step.name not in results
+            },
+        )
+
+    def report(self, result: Review, origin: Origin) -> Report:
+        return review_report(result, origin)
+
+
+def _advice(graph: GraphStore, spec: ReviewSpec) -> dict[str, list[AdvisedMethod]]:
+    """Which notion it will be for is not known yet, and a task cannot ask a team's own graph."""
+    advice = {}
+    for notion in _NOTIONS if spec.roles.problem == "classification" else _NOTIONS[:1]:
+        goals = [str(GLOSSARY[notion].goal)]
+        intent = Intent(problem=spec.roles.problem, goals=goals, avoid=_AVOID, notion=notion)
+        advice[notion] = [
+            AdvisedMethod(id=each.id, title=each.title, description=each.description or each.why)
+            for each in advise(graph, intent).methods[:_METHODS_ADVISED]
+        ]
+    return advice
+
+
+def _causes(audit: Audit, answer: Answer) -> CausesSpec:
+    own, whole = audit.each()[answer.column], audit.spec
+    spec = own.spec.model_copy(update={"within": [], "time": None, "stage": None})
+    if own.cutoff:
+        spec = spec.model_copy(update={"cutoff": own.cutoff.value})
+    if whole.stage and (stage := worst_stage(own, answer)):
+        roles = spec.roles.model_copy(update={"where": spec.roles.where | {whole.stage: [stage]}})
+        spec = spec.model_copy(update={"roles": roles})
+    without = [*whole.roles.sensitive, *filter(None, [whole.stage])]
+    return CausesSpec(audit=spec, group=answer.group, reference=answer.reference, without=without)
+
+
+def _search(audit: Audit) -> SearchSpec:
+    aim = to_mitigate(audit)
+    assert aim is not None
+    answer, notion = aim
+    own, limits = audit.each()[answer.column], audit.spec.tolerances
+    others = [name for name in audit.spec.roles.sensitive if name != answer.column]
+    unread = {
+        role: [name for name in getattr(own.spec.roles, role) if name not in others]
+        for role in ("static", "keep")
+    }
+    blind = unread | {"ignore": [*own.spec.roles.ignore, *others], "use_sensitive": False}
+    # Of the two tolerances, the one that binds at these rates.
+    on_ratio = notion == _NOTIONS[0] and answer.reference_rate * (1 - limits.ratio) < limits.gap
+    return SearchSpec(
+        roles=own.spec.roles.model_copy(update=blind),
+        notion=notion,
+        min_ratio=limits.ratio if on_ratio else None,
+        max_gap=None if on_ratio else limits.gap,
+        avoid=_AVOID,
+        score_cutoff=own.cutoff and own.cutoff.value,
+        budget=_CANDIDATES,
+        seed=audit.spec.seed,
+    )
+
+
+REVIEW = ReviewWorkflow()
