@@ -83,7 +83,13 @@ def _for_process(found: Found, answer: Answer) -> Iterator[Action]:
 
 
 def _for_places(found: Found, answers: Sequence[Answer]) -> Iterator[Action]:
-    for column, view, name in places.standing_out(found.audit, answers):
+    gaps = {each.column for each in answers if each.verdict == "disparity"}
+    for column, view, _, name, is_disparity in places.places_of(found.audit, answers):
+        if column not in gaps and is_disparity and not name:
+            text = f"Look closer at {named(column)}. It has a gap that the overall figures hide."
+            yield Action(code=view, text=text, evidence=evidence_id(found.audit, column, view))
+        if not name or (view == "stages" and column in gaps):
+            continue
         text = {
             "segments": f"Start with {named(name)}. The gap by {named(column)} is most serious there.",
             "stages": f"Review the stage {named(name)}. It has a gap by {named(column)}.",

@@ -37,16 +37,17 @@ def review_report(review: Review, origin: Origin) -> Report:
     assumed = [
         Finding(code="assumption", topic="assumptions", text=text) for text in memo.assumptions(audit)
     ]
-    in_places = any(places.standing_out(audit, answers))
+    where = places.places_of(audit, answers)
+    in_places = any(each.is_disparity for each in where)
     since = changes(review, review.earlier, answers) if review.earlier else ()
     sections = [
         Section("What has changed?", list(since), "changed"),
-        Section("Where and since when?", list(places.where_blocks(audit, answers)), "where"),
+        Section("Where and since when?", list(places.where_blocks(audit, where)), "where"),
         Section("Why?", list(why.why_blocks(review, answers)), "why"),
         Section("What next?", [_told(action) for action in review.actions], "next"),
         memo.memo_section(review.spec.memo),
         *evidence.group_evidence(audit),
-        *places.place_evidence(audit),
+        *places.place_evidence(audit, where),
         *why.why_evidence(review),
         *_remedies(review, origin),
         memo.data_section(audit),

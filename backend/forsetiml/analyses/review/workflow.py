@@ -132,6 +132,10 @@ def _causes(audit: Audit, answer: Answer) -> CausesSpec:
     spec = own.spec.model_copy(update={"within": [], "time": None, "stage": None})
     if own.cutoff:
         spec = spec.model_copy(update={"cutoff": own.cutoff.value})
+    if (roles := spec.roles).target and (roles.decision or roles.score):
+        # Also those without an outcome were decided on, and the outcome came too late to be a reason.
+        unread = {"target": None, "favorable": [], "ignore": [*roles.ignore, roles.target]}
+        spec = spec.model_copy(update={"roles": roles.model_copy(update=unread)})
     if whole.stage and (stage := worst_stage(own, answer)):
         roles = spec.roles.model_copy(update={"where": spec.roles.where | {whole.stage: [stage]}})
         spec = spec.model_copy(update={"roles": roles})
