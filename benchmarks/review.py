@@ -20,7 +20,7 @@ TABLES = 100
 
 
 def applicants(rows: int, biased: bool, seed: int = 0, year: int = 2026) -> pd.DataFrame:
-    """A referral helps, and with `biased` men get one three times as often. Nothing else differs."""
+    """A referral helps, and with `biased` men get one three times as often."""
     rng = np.random.default_rng(seed)
     woman = rng.random(rows) < 0.45
     referred = rng.random(rows) < (np.where(woman, 0.15, 0.45) if biased else 0.3)
@@ -32,7 +32,9 @@ def applicants(rows: int, biased: bool, seed: int = 0, year: int = 2026) -> pd.D
             "Applicant ID": [f"A{number:06d}" for number in range(rows)],
             "Applied on": days.strftime("%Y-%m-%d"),
             "Gender": np.where(woman, "Female", "Male"),
-            "Ethnicity": rng.choice(["White", "Black", "Hispanic", "Asian"], rows, p=[0.5, 0.2, 0.2, 0.1]),
+            "Ethnicity": rng.choice(
+                ["White", "Black", "Hispanic", "Asian"], rows, p=[0.5, 0.2, 0.2, 0.1]
+            ),
             "Age": rng.integers(20, 65, rows),
             "Department": rng.choice(["Sales", "Support", "Engineering", "Finance"], rows),
             "Years of experience": experience,
@@ -75,15 +77,23 @@ def says_yes(review: forsetiml.Review) -> bool:
 
 
 def rightness() -> None:
-    alarms = sum(says_yes(forsetiml.review(applicants(2000, False, seed))) for seed in range(TABLES))
-    firsts = (forsetiml.review(applicants(2000, True, seed)).answers[0] for seed in range(TABLES // 4))
+    alarms = sum(
+        says_yes(forsetiml.review(applicants(2000, False, seed))) for seed in range(TABLES)
+    )
+    firsts = (
+        forsetiml.review(applicants(2000, True, seed)).answers[0] for seed in range(TABLES // 4)
+    )
     named = sum(
         (each.group, [part.column for part in each.drivers[:1]]) == ("Female", ["Referred"])
         for each in firsts
     )
     rows = [
         ["No bias", "Says that there is a problem", f"{alarms} of {TABLES}"],
-        ["Men are referred more", "Names women and the referral first", f"{named} of {TABLES // 4}"],
+        [
+            "Men are referred more",
+            "Names women and the referral first",
+            f"{named} of {TABLES // 4}",
+        ],
     ]
     publish("review.md", "review-rightness", ["2,000 applicants", "The page", "Tables"], rows)
 

@@ -18,6 +18,7 @@ from .library.causal import CausalAnalysis as CausalAnalysis
 from .library.experiment import Experiment as Experiment
 from .library.finished_study import Study as Study
 from .library.pay import Pay as Pay
+from .library.review import Review as Review
 from .library.runs import Comparison as Comparison
 from .library.runs import Recourse as Recourse
 from .library.runs import Run as Run
@@ -217,6 +218,54 @@ def pay(
     reading: Mapping[str, Any] | None = None,
 ) -> Pay:
     """Measure a payroll's pay gaps, what remains among people alike, and the cost to close it."""
+
+def review(
+    frame: DataFrame | ArrowFrame | str | PathLike[str],
+    *,
+    problem: Literal["classification", "regression", "multiclass"] = "classification",
+    target: str | None = None,
+    favorable: str | float | Sequence[str | float] | None = None,
+    sensitive: str | Sequence[str] | None = None,
+    cuts: Mapping[str, float | Sequence[float]] | None = None,
+    unprivileged: str | float | None = None,
+    reference: str | float | Sequence[str | float] | Mapping[str, str | float] | None = None,
+    person: str | None = None,
+    no_person: bool = False,
+    weight: str | None = None,
+    count: str | None = None,
+    where: Mapping[str, str | float | Sequence[str | float]] | None = None,
+    unknown: str | float | Sequence[str | float] | None = None,
+    no_answer: Mapping[str, str | float | Sequence[str | float]] | None = None,
+    answer: Mapping[str, str | float | Sequence[str | float]] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    decision: str | None = None,
+    favorable_decision: str | float | Sequence[str | float] | None = None,
+    score: str | None = None,
+    favorable_score: Literal["high", "low"] | None = None,
+    static: str | Sequence[str] | None = None,
+    changeable: str | Sequence[str] | None = None,
+    legitimate: str | Sequence[str] | None = None,
+    categorical: str | Sequence[str] | None = None,
+    ignore: str | Sequence[str] | None = None,
+    keep: str | Sequence[str] | None = None,
+    use_sensitive: bool = False,
+    missing: Literal["keep", "drop"] = "keep",
+    within: str | Sequence[str] | None = None,
+    stage: str | None = None,
+    time: str | None = None,
+    every: Literal["week", "month", "quarter", "year"] | None = None,
+    cutoff: float | None = None,
+    alternative: bool = False,
+    tolerances: Mapping[str, Any] | None = None,
+    purpose: str = "",
+    owner: str = "",
+    goal_reason: str = "",
+    decision_taken: str = "",
+    sign_off: str = "",
+    seed: int = 0,
+    reading: Mapping[str, Any] | None = None,
+) -> Review:
+    """Say whether there is a problem, where, why, and what to do next."""
 
 def search(
     frame: DataFrame | ArrowFrame | str | PathLike[str],

@@ -46,13 +46,17 @@ def test_a_manager_gets_from_a_file_to_its_cause_and_a_memo(page, check_page):
     assert "Post every job openly." in cells
 
     drop(page, "hiring 2027.csv", applicants(2000, False, year=2027).to_csv(index=False))
-    expect(region(page, "What has changed?")).to_contain_text("The earlier review found a disparity")
+    expect(region(page, "What has changed?")).to_contain_text(
+        "The earlier review found a disparity"
+    )
     expect(region(page, "Is there a problem?")).to_contain_text("No clear gap was found.")
     expect(page.get_by_text("Disparity", exact=True)).to_have_count(0)
 
 
 def test_what_the_columns_leave_open_is_asked(page, check_page):
-    coded = BIASED[["Department", "Referred"]].assign(kind=BIASED["Gender"].str[0], x=1 * (BIASED["Status"] == "Hired"))
+    coded = BIASED[["Department", "Referred"]].assign(
+        kind=BIASED["Gender"].str[0], x=1 * (BIASED["Status"] == "Hired")
+    )
     page.goto("/data")
     drop(page, "coded.csv", coded.to_csv(index=False))
     expect(page.get_by_role("button", name="Review these decisions")).to_be_disabled()

@@ -57,14 +57,22 @@ def review(
     if as_json:
         print_json(result)
     else:
-        show(Paragraph(report.heading.upper()), *report.lead, *report.findings, Paragraph(report.caveat))
+        show(
+            Paragraph(report.heading.upper()),
+            *report.lead,
+            *report.findings,
+            Paragraph(report.caveat),
+        )
         for section in report.sections:
             if section.id in QUESTIONS and section.blocks:
                 said = [block for block in section.blocks if isinstance(block, Paragraph)]
                 show(Paragraph(section.title.upper()), *said)
         if any(action.code == "search" for action in result.actions):
             say("To search for that model, add --alternative.")
-        say(f"The evidence and the memo: forsetiml report {result.id} --output review.docx (or .html)")
+        say(
+            f"The evidence and the memo: forsetiml report {result.id} --output review.docx "
+            "(or .html)"
+        )
     for failure in (task.failure for task in job.tasks if task.failure):
         warn(f"A part of the review failed. {failure.message}")
     if result.unfinished:
@@ -77,5 +85,8 @@ def _command(source: TableFile, completion: "Completion") -> str:
         *reading.typed(source.reading.model_dump(exclude_defaults=True)),
         *_OPTIONS.typed(completion.settings()),
     ]
-    unknown = {each.role: "COL" if each.role in ("target", "sensitive") else "VALUE" for each in completion.open}
+    unknown = {
+        each.role: "COL" if each.role in ("target", "sensitive") else "VALUE"
+        for each in completion.open
+    }
     return shlex.join(["forsetiml", "review", str(source.file), *known, *_OPTIONS.typed(unknown)])

@@ -46,7 +46,11 @@ class Review(ShowsReport, computed.Review):
 
     def __repr__(self) -> str:
         report = self._report()
-        lines = [report.origin.title, *map(_line, report.lead), *(f"- {f}" for f in report.findings)]
+        lines = [
+            report.origin.title,
+            *map(_line, report.lead),
+            *(f"- {f}" for f in report.findings),
+        ]
         for section in report.sections:
             if section.id in QUESTIONS and section.blocks:
                 said = (block for block in section.blocks if isinstance(block, Paragraph))
@@ -91,7 +95,9 @@ def _call(completion: Completion) -> str:
     return f"forsetiml.review({', '.join(['frame', *known, *unknown])})"
 
 
-def _reviewed(table: Table, spec: ReviewSpec, name: str, earlier: EarlierReview | None = None) -> Review:
+def _reviewed(
+    table: Table, spec: ReviewSpec, name: str, earlier: EarlierReview | None = None
+) -> Review:
     state = REVIEW.plan(table, spec, earlier=earlier)
     result = Review(**dict(InProcess(REVIEW, table, state).finish()))
     result._origin = frame_origin(state.title, table, name)

@@ -22,9 +22,9 @@ from xlsxwriter.utility import xl_range_abs
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import STYLES, written
 from forsetiml.present.html import Scale
-from forsetiml.present.report import Axis, BoxChart, IntervalChart, LineChart
+from forsetiml.present.report import Axis, BoxChart, IntervalChart, LineChart, WaterfallChart
 
-Chart = IntervalChart | LineChart | BoxChart
+Chart = IntervalChart | LineChart | BoxChart | WaterfallChart
 Values = Sequence[str | float | None]
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -87,8 +87,6 @@ class _Sheet:
         return bars
 
     def axis(self, axis: Axis, values: Iterable[float | None]) -> dict[str, Any]:
-        if axis.labels:  # a scatter chart's axis has only numbers
-            axis = Axis(f"{axis.title}, counted from {axis.labels[0]}")
         ticks = [tick * _factor(axis.unit) for tick in Scale(axis, values).ticks]
         return _PLAIN_AXIS | {
             "min": ticks[0],
@@ -162,7 +160,39 @@ def _boxes(sheet: _Sheet, block: BoxChart) -> _Drawn:
     return _with_whiskers(sheet, block.axis, [label for label, _ in block.rows], series, note)
 
 
+def _over_names(sheet: _Sheet, block: LineChart) -> _Drawn:
+    """Such as months, which a scatter chart's axis could only number."""
+    chart, labels = sheet.book.add_chart({"type": "line"}), block.x.labels
+    names, heights = sheet.column(block.x.title, labels)["values"], []
+
+    def add(name: str, points: Iterable[tuple[float, float]], **looks: Any) -> None:
+        by_place = dict(points)
+        values = [by_place.get(at) for at in range(len(labels))]
+        heights.extend(values)
+        chart.add_series(sheet.column(name, values, block.y.unit) | {"categories": names} | looks)
+
+    for at, line in enumerate(block.lines):
+        add(line.name, line.points, line=_pen(at))
+    for label, value in block.y.marks.items():
+        add(label, ((at, value) for at in range(len(labels))), line=_GUIDE)
+    if block.dots:
+        marked = ((dot.x, dot.y) for dot in block.dots)
+        add(block.dots[0].label, marked, line={"none": True}, marker={"type": "circle"})
+    chart.set_x_axis(_PLAIN_AXIS)
+    chart.set_y_axis(sheet.axis(block.y, heights))
+    chart.set_legend({"position": "bottom", "font": _FONT})
+    chart.show_blanks_as("span")
+    return _Drawn(chart, 8, block.caption)
+
+
+def _pen(index: int) -> dict[str, Any]:
+    color, dashes = _COLORS[index % len(_COLORS)], _DASHES[index % len(_DASHES)]
+    return {"color": color, "dash_type": dashes, "width": 1.5}
+
+
 def _lines(sheet: _Sheet, block: LineChart) -> _Drawn:
+    if block.x.labels:
+        return _over_names(sheet, block)
     chart = sheet.book.add_chart({"type": "scatter", "subtype": "straight"})
 
     # LibreOffice loses a series that is shorter than a later one.
@@ -175,21 +205,19 @@ def _lines(sheet: _Sheet, block: LineChart) -> _Drawn:
             chart.add_series(sheet.column(name, ys, block.y.unit) | {"categories": across} | looks)
 
     for at, line in enumerate(block.lines):
-        pen = {"color": _COLORS[at % 8], "dash_type": _DASHES[at % 7], "width": 1.5}
         spans = line.estimates and {"y_error_bars": sheet.whiskers(line.estimates, block.y.unit)}
-        add(line.name, line.points, line=pen, **(spans or {}))
-    plain = [dot for dot in block.dots if not dot.label]
-    for name, dots, color in (
-        ("Filled", [dot for dot in plain if dot.filled], _COLORS[0]),
-        ("Hollow", [dot for dot in plain if not dot.filled], "#FFFFFF"),
-        *(
-            (dot.label, [dot], _COLORS[1 + at % 7])
-            for at, dot in enumerate(block.dots)
-            if dot.label
-        ),
-    ):
-        marker = {"type": "circle", "fill": {"color": color}, "border": {"color": _COLORS[0]}}
-        add(name, [(dot.x, dot.y) for dot in dots], line={"none": True}, marker=marker)
+        add(line.name, line.points, line=_pen(at), **(spans or {}))
+    kinds: dict[str, list[tuple[float, float]]] = {}
+    for dot in block.dots:
+        kinds.setdefault(dot.label or dot.series or "Others", []).append((dot.x, dot.y))
+    for at, (name, places) in enumerate(kinds.items()):
+        color = {"color": _COLORS[at % len(_COLORS)]}
+        add(
+            name,
+            places,
+            line={"none": True},
+            marker={"type": "circle", "fill": color, "border": color},
+        )
     points = [point for line in block.lines for point in line.points]
     points += [(dot.x, dot.y) for dot in block.dots]
     xs, ys = ([point[side] for point in points] or [0.0] for side in (0, 1))
@@ -205,7 +233,7 @@ def _lines(sheet: _Sheet, block: LineChart) -> _Drawn:
     return _Drawn(chart, 8, block.caption)
 
 
-def _waterfall(sheet: _Sheet, block: Any) -> _Drawn:
+def _waterfall(sheet: _Sheet, block: WaterfallChart) -> _Drawn:
     """Stacked bars grow from zero, so a step stands on an unseen one, or is split at zero."""
     unit = block.axis.unit
     labels = [f"{step.name}: {written(step.size.value, STYLES[unit])}" for step in block.steps]
@@ -268,6 +296,8 @@ def _embed(document: Any, workbook: bytes) -> str:
     )
     with ZipFile(io.BytesIO(workbook)) as parts:
         drawing = parts.read("xl/charts/chart1.xml")
+    if b"<c:lineChart>" in drawing:
+        drawing = drawing.replace(b"</c:val>", b'</c:val><c:smooth val="0"/>')
     for place, default in _UNSAID.items():
         drawing = re.sub(place, rb'\g<0><c:%b val="0"/>' % default, drawing)
     source = b'<c:externalData r:id="rId1"><c:autoUpdate val="0"/></c:externalData>'

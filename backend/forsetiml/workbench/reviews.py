@@ -123,7 +123,9 @@ def start_review(bench: Workbench, request: ReviewRequest) -> Job:
     state = REVIEW.plan(bench.table(request.dataset_id), spec, bench.graph, earlier)
     job = start_analysis(bench, KIND, request.dataset_id, state, request.name)
     if get_dataset(bench, request.dataset_id).roles is None:
-        with suppress(InputError):  # Crossed, as the other tabs may take them, they can be too many.
+        with suppress(
+            InputError
+        ):  # Crossed, as the other tabs may take them, they can be too many.
             save_roles(bench, request.dataset_id, state.spec.audit_spec().roles)
     return job
 
@@ -141,7 +143,9 @@ def get_review(bench: Workbench, review_id: str) -> StoredReview:
         header, jobs = AnalysisHeader(**header_fields(record)), [Job.of(job) for job in record.jobs]
         state = state_of(REVIEW, record)
         review, spec = REVIEW.result(state), state.spec
-    origin = Origin(header.name, header.dataset_name, header.data_hash, header.created_at, header.id)
+    origin = Origin(
+        header.name, header.dataset_name, header.data_hash, header.created_at, header.id
+    )
     chosen = review and review.alternative and review.alternative.chosen
     return StoredReview(
         **dict(header),
@@ -172,7 +176,9 @@ def find_alternative(bench: Workbench, review_id: str) -> Job:
     with bench.store.writing() as session:
         review, record = _finished(session, review_id)[1], find_analysis(session, KIND, review_id)
         if not can_search(review.spec, review.audit):
-            raise InputError("A search needs a model's decisions with a disparity, and the outcomes.")
+            raise InputError(
+                "A search needs a model's decisions with a disparity, and the outcomes."
+            )
         record.spec, job = record.spec | {"alternative": True}, record.jobs[0]
         bench.runner.take_over(job)
         with changing(session, REVIEW, record) as state:

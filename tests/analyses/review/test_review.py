@@ -70,7 +70,9 @@ def test_two_groups_near_the_largest_can_be_far_from_each_other():
     assert (answer.verdict, answer.group, answer.reference) == ("disparity", "B", "C")
 
 
-@pytest.mark.parametrize(("cell", "verdict"), [((15, 50), "disparity"), ((19, 50), "within_tolerance")])
+@pytest.mark.parametrize(
+    ("cell", "verdict"), [((15, 50), "disparity"), ((19, 50), "within_tolerance")]
+)
 def test_as_many_rows_as_it_asks_for_settle_it_and_half_as_many_do_not(cell, verdict):
     few = counts(A=(24, 60), B=cell)
     times = forsetiml.review(few).answers[0].rows_needed / len(few)
@@ -91,7 +93,7 @@ def test_a_gap_in_one_department_or_since_one_month_is_found():
     rng, frame = np.random.default_rng(1), applicants(12_000, biased=False)
     hit = (frame["Gender"] == "Female") & (rng.random(len(frame)) < 0.6)
     for where, said in (
-        (frame["Department"] == "Finance", "Start with “Finance”"),
+        (frame["Department"] == "Finance", "Look closer at “Finance”"),
         (frame["Applied on"] >= "2026-11", "Find out what changed by 2026-1[12]"),
     ):
         changed = frame.assign(Status=frame["Status"].mask(hit & where, "Rejected"))
@@ -102,7 +104,10 @@ def test_a_funnel_is_judged_from_end_to_end_and_names_its_stage():
     rng, people = np.random.default_rng(0), BIASED[["Applicant ID", "Gender", "Referred"]]
     screened = rng.random(2000) < 0.7
     passed = rng.random(2000) < np.where(people["Referred"] == "Yes", 0.8, 0.2)
-    rows = [people.assign(Stage="Screen", Passed=screened), people.assign(Stage="Interview", Passed=passed)[screened]]
+    rows = [
+        people.assign(Stage="Screen", Passed=screened),
+        people.assign(Stage="Interview", Passed=passed)[screened],
+    ]
     found = forsetiml.review(pd.concat(rows, ignore_index=True))
     through = pd.Series(screened & passed).groupby(people["Gender"]).mean()
     assert found.answers[0].rate == pytest.approx(through["Female"])
@@ -191,7 +196,9 @@ def test_a_part_that_fails_leaves_the_rest_and_can_be_run_again(stored, client, 
 
 def test_a_model_gets_advice_and_on_request_an_alternative_without_the_group(stored, client, bench):
     address = stored(forsetiml.fetch("lending").frame.head(1500))
-    assert {"methods", "search"} <= {a["code"] for a in client.get(f"{address}/result").json["actions"]}
+    assert {"methods", "search"} <= {
+        a["code"] for a in client.get(f"{address}/result").json["actions"]
+    }
     assert wait_for(bench, client.post(f"{address}/alternative").json["id"]).state == "done"
     search = client.get(f"{address}/result").json["alternative"]
     assert {"gender", "ethnicity", "age"}.isdisjoint(search["plan"]["features"])

@@ -4,14 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from forsetiml.analyses.review import places, why
 from forsetiml.analyses.review.answers import Answer
-from forsetiml.analyses.review.found import Found, can_search, is_modelled, to_mitigate
+from forsetiml.analyses.review.found import (
+    ALTERNATIVE,
+    Found,
+    can_search,
+    causes_step,
+    is_modelled,
+    to_mitigate,
+)
 from forsetiml.analyses.review.problem import evidence_id
 from forsetiml.analyses.review.words import Words
 from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.metrics.wording import count, joined, listed, named, percent, points
 from forsetiml.schema import Result
 
-ALTERNATIVE = "alternative"
 _MOST_COLUMNS_TOLD = 2
 
 
@@ -24,14 +30,25 @@ class Action(Result):
     """The id of the report's section that it rests on."""
 
 
-def pay_step(column: str) -> str:
-    return f"pay {column}"
-
-
 def actions_of(found: Found, answers: Sequence[Answer]) -> list[Action]:
     gaps = [each for each in answers if each.verdict == "disparity"]
     of_process = (action for answer in gaps for action in _for_process(found, answer))
     actions = [*of_process, *_for_places(found, answers), *_for_model(found), *_for_pay(found)]
+    for answer in answers:
+        if (
+            answer.verdict != "disparity"
+            and not found.pay
+            and why.unjustified(found, answer.column)
+        ):
+            text = (
+                "Have a sample of like cases read again. The reasons that you accept leave a gap "
+                f"by {named(answer.column)}."
+            )
+            actions.append(
+                Action(
+                    code="decisions", text=text, evidence=evidence_id(found.audit, answer.column)
+                )
+            )
     if any(each.verdict == "inconclusive" for each in answers) and not actions:
         text = (
             "Look again with more rows. Add earlier decisions, or wait for new ones: nothing here "
@@ -50,7 +67,7 @@ def _for_process(found: Found, answer: Answer) -> Iterator[Action]:
     if stage := places.worst_stage(audit.each()[answer.column], answer):
         text = f"Review the stage {named(stage)}. That is where {behind} falls furthest behind."
         yield Action(code="stage", text=text, evidence=evidence_id(audit, answer.column, "stages"))
-    if why.step_name(answer.column) in found.unfinished:
+    if causes_step(answer.column) in found.unfinished:
         return
     evidence = evidence_id(audit, answer.column, "why")
     gap = found.causes[answer.column].gap
@@ -59,18 +76,25 @@ def _for_process(found: Found, answer: Answer) -> Iterator[Action]:
     for part in [each for each in parts if each.column not in accepted][:_MOST_COLUMNS_TOLD]:
         assert gap is not None
         share = min((part.gap.value or 0) / (gap.raw.value or 1), 1)
-        people = "" if stage or not answer.shortfall else f", or about {words.headcount(share * answer.shortfall)}"
+        people = (
+            ""
+            if stage or not answer.shortfall
+            else f", or about {words.headcount(share * answer.shortfall)}"
+        )
         text = (
             f"Review the part that {named(part.column)} plays. It carries "
             f"{why.share_of(part.gap, gap)} of the gap between {behind} and {ahead}{people}."
         )
         if part is parts[0]:
-            text += " Ask whether the decision needs it, and whether both groups have the same chance at it."
+            text += (
+                " Ask whether the decision needs it, and whether both groups have the same "
+                "chance at it."
+            )
         yield Action(code="column", text=text, evidence=evidence)
     if is_modelled(found.spec) or found.pay or (parts and gap and not why.remains(gap)):
         return
     reason = (
-        f"The table’s columns leave {why.share_of(gap.adjusted, gap)} of the gap unexplained."
+        f"The table's columns leave {why.share_of(gap.adjusted, gap)} of the gap unexplained."
         if gap and why.remains(gap)
         else "The table does not show where the gap comes from."
     )
@@ -91,9 +115,14 @@ def _for_places(found: Found, answers: Sequence[Answer]) -> Iterator[Action]:
         if not name or (view == "stages" and column in gaps):
             continue
         text = {
-            "segments": f"Start with {named(name)}. The gap by {named(column)} is most serious there.",
+            "segments": (
+                f"Look closer at {named(name)}. It has the clearest gap by {named(column)}."
+            ),
             "stages": f"Review the stage {named(name)}. It has a gap by {named(column)}.",
-            "periods": f"Find out what changed by {name}. That is when the gap by {named(column)} became clear.",
+            "periods": (
+                f"Find out what changed by {name}. That is when the gap by {named(column)} "
+                "became clear."
+            ),
         }[view]
         yield Action(code=view, text=text, evidence=evidence_id(found.audit, column, view))
 
@@ -103,7 +132,7 @@ def _for_model(found: Found) -> Iterator[Action]:
         return
     if methods := found.advice.get(aim[1]):
         text = (
-            "Ask whoever keeps the model to try a method that narrows the gap. These need nobody’s "
+            "Ask whoever keeps the model to try a method that narrows the gap. These need nobody's "
             f"group at the time of a decision: {joined([named(each.title) for each in methods])}."
         )
         yield Action(code="methods", text=text, evidence="methods")
@@ -111,7 +140,11 @@ def _for_model(found: Found) -> Iterator[Action]:
         yield _alternative(found.alternative)
     elif ALTERNATIVE in found.unfinished:
         reason = found.unfinished[ALTERNATIVE]
-        text = f"The search for a better model failed. {reason}" if reason else "The search for a better model has not finished."
+        text = (
+            f"The search for a better model failed. {reason}"
+            if reason
+            else "The search for a better model has not finished."
+        )
         yield Action(code="searching", text=text)
     elif can_search(found.spec, found.audit):
         text = (
@@ -140,14 +173,17 @@ def _alternative(search: SearchOutcome) -> Action:
     before, after = (points(each.gap(notion).value or 0) for each in (rival, chosen))
     narrower = (trade.gap_change.high or 0) < 0
     loss, unsure = trade.loss.value or 0, (trade.loss.low or 0) <= 0 <= (trade.loss.high or 0)
+    advice = "Consider the alternative model"
+    if not (narrower and search.limit_kept):
+        advice = "Test the alternative model on more rows before you rely on it"
+    doubts = [" That change could be chance."] * (not narrower)
+    doubts += [" It is still wider than was aimed for."] * (not search.limit_kept)
     text = (
-        f"{'Consider the alternative model' if narrower and search.limit_kept else 'Test the alternative model on more rows before relying on it'}. "
-        f"It is the best of {tried} that do not use the group. On {count(search.plan.test_rows)} rows "
-        f"that it had never seen, the gap goes from {before} to {after}"
-        f"{'' if narrower else ', a change that could be chance'}"
-        f"{'' if search.limit_kept else ', and stays wider than was aimed for'}. It decides rightly for "
-        f"{percent(trade.after.value or 0)} of people, against {percent(trade.before.value or 0)} today: "
-        f"{abs(100 * loss):.1f} {'more' if loss > 0 else 'fewer'} wrong decisions in every 100"
+        f"{advice}. It is the best of {tried} that do not use the group. On "
+        f"{count(search.plan.test_rows)} rows that it had never seen, the gap goes from {before} "
+        f"to {after}.{''.join(doubts)} It decides rightly for {percent(trade.after.value or 0)} of "
+        f"people, against {percent(trade.before.value or 0)} today. That is {abs(100 * loss):.1f} "
+        f"{'more' if loss > 0 else 'fewer'} wrong decisions in every 100"
         f"{', which could be chance' if unsure else ''}."
     )
     return Action(code=ALTERNATIVE, text=text, evidence=ALTERNATIVE)

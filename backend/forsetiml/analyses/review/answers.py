@@ -43,7 +43,7 @@ class Answer(Result):
 
 def comparisons_of(audit: Audit) -> list[GroupComparison]:
     """The most serious first. Those of a funnel are from end to end."""
-    found = audit.stages.overall if audit.stages else audit.comparisons
+    found = audit.stages.overall if audit.stages else audit.decided_comparisons or audit.comparisons
     return sorted((each for each in found if shown(audit, each)), key=seriousness)
 
 
@@ -56,7 +56,11 @@ def shown(audit: Audit, found: GroupComparison) -> bool:
 def answers_of(audit: Audit) -> list[Answer]:
     """The most serious first."""
     audits = audit.each()
-    found = [_answer(column, each, len(audits)) for column, each in audits.items() if comparisons_of(each)]
+    found = [
+        _answer(column, each, len(audits))
+        for column, each in audits.items()
+        if comparisons_of(each)
+    ]
     return sorted(
         found,
         key=lambda each: (VERDICTS.index(each.verdict), each.n * (each.gap.value or 0)),
@@ -69,7 +73,7 @@ def _answer(column: str, audit: Audit, columns: int) -> Answer:
     if worst.verdict != "disparity" and (ends := _apart_at_the_ends(column, audit)):
         return ends
     times = _times_the_rows(compared, audit.spec.tolerances, columns, audit.is_regression)
-    rows = audit.rows.counted or audit.rows.used
+    rows = worst.reference_n + sum(each.n for each in compared)
     return Answer(
         column=column,
         verdict=worst.verdict,
@@ -86,10 +90,11 @@ def _answer(column: str, audit: Audit, columns: int) -> Answer:
 
 def _apart_at_the_ends(column: str, audit: Audit) -> Answer | None:
     """Two groups can each be near the reference, and far from each other."""
-    notion = audit.notions["statistical_parity"]
+    decided = audit.all_decided or audit
+    notion = decided.notions["statistical_parity"]
     if notion.verdict != "disparity" or not notion.lowest or audit.is_regression or audit.stages:
         return None
-    groups = {group.name: group for group in audit.groups}
+    groups = {group.name: group for group in decided.groups}
     low, high = groups[notion.lowest], groups[str(notion.highest)]
     return Answer(
         column=column,
@@ -119,7 +124,9 @@ def _times_the_rows(
     for each in compared:
         margins = list(_margins(each, tolerances))
         if min(room for room, _ in margins) < 0:
-            to_show.append((strict * standard_error(each.difference) / (each.difference.value or 1)) ** 2)
+            to_show.append(
+                (strict * standard_error(each.difference) / (each.difference.value or 1)) ** 2
+            )
         else:
             z = float(critical_z(TAIL))
             to_clear += [(z * error / room) ** 2 if room else math.inf for room, error in margins]
@@ -135,7 +142,9 @@ def _margins(found: GroupComparison, tolerances: Tolerances) -> Iterator[tuple[f
         if not min(rates):
             yield (-1 if max(rates) else 0), 0
             continue
-        error = math.hypot(*(standard_error(e) / rate for e, rate in zip(sides, rates, strict=True)))
+        error = math.hypot(
+            *(standard_error(e) / rate for e, rate in zip(sides, rates, strict=True))
+        )
         yield math.log(min(rates) / max(rates) / tolerances.ratio), error
 
 

@@ -1,14 +1,12 @@
 """The step that asks why: one gap, split among all the columns that describe a person."""
 
-from forsetiml.analyses.audit.context import observe_decided
+from forsetiml.analyses.audit.context import Context
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.workflow import Inputs, OneTask, Output, TaskKind
 from forsetiml.metrics.adjusted.features import split_by_feature
 from forsetiml.metrics.adjusted.gaps import AdjustedGap
-from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.schema import Result, Spec
 from forsetiml.tables.cells import compact
-from forsetiml.tables.roles.preparation import prepare
 from forsetiml.tables.roles.stand_ins import determines
 
 _MOST_CLASSES = 20
@@ -32,8 +30,8 @@ class Causes(Result):
 
 
 def _split(spec: CausesSpec, inputs: Inputs) -> Output[Causes]:
-    problem = prepare(inputs.table, spec.audit.roles)
-    grouped = GroupedRows(observe_decided(problem, spec.audit)[0])
+    context = Context(inputs.table, spec.audit).decided
+    problem, grouped = context.problem, context.grouped
     features = problem.features.drop(
         columns=[*spec.without, *problem.roles.sensitive], errors="ignore"
     )

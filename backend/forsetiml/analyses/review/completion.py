@@ -76,7 +76,9 @@ def complete(
         spec = spec.model_copy(update={"roles": found.roles})
         suggested, unsure = found.suggested, found.open
     rows, free = len(table.cells), free_columns(columns, spec.roles)
-    filled = [each for each in free if each.missing + each.marked_missing <= (1 - _MOSTLY_FILLED) * rows]
+    filled = [
+        each for each in free if each.missing + each.marked_missing <= (1 - _MOSTLY_FILLED) * rows
+    ]
     views: dict[str, Any] = {"within": spec.within or _segment(filled, spec, rows)}
     if spec.roles.problem == "classification":
         views["stage"] = spec.stage or _stage(filled, columns, rows)
@@ -95,7 +97,9 @@ def _segment(columns: Sequence[ColumnProfile], spec: ReviewSpec, rows: int) -> l
     ][:1]
 
 
-def _stage(free: Sequence[ColumnProfile], columns: Sequence[ColumnProfile], rows: int) -> str | None:
+def _stage(
+    free: Sequence[ColumnProfile], columns: Sequence[ColumnProfile], rows: int
+) -> str | None:
     """Where each person has one row, a stage is only how far they came."""
     repeats = any(each.identifier and each.distinct < _MOSTLY_FILLED * rows for each in columns)
     named = (each for each in free if _STAGE.fullmatch(words_of(each.name)))
@@ -123,7 +127,9 @@ def period_for(table: Table, spec: ReviewSpec) -> Every | None:
     if span < (_PERIODS[0] - 1) * _DAYS["month"]:
         return possible[0]
     most = max(_PERIODS[0] + 1, min(_PERIODS[1], len(table.cells) / _ROWS_PER_PERIOD))
-    return next((each for each in possible if each != "week" and span / _DAYS[each] <= most), "year")
+    return next(
+        (each for each in possible if each != "week" and span / _DAYS[each] <= most), "year"
+    )
 
 
 def for_newer(table: Table, earlier: Found) -> ReviewSpec:

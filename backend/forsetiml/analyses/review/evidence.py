@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from forsetiml.analyses.audit.result import Audit
-from forsetiml.analyses.audit.slices import Placed
+from forsetiml.analyses.audit.slices import Placed, gap_unit
 from forsetiml.analyses.review.answers import ERRORS, comparisons_of, shown
 from forsetiml.analyses.review.found import rates_of
 from forsetiml.analyses.review.problem import evidence_id
@@ -30,7 +30,9 @@ def measure_of(audit: Audit) -> tuple[str, Unit]:
     return f"Share who {words.got}", "percent"
 
 
-def comparison_table(audit: Audit, title: str, rows: Sequence[Placed], label: str = "") -> ResultTable:
+def comparison_table(
+    audit: Audit, title: str, rows: Sequence[Placed], label: str = ""
+) -> ResultTable:
     """`label` heads the names of the segments, stages or periods."""
     (measure, unit), rows = measure_of(audit), [row for row in rows if shown(audit, row[1])]
     reference = named(rows[0][1].reference) if rows else "the reference"
@@ -40,7 +42,7 @@ def comparison_table(audit: Audit, title: str, rows: Sequence[Placed], label: st
         Column(Words(audit).people.capitalize(), "count"),
         Column(measure, unit),
         Column(f"In {reference}", unit),
-        Column("Gap", "number" if audit.is_regression else "points"),
+        Column("Gap", gap_unit(audit)),
         Column("Verdict", is_verdict=True),
     ]
     cells: list[list[Cell]] = [
@@ -51,7 +53,10 @@ def comparison_table(audit: Audit, title: str, rows: Sequence[Placed], label: st
         ]
         for name, each in rows
     ]
-    note = f"Each group is compared with {reference}, and a gap below zero means that it is behind. {RANGES}"
+    note = (
+        f"Each group is compared with {reference}, and a gap below zero means that it is behind. "
+        f"{RANGES}"
+    )
     return ResultTable(title, columns, cells, [note])
 
 
@@ -73,9 +78,20 @@ def group_evidence(audit: Audit) -> Iterator[Section]:
         blocks: list[Block] = [comparison_table(own, f"The groups of {named(column)}", rows)]
         if rows:
             blocks.insert(0, rates_chart(audit, column))
+        blocks += _adjusted(own)
         if ERRORS.keys() <= own.notions.keys():
             blocks.append(_mistakes(own))
         yield Section(f"Each group by {column}", blocks, evidence_id(audit, column))
+
+
+def _adjusted(audit: Audit) -> list[ResultTable]:
+    unit = gap_unit(audit)
+    columns = [Column("Group"), Column("Whole gap", unit), Column("Among people alike", unit)]
+    large = {each.group for each in comparisons_of(audit)}
+    rows: list[list[Cell]] = [
+        [e.group, e.raw, e.adjusted] for e in audit.adjusted if e.group in large
+    ]
+    return [ResultTable("Allowing for the reasons that you accept", columns, rows)] * bool(rows)
 
 
 def _mistakes(audit: Audit) -> ResultTable:

@@ -1,9 +1,10 @@
 """What a review's steps have found so far."""
 
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
 from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.pay.result import Pay
 from forsetiml.analyses.review.answers import Answer, answers_of, comparisons_of, unequal_errors
 from forsetiml.analyses.review.causes import Causes
 from forsetiml.analyses.review.spec import ReviewSpec
@@ -13,6 +14,17 @@ from forsetiml.knowledge.advice import Named
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.schema import Result
 from forsetiml.tables.spelling import fold
+
+ALTERNATIVE = "alternative"
+"""With the two below, the names of steps."""
+
+
+def causes_step(column: str) -> str:
+    return f"why {column}"
+
+
+def pay_step(column: str) -> str:
+    return f"pay {column}"
 
 
 class AdvisedMethod(Named):
@@ -26,7 +38,7 @@ class EarlierReview(Result):
     data_name: str
     created: datetime
     measured: list[str]
-    """The column of decisions and its good results. Only a review of the same can be compared with it."""
+    """The column of decisions and its good results, which a later review must share."""
     answers: list[Answer]
     rates: dict[str, dict[str, Estimate]]
     """By column and group."""
@@ -45,7 +57,11 @@ class EarlierReview(Result):
 
 def measured_by(audit: Audit) -> list[str]:
     words = Words(audit)
-    return [words.decided, *sorted(map(fold, words.favorable)), *([f"{audit.cutoff.value:g}"] if audit.cutoff else [])]
+    return [
+        words.decided,
+        *sorted(map(fold, words.favorable)),
+        *([f"{audit.cutoff.value:g}"] if audit.cutoff else []),
+    ]
 
 
 def rates_of(audit: Audit) -> dict[str, dict[str, Estimate]]:
@@ -66,7 +82,7 @@ class Found(Result):
     audit: Audit
     causes: dict[str, Causes]
     """By protected column, for those with a disparity."""
-    pay: dict[str, Any]
+    pay: dict[str, Pay]
     """By protected column, where the amount is pay."""
     advice: dict[str, list[AdvisedMethod]]
     """For a model, the knowledge graph's first methods, by the notion that they serve."""
@@ -74,7 +90,6 @@ class Found(Result):
     earlier: EarlierReview | None
     unfinished: dict[str, str | None]
     """The steps that have no result, each with the reason if it failed."""
-
 
 
 def is_modelled(spec: ReviewSpec) -> bool:
@@ -92,4 +107,6 @@ def to_mitigate(audit: Audit) -> tuple[Answer, str] | None:
 
 def can_search(spec: ReviewSpec, audit: Audit) -> bool:
     """Another model can only be learned from outcomes."""
-    return bool(is_modelled(spec) and spec.roles.target and not audit.is_regression and to_mitigate(audit))
+    return bool(
+        is_modelled(spec) and spec.roles.target and not audit.is_regression and to_mitigate(audit)
+    )

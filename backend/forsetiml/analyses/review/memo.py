@@ -9,7 +9,16 @@ from forsetiml.analyses.review.words import Words
 from forsetiml.metrics.grouping import SMALL_GROUP, known_groups
 from forsetiml.metrics.wording import count, listed, named
 from forsetiml.options import declared
-from forsetiml.present.report import Block, Cell, Column, Fact, Facts, Paragraph, ResultTable, Section
+from forsetiml.present.report import (
+    Block,
+    Cell,
+    Column,
+    Fact,
+    Facts,
+    Paragraph,
+    ResultTable,
+    Section,
+)
 from forsetiml.tables.roles.assumptions import about_rows
 
 _USE = (
@@ -20,8 +29,13 @@ _USE = (
 
 
 def memo_section(memo: Memo) -> Section:
-    facts = [Fact(each.title, getattr(memo, each.name) or "Not filled in.") for each in declared(Memo, "settings")]
-    return Section("Purpose, decision and sign-off", [Facts(facts), Paragraph(_USE, aside=True)], "memo")
+    facts = [
+        Fact(each.title, getattr(memo, each.name) or "Not filled in.")
+        for each in declared(Memo, "settings")
+    ]
+    return Section(
+        "Purpose, decision and sign-off", [Facts(facts), Paragraph(_USE, aside=True)], "memo"
+    )
 
 
 def assumptions(audit: Audit) -> list[str]:
@@ -29,8 +43,10 @@ def assumptions(audit: Audit) -> list[str]:
         text
         for own in audit.each().values()
         for text in about_rows(own.spec.roles, own.rows, own.notices)
+        if not (own.decided_comparisons and "are left out" in text)
     )
-    return list(dict.fromkeys(said))
+    kept = ["Rows without an outcome count in the shares, but not in the wrong decisions."]
+    return [*dict.fromkeys(said), *kept * bool(audit.decided_comparisons)]
 
 
 def data_section(audit: Audit) -> Section:
@@ -49,7 +65,7 @@ def data_section(audit: Audit) -> Section:
 
 
 def _shortcomings(audit: Audit) -> Iterator[str]:
-    yield f"The review used {count(audit.rows.used)} of the table’s {count(audit.rows.read)} rows."
+    yield f"The review used {count(audit.rows.used)} of the table's {count(audit.rows.read)} rows."
     for column, own in audit.each().items():
         known = known_groups([group.name for group in own.groups])
         groups = list(zip(own.groups, known, strict=True))
@@ -57,26 +73,36 @@ def _shortcomings(audit: Audit) -> Iterator[str]:
             who = Words(audit).headcount(unknown)
             yield f"{named(column)} is not known for {who}, who are not compared."
         if small := [group.name for group, is_known in groups if is_known and group.small]:
-            yield f"In {named(column)}, fewer than {SMALL_GROUP} are {listed(small)}, so little can be said of them."
+            yield (
+                f"In {named(column)}, fewer than {SMALL_GROUP} are {listed(small)}, so little can "
+                "be said of them."
+            )
     yield "The table cannot show who is missing from it, such as people who never applied."
 
 
 def method_section(found: Found) -> Section:
     audit = found.audit
     goal = (
-        "The review asks whether the groups’ averages are equal."
+        "The review asks whether the groups' averages are equal."
         if audit.is_regression
-        else "The review asks whether the groups get the good result equally often, which is known as statistical parity."
+        else (
+            "The review asks whether the groups get the good result equally often, which is "
+            "known as statistical parity."
+        )
     )
     if "equal_opportunity" in audit.notions:
         goal += (
             " It also asks whether wrong decisions fall on them equally, which is known as "
-            "equalized odds. Where the groups’ outcomes differ, no useful model can meet both."
+            "equalized odds. Where the groups' outcomes differ, no useful model can meet both."
         )
     limits = (
         "Each protected column was compared on its own, so a gap that only people in two groups at "
         "once meet, such as older women, can be missed. The audit can cross the columns. The "
-        "verdicts allow for the number of comparisons, by Bonferroni’s rule, and each range is a "
+        "verdicts allow for the number of comparisons, by Bonferroni's rule, and each range is a "
         "95% confidence interval."
     )
-    return Section("The method and its limits", [Paragraph(goal, "Fairness goal."), Paragraph(limits, "Limits.")], "method")
+    return Section(
+        "The method and its limits",
+        [Paragraph(goal, "Fairness goal."), Paragraph(limits, "Limits.")],
+        "method",
+    )

@@ -43,7 +43,7 @@ def places_of(audit: Audit, answers: Sequence[Answer]) -> list[Place]:
     return [
         place
         for answer in answers
-        for look in (_segments, _stages, _periods)
+        for look in (_segments, _stages, _periods, _unasked)
         for place in look(words, audits[answer.column], answer)
     ]
 
@@ -72,7 +72,9 @@ def _segments(words: Words, audit: Audit, answer: Answer) -> Iterator[Place]:
     single = _disparities(audit, slices.placed(audit.segments.rows), answer)
     own = next((each for each in pooled if _is_about(answer, each.group, each.reference)), None)
     if answer.verdict != "disparity":
-        hidden = (e for e in pooled if e.verdict == "disparity" and _is_rare(e.p_value, len(pooled)))
+        hidden = (
+            e for e in pooled if e.verdict == "disparity" and _is_rare(e.p_value, len(pooled))
+        )
         if found := next(hidden, None):
             text = f"Taking all rows together hides a gap. {_within(words, found, within)}"
             yield Place(column, "segments", text, is_disparity=True)
@@ -87,7 +89,10 @@ def _segments(words: Words, audit: Audit, answer: Answer) -> Iterator[Place]:
         return
     if single:
         name, worst = single[0]
-        text = f"In {named(name)}, {words.rates(column, Behind.of(worst))}."
+        behind = Behind.of(worst)
+        turned = answer.verdict == "disparity" and behind.other == answer.group
+        text = f"In {named(name)}{' it is the other way round:' if turned else ','} "
+        text += f"{words.rates(column, behind)}."
         if others := [each for each in dict.fromkeys(n for n, _ in single) if each != name]:
             text += f" There is also a disparity in {listed(others)}."
         yield Place(column, "segments", text, name, True)
@@ -102,6 +107,21 @@ def _within(words: Words, found: PooledComparison, within: str) -> str:
         f"{opening} {words.group(found.column, behind)} is {words.size(abs(gap.value or 0))} "
         f"behind {words.group(found.column, ahead)}."
     )
+
+
+def _unasked(words: Words, audit: Audit, answer: Answer) -> Iterator[Place]:
+    """The audit also looks within the columns that nobody named."""
+    hiding = (each for each in audit.suggested if each.misleads and _is_rare(each.p_value, 1))
+    if answer.verdict == "disparity" or not (view := next(hiding, None)):
+        return
+    text = (
+        f"Taking all rows together hides a gap. {_within(words, view.pooled, named(view.column))}"
+    )
+    if view.worst and view.pooled.verdict != "disparity" and shown(audit, view.worst):
+        rates = words.rates(answer.column, Behind.of(view.worst))
+        text = f"Where {named(view.column)} is {named(str(view.name))}, {rates}."
+    text += f" To see more, review again within {named(view.column)}."
+    yield Place(answer.column, "groups", text, is_disparity=True)
 
 
 def worst_stage(audit: Audit, answer: Answer) -> str | None:
@@ -145,13 +165,13 @@ def _periods(words: Words, audit: Audit, answer: Answer) -> Iterator[Place]:
         return
     name, found = alerted[0]
     if _was_there_before(audit, name, found):
-        text = (
-            f"The gap is not new: it runs through the {every}s from {rows[0].name} on, and could "
-            f"first be told from chance in {name}."
-        )
+        text = f"The gap is not new. It goes back to the first {every}s, from {rows[0].name} on."
         yield Place(answer.column, "periods", text, is_disparity=True)
         return
-    text = f"The gap opened by {name}. In that {every}, {words.rates(answer.column, Behind.of(found))}."
+    text = (
+        f"The gap opened by {name}. In that {every}, "
+        f"{words.rates(answer.column, Behind.of(found))}."
+    )
     if (last := alerted[-1][0]) != name:
         text += f" It was last clear in {last}."
     yield Place(answer.column, "periods", text, name, True)
@@ -178,7 +198,11 @@ def where_blocks(audit: Audit, places: Sequence[Place]) -> Iterator[Block]:
     for each in places:
         evidence = evidence_id(audit, each.column, each.view)
         yield Paragraph(each.text, f"{each.column}:", evidence=evidence)
-    looked = [*map(named, spec.within), *["stage"] * bool(spec.stage), *[spec.every] * bool(spec.time)]
+    looked = [
+        *map(named, spec.within),
+        *["stage"] * bool(spec.stage),
+        *[spec.every] * bool(spec.time),
+    ]
     if not looked:
         yield Paragraph(_NO_VIEWS)
     elif not places:
@@ -194,9 +218,15 @@ def place_evidence(audit: Audit, places: Sequence[Place]) -> Iterator[Section]:
     """Of the views that the page speaks of. The audit has them all."""
     wanted = {evidence_id(audit, each.column, each.view) for each in places} or {_first_view(audit)}
     for column, own in audit.each().items():
-        labels = {"segments": " and ".join(own.spec.within), "stages": "Stage", "periods": own.spec.every.capitalize()}
+        labels = {
+            "segments": " and ".join(own.spec.within),
+            "stages": "Stage",
+            "periods": own.spec.every.capitalize(),
+        }
         for view, label in labels.items():
-            if (found := getattr(own, view)) and (id_ := evidence_id(audit, column, view)) in wanted:
+            if (found := getattr(own, view)) and (
+                id_ := evidence_id(audit, column, view)
+            ) in wanted:
                 rows = slices.placed(found.rows)
                 title = f"Each {label if view == 'segments' else label.lower()}"
                 if len(rows) > _MOST_LISTED:
@@ -204,7 +234,12 @@ def place_evidence(audit: Audit, places: Sequence[Place]) -> Iterator[Section]:
                     rows = slices.worst_first(rows)[:_MOST_LISTED]
                 blocks: list[Block] = [_trend(own)] if view == "periods" else []
                 blocks.append(comparison_table(own, title, rows, label))
-                yield Section(f"The gap by {column}, for each {label if view == 'segments' else label.lower()}", blocks, id_)
+                yield Section(
+                    f"The gap by {column}, for each "
+                    f"{label if view == 'segments' else label.lower()}",
+                    blocks,
+                    id_,
+                )
 
 
 def _trend(audit: Audit) -> LineChart:
@@ -216,4 +251,6 @@ def _trend(audit: Audit) -> LineChart:
                 lines.setdefault(group, {})[at] = rate.value or 0
     across = Axis(audit.spec.every.capitalize(), "exact", labels=[each.name for each in rows])
     drawn = [Line(group, list(points.items())) for group, points in lines.items()]
-    return LineChart(f"{measure}, by {audit.spec.every}", across, Axis(measure, unit, [0]), drawn[:_MOST_LINES])
+    return LineChart(
+        f"{measure}, by {audit.spec.every}", across, Axis(measure, unit, [0]), drawn[:_MOST_LINES]
+    )

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from forsetiml.analyses.pay.presenter import pay_report
+from forsetiml.analyses.pay.result import PayRecord
 from forsetiml.analyses.review import evidence, memo, places, why
-from forsetiml.analyses.review.actions import ALTERNATIVE, Action
+from forsetiml.analyses.review.actions import Action
 from forsetiml.analyses.review.answers import Answer
 from forsetiml.analyses.review.changes import changes
-from forsetiml.analyses.review.found import to_mitigate
-from forsetiml.analyses.review.problem import headline, problem_findings, what_counts
+from forsetiml.analyses.review.found import ALTERNATIVE, to_mitigate
+from forsetiml.analyses.review.problem import evidence_id, headline, problem_findings, what_counts
 from forsetiml.analyses.review.result import Review
 from forsetiml.analyses.review.words import Words
 from forsetiml.analyses.search.presenter import search_report
@@ -27,18 +29,23 @@ from forsetiml.present.report import (
 from forsetiml.present.sections import facts, provenance_section
 from forsetiml.present.settings import list_settings
 
+_SUMMARIZING = {"figures", "categories", "raises", "On the test rows"}
 QUESTIONS = ("changed", "where", "why", "next")
 """The ids of the sections that the page consists of, after its findings."""
 
 
 def review_report(review: Review, origin: Origin) -> Report:
     audit, answers = review.audit, review.answers
-    subject = f"{Words(audit).good_result} People were compared by {listed(audit.spec.roles.sensitive)}."
+    subject = (
+        f"{Words(audit).good_result} People were compared by {listed(audit.spec.roles.sensitive)}."
+    )
     assumed = [
-        Finding(code="assumption", topic="assumptions", text=text) for text in memo.assumptions(audit)
+        Finding(code="assumption", topic="assumptions", text=text)
+        for text in memo.assumptions(audit)
     ]
     where = places.places_of(audit, answers)
     in_places = any(each.is_disparity for each in where)
+    among_alike = any(why.unjustified(review, each.column) for each in answers)
     since = changes(review, review.earlier, answers) if review.earlier else ()
     sections = [
         Section("What has changed?", list(since), "changed"),
@@ -61,7 +68,7 @@ def review_report(review: Review, origin: Origin) -> Report:
         origin=origin,
         rows=audit.rows.used,
         heading="Is there a problem?",
-        lead=[headline(audit, answers, in_places), Paragraph(subject, aside=True)],
+        lead=[headline(audit, answers, in_places, among_alike), Paragraph(subject, aside=True)],
         findings=[*problem_findings(audit, answers), *assumed],
         caveat=what_counts(audit),
         sections=sections,
@@ -83,21 +90,39 @@ def _remedies(review: Review, origin: Origin) -> Iterator[Section]:
         )
         described = facts({each.title: each.description for each in methods})
         yield Section("Methods to try", [opening, described], "methods")
+    for column, pay in review.pay.items():
+        section_id = evidence_id(review.audit, column, "pay")
+        yield _summary(
+            f"The pay analysis by {column}", pay_report(PayRecord(**dict(pay)), origin), section_id
+        )
     if review.alternative:
-        yield _summary("The search for an alternative", search_report(review.alternative, origin), ALTERNATIVE)
+        yield _summary(
+            "The search for an alternative", search_report(review.alternative, origin), ALTERNATIVE
+        )
 
 
 def _summary(title: str, report: Report, section_id: str) -> Section:
-    """Another analysis's findings, with its first two sections."""
+    """Another analysis's findings, with the sections that hold its figures."""
+
     said: list[Block] = [Paragraph(str(finding)) for finding in report.findings]
-    shown = (block for section in report.sections[:2] for block in section.blocks)
+    shown = (
+        block
+        for section in report.sections
+        if {section.id, section.title} & _SUMMARIZING
+        for block in section.blocks
+    )
     return Section(title, [*said, *shown], section_id)
 
 
 def _answers_table(review: Review, answers: Sequence[Answer]) -> ResultTable:
     _, unit = evidence.measure_of(review.audit)
     columns = [
-        *(Column("Column"), Column("Verdict", is_verdict=True), Column("Group"), Column("Compared with")),
+        *(
+            Column("Column"),
+            Column("Verdict", is_verdict=True),
+            Column("Group"),
+            Column("Compared with"),
+        ),
         *(Column("In the group", unit), Column("In the other", unit), Column("Shortfall", "count")),
     ]
     rows: list[list[Cell]] = [

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.pay.findings import by_seriousness
 from forsetiml.analyses.review.answers import Answer
-from forsetiml.analyses.review.found import Found
+from forsetiml.analyses.review.found import Found, causes_step, pay_step
 from forsetiml.analyses.review.places import worst_stage
 from forsetiml.analyses.review.problem import evidence_id
 from forsetiml.analyses.review.words import RANGES, Words
 from forsetiml.metrics.adjusted.gaps import AdjustedGap, GapPart
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.wording import listed, named, number, percent
+from forsetiml.metrics.wording import Style, listed, named, number, percent
 from forsetiml.present.gap_parts import GapWords, excludes_zero
 from forsetiml.present.report import Block, Cell, Column, Paragraph, ResultTable, Section
 
@@ -21,10 +22,6 @@ _CAUTION = (
     "A column that explains a gap does not justify it. It may be unfair itself, or stand in for "
     "the group. These are patterns in the table, and not proof of a cause."
 )
-
-
-def step_name(column: str) -> str:
-    return f"why {column}"
 
 
 def leading_parts(gap: AdjustedGap) -> list[GapPart]:
@@ -51,7 +48,7 @@ def why_blocks(found: Found, answers: Sequence[Answer]) -> Iterator[Block]:
     audit, words = found.audit, Words(found.audit)
     for answer in answers:
         own, evidence = audit.each()[answer.column], evidence_id(audit, answer.column, "why")
-        lead, step = f"{answer.column}:", step_name(answer.column)
+        lead, step = f"{answer.column}:", causes_step(answer.column)
         if causes := found.causes.get(answer.column):
             gap, stage = causes.gap, worst_stage(own, answer)
             if gap is None or not gap.parts:
@@ -65,8 +62,13 @@ def why_blocks(found: Found, answers: Sequence[Answer]) -> Iterator[Block]:
                     yield _waterfall(audit, gap)
         elif step in found.unfinished:
             reason = found.unfinished[step]
-            yield Paragraph(f"This could not be worked out. {reason}" if reason else "This is not worked out yet.", lead)
-        yield from _accepted(words, own, answer)
+            yield Paragraph(
+                f"This could not be worked out. {reason}"
+                if reason
+                else "This is not worked out yet.",
+                lead,
+            )
+        yield from _accepted(found, answer)
     if any(each.gap and each.gap.parts for each in found.causes.values()):
         yield Paragraph(_CAUTION, "Take care.")
 
@@ -91,34 +93,58 @@ def _parts(words: Words, answer: Answer, gap: AdjustedGap) -> str:
     against = [
         part.column
         for part in gap.parts
-        if excludes_zero(part.gap) and (part.gap.value or 0) >= _NOTABLE_SHARE * abs(gap.raw.value or 0)
+        if excludes_zero(part.gap)
+        and (part.gap.value or 0) >= _NOTABLE_SHARE * abs(gap.raw.value or 0)
     ]
     told = told or ["No single column clearly accounts for much of the gap."]
-    return " ".join(told + [f"The gap would be wider but for {listed(against)}." for _ in against[:1]])
+    return " ".join(
+        told + [f"The gap would be wider but for {listed(against)}." for _ in against[:1]]
+    )
 
 
 def _remainder(words: Words, answer: Answer, gap: AdjustedGap) -> str:
-    alike = "Among people who are alike in the table’s other columns"
-    return f"{alike}, {_left(words, answer, gap.adjusted)}"
+    alike = "Among people who are alike in the table's other columns"
+    return f"{alike}, {_left(words.pair(answer)[0], gap.adjusted, words.size)}"
 
 
-def _left(words: Words, answer: Answer, gap: Estimate) -> str:
-    behind, size = words.group(answer.column, answer.group), words.size(abs(gap.value or 0))
+def _left(group: str, gap: Estimate, style: Style) -> str:
+    size = style(abs(gap.value or 0))
     if (gap.high or 0) < 0:
-        return f"{behind} is still {size} behind."
+        return f"{group} is {size} behind."
     if (gap.low or 0) > 0:
-        return f"the gap turns round: {behind} is {size} ahead."
-    return f"no clear gap remains. One of up to {words.size(abs(gap.low or 0))} cannot be ruled out."
+        return f"{group} is {size} ahead."
+    most = style(max(abs(gap.low or 0), abs(gap.high or 0)))
+    return f"no clear gap remains, though one of up to {most} cannot be ruled out."
 
 
-def _accepted(words: Words, audit: Audit, answer: Answer) -> Iterator[Paragraph]:
-    """The adjusted gaps are to the audit's reference, which may be either side of the answer."""
-    for gap in audit.adjusted:
-        if {gap.group, gap.reference} == {answer.group, answer.reference} and gap.parts:
-            left = gap.adjusted if gap.group == answer.group else gap.adjusted.negated()
-            accepted = listed(audit.spec.roles.legitimate)
-            text = f"Among people alike in the reasons that you accept ({accepted}), "
-            yield Paragraph(text + _left(words, answer, left), f"{answer.column}:")
+def unjustified(found: Found, column: str) -> bool:
+    """Whether a gap remains among people alike in the legitimate columns."""
+    if pay := found.pay.get(column):
+        return any(gap.clear for gap in pay.gaps)
+    return any(gap.verdict == "disparity" for gap in found.audit.each()[column].adjusted)
+
+
+def _accepted(found: Found, answer: Answer) -> Iterator[Paragraph]:
+    words, column = Words(found.audit), answer.column
+    if not (accepted := found.spec.roles.legitimate) or pay_step(column) in found.unfinished:
+        return
+    opening = f"Among people alike in the reasons that you accept ({listed(accepted)}), "
+    if pay := found.pay.get(column):
+        first = by_seriousness(pay)[0]
+        if first.adjusted.value is not None:
+            left = _left(words.group(column, first.group), first.adjusted.negated(), percent)
+            yield Paragraph(
+                opening + left, f"{column}:", evidence=evidence_id(found.audit, column, "pay")
+            )
+        return
+    # The adjusted gaps are to the audit's reference, which may be either side of the answer.
+    for gap in found.audit.each()[column].adjusted:
+        is_own = {gap.group, gap.reference} == {answer.group, answer.reference}
+        if gap.parts and (gap.verdict == "disparity" or (is_own and answer.verdict == "disparity")):
+            turned = is_own and gap.group != answer.group
+            group = words.group(column, gap.reference if turned else gap.group)
+            left = _left(group, gap.adjusted.negated() if turned else gap.adjusted, words.size)
+            yield Paragraph(opening + left, f"{column}:", evidence=evidence_id(found.audit, column))
 
 
 def _gap_words(audit: Audit) -> GapWords:
@@ -126,7 +152,10 @@ def _gap_words(audit: Audit) -> GapWords:
 
 
 def _waterfall(audit: Audit, gap: AdjustedGap) -> Block:
-    caption = "Each bar is one column’s part of the gap. Together with what remains, they add up to the whole."
+    caption = (
+        "Each bar is one column's part of the gap. Together with what remains, they add up to "
+        "the whole."
+    )
     return replace(_gap_words(audit).waterfall(gap), caption=caption)
 
 
@@ -137,7 +166,7 @@ def why_evidence(found: Found) -> Iterator[Section]:
             continue
         notes = [
             "People of the two groups were compared who are alike in these columns, by a "
-            "statistical model called a regression. A column’s part is how far the groups differ "
+            "statistical model called a regression. A column's part is how far the groups differ "
             "in it, times how much it goes with the result. Other protected columns are not used."
         ]
         if causes.restating:
@@ -158,13 +187,22 @@ def parts_table(audit: Audit, gap: AdjustedGap) -> ResultTable:
     def side(part: GapPart, size: float | None) -> str:
         if size is None:
             return ""
-        return f"{number(size)} on average" if part.value is None else f"{percent(size)} {named(part.value)}"
+        return (
+            f"{number(size)} on average"
+            if part.value is None
+            else f"{percent(size)} {named(part.value)}"
+        )
 
     rows: list[list[Cell]] = [
         [part.column, part.gap, side(part, part.of_group), side(part, part.of_reference)]
         for part in gap.parts
     ]
     rows += [["Remains among people alike", gap.adjusted, "", ""], ["Whole gap", gap.raw, "", ""]]
-    columns = [Column("Column"), Column("Part of the gap", unit), Column(gap.group), Column(gap.reference)]
+    columns = [
+        Column("Column"),
+        Column("Part of the gap", unit),
+        Column(gap.group),
+        Column(gap.reference),
+    ]
     title = f"{named(gap.group)} minus {named(gap.reference)}"
     return ResultTable(title, columns, rows, [RANGES])

@@ -10,7 +10,9 @@ from forsetiml.metrics.wording import Style, count, listed, named, number, perce
 from forsetiml.tables.spelling import words_of
 from forsetiml.tables.suggestions.favorable import ADVANCED, GRANTED, REFUSED, is_yes
 
-RANGES = "Under a figure stands the range in which the true one is likely to lie, allowing for chance."
+RANGES = (
+    "Under a figure stands the range in which the true one is likely to lie, allowing for chance."
+)
 
 _DONE_TO = re.compile(rf"(?:is |was )?((?=.*ed$)(?:{GRANTED}|{ADVANCED}|{REFUSED}))")
 _CODE = re.compile(r"[-\d.]+|.|yes|no|true|false|other", re.IGNORECASE)
@@ -30,7 +32,9 @@ class Words:
     @property
     def favorable(self) -> list[str]:
         roles = self.audit.spec.roles
-        return roles.favorable_decision if roles.decision else [] if roles.score else roles.favorable
+        return (
+            roles.favorable_decision if roles.decision else [] if roles.score else roles.favorable
+        )
 
     @property
     def _participle(self) -> str | None:
@@ -40,7 +44,9 @@ class Words:
         (value,) = self.favorable
         if done := _DONE_TO.fullmatch(words_of(value)):
             return done[1]
-        if (yes := is_yes(value)) is not None and (done := _DONE_TO.fullmatch(words_of(self.decided))):
+        if (yes := is_yes(value)) is not None and (
+            done := _DONE_TO.fullmatch(words_of(self.decided))
+        ):
             return done[1] if yes else f"not {done[1]}"
         return None
 
@@ -59,7 +65,9 @@ class Words:
         if cutoff := self.audit.cutoff:
             side = "more" if self.audit.spec.roles.favorable_score == "high" else "less"
             text = f"The good result is a {named(self.decided)} of {cutoff.value:g} or {side}."
-            assumed = " That pass mark is assumed: give the real one, since every figure rests on it."
+            assumed = (
+                " That pass mark is assumed: give the real one, since every figure rests on it."
+            )
             return text + assumed * (cutoff.origin != "set")
         return f"The good result is {listed(self.favorable)} in the column {named(self.decided)}."
 

@@ -8,16 +8,19 @@ from pydantic import Field
 
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.workflow import AUDIT
-from forsetiml.analyses.review import why
-from forsetiml.analyses.review.actions import ALTERNATIVE, pay_step
+from forsetiml.analyses.pay.result import Pay
+from forsetiml.analyses.pay.spec import PayRoles, PaySpec
 from forsetiml.analyses.review.answers import Answer, answers_of
 from forsetiml.analyses.review.causes import CausesSpec
 from forsetiml.analyses.review.completion import period_for
 from forsetiml.analyses.review.found import (
+    ALTERNATIVE,
     AdvisedMethod,
     EarlierReview,
     can_search,
+    causes_step,
     is_modelled,
+    pay_step,
     to_mitigate,
 )
 from forsetiml.analyses.review.places import worst_stage
@@ -32,9 +35,11 @@ from forsetiml.knowledge.opening import open_graph
 from forsetiml.knowledge.recommender import advise
 from forsetiml.knowledge.store import GraphStore
 from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.metrics.wording import joined
 from forsetiml.present.report import Origin, Report
 from forsetiml.settings import Settings
 from forsetiml.tables.roles.checks import resolve_names
+from forsetiml.tables.spelling import words_of
 from forsetiml.tables.suggestions.results import is_pay
 from forsetiml.tables.table import Table
 
@@ -55,7 +60,7 @@ ReviewState = State[ReviewSpec, ReviewProgress]
 
 class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
     spec_type, known_type = ReviewSpec, ReviewProgress
-    kinds = ("audit", "causes", "search")
+    kinds = ("audit", "causes", "pay", "search")
 
     def plan(
         self,
@@ -72,7 +77,8 @@ class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
         spec = spec.model_copy(update={"roles": roles, "every": period_for(table, spec)})
         AUDIT.plan(table, spec.audit_spec())
         advice = _advice(graph, spec) if graph and is_modelled(spec) else {}
-        title = f"Review of {roles.by_groups(roles.decision or roles.score or roles.target)}"
+        decided = roles.decision or roles.score or roles.target
+        title = f"Review of {decided} by {joined(roles.sensitive)}"
         return State(title, spec, ReviewProgress(advice=advice, earlier=earlier))
 
     def steps(self, state: ReviewState, results: Mapping[str, Any]) -> Iterator[Wanted]:
@@ -83,7 +89,10 @@ class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
         for answer in answers_of(audit):
             if answer.verdict == "disparity":
                 title = f"Explaining the gap by {answer.column}"
-                yield Wanted(why.step_name(answer.column), "causes", title, _causes(audit, answer))
+                yield Wanted(causes_step(answer.column), "causes", title, _causes(audit, answer))
+        if audit.audited == "outcomes" and audit.is_regression and _is_in_money(spec.roles.target):
+            for column, own in audit.each().items():
+                yield Wanted(pay_step(column), "pay", f"Pay gaps by {column}", _pay(own))
         if spec.alternative and can_search(spec, audit):
             yield Wanted(ALTERNATIVE, "search", "Searching for an alternative", _search(audit))
 
@@ -93,13 +102,15 @@ class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
             return None
 
         def by_column(step_of: Any) -> dict[str, Any]:
-            return {name: results[step] for name in audit.each() if (step := step_of(name)) in results}
+            return {
+                name: results[step] for name in audit.each() if (step := step_of(name)) in results
+            }
 
         return Review(
             spec=state.spec,
             audit=audit,
-            causes=by_column(why.step_name),
-            pay=by_column(pay_step),
+            causes=by_column(causes_step),
+            pay={name: _without_people(pay) for name, pay in by_column(pay_step).items()},
             advice=state.known.advice,
             alternative=results.get(ALTERNATIVE),
             earlier=state.known.earlier,
@@ -132,15 +143,25 @@ def _causes(audit: Audit, answer: Answer) -> CausesSpec:
     spec = own.spec.model_copy(update={"within": [], "time": None, "stage": None})
     if own.cutoff:
         spec = spec.model_copy(update={"cutoff": own.cutoff.value})
-    if (roles := spec.roles).target and (roles.decision or roles.score):
-        # Also those without an outcome were decided on, and the outcome came too late to be a reason.
-        unread = {"target": None, "favorable": [], "ignore": [*roles.ignore, roles.target]}
-        spec = spec.model_copy(update={"roles": roles.model_copy(update=unread)})
     if whole.stage and (stage := worst_stage(own, answer)):
         roles = spec.roles.model_copy(update={"where": spec.roles.where | {whole.stage: [stage]}})
         spec = spec.model_copy(update={"roles": roles})
     without = [*whole.roles.sensitive, *filter(None, [whole.stage])]
     return CausesSpec(audit=spec, group=answer.group, reference=answer.reference, without=without)
+
+
+def _is_in_money(column: str | None) -> bool:
+    """Pay, and not its logarithm."""
+    return is_pay(column or "") and {"ln", "log"}.isdisjoint(words_of(column or "").split())
+
+
+def _pay(audit: Audit) -> PaySpec:
+    category = next(iter(audit.spec.within), None)
+    return PaySpec(roles=PayRoles.model_validate(audit.spec.roles), category=category)
+
+
+def _without_people(record: Pay) -> Pay:
+    return Pay(**{name: getattr(record, name) for name in Pay.model_fields})
 
 
 def _search(audit: Audit) -> SearchSpec:

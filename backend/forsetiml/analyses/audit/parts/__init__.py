@@ -18,6 +18,7 @@ _MODULES = (
     "adjusted",
     "notions",
     "comparisons",
+    "decided_comparisons",
     "suggested",
     "dropped_rows",
     "consistency",

@@ -2,6 +2,7 @@ import { MultiSelect, SimpleGrid, TagsInput } from "@mantine/core";
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
+import type { Column } from "@/api/datasets";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { Section } from "@/components/Section";
 import { formatShort, plural } from "@/lib/format";
@@ -18,26 +19,10 @@ interface Props {
 
 export function GroupsSection({ form, choices }: Props) {
   const { columns, roles, set, errorOf } = form;
-  const [refused, setRefused] = useState<Record<string, string>>({});
   const cuts = roles.cuts ?? {};
   const cuttable = columns.filter(
     ({ name, numbers }) => roles.sensitive.includes(name) && (numbers || name in cuts),
   );
-  const setCuts = (name: string, texts: string[]) => {
-    const numbers = columns.find((column) => column.name === name)?.numbers;
-    const typed = parseNumbers(texts.join(";"));
-    // A band includes its upper end, so a cut at the maximum leaves nobody above it.
-    const outside = typed?.find(
-      (at) =>
-        !cuts[name]?.includes(at) && numbers && (at < numbers.minimum || at >= numbers.maximum),
-    );
-    const fault = typed
-      ? outside !== undefined && `A cut at ${outside} leaves every row on one side.`
-      : CUTS_HINT;
-    setRefused(fault ? { [name]: fault } : {});
-    const points = [...new Set(typed)].sort((a, b) => a - b);
-    if (!fault) set({ cuts: { ...cuts, [name]: points }, ...NO_NAMED_GROUPS });
-  };
   // Roles from a command may name the reference by several columns' values.
   const reference = roles.reference?.join(" & ") || null;
   const picker = (value: string | null, other: string | null) => {
@@ -64,20 +49,8 @@ export function GroupsSection({ form, choices }: Props) {
           onChange={(sensitive) => set(grouping(roles, columns, sensitive))}
           error={errorOf("sensitive") ?? (cuttable.length ? undefined : errorOf("cuts"))}
         />
-        {cuttable.map(({ name, numbers }) => (
-          <TagsInput
-            key={name}
-            label={`Cut points for ${name}`}
-            description={
-              numbers &&
-              `It runs from ${formatShort(numbers.minimum)} to ${formatShort(numbers.maximum)}. Without cut points, each value is a group.`
-            }
-            placeholder="Such as 25, 40, then Enter"
-            value={(cuts[name] ?? []).map(String)}
-            splitChars={[";"]}
-            onChange={(texts) => setCuts(name, texts)}
-            error={refused[name] ?? errorOf("cuts")}
-          />
+        {cuttable.map((column) => (
+          <CutPoints key={column.name} form={form} column={column} />
         ))}
       </SimpleGrid>
       {roles.sensitive.length > 0 && (
@@ -102,4 +75,36 @@ export function GroupsSection({ form, choices }: Props) {
       )}
     </Section>
   );
+}
+
+export function CutPoints({ form, column: { name, numbers } }: { form: RolesForm; column: Column }) {
+ const { roles: { cuts = {} }, set, errorOf } = form;
+ const [refused, setRefused] = useState<string | null>(null);
+  const setCuts = (texts: string[]) => {
+    const typed = parseNumbers(texts.join(";"));
+    // A band includes its upper end, so a cut at the maximum leaves nobody above it.
+    const outside = typed?.find(
+      (at) =>
+        !cuts[name]?.includes(at) && numbers && (at < numbers.minimum || at >= numbers.maximum),
+    );
+    const fault = typed
+      ? outside !== undefined && `A cut at ${outside} leaves every row on one side.`
+      : CUTS_HINT;
+    setRefused(fault || null);
+    const points = [...new Set(typed)].sort((a, b) => a - b);
+    if (!fault) set({ cuts: { ...cuts, [name]: points }, ...NO_NAMED_GROUPS });
+  };
+return (<TagsInput
+            
+            label={`Cut points for ${name}`}
+            description={
+              numbers &&
+              `It runs from ${formatShort(numbers.minimum)} to ${formatShort(numbers.maximum)}. Without cut points, each value is a group.`
+            }
+            placeholder="Such as 25, 40, then Enter"
+            value={(cuts[name] ?? []).map(String)}
+            splitChars={[";"]}
+            onChange={setCuts}
+            error={refused ?? errorOf("cuts")}
+          />);
 }
