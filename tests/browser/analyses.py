@@ -49,6 +49,10 @@ class Analyses:
         return self._finished("/audits", adverse_impact={"sex": "sex", "race": awkward.GROUP})
 
     @cached_property
+    def review(self):
+        return self._finished("/reviews", within=[awkward.PURPOSE])
+
+    @cached_property
     def search(self):
         limit = {"notion": "statistical_parity", "max_gap": 0.25}
         return self._finished("/searches", **limit, models=_LINEAR, budget=6)

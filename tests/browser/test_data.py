@@ -42,6 +42,7 @@ def test_refused_file_is_corrected_then_deleted(page, refusals, check_page):
     choose(page, "Decimal mark", "Comma")
     press(page, "Read again")
 
+    page.get_by_role("tab", name="Table").click()
     expect(page.get_by_text("Skipped 1 title row, on line 1.")).to_be_visible()
     pay = page.get_by_role("article", name="pay")
     expect(pay).to_contain_text("20,250")
@@ -130,5 +131,6 @@ def test_file_without_a_header_is_read_with_the_switch(page, refusals, check_pag
     check_page()
     press(page, "Read again")
 
+    page.get_by_role("tab", name="Table").click()
     expect(page.get_by_role("article", name="ok", exact=True)).to_be_visible()
     expect(page.get_by_text("60 rows").first).to_be_visible()

@@ -18,6 +18,8 @@ WIDTHS = (1440, 900)
 SCREENS = {
     "data": ("/data", "Drop a file here"),
     "table": ("/data/{data}", NEXT),
+    "questions": ("/data/{data}/review", "Review these decisions"),
+    "review": ("/reviews/{review}", NEXT),
     "roles": ("/data/{data}/roles", "Save and audit"),
     "audit": ("/audits/{audit}", NEXT),
     "audit-breakdowns": ("/data/{data}/audit?audit={audit}&view=breakdowns", NEXT),

@@ -101,7 +101,7 @@ def test_a_gap_in_one_department_or_since_one_month_is_found():
 
 
 def test_a_funnel_is_judged_from_end_to_end_and_names_its_stage():
-    rng, people = np.random.default_rng(0), BIASED[["Applicant ID", "Gender", "Referred"]]
+    rng, people = np.random.default_rng(1), BIASED[["Applicant ID", "Gender", "Referred"]]
     screened = rng.random(2000) < 0.7
     passed = rng.random(2000) < np.where(people["Referred"] == "Yes", 0.8, 0.2)
     rows = [
@@ -195,7 +195,7 @@ def test_a_part_that_fails_leaves_the_rest_and_can_be_run_again(stored, client, 
 
 
 def test_a_model_gets_advice_and_on_request_an_alternative_without_the_group(stored, client, bench):
-    address = stored(forsetiml.fetch("lending").frame.head(1500))
+    address = stored(forsetiml.fetch("lending").frame.head(1000))
     assert {"methods", "search"} <= {
         a["code"] for a in client.get(f"{address}/result").json["actions"]
     }

@@ -17,6 +17,7 @@ from forsetiml.present.gap_parts import GapWords, excludes_zero
 from forsetiml.present.report import Block, Cell, Column, Paragraph, ResultTable, Section
 
 _NOTABLE_SHARE = 0.1
+_OVER_THE_WHOLE = 1.05
 _MOST_TOLD = 3
 _CAUTION = (
     "A column that explains a gap does not justify it. It may be unfair itself, or stand in for "
@@ -90,6 +91,10 @@ def _parts(words: Words, answer: Answer, gap: AdjustedGap) -> str:
                 f"{text}: it is {named(part.value)} for {percent(part.of_group)} of {behind}, "
                 f"against {percent(part.of_reference)} of {ahead}."
             )
+    if sum(part.gap.value or 0 for part in leading_parts(gap)) < _OVER_THE_WHOLE * (
+        gap.raw.value or 0
+    ):
+        told.append("That is more than the whole gap, since the rest works the other way.")
     against = [
         part.column
         for part in gap.parts

@@ -39,6 +39,7 @@ from forsetiml.metrics.wording import joined
 from forsetiml.present.report import Origin, Report
 from forsetiml.settings import Settings
 from forsetiml.tables.roles.checks import resolve_names
+from forsetiml.tables.roles.protected import protected_attribute
 from forsetiml.tables.spelling import words_of
 from forsetiml.tables.suggestions.results import is_pay
 from forsetiml.tables.table import Table
@@ -47,12 +48,15 @@ _AUDIT = "audit"
 _NOTIONS = ("statistical_parity", "equal_opportunity", "predictive_equality")
 _AVOID = ["needs_group_at_decision", "randomized_decisions"]
 _METHODS_ADVISED = 3
-_CANDIDATES = 12
+_CANDIDATES = 10
+_LEARNERS = ["xgboost", "logistic_regression"]
 
 
 class ReviewProgress(Steps):
     advice: dict[str, list[AdvisedMethod]] = Field(default_factory=dict)
     earlier: EarlierReview | None = None
+    protected: list[str] = Field(default_factory=list)
+    """The compared columns, and those that hold the same, as an age does beside its band."""
 
 
 ReviewState = State[ReviewSpec, ReviewProgress]
@@ -79,22 +83,32 @@ class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
         advice = _advice(graph, spec) if graph and is_modelled(spec) else {}
         decided = roles.decision or roles.score or roles.target
         title = f"Review of {decided} by {joined(roles.sensitive)}"
-        return State(title, spec, ReviewProgress(advice=advice, earlier=earlier))
+        return State(
+            title,
+            spec,
+            ReviewProgress(
+                advice=advice, earlier=earlier, protected=_protected(table, roles.sensitive)
+            ),
+        )
 
     def steps(self, state: ReviewState, results: Mapping[str, Any]) -> Iterator[Wanted]:
-        spec = state.spec
+        spec, protected = state.spec, state.known.protected
         yield Wanted(_AUDIT, "audit", "Comparing the groups", spec.audit_spec())
         if (audit := results.get(_AUDIT)) is None:
             return
         for answer in answers_of(audit):
             if answer.verdict == "disparity":
                 title = f"Explaining the gap by {answer.column}"
-                yield Wanted(causes_step(answer.column), "causes", title, _causes(audit, answer))
+                yield Wanted(
+                    causes_step(answer.column), "causes", title, _causes(audit, answer, protected)
+                )
         if audit.audited == "outcomes" and audit.is_regression and _is_in_money(spec.roles.target):
             for column, own in audit.each().items():
                 yield Wanted(pay_step(column), "pay", f"Pay gaps by {column}", _pay(own))
         if spec.alternative and can_search(spec, audit):
-            yield Wanted(ALTERNATIVE, "search", "Searching for an alternative", _search(audit))
+            yield Wanted(
+                ALTERNATIVE, "search", "Searching for an alternative", _search(audit, protected)
+            )
 
     def result(self, state: ReviewState) -> Review | None:
         results, failures = self.results(state), self.failures(state)
@@ -125,6 +139,12 @@ class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
         return review_report(result, origin)
 
 
+def _protected(table: Table, compared: list[str]) -> list[str]:
+    held = {str(n): protected_attribute(str(n), c.cat.categories) for n, c in table.cells.items()}
+    attributes = {held[name] for name in compared} - {None}
+    return [name for name in held if name in compared or held[name] in attributes]
+
+
 def _advice(graph: GraphStore, spec: ReviewSpec) -> dict[str, list[AdvisedMethod]]:
     """Which notion it will be for is not known yet, and a task cannot ask a team's own graph."""
     advice = {}
@@ -138,7 +158,7 @@ def _advice(graph: GraphStore, spec: ReviewSpec) -> dict[str, list[AdvisedMethod
     return advice
 
 
-def _causes(audit: Audit, answer: Answer) -> CausesSpec:
+def _causes(audit: Audit, answer: Answer, protected: list[str]) -> CausesSpec:
     own, whole = audit.each()[answer.column], audit.spec
     spec = own.spec.model_copy(update={"within": [], "time": None, "stage": None})
     if own.cutoff:
@@ -146,7 +166,7 @@ def _causes(audit: Audit, answer: Answer) -> CausesSpec:
     if whole.stage and (stage := worst_stage(own, answer)):
         roles = spec.roles.model_copy(update={"where": spec.roles.where | {whole.stage: [stage]}})
         spec = spec.model_copy(update={"roles": roles})
-    without = [*whole.roles.sensitive, *filter(None, [whole.stage])]
+    without = [*protected, *filter(None, [whole.stage])]
     return CausesSpec(audit=spec, group=answer.group, reference=answer.reference, without=without)
 
 
@@ -164,15 +184,15 @@ def _without_people(record: Pay) -> Pay:
     return Pay(**{name: getattr(record, name) for name in Pay.model_fields})
 
 
-def _search(audit: Audit) -> SearchSpec:
+def _search(audit: Audit, protected: list[str]) -> SearchSpec:
     aim = to_mitigate(audit)
     assert aim is not None
     answer, notion = aim
     own, limits = audit.each()[answer.column], audit.spec.tolerances
-    others = [name for name in audit.spec.roles.sensitive if name != answer.column]
+    others = [name for name in protected if name != answer.column]
     unread = {
         role: [name for name in getattr(own.spec.roles, role) if name not in others]
-        for role in ("static", "keep")
+        for role in ("static", "keep", "legitimate")
     }
     blind = unread | {"ignore": [*own.spec.roles.ignore, *others], "use_sensitive": False}
     # Of the two tolerances, the one that binds at these rates.
@@ -184,6 +204,7 @@ def _search(audit: Audit) -> SearchSpec:
         max_gap=None if on_ratio else limits.gap,
         avoid=_AVOID,
         score_cutoff=own.cutoff and own.cutoff.value,
+        models=_LEARNERS,
         budget=_CANDIDATES,
         seed=audit.spec.seed,
     )

@@ -1,4 +1,10 @@
-import { keepPreviousData, queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import {
+  keepPreviousData,
+  queryOptions,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
 import { api, byId, type Schemas, unwrap } from "@/api/client";
@@ -68,7 +74,8 @@ export function useRows({ id, data_hash }: Dataset, offset: number, limit: numbe
   });
 }
 
-export const useRolesCheck = (dataset: Dataset, roles: Roles) => useQuery(rolesCheck(dataset, roles));
+export const useRolesCheck = (dataset: Dataset, roles: Roles) =>
+  useQuery(rolesCheck(dataset, roles));
 
 export function rolesCheck({ id, data_hash }: Dataset, roles: Roles) {
   return queryOptions({

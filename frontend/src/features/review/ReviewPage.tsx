@@ -26,7 +26,7 @@ export default function ReviewPage() {
         <>
           <AnalysisHeader analysis={review} facts={[]} reportable={review.report !== null} />
           {review.report ? (
-            <Answers key={review.id} review={review} report={review.report as Report} />
+            <Answers key={review.id} review={review} report={review.report} />
           ) : (
             <FollowedJobs jobs={review.jobs} refreshes={reviewKey(review.id)} />
           )}

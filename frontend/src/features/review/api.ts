@@ -9,7 +9,8 @@ export const reviewKey = (id: string) => ["reviews", id];
 export function useReview(id: string) {
   return useQuery({
     queryKey: reviewKey(id),
-    queryFn: () => unwrap(api.GET("/api/reviews/{id}", byId(id))),
+    // The client's own type for an answer turns tuples into lists.
+    queryFn: async () => (await unwrap(api.GET("/api/reviews/{id}", byId(id)))) as Review,
   });
 }
 

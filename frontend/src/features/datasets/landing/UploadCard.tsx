@@ -13,7 +13,10 @@ export function UploadCard() {
   const [sent, setSent] = useState(0);
   const upload = useUpload(setSent);
   const send = (file: File, options: ReadOptions = {}) => {
-    upload.mutate({ file, options }, { onSuccess: ({ id }) => void navigate(`/data/${id}/review`) });
+    upload.mutate(
+      { file, options },
+      { onSuccess: ({ id }) => void navigate(`/data/${id}/review`) },
+    );
   };
   const refused = upload.isError ? upload.variables : null;
 

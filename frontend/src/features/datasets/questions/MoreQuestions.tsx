@@ -69,7 +69,9 @@ export function MoreQuestions({ form, views, setViews, effect }: Props) {
             {...several(roles.legitimate)}
             label="Reasons that you accept"
             description="People are also compared with those alike in these legitimate columns. Under Causal paths, an accepted reason that the group itself affects is called resolving."
-            onChange={(legitimate) => set({ legitimate, ignore: excluding(roles.ignore, legitimate) })}
+            onChange={(legitimate) =>
+              set({ legitimate, ignore: excluding(roles.ignore, legitimate) })
+            }
             error={errorOf("legitimate")}
           />
           <MultiSelect
@@ -103,7 +105,9 @@ export function MoreQuestions({ form, views, setViews, effect }: Props) {
             label="The good outcome"
             column={roles.problem === "regression" ? undefined : outcome}
             chosen={roles.favorable}
-            onChange={(favorable) => set({ favorable, ...answering(roles, roles.target, favorable) })}
+            onChange={(favorable) =>
+              set({ favorable, ...answering(roles, roles.target, favorable) })
+            }
             error={outcome && errorOf("favorable")}
           />
           <NameSelect

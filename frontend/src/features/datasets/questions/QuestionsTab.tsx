@@ -65,7 +65,8 @@ function Questions({ dataset, suggestion: { spec, open, latest, earlier } }: Pro
   const fault = checks.find(({ data }) => data?.fault)?.data?.fault;
   const effects = checks.flatMap(({ data }) => data?.effect ?? []);
   const missing = unanswered(roles);
-  const refusal = fault && !fault.column && !missing && new ApiError(fault.message, 400, fault.field);
+  const refusal =
+    fault && !fault.column && !missing && new ApiError(fault.message, 400, fault.field);
   const form: RolesForm = {
     columns: dataset.columns,
     roles,
@@ -105,11 +106,16 @@ function Questions({ dataset, suggestion: { spec, open, latest, earlier } }: Pro
         {latest && <TextLink to={reviewPath(latest)}>Open the latest review</TextLink>}
       </Text>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        <WhatWasDecided form={form} likely={open.find(({ role }) => role === "target")?.choices ?? []} />
+        <WhatWasDecided
+          form={form}
+          likely={open.find(({ role }) => role === "target")?.choices ?? []}
+        />
         <WhichIsGood form={form} />
       </SimpleGrid>
       <WhoseTreatment dataset={dataset} form={form} />
-      {more && <MoreQuestions form={form} views={views.value} setViews={views.edit} effect={effects[0]} />}
+      {more && (
+        <MoreQuestions form={form} views={views.value} setViews={views.edit} effect={effects[0]} />
+      )}
       <Section
         title="What the review will use"
         actions={
@@ -150,7 +156,12 @@ function Questions({ dataset, suggestion: { spec, open, latest, earlier } }: Pro
           />
         )}
         {fault?.column && (
-          <Remark tone="question" message={fault.message} offers={answersTo(fault, roles)} onAccept={accept} />
+          <Remark
+            tone="question"
+            message={fault.message}
+            offers={answersTo(fault, roles)}
+            onAccept={accept}
+          />
         )}
         {remarks(effects).map(({ notice, effect }) => (
           <Remark

@@ -69,7 +69,11 @@ function Groups({ dataset, form, column }: Props & { column: Column }) {
   const groups = effect?.groups ?? choices.map((each) => ({ ...each, share: each.count / all }));
   return (
     <>
-      <ShareBars label={`People by ${column.name}`} values={groups.slice(0, SHOWN_GROUPS)} withCounts />
+      <ShareBars
+        label={`People by ${column.name}`}
+        values={groups.slice(0, SHOWN_GROUPS)}
+        withCounts
+      />
       {groups.length > SHOWN_GROUPS && (
         <Text size="sm" c="dimmed">
           And {formatCount(groups.length - SHOWN_GROUPS)} more groups.

@@ -38,7 +38,8 @@ export function FavorableField({ label, column, chosen = [], onChange, error, wi
           {values.map((value) => (
             <Chip key={value} value={value} radius="sm" maw="100%">
               {value}
-              {withCounts && ` (${formatCount(column.values.find((each) => each.value === value)?.count ?? 0)})`}
+              {withCounts &&
+                ` (${formatCount(column.values.find((each) => each.value === value)?.count ?? 0)})`}
             </Chip>
           ))}
         </Group>

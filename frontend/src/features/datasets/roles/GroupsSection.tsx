@@ -77,9 +77,19 @@ export function GroupsSection({ form, choices }: Props) {
   );
 }
 
-export function CutPoints({ form, column: { name, numbers } }: { form: RolesForm; column: Column }) {
- const { roles: { cuts = {} }, set, errorOf } = form;
- const [refused, setRefused] = useState<string | null>(null);
+export function CutPoints({
+  form,
+  column: { name, numbers },
+}: {
+  form: RolesForm;
+  column: Column;
+}) {
+  const {
+    roles: { cuts = {} },
+    set,
+    errorOf,
+  } = form;
+  const [refused, setRefused] = useState<string | null>(null);
   const setCuts = (texts: string[]) => {
     const typed = parseNumbers(texts.join(";"));
     // A band includes its upper end, so a cut at the maximum leaves nobody above it.
@@ -94,17 +104,18 @@ export function CutPoints({ form, column: { name, numbers } }: { form: RolesForm
     const points = [...new Set(typed)].sort((a, b) => a - b);
     if (!fault) set({ cuts: { ...cuts, [name]: points }, ...NO_NAMED_GROUPS });
   };
-return (<TagsInput
-            
-            label={`Cut points for ${name}`}
-            description={
-              numbers &&
-              `It runs from ${formatShort(numbers.minimum)} to ${formatShort(numbers.maximum)}. Without cut points, each value is a group.`
-            }
-            placeholder="Such as 25, 40, then Enter"
-            value={(cuts[name] ?? []).map(String)}
-            splitChars={[";"]}
-            onChange={setCuts}
-            error={refused ?? errorOf("cuts")}
-          />);
+  return (
+    <TagsInput
+      label={`Cut points for ${name}`}
+      description={
+        numbers &&
+        `It runs from ${formatShort(numbers.minimum)} to ${formatShort(numbers.maximum)}. Without cut points, each value is a group.`
+      }
+      placeholder="Such as 25, 40, then Enter"
+      value={(cuts[name] ?? []).map(String)}
+      splitChars={[";"]}
+      onChange={setCuts}
+      error={refused ?? errorOf("cuts")}
+    />
+  );
 }

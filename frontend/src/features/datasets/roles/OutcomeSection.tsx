@@ -8,7 +8,7 @@ import { FavorableField } from "./FavorableField";
 import { namesOf, type RolesForm } from "./form";
 
 export function OutcomeSection({ form }: { form: RolesForm }) {
- const { columns, roles, set, errorOf } = form;
+  const { columns, roles, set, errorOf } = form;
   const classes = roles.problem !== "regression";
   const numeric = columns.filter(({ kind }) => kind === "numeric");
   const profile = (name?: string | null) => columns.find((column) => column.name === name);
@@ -93,15 +93,17 @@ export function OutcomeSection({ form }: { form: RolesForm }) {
 }
 
 export function ScoreEnd({ form: { roles, set, errorOf } }: { form: RolesForm }) {
- return (<Radio.Group
-              label="Favorable end of the score"
-              value={roles.favorable_score ?? null}
-              onChange={(end) => set({ favorable_score: end as Roles["favorable_score"] })}
-              error={errorOf("favorable_score")}
-            >
-              <Group mih={36} gap="lg">
-                <Radio value="high" label="High, as in a rating" />
-                <Radio value="low" label="Low, as in a risk" />
-              </Group>
-            </Radio.Group>);
+  return (
+    <Radio.Group
+      label="Favorable end of the score"
+      value={roles.favorable_score ?? null}
+      onChange={(end) => set({ favorable_score: end as Roles["favorable_score"] })}
+      error={errorOf("favorable_score")}
+    >
+      <Group mih={36} gap="lg">
+        <Radio value="high" label="High, as in a rating" />
+        <Radio value="low" label="Low, as in a risk" />
+      </Group>
+    </Radio.Group>
+  );
 }

@@ -37,7 +37,9 @@ export function grouping(roles: Roles, columns: Column[], sensitive: string[]): 
     ...NO_NAMED_GROUPS,
     sensitive,
     cuts: Object.fromEntries(
-      Object.entries({ ...Object.fromEntries(suggested), ...roles.cuts }).filter(([name]) => sensitive.includes(name)),
+      Object.entries({ ...Object.fromEntries(suggested), ...roles.cuts }).filter(([name]) =>
+        sensitive.includes(name),
+      ),
     ),
     unknown: roles.unknown?.filter((value) => !lost || held.includes(value)),
   };

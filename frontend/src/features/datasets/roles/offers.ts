@@ -52,7 +52,10 @@ export function offersFor(
     case "count":
       return [
         ...(roles[kind] === column ? [] : [takeAs(roles, kind, column)]),
-        { label: "It is an ordinary column", change: { ...keep, ...(roles[kind] === column && { [kind]: null }) } },
+        {
+          label: "It is an ordinary column",
+          change: { ...keep, ...(roles[kind] === column && { [kind]: null }) },
+        },
       ];
     case "copy_of_group":
     case "protected":
