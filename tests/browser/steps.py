@@ -24,6 +24,16 @@ def choose(page, label, *options):
     page.keyboard.press("Escape")
 
 
+def cut_at(page, column, points):
+    """In place of the suggested cut points, of which there are at most three."""
+    entry = field(page, f"Cut points for {column}")
+    entry.clear()
+    for _ in range(3):
+        entry.press("Backspace")
+    entry.fill(points)
+    entry.press("Enter")
+
+
 def switch_to(page, label):
     """One part of a segmented control, whose radio button is hidden."""
     page.locator("label", has_text=label).click()

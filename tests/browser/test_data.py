@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser import awkward
-from tests.browser.steps import choose, drop, field, press
+from tests.browser.steps import choose, cut_at, drop, field, press
 
 
 def test_sample_from_landing_page_to_roles(page):
@@ -104,8 +104,7 @@ def test_roles_are_checked_as_they_are_chosen(page, api):
     field(page, "Cut points for age").fill("10,000")
     page.keyboard.press("Enter")
     expect(page.get_by_text("without thousands separators")).to_be_visible()
-    field(page, "Cut points for age").fill("25")
-    page.keyboard.press("Enter")
+    cut_at(page, "age", "25")
     expect(page.get_by_role("list", name="Rows by group")).to_contain_text(
         f"{awkward.MARKUP} & <=25"
     )

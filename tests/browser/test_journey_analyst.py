@@ -15,7 +15,7 @@ from forsetiml.analyses.experiment.spec import TrainingSpec
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.tables.reading.frames import table_from_frame
 from forsetiml.tables.roles.spec import Roles
-from tests.browser.steps import choose, downloaded, field, follow, press, upload
+from tests.browser.steps import choose, cut_at, downloaded, follow, press, upload
 from tests.browser.wizard import try_every_advised_method
 
 AMOUNT, AGE, OUTCOME, GOOD, BAD = "Kredithöhe €", "Alter", "Bonität", "gut", "ungenügend"
@@ -44,8 +44,7 @@ def audit_by_age(page, loans, file):
     choose(page, "Target", OUTCOME)
     page.get_by_role("group", name="Favorable outcome").get_by_text(GOOD, exact=True).click()
     choose(page, "Sensitive columns", AGE)
-    field(page, f"Cut points for {AGE}").fill("25")
-    page.keyboard.press("Enter")
+    cut_at(page, AGE, "25")
     expect(page.get_by_role("region", name="What these roles give")).to_contain_text("19.0%")
     press(page, "Save and audit")
     # Published: a disparate impact of 0.7948 and a difference of -0.1494.
