@@ -2,6 +2,7 @@
 
 import io
 
+import pandas as pd
 import pytest
 
 from forsetiml.workbench.jobs import wait_for
@@ -79,6 +80,18 @@ def test_roles_types_and_marks_follow_their_columns_to_another_encoding(client):
     assert (copy["roles"]["sensitive"], copy["roles"]["favorable"]) == (["płeć"], ["udzielić"])
     assert copy["options"]["column_kinds"] == {"część": "categorical"}
     assert client.get(f"/api/datasets/{copy['id']}/causal").json["spec"]["proxies"] == ["część"]
+
+
+def test_on_another_sheet_roles_follow_names_and_not_places(client):
+    with pd.ExcelWriter(file := io.BytesIO()) as workbook:
+        FRAME.to_excel(workbook, sheet_name="first", index=False)
+        FRAME.iloc[:, ::-1].to_excel(workbook, sheet_name="turned", index=False)
+        FRAME.rename(columns={"y": "z"}).to_excel(workbook, sheet_name="other", index=False)
+    url = stored(client, file.getvalue(), ROLES, options='{"sheet": "first"}')
+    assert client.put(f"{url}/reading", json={"sheet": "turned"}).json["roles"]["target"] == "y"
+    other = client.put(f"{url}/reading", json={"sheet": "other"}).json
+    left = other["unsettled_roles"]
+    assert (other["roles"], left["target"], left["sensitive"]) == (None, None, ["group"])
 
 
 def test_roles_that_no_longer_fit_are_cleared_and_handed_back(client, url):

@@ -28,6 +28,7 @@ def page_of(path, tab=""):
 
 
 def test_two_tabs_keep_each_others_changes(page, other_tab, api, refusals, check_page, screenshot):
+    refusals.add(404)  # an edit deletes the job that it makes needless, which a tab may follow
     path = stored(api, "two tabs.csv")
     page.goto(page_of(path, "/roles"))
     choose(page, "Static columns", "hours")

@@ -49,7 +49,8 @@ def repaired(problem: Problem, spec: CausalSpec) -> Repair:
 def _statements(spec: CausalSpec) -> Iterator[tuple[str, Any]]:
     tiers = [(at, name) for at, tier in enumerate(spec.constraints.tiers) for name in tier]
     effort = [spec.effort] if spec.effort else []
-    stated = dict(spec) | dict(spec.constraints) | {"tiers": tiers, "effort": effort}
+    stated: dict[str, Any] = {**dict(spec), **dict(spec.constraints)}
+    stated.update(tiers=tiers, effort=effort)
     return ((field, item) for field in _STATEMENTS for item in stated[field])
 
 

@@ -85,7 +85,7 @@ def _missing(job: JobRecord) -> list[TaskRecord]:
 def state_of_tasks(states: Set[str]) -> State:
     if states == {"waiting"}:
         return "waiting"
-    if states.intersection(UNFINISHED):
+    if not states.isdisjoint(UNFINISHED):
         return "running"
     if "cancelled" in states:
         return "cancelled"

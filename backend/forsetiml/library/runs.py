@@ -26,7 +26,7 @@ from forsetiml.analyses.experiment.ranking import (
 )
 from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.running import FinishedRun, split_for
-from forsetiml.analyses.experiment.spec import TrainingSpec
+from forsetiml.analyses.experiment.spec import ExperimentSpec
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.analyses.experiment.stability import Stability
 from forsetiml.analyses.export.exporting import onnx_file
@@ -47,11 +47,11 @@ from forsetiml.tables.table import Table
 
 @dataclass(frozen=True, eq=False)
 class Training(Caching):
-    """What the runs of one analysis were trained and tested on."""
+    """What a run was trained and tested on, and with which settings."""
 
     table: Table
     data_hash: str
-    spec: TrainingSpec
+    spec: ExperimentSpec
 
     @cached_property
     def split(self) -> Split:

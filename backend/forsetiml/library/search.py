@@ -50,7 +50,7 @@ class Search(ShowsReport, Measured):
     def __init__(self, table: Table, state: SearchState, data_name: str) -> None:
         self._driver = InProcess(SEARCH, table, state)
         self._origin = frame_origin(state.title, table, data_name)
-        self._training = Training(table, self._origin.data_hash, state.spec)
+        self._table = table
         found = self._driver.finish()
         self.plan, self.candidates = found.plan, found.candidates
         self.incumbent = found.incumbent
@@ -71,7 +71,9 @@ class Search(ShowsReport, Measured):
         state = self._driver.state
         if number not in state.known.run_ids:
             self._driver.run(SEARCH.run_task(state, number))
-        return self._training.run(self._driver.finished_run(state.known.run_ids[number]))
+        run_id = state.known.run_ids[number]
+        training = Training(self._table, self._origin.data_hash, state.runs[run_id].spec.experiment)
+        return training.run(self._driver.finished_run(run_id))
 
     def _measures(self) -> dict[str, Run | None]:
         return picked(self, ("baseline", "chosen"))

@@ -54,7 +54,7 @@ def correct_reading(bench: Workbench, dataset_id: str, options: ReadOptions) -> 
                 "edits, as far as they fit."
             )
         record.description, record.files = description, files
-        record.roles = roles and roles.model_dump(mode="json")
+        record.roles = roles.model_dump(mode="json") if roles else None
         session.add(record)
         session.flush()
         if graph and changed:

@@ -177,7 +177,7 @@ def revise_roles(bench: Workbench, dataset_id: str, revision: RolesRevision) -> 
 
 def replace_roles(record: DatasetRecord, seen: Roles | None, roles: Roles | None) -> None:
     require_unchanged(seen, record.roles and Roles.model_validate(record.roles))
-    record.roles = roles and roles.model_dump(mode="json")
+    record.roles = roles.model_dump(mode="json") if roles else None
 
 
 def _dependents(session: Session, dataset_id: str) -> DatasetDependents:

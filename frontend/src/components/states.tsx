@@ -1,6 +1,6 @@
 import { Alert, Button, EmptyState as Empty, Group, Loader, Text } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
-import { CircleAlert, Inbox, SearchX, type LucideIcon } from "lucide-react";
+import { CircleAlert, Hourglass, Inbox, SearchX, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 
@@ -21,6 +21,15 @@ export function EmptyState({ icon: Icon = Inbox, title, description, children }:
     <Empty py={48} variant="light" icon={<Icon />} title={title} description={description}>
       {children && <Empty.Actions>{children}</Empty.Actions>}
     </Empty>
+  );
+}
+
+/** Stands in for what a job is about to make. */
+export function WorkingState(props: Pick<EmptyProps, "title" | "description">) {
+  return useServerLost() ? (
+    <EmptyState icon={Hourglass} title="Not finished" description="The server is not answering." />
+  ) : (
+    <EmptyState icon={Hourglass} {...props} />
   );
 }
 

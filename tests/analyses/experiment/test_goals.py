@@ -100,3 +100,9 @@ def test_runs_with_other_legitimate_columns_are_not_ranked_by_conditional_parity
         forsetiml.compare(*both, weights={"conditional_statistical_parity": 1})
     stability = forsetiml.compare(*both).stability
     assert (len(stability.tied), list(stability.top_shares.values())) == (1, [0.5, 0.5])
+
+
+def test_the_runs_of_a_search_are_ranked_by_its_notion(people):
+    loans = people.assign(loan=np.where(people.income + people.skill > 0, "yes", "no"))
+    found = forsetiml.search(loans, **ROLES, notion="predictive_equality", max_gap=0.1, budget=4)
+    assert "predictive_equality" in forsetiml.compare(found.baseline, found.keep(2).run).weights

@@ -57,13 +57,14 @@ def run_difference(
     before, after = (test.observe(one.decisions, one.scores) for one in (first, second))
     unpaired = [name for name in notions if name in GOAL_METRICS.values()]
     paired = [name for name in notions if name not in unpaired]
+    measures = [
+        *paired_differences(before, after, paired, seed),
+        *(unpaired_difference(name, runs[0].gap(name), runs[1].gap(name)) for name in unpaired),
+    ]
     return RunDifference(
         test_rows=len(test.rows),
         decided_differently=int((~np.isclose(first.decisions, second.decisions)).sum()),
-        measures=[
-            *paired_differences(before, after, paired, seed),
-            *(unpaired_difference(name, runs[0].gap(name), runs[1].gap(name)) for name in unpaired),
-        ],
+        measures=sorted(measures, key=lambda one: notions.index(one.id) if one.is_gap else -1),
     )
 
 

@@ -144,7 +144,10 @@ def unlike_criteria(specs: Sequence[ExperimentSpec]) -> dict[str, str]:
     }
     reasons = {
         "conditional_statistical_parity": differ("legitimate") and "other legitimate columns",
-        CONSISTENCY: differ("ignore", "keep", "categorical", "use_sensitive")
+        CONSISTENCY: (
+            differ("ignore", "keep", "categorical", "use_sensitive")
+            or len({frozenset(spec.without) for spec in specs}) > 1
+        )
         and "other columns to find neighbors",
         COUNTERFACTUAL: bool(graphs)
         and (len(graphs) > 1 or differ("static", "changeable"))

@@ -1,15 +1,13 @@
 import { Paper } from "@mantine/core";
-import { CircleSlash, Hourglass } from "lucide-react";
+import { CircleSlash } from "lucide-react";
 
-import { useServerLost } from "@/api/connection";
 import { isUnfinished } from "@/api/jobs";
-import { EmptyState } from "@/components/states";
+import { EmptyState, WorkingState } from "@/components/states";
 
 import type { Experiment } from "./api";
 
 export function NoBaseline({ experiment }: { experiment: Experiment }) {
   const stopped = !experiment.jobs.some(isUnfinished);
-  if (useServerLost() && !stopped) return null;
   return (
     <Paper withBorder>
       {stopped ? (
@@ -19,8 +17,7 @@ export function NoBaseline({ experiment }: { experiment: Experiment }) {
           description="Choose Run again above, or start a new experiment with other settings."
         />
       ) : (
-        <EmptyState
-          icon={Hourglass}
+        <WorkingState
           title="Training the baseline"
           description="Its results appear here. You can look at the methods meanwhile, or leave and find it in History."
         />

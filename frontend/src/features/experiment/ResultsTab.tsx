@@ -1,5 +1,5 @@
 import { Alert, Button, Group, Paper, Select, Stack, Title } from "@mantine/core";
-import { ArrowRight, CircleSlash, GitCompareArrows, Hourglass, Info } from "lucide-react";
+import { ArrowRight, CircleSlash, GitCompareArrows, Info } from "lucide-react";
 import { Suspense, useDeferredValue, useState } from "react";
 import { Link, useLocation } from "react-router";
 
@@ -12,7 +12,7 @@ import { Blocks, Sections } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
 import { distinctNames, leading, type Run } from "@/components/runs/runs";
 import { Section } from "@/components/Section";
-import { EmptyState, LoadingState } from "@/components/states";
+import { EmptyState, LoadingState, WorkingState } from "@/components/states";
 import { comparisonPath } from "@/lib/analyses";
 import { plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/routing";
@@ -52,8 +52,7 @@ function Results({ experiment }: { experiment: Experiment }) {
     return (
       <Paper withBorder>
         {jobs.some(isUnfinished) ? (
-          <EmptyState
-            icon={Hourglass}
+          <WorkingState
             title="Mitigating"
             description="Each result appears here as soon as it is ready."
           />

@@ -76,6 +76,10 @@ export function RunsTable(props: RunsProps) {
       },
     },
   ];
+  const verdict = (run: Run) => {
+    const found = leading(run).notions[notion];
+    return found && <LevelBadge level={found.verdict} explanation={found.explanation} />;
+  };
   return (
     <DataTable
       label="Runs"
@@ -89,13 +93,8 @@ export function RunsTable(props: RunsProps) {
           (run) => leading(run).utility[utility],
         ),
         ...measure(`${glossary.title(notion)} gap`, formatNumber, (run) => gaps[runs.indexOf(run)]),
-        {
-          title: "Verdict",
-          cell: (run) => {
-            const found = leading(run).notions[notion];
-            return found && <LevelBadge level={found.verdict} explanation={found.explanation} />;
-          },
-        },
+        // The gap of the individual or the causal goal has no tolerance to be judged by.
+        ...(notion in baseline.notions ? [{ title: "Verdict", cell: verdict }] : []),
       ]}
     />
   );

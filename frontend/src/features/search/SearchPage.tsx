@@ -1,5 +1,4 @@
 import { Paper, Stack } from "@mantine/core";
-import { Hourglass } from "lucide-react";
 import { Suspense } from "react";
 
 import { isUnfinished } from "@/api/jobs";
@@ -8,7 +7,7 @@ import { FollowedJobs } from "@/components/JobProgress";
 import { NextStep } from "@/components/NextStep";
 import { Settings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
-import { EmptyState, LoadingState } from "@/components/states";
+import { LoadingState, WorkingState } from "@/components/states";
 import { useSettingsAgain } from "@/components/training/useJobForm";
 import { plural } from "@/lib/format";
 import { Answer } from "./Answer";
@@ -38,8 +37,7 @@ export default function SearchPage() {
         ) : (
           jobs.some(isUnfinished) && (
             <Paper withBorder>
-              <EmptyState
-                icon={Hourglass}
+              <WorkingState
                 title="Searching"
                 description="Each candidate appears here as soon as it has been validated."
               />

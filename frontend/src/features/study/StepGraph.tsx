@@ -2,6 +2,7 @@ import { Text } from "@mantine/core";
 import { Fragment } from "react";
 
 import type { Schemas } from "@/api/client";
+import { useServerLost } from "@/api/connection";
 import { humanize, plural } from "@/lib/format";
 import type { Study } from "./api";
 import classes from "./StepGraph.module.css";
@@ -56,7 +57,9 @@ export function StepGraph({ study }: { study: Study }) {
   );
 }
 
-function Node({ step: { title, state, tasks }, note }: { step: Step; note?: string }) {
+function Node({ step, note }: { step: Step; note?: string }) {
+  const { title, tasks } = step;
+  const state = useServerLost() && step.state === "running" ? "not_known" : step.state;
   return (
     <li className={classes.node} data-state={state} aria-label={`${title}: ${humanize(state)}`}>
       <Text size="sm" fw={600} lh={1.2}>

@@ -56,7 +56,7 @@ export function NoiseCheck({ runs, names, order, unlike }: Props) {
         />
         <MultiSelect
           label="Gaps"
-          placeholder={notions.length ? undefined : "Those of the goals and methods"}
+          placeholder={notions.length ? undefined : "Those aimed at"}
           data={shared.map((id) => ({ value: id, label: glossary.title(id) }))}
           value={notions}
           onChange={setNotions}
@@ -68,8 +68,8 @@ export function NoiseCheck({ runs, names, order, unlike }: Props) {
             <Differences measures={measures} />
             <Text size="xs" c="dimmed">
               They decide {formatCount(decided_differently)} of {plural(test_rows, "test row")}{" "}
-              differently. The intervals hold together at 95%. They cover the choice of test rows,
-              not what training on other rows would change.
+              differently. The paired intervals hold together at 95%. They cover the choice of test
+              rows, not what training on other rows would change.
             </Text>
           </>
         )}
