@@ -24,6 +24,7 @@ from typing import Any, Literal
 
 from pandas import DataFrame
 
+from .options import Estimator
 from .tables.reading.frames import ArrowFrame
 """
 

@@ -29,6 +29,7 @@ from .library.search import Search as Search
 from .library.study import rerun_study as rerun_study
 from .library.study_steps import study_steps as study_steps
 from .mitigation.scoring import scorer as scorer
+from .options import Estimator
 from .tables.reading.frames import ArrowFrame
 from .workbench.public_data import FetchedData as FetchedData
 from .workbench.public_data import fetch as fetch
@@ -174,7 +175,7 @@ def experiment(
     score_cutoff: float | None = None,
     seed: int = 0,
     monotone: Mapping[str, Literal["up", "down"]] | None = None,
-    model: str = "xgboost",
+    model: str | Estimator = "xgboost",
     parameters: Mapping[str, Any] | None = None,
     cutoff: float | None = None,
     tolerances: Mapping[str, Any] | None = None,
@@ -315,7 +316,7 @@ def search(
     confidence: float | None = None,
     hold_approval_rate: bool | None = None,
     avoid: str | Sequence[str] | None = None,
-    model: str | Sequence[str] | None = None,
+    model: str | Estimator | Sequence[str | Estimator] | None = None,
     budget: int = 30,
     reading: Mapping[str, Any] | None = None,
 ) -> Search:

@@ -7,7 +7,7 @@ in its annotation says the rest. `--help` reads the specs, so they import no num
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Protocol, Union, get_args, get_origin
 
 from pydantic import Field
 from pydantic.fields import FieldInfo
@@ -16,7 +16,16 @@ from forsetiml.schema import Spec
 
 Place = Literal["command", "python", "settings"]
 
+OWN_MODEL = "own"
+"""The id of a caller's own estimator among the learners."""
+
 _BOUNDS = {"ge": "at least", "gt": "over", "le": "at most", "lt": "under"}
+
+
+class Estimator(Protocol):
+    """A model with scikit-learn's interface."""
+
+    def fit(self, X: Any, y: Any, /) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,8 @@ class Option:
     only: tuple[Place, ...] = get_args(Place)
     spread: bool = False
     """Python takes a nested spec's fields as keywords of their own, and not as a mapping."""
+    takes_estimator: bool = False
+    """Python also takes a scikit-learn estimator here, which goes to the spec's `own_model`."""
     without: tuple[str, ...] = ()
     """The panels of a nested spec that the command does not offer."""
     optional: tuple[str, ...] = ()

@@ -16,6 +16,7 @@ from forsetiml.analyses.in_process import InProcess
 from forsetiml.docstrings import documented
 from forsetiml.errors import checking_input
 from forsetiml.library.origin import frame_origin, name_of
+from forsetiml.library.own_models import with_own_model
 from forsetiml.library.runs import Run, Training
 from forsetiml.metrics.flat import Measured, method_names
 from forsetiml.present.notebook import ShowsReport
@@ -84,6 +85,7 @@ def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Ex
             names, spec.roles.problem, methods.notion, methods.method_parameters
         )
     table, spec = table_for(frame, spec.roles), judged_by(spec, methods.notion)
+    spec = with_own_model(spec, frame, table)
     state = EXPERIMENT.plan(table, spec, requested, skip_refused=ALL_METHODS in names)
     driver = InProcess(EXPERIMENT, table, state)
     result = driver.finish()

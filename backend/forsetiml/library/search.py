@@ -13,6 +13,7 @@ from forsetiml.analyses.search.spec import SearchSpec
 from forsetiml.analyses.search.workflow import SEARCH, SearchState
 from forsetiml.docstrings import documented
 from forsetiml.library.origin import frame_origin, name_of
+from forsetiml.library.own_models import with_own_model
 from forsetiml.library.runs import Run, Training
 from forsetiml.metrics.flat import Measured, picked
 from forsetiml.present.notebook import ShowsReport
@@ -101,4 +102,5 @@ def search(frame: Source, spec: SearchSpec) -> Search:
     4
     """
     table = table_for(frame, spec.roles)
+    spec = with_own_model(spec, frame, table)
     return Search(table, SEARCH.plan(table, spec), name_of(frame))

@@ -22,6 +22,7 @@ from forsetiml.mitigation.inputs import (
     checked_weights,
     group_names,
 )
+from forsetiml.mitigation.own_model import OwnModel
 from forsetiml.mitigation.rows import HIGHEST_DRAW, UNKNOWN_GROUP, Rows, TrainingRows, row_draws
 from forsetiml.models.encoding import FEWEST_HOLDERS, MAX_CATEGORIES, FeatureSchema
 from forsetiml.models.estimator import TableEstimator
@@ -220,16 +221,22 @@ class Decider(TableEstimator):
         return self
 
     @property
+    def innermost(self) -> Any:
+        """The learner or estimator at the heart of the chain."""
+        return self.estimator.innermost if isinstance(self.estimator, Decider) else self.estimator
+
+    @property
     def monotone(self) -> Mapping[str, Direction] | None:
-        """What the learner at the heart of the chain promises."""
-        return self.estimator.monotone if isinstance(self.estimator, Learner | Decider) else None
+        return self.innermost.monotone if isinstance(self.innermost, Learner) else None
 
     def choose_learner_parameters(self, train: TrainingRows) -> dict[str, Any]:
         """Values for the parameters that the learner leaves open."""
         return {}
 
     def _start_fit(self, train: TrainingRows) -> None:
-        if train.rules == 1 or (most := self.most_categories) is None:
+        if isinstance(own := self.innermost, OwnModel) and own.stands:
+            self._set_schema(own.schema)
+        elif train.rules == 1 or (most := self.most_categories) is None:
             self._set_schema(FeatureSchema.learn(train.features))
         else:
             # No part of the model sees, and so none keeps, a text that the learner would not read.

@@ -131,10 +131,7 @@ class Method(Decider):
 
     def core(self) -> Unmitigated:
         """The learner at the heart of the chain, unfitted and without any method around it."""
-        learner = self.estimator
-        while isinstance(learner, Decider):
-            learner = learner.estimator
-        return Unmitigated(estimator=learner, **self._shared_settings())
+        return Unmitigated(estimator=self.innermost, **self._shared_settings())
 
     def _shared_settings(self) -> dict[str, Any]:
         return {"problem": self.problem, "cutoff": self.cutoff, "random_state": self.random_state}

@@ -83,6 +83,8 @@ class TrainingRows(Rows):
     """The sensitive columns, where they came with names."""
     draws_checked: bool = False
     """Whether an outer method has accepted the draws, so that no fold refuses them after all."""
+    is_part: bool = False
+    """Whether they were taken from other training rows, as a fold is."""
     learner_choices: Mapping[str, Any] | None = None
     """The learner's parameters as they were chosen on all the rows, for every fit on a part."""
     rules: Literal[1, 2] = 2
@@ -105,6 +107,7 @@ class TrainingRows(Rows):
             outcome=self.outcome[positions],
             weights=self.weights[positions],
             design=design,
+            is_part=True,
             blocks=None if self.blocks is None else self.blocks[positions],
             times=None if self.times is None else self.times[positions],
         )

@@ -8,6 +8,7 @@ from sklearn.base import clone
 from forsetiml.errors import InputError
 from forsetiml.extras import require_extra
 from forsetiml.mitigation.decider import Decider
+from forsetiml.mitigation.own_model import OwnModel
 from forsetiml.mitigation.rows import Rows, TrainingRows
 from forsetiml.mitigation.splitting import fold_numbers, fold_splits, validation_split
 from forsetiml.mitigation.wrapped import check_estimator, fit_estimator
@@ -34,7 +35,7 @@ class Unmitigated(Decider):
         if isinstance(self.estimator, Learner):
             require_extra(self.estimator.extra, self.estimator.title)
             self.estimator.check_promises()
-        elif self.estimator is not None:
+        elif not (self.estimator is None or isinstance(self.estimator, OwnModel)):
             check_estimator(self.estimator, self.problem)
 
     def new_learner(self) -> Any:
@@ -82,6 +83,9 @@ class Unmitigated(Decider):
         # Not every estimator takes weights, so pass them only where they say something.
         weights = train.weights if np.ptp(train.weights) > 0 else None
         learner = self.new_learner()
+        if isinstance(learner, OwnModel):
+            stands = learner.stands and not train.is_part
+            return learner if stands else learner.fitted_on(train.features, train.outcome, weights)
         if not isinstance(learner, Learner):
             return fit_estimator(learner, train.features, train.outcome, weights)
         learner.set_params(**train.learner_choices or {})
@@ -102,6 +106,8 @@ class Unmitigated(Decider):
     def _scores(self, learner: Any, rows: Rows) -> Floats:
         if isinstance(learner, Learner):
             return learner.predict_score(rows.inputs)
+        if isinstance(learner, OwnModel):
+            return learner.scores(rows.features)
         if self.problem == "regression":
             return np.asarray(learner.predict(rows.features), dtype=np.float64)
         return np.asarray(learner.predict_proba(rows.features)[:, 1], dtype=np.float64)

@@ -27,7 +27,8 @@ def _name(estimator: Any) -> str:
 
 
 def is_frozen(estimator: Any) -> bool:
-    return isinstance(_last_step(estimator)[1], FrozenEstimator)
+    model = _last_step(estimator)[1]
+    return isinstance(model, FrozenEstimator) or getattr(model, "frozen", False) is True
 
 
 def check_estimator(estimator: Any, problem: ProblemKind) -> None:

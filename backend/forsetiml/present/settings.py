@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.models.registry import LEARNERS
-from forsetiml.options import Declared, settings_of
+from forsetiml.options import OWN_MODEL, Declared, settings_of
 from forsetiml.schema import Spec
 from forsetiml.tables.numerals import format_number
 
@@ -53,4 +53,6 @@ def _value(spec: Spec, path: tuple[str, ...], field: Declared) -> object:
 
 def _title(name: str) -> str:
     known = LEARNERS.get(name) or GLOSSARY.get(name)
+    if name == OWN_MODEL:
+        return "Your model"
     return known.title if known else in_words(name)

@@ -12,8 +12,8 @@ from pydantic import JsonValue
 from pydantic.fields import FieldInfo
 
 from forsetiml.docstrings import entry, readable, with_sections
-from forsetiml.errors import checking_input
-from forsetiml.options import Declared, Option, declared, spec_type
+from forsetiml.errors import InputError, checking_input
+from forsetiml.options import OWN_MODEL, Declared, Estimator, Option, declared, spec_type
 from forsetiml.schema import Spec
 from forsetiml.tables.reading.frames import type_frame
 from forsetiml.tables.reading.reader import read_table
@@ -102,6 +102,8 @@ def _values(spec: type[Spec], given: Mapping[str, Any]) -> dict[str, Any]:
         if each.nested and each.option.spread:
             values[each.name] = _values(each.nested, given)
         elif (value := given.get(_keyword(each))) is not None:
+            if each.option.takes_estimator:
+                value, values["own_model"] = _without_estimator(value, each)
             if _takes_pairs(each) and isinstance(value, Mapping):
                 value = [f"{name}={one}" for name, some in value.items() for one in as_list(some)]
             value = _coerced(each.kind, value)
@@ -109,6 +111,20 @@ def _values(spec: type[Spec], given: Mapping[str, Any]) -> dict[str, Any]:
             if not isinstance(value, list) or value or each.field.is_required():
                 values[each.name] = value
     return values
+
+
+def _without_estimator(value: Any, field: Declared) -> tuple[Any, Any]:
+    """The learners' ids, in which `own` stands for an estimator, and that estimator."""
+    given = list(value) if isinstance(value, list | tuple | set) else [value]
+    own = [each for each in given if not isinstance(each, str)]
+    if len(own) > 1 or (own and not hasattr(own[0], "fit")):
+        raise InputError(
+            f"{_keyword(field)} takes a learner's id or one scikit-learn estimator.", "model"
+        )
+    if not own:
+        return value, None
+    ids = [each if isinstance(each, str) else OWN_MODEL for each in given]
+    return ids[0] if field.kind is str else ids, own[0]
 
 
 def _takes_pairs(field: Declared) -> bool:
@@ -148,6 +164,8 @@ def _accepted(kind: Any, text: Any) -> Any:
 
 def _parameter(field: Declared) -> Parameter:
     kind = _accepted(field.kind, str | float if "VALUE" in (field.option.metavar or "") else str)
+    if field.option.takes_estimator:
+        kind = str | Estimator if field.kind is str else str | Estimator | Sequence[str | Estimator]
     if _takes_pairs(field):
         kind |= Mapping[str, str | float]
     if field.field.is_required():

@@ -20,7 +20,6 @@ from forsetiml.analyses.experiment.split import Part, Split
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.transfer import Transfer
 from forsetiml.mitigation.splitting import fold_splits
-from forsetiml.mitigation.wrapped import is_frozen
 from forsetiml.progress import listening, report_progress
 
 SMALL_TABLE = 10_000
@@ -37,7 +36,7 @@ def needs_folds(split: Split, spec: ExperimentSpec, baseline: Run) -> bool:
     if not (spec.across_folds and small) or spec.has_own_split or spec.roles.rules == 1:
         return False
     notion = baseline.notions.get(chosen_measures(spec, [baseline])[0])
-    if notion is None or is_frozen(build_decider(RunSpec(experiment=spec)).estimator):
+    if notion is None or (spec.own_model and spec.own_model.stands):
         return False
     if notion.verdict != "disparity":
         return notion.verdict == "inconclusive"

@@ -1,6 +1,8 @@
 """From a spec to the estimator that it describes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from forsetiml.analyses.experiment.existing import ExistingProcess
 from forsetiml.analyses.experiment.spec import (
@@ -13,10 +15,12 @@ from forsetiml.analyses.experiment.split import Part
 from forsetiml.errors import InputError
 from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.method import Method
+from forsetiml.mitigation.own_model import OwnModel
 from forsetiml.mitigation.registry import find_method
 from forsetiml.mitigation.unmitigated import Unmitigated
-from forsetiml.models.learner import Learner
+from forsetiml.models.configurable import Configurable
 from forsetiml.models.registry import find_learner
+from forsetiml.options import OWN_MODEL
 
 CHAIN_SIGN = "+"
 _STAGE_ORDER = ("pre", "in", "post")
@@ -50,7 +54,7 @@ def build_decider(spec: RunSpec) -> Decider:
     problem, seed, cutoff = experiment.roles.problem, experiment.seed, experiment.cutoff
     if cutoff is not None and problem == "regression":
         raise InputError("A cutoff applies only to classification.", field="cutoff")
-    inner = _existing(spec) if experiment.model == EXISTING_MODEL else _learner(experiment)
+    inner: Any = {EXISTING_MODEL: _existing, OWN_MODEL: _own}.get(experiment.model, _learner)(spec)
     by_stage = {find_method(step.method).traits.stage: step for step in spec.steps}
     if len(by_stage) < len(spec.steps):
         raise InputError(
@@ -80,18 +84,34 @@ def build_decider(spec: RunSpec) -> Decider:
     return Unmitigated(estimator=inner, problem=problem, cutoff=cutoff, random_state=seed)
 
 
-def model_class(spec: ExperimentSpec) -> type[Learner] | type[ExistingProcess]:
+def model_class(spec: ExperimentSpec) -> type[Configurable]:
+    if spec.model == OWN_MODEL:
+        return OwnModel
     if spec.model == EXISTING_MODEL:
         return ExistingProcess
     return find_learner(spec.model, spec.roles.problem)
 
 
-def _learner(spec: ExperimentSpec) -> Learner | Decider:
+def _learner(run: RunSpec) -> Configurable:
+    spec = run.experiment
     learner = model_class(spec)
     parameters = learner.checked_parameters(spec.parameters)
     if monotone := {name: way for name, way in spec.monotone.items() if name not in spec.without}:
         parameters["monotone"] = monotone
-    return learner(problem=spec.roles.problem, random_state=spec.seed, **parameters)
+    return learner(**{"problem": spec.roles.problem, "random_state": spec.seed, **parameters})
+
+
+def _own(spec: RunSpec) -> OwnModel:
+    experiment, own = spec.experiment, spec.experiment.own_model
+    if not isinstance(own, OwnModel):
+        raise InputError("A model of your own can be passed only in Python, as `model=`.", "model")
+    for name in ("parameters", "monotone"):
+        if getattr(experiment, name):
+            raise InputError(
+                f"`{name}` cannot reach your {own.name}. Set that on the model itself.", name
+            )
+    stages = {find_method(step.method).traits.stage for step in spec.steps}
+    return replace(own, stands=False) if experiment.without or stages - {"post"} else own
 
 
 def _existing(spec: RunSpec) -> Decider:
@@ -112,7 +132,7 @@ def _existing(spec: RunSpec) -> Decider:
                 "Choose a post-processor, or a learner as the baseline.",
                 field="mitigation",
             )
-    existing: Decider = _learner(experiment).set_params(
+    existing: Decider = _learner(spec).set_params(
         roles=experiment.roles, score_cutoff=experiment.score_cutoff
     )
     return existing

@@ -11,6 +11,7 @@ from forsetiml.analyses.experiment.spec import ExperimentSpec, Mitigation, RunSp
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.errors import InputError
 from forsetiml.metrics.glossary import GLOSSARY
+from forsetiml.mitigation.own_model import OwnModelUse
 from forsetiml.mitigation.registry import find_method
 from forsetiml.models.inputs import check_monotone
 from forsetiml.schema import Result
@@ -34,6 +35,8 @@ class ExperimentPlan(Result):
     """The features that were kept although they say what a sensitive column does."""
     labels: OutcomeLabels | None
     notices: list[Notice]
+    own_model: OwnModelUse | None = None
+    """Where the caller passed an estimator in Python."""
 
 
 class Refusal(Result):
@@ -59,6 +62,7 @@ def plan_experiment(split: Split, spec: ExperimentSpec) -> ExperimentPlan:
         copies_of_group=split.copies_of_group,
         features=split.problem.feature_names,
         labels=split.problem.labels,
+        own_model=spec.own_model and spec.own_model.use(),
         notices=split.problem.notices,
     )
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, field_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.metrics.tolerances import Tolerances
@@ -45,6 +46,17 @@ class TrainingSpec(Spec):
     seed: Seed = 0
     monotone: Annotated[dict[str, Direction], Option("Monotone columns", "COL=up|down")] = {}
     """As such a column rises, the chance of the favorable outcome only goes up, or only down."""
+    own_model: Annotated[SkipJsonSchema[Any], Option(only=())] = Field(
+        default=None, exclude=True, repr=False
+    )
+    """The estimator behind the learner `own`. It is never stored, and no request can hold one."""
+
+    @field_validator("own_model")
+    @classmethod
+    def _is_no_data(cls, given: Any) -> Any:
+        if isinstance(given, str | int | float | list | dict):
+            raise ValueError("a model of your own can be passed only in Python")
+        return given
 
     @property
     def has_own_split(self) -> bool:
@@ -69,8 +81,9 @@ class TrainingSpec(Spec):
 class ExperimentSpec(TrainingSpec):
     """What a baseline and all its mitigated runs share."""
 
-    model: Annotated[str, Option("Learner", "ID")] = "xgboost"
-    """The learner, or `existing` to post-process the existing scores or decisions."""
+    model: Annotated[str, Option("Learner", "ID", takes_estimator=True)] = "xgboost"
+    """The learner, or `existing` to post-process the existing scores or decisions. In Python also
+    any scikit-learn estimator, fitted or not."""
     parameters: Annotated[
         dict[str, JsonValue], Option(metavar="K=V", flag="--param", only=("command", "python"))
     ] = {}

@@ -8,6 +8,7 @@ from forsetiml.analyses.experiment.results import AppliedStep, Run
 from forsetiml.analyses.experiment.spec import MitigationStep
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import number
+from forsetiml.mitigation.own_model import OwnModelUse
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.configurable import Configurable
 from forsetiml.present.report import Finding
@@ -21,7 +22,8 @@ _PLAIN_OMISSIONS = ("identifier", "date", "constant")
 
 
 def training_assumptions(roles: Roles, plan: ExperimentPlan) -> list[str]:
-    said = list(about_rows(roles, plan.rows, plan.notices))
+    said = list(_about_own_model(plan.own_model)) if plan.own_model else []
+    said += list(about_rows(roles, plan.rows, plan.notices))
     said += [each.message for each in plan.notices if each.kind in _TELLING_OMISSIONS]
     if unused := [each.column for each in plan.notices if each.kind in _PLAIN_OMISSIONS]:
         said.append(
@@ -48,7 +50,34 @@ def not_across_folds(run: Run) -> Iterator[Finding]:
         yield caution("without_folds", text)
 
 
+def _about_own_model(own: OwnModelUse) -> Iterator[str]:
+    if own.stands:
+        said = f"Your fitted {own.name} is taken as it stands, and never saw the test rows."
+        if own.frozen:
+            yield f"{said} Being frozen, it also validates rules, so it saw no other row either."
+        else:
+            yield f"{said} Validation and methods that retrain use fresh copies of it."
+    if own.favorable:
+        yield f"Its class {listing(own.favorable)} is the favorable outcome."
+    if not own.named:
+        yield "It was fitted on unnamed columns, which are the features in the table's order."
+    if own.encodes:
+        yield (
+            f"Your {own.name} cannot take this table as it is, so it gets standardized numbers, "
+            "the mean for a blank, and a column for each category."
+        )
+    if not own.has_probabilities:
+        yield f"Your {own.name} gives no probabilities, so its margins are put on a logistic curve."
+
+
 def misleading_columns(plan: ExperimentPlan) -> Iterator[Finding]:
+    if plan.own_model and plan.own_model.stands and not plan.test_rows_named:
+        text = (
+            "The test rows are a share of the rows that you passed. If your model was fitted on "
+            "any of them, its figures flatter it. Name the rows that it never saw with `test`, or "
+            "pass it unfitted."
+        )
+        yield Finding(code="fitted_model", level="caution", topic="columns", text=text)
     for each in plan.notices:
         if each.kind == "determines_outcome":
             yield Finding(code=each.kind, level="caution", topic="columns", text=each.message)

@@ -8,6 +8,7 @@ from pydantic import JsonValue
 
 from forsetiml.analyses.search.spec import Recipe
 from forsetiml.models.registry import LEARNERS
+from forsetiml.options import OWN_MODEL
 
 Setting = tuple[str, dict[str, JsonValue]]
 
@@ -50,10 +51,12 @@ def learner_recipes(models: Sequence[str], seed: int) -> Iterator[Recipe]:
     seen: list[Recipe] = []
     for model, changes in chain(
         [(models[0], {})],
+        ((model, {}) for model in models if model == OWN_MODEL),
         (setting for setting in _PORTFOLIO if setting[0] in models),
         (setting for *_, setting in sorted(drawn, key=lambda entry: entry[:2])),
     ):
-        recipe = Recipe(model=model, parameters=LEARNERS[model].checked_parameters(changes))
+        parameters = LEARNERS[model].checked_parameters(changes) if model in LEARNERS else {}
+        recipe = Recipe(model=model, parameters=parameters)
         if recipe not in seen:
             seen.append(recipe)
             yield recipe

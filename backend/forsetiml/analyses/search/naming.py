@@ -9,9 +9,11 @@ from forsetiml.analyses.experiment.spec import MitigationStep
 from forsetiml.analyses.search.spec import Recipe
 from forsetiml.metrics.wording import listed
 from forsetiml.mitigation.cutoff import DEFAULT_CUTOFF, shifted
+from forsetiml.mitigation.own_model import OwnModel
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.configurable import Configurable
 from forsetiml.models.registry import LEARNERS
+from forsetiml.options import OWN_MODEL
 
 
 def method_title(step: MitigationStep) -> str:
@@ -23,7 +25,9 @@ def method_title(step: MitigationStep) -> str:
 
 
 def recipe_title(recipe: Recipe) -> str:
-    learner = LEARNERS.get(recipe.model, ExistingProcess).title
+    learner = LEARNERS.get(
+        recipe.model, OwnModel if recipe.model == OWN_MODEL else ExistingProcess
+    ).title
     if recipe.without:
         return f"{learner} without {listed(recipe.without)}"
     if recipe.step is None:

@@ -26,6 +26,7 @@ from forsetiml.mitigation.decider import Decider
 from forsetiml.mitigation.postprocessing.decision_rule import DecisionRule
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.registry import LEARNERS, find_learner
+from forsetiml.options import OWN_MODEL
 from forsetiml.schema import Result
 from forsetiml.tables.table import Table
 
@@ -176,6 +177,9 @@ def _learners(spec: SearchSpec, titles: dict[str, str]) -> tuple[list[str], list
     allowed: list[str] = []
     left_out = []
     for name in dict.fromkeys(spec.models or serving):
+        if name == OWN_MODEL and spec.own_model:
+            allowed.append(name)
+            continue
         learner = find_learner(name, problem)
         has = {
             NOT_EXPORTABLE: not learner.exports,

@@ -61,7 +61,9 @@ class SearchSpec(TrainingSpec):
     else as the baseline."""
     avoid: Annotated[list[str], Option("Ruled out", "ID")] = []
     """The limitations and conflicts that rule a candidate out."""
-    models: Annotated[list[str], Option("Learners", "ID", flag="--model", keyword="model")] = []
+    models: Annotated[
+        list[str], Option("Learners", "ID", flag="--model", keyword="model", takes_estimator=True)
+    ] = []
     """The learners to try; by default all. The first, with its defaults, is the baseline. With
     `existing` alone, only rules on the existing scores or decisions are tried."""
     budget: int = Field(default=30, ge=4, le=200)

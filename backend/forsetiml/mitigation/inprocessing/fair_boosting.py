@@ -32,10 +32,10 @@ _COMPARED: dict[str, tuple[int | None, ...]] = {
     "predictive_equality": (0,),
     "equalized_odds": (0, 1),
 }
-_AMOUNT_LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+_AMOUNT_LEVELS = np.linspace(0.1, 0.9, 9)
 """Predicted amounts are alike where the groups' rates above these quantiles are."""
 _AMOUNT_SOFTNESS = 0.25
-_AMOUNT_PRICE = 0.4
+_AMOUNT_PRICE = 1.0
 _DEPTH_FROM = {0: 2, 2000: 3, 15_000: 4, 60_000: 5}
 _LEARNING_RATE = 0.25
 _LEAF_PENALTY = 50.0
@@ -67,7 +67,7 @@ class FairBoosting(InProcessor):
         loss(y, f) + price(group, y) * sigmoid(f - cutoff)
 
     and each price follows its group's rate on rows that the trees did not see. For regression
-    the rates are those above five quantiles of the predictions.
+    the rates are those above the deciles of the predictions.
     """
 
     id = "fair_boosting"

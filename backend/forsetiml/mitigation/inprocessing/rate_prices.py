@@ -15,6 +15,8 @@ _DAMPING = 2.0
 _HIGHEST_PRICE = 4.0
 _SAFETY = 1.28
 """In standard errors: the true gap of two groups is then within the limit nine times in ten."""
+_AIM = 0.9
+"""The share of the limit to aim at. The folds' mean has less noise, and so a wider gap."""
 _NOISY = 0.03
 """A group's rate may stray by what its standard error exceeds this, lest the trees chase noise."""
 
@@ -63,7 +65,7 @@ class RatePrices:
             return 0.0
         self.rates = rates = self._totals(self._held_weights * decisions) / self._masses
         errors = rate_error(np.average(rates, weights=self._masses), self._sizes)
-        half = self._limit.widest(rates.max()) / 2
+        half = _AIM * self._limit.widest(rates.max()) / 2
         room = np.maximum(half - _SAFETY * errors / np.sqrt(2), 0) + np.maximum(errors - _NOISY, 0)
         self._standing = self._moved(room, _STEP)
         self._prices = self._moved(room, _DAMPING)

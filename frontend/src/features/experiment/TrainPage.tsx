@@ -12,6 +12,7 @@ import { Section } from "@/components/Section";
 import { EXISTING_FIELDS, ExistingFields } from "@/components/training/ExistingFields";
 import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
 import { type FormProps, ModelledData } from "@/components/training/ModelledData";
+import { MonotoneFields } from "@/components/training/MonotoneFields";
 import { Notices } from "@/components/training/Notices";
 import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
 import { useJobForm, usePlan } from "@/components/training/useJobForm";
@@ -67,7 +68,7 @@ function TrainingForm(props: FormProps) {
       plan={plan}
       title="What will be trained"
       action="Train the baseline"
-      fields={[...NUMBERS, ...SPLIT_FIELDS, ...EXISTING_FIELDS, ...parameterFields]}
+      fields={[...NUMBERS, "monotone", ...SPLIT_FIELDS, ...EXISTING_FIELDS, ...parameterFields]}
     >
       <Section
         title="Data and roles"
@@ -104,6 +105,7 @@ function TrainingForm(props: FormProps) {
           error={error}
           onChange={(parameters) => change({ parameters })}
         />
+        <MonotoneFields {...shared} features={plan.data?.features} />
       </Section>
       <ExistingFields {...shared} />
       <Section title="Split and judging">

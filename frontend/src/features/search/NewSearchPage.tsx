@@ -12,6 +12,7 @@ import { Section } from "@/components/Section";
 import { EXISTING_FIELDS, ExistingFields } from "@/components/training/ExistingFields";
 import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
 import { type FormProps, ModelledData } from "@/components/training/ModelledData";
+import { MonotoneFields } from "@/components/training/MonotoneFields";
 import { Notices } from "@/components/training/Notices";
 import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
 import { useJobForm, usePlan } from "@/components/training/useJobForm";
@@ -33,7 +34,7 @@ export default function NewSearchPage() {
 const NEEDS_GROUP = "needs_group_at_decision";
 const RULES_ONLY = { value: "existing", label: "None: only rules on the existing process" };
 const NUMBERS = ["seed", "budget"];
-const FIELDS = ["models", ...GOAL_FIELDS, ...NUMBERS, ...SPLIT_FIELDS, ...EXISTING_FIELDS];
+const FIELDS = ["models", ...GOAL_FIELDS, ...NUMBERS, "monotone", ...SPLIT_FIELDS, ...EXISTING_FIELDS];
 
 function SearchForm(props: FormProps) {
   const { datasetId, roles, intent } = props;
@@ -106,6 +107,7 @@ function SearchForm(props: FormProps) {
           value={others}
           onChange={(ids) => ruleOut(ids, avoidsGroup)}
         />
+        <MonotoneFields {...shared} features={plan.data?.features} />
       </Section>
       <Section title="How far to look" description="An empty field keeps the default shown.">
         <MultiSelect
