@@ -178,6 +178,11 @@ def _learners(spec: SearchSpec, titles: dict[str, str]) -> tuple[list[str], list
     left_out = []
     for name in dict.fromkeys(spec.models or serving):
         if name == OWN_MODEL and spec.own_model:
+            if NOT_EXPORTABLE in spec.avoid:
+                raise InputError(
+                    f"Your model cannot be exported. {_ruled_out([NOT_EXPORTABLE], titles)}",
+                    "avoid",
+                )
             allowed.append(name)
             continue
         learner = find_learner(name, problem)
