@@ -98,3 +98,18 @@ def test_tiers_get_an_order_and_unclear_dates_a_question(page, api, refusals, sc
     press(page, "Break it down")
     expect(page.get_by_role("table", name="Each month")).to_contain_text("2026-05")
     expect(page.get_by_text("This audit has other roles")).to_have_count(0)
+
+
+def test_classes_are_audited_without_a_favorable_value(page, api, check_page, screenshot):
+    roles = {"target": "risk", "favorable": ["low"], "sensitive": ["group"], "count": "n"}
+    dataset = api.upload("routing.csv", tables.TestClasses.RISK.to_csv(index=False), roles)
+    page.goto(f"/data/{dataset['id']}/roles")
+    page.get_by_role("radio", name="Several classes").check()
+    press(page, "Save and audit")
+    expect(page.get_by_role("table", name="Each value's share")).to_contain_text("30.0%")
+    expect(page.get_by_role("region", name="Findings")).not_to_contain_text("favorable")
+    check_page()
+    screenshot("audit-classes")
+    for view in ("Why", "All measures", "Subgroups and proxies"):
+        switch_to(page, view)
+        expect(page.get_by_text("It needs a favorable value").first).to_be_visible()

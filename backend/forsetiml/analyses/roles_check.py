@@ -5,6 +5,7 @@ from itertools import compress
 
 import pandas as pd
 
+from forsetiml.analyses.audit.multiclass import check_against
 from forsetiml.errors import InputError, UnclearError
 from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.grouping import known_groups
@@ -16,7 +17,6 @@ from forsetiml.tables.roles.checks import resolve_names
 from forsetiml.tables.roles.groups import cross, sensitive_parts
 from forsetiml.tables.roles.non_answers import spelled
 from forsetiml.tables.roles.notices import Notice
-from forsetiml.tables.roles.preparation import prepare
 from forsetiml.tables.roles.problem import OutcomeLabels, Problem, RowAccount
 from forsetiml.tables.roles.row_weights import read_weights
 from forsetiml.tables.roles.scope import narrow
@@ -65,7 +65,7 @@ class RolesCheck(Result):
 
 def check_roles(table: Table, roles: Roles) -> RolesCheck:
     try:
-        problem = prepare(table, roles)
+        problem = check_against(table, roles)
     except InputError as error:
         return RolesCheck(choices=_early_choices(table, roles), effect=None, fault=_fault(error))
     design = design_of(problem)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from forsetiml.analyses.audit.multiclass import check_against
 from forsetiml.analyses.roles_check import RolesCheck, check_roles
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.files import content_hash
@@ -14,7 +15,6 @@ from forsetiml.tables.preview import RowsPage, rows_page
 from forsetiml.tables.profile import ColumnProfile, profile_table
 from forsetiml.tables.reading.parquet import to_parquet
 from forsetiml.tables.reading.reader import read_table
-from forsetiml.tables.roles.preparation import prepare
 from forsetiml.tables.roles.spec import DraftRoles, Roles
 from forsetiml.tables.samples.lending import LENDING_NAME, LENDING_ROLES, lending_sample
 from forsetiml.tables.suggestions.roles import SuggestedRoles, suggest_roles
@@ -23,7 +23,7 @@ from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.revisions import merged, require_unchanged
 
 _TOGETHER = (
-    ("problem", "target", "favorable"),
+    ("problem", "multiclass", "target", "favorable"),
     ("decision", "favorable_decision"),
     ("score", "favorable_score"),
     ("sensitive", "cuts", "unprivileged", "reference"),
@@ -91,7 +91,7 @@ def add_dataset(
     """Read a file and store it, unless it or its roles are unusable, or it is stored already."""
     table, report = read_table(data, options)
     if roles:
-        roles = prepare(table, roles).roles
+        roles = check_against(table, roles).roles
     parquet = to_parquet(table)
     table_hash = content_hash(parquet)
     description = describe(table, options, report)
@@ -150,7 +150,7 @@ def suggested_roles(bench: Workbench, dataset_id: str, given: DraftRoles) -> Sug
 
 def save_roles(bench: Workbench, dataset_id: str, roles: Roles) -> Dataset:
     """Check and save the columns' roles."""
-    roles = prepare(bench.table(dataset_id), roles.renewed()).roles
+    roles = check_against(bench.table(dataset_id), roles.renewed()).roles
     with bench.store.writing() as session:
         record = find(session, DatasetRecord, dataset_id)
         record.roles = roles.model_dump(mode="json")
@@ -160,7 +160,7 @@ def save_roles(bench: Workbench, dataset_id: str, roles: Roles) -> Dataset:
 def merged_roles(table: Table, saved: Roles | None, revision: RolesRevision) -> Roles:
     """Checked, and with whatever was saved since the revision's base."""
     roles, base = revision.roles, revision.base or Roles.model_construct(sensitive=[])
-    return prepare(
+    return check_against(
         table, (merged(base, roles, saved, _TOGETHER) if saved else roles).renewed()
     ).roles
 

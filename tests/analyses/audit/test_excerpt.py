@@ -17,7 +17,9 @@ def test_a_large_table_is_explored_on_a_sample_and_counted_in_full(monkeypatch):
 
     assert (sampled.groups, sampled.notions) == (whole.groups, whole.notions)
     assert (sampled.scan.confirming_rows, sampled.proxies.held_out_rows) == (1_000, 1_000)
-    assert "group is A and sex is F" in [each.description for each in sampled.scan.subgroups]
+    widest = sampled.scan.subgroups[0].description
+    assert widest.startswith("group is A")
+    assert "sex is F" in widest
     assert np.isclose(
         sampled.proxies.columns[0].auc.value, whole.proxies.columns[0].auc.value, atol=0.05
     )

@@ -1,6 +1,7 @@
 """Outcomes and decisions with several values, of which none is named favorable."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,9 @@ from forsetiml.metrics.samples import Proportions
 from forsetiml.metrics.verdict import evaluate_notion
 from forsetiml.schema import Floats
 from forsetiml.tables.cells import tally
+from forsetiml.tables.roles.checks import resolve_names
 from forsetiml.tables.roles.labels import Labels, read_labels
+from forsetiml.tables.roles.preparation import prepare
 from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.roles.scope import narrow
 from forsetiml.tables.roles.spec import Roles
@@ -40,6 +43,7 @@ def with_favorable(table: Table, roles: Roles, order: list[str]) -> Roles:
     so that the rows can be prepared."""
     if not is_neutral(roles):
         return roles
+    roles = resolve_names(roles, list(table.values.columns))
     if not (column := roles.decision or roles.target):
         raise InputError("Classes need a target or a column of decisions.", "target")
     role = "decision" if roles.decision else "target"
@@ -60,6 +64,16 @@ def with_favorable(table: Table, roles: Roles, order: list[str]) -> Roles:
         else:
             changes |= {"target": None, "ignore": [*roles.ignore, roles.target]}
     return roles.model_copy(update=changes)
+
+
+def check_against(table: Table, roles: Roles) -> Problem:
+    """What a data set's roles give. They may be of classes, which only an audit can use."""
+    problem = prepare(table, with_favorable(table, roles, []))
+    if not is_neutral(roles):
+        return problem
+    notices = [each for each in problem.notices if each.kind != "unfavorable_values"]
+    roles = resolve_names(roles, list(table.values.columns))
+    return replace(problem, roles=roles, labels=None, notices=notices)
 
 
 def in_order(labels: Labels, order: list[str], used: Iterable[str] = ()) -> list[str]:

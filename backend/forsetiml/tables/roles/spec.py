@@ -89,6 +89,8 @@ class Roles(Spec):
     def _multiclass_is_classification(cls, given: object) -> object:
         if isinstance(given, dict) and given.get("problem") == "multiclass":
             return given | {"problem": "classification", "multiclass": True}
+        if isinstance(given, dict) and given.get("problem") == "regression":
+            return given | {"multiclass": False}
         return given
 
     def renewed(self) -> Self:

@@ -129,7 +129,7 @@ class _Draft:
             self.set(score=found[0].name)
 
     def favorable(self) -> None:
-        if self.roles.problem == "regression":
+        if self.roles.problem == "regression" or self.roles.multiclass:
             return
         for role, of in (("favorable", "target"), ("favorable_decision", "decision")):
             if (column := self.columns.get(getattr(self.roles, of))) is None:

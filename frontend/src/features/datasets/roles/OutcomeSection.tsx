@@ -10,6 +10,7 @@ import { namesOf, type RolesForm } from "./form";
 export function OutcomeSection({ form }: { form: RolesForm }) {
   const { columns, roles, set, errorOf } = form;
   const classes = roles.problem !== "regression";
+  const favors = classes && !roles.multiclass;
   const numeric = columns.filter(({ kind }) => kind === "numeric");
   const profile = (name?: string | null) => columns.find((column) => column.name === name);
   const picker = (role: "target" | "decision" | "score") => ({
@@ -20,20 +21,26 @@ export function OutcomeSection({ form }: { form: RolesForm }) {
     searchable: true,
     clearable: true,
   });
-  const suggest = (name: string | null) => (classes && profile(name)?.favorable) || [];
+  const suggest = (name: string | null) => (favors && profile(name)?.favorable) || [];
 
   return (
     <Section title="Outcome" description="What happened to each person, or what was decided.">
       <Radio.Group
         label="Problem type"
-        value={roles.problem ?? "classification"}
-        onChange={(problem) =>
-          set({ problem: problem as Roles["problem"], favorable: [], favorable_decision: [] })
+        value={roles.multiclass ? "multiclass" : (roles.problem ?? "classification")}
+        onChange={(chosen) =>
+          set({
+            problem: chosen === "regression" ? chosen : "classification",
+            multiclass: chosen === "multiclass",
+            favorable: [],
+            favorable_decision: [],
+          })
         }
       >
         <Group mt={6} gap="lg">
           <Radio value="classification" label="Classification: a yes or no" />
           <Radio value="regression" label="Regression: an amount" />
+          <Radio value="multiclass" label="Several classes, to audit only" />
         </Group>
       </Radio.Group>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
@@ -45,7 +52,7 @@ export function OutcomeSection({ form }: { form: RolesForm }) {
             set({ ...naming(roles, "target", target), favorable: suggest(target) })
           }
         />
-        {classes && (
+        {favors && (
           <FavorableField
             label="Favorable outcome"
             column={profile(roles.target)}
@@ -66,7 +73,7 @@ export function OutcomeSection({ form }: { form: RolesForm }) {
             set({ ...naming(roles, "decision", decision), favorable_decision: suggest(decision) })
           }
         />
-        {classes && (
+        {favors && (
           <FavorableField
             label="Favorable decision"
             column={profile(roles.decision)}
