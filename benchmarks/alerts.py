@@ -1,5 +1,7 @@
 """How often the alerts of a trend are false, and how soon they find a fall."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -35,10 +37,10 @@ def alerts(counts: Ints) -> Bools:
     """For each month of these counts by month, group and decision."""
     month, group, decision = np.nonzero(counts)
     design = Design(counts=counts[month, group, decision].astype(float))
-    given = Observations(
-        "classification", pd.Categorical(group), None, 1.0 * decision, design=design
-    )
-    contrasts = Contrasts.of([Totals.of(GroupedRows(given), "0", pd.Categorical(month))])
+    groups: pd.Categorical[Any] = pd.Categorical(group)
+    months: pd.Categorical[Any] = pd.Categorical(month)
+    given = Observations("classification", groups, None, decision.astype(float), design=design)
+    contrasts = Contrasts.of([Totals.of(GroupedRows(given), "0", months)])
     sides = find_alerts(
         contrasts, np.zeros(len(counts)), PLANNED["month"], Tolerances(), EVER_FALSE
     )

@@ -1,6 +1,7 @@
 """An audit of a million rows with 200 segments and 36 months, beside the plain one."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import forsetiml
 from benchmarks.harness import publish, timed
 
 ROWS, SEGMENTS, MONTHS = 1_000_000, 200, 36
-ROLES = {"decision": "approved", "favorable_decision": "yes", "sensitive": "sex"}
+ROLES: dict[str, Any] = {"decision": "approved", "favorable_decision": "yes", "sensitive": "sex"}
 
 
 def applications() -> pd.DataFrame:
@@ -39,11 +40,8 @@ def applications() -> pd.DataFrame:
 def main() -> None:
     frame, lines = applications(), []
     forsetiml.audit(frame.head(5000), **ROLES)  # loads the libraries
-    for name, options in (
-        ("All parts", {}),
-        ("No scan or proxies", {"scan": False, "proxies": False}),
-    ):
-        audit = partial(forsetiml.audit, frame, **ROLES, **options)
+    for name, explores in (("All parts", True), ("No scan or proxies", False)):
+        audit = partial(forsetiml.audit, frame, scan=explores, proxies=explores, **ROLES)
         _, plain = timed(audit)
         result, sliced = timed(partial(audit, within="branch", time="applied"))
         assert (len(result.segments.rows), len(result.periods.rows)) == (SEGMENTS, MONTHS)

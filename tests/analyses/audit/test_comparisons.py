@@ -286,3 +286,38 @@ class TestClasses:
     def test_an_order_must_hold_every_value(self, order, message):
         with pytest.raises(InputError, match=message):
             self.audit(favorable_decision="low", order=order)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_thin_and_lopsided_tables_give_a_report(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.choice([8, 30, 150])
+
+    def column(values):
+        return rng.choice(np.array(values, object), rows, p=rng.dirichlet(np.ones(len(values))))
+
+    frame = pd.DataFrame(
+        {
+            "group": [*"AB", *column(["A", "B", "C", None])[2:]],
+            "hired": ["yes", "no", *column(["yes", "no", "maybe"])[2:]],
+            "job": column(["x", "y", "z", None]),
+            "day": column(["2026-01-05", "2026-02-05", "2026-04-05", None]),
+            "pay": [0, 1, *column([-2.5, 0, 0, 5])[2:]],
+            "w": rng.lognormal(size=rows),
+            "who": rng.integers(rows // 2, size=rows),
+        }
+    )
+    design = [{}, {"weight": "w"}, {"person": "who"}][seed % 3]
+    judged = [HIRED | {"stage": "job"}, HIRED, {"problem": "regression", "target": "pay"}][
+        seed // 10
+    ]
+    views = {
+        "within": "job",
+        "time": "day",
+        "fail_on": PARITY,
+        "ignore": ["w", "who", "job", "pay"],
+    }
+    result = forsetiml.audit(frame, sensitive="group", **design, **judged, **views, **QUICK)
+    assert len(result.periods.rows) == frame.day.nunique()
+    assert "nan" not in " ".join(each.text for each in result.findings).split()
+    assert "Within segments" in result.to_html()

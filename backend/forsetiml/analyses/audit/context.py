@@ -68,7 +68,9 @@ class Context:
             unknown = list(dict.fromkeys([*roles.unknown, *impact.unknown]))
             roles = roles.model_copy(update={"unknown": unknown})
         # As codes they cannot be taken for the person, which would make one of each segment.
-        codes = {"categorical": [*roles.categorical, *spec.slicing_columns()]}
+        amounts = {roles.score, roles.weight, roles.count, *roles.legitimate}
+        dividing = [name for name in spec.slicing_columns() if name not in amounts]
+        codes = {"categorical": [*roles.categorical, *dividing]}
         codes["ignore"] = [*roles.ignore, *filter(None, [spec.challenger])]
         self.problem = problem = prepare(
             table,

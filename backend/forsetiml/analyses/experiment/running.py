@@ -16,7 +16,6 @@ from forsetiml.analyses.experiment.assembly import (
     mitigation_id,
     run_title,
 )
-from forsetiml.analyses.experiment.causal_goal import counterfactual_fairness
 from forsetiml.analyses.experiment.cautions import limits_of
 from forsetiml.analyses.experiment.existing import chosen_by
 from forsetiml.analyses.experiment.flags import leveled_down, narrowed, why_degenerate
@@ -186,6 +185,9 @@ def evaluate_run(
     )
     if "causal" in spec.experiment.goals:
         graph = spec.experiment.graph or CausalSpec()
+        # It loads XGBoost, which an audit that shares this module does not need.
+        from forsetiml.analyses.experiment.causal_goal import counterfactual_fairness
+
         individual[COUNTERFACTUAL] = counterfactual_fairness(
             split, decider, predictions.decisions, graph, seed
         )

@@ -6,6 +6,7 @@ their columns, and so are everyone else's. What the columns account for is who a
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,7 +68,9 @@ def _measure(context: Context) -> GapChange | None:
         if min(map(len, drawn)) < SMALL_GROUP:
             raise UnanswerableError(_TOO_FEW)
         rows = np.concatenate(drawn)
-        when = pd.Categorical.from_codes(sides[1][rows].astype(int), pd.Index(_SIDES))
+        when: pd.Categorical[Any] = pd.Categorical.from_codes(
+            sides[1][rows].astype(int), pd.Index(_SIDES)
+        )
         values, design = grouped.decisions[rows], grouped.design.take(rows)
         return split_by_feature(values, when, _SIDES[0], features.iloc[rows], design).gaps[0]
 
@@ -103,8 +106,8 @@ def _sample(halves: tuple[Ints, Ints], chosen: Bools) -> Ints:
 
 
 def _minus(first: Estimate, second: Estimate) -> Estimate:
-    sides = (Interval(*np.array([e.value, e.low, e.high], float)) for e in (first, second))
-    return difference(*sides).estimate(_TOO_FEW)
+    one, other = (Interval(*np.array([e.value, e.low, e.high], float)) for e in (first, second))
+    return difference(one, other).estimate(_TOO_FEW)
 
 
 def _span(change: GapChange) -> str:

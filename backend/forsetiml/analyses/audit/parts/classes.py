@@ -10,7 +10,7 @@ from forsetiml.analyses.audit.slices import Slice
 from forsetiml.metrics.reference import GroupComparison
 from forsetiml.metrics.totals import Totals
 from forsetiml.metrics.wording import listed, named, percent
-from forsetiml.present.report import Block, Column, Finding, ResultTable
+from forsetiml.present.report import Block, Cell, Column, Finding, ResultTable
 from forsetiml.tables.roles.assumptions import about_rows
 
 HEADING = "Tiers and classes"
@@ -82,16 +82,14 @@ def _charts(audit: Compared, classes: list[Slice]) -> Iterator[Block]:
 
 def _tables(audit: Compared, classes: list[Slice]) -> dict[str, ResultTable]:
     first = classes[0].comparisons
+    groups: list[list[Cell]] = [
+        [found.group, *(each.comparisons[at].rate for each in classes)]
+        for at, found in enumerate(first)
+    ]
     shares = ResultTable(
         "Each value's share by group",
         [Column("Group"), *(Column(f"Share of {each.name}", "percent") for each in classes)],
-        [
-            [first[0].reference, *(each.comparisons[0].reference_rate for each in classes)],
-            *(
-                [found.group, *(each.comparisons[at].rate for each in classes)]
-                for at, found in enumerate(first)
-            ),
-        ],
+        [[first[0].reference, *(each.comparisons[0].reference_rate for each in classes)], *groups],
     )
     title, rows = "Each value beside the reference", slices.placed(classes)
     compared = slices.comparison_table(audit, title, rows, "Value", shares=True)

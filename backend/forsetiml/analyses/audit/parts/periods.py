@@ -104,7 +104,7 @@ def contrasts_of(context: Context, totals: Totals, flags: Floats | None = None) 
     return Contrasts.of(
         [
             Totals.of(
-                GroupedRows(context.grouped.given.take(rows[code])),
+                GroupedRows(context.grouped.given.take(np.asarray(rows[code]))),
                 context.reference,
                 flags=None if flags is None else flags[rows[code]],
             )

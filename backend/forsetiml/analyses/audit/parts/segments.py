@@ -226,7 +226,10 @@ def _figures(audit: Compared, segments: Segments) -> Iterator[Figure]:
 
 def _charts(audit: Compared, segments: Segments) -> Iterator[Block]:
     first = leading(segments)
-    summaries = {"Within segments, pooled": first, "All rows together": first.together}
+    summaries: dict[str, PooledComparison | GroupComparison] = {
+        "Within segments, pooled": first,
+        "All rows together": first.together,
+    }
     below = [(name, first.group, each.ratio, each.difference) for name, each in summaries.items()]
     yield slices.comparison_chart(audit, "Segment by segment", slices.placed(segments.rows), below)
 

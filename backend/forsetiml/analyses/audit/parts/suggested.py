@@ -75,7 +75,7 @@ def _measure(context: Context) -> list[SuggestedView]:
         for name, every, divided in _candidates(context)
     ]
     chances = [len(tried) * _chance(context, totals, overall) for *_, totals in tried]
-    found = []
+    found: list[SuggestedView] = []
     for chance, (name, every, totals) in sorted(
         zip(chances, tried, strict=True), key=lambda e: e[0]
     ):
