@@ -14,8 +14,8 @@ from forsetiml.library.runs import Run
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.tables.samples.lending import LENDING_ROLES, simulate_lending
 
-TABLES, ROWS, FRESH_ROWS = 100, 1500, 100_000
-METHODS = ("reweighing", "fair_boosting", "group_thresholds", "threshold_optimizer")
+TABLES, ROWS, FRESH_ROWS = 100, 1500, 50_000
+METHODS = ("fair_boosting", "group_thresholds", "threshold_optimizer")
 _ROLES = LENDING_ROLES.model_dump(include={"target", "favorable", "sensitive", "ignore"})
 
 

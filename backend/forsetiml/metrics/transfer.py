@@ -2,7 +2,7 @@
 
 Stand-ins, such as the models of the folds, give many more unseen rows than the model has. Where
 both have decided the same unseen rows, their difference says how far the model lies from them.
-Each interval is extended by that much, on that side.
+Each interval is extended on that side, by up to that much.
 """
 
 from collections.abc import Iterable, Mapping
@@ -17,7 +17,7 @@ from forsetiml.metrics.comparison import Comparison, GapBounds, LevelComparison
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.grouped import GroupedRows
-from forsetiml.metrics.intervals import Interval, divide
+from forsetiml.metrics.intervals import TAIL, Interval, critical_z, divide
 from forsetiml.metrics.notions import NOTIONS, Notion
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.tolerances import Tolerances
@@ -28,7 +28,7 @@ Estimates = Mapping[str, Estimate]
 
 
 class Reach(Result):
-    """How far an interval is extended."""
+    """How far the model's own value may lie below and above the one that was found."""
 
     down: float
     up: float
@@ -91,18 +91,16 @@ class Transfer:
     def _extended(self, found: Estimates, own: Estimates, others: Estimates) -> dict[str, Estimate]:
         extended = dict(found)
         for name in found.keys() & own.keys() & others.keys():
-            term, low, high = GLOSSARY[name], found[name].low, found[name].high
-            one, other = own[name].value, others[name].value
-            if term.unit == "count" or low is None or high is None or one is None or other is None:
+            term, was = GLOSSARY[name], found[name]
+            numbers = np.array(
+                [was.value, was.low, was.high, own[name].value, others[name].value], float
+            )
+            if term.unit == "count" or np.isnan(numbers).any():
                 continue
-            change = (one - other) * self.share
+            band = _reaching(Interval(*numbers[:3]), (numbers[3:4] - numbers[4]) * self.share)
             least = 0 if term.range.startswith("0") else -np.inf
             most = 1 if term.range == "0 to 1" or term.ideal == "higher" else np.inf
-            bounds = {
-                "low": max(low + min(change, 0), least),
-                "high": min(high + max(change, 0), most),
-            }
-            extended[name] = found[name].model_copy(update=bounds)
+            extended[name] = band.clip(least, most).estimate("")
         return extended
 
 
@@ -164,6 +162,8 @@ def _change_of_ratio(levels: Floats) -> Floats:
 
 
 def _reaching(band: Interval, changes: Floats) -> Interval:
-    return Interval(
-        band.value, band.low + changes.min(initial=0), band.high + changes.max(initial=0)
-    )
+    """A change is mostly the noise of a few rows while it is small, and so adds like an error."""
+    margins = np.array([band.value - band.low, band.high - band.value])
+    moved = np.array([-changes.min(initial=0), changes.max(initial=0)])
+    down, up = np.minimum(np.hypot(margins, critical_z(TAIL) * moved), margins + moved) - margins
+    return Interval(band.value, band.low - np.nan_to_num(down), band.high + np.nan_to_num(up))

@@ -9,6 +9,7 @@ from forsetiml.analyses.experiment.measures import chosen_measures
 from forsetiml.analyses.experiment.narrowing import among, beside, gap_change, is_below_zero
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.schema import ProblemKind
@@ -28,16 +29,25 @@ class Contender:
     broken: list[str]
     """The titles of the limitations that rule it out."""
     obstacle: Obstacle | None
-    leaves_disparity: bool
+    verdict: Verdict | None
 
     @property
     def decides_batch(self) -> bool:
         return any(METHODS[step.method].traits.decides_batch for step in self.run.steps)
 
     @property
-    def rank(self) -> tuple[bool, bool, float]:
-        """A run that breaks the tolerances, or decides no single person, is a last resort."""
-        return self.leaves_disparity, self.decides_batch, -(self.quality_change.value or 0)
+    def rank(self) -> tuple[bool, bool, bool, float]:
+        """Cost decides among runs that stand alike with the user's tolerances.
+
+        One that breaks them, or decides no person alone, is a last resort.
+        """
+        unsettled = self.verdict != "within_tolerance"
+        return (
+            self.verdict == "disparity",
+            self.decides_batch,
+            unsettled,
+            -(self.quality_change.value or 0),
+        )
 
 
 @dataclass(frozen=True)
@@ -78,7 +88,7 @@ def recommend(spec: ExperimentSpec, runs: Sequence[Run]) -> Recommendation:
             quality_change=among(_quality_change(run, before, quality), compared),
             broken=titles,
             obstacle=next(iter(obstacles), None),
-            leaves_disparity=notion is not None and notion.verdict == "disparity",
+            verdict=notion.verdict if notion else None,
         )
 
     return Recommendation(measure, quality, compared, [*map(contender, mitigated, broken)])

@@ -68,7 +68,9 @@ def _by_group(run: Run) -> bool:
 def _cheaper(found: Recommendation) -> list[Contender]:
     """The eligible runs that cost less than the chosen one, and were passed over."""
     chosen, *others = found.eligible
-    return sorted((each for each in others if each.rank[2] < chosen.rank[2]), key=lambda c: c.rank)
+    return sorted(
+        (each for each in others if each.rank[-1] < chosen.rank[-1]), key=lambda c: c.rank
+    )
 
 
 def _reached(gap: Estimate) -> str:
@@ -96,7 +98,7 @@ def _qualifications(
     def offer(one: Contender) -> str:
         return f"{titles[one.run.id]} narrows it to {_reached(one.gap)}, {_cost(found, one)}."
 
-    if chosen.leaves_disparity:
+    if chosen.verdict == "disparity":
         yield "A disparity remains."
     elif notion := chosen.run.leading.notions.get(found.measure):
         most = spec.tolerances.gap * notion.scale
@@ -114,7 +116,12 @@ def _qualifications(
         if blind := next((each for each in found.eligible if not _by_group(each.run)), None):
             yield f"Without the group, {offer(blind)}"
     for cheaper in _cheaper(found)[:1]:
-        why = "leaves a disparity" if cheaper.leaves_disparity else "decides only whole files"
+        why = (
+            "decides only whole files"
+            if cheaper.decides_batch
+            else "is not shown to be within tolerance"
+        )
+        why = "leaves a disparity" if cheaper.verdict == "disparity" else why
         yield f"{titles[cheaper.run.id]} costs less, but {why}."
     if barred := [each for each in found.contenders if each.broken]:
         drawbacks = dict.fromkeys(title.lower() for each in barred for title in each.broken)

@@ -83,8 +83,7 @@ class AcrossFolds(Assessment):
     folds: int
     """Of the training rows. The test rows are decided by the run's own model."""
     gap_reach: dict[str, Reach]
-    """By notion, how far its gap's interval was extended down and up, since the run's own model
-    differs from those of the folds."""
+    """By notion, how far the run's own model lies from those of the folds, by the test rows."""
 
 
 class AgainstBaseline(Result):
