@@ -10,7 +10,6 @@ import jinja2
 
 from forsetiml.metrics import wording
 from forsetiml.present.report import (
-    INTERVALS,
     LEVELS,
     Axis,
     BoxChart,
@@ -93,7 +92,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(LEVELS=LEVELS, INTERVALS=INTERVALS)
+    environment.globals.update(LEVELS=LEVELS)
     environment.filters.update(
         lines=label_lines,
         scales=_scales,

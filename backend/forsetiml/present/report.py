@@ -326,6 +326,8 @@ class Report(Result):
     lead: Sequence[Block] = ()
     """What stands above the findings."""
     findings: list[Finding]
+    about_ranges: str = Field(default=INTERVALS, exclude=True)
+    """What a page says before the caveat."""
     caveat: str = (
         "These are measurements of one table: they do not say why a difference arises, or whether "
         "the law permits it."

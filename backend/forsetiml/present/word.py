@@ -15,7 +15,6 @@ from docx.text.paragraph import Paragraph as WordParagraph
 
 from forsetiml.metrics.wording import count
 from forsetiml.present.report import (
-    INTERVALS,
     LEVELS,
     Block,
     Facts,
@@ -39,6 +38,7 @@ _COLORS = {"disparity": "9A3B00", "within_tolerance": "005A8C", "note": _GRAY}
 _UNSETTLED = "6B5500"
 _MOST_COLUMNS_WITH_ROOM = 7
 _SHORT_TABLE = 12
+_BOLD = 1.25
 _LETTERS = (8, 30)
 """A column is as wide as its longest text, within these bounds."""
 
@@ -53,7 +53,7 @@ def to_word(report: Report) -> bytes:
     memo.draw(report.lead)
     for finding in report.findings:
         memo.finding(finding)
-    memo.say(f"{INTERVALS} {report.caveat}", "Aside")
+    memo.say(f"{report.about_ranges} {report.caveat}".strip(), "Aside")
     for section in report.sections:
         if section.blocks:
             memo.heading(section)
@@ -168,7 +168,7 @@ class _Memo:
         ]
         widths = [
             max(
-                *map(len, column.title.split(" ")),
+                *(_BOLD * len(word) for word in column.title.split(" ")),
                 *(max(len(row[at].text), 0.8 * len(row[at].interval)) for row in rows),
                 _LETTERS[0],
             )
@@ -190,7 +190,7 @@ class _Memo:
             for paragraph, column in zip(line, columns, strict=True):
                 if column.unit:
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-                if at < len(rows) and (at == 0 or len(rows) <= _SHORT_TABLE):
+                if at == 0 or len(rows) <= _SHORT_TABLE:
                     paragraph.paragraph_format.keep_with_next = True
         for note in content.footnotes() or [""]:
             self.say(note, "Aside")
@@ -199,7 +199,7 @@ class _Memo:
         table: Table = self.document.add_table(0, len(shares))
         table.autofit = False
         for column, share in zip(table.columns, shares, strict=True):
-            column.width = int(_WIDTH * share / sum(shares))  # type: ignore[assignment]
+            column.width = int(_WIDTH * share / sum(shares))
         borders = _element("w:tblBorders")
         borders.extend(
             _element(f"w:{side}", val="single", sz="4", color="D5DAE1")
@@ -221,7 +221,7 @@ def _element(tag: str, **attributes: str) -> Any:
 
 
 def _new_row(table: Table, style: str) -> list[WordParagraph]:
-    row = table.add_row()
+    row = table.add_row()  # type: ignore[no-untyped-call]
     row._tr.get_or_add_trPr().append(_element("w:cantSplit"))
     paragraphs = [cell.paragraphs[0] for cell in row.cells]
     for paragraph in paragraphs:

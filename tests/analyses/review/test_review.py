@@ -204,3 +204,22 @@ def test_a_model_gets_advice_and_on_request_an_alternative_without_the_group(sto
     assert {"gender", "ethnicity", "age"}.isdisjoint(search["plan"]["features"])
     assert search["incumbent"]
     assert not client.get(address).json["offers_alternative"]
+
+
+def test_rejections_count_although_only_the_accepted_have_an_outcome():
+    accepted = BIASED["Status"] == "Hired"
+    frame = BIASED.assign(Stayed=BIASED["Test score"].gt(60).astype(object).where(accepted))
+    found = forsetiml.review(
+        frame, decision="Status", target="Stayed", favorable=True, sensitive="Gender"
+    )
+    assert found.answers[0].rate == pytest.approx(hired(BIASED)["Female"])
+    assert found.answers[0].drivers[0].column == "Referred"
+
+
+def test_pay_gets_the_pay_analysis_and_names_nobody():
+    staff = forsetiml.fetch("payroll").frame
+    roles = {"sensitive": "gender", "legitimate": ["job", "level"]}
+    found, pay = forsetiml.review(staff, **roles), forsetiml.pay(staff, pay="salary", **roles)
+    [raises] = [each.text for each in found.actions if each.code == "raises"]
+    assert f"costs {pay.cost_to_close:,.0f}" in raises
+    assert "people" not in found.model_dump()["pay"]["gender"]

@@ -122,7 +122,7 @@ def period_for(table: Table, spec: ReviewSpec) -> Every | None:
         return spec.every
     name = require(spec.time, list(table.cells.columns), "column", "time")
     dates = read_dates(table, name, spec.roles.date_order, "time")
-    span = int((np.nanmax(dates.days) - np.nanmin(dates.days)) / np.timedelta64(1, "D"))
+    span = np.ptp(dates.days[~np.isnat(dates.days)].astype(np.int64))
     possible = [each for each in _DAYS if GRAINS.index(each) >= GRAINS.index(dates.grain)]
     if span < (_PERIODS[0] - 1) * _DAYS["month"]:
         return possible[0]

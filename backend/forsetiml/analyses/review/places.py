@@ -1,7 +1,7 @@
 """Where and since when? The segments, stages and periods that stand out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from forsetiml.analyses.audit import slices
@@ -195,9 +195,10 @@ def _was_there_before(audit: Audit, period: str, found: GroupComparison) -> bool
 
 def where_blocks(audit: Audit, places: Sequence[Place]) -> Iterator[Block]:
     spec = audit.spec
-    for each in places:
-        evidence = evidence_id(audit, each.column, each.view)
-        yield Paragraph(each.text, f"{each.column}:", evidence=evidence)
+    for column, own in groupby(places, lambda each: each.column):
+        for at, each in enumerate(own):
+            evidence = evidence_id(audit, column, each.view)
+            yield Paragraph(each.text, "" if at else f"{column}:", evidence=evidence)
     looked = [
         *map(named, spec.within),
         *["stage"] * bool(spec.stage),

@@ -70,6 +70,7 @@ def review_report(review: Review, origin: Origin) -> Report:
         heading="Is there a problem?",
         lead=[headline(audit, answers, in_places, among_alike), Paragraph(subject, aside=True)],
         findings=[*problem_findings(audit, answers), *assumed],
+        about_ranges="",
         caveat=what_counts(audit),
         sections=sections,
         tables={"answers": _answers_table(review, answers), **_tables_in(sections)},

@@ -25,14 +25,14 @@ def headline(
         return Paragraph("The groups are too small to be compared.", "No answer can be given.")
     words, first = Words(audit), answers[0]
     if first.verdict == "disparity":
-        behind, ahead = words.pair(first)
+        (behind, ahead), evidence = words.pair(first), evidence_id(audit, first.column)
         if first.shortfall is None:
-            return Paragraph(sentence(words.rates(first.column, first)), "Yes.")
+            return Paragraph(sentence(words.rates(first.column, first)), "Yes.", evidence=evidence)
         text = (
             f"People in {behind} {words.got} less often than those in {ahead}. At equal rates, "
             f"about {count(first.shortfall)} more of them {words.would_have}."
         )
-        return Paragraph(text, "Yes.")
+        return Paragraph(text, "Yes.", evidence=evidence)
     if any(map(unequal_errors, audit.each().values())):
         text = (
             "No clear gap was found in the results, but wrong decisions fall on some groups more."

@@ -1,9 +1,9 @@
 """Why? The columns that account for each disparity, and what remains."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from forsetiml.analyses.audit.result import Audit
+from forsetiml.analyses.audit.slices import gap_unit
 from forsetiml.analyses.pay.findings import by_seriousness
 from forsetiml.analyses.review.answers import Answer
 from forsetiml.analyses.review.found import Found, causes_step, pay_step
@@ -13,11 +13,22 @@ from forsetiml.analyses.review.words import RANGES, Words
 from forsetiml.metrics.adjusted.gaps import AdjustedGap, GapPart
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.wording import Style, listed, named, number, percent
-from forsetiml.present.gap_parts import GapWords, excludes_zero
-from forsetiml.present.report import Block, Cell, Column, Paragraph, ResultTable, Section
+from forsetiml.present.gap_parts import excludes_zero
+from forsetiml.present.report import (
+    Axis,
+    Block,
+    Cell,
+    Column,
+    Paragraph,
+    ResultTable,
+    Section,
+    Step,
+    WaterfallChart,
+)
 
 _NOTABLE_SHARE = 0.1
 _OVER_THE_WHOLE = 1.05
+_REMAINDER = "Remains among people alike"
 _MOST_TOLD = 3
 _CAUTION = (
     "A column that explains a gap does not justify it. It may be unfair itself, or stand in for "
@@ -60,7 +71,7 @@ def why_blocks(found: Found, answers: Sequence[Answer]) -> Iterator[Block]:
                 yield Paragraph(opening + _parts(words, answer, gap), lead, evidence=evidence)
                 yield Paragraph(_remainder(words, answer, gap), evidence=evidence)
                 if answer is answers[0]:
-                    yield _waterfall(audit, gap)
+                    yield _waterfall(words, answer, gap)
         elif step in found.unfinished:
             reason = found.unfinished[step]
             yield Paragraph(
@@ -152,16 +163,20 @@ def _accepted(found: Found, answer: Answer) -> Iterator[Paragraph]:
             yield Paragraph(opening + left, f"{column}:", evidence=evidence_id(found.audit, column))
 
 
-def _gap_words(audit: Audit) -> GapWords:
-    return GapWords("number" if audit.is_regression else "points")
-
-
-def _waterfall(audit: Audit, gap: AdjustedGap) -> Block:
-    caption = (
-        "Each bar is one column's part of the gap. Together with what remains, they add up to "
-        "the whole."
+def _waterfall(words: Words, answer: Answer, gap: AdjustedGap) -> WaterfallChart:
+    """Of the distance behind, so that the bars grow to the right, and without the small parts."""
+    leading, (behind, ahead) = leading_parts(gap), words.pair(answer)
+    steps = [Step(part.column, part.gap.negated()) for part in leading]
+    if others := [part.gap.value or 0 for part in gap.parts if part not in leading]:
+        name = "The other columns" if leading else "All the columns"
+        steps.append(Step(name, Estimate(value=-sum(others))))
+    steps.append(Step(_REMAINDER, gap.adjusted.negated(), "remainder"))
+    return WaterfallChart(
+        "What makes up the gap",
+        Axis(f"How far {behind} is behind {ahead}", gap_unit(words.audit)),
+        [*steps, Step("Whole gap", gap.raw.negated(), "total")],
+        "The upper bars add up to the lowest one. Each could be off by chance.",
     )
-    return replace(_gap_words(audit).waterfall(gap), caption=caption)
 
 
 def why_evidence(found: Found) -> Iterator[Section]:
@@ -178,7 +193,7 @@ def why_evidence(found: Found) -> Iterator[Section]:
             notes.append(f"Left out, as they only repeat the decision: {listed(causes.restating)}.")
         if causes.left_out:
             notes.append(f"Left out, as they go least with the result: {listed(causes.left_out)}.")
-        table = parts_table(audit, causes.gap)
+        table = _parts_table(audit, causes.gap)
         yield Section(
             f"What makes up the gap by {column}",
             [Paragraph(" ".join(notes)), table],
@@ -186,8 +201,8 @@ def why_evidence(found: Found) -> Iterator[Section]:
         )
 
 
-def parts_table(audit: Audit, gap: AdjustedGap) -> ResultTable:
-    unit = _gap_words(audit).unit
+def _parts_table(audit: Audit, gap: AdjustedGap) -> ResultTable:
+    unit = gap_unit(audit)
 
     def side(part: GapPart, size: float | None) -> str:
         if size is None:
@@ -199,15 +214,15 @@ def parts_table(audit: Audit, gap: AdjustedGap) -> ResultTable:
         )
 
     rows: list[list[Cell]] = [
-        [part.column, part.gap, side(part, part.of_group), side(part, part.of_reference)]
+        [part.column, part.gap.negated(), side(part, part.of_group), side(part, part.of_reference)]
         for part in gap.parts
     ]
-    rows += [["Remains among people alike", gap.adjusted, "", ""], ["Whole gap", gap.raw, "", ""]]
+    rows += [[_REMAINDER, gap.adjusted.negated(), "", ""], ["Whole gap", gap.raw.negated(), "", ""]]
     columns = [
         Column("Column"),
         Column("Part of the gap", unit),
         Column(gap.group),
         Column(gap.reference),
     ]
-    title = f"{named(gap.group)} minus {named(gap.reference)}"
+    title = f"How far {named(gap.group)} is behind {named(gap.reference)}"
     return ResultTable(title, columns, rows, [RANGES])

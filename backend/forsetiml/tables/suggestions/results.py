@@ -30,13 +30,10 @@ _EARLIER = re.compile(
 )
 _TRAIT = re.compile(r"\b(good|bad|late|paid|employed|graduate|qualified|eligible|unemployed)\b")
 """These more often describe an applicant than a result, unless they end the table."""
-_NAMES: dict[Kind, re.Pattern[str]] = {
-    kind: re.compile(rf"\b(un|dis|not?)?({pattern})\b")
-    for kind, pattern in (
-        ("decision", f"{words.GRANTED}|{words.REFUSED}"),
-        ("outcome", f"{words.FARED_WELL}|{words.FARED_BADLY}"),
-        ("step", words.ADVANCED),
-    )
+_NAMES: dict[Kind, str] = {
+    "decision": f"{words.GRANTED}|{words.REFUSED}",
+    "outcome": f"{words.FARED_WELL}|{words.FARED_BADLY}",
+    "step": words.ADVANCED,
 }
 _PAY = re.compile(r"\b(salary|salaries|wages?|pay|compensation|earnings|remuneration|gehalt)\b")
 _NOT_BASIC_PAY = re.compile(
@@ -81,7 +78,8 @@ def _candidate(column: ColumnProfile, is_last: bool) -> Candidate | None:
 
 
 def _kind_in(text: str) -> Kind | None:
-    return next((kind for kind, pattern in _NAMES.items() if pattern.search(text)), None)
+    named = (k for k, names in _NAMES.items() if re.search(rf"\b(un|dis|not?)?({names})\b", text))
+    return next(named, None)
 
 
 def best(found: Sequence[Candidate], *kinds: Kind) -> list[ColumnProfile]:

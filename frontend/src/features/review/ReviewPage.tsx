@@ -72,7 +72,7 @@ function Answers({ review, report }: { review: Review; report: Report }) {
       <Section title={report.heading}>
         {headline?.kind === "paragraph" && (
           <Text size="xl" fw={600} maw={960}>
-            {headline.lead} {headline.text}
+            {headline.lead} {headline.text} {link(headline.evidence)}
           </Text>
         )}
         {rest.map(say)}

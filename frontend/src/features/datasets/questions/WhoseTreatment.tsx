@@ -46,11 +46,9 @@ export function WhoseTreatment({ dataset, form }: Props) {
             {roles.sensitive.includes(column.name) && <Groups {...{ dataset, form, column }} />}
           </Stack>
         ))}
-      </SimpleGrid>
       <NameSelect
         label={offered.length ? "Another column" : "The column of groups"}
         placeholder="Choose a column"
-        maw={360}
         searchable
         data={free.filter((name) => !offered.some((column) => column.name === name))}
         // A chosen column moves up among the others, so the field starts afresh.
@@ -58,6 +56,7 @@ export function WhoseTreatment({ dataset, form }: Props) {
         value={null}
         onChange={(name) => name && toggle(name)}
       />
+</SimpleGrid>
     </Section>
   );
 }
