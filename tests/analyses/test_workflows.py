@@ -9,7 +9,9 @@ import pytest
 
 import forsetiml
 from forsetiml.analyses.audit.spec import AuditSpec
+from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.analyses.experiment.workflow import EXPERIMENT
 from forsetiml.analyses.in_process import InProcess
 from forsetiml.analyses.registry import KINDS, Kind
 from forsetiml.analyses.steps import Sequential, Steps, Wanted
@@ -144,7 +146,7 @@ def start(bench, client):
 class CheckupWorkflow(Sequential):
     """An audit, and a baseline model only where it finds a disparity."""
 
-    spec_type, known_type, kinds = ExperimentSpec, Steps, ("audit", "experiment")
+    spec_type, known_type = ExperimentSpec, Steps
 
     def plan(self, table, spec):
         return State("Checkup", spec, Steps())
@@ -158,7 +160,7 @@ class CheckupWorkflow(Sequential):
         return self.results(state)
 
 
-CHECKUP = CheckupWorkflow()
+CHECKUP = CheckupWorkflow(audit=AUDIT, experiment=EXPERIMENT)
 
 
 class TestWorkflowsAsSteps:

@@ -23,7 +23,6 @@ KINDS = {
     "study": Kind(f"{_HERE}.study.workflow:STUDY", "studies"),
     "search": Kind(f"{_HERE}.search.workflow:SEARCH", "searches"),
     "pay": Kind(f"{_HERE}.pay.workflow:PAY", "pay_analyses"),
-    "causes": Kind(f"{_HERE}.review.causes:CAUSES"),
     "causal": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal answer": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal graph": Kind(f"{_HERE}.causal.workflow:DISCOVERY"),

@@ -4,11 +4,11 @@ import hashlib
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field
 
-from forsetiml.analyses.registry import workflow_of
 from forsetiml.analyses.workflow import (
     Done,
     Failure,
@@ -29,7 +29,7 @@ class Wanted(NamedTuple):
     name: str
     """Under which its result is found."""
     kind: str
-    """As the registry names it."""
+    """Which of the workflows it is."""
     title: str
     spec: BaseModel
 
@@ -55,7 +55,6 @@ class Steps(Result):
 
 
 class StepToPlan(Spec):
-    kind: str
     spec: dict[str, Any]
 
 
@@ -69,14 +68,11 @@ def _stored(state: State[Any, Any]) -> dict[str, Any]:
     return {"spec": state.spec.model_dump(mode="json"), "known": known}
 
 
-def _plan(step: StepToPlan, inputs: Inputs) -> Output[StepPlan]:
-    workflow = workflow_of(step.kind)
+def _plan(workflow: Workflow[Any, Any, Any], step: StepToPlan, inputs: Inputs) -> Output[StepPlan]:
+    """A task, since planning reads the table."""
     state = workflow.plan(inputs.table, workflow.spec_type.model_validate(step.spec))
     return Output(StepPlan(**_stored(state)))
 
-
-_PLANNING = TaskKind("plan of a step", StepToPlan, StepPlan, _plan)
-"""A task, since planning reads the table."""
 
 Known = TypeVar("Known", bound=Steps)
 
@@ -89,12 +85,15 @@ class Sequential(Workflow[S, Known, R]):
     """Runs other kinds of analysis in turn. One that fails waits for a retry; the rest go on."""
 
     outlives_failures = True
-    kinds: tuple[str, ...]
-    """All that its steps can be."""
 
-    @property
-    def task_kinds(self) -> tuple[TaskKind[Any, Any], ...]:  # type: ignore[override]
-        return (_PLANNING, *(each for kind in self.kinds for each in workflow_of(kind).task_kinds))
+    def __init__(self, **workflows: Workflow[Any, Any, Any]) -> None:
+        self.workflows = workflows
+        self._planning = {
+            kind: TaskKind(f"plan of {kind}", StepToPlan, StepPlan, partial(_plan, workflow))
+            for kind, workflow in workflows.items()
+        }
+        of_steps = (each for workflow in workflows.values() for each in workflow.task_kinds)
+        self.task_kinds = (*self._planning.values(), *of_steps)
 
     @abstractmethod
     def steps(self, state: State[S, Known], results: Mapping[str, Any]) -> Iterable[Wanted]:
@@ -103,7 +102,7 @@ class Sequential(Workflow[S, Known, R]):
     def results(self, state: State[S, Known]) -> dict[str, Any]:
         """By step, of those that have one so far."""
         found = {
-            name: workflow_of(step.kind).result(self._state_of(state, name))
+            name: self.workflows[step.kind].result(self._state_of(state, name))
             for name, step in state.known.steps.items()
             if step.planned
         }
@@ -125,7 +124,7 @@ class Sequential(Workflow[S, Known, R]):
         for name, kind, title, spec in self.steps(state, self.results(state)):
             if name not in state.known.steps:
                 # A single task checks its own input, so there is nothing to plan.
-                planned = isinstance(workflow_of(kind), OneTask)
+                planned = isinstance(self.workflows[kind], OneTask)
                 step = Step(
                     kind=kind, title=title, spec=spec.model_dump(mode="json"), planned=planned
                 )
@@ -143,7 +142,7 @@ class Sequential(Workflow[S, Known, R]):
             if isinstance(workflow, OneTask):
                 tasks = [each.kind.task(step.title, each.spec, each.files) for each in tasks]
         else:
-            tasks = [_PLANNING.task(step.title, StepToPlan(kind=step.kind, spec=step.spec))]
+            tasks = [self._planning[step.kind].task(step.title, StepToPlan(spec=step.spec))]
         labels = [*step.labels, *(task.label for task in tasks)]
         awaited = [_digest(task.spec) for task in tasks]
         _update(state, name, labels=labels, awaited=awaited, ended=not tasks)
@@ -170,7 +169,7 @@ class Sequential(Workflow[S, Known, R]):
 
     def _state_of(self, state: State[S, Known], name: str) -> State[Any, Any]:
         step, prefix, files = state.known.steps[name], f"{name}/", state.files.items()
-        return workflow_of(step.kind).restored(
+        return self.workflows[step.kind].restored(
             step.title,
             step.spec,
             step.known,
@@ -185,7 +184,7 @@ class Sequential(Workflow[S, Known, R]):
     ) -> Iterator[tuple[Workflow[Any, Any, Any], State[Any, Any]]]:
         """What is done to the step's state is done to the whole."""
         step, own = state.known.steps[name], self._state_of(state, name)
-        yield workflow_of(step.kind), own
+        yield self.workflows[step.kind], own
         state.files |= {f"{name}/{key}": held for key, held in own.files.items()}
         state.runs.update({key: run for key, run in own.runs.items() if key not in step.run_ids})
         _update(state, name, run_ids=list(own.runs), **_stored(own))

@@ -70,6 +70,7 @@ def complete(
     table: Table, columns: Sequence[ColumnProfile], spec: ReviewSpec, with_roles: bool = True
 ) -> Completion:
     """Without `with_roles`, the roles are settled and only the views are suggested."""
+    spec.require_good_result()
     suggested, unsure = [], []
     if with_roles:
         found = suggest_roles(table, columns, spec.roles)

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 from forsetiml.analyses.audit.spec import AuditSpec, Every
-from forsetiml.errors import checking_input
+from forsetiml.errors import InputError, checking_input
 from forsetiml.metrics.tolerances import Tolerances
 from forsetiml.options import Option, Seed
 from forsetiml.schema import Spec
@@ -51,6 +51,12 @@ class ReviewSpec(Spec):
     tolerances: Annotated[Tolerances, Option(panel="Verdicts")] = Tolerances()
     memo: Annotated[Memo, Option(panel="Memo", spread=True, only=("command", "python"))] = Memo()
     seed: Seed = 0
+
+    def require_good_result(self) -> None:
+        if self.roles.multiclass:
+            raise InputError(
+                "A review needs a good result. An audit compares classes that have none.", "problem"
+            )
 
     def audit_spec(self) -> AuditSpec:
         """Without the slow parts, which the page does not speak of."""

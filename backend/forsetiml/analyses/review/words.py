@@ -15,7 +15,7 @@ RANGES = (
 )
 
 _DONE_TO = re.compile(rf"(?:is |was )?((?=.*ed$)(?:{GRANTED}|{ADVANCED}|{REFUSED}))")
-_CODE = re.compile(r"[-\d.]+|.|yes|no|true|false|other", re.IGNORECASE)
+_CODE = re.compile(r"[-\d.]+|[yn]|yes|no|true|false|other", re.IGNORECASE)
 _BAND = re.compile(r"<=(?P<most>.+)|>(?P<least>.+)|(?P<low>.+?)-(?P<high>.+)")
 
 

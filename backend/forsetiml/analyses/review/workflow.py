@@ -10,8 +10,9 @@ from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.analyses.pay.result import Pay
 from forsetiml.analyses.pay.spec import PayRoles, PaySpec
+from forsetiml.analyses.pay.workflow import PAY
 from forsetiml.analyses.review.answers import Answer, answers_of
-from forsetiml.analyses.review.causes import CausesSpec
+from forsetiml.analyses.review.causes import CAUSES, CausesSpec
 from forsetiml.analyses.review.completion import period_for
 from forsetiml.analyses.review.found import (
     ALTERNATIVE,
@@ -28,6 +29,7 @@ from forsetiml.analyses.review.presenter import review_report
 from forsetiml.analyses.review.result import Review
 from forsetiml.analyses.review.spec import ReviewSpec
 from forsetiml.analyses.search.spec import SearchSpec
+from forsetiml.analyses.search.workflow import SEARCH
 from forsetiml.analyses.steps import Sequential, Steps, Wanted
 from forsetiml.analyses.workflow import State
 from forsetiml.knowledge.intent import Intent
@@ -64,7 +66,6 @@ ReviewState = State[ReviewSpec, ReviewProgress]
 
 class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
     spec_type, known_type = ReviewSpec, ReviewProgress
-    kinds = ("audit", "causes", "pay", "search")
 
     def plan(
         self,
@@ -74,6 +75,7 @@ class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
         earlier: EarlierReview | None = None,
     ) -> ReviewState:
         """The spec must be complete: nothing is suggested here."""
+        spec.require_good_result()
         if graph is None and is_modelled(spec):
             with closing(open_graph(Settings())) as graph:
                 return self.plan(table, spec, graph, earlier)
@@ -210,4 +212,4 @@ def _search(audit: Audit, protected: list[str]) -> SearchSpec:
     )
 
 
-REVIEW = ReviewWorkflow()
+REVIEW = ReviewWorkflow(audit=AUDIT, causes=CAUSES, pay=PAY, search=SEARCH)
