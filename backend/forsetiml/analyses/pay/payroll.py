@@ -21,6 +21,8 @@ from forsetiml.tables.roles.labels import read_labels
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.outcomes import read_numbers
 from forsetiml.tables.roles.preparation import prepare
+from forsetiml.tables.roles.problem import CROSSING
+from forsetiml.tables.roles.protected import attribute_in
 from forsetiml.tables.spelling import fold, listing, n_rows, quote, require, words_of
 from forsetiml.tables.table import Table
 
@@ -92,9 +94,16 @@ class Payroll:
 
     def _named_reference(self) -> str | None:
         """A gender pay gap is a share of men's pay, also where women are the majority."""
-        men = [name for name in self.grouped.names if fold(name) in _MEN]
-        by_default = men[0] if len(men) == 1 and men[0] != self.problem.unprivileged else None
-        return self.problem.reference or by_default
+        grouped, problem = self.grouped, self.problem
+        columns = problem.columns
+        if not any(attribute_in(columns, name) == "sex" for name in problem.roles.sensitive):
+            return problem.reference  # "M" is also married, or a manager
+        men = {
+            name: size
+            for name, size, known in zip(grouped.names, grouped.sizes, grouped.known, strict=True)
+            if known and name != problem.unprivileged and _MEN & {*map(fold, name.split(CROSSING))}
+        }
+        return problem.reference or max(men, key=men.__getitem__, default=None)
 
     def _variable_pay(self, name: str) -> Floats:
         amounts = np.nan_to_num(self._numbers(name, "variable_pay"))

@@ -72,7 +72,9 @@ def _verdict(context: Context, gap: AdjustedGap) -> Verdict:
     judged = Interval(*ends / scale), [Interval(*each) for each in ratios]
     tolerances = context.spec.tolerances_of(_CONDITIONAL)
     verdict: Verdict = verdicts_of(*judged, np.array(gap.clear), tolerances).item()
-    return verdict
+    # A group with only one kind of decision leaves no residuals, and so seems certain.
+    one_kind = not grouped.regression and rate in (0, 1)
+    return "inconclusive" if one_kind and verdict == "within_tolerance" else verdict
 
 
 def _amend(_: Context, assessment: Assessment, gaps: list[JudgedGap]) -> Assessment:
