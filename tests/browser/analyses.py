@@ -53,6 +53,12 @@ class Analyses:
         return self._finished("/reviews", within=[awkward.PURPOSE])
 
     @cached_property
+    def pay(self):
+        roles = awkward.REGRESSION_ROLES | {"legitimate": [awkward.INCOME, awkward.MONTHS]}
+        body = {"dataset_id": self.amounts, "spec": {"roles": roles, "category": awkward.PURPOSE}}
+        return self._api.finish(self._api.post("/pay", body))["analysis_id"]
+
+    @cached_property
     def search(self):
         limit = {"notion": "statistical_parity", "max_gap": 0.25}
         return self._finished("/searches", **limit, models=_LINEAR, budget=6)

@@ -1,8 +1,9 @@
 """The adjusted gap, a challenger, group probabilities and pay."""
 
+import io
 import re
 
-import pandas as pd
+import openpyxl
 from playwright.sync_api import expect
 
 from tests.analyses.audit.test_probabilities import applicants
@@ -50,7 +51,8 @@ def test_groups_are_given_as_probabilities(page, api, check_page, screenshot):
     press(page, "Groups known only as probabilities")
     choose(page, "Columns of probabilities", "p_a", "p_b")
     page.get_by_label("Group of p_b").fill("B")
-    choose(page, "Outcome or decision", "approved")
+    field(page, "Outcome or decision").click()  # Escape after it would close the dialog
+    page.get_by_role("option", name="approved").click()
     choose(page, "Favorable values", "yes")
     check_page()
     press(page, "Audit")
@@ -77,7 +79,9 @@ def test_from_the_payroll_sample_to_the_report(page, check_page, screenshot):
     people = downloaded(page, page.get_by_role("link", name="Download the list of people"))
     report = downloaded(page, page.get_by_role("link", name="Report", exact=True)).read_text()
     assert "What makes up the pay gap" in report
-    assert pd.read_excel(people.rename(people.with_suffix(".xlsx"))).Person[0] not in report
+    assert (
+        openpyxl.load_workbook(io.BytesIO(people.read_bytes()))["Table"]["B2"].value not in report
+    )
 
     press(page, "Settings")
     page.get_by_label("People without variable pay count").check()

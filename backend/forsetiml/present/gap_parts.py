@@ -131,7 +131,7 @@ def unsigned(estimate: Estimate) -> Estimate:
 def method(gap: AdjustedGap) -> str:
     """It names the coefficients, since the parts depend on whose are taken."""
     shape = {
-        "straight": "is linear, as allowing for bends was not asked for or changed little",
+        "straight": "fits each number with a straight line",
         "bent": "allows for bends and for pairs of columns, which changed the answer here",
     }
     return (

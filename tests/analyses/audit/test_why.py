@@ -111,3 +111,26 @@ def test_a_scores_gap_is_split_by_feature():
     )
     assert gap.adjusted.value == pytest.approx(-0.03, abs=1e-3)
     assert "“referred” accounts for" in about(result, "drivers").text
+
+
+def test_the_parts_of_a_cutoff_follow_the_score_that_is_cut():
+    """The sample's model is a known sum, so its terms' differences say how the gap divides."""
+    loans = forsetiml.fetch("lending").frame
+    slopes = {
+        "income": 0.0495e-3,
+        "credit_score": 0.0162,
+        "loan_amount": -0.081e-3,
+        "retail_share": -3,
+    }
+    means = loans.groupby("gender")[list(slopes)].mean()
+    terms = (means.loc["Female"] - means.loc["Male"]) * pd.Series(slopes)
+    [gap] = forsetiml.audit(
+        loans,
+        decision="model_decision",
+        favorable_decision="approved",
+        sensitive="gender",
+        legitimate=[*slopes, "age", "region", "years_employed", "purpose"],
+        **QUICK,
+    ).adjusted
+    parts = {part.column: part.gap.value for part in gap.parts if part.column in slopes}
+    assert parts == pytest.approx(dict(gap.raw.value * terms / terms.sum()), abs=0.025)

@@ -139,10 +139,8 @@ class Adjustment:
                 continue
             if self._level(bent, group) is None:
                 return True
-            sides = plain.sides(group, self.reference) * plain.fit.mass
-            moves = (
-                np.array([bent.effects[name] - plain.effects[name] for name in plain.names]) @ sides
-            )
+            sides = plain.sides(group, self.reference)
+            moves = bent.parts(sides) - plain.parts(sides)
             moved = max(abs(moves.sum()), np.abs(moves).max() / 2 * fits_better)
             loadings = plain.fit.loadings(plain.contrast(group, self.reference))
             if moved > max(_MOVED * plain.fit.classical_error(loadings), _ROUNDING):

@@ -39,7 +39,7 @@ class Model:
 
     @cached_property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(name for term in self.terms for name in term.shares))
+        return list(dict.fromkeys(name for term in self.terms for name in term.columns))
 
     @cached_property
     def effects(self) -> dict[str, Floats]:
@@ -49,10 +49,8 @@ class Model:
     def effects_of(self, coefficients: Floats) -> dict[str, Floats]:
         found = {name: np.zeros(len(self.values)) for name in self.names}
         for term, place in self._placed():
-            own = coefficients[place]
-            effect = term.basis @ own - np.sum(term.origin * own)
-            for name, share in term.shares.items():
-                found[name] += share * effect
+            for name, effect in term.effects(coefficients[place], self.fit.mass).items():
+                found[name] += effect
         return {name: each - self.groups.design.mean(each) for name, each in found.items()}
 
     def contrast(self, group: int, reference: int) -> Floats:
@@ -71,10 +69,15 @@ class Model:
         found = {name: np.zeros(len(self.fit.coefficients)) for name in self.names}
         weights = sides * self.fit.mass
         for term, place in self._placed():
-            for name, share in term.shares.items():
-                shared = weights * share
-                found[name][place] += term.basis.T @ shared - shared.sum() * term.origin
+            for name, contrast in term.contrasts(weights).items():
+                found[name][place] = contrast
         return found
+
+    def parts(self, sides: Floats) -> Floats:
+        """Their values, in the order of the names."""
+        return np.array(
+            [each @ self.fit.coefficients for each in self.part_contrasts(sides).values()]
+        )
 
     def _placed(self) -> Iterator[tuple[Term, slice]]:
         ends = np.cumsum([self.groups.size, *(term.basis.shape[1] for term in self.terms)])

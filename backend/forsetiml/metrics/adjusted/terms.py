@@ -1,6 +1,6 @@
 """The terms of a regression, each of which knows the columns that it speaks for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,10 +19,46 @@ _ROUNDING = 1e-9
 @dataclass(frozen=True)
 class Term:
     basis: sparse.csr_array
-    shares: Mapping[str, Floats | float]
-    """In each row, how its effect is divided among the columns."""
-    origin: Floats | float = 0.0
-    """The basis where it has no effect. It matters only where shares differ between rows."""
+    columns: Sequence[str]
+    """They share its effect equally."""
+
+    def effects(self, coefficients: Floats, mass: Floats) -> dict[str, Floats]:
+        """By column, what it adds to each row."""
+        return dict.fromkeys(self.columns, self.basis @ coefficients / len(self.columns))
+
+    def contrasts(self, weights: Floats) -> dict[str, Floats]:
+        """By column, its share of the weighted total of the basis: a difference of two means."""
+        return dict.fromkeys(self.columns, self.basis.T @ weights / len(self.columns))
+
+
+@dataclass(frozen=True)
+class IndexTerm(Term):
+    """A bent line in the sum of the columns' effects, such as a logit or a cutoff makes.
+
+    A column gets the line's mean slope times the groups' difference in its effect, which keeps
+    that difference's sign. What the bend adds beyond that is shared by the differences' sizes.
+    """
+
+    summed: Floats
+    """The columns' effects, shaped (columns, rows)."""
+
+    def effects(self, coefficients: Floats, mass: Floats) -> dict[str, Floats]:
+        return dict(
+            zip(self.columns, self.summed * (self._slope(mass) @ coefficients), strict=True)
+        )
+
+    def contrasts(self, weights: Floats) -> dict[str, Floats]:
+        apart, slope = self.summed @ weights, self._slope(np.abs(weights))
+        beyond = self.basis.T @ weights - apart.sum() * slope
+        sizes = np.abs(apart) + np.finfo(float).tiny
+        shares = np.outer(apart, slope) + np.outer(sizes / sizes.sum(), beyond)
+        return dict(zip(self.columns, shares, strict=True))
+
+    def _slope(self, mass: Floats) -> Floats:
+        """The coefficients times this are the slope of a straight line through the bent one."""
+        index = self.summed.sum(axis=0)
+        index -= np.average(index, weights=mass)
+        return np.asarray(self.basis.T @ (mass * index) / max(mass @ index**2, _ROUNDING))
 
 
 def indicators(codes: Ints, size: int, values: Floats | None = None) -> sparse.csr_array:
@@ -44,39 +80,31 @@ def column_term(name: str, column: pd.Series, design: Design, segments: int) -> 
         codes = pd.factorize(column, sort=True, use_na_sentinel=False)[0]
         by_size = np.argsort(-design.by(codes, codes.max() + 1).mass, kind="stable")
         codes = np.minimum(np.argsort(by_size), MOST_LEVELS)[codes]
-        return Term(indicators(codes, codes.max() + 1), {name: 1.0})
+        return Term(indicators(codes, codes.max() + 1), [name])
     values = column.to_numpy(float)
     known = ~np.isnan(values)
     knots = _knots(values[known], design.take(known), segments)
     basis = _hats(np.where(known, values, knots[0]), knots)
     if not known.all():
         basis = sparse.hstack([basis, sparse.csr_array(~known[:, None] * 1.0)], format="csr")
-    return Term(basis, {name: 1.0})
+    return Term(basis, [name])
 
 
 def index_term(effects: Mapping[str, Floats], design: Design, segments: int) -> Term | None:
-    """A bent line in the sum of the columns' centered effects, such as a logit or a cutoff makes.
-
-    A row's effect goes to the columns in proportion to what they add to that sum, which is the
-    Aumann-Shapley value along the way from the average person.
-    """
-    index = np.sum(list(effects.values()), axis=0)
+    summed = np.array(list(effects.values()))
+    index = summed.sum(axis=0)
     size = np.abs(index).max()
     if size < _ROUNDING:
         return None
     # Rounded, so that rows which differ only in the order of a sum share a knot.
     knots = _knots(np.round(index / size, 9), design, segments) * size
-    divisor = np.where(np.abs(index) > _ROUNDING * size, index, np.inf)
-    shares = {name: effect / divisor for name, effect in effects.items()}
-    return Term(_hats(index, knots), shares, _hats(np.zeros(1), knots).toarray()[0])
+    return IndexTerm(_hats(index, knots), list(effects), summed)
 
 
 def product_term(first: tuple[str, Floats], second: tuple[str, Floats]) -> Term:
-    """Of two centered summaries of columns, which get half of its effect each."""
+    """Of two centered summaries of columns."""
     product = first[1] * second[1]
-    return Term(
-        indicators(np.zeros(len(product), np.int64), 1, product), {first[0]: 0.5, second[0]: 0.5}
-    )
+    return Term(indicators(np.zeros(len(product), np.int64), 1, product), [first[0], second[0]])
 
 
 def standardized(values: Floats, design: Design) -> Floats:

@@ -20,6 +20,7 @@ import { ChallengerView } from "./ChallengerView";
 import { columnsOf, narrowed } from "./columns";
 import { ColumnSwitch } from "./ColumnSwitch";
 import { Overview } from "./Overview";
+import { ProbabilitiesButton } from "./ProbabilitiesButton";
 import { SettingsButton } from "./SettingsButton";
 import { ImpactView, MeasuresView, ScoresView, SubgroupsView } from "./views";
 import { WhyView } from "./WhyView";
@@ -56,6 +57,7 @@ function RolesNeeded({
       <Button component={Link} to={rolesPath(datasetId)} variant="default">
         Open the roles
       </Button>
+      <ProbabilitiesButton datasetId={datasetId} />
     </EmptyState>
   );
 }

@@ -2,7 +2,7 @@ import { Box, Stack, Text, Title } from "@mantine/core";
 
 import { type Finding, sectionOf } from "@/api/reports";
 import { type Fact, Facts } from "@/components/Facts";
-import { Blocks, Charts } from "@/components/report/Blocks";
+import { Blocks, Charts, Sections } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
 import { ResultTable } from "@/components/report/ResultTable";
 import { Section } from "@/components/Section";
@@ -103,6 +103,7 @@ function OneColumn({ column, audit, report }: ViewProps & { column: string }) {
         <ResultTable table={blocks.find((block) => block.kind === "table")} />
         <Charts blocks={[...blocks, ...(audit.stages ? [] : sectionOf(report, "groups"))]} />
       </Section>
+      <Sections report={report} ids={["estimators"]} />
     </>
   );
 }

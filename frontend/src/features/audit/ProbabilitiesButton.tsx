@@ -3,7 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
-import type { Dataset } from "@/api/datasets";
+import { type Dataset, useDataset } from "@/api/datasets";
 import { fieldError } from "@/api/errors";
 import { Form } from "@/components/forms/Form";
 import { FormError } from "@/components/forms/FormError";
@@ -20,7 +20,8 @@ interface Choice {
 }
 
 /** Such groups have no column of their own, so the Roles tab cannot form them. */
-export function ProbabilitiesButton({ dataset }: { dataset: Dataset }) {
+export function ProbabilitiesButton({ datasetId }: { datasetId: string }) {
+  const dataset = useDataset(datasetId).data;
   const [opened, { open, close }] = useDisclosure();
   return (
     <>
@@ -28,7 +29,7 @@ export function ProbabilitiesButton({ dataset }: { dataset: Dataset }) {
         Groups known only as probabilities
       </Button>
       <Modal opened={opened} onClose={close} title="Groups known only as probabilities" size="lg">
-        <ProbabilitiesForm dataset={dataset} />
+        {dataset && <ProbabilitiesForm dataset={dataset} />}
       </Modal>
     </>
   );
@@ -88,6 +89,7 @@ function ProbabilitiesForm({ dataset: { id, roles, columns } }: { dataset: Datas
             />
             <MultiSelect
               label="Favorable values"
+              searchable
               data={valuesIn(columns, target ? [target] : [])}
               value={favorable}
               onChange={(values) => set({ favorable: values })}

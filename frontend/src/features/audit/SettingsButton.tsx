@@ -9,6 +9,7 @@ import { OptionFields } from "@/components/forms/OptionFields";
 import { LoadingState } from "@/components/states";
 import { useAuditAgain, type ViewProps } from "./api";
 import { GateFields } from "./GateFields";
+import { ProbabilitiesButton } from "./ProbabilitiesButton";
 
 export function SettingsButton(props: ViewProps) {
   const [opened, { open, close }] = useDisclosure();
@@ -21,6 +22,7 @@ export function SettingsButton(props: ViewProps) {
         <Suspense fallback={<LoadingState />}>
           <SettingsForm {...props} />
         </Suspense>
+        <ProbabilitiesButton datasetId={props.stored.dataset_id} />
       </Modal>
     </>
   );
@@ -35,7 +37,12 @@ function SettingsForm({ stored, audit }: ViewProps) {
     "seed",
     ...(audit.cutoff ? ["cutoff"] : []),
   ];
-  const switches = ["scan", "proxies", ...(audit.sweep ? ["probabilities"] : [])];
+  const switches = [
+    "scan",
+    "proxies",
+    ...(audit.sweep ? ["probabilities", "drivers"] : []),
+    ...(audit.adjusted.length ? ["straight_lines"] : []),
+  ];
   const shared = { kind: "audit", spec, error: again.error, onChange: set };
   return (
     <Form onSubmit={() => again.mutate(spec)}>
