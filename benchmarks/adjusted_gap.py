@@ -12,7 +12,7 @@ from forsetiml.metrics.adjusted.gaps import AdjustedGap, Adjustment
 from forsetiml.metrics.design import Design
 from forsetiml.schema import Floats
 
-TABLES = 400
+TABLES = 300
 GAPS = (0, 0.05)
 DRIVER = "referred"
 
