@@ -44,7 +44,7 @@ export function NotionScores({
   const palette = usePalette();
   const [picked, setPicked] = useState<Shape>(notions.length > MOST_AT_A_GLANCE ? "Bar" : "Radar");
   const sides = beforeAndAfter(palette, before, run, "Score");
-  const score = ({ side }: { side: Run }, id: string) => side.notions[id]?.score;
+  const score = ({ side }: { side: typeof run }, id: string) => side.notions[id]?.score;
   // A radar would draw an undefined score at its center, as if it were 0.
   const defined = notions.filter((id) => sides.every((side) => score(side, id)?.value != null));
   const radarFits = useMatches(
