@@ -57,7 +57,8 @@ def test_people_weights_and_withdrawals_reach_a_mitigated_model(page, api, tmp_p
         expect(findings.first).to_contain_text(text)
     for text in ("Assumed", "withdrawn", "applicant_id", f"{people:,}", "sample_weight"):
         expect(findings.nth(1)).to_contain_text(text)
-    expect(page.get_by_text(f"{rates['Female'] / rates['Male']:.3f}", exact=True)).to_be_visible()
+    ratio = f"{rates['Female'] / rates['Male']:.3f}"
+    expect(page.get_by_text(ratio, exact=True).first).to_be_visible()
     check_page()
     switch_to(page, "All measures")
     for sex, rows in decided.groupby("sex"):

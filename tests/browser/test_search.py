@@ -64,7 +64,7 @@ def test_an_existing_score_and_a_date_lead_to_an_alternative(page, tmp_path, api
     page.goto(f"/modelling/search?dataset={dataset}")
     choose(page, "Notion", "Impact ratio")
     page.get_by_label("Loss tolerated").fill("0.04")
-    page.get_by_text("Decide without knowing a person's group").click()
+    page.get_by_role("switch", name="Decide without knowing a person's group").check()
     expect(page.get_by_label("Approve as many people as the existing process")).to_be_checked()
     choose(page, "Learners", "Logistic regression")
     page.get_by_label("Budget").fill("7")
