@@ -84,6 +84,8 @@ def test_the_sample_goes_from_one_click_to_a_ranking(page, api):
     assert "Reweighing" not in titles
     press(page, "Apply all recommended")
     expect(page.get_by_role("table", name="Runs").get_by_role("radio")).to_have_count(len(titles))
+    chosen = page.get_by_role("table", name="Runs").get_by_role("row", name="Recommended")
+    expect(chosen).to_contain_text(re.compile("Group thresholds.*Within tolerance"))
 
     page.get_by_role("tab", name="Mitigate").click()
     press(page, "Show them")

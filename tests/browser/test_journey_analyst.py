@@ -141,5 +141,6 @@ def test_from_the_file_to_a_report(page, api, loans, tmp_path):
     page.goto("about:blank")
     page.set_content(report.read_text(encoding="utf-8"))
     expect(page.get_by_role("heading", level=1)).to_contain_text(OUTCOME)
+    tested = page.locator("#test ~ .table table").first
     for title, run in measured.items():
-        expect(page.get_by_role("row", name=title).first).to_contain_text(f"{run.gap:.3f}")
+        expect(tested.get_by_role("row", name=title).first).to_contain_text(f"{run.gap:.3f}")

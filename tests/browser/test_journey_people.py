@@ -98,6 +98,8 @@ def test_people_weights_and_withdrawals_reach_a_mitigated_model(page, api, tmp_p
         accuracy = np.average(favorable == approved[tested.index], weights=tested.sample_weight)
         assert parity(run)["gap"]["value"] == pytest.approx(gaps[-1])
         row = page.get_by_role("table", name="Runs").get_by_role("row", name=run["title"])
-        expect(row).to_contain_text(f"{gaps[-1]:.3f}")
-        expect(row).to_contain_text(f"{accuracy:.1%}")
+        assert run["utility"]["accuracy"]["value"] == pytest.approx(accuracy)
+        leading = run["across_folds"] or run
+        expect(row).to_contain_text(f"{parity(leading)['gap']['value']:.3f}")
+        expect(row).to_contain_text(f"{leading['utility']['accuracy']['value']:.1%}")
     assert gaps[1] < gaps[0] / 2
