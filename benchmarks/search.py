@@ -48,7 +48,7 @@ def searched(table: Table, folds: Folds) -> Floats:
     driver.memo[search_folds, driver.state.spec.model_dump_json()] = folds
     found = driver.finish()
     assert found.chosen, "No candidate met the limit."
-    chosen = found.chosen_candidate()
+    chosen = found.candidate(found.chosen_number)
     print(f"  {chosen.title}: {chosen.settings}; validation gap {chosen.gap:.4f}")
     return driver.finished_run(found.chosen.id).predictions.decisions
 

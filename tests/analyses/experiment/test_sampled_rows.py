@@ -98,7 +98,7 @@ def test_a_search_holds_the_weighted_approval_rate_and_gap(weighted):
         avoid=[LIMIT["avoid"], "randomized_decisions"],
     )
     approved = found.pipeline.predict(weighted)["decision"] == "yes"
-    chosen = found.outcome.chosen_candidate()
+    chosen = found.outcome.candidate(found.outcome.chosen_number)
     assert chosen.approval_rate == pytest.approx(
         np.average(approved, weights=weighted["w"]), abs=0.03
     )
