@@ -15,6 +15,8 @@ from forsetiml.tables.numerals import parse_numbers
 from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.spelling import find, fold, is_missing, n_rows, quote
 
+_NO_ROWS = np.empty(0, np.int64)
+
 
 @dataclass(frozen=True)
 class NewRows:
@@ -128,9 +130,10 @@ def _empty(features: Columns, count: int) -> Bools:
 def _blanks(column: Floats | Texts) -> Ints:
     """Their places."""
     if not isinstance(column, Texts):
-        return np.flatnonzero(column != column)
-    blank = None in column.texts and column.for_rows([text is None for text in column.texts])
-    return np.flatnonzero(blank)
+        return np.isnan(column).nonzero()[0]
+    if None not in column.texts:
+        return _NO_ROWS
+    return np.flatnonzero(column.for_rows([text is None for text in column.texts]))
 
 
 def _among(column: Texts, values: list[str]) -> Bools:
