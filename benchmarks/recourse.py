@@ -33,7 +33,8 @@ Options = list[tuple[int, dict[str, Any]]]
 def _ours(run: forsetiml.Run, frame: pd.DataFrame, places: Ints, alone: bool) -> Options:
     """Through the call that users make, whose first use also prepares the training rows."""
     rows, found = frame.iloc[places], []
-    for start, given in enumerate(rows.to_dict("records") if alone else [rows]):
+    calls: list[Any] = rows.to_dict("records") if alone else [rows]
+    for start, given in enumerate(calls):
         for row in forsetiml.recourse(run, given, mutable=NUMBERS + CATEGORIES).rows:
             found += [(int(places[start + row.row]), option.changes) for option in row.options]
     return found

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import numpy as np
 import pandas as pd
 from pydantic import Field
 
@@ -85,7 +86,7 @@ def decide_now(run: RestoredRun, request: DecisionRequest) -> Decisions:
                 "rows",
             )
     decided = run.pipeline.predict(request.rows, reasons=request.reasons)
-    lines = decided.to_numpy(dtype=object, na_value=None).tolist()
+    lines = np.where(decided.isna(), np.array(None), decided.to_numpy(dtype=object)).tolist()
     return Decisions(
         rows=[
             Decision(decision=decision, score=score, reasons=list(filter(None, reasons)))

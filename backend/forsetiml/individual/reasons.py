@@ -125,6 +125,7 @@ class Yardstick:
         if self.stand_ins is None:
             parts = _contributions(variants.decider, values)
             assert parts is not None
+            assert self.means is not None
             short = self.means - parts
             shortfalls = np.column_stack([short[:, each].sum(axis=1) for each in self.sources])
         else:

@@ -307,7 +307,7 @@ class Decider(TableEstimator):
             raise InputError(f"{self.title} needs each row's group. {ROUTING_HINT}")
         # Models of stored format 1 lack the attribute.
         groups = group_names(sensitive_features, count, getattr(self, "group_columns_", None))
-        return self.group_places(groups.categories.tolist())[groups.codes]
+        return self.group_places(groups.categories.tolist()).take(groups.codes)
 
     def group_places(self, names: Sequence[str]) -> Ints:
         """Each name's position in `groups_`. Refuses a known group that training lacked."""

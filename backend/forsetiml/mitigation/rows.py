@@ -57,7 +57,7 @@ class CodedRows(Rows):
         vars(self).update(coded=coded, groups=groups, draws=draws)
 
     @cached_property
-    def features(self) -> pd.DataFrame:  # type: ignore[override]
+    def features(self) -> pd.DataFrame:
         return self.coded.frame()
 
     @property

@@ -172,6 +172,7 @@ class FeatureSchema(Caching):
 
     def _translation(self, other: "FeatureSchema") -> _Translation:
         """Which of the other's columns are these, and the new codes where categories differ."""
+        found: _Translation
         known, found = vars(self).get("_translated", (None, (None, {})))
         if known is not other:
             order = {name: place for place, name in enumerate(other.categories)}

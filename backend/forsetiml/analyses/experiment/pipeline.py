@@ -70,7 +70,7 @@ class FittedPipeline(Caching):
 
     def read(self, rows: Records, reading: Mapping[str, Any] | None = None) -> Given:
         """A caller's rows, with the column types of the training table."""
-        listed = [rows] if isinstance(rows, Mapping) else rows
+        listed: Any = [rows] if isinstance(rows, Mapping) else rows
         are_dicts = isinstance(listed, list) and all(map(is_row, listed))
         if isinstance(listed, Table) or (are_dicts and not reading):
             return given_of(listed, self.reader.read_options)

@@ -16,7 +16,9 @@ NOT_EXPORTABLE = "not_exportable"
 
 def why_no_export(spec: RunSpec) -> str | None:
     problem = spec.experiment.roles.problem
-    methods = [METHODS[step.method](problem=problem, **step.parameters) for step in spec.steps]
+    methods = [
+        METHODS[each.method](problem=problem).set_params(**each.parameters) for each in spec.steps
+    ]
     return _why_not(methods, model_class(spec.experiment))
 
 
