@@ -56,7 +56,7 @@ def test_rows_over_rest_are_decided_as_a_file_is_and_not_stored(cli, client, hom
         ([rows[0] | {"income": 10**400}], "'income' held numbers"),
         ([row | {"income": 1e9 + at} for at, row in enumerate(rows)], "far from its training"),
         ([{}], "no columns"),
-        ([], "rows"),
+        ([], "at least 1"),
         (rows * 6, "at most 100"),
     ]:
         refused = decide(bad)
