@@ -12,7 +12,7 @@ BENCH_ENV := .cache/bench
 AIRFLOW_ENV := .cache/airflow
 # One thread a process, and bytecode kept, since the tests start dozens of processes.
 TEST_ENV := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
-BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py))) mitigation
+BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py))) mitigation boosting
 
 .PHONY: run install dashboard test lint wheel check-install check-airflow bench screenshots neo4j
 .DELETE_ON_ERROR:
@@ -68,6 +68,7 @@ $(DEV_TOOLS): $(PACKAGES)
 $(BENCH_ENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(BENCH_ENV)
 	$(BENCH_ENV)/bin/python -m pip install --constraint constraints.txt --editable '.[all,dev,bench]'
+	$(BENCH_ENV)/bin/python -m pip install --no-deps fairgbm==0.9.14
 	touch $@
 
 $(AIRFLOW_ENV)/installed: examples/airflow/requirements.txt

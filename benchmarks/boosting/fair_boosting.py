@@ -35,7 +35,8 @@ def our_trees(dataset: str) -> dict[str, float]:
 
 def ours(dataset: str, seed: int, notion: str | None) -> Outcome:
     """Without a notion, the default learner alone."""
-    split, model = split_of(dataset, seed), Decider()
+    split = split_of(dataset, seed)
+    model: Decider
     if notion:
         model = FairBoosting(estimator=XGBoost(), notion=notion, max_gap=LIMIT, random_state=seed)
     else:
@@ -100,4 +101,4 @@ def publish_fair_boosting() -> None:
     header = ["Table", "Method", "Seeds", "Accuracy", "Our lead", "Gap", "Seconds"]
     for notion in (_PARITY, _OPPORTUNITY):
         rows = [row for dataset in ROLES for row in _rows(dataset, notion)]
-        publish("boosting-results.md", notion, header, rows)
+        publish("fair-boosting.md", notion, header, rows)

@@ -1,6 +1,6 @@
 """Other tools that hold a gap without the group at decision time.
 
-OxonFair and FairGBM are no dependencies: `pip install --no-deps oxonfair fairgbm`.
+FairGBM's licence is not open, so no extra installs it: `pip install --no-deps fairgbm`.
 """
 
 import inspect

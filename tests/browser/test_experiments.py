@@ -34,6 +34,7 @@ def test_a_copy_of_the_outcome_and_a_bad_setting_show_before_training(page, refu
         field.fill("")
         field.press_sequentially(good)
         expect(field).not_to_have_attribute("aria-invalid", "true")
+    choose(page, "More never hurts", awkward.INCOME)
     page.get_by_label("Seed").fill("1.500,5")
     expect(page.get_by_text("Write a whole number")).to_be_visible()
     page.get_by_label("Seed").fill("")
@@ -43,6 +44,7 @@ def test_a_copy_of_the_outcome_and_a_bad_setting_show_before_training(page, refu
     expect(page.get_by_role("figure", name="Confusion matrix")).to_be_visible()
     spec = api.get(page.url[page.url.index("/experiments/") :])["spec"]
     assert (spec["parameters"]["max_depth"], spec["test_share"]) == (3, 0.25)
+    assert spec["monotone"] == {awkward.INCOME: "up"}
     assert (spec["roles"]["ignore"][-1], spec["goals"]) == ("approved_again", ["separation"])
 
 
