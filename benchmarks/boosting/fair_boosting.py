@@ -27,7 +27,7 @@ def our_trees(dataset: str) -> dict[str, float]:
         "n_estimators": 100,
         "max_depth": {"adult": 4, "acs_income": 5}[dataset],
         "learning_rate": 0.25,
-        "reg_lambda": 50,
+        "reg_lambda": 5,
         "max_cat_threshold": 16,
         "colsample_bynode": 0.5,
     }

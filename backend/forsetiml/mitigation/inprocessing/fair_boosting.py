@@ -38,13 +38,15 @@ _AMOUNT_SOFTNESS = 0.25
 _AMOUNT_PRICE = 1.0
 _DEPTH_FROM = {0: 2, 2000: 3, 15_000: 4, 60_000: 5}
 _LEARNING_RATE = 0.25
-_LEAF_PENALTY = 50.0
+_LEAF_PENALTY = 5.0
 _TREE_NOISE = {"max_cat_threshold": 16, "colsample_bynode": 0.5}
 _FIRST_ROUND = 20
 """Earlier rounds meet any limit by telling nobody apart."""
-_PATIENCE = 30
+_PATIENCE = 40
+_BRIER_SHARE = 0.25
+"""Rounds are judged by their decisions, since the prices bend the scores on purpose."""
 _EXCESS_COST = 2.0
-"""In squared error. Closing a gap costs less, so a round within the limit wins."""
+"""In error. Closing a gap costs less, so a round within the limit wins."""
 
 
 @dataclass(frozen=True)
@@ -189,8 +191,7 @@ class FairBoosting(InProcessor):
             monotone=self.monotone,
             max_depth=self.tree_depth or depth,
             learning_rate=_LEARNING_RATE,
-            # A small table's leaves could not outweigh the full penalty.
-            reg_lambda=min(_LEAF_PENALTY, len(train) / 100),
+            reg_lambda=_LEAF_PENALTY,
         )
 
     def _grow(
@@ -241,7 +242,10 @@ class FairBoosting(InProcessor):
                 [(worth * each.row_prices(), line) for each, line in priced if each.binding],
                 softness,
             )
-            error = float(np.average((scores - outcome) ** 2, weights=weights))
+            losses = (scores - outcome) ** 2
+            if cutoff is not None:
+                losses = ((scores >= cutoff) != outcome) + _BRIER_SHARE * losses
+            error = float(np.average(losses, weights=weights))
             rates = prices[0].rates
             ratio = float(rates.min() / rates.max()) if rates.any() else None
             yield _Round(

@@ -34,7 +34,14 @@ export default function NewSearchPage() {
 const NEEDS_GROUP = "needs_group_at_decision";
 const RULES_ONLY = { value: "existing", label: "None: only rules on the existing process" };
 const NUMBERS = ["seed", "budget"];
-const FIELDS = ["models", ...GOAL_FIELDS, ...NUMBERS, "monotone", ...SPLIT_FIELDS, ...EXISTING_FIELDS];
+const FIELDS = [
+  "models",
+  ...GOAL_FIELDS,
+  ...NUMBERS,
+  "monotone",
+  ...SPLIT_FIELDS,
+  ...EXISTING_FIELDS,
+];
 
 function SearchForm(props: FormProps) {
   const { datasetId, roles, intent } = props;
