@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from forsetiml.options import title_at
-
 
 class ForsetiError(Exception):
     """A failure that the user can understand; `field` names the input to show it beside."""
@@ -94,10 +92,7 @@ def input_error_from(error: ValidationError) -> InputError:
     names = [part for part in first["loc"] if isinstance(part, str)]
     if not names:
         return InputError(f"{first['msg'].removeprefix('Value error, ')}.")
-    named = InputError(f"{names[-1]}: {first['msg']}.", field=names[-1])
-    if title := title_at(error.title, names):
-        named.titled = complaint(title, first)
-    return named
+    return InputError(f"{names[-1]}: {first['msg']}.", field=names[-1])
 
 
 def complaint(title: str, found: ErrorDetails) -> str:

@@ -142,3 +142,14 @@ def test_deleting_a_data_set_removes_all_that_was_made_from_it(client, experimen
     assert client.delete(f"/api/datasets/{experiment['dataset_id']}").status_code == 204
     assert client.get(f"/api/runs/{experiment['runs'][0]['id']}").status_code == 404
     assert list(home.glob("files-*/*")) == []
+
+
+def test_a_refused_setting_is_called_by_its_title(client):
+    dataset = client.post("/api/datasets/sample").json
+    for settings, said in [
+        ({"test_share": 0.9}, "Share of test rows must be "),
+        ({"parameters": {"max_depth": "deep"}}, "XGBoost: Tree depth must be a whole number"),
+    ]:
+        body = {"dataset_id": dataset["id"], "spec": {"roles": dataset["roles"], **settings}}
+        error = client.post("/api/experiments/plan", json=body).json["error"]
+        assert error["message"].startswith(said)

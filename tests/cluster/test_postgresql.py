@@ -69,7 +69,7 @@ def test_writers_take_turns_and_a_reader_sees_one_moment(store):
 
 
 def test_text_that_postgresql_cannot_hold_is_bad_input(database_url, client):
-    assert client.get("/api/history?search=a%00b").status_code == 400
+    assert client.get("/api/history?dataset_id=a%00b").status_code == 400
     assert client.get("/api/datasets/a%00b").status_code == 400
 
 

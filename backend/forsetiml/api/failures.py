@@ -11,9 +11,11 @@ from forsetiml.errors import (
     ForsetiError,
     NotFoundError,
     UnavailableError,
+    complaint,
     input_error_from,
 )
 from forsetiml.logs import log_unexpected
+from forsetiml.options import title_at
 from forsetiml.storage.files import OUT_OF_SPACE
 from forsetiml.tables.limits import MAX_FILE_BYTES, spell_bytes
 
@@ -23,7 +25,10 @@ def _respond(status: int, message: str, field: str | None = None) -> Response:
 
 
 def invalid_request(error: ValidationError) -> Response:
-    return failure(input_error_from(error))
+    refusal, first = input_error_from(error), error.errors()[0]
+    if title := title_at(error.title, [part for part in first["loc"] if isinstance(part, str)]):
+        refusal.titled = complaint(title, first)
+    return failure(refusal)
 
 
 def failure(error: Exception) -> Response:

@@ -182,7 +182,8 @@ def _metrics(assessment: Assessment, before: Assessment | None) -> ResultTable:
         )
     if pair.choices > 1:
         compared += f" The intervals allow for the pair having been picked among {pair.choices:,}."
-    table = _measures("Metrics", assessment.metrics, before and before.metrics, assessment.notes)
+    was = before.metrics if before else None
+    table = _measures("Metrics", assessment.metrics, was, assessment.notes)
     return replace(table, notes=[compared])
 
 

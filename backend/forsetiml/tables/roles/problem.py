@@ -35,7 +35,12 @@ class Sampling(NamedTuple):
     people: Ints | None = None
 
     def take(self, rows: Ints) -> "Sampling":
-        return self._make(None if each is None else each[rows] for each in self)
+        weights, counts, people = self
+        return Sampling(
+            None if weights is None else weights[rows],
+            None if counts is None else counts[rows],
+            None if people is None else people[rows],
+        )
 
 
 class OutcomeLabels(Result):

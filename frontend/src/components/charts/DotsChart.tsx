@@ -28,6 +28,8 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
     dot.series,
   ];
   const [mark] = Object.entries(x.marks);
+  // A label centered on it could reach into the axis.
+  const leftmost = Math.min(...dots.map((dot) => dot.x));
   const color = palette.series[0];
   const look = (dot: Dot, own: string) => {
     const picked = dot.key === selected;
@@ -40,7 +42,11 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
         borderWidth: picked ? 3 : 1.5,
         borderColor: picked ? palette.text : own,
       },
-      label: { show: Boolean(dot.label), formatter: () => dot.label },
+      label: {
+        show: Boolean(dot.label),
+        formatter: () => dot.label,
+        ...(dot.x === leftmost && { align: "left" as const }),
+      },
     };
   };
   return (
