@@ -48,7 +48,8 @@ def test_the_page_is_self_contained_and_user_text_stays_text(result):
     html = result.to_html()
     page = Page(html)
     assert not page.tags & {"img", "script", "link", "iframe"}
-    assert not page.attributes & {"src", "href", "onerror"}
+    assert not page.attributes & {"src", "onerror"}
+    assert all(target.startswith("#") for target in re.findall(r'href="([^"]*)"', html))
     assert "url(" not in html
     assert "svg" in page.tags
     assert all(name in page.text for name in HOSTILE_NAMES)
