@@ -266,8 +266,9 @@ def _runs_table(outcome: SearchOutcome) -> ResultTable:
         about.append(Row())
     for number, run in outcome.runs.items():
         trade = outcome.trades.get(number) if incumbent or number != BASELINE else None
+        loss = trade.loss if trade else None
         figures = outcome.measured(number), limit.estimate(run)
-        rows.append([run.title, *figures, outcome.approval_rate(run), trade and trade.loss, run.id])
+        rows.append([run.title, *figures, outcome.approval_rate(run), loss, run.id])
         about.append(Row(run=run.id))
     return ResultTable(
         "Stored runs, on the test rows",

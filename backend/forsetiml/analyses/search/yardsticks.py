@@ -16,7 +16,7 @@ from forsetiml.metrics.samples import Means
 from forsetiml.metrics.utility import utility
 from forsetiml.metrics.wording import Unit, number
 from forsetiml.present.assessment_tables import title_of, unit_of
-from forsetiml.schema import Floats, Result
+from forsetiml.schema import Floats, ProblemKind, Result
 
 _ROUNDING = 1e-12
 _UNDEFINED = "All these rows have the same outcome."
@@ -62,7 +62,7 @@ class Measure(Result):
     def loss(self, before: Observations, after: Observations) -> Estimate:
         """How much worse `after` is on the same rows; a gain is negative."""
         harm = self._harm(after) - self._harm(before)
-        kind = "classification" if self.id == "accuracy" else "regression"
+        kind: ProblemKind = "classification" if self.id == "accuracy" else "regression"
         return mean_changes(harm, after.design.whole(len(harm)), kind).at(0).estimate(_UNDEFINED)
 
     def _harm(self, observed: Observations) -> Floats:
