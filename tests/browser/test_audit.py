@@ -24,6 +24,7 @@ def test_the_sample_is_audited_once_and_again_with_other_tolerances(
     findings = page.get_by_role("region", name="Findings")
     expect(findings).to_contain_text(re.compile("The favorable outcome goes to .* of “Female”"))
     for title in (
+        "People affected",
         "Disparate impact",
         "Statistical parity difference",
         "Consistency",
@@ -48,7 +49,7 @@ def test_the_sample_is_audited_once_and_again_with_other_tolerances(
     expect(findings.get_by_role("listitem").first).to_contain_text("Within tolerance")
 
     switch_to(page, "Subgroups and proxies")
-    expect(page.get_by_role("table", name="Subgroups")).to_contain_text("gender is Female")
+    expect(page.get_by_text("No part of the table has a confirmed wider gap")).to_be_visible()
 
 
 def test_scores_are_explored_and_group_names_stay_text(page, api, check_page):

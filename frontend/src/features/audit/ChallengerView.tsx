@@ -26,7 +26,7 @@ const MOST_DECISIONS = 2;
 
 export function ChallengerView(props: ViewProps) {
   const { audit, report } = props;
-  const unknown = audit.estimators.length > 0;
+  const unknown = audit.estimators.length > 0 || !Object.keys(audit.metrics).length;
   return (
     <Stack>
       <Section

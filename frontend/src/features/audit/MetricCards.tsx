@@ -29,7 +29,7 @@ export function MetricCards({ audit, ids }: { audit: Audit; ids: string[] }) {
     return (
       <Stat
         key={id}
-        label={id === "statistical_parity_difference" ? "Mean difference" : <TermLabel id={id} />}
+        label={<TermLabel id={id} />}
         note={
           estimate.value != null && (
             <Stack gap={6}>

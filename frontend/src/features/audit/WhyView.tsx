@@ -16,7 +16,7 @@ const TOPICS = ["adjusted", "conditional_statistical_parity", "drivers"];
 
 export function WhyView(props: ViewProps) {
   const { audit, report } = props;
-  const unknown = audit.estimators.length > 0;
+  const unknown = audit.estimators.length > 0 || !Object.keys(audit.metrics).length;
   return (
     <Stack>
       <Section
