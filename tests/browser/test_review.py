@@ -5,8 +5,9 @@ import re
 import docx
 from playwright.sync_api import expect
 
+import forsetiml
 from benchmarks.review import applicants
-from tests.browser.steps import choose, downloaded, drop, press
+from tests.browser.steps import choose, downloaded, drop, field, follow, press
 
 BIASED = applicants(2000, biased=True)
 
@@ -69,3 +70,19 @@ def test_what_the_columns_leave_open_is_asked(page, check_page):
     check_page()
     press(page, "Review these decisions")
     expect(region(page, "Why?")).to_contain_text("the reasons that you accept (“Referred”)")
+
+
+def test_a_model_gets_its_alternative_on_one_click(page, check_page):
+    page.goto("/data")
+    drop(page, "model.csv", forsetiml.fetch("lending").frame.head(1000).to_csv(index=False))
+    page.get_by_role("tab", name="Roles").click()
+    press(page, "Suggest the empty roles")
+    expect(field(page, "Existing decision")).to_have_value("model_decision")
+    page.get_by_role("tab", name="Review").click()
+    press(page, "Review these decisions")
+    press(page, "Find the best alternative")
+    expect(region(page, "What next?")).to_contain_text("do not use the group", timeout=180_000)
+    check_page()
+    page.screenshot(path="/tmp/scratch/review/p.png", full_page=True)
+    follow(page, "Open the alternative model")
+    expect(page.get_by_role("tab", name="Use this model")).to_be_visible()

@@ -113,3 +113,11 @@ export function useCorrection(id: string) {
     });
   return { ...correction, correct };
 }
+
+/** Gives the roles with what the columns' names and values suggest for the empty ones. */
+export function useSuggestRoles(id: string) {
+  return useMutation({
+    mutationFn: (body: Roles) =>
+      unwrap(api.POST("/api/datasets/{id}/roles/suggestions", { ...byId(id), body })),
+  });
+}

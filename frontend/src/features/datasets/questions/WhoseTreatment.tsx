@@ -46,17 +46,17 @@ export function WhoseTreatment({ dataset, form }: Props) {
             {roles.sensitive.includes(column.name) && <Groups {...{ dataset, form, column }} />}
           </Stack>
         ))}
-      <NameSelect
-        label={offered.length ? "Another column" : "The column of groups"}
-        placeholder="Choose a column"
-        searchable
-        data={free.filter((name) => !offered.some((column) => column.name === name))}
-        // A chosen column moves up among the others, so the field starts afresh.
-        key={offered.length}
-        value={null}
-        onChange={(name) => name && toggle(name)}
-      />
-</SimpleGrid>
+        <NameSelect
+          label={offered.length ? "Another column" : "The column of groups"}
+          placeholder="Choose a column"
+          searchable
+          data={free.filter((name) => !offered.some((column) => column.name === name))}
+          // A chosen column moves up among the others, so the field starts afresh.
+          key={offered.length}
+          value={null}
+          onChange={(name) => name && toggle(name)}
+        />
+      </SimpleGrid>
     </Section>
   );
 }

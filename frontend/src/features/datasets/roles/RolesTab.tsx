@@ -10,7 +10,7 @@ import { Section } from "@/components/Section";
 import { Loaded } from "@/components/states";
 import { usePathParam } from "@/lib/routing";
 import { useEdits } from "@/lib/useEdits";
-import { rolesDraft, useRolesCheck } from "../api";
+import { rolesDraft, useRolesCheck, useSuggestRoles } from "../api";
 import { ColumnsSection } from "./ColumnsSection";
 import type { RolesForm } from "./form";
 import { GroupsSection } from "./GroupsSection";
@@ -45,6 +45,7 @@ function Editor({ dataset }: { dataset: Dataset }) {
   const [settled] = useDebouncedValue(written, TYPING_PAUSE_MS);
   const check = useRolesCheck(dataset, JSON.parse(settled) as Roles);
   const save = useSaveRoles(dataset.id);
+  const suggest = useSuggestRoles(dataset.id);
 
   const checking = settled !== written || check.isFetching;
   const { fault, effect, choices = [] } = check.data ?? {};
@@ -108,8 +109,19 @@ function Editor({ dataset }: { dataset: Dataset }) {
                   : "Choose an outcome and a sensitive column to see the rows and groups."}
               </Text>
             )}
-            <FormError error={check.error ?? refusal} fields={FIELDS} />
+            <FormError error={check.error ?? suggest.error ?? refusal} fields={FIELDS} />
             <Stack gap="xs">
+              {!dataset.roles && (
+                <Button
+                  variant="light"
+                  loading={suggest.isPending}
+                  onClick={() =>
+                    suggest.mutate(roles, { onSuccess: (found) => form.set(found.roles) })
+                  }
+                >
+                  Suggest the empty roles
+                </Button>
+              )}
               {edits.edited && dataset.roles && (
                 <Text size="sm" fw={500}>
                   Not saved yet: analyses use the saved roles.
