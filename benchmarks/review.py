@@ -16,7 +16,8 @@ from forsetiml.tables.keywords import table_for
 from forsetiml.tables.profile import profile_table
 
 ROWS = 50_000
-TABLES = 100
+TABLES = 200
+SEEDS = range(1000, 1000 + TABLES)
 
 
 def applicants(rows: int, biased: bool, seed: int = 0, year: int = 2026) -> pd.DataFrame:
@@ -77,12 +78,8 @@ def says_yes(review: forsetiml.Review) -> bool:
 
 
 def rightness() -> None:
-    alarms = sum(
-        says_yes(forsetiml.review(applicants(2000, False, seed))) for seed in range(TABLES)
-    )
-    firsts = (
-        forsetiml.review(applicants(2000, True, seed)).answers[0] for seed in range(TABLES // 4)
-    )
+    alarms = sum(says_yes(forsetiml.review(applicants(2000, False, seed))) for seed in SEEDS)
+    firsts = (forsetiml.review(applicants(2000, True, seed)).answers[0] for seed in SEEDS[::8])
     named = sum(
         (each.group, [part.column for part in each.drivers[:1]]) == ("Female", ["Referred"])
         for each in firsts
@@ -92,7 +89,7 @@ def rightness() -> None:
         [
             "Men are referred more",
             "Names women and the referral first",
-            f"{named} of {TABLES // 4}",
+            f"{named} of {len(SEEDS[::8])}",
         ],
     ]
     publish("review.md", "review-rightness", ["2,000 applicants", "The page", "Tables"], rows)

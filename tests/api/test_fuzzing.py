@@ -61,7 +61,7 @@ def served(tmp_path_factory):
 def aim_at_stored_data(case, ids, pick):
     """Made-up ids and columns would have nearly every request refused at the door."""
     if "id" in case.path_parameters:
-        case.path_parameters["id"] = pick(ids[case.path.split("/")[2]])
+        case.path_parameters["id"] = pick(ids.get(case.path.split("/")[2]) or ids["analyses"])
     if isinstance(body := case.body, dict):
         runs = [pick(ids["runs"]) for _ in range(2)]
         known = {

@@ -83,6 +83,5 @@ def test_a_model_gets_its_alternative_on_one_click(page, check_page):
     press(page, "Find the best alternative")
     expect(region(page, "What next?")).to_contain_text("do not use the group", timeout=180_000)
     check_page()
-    page.screenshot(path="/tmp/scratch/review/p.png", full_page=True)
     follow(page, "Open the alternative model")
     expect(page.get_by_role("tab", name="Use this model")).to_be_visible()

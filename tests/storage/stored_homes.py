@@ -65,6 +65,7 @@ def fill(api, rows, roles):
     scored = {"ignore": ["model_decision"], "score": "model_score", "favorable_score": "high"}
     impact = {"sex": "gender", "race": "ethnicity"}
     start("/audits", roles=roles | scored, cutoff=0.5, adverse_impact=impact)
+    start("/reviews", within=["region"], memo={"owner": "Credit risk"})
     start("/studies", models=["logistic_regression"], folds=2)
     start(
         "/searches",

@@ -108,6 +108,10 @@ class Sequential(Workflow[S, Known, R]):
         }
         return {name: result for name, result in found.items() if result is not None}
 
+    def known_for_run(self, known: Any, run_id: str) -> Any:
+        steps = Steps.model_validate(known).steps.values()
+        return next(step.known for step in steps if run_id in step.run_ids)
+
     def failures(self, state: State[S, Known]) -> dict[str, Failure]:
         """By step, of those that a failed task holds up."""
         return {

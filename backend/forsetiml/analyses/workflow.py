@@ -197,6 +197,10 @@ class Workflow(ABC, Generic[S, K, R]):
     def result(self, state: State[S, K]) -> R | None:
         """None while there is nothing to report."""
 
+    def known_for_run(self, known: Any, run_id: str) -> Any:
+        """Of the JSON of what is known, the part that holds a run's plan."""
+        return known
+
     def report(self, result: R, origin: "Origin") -> "Report":
         raise InputError("There is no report for this kind of analysis.")
 

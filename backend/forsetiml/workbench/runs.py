@@ -14,6 +14,7 @@ from forsetiml.analyses.experiment.run_report import run_report
 from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.analyses.export.coverage import why_no_export
 from forsetiml.analyses.export.exporting import missing_exporter, onnx_file
+from forsetiml.analyses.registry import workflow_of
 from forsetiml.analyses.workflow import Inputs, State
 from forsetiml.errors import DiskFullError, InputError
 from forsetiml.individual.reasons import why_no_reasons
@@ -54,12 +55,17 @@ class StoredRun(Result):
         return why_no_reasons([METHODS[step.method] for step in self.spec.steps], bool(self.labels))
 
 
+def _plan_of(run: RunRecord) -> ExperimentPlan:
+    workflow = workflow_of(run.analysis.kind)
+    return ExperimentPlan.model_validate(workflow.known_for_run(run.analysis.result, run.id))
+
+
 def get_run(bench: Workbench, run_id: str) -> StoredRun:
     """One run beside its baseline."""
     with bench.store.reading() as session:
         record = find(session, RunRecord, run_id)
         baseline = record.analysis.runs[0]
-        plan = ExperimentPlan.model_validate(record.analysis.result)
+        plan = _plan_of(record)
         return StoredRun(
             experiment=AnalysisHeader(**header_fields(record.analysis)),
             spec=record.spec,
@@ -76,7 +82,7 @@ def get_run_report(bench: Workbench, run_id: str) -> Report:
     stored = get_run(bench, run_id)
     run, header = stored.run, stored.experiment
     with bench.store.reading() as session:
-        plan = ExperimentPlan.model_validate(find(session, RunRecord, run_id).analysis.result)
+        plan = _plan_of(find(session, RunRecord, run_id))
     origin = Origin(run.title, header.dataset_name, header.data_hash, header.created_at, run_id)
     return run_report(stored.spec.experiment, plan, run, stored.baseline, origin)
 

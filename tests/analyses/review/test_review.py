@@ -203,6 +203,7 @@ def test_a_model_gets_advice_and_on_request_an_alternative_without_the_group(sto
     search = client.get(f"{address}/result").json["alternative"]
     assert {"gender", "ethnicity", "age"}.isdisjoint(search["plan"]["features"])
     assert search["incumbent"]
+    assert client.get(f"/api/runs/{search['baseline']['id']}/presentation").status_code == 200
     assert not client.get(address).json["offers_alternative"]
 
 

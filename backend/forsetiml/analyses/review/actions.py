@@ -1,5 +1,6 @@
 """What next? The steps that the findings call for, the most useful first."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from forsetiml.analyses.review import places, why
@@ -18,8 +19,6 @@ from forsetiml.analyses.search.outcome import SearchOutcome
 from forsetiml.metrics.wording import count, joined, listed, named, percent, points
 from forsetiml.schema import Result
 
-_MOST_COLUMNS_TOLD = 2
-
 
 class Action(Result):
     code: str
@@ -29,11 +28,17 @@ class Action(Result):
     evidence: str = ""
     """The id of the report's section that it rests on."""
 
+    def sentences(self) -> tuple[str, str]:
+        """The first, and the others. A full stop inside a quoted name ends none."""
+        step, *rest = re.split(r"(?<=\.) (?![^“]*”)", self.text, maxsplit=1)
+        return step, "".join(rest)
+
 
 def actions_of(found: Found, answers: Sequence[Answer]) -> list[Action]:
     gaps = [each for each in answers if each.verdict == "disparity"]
-    of_process = (action for answer in gaps for action in _for_process(found, answer))
-    actions = [*of_process, *_for_places(found, answers), *_for_model(found), *_for_pay(found)]
+    of_process = (action for each in gaps for action in _for_process(found, each, each is gaps[0]))
+    actions = _each_once([*of_process, *_for_places(found, answers)])
+    actions = [*_for_model(found), *actions, *_for_pay(found)]
     for answer in answers:
         if (
             answer.verdict != "disparity"
@@ -61,7 +66,17 @@ def actions_of(found: Found, answers: Sequence[Answer]) -> list[Action]:
     return actions
 
 
-def _for_process(found: Found, answer: Answer) -> Iterator[Action]:
+def _each_once(actions: Sequence[Action]) -> list[Action]:
+    """A step that several gaps call for stands once, with all its reasons."""
+    by_step: dict[str, Action] = {}
+    for action in actions:
+        step, reason = action.sentences()
+        if (first := by_step.setdefault(step, action)) is not action:
+            by_step[step] = first.model_copy(update={"text": f"{first.text} {reason}"})
+    return list(by_step.values())
+
+
+def _for_process(found: Found, answer: Answer, is_worst: bool) -> Iterator[Action]:
     audit, words = found.audit, Words(found.audit)
     behind, ahead = words.pair(answer)
     if stage := places.worst_stage(audit.each()[answer.column], answer):
@@ -73,7 +88,7 @@ def _for_process(found: Found, answer: Answer) -> Iterator[Action]:
     gap = found.causes[answer.column].gap
     parts = why.leading_parts(gap) if gap else []
     accepted = audit.spec.roles.legitimate
-    for part in [each for each in parts if each.column not in accepted][:_MOST_COLUMNS_TOLD]:
+    for part in [each for each in parts if each.column not in accepted][: 2 if is_worst else 1]:
         assert gap is not None
         share = min((part.gap.value or 0) / (gap.raw.value or 1), 1)
         people = (
@@ -85,7 +100,7 @@ def _for_process(found: Found, answer: Answer) -> Iterator[Action]:
             f"Review the part that {named(part.column)} plays. It carries "
             f"{why.share_of(part.gap, gap)} of the gap between {behind} and {ahead}{people}."
         )
-        if part is parts[0]:
+        if part is parts[0] and is_worst:
             text += (
                 " Ask whether the decision needs it, and whether both groups have the same "
                 "chance at it."
@@ -173,6 +188,7 @@ def _alternative(search: SearchOutcome) -> Action:
     before, after = (points(each.gap(notion).value or 0) for each in (rival, chosen))
     narrower = (trade.gap_change.high or 0) < 0
     loss, unsure = trade.loss.value or 0, (trade.loss.low or 0) <= 0 <= (trade.loss.high or 0)
+    column = listed(search.plan.spec.roles.sensitive)
     advice = "Consider the alternative model"
     if not (narrower and search.limit_kept):
         advice = "Test the alternative model on more rows before you rely on it"
@@ -180,7 +196,8 @@ def _alternative(search: SearchOutcome) -> Action:
     doubts += [" It is still wider than was aimed for."] * (not search.limit_kept)
     text = (
         f"{advice}. It is the best of {tried} that do not use the group. On "
-        f"{count(search.plan.test_rows)} rows that it had never seen, the gap goes from {before} "
+        f"{count(search.plan.test_rows)} rows that it had never seen, the gap by {column} "
+        f"goes from {before} "
         f"to {after}.{''.join(doubts)} It decides rightly for {percent(trade.after.value or 0)} of "
         f"people, against {percent(trade.before.value or 0)} today. That is {abs(100 * loss):.1f} "
         f"{'more' if loss > 0 else 'fewer'} wrong decisions in every 100"

@@ -17,6 +17,9 @@ VERDICTS: tuple[Verdict, ...] = ("disparity", "inconclusive", "within_tolerance"
 """The most serious first."""
 ERRORS = {"equal_opportunity": "true_positive_rate", "predictive_equality": "false_positive_rate"}
 _FEWEST_AMOUNTS = 3
+_FURTHER_ALARMS = 0.01 / 6
+"""Six further looks share a 1% chance of a false alarm: the two ends, single segments, their
+average, stages, periods, and the columns that nobody named."""
 _ROOM = 1.1
 _MOST_TIMES = 100
 
@@ -70,7 +73,7 @@ def answers_of(audit: Audit) -> list[Answer]:
 def _answer(column: str, audit: Audit, columns: int) -> Answer:
     compared = comparisons_of(audit)
     worst, behind = compared[0], Behind.of(compared[0])
-    if worst.verdict != "disparity" and (ends := _apart_at_the_ends(column, audit)):
+    if worst.verdict != "disparity" and (ends := _apart_at_the_ends(column, audit, columns)):
         return ends
     times = _times_the_rows(compared, audit.spec.tolerances, columns, audit.is_regression)
     rows = worst.reference_n + sum(each.n for each in compared)
@@ -88,7 +91,12 @@ def _answer(column: str, audit: Audit, columns: int) -> Answer:
     )
 
 
-def _apart_at_the_ends(column: str, audit: Audit) -> Answer | None:
+def is_rare(p_value: float | None, tests: float) -> bool:
+    """Whether one of so many tests may raise an alarm that the main comparisons did not."""
+    return p_value is not None and p_value * tests < _FURTHER_ALARMS
+
+
+def _apart_at_the_ends(column: str, audit: Audit, columns: int) -> Answer | None:
     """Two groups can each be near the reference, and far from each other."""
     decided = audit.all_decided or audit
     notion = decided.notions["statistical_parity"]
@@ -96,6 +104,10 @@ def _apart_at_the_ends(column: str, audit: Audit) -> Answer | None:
         return None
     groups = {group.name: group for group in decided.groups}
     low, high = groups[notion.lowest], groups[str(notion.highest)]
+    noise = math.hypot(*(standard_error(each.rates["selection_rate"]) for each in (low, high)))
+    chance = math.erfc((notion.gap.value or 0) / noise / math.sqrt(2))
+    if not is_rare(chance, columns * math.comb(len(groups), 2)):
+        return None
     return Answer(
         column=column,
         verdict="disparity",

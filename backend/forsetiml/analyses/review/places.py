@@ -8,7 +8,7 @@ from forsetiml.analyses.audit import slices
 from forsetiml.analyses.audit.parts.segments import PooledComparison
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.slices import Behind, Placed
-from forsetiml.analyses.review.answers import Answer, shown
+from forsetiml.analyses.review.answers import Answer, is_rare, shown
 from forsetiml.analyses.review.evidence import comparison_table, measure_of
 from forsetiml.analyses.review.problem import evidence_id
 from forsetiml.analyses.review.words import Words, sentence
@@ -23,8 +23,6 @@ _NO_VIEWS = (
 )
 _MOST_LISTED = 120
 _MOST_LINES = 7
-_STRICTER = 10
-"""The page looks at several views of several columns, each with its own chance of a false alarm."""
 
 
 class Place(NamedTuple):
@@ -48,16 +46,14 @@ def places_of(audit: Audit, answers: Sequence[Answer]) -> list[Place]:
     ]
 
 
-def _disparities(audit: Audit, rows: Sequence[Placed], answer: Answer) -> list[Placed]:
+def _disparities(
+    words: Words, audit: Audit, rows: Sequence[Placed], answer: Answer
+) -> list[Placed]:
     """Where all the rows show none, one place must stand out among all that the page looks at."""
     found = [row for row in slices.disparities(rows) if shown(audit, row[1])]
     if answer.verdict == "disparity":
         return found
-    return [row for row in found if _is_rare(row[1].p_value, len(rows))]
-
-
-def _is_rare(p_value: float | None, tests: int) -> bool:
-    return p_value is not None and p_value * tests * _STRICTER < FALSE_ALARM
+    return [row for row in found if is_rare(row[1].p_value, len(rows) * words.columns)]
 
 
 def _is_about(answer: Answer, *groups: str) -> bool:
@@ -69,11 +65,13 @@ def _segments(words: Words, audit: Audit, answer: Answer) -> Iterator[Place]:
         return
     column, within = answer.column, listed(audit.spec.within)
     pooled: list[PooledComparison] = audit.segments.pooled
-    single = _disparities(audit, slices.placed(audit.segments.rows), answer)
+    single = _disparities(words, audit, slices.placed(audit.segments.rows), answer)
     own = next((each for each in pooled if _is_about(answer, each.group, each.reference)), None)
     if answer.verdict != "disparity":
         hidden = (
-            e for e in pooled if e.verdict == "disparity" and _is_rare(e.p_value, len(pooled))
+            e
+            for e in pooled
+            if e.verdict == "disparity" and is_rare(e.p_value, len(pooled) * words.columns)
         )
         if found := next(hidden, None):
             text = f"Taking all rows together hides a gap. {_within(words, found, within)}"
@@ -111,7 +109,9 @@ def _within(words: Words, found: PooledComparison, within: str) -> str:
 
 def _unasked(words: Words, audit: Audit, answer: Answer) -> Iterator[Place]:
     """The audit also looks within the columns that nobody named."""
-    hiding = (each for each in audit.suggested if each.misleads and _is_rare(each.p_value, 1))
+    hiding = (
+        each for each in audit.suggested if each.misleads and is_rare(each.p_value, words.columns)
+    )
     if answer.verdict == "disparity" or not (view := next(hiding, None)):
         return
     text = (
@@ -140,7 +140,7 @@ def _stages(words: Words, audit: Audit, answer: Answer) -> Iterator[Place]:
     if not audit.stages:
         return
     worst: dict[str, Behind] = {}
-    for name, found in _disparities(audit, slices.placed(audit.stages.rows), answer):
+    for name, found in _disparities(words, audit, slices.placed(audit.stages.rows), answer):
         worst.setdefault(name, Behind.of(found))
     told = [
         sentence(f"at the stage {named(name)}, {words.rates(answer.column, found)}")
@@ -158,7 +158,8 @@ def _periods(words: Words, audit: Audit, answer: Answer) -> Iterator[Place]:
     rows, every = audit.periods.rows, audit.spec.every
     alerted = [(each.name, found) for each in rows if each.alert and (found := each.alerted())]
     if answer.verdict != "disparity":
-        alerted = [row for row in alerted if _is_rare(row[1].p_value, len(rows))]
+        tests = len(slices.placed(rows)) * words.columns
+        alerted = [row for row in alerted if is_rare(row[1].p_value, tests)]
     if not alerted:
         if answer.verdict == "disparity":
             yield Place(answer.column, "periods", f"No single {every} stands out from the others.")

@@ -78,8 +78,8 @@ def review_report(review: Review, origin: Origin) -> Report:
 
 
 def _told(action: Action) -> Paragraph:
-    what, stop, reason = action.text.partition(". ")
-    return Paragraph(reason, what + stop.strip(), evidence=action.evidence)
+    step, reason = action.sentences()
+    return Paragraph(reason, step, evidence=action.evidence)
 
 
 def _remedies(review: Review, origin: Origin) -> Iterator[Section]:

@@ -173,9 +173,9 @@ def _waterfall(words: Words, answer: Answer, gap: AdjustedGap) -> WaterfallChart
     steps.append(Step(_REMAINDER, gap.adjusted.negated(), "remainder"))
     return WaterfallChart(
         "What makes up the gap",
-        Axis(f"How far {behind} is behind {ahead}", gap_unit(words.audit)),
+        Axis("How far behind", gap_unit(words.audit)),
         [*steps, Step("Whole gap", gap.raw.negated(), "total")],
-        "The upper bars add up to the lowest one. Each could be off by chance.",
+        f"How far {behind} is behind {ahead}. The upper bars add up to the lowest one.",
     )
 
 

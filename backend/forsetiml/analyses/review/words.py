@@ -72,6 +72,11 @@ class Words:
         return f"The good result is {listed(self.favorable)} in the column {named(self.decided)}."
 
     @property
+    def columns(self) -> int:
+        """How many protected ones are compared."""
+        return len(self.audit.each())
+
+    @property
     def people(self) -> str:
         return counted(self.audit)
 

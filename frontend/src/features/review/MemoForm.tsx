@@ -20,7 +20,7 @@ export function MemoForm({ review: { id, spec, memo_fields } }: { review: Review
             key={name}
             label={title}
             description={help}
-            autosize
+            resize="vertical"
             value={edits.value[name as keyof Schemas["Memo"]] ?? ""}
             onChange={({ target }) => edits.edit({ [name]: target.value })}
           />
