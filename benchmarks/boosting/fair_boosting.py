@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from benchmarks.boosting.cases import ROLES, SEEDS, split_of
-from benchmarks.boosting.peers import LIMIT, fairgbm, oxonfair, reduction, run_peer
+from benchmarks.boosting.peers import LIMIT, Peer, fairgbm, oxonfair, reduction, run_peer
 from benchmarks.harness import publish, timed
 from benchmarks.mitigation.cache import cached, fitting_code
 from benchmarks.mitigation.cases import FIXED_TREES, Outcome
@@ -66,7 +66,7 @@ def _figures(dataset: str, notion: str, outcomes: Sequence[Outcome]) -> np.ndarr
 def _rows(dataset: str, notion: str) -> Iterator[list[str]]:
     own = [ours(dataset, seed, notion) for seed in range(SEEDS)]
     entries = {"Fair boosting": own}
-    peers = {"FairGBM": (fairgbm, {}, SEEDS)}
+    peers: dict[str, tuple[Peer, dict[str, float], int]] = {"FairGBM": (fairgbm, {}, SEEDS)}
     if notion == _PARITY:
         entries["No mitigation"] = [ours(dataset, seed, None) for seed in range(SEEDS)]
         peers = {

@@ -22,7 +22,11 @@ NUMBERS = ["income", "children"]
 
 @pytest.fixture(scope="module")
 def loans():
-    random, count = np.random.default_rng(0), 1500
+    return drawn(1500, seed=0)
+
+
+def drawn(count, seed):
+    random = np.random.default_rng(seed)
     male = random.random(count) < 0.5
     income, job = random.normal(male * 0.8), random.choice(["cook", "pilot", "?"], count)
     merit = 1.5 * income + (job == "pilot") - (job == "?") + random.logistic(size=count)
@@ -70,20 +74,25 @@ def test_a_fitted_pipeline_is_the_baseline_as_it_stands(loans, coding):
     right = (expected >= 0.5) == (new["loan"] == "granted")
     assert run.utility["accuracy"].value == pytest.approx(right.mean())
     assert run.needs_group_at_decision
-    assert "as it stands, and never saw the test rows" in said(result)
+    assert "as it stands, and assumed not to know the test rows" in said(result)
     np.testing.assert_array_equal(own.predict_proba(new[columns])[:, granted], expected)
 
 
 def test_rules_around_a_model_that_memorized_its_rows_hold_on_new_rows(loans):
     old, new = loans[:1000], loans[1000:]
-    own = RandomForestClassifier(20, random_state=0).fit(old[NUMBERS], old["loan"])
+    own = RandomForestClassifier(20, random_state=0, class_weight={"granted": 1, "refused": 1})
+    own.fit(old[NUMBERS], old["loan"])
     result = experiment(loans, own, mitigation=["group_thresholds", "reweighing"])
-    baseline, rule, retrained = result.runs
     scores = [run.pipeline.predict(new)["score"] for run in result.runs]
     np.testing.assert_array_equal(scores[0], scores[1])
     assert not np.array_equal(scores[0], scores[2])
-    assert rule.gap("statistical_parity").value < 0.08 < baseline.gap("statistical_parity").value
-    assert not retrained.flags
+    fresh = drawn(20_000, seed=1)
+    before, after = (
+        np.ptp(each.predict(fresh)["decision"].eq("granted").groupby(fresh["sex"]).mean())
+        for each in result.pipelines[:2]
+    )
+    assert after < 0.08 < before
+    assert not result.runs[2].flags
 
 
 def test_a_fitted_model_without_named_test_rows_is_cautioned_and_not_judged_across_folds(loans):

@@ -155,12 +155,12 @@ def _standing(model: OwnModel, sample: Part, given: pd.DataFrame) -> OwnModel:
         )
     own = given.iloc[sample.rows]
     model.scores(features)
-    answers = [
+    ours, theirs = [
         np.ravel(estimator.predict(rows))
         for rows in (model.inputs(features), own if model.named else own.to_numpy())
     ]
     alike = np.isclose if model.problem == "regression" else np.equal
-    if differing := int((~alike(*answers)).sum()):
+    if differing := int((~alike(ours, theirs)).sum()):
         raise InputError(
             f"Your model answers {differing} of {len(own)} rows otherwise once the table is read, "
             "as where a column has several words for a blank. Name them in `answer`, or put its "

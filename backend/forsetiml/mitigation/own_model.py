@@ -121,7 +121,11 @@ class OwnModel(Configurable):
         if self.frozen:
             return self
         fresh = replace(self, estimator=clone(self.estimator), stands=False, favorable=(1,))
-        labels = outcome if self.problem == "regression" else outcome.astype(np.int64)
+        labels: np.ndarray = outcome if self.problem == "regression" else outcome.astype(np.int64)
+        if len(classes := getattr(self.estimator, "classes_", ())) == 2:
+            # Its settings may name its classes, as class weights do.
+            fresh.favorable = self.favorable
+            labels = np.asarray(classes)[labels if self.favorable == (1,) else 1 - labels]
         if self.encodes:
             fresh.encoder = DenseEncoder().fit(features)
         fit_estimator(fresh.estimator, fresh.inputs(features), labels, weights)

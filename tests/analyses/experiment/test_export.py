@@ -165,6 +165,7 @@ def awkward():
         FEW_TREES,
         {"model": "logistic_regression", "mitigation": "relabeling"},
         {"model": "decision_tree", "mitigation": "reweighing"},
+        {"parameters": {"n_estimators": 3, "max_depth": 2, "start": "linear"}},
         {"model": "random_forest", "parameters": {"n_estimators": 9, "min_samples_leaf": 2}},
         {"mitigation": "fair_boosting", "model": "svm"},
         {"mitigation": "grid_search", "model": "decision_tree"},

@@ -52,9 +52,9 @@ def not_across_folds(run: Run) -> Iterator[Finding]:
 
 def _about_own_model(own: OwnModelUse) -> Iterator[str]:
     if own.stands:
-        said = f"Your fitted {own.name} is taken as it stands, and never saw the test rows."
+        said = f"Your {own.name} is taken as it stands, and assumed not to know the test rows."
         if own.frozen:
-            yield f"{said} Being frozen, it also validates rules, so it saw no other row either."
+            yield f"{said} Being frozen, it validates rules too, so it must know no other row."
         else:
             yield f"{said} Validation and methods that retrain use fresh copies of it."
     if own.favorable:

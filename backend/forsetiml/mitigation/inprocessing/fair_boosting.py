@@ -159,7 +159,9 @@ class FairBoosting(InProcessor):
         if limit.max_gap is None:
             self.limit_ = Limit(self.min_impact_ratio or 1.0, best.ratio, "impact_ratio")
         else:
-            decisions = None if best.cutoff is None else (best.scores >= best.cutoff) * 1.0
+            decisions = (
+                None if best.cutoff is None else np.asarray(best.scores >= best.cutoff, float)
+            )
             trial = evaluate_trial(self, validation, best.scores, decisions)
             self.limit_ = Limit(limit.max_gap, trial.gap)
         self.chosen_ |= {"tree_depth": self.learner_.max_depth or 0, "rounds": best.number}
