@@ -65,24 +65,20 @@ def coverage(tables: int, methods: Sequence[str], **options: Any) -> dict[str, n
     return {title: np.mean(values, axis=0) for title, values in found.items()}
 
 
+def _written(values: np.ndarray) -> list[str]:
+    forms = (".0%", ".0%", ".3f", ".3f")
+    return ["" if np.isnan(x) else f"{x:{form}}" for x, form in zip(values, forms, strict=True)]
+
+
 def main() -> None:
     header = [
         "Run",
-        "Covered across folds",
-        "On the test rows",
+        "Held across folds",
+        "Held on test rows",
         "Width across folds",
-        "On the test rows",
+        "Width on test rows",
     ]
-    lines = [
-        [
-            title,
-            *(
-                f"{x:{form}}".replace("nan%", "").replace("nan", "")
-                for x, form in zip(values, (".0%", ".0%", ".3f", ".3f"), strict=True)
-            ),
-        ]
-        for title, values in coverage(TABLES, METHODS).items()
-    ]
+    lines = [[title, *_written(values)] for title, values in coverage(TABLES, METHODS).items()]
     publish("conclusions.md", "coverage", header, lines)
 
 
