@@ -1,6 +1,5 @@
 import { Checkbox, MultiSelect, SimpleGrid } from "@mantine/core";
 
-import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
 import { NumberField } from "@/components/forms/NumberField";
 import type { AuditSpec } from "./api";
@@ -9,12 +8,11 @@ interface Props {
   spec: AuditSpec;
   /** Those that this audit can answer. */
   notions: string[];
-  error: unknown;
   onChange: (changes: Partial<AuditSpec>) => void;
 }
 
 /** The notions that must be within tolerance, each with limits of its own if it needs them. */
-export function GateFields({ spec, notions, error, onChange }: Props) {
+export function GateFields({ spec, notions, onChange }: Props) {
   const { title } = useGlossary();
   const { limits = {}, fail_on = [], tolerances } = spec;
   const gated = [...new Set([...fail_on, ...Object.keys(limits)])];
@@ -28,7 +26,6 @@ export function GateFields({ spec, notions, error, onChange }: Props) {
       onChange={(value) =>
         onChange({ limits: { ...limits, [notion]: { ...limits[notion], [kind]: value } } })
       }
-      error={fieldError(error, `limits.${notion}.${kind}`)}
     />
   );
   return (

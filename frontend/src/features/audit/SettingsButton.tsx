@@ -51,8 +51,8 @@ function SettingsForm({ stored, audit }: ViewProps) {
           <OptionFields {...shared} paths={numbers} automatic={`Assumed: ${audit.cutoff?.value}`} />
         </SimpleGrid>
         <OptionFields {...shared} paths={switches} />
-        <GateFields {...shared} notions={Object.keys(audit.notions)} />
-        <FormError error={again.error} fields={[...numbers, "gap", "ratio"]} />
+        <GateFields spec={spec} onChange={set} notions={Object.keys(audit.notions)} />
+        <FormError error={again.error} fields={numbers} />
         <Group justify="flex-end">
           <Button type="submit" loading={again.isPending}>
             Audit again

@@ -38,7 +38,9 @@ def _findings(audit: Compared, _: Assessment) -> Iterator[Finding]:
     else:
         told = [*_RATE_SENTENCES, "conditional_statistical_parity", "test_fairness"]
     ranked = most_serious_first(audit)
-    for notion in sorted(told, key=[*ranked, *told].index):
+    if audit.spec.roles.rules > 1:  # format 1 keeps the order in which it was stored
+        told.sort(key=[*ranked, *told].index)
+    for notion in told:
         if notion == "statistical_parity" and audit.all_decided:
             used = wording.rows(audit.rows.used)
             yield notion_finding(audit, notion, f"In the {used} that the rest of this audit uses: ")

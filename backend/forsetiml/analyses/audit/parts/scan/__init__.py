@@ -178,7 +178,9 @@ def _findings(audit: Compared, scan: Scan) -> Iterator[Finding]:
     if not scan.subgroups:
         text = "The scan confirmed no subgroup in which the gap between groups is wider."
         yield Finding(code="no_subgroup", topic="scan", text=text)
-    for first in scan.subgroups[:1]:
+    # Format 1 also has subgroups that name no group, and tells one of each kind.
+    kinds = {each.names_sensitive: each for each in reversed(scan.subgroups)}
+    for _, first in sorted(kinds.items(), reverse=True):
         own, others = audit.write(first.value.value), audit.write(first.others.value)
         if first.elsewhere is None:
             text = (
