@@ -144,7 +144,7 @@ def test_the_roles_are_legible_with_every_control_open(page, api, screenshot):
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("kind", ["audit", "experiment", "search", "study", "review"])
+@pytest.mark.parametrize("kind", ["audit", "experiment", "search", "study", "review", "pay"])
 def test_a_report_is_legible(page, api, analyses, screenshot, tmp_path, kind):
     """A report is paper, so it has no dark look."""
     file = tmp_path / "report.html"

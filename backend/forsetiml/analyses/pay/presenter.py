@@ -187,7 +187,7 @@ def _categories(pay: Pay) -> ResultTable:
     return ResultTable(
         f"Mean gaps to {named(pay.reference)} in each category",
         [
-            *(Column("Category"), Column("Group"), Column("5% or more")),
+            *(Column("Category"), Column("Group"), Column("Flagged")),
             *(Column("Rows", "count"), Column("Reference rows", "count")),
             *(Column(_TITLES[kind], "percent") for kind in kinds),
             *[Column("Adjusted", "percent")] * adjusts,
@@ -201,7 +201,7 @@ def _categories(pay: Pay) -> ResultTable:
             for category in pay.categories
             for gap in category.gaps
         ],
-        ["A category is flagged on a mean gap itself, in either direction, whatever its interval."],
+        ["A mean gap of 5% or more is flagged, in either direction and whatever its interval."],
     )
 
 
