@@ -34,6 +34,7 @@ IDS = {
     "jobs": "jobs",
     "tasks": "tasks",
     "analyses": "analyses",
+    "pay": "analyses WHERE kind = 'pay'",
     "reviews": "analyses WHERE kind = 'review'",
     "audits": "analyses WHERE kind = 'audit'",
     "experiments": "analyses WHERE kind = 'experiment'",

@@ -66,6 +66,7 @@ def fill(api, rows, roles):
     impact = {"sex": "gender", "race": "ethnicity"}
     start("/audits", roles=roles | scored, cutoff=0.5, adverse_impact=impact)
     start("/reviews", within=["region"], memo={"owner": "Credit risk"})
+    start("/pay", roles={"target": "income", "sensitive": ["gender"], "legitimate": ["age"]})
     start("/studies", models=["logistic_regression"], folds=2)
     start(
         "/searches",
