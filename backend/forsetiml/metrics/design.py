@@ -90,7 +90,8 @@ class Design:
         """For each period, in how many earlier ones its average person has rows; -1 is in none."""
         if self.people is None:
             return np.zeros(count)
-        visits = np.unique((self.people * count + periods)[np.greater_equal(periods, 0)])
+        codes = np.asarray(periods, np.int64)
+        visits = np.unique((self.people * count + codes)[codes >= 0])
         before = np.arange(len(visits)) - np.searchsorted(visits, visits // count * count)
         return np.nan_to_num(PLAIN.by(visits % count, count).means(before))
 

@@ -55,7 +55,7 @@ def choose_reference(grouped: GroupedRows, named: str | None, unprivileged: str 
     eligible = grouped.known & np.not_equal(grouped.names, unprivileged or "")
     # Rounded, so that the order of the rows cannot decide.
     fares = np.nan_to_num(grouped.domains.means(grouped.decisions)).astype(np.float32)
-    return grouped.names[np.lexsort((-fares, -grouped.sizes, ~eligible))[0]]
+    return grouped.names[int(np.lexsort((-fares, -grouped.sizes, ~eligible))[0])]
 
 
 def compare(

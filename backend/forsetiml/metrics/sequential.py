@@ -148,7 +148,8 @@ def _log_stakes(contrasts: Contrasts, planned: int) -> Floats:
     lower = np.where(np.count_nonzero(sizes, axis=1) > 2, worse, 1)
     by_side = np.column_stack([lower, 1 - lower])
     with np.errstate(divide="ignore"):
-        return np.log(np.einsum("t,tg,ts,k->tgsk", by_period, by_group, by_side, _GAP_SHARES))
+        stakes = np.einsum("t,tg,ts,k->tgsk", by_period, by_group, by_side, _GAP_SHARES)
+        return np.asarray(np.log(stakes))
 
 
 def _side_over_tolerance(contrasts: Contrasts, tolerances: Tolerances) -> Ints:

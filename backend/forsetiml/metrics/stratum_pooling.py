@@ -155,7 +155,8 @@ def _of_amounts(sides: _Sides) -> Pooled:
     unsure = own**2 / own_freedom + other**2 / other_freedom
     variance = sides.overlap * _sum(weight**2 * noise) / _sum(weight) ** 2
     satterthwaite = _sum(weight**2 * (own + other)) ** 2 / _sum(weight**4 * unsure)
-    difference = _around(sides.difference, variance, -special.stdtrit(satterthwaite, TAIL))
+    reach = -np.asarray(special.stdtrit(satterthwaite, TAIL), float)
+    difference = _around(sides.difference, variance, reach)
     p_value = 2 * special.stdtr(satterthwaite, -np.abs(sides.difference) / np.sqrt(variance))
 
     gaps = sides.value - sides.other_value

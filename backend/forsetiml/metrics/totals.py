@@ -49,9 +49,9 @@ class Levels:
                 partners = np.arange(cells.size) // groups * groups + reference
                 linked = cells.correlations_with(residuals, partners)
         sample = (Means if amounts else Proportions).of(values, cells, linked=False)
-        rows, mass, linked = (each.reshape(-1, groups) for each in (cells.rows, cells.mass, linked))
+        rows, mass, links = (each.reshape(-1, groups) for each in (cells.rows, cells.mass, linked))
         signed = bool(values.min(initial=0) < 0)
-        return cls(sample, rows, mass, linked, overlap, cells.design.independent, signed)
+        return cls(sample, rows, mass, links, overlap, cells.design.independent, signed)
 
     @property
     def amounts(self) -> bool:
@@ -141,7 +141,7 @@ class Totals:
     @property
     def others(self) -> Bools:
         """The groups that are compared with the reference."""
-        return self.known & (np.arange(len(self.groups)) != self.reference)
+        return np.asarray(self.known & (np.arange(len(self.groups)) != self.reference))
 
     def of_reference(self, by_cell: Floats) -> Floats:
         """The reference's column, once for each group."""

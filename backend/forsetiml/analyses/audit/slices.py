@@ -128,7 +128,7 @@ def about_all_decided(audit: Compared) -> list[str]:
 def affected_figure(title: str, found: GroupComparison, what: str, result: str) -> Figure:
     behind = Behind.of(found)
     caption = behind.affected(what, result)
-    if found.verdict == "inconclusive" and (behind.shortfall.low or 0) <= 0:
+    if (behind.shortfall.low or 0) <= 0 < (behind.shortfall.value or 0):
         caption += " Chance could explain that."
     return Figure(title, behind.shortfall, "count", caption, found.verdict)
 
