@@ -190,7 +190,7 @@ def _is_narrow_float(dtype: Any) -> bool:
 
 
 def _is_blank(value: object) -> bool:
-    return value is None or pd.isna(value) is True  # type: ignore[call-overload]
+    return value is None or pd.isna(value) is True
 
 
 def _text(value: object) -> str | None:
