@@ -109,7 +109,8 @@ class _Draft:
             self.set(problem="regression", target=pay[0].name)
         else:
             named_ones = [each.name for each in (*of_models, *likeliest, *pay)]
-            self.ask("target", named_ones or _few_valued(self.free()[::-1]))
+            others = [each for each in self.free()[::-1] if not each.protected]
+            self.ask("target", named_ones or _few_valued(others))
 
     def _is_filled(self, column: ColumnProfile) -> bool:
         """An outcome that only the accepted have would hide the rejections."""
