@@ -27,7 +27,7 @@ SPEC = StudySpec(roles=ROLES, models=[MODEL], folds=3)
 
 
 def cross_validate(folds):
-    held, tested = zip(*(fit_candidate(folds, MODEL, fold) for fold in range(3)), strict=True)
+    held, tested, _ = zip(*(fit_candidate(folds, MODEL, fold) for fold in range(3)), strict=True)
     return compare_candidates(folds, {MODEL: list(held)})[0], list(held), tested
 
 
@@ -55,7 +55,7 @@ def test_stored_scores_decide_as_the_model_itself_would(folds, fitted, method):
     real = build_decider(RunSpec(experiment=SPEC.experiment(MODEL, 0.5), steps=steps))
     train = folds.train.take(kept)
     real.fit_rows(train).fit_scores(train, folds.joined(held)[kept])
-    replayed = apply_arm(folds, baseline, steps, 0, held, tested[0])
+    replayed = apply_arm(folds, baseline, steps, 0, held, tested[0], {})
     assert replayed.matches(Predictions.of(real, folds.split.test))
 
 
@@ -70,7 +70,7 @@ def test_the_test_rows_outcomes_change_no_choice_and_no_decision(folds, fitted):
     assert refitted[0] == fitted[0]
     for arm in plan_study(folds).arms[1:]:
         one, other = (
-            apply_arm(rows, baseline, arm.steps, 1, held, tested[1])
+            apply_arm(rows, baseline, arm.steps, 1, held, tested[1], {})
             for rows, (baseline, held, tested) in ((folds, fitted), (flipped, refitted))
         )
         assert one.matches(other)
@@ -123,7 +123,7 @@ def test_a_group_with_one_training_row_stops_no_fold():
     for arm in plan_study(folds).arms[1:]:
         for fold, scores in enumerate(tested):
             assert np.isfinite(
-                apply_arm(folds, baseline, arm.steps, fold, held, scores).scores
+                apply_arm(folds, baseline, arm.steps, fold, held, scores, {}).scores
             ).all()
 
 
