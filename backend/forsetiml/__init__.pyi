@@ -16,7 +16,6 @@ from .library.advice import recommend as recommend
 from .library.audit import Audit as Audit
 from .library.causal import CausalAnalysis as CausalAnalysis
 from .library.experiment import Experiment as Experiment
-from .library.finished_study import Study as Study
 from .library.pay import Pay as Pay
 from .library.review import Review as Review
 from .library.runs import Comparison as Comparison
@@ -26,8 +25,9 @@ from .library.runs import compare as compare
 from .library.runs import export as export
 from .library.runs import recourse as recourse
 from .library.search import Search as Search
+from .library.study import Study as Study
 from .library.study import rerun_study as rerun_study
-from .library.study_steps import study_steps as study_steps
+from .library.study import study_steps as study_steps
 from .mitigation.scoring import scorer as scorer
 from .options import Estimator
 from .tables.reading.frames import ArrowFrame

@@ -9,20 +9,16 @@ from pydantic_core import from_json
 
 from forsetiml.api import (
     access,
-    audits,
     causal,
     datasets,
-    experiments,
     graph,
-    history,
     individual,
-    jobs,
     mitigation,
     pay,
     reports,
     reviews,
+    routes,
     runs,
-    searches,
     studies,
 )
 from forsetiml.api.common import ErrorResponse
@@ -36,18 +32,18 @@ BLUEPRINTS = (
     datasets.api,
     graph.api,
     reviews.api,
-    audits.api,
+    routes.audits_api,
     pay.api,
     reports.api,
     causal.api,
     mitigation.api,
-    experiments.api,
+    routes.experiments_api,
     studies.api,
     runs.api,
     individual.api,
-    searches.api,
-    history.api,
-    jobs.api,
+    routes.searches_api,
+    routes.history_api,
+    routes.jobs_api,
 )
 
 MAX_REQUEST_BYTES = 2 * 1024**3 + 1024**2

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import NoneType
 from typing import Any, get_type_hints
 
@@ -59,20 +59,31 @@ def blueprint(name: str, tag: str) -> APIBlueprint:
 
 
 def serve(
-    route: Callable[..., Any], rule: str, use_case: Callable[..., Any], status: int = 200
+    route: Callable[..., Any],
+    rule: str,
+    use_case: Callable[..., Any],
+    status: int = 200,
+    fields: type[Spec] | None = None,
 ) -> None:
     """Make a use case a route, which its annotations and its docstring describe.
 
-    It gets the workbench, the rule's variables, and then any body, or for GET any query.
+    It gets the workbench, the rule's variables, and then any body, or for GET any query. Where
+    `fields` describes that body or query, it gets the fields' values instead, in their order.
     """
     variables = re.findall(r"<(\w+)>", rule)
     *taken, result = get_type_hints(use_case).values()
-    parts = {"path": ByRow if "row" in variables else ById} if variables else {}
+    parts: dict[str, type[Spec]] = {}
+    if variables:
+        parts["path"] = ByRow if "row" in variables else ById
     if rest := taken[1 + len(variables) :]:
-        parts["query" if route.__name__ == "get" else "body"] = rest[0]
+        parts["query" if route.__name__ == "get" else "body"] = fields or rest[0]
+
+    def arguments(part: Spec) -> Iterable[object]:
+        return dict(part).values() if fields else [part]
 
     def view(path: ById | None = None, **request: Spec) -> Response:
-        found = use_case(bench(), *(getattr(path, name) for name in variables), *request.values())
+        given = [value for part in request.values() for value in arguments(part)]
+        found = use_case(bench(), *(getattr(path, name) for name in variables), *given)
         return no_content() if found is None else answer(found, status)
 
     view.__name__, view.__doc__, view.__annotations__ = use_case.__name__, use_case.__doc__, parts

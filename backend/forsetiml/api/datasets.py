@@ -3,13 +3,18 @@
 from flask import Response
 from pydantic import Field
 
-from forsetiml.api.common import ById, Rename, Upload, answer, bench, blueprint, serve
+from forsetiml.api.common import Rename, Upload, answer, bench, blueprint, serve
 from forsetiml.schema import Spec
-from forsetiml.tables.preview import RowsPage
 from forsetiml.workbench import corrections, datasets, public_data
 from forsetiml.workbench.datasets import Dataset
 
 api = blueprint("datasets", "data")
+
+
+class RowsQuery(Spec):
+    offset: int = Field(default=0, ge=0)
+    limit: int = Field(default=20, ge=1, le=200)
+
 
 serve(api.get, "/datasets", datasets.list_datasets)
 serve(api.post, "/datasets/sample", datasets.add_sample, 201)
@@ -23,26 +28,11 @@ serve(api.put, "/datasets/<id>/roles", datasets.save_roles)
 serve(api.patch, "/datasets/<id>/roles", datasets.revise_roles)
 serve(api.get, "/datasets/<id>/dependents", datasets.get_dependents)
 serve(api.delete, "/datasets/<id>", datasets.delete_dataset)
-
-
-class RowsQuery(Spec):
-    offset: int = Field(default=0, ge=0)
-    limit: int = Field(default=20, ge=1, le=200)
+serve(api.patch, "/datasets/<id>", datasets.rename_dataset, fields=Rename)
+serve(api.get, "/datasets/<id>/rows", datasets.get_rows, fields=RowsQuery)
 
 
 @api.post("/datasets", responses={201: Dataset})
 def upload_dataset(form: Upload) -> Response:
     """Store a table: text, Excel, Parquet, JSON, Stata, SPSS or SAS, also in zip or gzip."""
     return answer(datasets.add_dataset(bench(), form.name, form.file.read(), form.options), 201)
-
-
-@api.patch("/datasets/<id>", responses={200: Dataset})
-def rename_dataset(path: ById, body: Rename) -> Response:
-    """Rename a data set."""
-    return answer(datasets.rename_dataset(bench(), path.id, body.name))
-
-
-@api.get("/datasets/<id>/rows", responses={200: RowsPage})
-def get_rows(path: ById, query: RowsQuery) -> Response:
-    """A page of rows, as the file spells them."""
-    return answer(datasets.get_rows(bench(), path.id, query.offset, query.limit))

@@ -143,6 +143,7 @@ def start_analysis(
 
 
 def rename_analysis(bench: Workbench, analysis_id: str, name: str) -> AnalysisHeader:
+    """Rename an entry of the history."""
     with bench.store.writing() as session:
         record = find(session, AnalysisRecord, analysis_id)
         record.name = name

@@ -114,6 +114,7 @@ def add_sample(bench: Workbench) -> Dataset:
 
 
 def rename_dataset(bench: Workbench, dataset_id: str, name: str) -> Dataset:
+    """Rename a data set."""
     with bench.store.writing() as session:
         record = find(session, DatasetRecord, dataset_id)
         record.name = name
@@ -134,6 +135,7 @@ def list_datasets(bench: Workbench) -> DatasetList:
 
 
 def get_rows(bench: Workbench, dataset_id: str, offset: int, limit: int) -> RowsPage:
+    """A page of rows, as the file spells them."""
     return rows_page(bench.table(dataset_id), offset, limit)
 
 

@@ -133,6 +133,7 @@ def edit_row(bench: Workbench, run_id: str, row: int, edit: RowEdit) -> EditedRo
 
 
 def row_counterfactual(bench: Workbench, run_id: str, row: int, to: str | None) -> Counterfactual:
+    """The row in another group: with that alone changed, and with its effects."""
     knowledge, _ = causal_knowledge(bench, run_id)
     return _counterfactuals(bench, run_id, knowledge.model_dump_json()).of_row(row, to)
 
@@ -156,6 +157,7 @@ def people_map(bench: Workbench, run_id: str) -> RequestedMap:
 
 
 def metrics_by_distance(bench: Workbench, run_id: str, distance: Distance) -> RequestedMetrics:
+    """The individual metrics under a distance. The first call starts their job."""
     job, result = _stored_or_started(bench, work.METRICS, run_id, distance=distance)
     return RequestedMetrics(job=job, result=result)
 

@@ -67,7 +67,7 @@ def get_candidates(bench: Workbench, search_id: str) -> CandidatesView:
 
 
 def keep_candidate(bench: Workbench, search_id: str, number: int) -> Job:
-    """Make a candidate a stored run. Asking again answers with the job that does or did it."""
+    """Fit a candidate on all training rows as a stored run. Asking again gives the same job."""
     with bench.store.writing() as session:
         record = find_analysis(session, KIND, search_id)
         if not record.runs:

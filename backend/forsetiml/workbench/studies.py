@@ -139,7 +139,7 @@ def _steps(study: StudyState, tasks: dict[str, list[TaskRecord]]) -> list[StudyS
 
 
 def choose_baseline(bench: Workbench, study_id: str, model: str) -> Study:
-    """Go on with a study that waits for this choice."""
+    """Name the baseline of a study that waits for one."""
     with bench.store.writing() as session:
         record = find_analysis(session, KIND, study_id)
         result = StudyResult.model_validate(record.result)
