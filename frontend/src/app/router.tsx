@@ -1,9 +1,9 @@
-import { Button } from "@mantine/core";
 import { Compass } from "lucide-react";
 import { useEffect } from "react";
-import { createBrowserRouter, Link, Navigate, useRouteError } from "react-router";
+import { createBrowserRouter, Navigate, useRouteError } from "react-router";
 
 import { isServerLost, onConnectionChange } from "@/api/connection";
+import { LinkButton } from "@/components/LinkButton";
 import { EmptyState, ErrorState } from "@/components/states";
 
 import { routes } from "./routes";
@@ -23,9 +23,7 @@ function NotFound() {
       title="There is no page here"
       description="Check the address, or start from your data."
     >
-      <Button component={Link} to="/data">
-        Go to Data Analysis
-      </Button>
+      <LinkButton to="/data">Go to Data Analysis</LinkButton>
     </EmptyState>
   );
 }

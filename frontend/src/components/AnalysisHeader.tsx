@@ -1,11 +1,10 @@
-import { Button } from "@mantine/core";
 import { ListOrdered } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { comparisonPath } from "@/lib/analyses";
 import { formatDate } from "@/lib/format";
+import { LinkButton } from "./LinkButton";
 import { PageHeader } from "./PageHeader";
 import { ReportActions } from "./ReportActions";
 import { TextLink } from "./TextLink";
@@ -37,14 +36,9 @@ export function AnalysisHeader({ analysis, facts, runIds = [], reportable, actio
         <>
           {actions}
           {runIds.length > 1 && (
-            <Button
-              component={Link}
-              to={comparisonPath(runIds)}
-              variant="default"
-              leftSection={<ListOrdered size={16} />}
-            >
+            <LinkButton to={comparisonPath(runIds)} variant="default" icon={ListOrdered}>
               Rank these runs
-            </Button>
+            </LinkButton>
           )}
           {reportable && <ReportActions analysisId={id} />}
         </>

@@ -1,7 +1,7 @@
-import { Button, Group, Paper, Text } from "@mantine/core";
-import { ArrowRight } from "lucide-react";
+import { Group, Paper, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
+
+import { LinkButton } from "./LinkButton";
 
 interface Props {
   to: string;
@@ -19,9 +19,9 @@ export function NextStep({ to, action, children, onGo }: Props) {
         <Text size="sm" flex="1 1 20rem">
           <b>Next step.</b> {children}
         </Text>
-        <Button component={Link} to={to} onClick={onGo} rightSection={<ArrowRight size={16} />}>
+        <LinkButton to={to} onClick={onGo} onward>
           {action}
-        </Button>
+        </LinkButton>
       </Group>
     </Paper>
   );

@@ -2,10 +2,10 @@ import { Alert, Button, EmptyState as Empty, Group, Loader, Text } from "@mantin
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, Hourglass, Inbox, SearchX, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 
 import { useServerLost } from "@/api/connection";
 import { errorMessage, isGone } from "@/api/errors";
+import { LinkButton } from "./LinkButton";
 
 interface EmptyProps {
   icon?: LucideIcon;
@@ -54,9 +54,7 @@ export function ErrorState({ error, onRetry }: { error: unknown; onRetry?: () =>
         title="This has been deleted, or never existed"
         description="It may have been deleted in another tab, by a command, or with its data set."
       >
-        <Button component={Link} to="/history">
-          Go to History
-        </Button>
+        <LinkButton to="/history">Go to History</LinkButton>
       </EmptyState>
     );
   }

@@ -1,7 +1,7 @@
 import type { Schemas } from "@/api/client";
 import { FORMATS, formatShort } from "@/lib/format";
 import { Chart } from "./Chart";
-import { referenceLine, valueAxis } from "./options";
+import { referenceLine, rowTooltip, valueAxis } from "./options";
 import { seriesColor, seriesMarks, usePalette } from "./palette";
 
 export type Dot = Schemas["Dot"];
@@ -21,6 +21,7 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
   const kinds = [...new Set(dots.map(({ series }) => series))];
   const drawn = kinds.map((kind) => dots.filter(({ series }) => series === kind));
   const dotAt = ({ seriesIndex = 0, dataIndex = 0 } = {}) => drawn[seriesIndex]?.[dataIndex];
+  const columns = ["Name", x.title, y.title, "Kind"];
   const cells = (dot: Dot) => [
     dot.name,
     FORMATS[x.unit](dot.x),
@@ -63,13 +64,10 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
         grid: { top: 44, right: 60 },
         xAxis: { ...valueAxis(x.title, FORMATS[x.unit]), scale: true },
         yAxis: { ...valueAxis(y.title, FORMATS[y.unit]), scale: true },
-        tooltip: {
-          formatter: (shown) => {
-            const dot = dotAt([shown].flat()[0]);
-            const [name, across, up] = dot ? cells(dot) : [];
-            return `${name}\n${x.title}: ${across}\n${y.title}: ${up}`;
-          },
-        },
+        tooltip: rowTooltip(columns, (hovered) => {
+          const dot = dotAt(hovered);
+          return dot && cells(dot).slice(0, -1); // the legend tells its kind
+        }),
         series: [
           ...drawn.map((own, index) => ({
             type: "scatter" as const,
@@ -113,7 +111,7 @@ export function DotsChart({ chart, height, selected, onSelect }: Props) {
           },
         ],
       }}
-      table={{ columns: ["Name", x.title, y.title, "Kind"], rows: dots.map(cells) }}
+      table={{ columns, rows: dots.map(cells) }}
     />
   );
 }

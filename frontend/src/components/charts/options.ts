@@ -1,6 +1,6 @@
 /** Pieces of an ECharts option that keep every chart labeled and legible. */
 
-import type { BarSeriesOption, EChartsOption } from "echarts";
+import type { BarSeriesOption, EChartsOption, TooltipComponentOption } from "echarts";
 
 import {
   type Format,
@@ -71,6 +71,18 @@ export function bars(
     })),
   };
 }
+
+/** A tooltip with a row of the chart's table. The first cell is its heading. */
+export const rowTooltip = (
+  columns: string[],
+  rowAt: (point: { seriesIndex?: number; dataIndex: number }) => string[] | undefined,
+): TooltipComponentOption => ({
+  formatter: (hovered) => {
+    const [point] = [hovered].flat();
+    const cells = (point && rowAt(point)) ?? [];
+    return cells.map((cell, at) => (at ? `${columns[at]}: ${cell}` : cell)).join("\n");
+  },
+});
 
 /** A series' `markLine`, for a value such as "no difference". */
 export function referenceLine(

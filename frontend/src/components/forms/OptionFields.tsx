@@ -6,15 +6,19 @@ import { fieldError } from "@/api/errors";
 import { NumberField } from "./NumberField";
 import { changeAt, valueAt } from "./paths";
 
-interface Props<Spec> {
+/** What any group of fields for a spec takes. */
+export interface SpecFields<Spec> {
   kind: string;
-  paths: string[];
   spec: Spec;
   error: unknown;
+  onChange: (changes: Partial<Spec>) => void;
+}
+
+interface Props<Spec> extends SpecFields<Spec> {
+  paths: string[];
   /** What an empty field stands for, where the option has no default. */
   automatic?: string;
   required?: boolean;
-  onChange: (changes: Partial<Spec>) => void;
 }
 
 /** Fields for a spec's numbers and switches, with the titles, help and defaults that it declares. */

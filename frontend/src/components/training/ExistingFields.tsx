@@ -1,7 +1,7 @@
 import { SimpleGrid, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import { OptionFields } from "../forms/OptionFields";
+import { OptionFields, type SpecFields } from "../forms/OptionFields";
 import { Section } from "../Section";
 import { ChangeRolesButton } from "./JobForm";
 
@@ -10,16 +10,9 @@ type Existing = Pick<Schemas["ExperimentSpec"], "roles" | "score_cutoff">;
 /** The fields here that show their own errors. */
 export const EXISTING_FIELDS = ["score_cutoff"];
 
-interface Props {
-  kind: string;
-  datasetId: string;
-  spec: Existing;
-  error: unknown;
-  onChange: (changes: Partial<Existing>) => void;
-}
-
 /** The scores or decisions that new models are compared with, and where those scores decide. */
-export function ExistingFields({ kind, datasetId, spec, error, onChange }: Props) {
+export function ExistingFields(props: SpecFields<Existing> & { datasetId: string }) {
+  const { datasetId, spec } = props;
   const { decision, score, problem } = spec.roles;
   const column = decision ?? score;
   const needsCutoff = score && !decision && problem !== "regression";
@@ -32,14 +25,7 @@ export function ExistingFields({ kind, datasetId, spec, error, onChange }: Props
       </Text>
       {(needsCutoff || spec.score_cutoff != null) && (
         <SimpleGrid minColWidth={280}>
-          <OptionFields
-            kind={kind}
-            paths={EXISTING_FIELDS}
-            spec={spec}
-            error={error}
-            automatic="Assumed from the scores"
-            onChange={onChange}
-          />
+          <OptionFields {...props} paths={EXISTING_FIELDS} automatic="Assumed from the scores" />
         </SimpleGrid>
       )}
     </Section>

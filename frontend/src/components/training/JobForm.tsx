@@ -1,8 +1,6 @@
-import { Box, Button, Grid, Group, Spoiler, Stack, Text, TextInput } from "@mantine/core";
-import type { UseQueryResult } from "@tanstack/react-query";
+import { Box, Button, Group, Spoiler, Stack, Text, TextInput } from "@mantine/core";
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { rolesPath } from "@/api/datasets";
@@ -11,13 +9,14 @@ import { formatCount, plural } from "@/lib/format";
 import { Breakable } from "../Breakable";
 import { Form } from "../forms/Form";
 import { FormError } from "../forms/FormError";
+import { LinkButton } from "../LinkButton";
 import { Section } from "../Section";
+import { SideBySide } from "../SideBySide";
 import { LoadingState } from "../states";
 import type { JobFormState } from "./useJobForm";
 
 interface Props {
   form: JobFormState;
-  plan: UseQueryResult<Schemas["ExperimentPlan"]>;
   /** The heading of the panel that sums up the plan, and its button. */
   title: string;
   action: string;
@@ -29,58 +28,54 @@ interface Props {
 }
 
 /** A form that starts a job: its sections, beside a panel that stays in view. */
-export function JobForm({ form, plan, title, action, summary, fields, children }: Props) {
-  const error = form.starting.error ?? plan.error;
+export function JobForm({ form, title, action, summary, fields, children }: Props) {
+  const { plan, error } = form;
   return (
     <Form byButtonOnly onSubmit={() => form.starting.mutate()}>
-      <Grid>
-        <Grid.Col span={{ base: 12, md: 8 }}>
-          <Stack>{children}</Stack>
-        </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 4 }}>
-          <Box pos="sticky" top={72}>
-            <Section title={title}>
-              {!plan.isError && (
-                <>
-                  <PlanSummary plan={plan.data} />
-                  {summary}
-                </>
-              )}
-              <TextInput
-                label="Name"
-                placeholder="Optional, shown in History"
-                value={form.name}
-                error={fieldError(error, "name")}
-                onChange={(event) => form.rename(event.currentTarget.value)}
-              />
-              <FormError error={error} fields={["name", ...fields]} />
-              <Button
-                type="submit"
-                size="md"
-                leftSection={<Play size={16} />}
-                loading={form.starting.isPending}
-                disabled={!plan.data}
-              >
-                {action}
+      <SideBySide first={8}>
+        <Stack>{children}</Stack>
+        <Box pos="sticky" top={72}>
+          <Section title={title}>
+            {!plan.isError && (
+              <>
+                <PlanSummary plan={plan.data} />
+                {summary}
+              </>
+            )}
+            <TextInput
+              label="Name"
+              placeholder="Optional, shown in History"
+              value={form.name}
+              error={fieldError(error, "name")}
+              onChange={(event) => form.rename(event.currentTarget.value)}
+            />
+            <FormError error={error} fields={["name", ...fields]} />
+            <Button
+              type="submit"
+              size="md"
+              leftSection={<Play size={16} />}
+              loading={form.starting.isPending}
+              disabled={!plan.data}
+            >
+              {action}
+            </Button>
+            {form.discard && (
+              <Button variant="subtle" onClick={form.discard}>
+                Back to the defaults
               </Button>
-              {form.discard && (
-                <Button variant="subtle" onClick={form.discard}>
-                  Back to the defaults
-                </Button>
-              )}
-            </Section>
-          </Box>
-        </Grid.Col>
-      </Grid>
+            )}
+          </Section>
+        </Box>
+      </SideBySide>
     </Form>
   );
 }
 
 export function ChangeRolesButton({ datasetId }: { datasetId: string }) {
   return (
-    <Button component={Link} to={rolesPath(datasetId)} size="xs" variant="default">
+    <LinkButton to={rolesPath(datasetId)} size="xs" variant="default">
       Change the roles
-    </Button>
+    </LinkButton>
   );
 }
 

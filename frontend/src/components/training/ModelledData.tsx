@@ -1,13 +1,14 @@
 import { Button, Paper } from "@mantine/core";
 import { Columns3, Scale, Table2, Telescope } from "lucide-react";
 import type { ComponentType } from "react";
-import { Link, useLocation } from "react-router";
+import { useLocation } from "react-router";
 
 import { type Intent, readIntent } from "@/api/advice";
 import type { Schemas } from "@/api/client";
 import { rolesPath, useDatasets } from "@/api/datasets";
 import { useUrlParams } from "@/lib/routing";
 import { NameSelect } from "../forms/NameSelect";
+import { LinkButton } from "../LinkButton";
 import { PageHeader } from "../PageHeader";
 import { EmptyState, Loaded } from "../states";
 
@@ -95,17 +96,11 @@ function Obstacle({ dataset, problem, onProblem }: ObstacleProps) {
         title="Choose the data to train on"
         description="Pick a stored data set above, or add one in Data Analysis."
       >
-        <Button component={Link} to="/data">
-          Go to Data Analysis
-        </Button>
+        <LinkButton to="/data">Go to Data Analysis</LinkButton>
       </EmptyState>
     );
   }
-  const setRoles = (
-    <Button component={Link} to={rolesPath(dataset.id)}>
-      Set the roles
-    </Button>
-  );
+  const setRoles = <LinkButton to={rolesPath(dataset.id)}>Set the roles</LinkButton>;
   if (!dataset.roles?.target) {
     return (
       <EmptyState
@@ -141,14 +136,8 @@ const WORKFLOWS = [
 export function Workflows({ params }: { params: URLSearchParams }) {
   const { pathname } = useLocation();
   return WORKFLOWS.filter(({ path }) => path !== pathname).map(({ path, label, icon: Icon }) => (
-    <Button
-      key={path}
-      component={Link}
-      to={`${path}?${params}`}
-      variant="default"
-      leftSection={<Icon size={16} />}
-    >
+    <LinkButton key={path} to={`${path}?${params}`} variant="default" icon={Icon}>
       {label}
-    </Button>
+    </LinkButton>
   ));
 }

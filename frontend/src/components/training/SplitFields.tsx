@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/client";
 import { type Column, useDataset } from "@/api/datasets";
 import { fieldError } from "@/api/errors";
 import { NameSelect } from "../forms/NameSelect";
-import { OptionFields } from "../forms/OptionFields";
+import { OptionFields, type SpecFields } from "../forms/OptionFields";
 
 type Split = Pick<Schemas["ExperimentSpec"], "test" | "time" | "test_from" | "test_share">;
 
@@ -25,17 +25,11 @@ const WAYS = {
 };
 type Way = keyof typeof WAYS;
 
-interface Props {
-  kind: string;
-  datasetId: string;
-  spec: Split;
-  error: unknown;
-  onChange: (changes: Split) => void;
-}
+type Props = SpecFields<Split> & { datasetId: string };
 
 /** Which rows are the test rows: a random share, those with a value, or the latest. */
 export function SplitFields(props: Props) {
-  const { kind, datasetId, spec, error, onChange } = props;
+  const { kind, datasetId, spec, onChange } = props;
   const columns = useDataset(datasetId).data?.columns ?? [];
   // A way shows while its column is still to be picked.
   const [picked, pick] = useState<Way>("chance");
@@ -62,15 +56,7 @@ export function SplitFields(props: Props) {
       <SimpleGrid minColWidth={200} verticalSpacing="sm">
         {way === "column" && <ByColumn {...props} columns={columns} />}
         {way === "date" && <ByDate {...props} columns={columns} />}
-        {way !== "column" && !spec.test_from && (
-          <OptionFields
-            kind={kind}
-            paths={["test_share"]}
-            spec={spec}
-            error={error}
-            onChange={onChange}
-          />
-        )}
+        {way !== "column" && !spec.test_from && <OptionFields {...props} paths={["test_share"]} />}
       </SimpleGrid>
     </>
   );

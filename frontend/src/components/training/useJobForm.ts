@@ -23,15 +23,25 @@ interface JobRequest<Spec> {
   spec: Spec;
 }
 
+interface Calls<Spec, Plan> {
+  /** Answers with the address of the job's page. */
+  start: (request: JobRequest<Spec>) => Promise<string>;
+  plan: (request: Omit<JobRequest<Spec>, "name">) => Promise<Plan>;
+  /** What the plan is asked about, where that is not the spec as it stands. */
+  planned?: (spec: Spec) => Spec;
+}
+
+const TYPING_PAUSE_MS = 400;
+
 /**
- * The state of a form that starts a job. `start` answers with the address of the job's page.
- * The settings are kept until they are sent.
+ * The state of a form that starts a job. The settings are kept until they are sent, and their plan
+ * says what they mean for the data as the user edits them.
  */
-export function useJobForm<Spec extends { roles: Roles }>(
+export function useJobForm<Spec extends { roles: Roles }, Plan>(
   kind: string,
   { datasetId, roles, intent }: FormProps,
   initial: Spec,
-  start: (request: JobRequest<Spec>) => Promise<string>,
+  calls: Calls<Spec, Plan>,
 ) {
   const navigate = useNavigate();
   const [draft, setDraft] = useDraft<Draft<Spec>>(kind, datasetId, roles.problem, intent);
@@ -43,12 +53,20 @@ export function useJobForm<Spec extends { roles: Roles }>(
   // Roles that were saved since then outrank the draft's.
   const spec = sameRoles(storedRoles, roles) ? drafted : { ...drafted, roles };
   const starting = useMutation({
-    mutationFn: () => start({ dataset_id: datasetId, name: name.trim() || null, spec }),
+    mutationFn: () => calls.start({ dataset_id: datasetId, name: name.trim() || null, spec }),
     onSuccess: async (path) => {
       await navigate(path);
       setDraft(null);
     },
   });
+  const asked = JSON.stringify({ dataset_id: datasetId, spec: calls.planned?.(spec) ?? spec });
+  const [settled] = useDebouncedValue(asked, TYPING_PAUSE_MS);
+  const plan = useQuery({
+    queryKey: ["plan", kind, settled],
+    queryFn: () => calls.plan(JSON.parse(settled) as JobRequest<Spec>),
+    placeholderData: keepPreviousData,
+  });
+  const error = starting.error ?? plan.error;
   const change = (changes: Partial<Spec>, newName = name) => {
     starting.reset();
     setDraft({ name: newName, spec: { ...spec, ...changes }, storedRoles: roles });
@@ -58,7 +76,11 @@ export function useJobForm<Spec extends { roles: Roles }>(
   return {
     name,
     spec,
+    plan,
     starting,
+    error,
+    /** The props that every group of fields takes. */
+    shared: { kind, datasetId, spec, error, onChange: change },
     change,
     changeRoles,
     rename: (newName: string) => change({}, newName),
@@ -75,23 +97,8 @@ export function useSettingsAgain(kind: string, datasetId: string, spec: { roles:
   return () => leaveDraft(subject, { name: "", spec, storedRoles } satisfies Draft<unknown>);
 }
 
-export type JobFormState = Pick<
-  ReturnType<typeof useJobForm>,
-  "name" | "rename" | "starting" | "discard"
+/** What the parts around the fields need, whatever the kind of job. */
+export type JobFormState = Omit<
+  ReturnType<typeof useJobForm<{ roles: Roles }, Schemas["ExperimentPlan"]>>,
+  "change" | "shared"
 >;
-
-const TYPING_PAUSE_MS = 400;
-
-/** What the settings mean for the data, checked as the user edits them. */
-export function usePlan<Request, Plan>(
-  kind: string,
-  request: Request,
-  ask: (body: Request) => Promise<Plan>,
-) {
-  const [settled] = useDebouncedValue(JSON.stringify(request), TYPING_PAUSE_MS);
-  return useQuery({
-    queryKey: ["plan", kind, settled],
-    queryFn: () => ask(JSON.parse(settled) as Request),
-    placeholderData: keepPreviousData,
-  });
-}

@@ -1,6 +1,6 @@
 import { Alert, Button, Skeleton, Stack, Text } from "@mantine/core";
 import { FileJson, TriangleAlert, Workflow } from "lucide-react";
-import { Link, useSearchParams } from "react-router";
+import { useSearchParams } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { rolesPath, useDataset } from "@/api/datasets";
@@ -8,6 +8,7 @@ import { useJob } from "@/api/jobs";
 import { FormError } from "@/components/forms/FormError";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { JobProgress } from "@/components/JobProgress";
+import { LinkButton } from "@/components/LinkButton";
 import { NextStep } from "@/components/NextStep";
 import { Blocks } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
@@ -39,9 +40,7 @@ export default function CausalTab() {
             title="Choose the roles first"
             description="Causal paths lead from a sensitive column to an outcome or a decision."
           >
-            <Button component={Link} to={rolesPath(id)}>
-              Choose roles
-            </Button>
+            <LinkButton to={rolesPath(id)}>Choose roles</LinkButton>
           </EmptyState>
         )
       }

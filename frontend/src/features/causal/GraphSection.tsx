@@ -1,9 +1,10 @@
-import { Box, Divider, Grid, Stack, Text } from "@mantine/core";
+import { Box, Divider, Stack, Text } from "@mantine/core";
 import { useMemo, useState } from "react";
 
 import { Figure } from "@/components/charts/Figure";
 import { usePalette } from "@/components/charts/palette";
 import { Section } from "@/components/Section";
+import { SideBySide } from "@/components/SideBySide";
 import { formatList } from "@/lib/format";
 import { useShownWhen } from "@/lib/useShownWhen";
 import { type Graph, linkId, type Spec, type Subject, useEditGraph } from "./api";
@@ -48,36 +49,32 @@ export function GraphSection({
       title="Causal graph"
       description="Learned from the data: each edge is a hypothesis about cause, and proves none."
     >
-      <Grid gap="lg">
-        <Grid.Col span={{ base: 12, md: 9 }}>
-          <Figure
-            title={title}
-            description={signs.join(" ")}
-            table={<EdgeTable graph={graph} editor={editor} />}
-            onSave={() => saveGraphImage(drawing, title, palette)}
-          >
-            <Stack gap="sm">
-              <GraphCanvas
-                drawing={drawing}
-                focus={focus}
-                onFocus={setFocus}
-                onConnect={editor && ((link) => editor.mutate({ action: "add", ...link }))}
-              />
-              <GraphLegend />
-              {graph.graph_sampling && (
-                <Text size="xs" c="dimmed">
-                  {graph.graph_sampling}
-                </Text>
-              )}
-            </Stack>
-          </Figure>
-        </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 3 }}>
-          <Box ref={panel} pos="sticky" top={72}>
-            <GraphPanel subject={subject} spec={spec} graph={graph} focus={focus} editor={editor} />
-          </Box>
-        </Grid.Col>
-      </Grid>
+      <SideBySide first={9} gap="lg">
+        <Figure
+          title={title}
+          description={signs.join(" ")}
+          table={<EdgeTable graph={graph} editor={editor} />}
+          onSave={() => saveGraphImage(drawing, title, palette)}
+        >
+          <Stack gap="sm">
+            <GraphCanvas
+              drawing={drawing}
+              focus={focus}
+              onFocus={setFocus}
+              onConnect={editor && ((link) => editor.mutate({ action: "add", ...link }))}
+            />
+            <GraphLegend />
+            {graph.graph_sampling && (
+              <Text size="xs" c="dimmed">
+                {graph.graph_sampling}
+              </Text>
+            )}
+          </Stack>
+        </Figure>
+        <Box ref={panel} pos="sticky" top={72}>
+          <GraphPanel subject={subject} spec={spec} graph={graph} focus={focus} editor={editor} />
+        </Box>
+      </SideBySide>
       <Divider />
       <FailingPaths subject={subject} spec={spec} graph={graph} focus={focus} onFocus={setFocus} />
     </Section>

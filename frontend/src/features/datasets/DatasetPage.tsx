@@ -1,10 +1,11 @@
 import { Button } from "@mantine/core";
-import { ArrowRight, FlaskConical, Pencil } from "lucide-react";
+import { FlaskConical, Pencil } from "lucide-react";
 import { useState } from "react";
-import { Link, useLocation } from "react-router";
+import { useLocation } from "react-router";
 
 import { api, byId, unwrap } from "@/api/client";
 import { rolesPath, useDataset } from "@/api/datasets";
+import { LinkButton } from "@/components/LinkButton";
 import { PageHeader } from "@/components/PageHeader";
 import { RenameDialog } from "@/components/RenameDialog";
 import { RouteTabs } from "@/components/RouteTabs";
@@ -41,23 +42,14 @@ export default function DatasetPage() {
                   Rename
                 </Button>
                 {roles ? (
-                  <Button
-                    component={Link}
-                    to={`/modelling?dataset=${id}`}
-                    variant="default"
-                    leftSection={<FlaskConical size={16} />}
-                  >
+                  <LinkButton to={`/modelling?dataset=${id}`} variant="default" icon={FlaskConical}>
                     Build a model
-                  </Button>
+                  </LinkButton>
                 ) : (
                   !choosingRoles && (
-                    <Button
-                      component={Link}
-                      to={rolesPath(id)}
-                      rightSection={<ArrowRight size={16} />}
-                    >
+                    <LinkButton to={rolesPath(id)} onward>
                       Choose roles
-                    </Button>
+                    </LinkButton>
                   )
                 )}
               </>

@@ -1,8 +1,7 @@
-import { Button, Stack } from "@mantine/core";
-import { ArrowRight } from "lucide-react";
-import { Link } from "react-router";
+import { Stack } from "@mantine/core";
 
 import { useReport } from "@/api/reports";
+import { LinkButton } from "@/components/LinkButton";
 import { Sections } from "@/components/report/Blocks";
 import { ExperimentSettings } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
@@ -23,16 +22,12 @@ export default function BaselineTab() {
           description="Judged on rows that it has never seen. Next, try methods that narrow its gaps, and see what each costs."
           actions={
             <>
-              <Button component={Link} to={`/runs/${baseline.id}`} variant="default">
+              <LinkButton to={`/runs/${baseline.id}`} variant="default">
                 Open this run
-              </Button>
-              <Button
-                component={Link}
-                to={`/experiments/${id}/mitigate`}
-                rightSection={<ArrowRight size={16} />}
-              >
+              </LinkButton>
+              <LinkButton to={`/experiments/${id}/mitigate`} onward>
                 Choose a mitigation
-              </Button>
+              </LinkButton>
             </>
           }
         >

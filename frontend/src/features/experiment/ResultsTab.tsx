@@ -1,12 +1,13 @@
-import { Alert, Button, Group, Paper, Select, Stack, Title } from "@mantine/core";
-import { ArrowRight, CircleSlash, GitCompareArrows, Info } from "lucide-react";
+import { Alert, Group, Paper, Select, Stack, Title } from "@mantine/core";
+import { CircleSlash, GitCompareArrows, Info } from "lucide-react";
 import { Suspense, useDeferredValue, useState } from "react";
-import { Link, useLocation } from "react-router";
+import { useLocation } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { useGlossary } from "@/api/glossary";
 import { isUnfinished } from "@/api/jobs";
 import { useReport } from "@/api/reports";
+import { LinkButton } from "@/components/LinkButton";
 import { NextStep } from "@/components/NextStep";
 import { Blocks, Sections } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
@@ -62,9 +63,7 @@ function Results({ experiment }: { experiment: Experiment }) {
             title="Nothing to compare yet"
             description="Apply a method to see it beside the baseline."
           >
-            <Button component={Link} to={`/experiments/${id}/mitigate`}>
-              Choose a mitigation
-            </Button>
+            <LinkButton to={`/experiments/${id}/mitigate`}>Choose a mitigation</LinkButton>
           </EmptyState>
         )}
       </Paper>
@@ -146,9 +145,9 @@ function Compared({
         <Title order={2} fz="xl">
           Before and after: {names[runs.indexOf(run)]}
         </Title>
-        <Button component={Link} to={`/runs/${run.id}`} rightSection={<ArrowRight size={16} />}>
+        <LinkButton to={`/runs/${run.id}`} onward>
           Open this run
-        </Button>
+        </LinkButton>
       </Group>
       <Suspense fallback={<LoadingState />}>
         <RunResult run={run} baseline={baseline} spec={spec} labels={plan.labels} />

@@ -15,7 +15,7 @@ import { type FormProps, ModelledData } from "@/components/training/ModelledData
 import { MonotoneFields } from "@/components/training/MonotoneFields";
 import { Notices } from "@/components/training/Notices";
 import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
-import { useJobForm, usePlan } from "@/components/training/useJobForm";
+import { useJobForm } from "@/components/training/useJobForm";
 import { formatList } from "@/lib/format";
 
 export default function TrainPage() {
@@ -42,22 +42,18 @@ function TrainingForm(props: FormProps) {
     problems.includes(roles.problem ?? "classification"),
   );
   const initial: ExperimentSpec = { roles, model: learners[0]?.id, goals, avoid, notion };
-  const form = useJobForm("experiment", props, initial, async (body) => {
-    const { id } = await unwrap(api.POST("/api/experiments", { body }));
-    return `/experiments/${id}`;
+  const form = useJobForm("experiment", props, initial, {
+    plan: (body) => unwrap(api.POST("/api/experiments/plan", { body })),
+    start: async (body) =>
+      `/experiments/${(await unwrap(api.POST("/api/experiments", { body }))).id}`,
   });
-  const { spec: settings, change, changeRoles } = form;
-  const plan = usePlan("experiment", { dataset_id: datasetId, spec: settings }, (body) =>
-    unwrap(api.POST("/api/experiments/plan", { body })),
-  );
-  const error = form.starting.error ?? plan.error;
+  const { spec: settings, plan, error, shared, change, changeRoles } = form;
   const learner = learners.find(({ id }) => id === settings.model);
   const numbers = NUMBERS.filter(
     (path) => path !== "cutoff" || (learner && roles.problem !== "regression"),
   );
   const existing = settings.roles.score || settings.roles.decision ? [EXISTING] : [];
   const untrained = { cutoff: null, avoid: [...new Set([...avoid, "needs_retraining"])] };
-  const shared = { kind: "experiment", datasetId, spec: settings, error, onChange: change };
   const parameterFields = schemaFields(learner?.parameters ?? {}).map(
     (field) => `parameters.${field.name}`,
   );
@@ -65,7 +61,6 @@ function TrainingForm(props: FormProps) {
   return (
     <JobForm
       form={form}
-      plan={plan}
       title="What will be trained"
       action="Train the baseline"
       fields={[...NUMBERS, "monotone", ...SPLIT_FIELDS, ...EXISTING_FIELDS, ...parameterFields]}
@@ -111,13 +106,7 @@ function TrainingForm(props: FormProps) {
       <Section title="Split and judging">
         <SplitFields {...shared} />
         <SimpleGrid minColWidth={200} verticalSpacing="sm">
-          <OptionFields
-            kind="experiment"
-            paths={numbers}
-            spec={settings}
-            error={error}
-            onChange={change}
-          />
+          <OptionFields {...shared} paths={numbers} />
         </SimpleGrid>
       </Section>
     </JobForm>

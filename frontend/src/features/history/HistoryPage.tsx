@@ -2,11 +2,11 @@ import { Button, Group, Paper, SegmentedControl, Stack, Text } from "@mantine/co
 import { useDebouncedValue } from "@mantine/hooks";
 import { History, ListOrdered, SearchX } from "lucide-react";
 import { useEffect, useEffectEvent } from "react";
-import { Link } from "react-router";
 
 import { useDatasets } from "@/api/datasets";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { SearchBox } from "@/components/forms/SearchBox";
+import { LinkButton } from "@/components/LinkButton";
 import { PageHeader } from "@/components/PageHeader";
 import { Pager } from "@/components/Pager";
 import { EmptyState, Loaded } from "@/components/states";
@@ -143,9 +143,7 @@ function NoEntries({ onShowAll }: { onShowAll?: () => void }) {
           title="Nothing here yet"
           description="Audits, experiments, studies and searches are kept here, also after a restart."
         >
-          <Button component={Link} to="/data">
-            Start with your data
-          </Button>
+          <LinkButton to="/data">Start with your data</LinkButton>
         </EmptyState>
       )}
     </Paper>
@@ -175,13 +173,9 @@ function SelectionBar({ selected, onClear }: { selected: string[]; onClear: () =
         <Button variant="default" onClick={onClear}>
           Clear
         </Button>
-        <Button
-          component={Link}
-          to={comparisonPath(selected, weights)}
-          leftSection={<ListOrdered size={16} />}
-        >
+        <LinkButton to={comparisonPath(selected, weights)} icon={ListOrdered}>
           Compare and rank
-        </Button>
+        </LinkButton>
       </Group>
     </Paper>
   );

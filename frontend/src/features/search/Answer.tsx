@@ -1,8 +1,5 @@
-import { Button } from "@mantine/core";
-import { ArrowRight } from "lucide-react";
-import { Link } from "react-router";
-
 import { useReport } from "@/api/reports";
+import { LinkButton } from "@/components/LinkButton";
 import { Blocks } from "@/components/report/Blocks";
 import { Findings } from "@/components/report/Findings";
 import { ResultTable } from "@/components/report/ResultTable";
@@ -22,13 +19,9 @@ export function Answer({ search: { id, chosen, runs } }: { search: Search }) {
       }
       actions={
         chosen && (
-          <Button
-            component={Link}
-            to={`/runs/${chosen.id}`}
-            rightSection={<ArrowRight size={16} />}
-          >
+          <LinkButton to={`/runs/${chosen.id}`} onward>
             Open the chosen run
-          </Button>
+          </LinkButton>
         )
       }
     >

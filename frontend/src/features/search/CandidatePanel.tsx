@@ -1,11 +1,11 @@
 import { Button, Text } from "@mantine/core";
-import { ArrowRight, Save } from "lucide-react";
-import { Link } from "react-router";
+import { Save } from "lucide-react";
 
 import type { Schemas } from "@/api/client";
 import { isUnfinished } from "@/api/jobs";
 import { type Fact, Facts } from "@/components/Facts";
 import { FormError } from "@/components/forms/FormError";
+import { LinkButton } from "@/components/LinkButton";
 import { RunBadges } from "@/components/runs/RunBadges";
 import { Section } from "@/components/Section";
 import { FORMATS } from "@/lib/format";
@@ -43,14 +43,9 @@ export function CandidatePanel({ search, candidate, columns, cells }: Props) {
       <RunBadges of={run ?? candidate} />
       <Facts facts={facts} />
       {run ? (
-        <Button
-          component={Link}
-          to={`/runs/${run.id}`}
-          variant="default"
-          rightSection={<ArrowRight size={16} />}
-        >
+        <LinkButton to={`/runs/${run.id}`} variant="default" onward>
           Open this run
-        </Button>
+        </LinkButton>
       ) : (
         !candidate.failure && (
           <>

@@ -1,9 +1,10 @@
-import { Badge, Grid, Paper, Switch } from "@mantine/core";
+import { Badge, Paper, Switch } from "@mantine/core";
 import { useState } from "react";
 
 import { DotsChart } from "@/components/charts/DotsChart";
 import { ResultTable } from "@/components/report/ResultTable";
 import { Section } from "@/components/Section";
+import { SideBySide } from "@/components/SideBySide";
 import { useUrlParams } from "@/lib/routing";
 import { type Search, useCandidatesView } from "./api";
 import { CandidatePanel } from "./CandidatePanel";
@@ -38,22 +39,18 @@ export function Candidates({ search }: { search: Search }) {
   const cells = rows[about_rows.findIndex(({ key }) => key === choice.selected)] ?? [];
   return (
     <>
-      <Grid align="stretch">
-        <Grid.Col span={{ base: 12, md: 8 }}>
-          <Paper withBorder p="lg" h="100%">
-            <DotsChart chart={view.chart} height={380} {...choice} />
-          </Paper>
-        </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 4 }} display="grid">
-          <CandidatePanel
-            key={selected.number}
-            search={search}
-            candidate={selected}
-            columns={table.columns}
-            cells={cells}
-          />
-        </Grid.Col>
-      </Grid>
+      <SideBySide first={8} level>
+        <Paper withBorder p="lg" miw={0}>
+          <DotsChart chart={view.chart} height={380} {...choice} />
+        </Paper>
+        <CandidatePanel
+          key={selected.number}
+          search={search}
+          candidate={selected}
+          columns={table.columns}
+          cells={cells}
+        />
+      </SideBySide>
       <Section
         title="Every candidate"
         description="On validation rows. Those that meet the limit come first, the best on top."

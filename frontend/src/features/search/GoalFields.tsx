@@ -3,7 +3,7 @@ import { useState } from "react";
 
 import { fieldError } from "@/api/errors";
 import { useGlossary } from "@/api/glossary";
-import { OptionFields } from "@/components/forms/OptionFields";
+import { OptionFields, type SpecFields } from "@/components/forms/OptionFields";
 import { Section } from "@/components/Section";
 import type { SearchSpec } from "./api";
 
@@ -37,14 +37,7 @@ export function specOf(settings: Settings): SearchSpec {
     : { ...spec, max_gap: spec.max_gap ?? USUAL_GAP };
 }
 
-interface Props {
-  kind: string;
-  spec: Settings;
-  error: unknown;
-  onChange: (changes: Partial<Settings>) => void;
-}
-
-export function LimitFields(props: Props) {
+export function LimitFields(props: SpecFields<Settings>) {
   const { spec, error, onChange } = props;
   const glossary = useGlossary();
   const problem = spec.roles.problem ?? "classification";
@@ -96,7 +89,7 @@ export function LimitFields(props: Props) {
   );
 }
 
-export function MeasureFields(props: Props) {
+export function MeasureFields(props: SpecFields<Settings>) {
   const { spec, error, onChange } = props;
   // The costs' fields show while they are still to be filled in.
   const [asksCosts, askCosts] = useState(false);

@@ -15,7 +15,7 @@ import { type FormProps, ModelledData } from "@/components/training/ModelledData
 import { MonotoneFields } from "@/components/training/MonotoneFields";
 import { Notices } from "@/components/training/Notices";
 import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
-import { useJobForm, usePlan } from "@/components/training/useJobForm";
+import { useJobForm } from "@/components/training/useJobForm";
 import { plural } from "@/lib/format";
 import type { Search } from "./api";
 import { GOAL_FIELDS, LimitFields, MeasureFields, type Settings, specOf } from "./GoalFields";
@@ -60,17 +60,15 @@ function SearchForm(props: FormProps) {
       "statistical_parity",
     avoid: intent.avoid,
   };
-  const form = useJobForm("search", props, initial, async (request) => {
-    const body = { ...request, spec: specOf(request.spec) };
-    const { analysis_id } = await unwrap(api.POST("/api/searches", { body }));
-    return `/searches/${analysis_id}`;
+  const form = useJobForm("search", props, initial, {
+    planned: specOf,
+    plan: (body) => unwrap(api.POST("/api/searches/plan", { body })),
+    start: async (request) => {
+      const body = { ...request, spec: specOf(request.spec) };
+      return `/searches/${(await unwrap(api.POST("/api/searches", { body }))).analysis_id}`;
+    },
   });
-  const { spec: settings, change } = form;
-  const plan = usePlan("search", { dataset_id: datasetId, spec: specOf(settings) }, (body) =>
-    unwrap(api.POST("/api/searches/plan", { body })),
-  );
-  const error = form.starting.error ?? plan.error;
-  const shared = { kind: "search", datasetId, spec: settings, error, onChange: change };
+  const { spec: settings, plan, error, shared, change } = form;
   const hasExisting = Boolean(settings.roles.decision ?? settings.roles.score);
   const avoid = settings.avoid ?? [];
   const others = avoid.filter((id) => id !== NEEDS_GROUP);
@@ -82,7 +80,6 @@ function SearchForm(props: FormProps) {
   return (
     <JobForm
       form={form}
-      plan={plan}
       title="What will be searched"
       action="Start the search"
       summary={plan.data && <Scope plan={plan.data} />}
@@ -131,13 +128,7 @@ function SearchForm(props: FormProps) {
           onChange={(models) => change({ models })}
         />
         <SimpleGrid minColWidth={200} autoFlow="auto-fit">
-          <OptionFields
-            kind="search"
-            paths={NUMBERS}
-            spec={settings}
-            error={error}
-            onChange={change}
-          />
+          <OptionFields {...shared} paths={NUMBERS} />
         </SimpleGrid>
       </Section>
       <ExistingFields {...shared} />

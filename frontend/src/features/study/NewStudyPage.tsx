@@ -12,7 +12,7 @@ import { ChangeRolesButton, JobForm } from "@/components/training/JobForm";
 import { type FormProps, ModelledData } from "@/components/training/ModelledData";
 import { Notices } from "@/components/training/Notices";
 import { SPLIT_FIELDS, SplitFields } from "@/components/training/SplitFields";
-import { useJobForm, usePlan } from "@/components/training/useJobForm";
+import { useJobForm } from "@/components/training/useJobForm";
 import { formatList } from "@/lib/format";
 import { type StudySpec, useReadStudyFile } from "./api";
 import { ArmFields } from "./ArmFields";
@@ -33,17 +33,13 @@ const NUMBERS = ["seed", "folds", "cutoff"];
 function StudyForm(props: FormProps) {
   const { datasetId, roles } = props;
   const dataHash = useDatasets().data?.find(({ id }) => id === datasetId)?.data_hash;
-  const form = useJobForm<StudySpec>("study", props, { roles }, async (body) => {
-    const { id } = await unwrap(api.POST("/api/studies", { body }));
-    return `/studies/${id}`;
+  const form = useJobForm("study", props, { roles } as StudySpec, {
+    planned: (spec) => ({ ...spec, scenario: undefined, stakeholders: undefined }),
+    plan: (body) => unwrap(api.POST("/api/studies/plan", { body })),
+    start: async (body) => `/studies/${(await unwrap(api.POST("/api/studies", { body }))).id}`,
   });
-  const { spec, change, changeRoles } = form;
-  const planned = { ...spec, scenario: undefined, stakeholders: undefined };
-  const plan = usePlan("study", { dataset_id: datasetId, spec: planned }, (body) =>
-    unwrap(api.POST("/api/studies/plan", { body })),
-  );
+  const { spec, plan, shared, change, changeRoles } = form;
   const file = useReadStudyFile();
-  const error = form.starting.error ?? plan.error;
 
   const load = (picked: File) =>
     file.mutate(picked, { onSuccess: (saved) => change(saved.study, saved.name ?? "") });
@@ -52,7 +48,6 @@ function StudyForm(props: FormProps) {
   return (
     <JobForm
       form={form}
-      plan={plan}
       title="What will be studied"
       action="Start the study"
       fields={[...NUMBERS, ...SPLIT_FIELDS]}
@@ -116,15 +111,9 @@ function StudyForm(props: FormProps) {
             onChange={(event) => changeRoles({ use_sensitive: event.currentTarget.checked })}
           />
         </SimpleGrid>
-        <SplitFields
-          kind="study"
-          datasetId={props.datasetId}
-          spec={spec}
-          error={error}
-          onChange={change}
-        />
+        <SplitFields {...shared} />
         <SimpleGrid minColWidth={200} verticalSpacing="sm">
-          <OptionFields kind="study" paths={NUMBERS} spec={spec} error={error} onChange={change} />
+          <OptionFields {...shared} paths={NUMBERS} />
         </SimpleGrid>
       </Section>
       <LearnerFields spec={spec} onChange={change} />

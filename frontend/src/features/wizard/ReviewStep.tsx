@@ -1,9 +1,10 @@
-import { Accordion, Alert, Grid, Paper, Stack, Text } from "@mantine/core";
+import { Accordion, Alert, Paper, Stack, Text } from "@mantine/core";
 import { TriangleAlert } from "lucide-react";
 
 import type { Advice } from "@/api/advice";
 import { Facts } from "@/components/Facts";
 import { Section } from "@/components/Section";
+import { SideBySide } from "@/components/SideBySide";
 import { GoalConflicts } from "@/components/training/GoalConflicts";
 import { formatList, humanize, plural } from "@/lib/format";
 import type { StepProps } from "./choices";
@@ -38,44 +39,40 @@ export function ReviewStep({ vocabulary, advice, datasetName, choices, choose }:
         </Alert>
       ))}
       <SmallestChanges advice={advice} choices={choices} choose={choose} />
-      <Grid>
-        <Grid.Col span={{ base: 12, md: 8.5 }}>
-          <Stack>
-            {advice.methods.length > 0 && (
-              <Section
-                title="Recommended methods"
-                description="Those that serve your goals most directly come first, then those with fewer drawbacks. Only a run on your data shows how well one works."
-              >
-                <MethodList methods={advice.methods} ranked />
-              </Section>
-            )}
-            {advice.external.length > 0 && (
-              <Section
-                title="Also fitting, from your team"
-                description="These are in your knowledge graph, but ForsetiML has no code to run them."
-              >
-                <MethodList methods={advice.external} />
-              </Section>
-            )}
-            <Accordion variant="contained" order={2} keepMounted={false}>
-              <Accordion.Item value="excluded" bg="var(--mantine-color-body)">
-                <Accordion.Control>
-                  <Text fw={650}>{plural(advice.excluded.length, "method")} left out</Text>
-                  <Text size="sm" c="dimmed">
-                    See why. After training you can still run one on purpose.
-                  </Text>
-                </Accordion.Control>
-                <Accordion.Panel>
-                  <MethodList methods={advice.excluded} />
-                </Accordion.Panel>
-              </Accordion.Item>
-            </Accordion>
-          </Stack>
-        </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 3.5 }}>
-          <MeasuresToWatch advice={advice} vocabulary={vocabulary} />
-        </Grid.Col>
-      </Grid>
+      <SideBySide first={8.5}>
+        <Stack>
+          {advice.methods.length > 0 && (
+            <Section
+              title="Recommended methods"
+              description="Those that serve your goals most directly come first, then those with fewer drawbacks. Only a run on your data shows how well one works."
+            >
+              <MethodList methods={advice.methods} ranked />
+            </Section>
+          )}
+          {advice.external.length > 0 && (
+            <Section
+              title="Also fitting, from your team"
+              description="These are in your knowledge graph, but ForsetiML has no code to run them."
+            >
+              <MethodList methods={advice.external} />
+            </Section>
+          )}
+          <Accordion variant="contained" order={2} keepMounted={false}>
+            <Accordion.Item value="excluded" bg="var(--mantine-color-body)">
+              <Accordion.Control>
+                <Text fw={650}>{plural(advice.excluded.length, "method")} left out</Text>
+                <Text size="sm" c="dimmed">
+                  See why. After training you can still run one on purpose.
+                </Text>
+              </Accordion.Control>
+              <Accordion.Panel>
+                <MethodList methods={advice.excluded} />
+              </Accordion.Panel>
+            </Accordion.Item>
+          </Accordion>
+        </Stack>
+        <MeasuresToWatch advice={advice} vocabulary={vocabulary} />
+      </SideBySide>
     </Stack>
   );
 }

@@ -1,9 +1,10 @@
 import { Button, Grid, Group, Paper, Stack, Stepper, Text } from "@mantine/core";
 import { ArrowLeft, ArrowRight } from "lucide-react";
-import { Link, useSearchParams } from "react-router";
+import { useSearchParams } from "react-router";
 
 import { useAdvice, useVocabulary } from "@/api/advice";
 import { useDatasets } from "@/api/datasets";
+import { LinkButton } from "@/components/LinkButton";
 import { PageHeader } from "@/components/PageHeader";
 import { Loaded } from "@/components/states";
 import { GoalConflicts } from "@/components/training/GoalConflicts";
@@ -163,13 +164,9 @@ export default function WizardPage() {
                 {next ? "Continue" : "Choose data"}
               </Button>
             ) : (
-              <Button
-                component={Link}
-                to={`/modelling/train?${trainingParams(choices)}`}
-                rightSection={<ArrowRight size={16} />}
-              >
+              <LinkButton to={`/modelling/train?${trainingParams(choices)}`} onward>
                 Set up training
-              </Button>
+              </LinkButton>
             )}
           </Group>
         </Paper>

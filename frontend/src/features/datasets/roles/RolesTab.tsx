@@ -1,4 +1,4 @@
-import { Box, Button, Grid, Loader, Stack, Text } from "@mantine/core";
+import { Box, Button, Loader, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { ArrowRight } from "lucide-react";
 import { useNavigate } from "react-router";
@@ -7,6 +7,7 @@ import { type Dataset, type Roles, useDataset, useSaveRoles } from "@/api/datase
 import { ApiError, fieldError } from "@/api/errors";
 import { FormError } from "@/components/forms/FormError";
 import { Section } from "@/components/Section";
+import { SideBySide } from "@/components/SideBySide";
 import { Loaded } from "@/components/states";
 import { usePathParam } from "@/lib/routing";
 import { useEdits } from "@/lib/useEdits";
@@ -78,78 +79,74 @@ function Editor({ dataset }: { dataset: Dataset }) {
   const blocked = checking || !effect || save.isPending;
 
   return (
-    <Grid gap="md">
-      <Grid.Col span={{ base: 12, md: 8 }}>
-        <Stack>
-          <OutcomeSection form={form} />
-          <GroupsSection form={form} choices={choices} />
-          <RowsSection form={form} effect={effect} />
-          <ColumnsSection form={form} notices={effect?.notices ?? []} />
-        </Stack>
-      </Grid.Col>
-      <Grid.Col span={{ base: 12, md: 4 }}>
-        <Box pos="sticky" top={76}>
-          <Section
-            title="What these roles give"
-            actions={checking && <Loader size="xs" data-loading-state />}
-          >
-            {effect ? (
-              <RolesEffect effect={effect} roles={roles} onAccept={accept} />
-            ) : question ? (
-              <Remark
-                tone="question"
-                message={question.message}
-                offers={answersTo(question, roles)}
-                onAccept={accept}
-              />
-            ) : (
-              <Text size="sm" c="dimmed">
-                {fault
-                  ? "Settle the marked field to see the rows and groups."
-                  : "Choose an outcome and a sensitive column to see the rows and groups."}
+    <SideBySide first={8}>
+      <Stack>
+        <OutcomeSection form={form} />
+        <GroupsSection form={form} choices={choices} />
+        <RowsSection form={form} effect={effect} />
+        <ColumnsSection form={form} notices={effect?.notices ?? []} />
+      </Stack>
+      <Box pos="sticky" top={76}>
+        <Section
+          title="What these roles give"
+          actions={checking && <Loader size="xs" data-loading-state />}
+        >
+          {effect ? (
+            <RolesEffect effect={effect} roles={roles} onAccept={accept} />
+          ) : question ? (
+            <Remark
+              tone="question"
+              message={question.message}
+              offers={answersTo(question, roles)}
+              onAccept={accept}
+            />
+          ) : (
+            <Text size="sm" c="dimmed">
+              {fault
+                ? "Settle the marked field to see the rows and groups."
+                : "Choose an outcome and a sensitive column to see the rows and groups."}
+            </Text>
+          )}
+          <FormError error={check.error ?? suggest.error ?? refusal} fields={FIELDS} />
+          <Stack gap="xs">
+            {!dataset.roles && (
+              <Button
+                variant="light"
+                loading={suggest.isPending}
+                onClick={() =>
+                  suggest.mutate(roles, { onSuccess: (found) => form.set(found.roles) })
+                }
+              >
+                Suggest the empty roles
+              </Button>
+            )}
+            {edits.edited && dataset.roles && (
+              <Text size="sm" fw={500}>
+                Not saved yet: analyses use the saved roles.
               </Text>
             )}
-            <FormError error={check.error ?? suggest.error ?? refusal} fields={FIELDS} />
-            <Stack gap="xs">
-              {!dataset.roles && (
-                <Button
-                  variant="light"
-                  loading={suggest.isPending}
-                  onClick={() =>
-                    suggest.mutate(roles, { onSuccess: (found) => form.set(found.roles) })
-                  }
-                >
-                  Suggest the empty roles
-                </Button>
-              )}
-              {edits.edited && dataset.roles && (
-                <Text size="sm" fw={500}>
-                  Not saved yet: analyses use the saved roles.
-                </Text>
-              )}
-              <Button
-                disabled={blocked}
-                rightSection={<ArrowRight size={16} />}
-                onClick={() => saveAndOpen(`/data/${dataset.id}/audit`)}
-              >
-                Save and audit
+            <Button
+              disabled={blocked}
+              rightSection={<ArrowRight size={16} />}
+              onClick={() => saveAndOpen(`/data/${dataset.id}/audit`)}
+            >
+              Save and audit
+            </Button>
+            <Button
+              variant="default"
+              disabled={blocked || !roles.target}
+              onClick={() => saveAndOpen(`/modelling?dataset=${dataset.id}`)}
+            >
+              Save and build a model
+            </Button>
+            {edits.edited && dataset.roles && (
+              <Button variant="subtle" onClick={edits.discard}>
+                Discard unsaved changes
               </Button>
-              <Button
-                variant="default"
-                disabled={blocked || !roles.target}
-                onClick={() => saveAndOpen(`/modelling?dataset=${dataset.id}`)}
-              >
-                Save and build a model
-              </Button>
-              {edits.edited && dataset.roles && (
-                <Button variant="subtle" onClick={edits.discard}>
-                  Discard unsaved changes
-                </Button>
-              )}
-            </Stack>
-          </Section>
-        </Box>
-      </Grid.Col>
-    </Grid>
+            )}
+          </Stack>
+        </Section>
+      </Box>
+    </SideBySide>
   );
 }

@@ -1,7 +1,7 @@
-import { Alert, Button, Paper, Radio, Stack, Text } from "@mantine/core";
+import { Alert, Paper, Radio, Stack, Text } from "@mantine/core";
 import { ListOrdered, TriangleAlert } from "lucide-react";
-import { Link } from "react-router";
 
+import { LinkButton } from "@/components/LinkButton";
 import { PageHeader } from "@/components/PageHeader";
 import { EmptyState, Loaded } from "@/components/states";
 import { selectionParams } from "@/lib/analyses";
@@ -25,9 +25,9 @@ export default function ComparePage() {
         description="Say how much each criterion matters to you, and the runs reorder."
         trail={[{ label: "History", to: back }]}
         actions={
-          <Button component={Link} to={back} variant="default">
+          <LinkButton to={back} variant="default">
             Change the selection
-          </Button>
+          </LinkButton>
         }
       />
       <Loaded query={selection}>

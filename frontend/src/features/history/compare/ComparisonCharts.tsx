@@ -1,6 +1,6 @@
 import { type Glossary, useGlossary } from "@/api/glossary";
 import { Chart } from "@/components/charts/Chart";
-import { axisTitle, LINE_HEIGHT, valueAxis } from "@/components/charts/options";
+import { axisTitle, LINE_HEIGHT, rowTooltip, valueAxis } from "@/components/charts/options";
 import { seriesColor, seriesMarks, usePalette } from "@/components/charts/palette";
 import type { ChartTable } from "@/components/charts/ValuesTable";
 import { valueText } from "@/lib/estimate";
@@ -35,13 +35,6 @@ function tableOf({ contenders, criteria }: Props, glossary: Glossary): ChartTabl
   };
 }
 
-/** One run's row of the table, as a tooltip. */
-function tooltipOf({ columns, rows }: ChartTable, position = 0): string {
-  return (rows[position] ?? [])
-    .map((cell, index) => (index ? `${columns[index]}: ${cell}` : cell))
-    .join("\n");
-}
-
 export function ParallelCoordinates({ contenders, criteria }: Props) {
   const glossary = useGlossary();
   const palette = usePalette();
@@ -71,7 +64,7 @@ export function ParallelCoordinates({ contenders, criteria }: Props) {
           },
           splitLine: { show: false },
         })),
-        tooltip: { formatter: (shown) => tooltipOf(table, [shown].flat()[0]?.seriesIndex) },
+        tooltip: rowTooltip(table.columns, ({ seriesIndex = 0 }) => table.rows[seriesIndex]),
         series: contenders.map((one, position) => ({
           type: "parallel",
           name: one.name,
@@ -110,7 +103,7 @@ export function CriteriaLines({ contenders, criteria }: Props) {
         yAxis: { ...valueAxis("0 (worst) to 1 (best)"), min: 0, max: 1 },
         tooltip: {
           trigger: "axis",
-          formatter: (shown) => tooltipOf(table, [shown].flat()[0]?.dataIndex),
+          ...rowTooltip(table.columns, ({ dataIndex }) => table.rows[dataIndex]),
         },
         series: headingsOf(criteria, glossary).map((name, index) => ({
           type: "line",

@@ -1,10 +1,11 @@
-import { Grid, Paper, Text } from "@mantine/core";
+import { Paper, Text } from "@mantine/core";
 import { SlidersHorizontal } from "lucide-react";
 
 import { useGlossary } from "@/api/glossary";
 import { seriesColor, usePalette } from "@/components/charts/palette";
 import { NextStep } from "@/components/NextStep";
 import { Section } from "@/components/Section";
+import { SideBySide } from "@/components/SideBySide";
 import { EmptyState, Loaded } from "@/components/states";
 import { useRanking, type Weights } from "../api";
 import { type Comparable, criteriaOf, runNames, type SelectedRun } from "./comparison";
@@ -44,49 +45,45 @@ export function RankedSet({ runs, comparable, weights, onWeights }: Props) {
   const weighed = Object.values(weights).some((weight) => weight > 0);
   return (
     <>
-      <Grid>
-        <Grid.Col span={{ base: 12, md: 3 }}>
-          <WeightSliders
-            weights={weights}
-            available={criteriaOf(
-              runs.map(({ run }) => run),
-              comparable,
-            )}
-            onChange={onWeights}
-          />
-        </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 9 }}>
-          <Section
-            title="Ranking"
-            description="By point values: runs whose scores lie close together may not truly differ."
-          >
-            {Object.values(comparable.unlike).map((reason) => (
-              <Text key={reason} size="sm" c="dimmed">
-                {reason}
-              </Text>
-            ))}
-            {weighed ? (
-              <Loaded query={ranking}>
-                {({ formula, stability: [stability] }) => (
-                  <>
-                    <RankingTable contenders={contenders} criteria={criteria} />
-                    {stability && (
-                      <TopRankStability stability={stability} weights={weights} names={names} />
-                    )}
-                    <Formula weights={weights} rule={formula} />
-                  </>
-                )}
-              </Loaded>
-            ) : (
-              <EmptyState
-                icon={SlidersHorizontal}
-                title="Nothing is weighed"
-                description="Give at least one criterion a weight above 0."
-              />
-            )}
-          </Section>
-        </Grid.Col>
-      </Grid>
+      <SideBySide first={3}>
+        <WeightSliders
+          weights={weights}
+          available={criteriaOf(
+            runs.map(({ run }) => run),
+            comparable,
+          )}
+          onChange={onWeights}
+        />
+        <Section
+          title="Ranking"
+          description="By point values: runs whose scores lie close together may not truly differ."
+        >
+          {Object.values(comparable.unlike).map((reason) => (
+            <Text key={reason} size="sm" c="dimmed">
+              {reason}
+            </Text>
+          ))}
+          {weighed ? (
+            <Loaded query={ranking}>
+              {({ formula, stability: [stability] }) => (
+                <>
+                  <RankingTable contenders={contenders} criteria={criteria} />
+                  {stability && (
+                    <TopRankStability stability={stability} weights={weights} names={names} />
+                  )}
+                  <Formula weights={weights} rule={formula} />
+                </>
+              )}
+            </Loaded>
+          ) : (
+            <EmptyState
+              icon={SlidersHorizontal}
+              title="Nothing is weighed"
+              description="Give at least one criterion a weight above 0."
+            />
+          )}
+        </Section>
+      </SideBySide>
       {runs.length > 1 && !ranking.isLoading && (
         <NoiseCheck
           key={ids.join()}

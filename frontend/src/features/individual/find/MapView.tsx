@@ -1,12 +1,14 @@
-import { Box, ColorSwatch, Grid, Group, Paper, SegmentedControl, Stack, Text } from "@mantine/core";
+import { Box, ColorSwatch, Group, Paper, SegmentedControl, Stack, Text } from "@mantine/core";
 import { Map as MapIcon } from "lucide-react";
 
 import type { Schemas } from "@/api/client";
 import { useCurrentRun } from "@/api/runs";
 import { Breakable } from "@/components/Breakable";
 import { Chart } from "@/components/charts/Chart";
+import { rowTooltip } from "@/components/charts/options";
 import { seriesColor, seriesMarks, usePalette } from "@/components/charts/palette";
 import { Section } from "@/components/Section";
+import { SideBySide } from "@/components/SideBySide";
 import { EmptyState } from "@/components/states";
 import { formatCount, formatNumber, formatPercent, humanize, plural } from "@/lib/format";
 import { useUrlParams } from "@/lib/routing";
@@ -32,14 +34,10 @@ export function MapView() {
       {(map) => (
         <>
           {map.points.length ? (
-            <Grid align="stretch">
-              <Grid.Col span={{ base: 12, md: 8 }}>
-                <PeopleMap map={map} />
-              </Grid.Col>
-              <Grid.Col span={{ base: 12, md: 4 }} display="grid">
-                <Clusters map={map} />
-              </Grid.Col>
-            </Grid>
+            <SideBySide first={8} level>
+              <PeopleMap map={map} />
+              <Clusters map={map} />
+            </SideBySide>
           ) : (
             <EmptyState
               icon={MapIcon}
@@ -79,7 +77,7 @@ function PeopleMap({ map: { points, test_rows, seed } }: Props) {
     !labels && by === "error" ? " Error is the prediction minus the recorded value." : "";
   const axis = { type: "value", show: false, min: "dataMin", max: "dataMax" } as const;
   return (
-    <Paper withBorder p="lg">
+    <Paper withBorder p="lg" miw={0}>
       <Chart
         title="Map of people"
         description={`${shown} Similar people lie close together (t-SNE, without the sensitive columns); longer distances mean little. Click a point to open it.${errors}`}
@@ -93,13 +91,10 @@ function PeopleMap({ map: { points, test_rows, seed } }: Props) {
           grid: { left: 10, right: 10, top: 10, bottom: 10 },
           xAxis: axis,
           yAxis: axis,
-          tooltip: {
-            formatter: (hovered) => {
-              const point = pointAt([hovered].flat()[0]);
-              const lines = point ? facts(point) : [];
-              return lines.map((text, at) => (at ? `${headings[at]}: ${text}` : text)).join("\n");
-            },
-          },
+          tooltip: rowTooltip(headings, (hovered) => {
+            const point = pointAt(hovered);
+            return point && facts(point);
+          }),
           series: drawn.map(({ name, color, points: own }, index) => ({
             type: "scatter",
             name,

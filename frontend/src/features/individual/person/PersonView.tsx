@@ -1,8 +1,9 @@
-import { Badge, Grid, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Badge, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { UserSearch } from "lucide-react";
 
 import { useCurrentRun } from "@/api/runs";
 import { Section } from "@/components/Section";
+import { SideBySide } from "@/components/SideBySide";
 import { EmptyState, Loaded } from "@/components/states";
 import { formatNumber } from "@/lib/format";
 
@@ -35,14 +36,10 @@ function ChosenPerson({ row, setup }: { row: number; setup: Setup }) {
       {(person) => (
         <Stack>
           <Heading person={person} />
-          <Grid align="stretch">
-            <Grid.Col span={{ base: 12, md: 6 }} display="grid">
-              <ValuesEditor person={person} setup={setup} />
-            </Grid.Col>
-            <Grid.Col span={{ base: 12, md: 6 }} display="grid">
-              <DriversChart person={person} />
-            </Grid.Col>
-          </Grid>
+          <SideBySide first={6} level>
+            <ValuesEditor person={person} setup={setup} />
+            <DriversChart person={person} />
+          </SideBySide>
           <Section
             title="Nearest neighbors"
             description="The most similar test rows, leaving the sensitive columns aside. Inputs that differ are bold."
