@@ -131,8 +131,10 @@ def test_pooling_the_rest_passes_nothing_that_they_fail_one_by_one(cli, tmp_path
     done = cli("audit", tmp_path / "t.csv", *roles, "--fail-on", "statistical_parity", "--json")
     assert done.status == 1
     assert done.json["notions"]["statistical_parity"]["verdict"] != "within_tolerance"
-    assert done.json["findings"][0]["level"] == "disparity"
-    assert "hides a disparity with “B”" in done.json["findings"][0]["text"]
+    gate, first = done.json["findings"][:2]
+    assert (gate["level"], first["level"]) == ("disparity", "disparity")
+    assert "that pooling the other groups hides" in gate["text"]
+    assert "hides a disparity with “B”" in first["text"]
 
     level = at_rates(A=(9000, 3600), B=(9000, 3870), C=(9000, 3330))
     assert verdict(audit(level, **HIRED, unprivileged="A")) == "within_tolerance"

@@ -61,6 +61,15 @@ def test_it_obeys_the_limitations(done, avoid, method, said):
     assert said in words
 
 
+def test_what_must_export_is_judged_by_the_runs_own_variant_and_learner(done):
+    assert advised(done, avoid=["not_exportable"])[0] == "group_thresholds"
+    assert advised(done, avoid=["not_exportable"], model="svm")[0] is None
+    baseline, reweighed, ruled, _ = done.runs
+    inferred = ruled.steps[0].model_copy(update={"parameters": {"variant": "inferred"}})
+    runs = [baseline, reweighed, ruled.model_copy(update={"steps": [inferred]})]
+    assert advised(done, runs, avoid=["not_exportable"])[0] == "reweighing"
+
+
 def test_it_goes_by_the_chosen_gap(done):
     assert advised(done, goals=["sufficiency"], notion="predictive_parity")[0] != "group_thresholds"
 

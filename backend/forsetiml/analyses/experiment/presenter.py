@@ -212,8 +212,8 @@ def _findings(runs: dict[str, Run], quality: str, spec: ExperimentSpec) -> Itera
 
 
 def _assumptions(spec: ExperimentSpec, plan: ExperimentPlan, baseline: Run) -> Iterator[str]:
-    yield from about_folds(baseline)
     yield from training_assumptions(spec.roles, plan)
+    yield from about_folds(baseline)
     for name in filter(GAP_MEANINGS.get, chosen_measures(spec, [baseline])):
         yield f"{title_of(name)} gap. {GAP_MEANINGS[name]}"
         if name == COUNTERFACTUAL:

@@ -8,7 +8,8 @@ from typing import Literal
 from forsetiml.analyses.experiment.measures import chosen_measures
 from forsetiml.analyses.experiment.narrowing import among, beside, gap_change, is_below_zero
 from forsetiml.analyses.experiment.results import Run
-from forsetiml.analyses.experiment.spec import ExperimentSpec
+from forsetiml.analyses.experiment.spec import ExperimentSpec, MitigationStep, RunSpec
+from forsetiml.analyses.export.coverage import NOT_EXPORTABLE, why_no_export
 from forsetiml.metrics.assessment import Verdict
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.mitigation.registry import METHODS
@@ -109,13 +110,15 @@ def _quality_change(run: Run, baseline: Run, quality: str) -> Estimate:
 
 
 def _broken(spec: ExperimentSpec, run: Run) -> Iterator[str]:
-    """The graph speaks of a method's defaults, and these three traits are the run's own."""
+    """The graph speaks of a method's defaults, and these traits are the run's own."""
     if not spec.avoid:
         return
+    steps = [MitigationStep(method=one.method, parameters=one.parameters) for one in run.steps]
     own = {
         "needs_group_at_decision": run.needs_group_at_decision,
         "infers_group": run.infers_group,
         "randomized_decisions": run.randomizes,
+        NOT_EXPORTABLE: bool(why_no_export(RunSpec(experiment=spec, steps=steps))),
     }
     for name, (title, methods) in _limitations(spec.roles.problem, tuple(spec.avoid)).items():
         if own.get(name, any(step.method in methods for step in run.steps)):

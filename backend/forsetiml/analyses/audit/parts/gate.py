@@ -184,7 +184,10 @@ def _findings(audit: Compared, gate: Gate) -> Iterator[Finding]:
     level: Level = "inconclusive" if unsure else "disparity"
     causes: dict[str, list[str]] = defaultdict(list)
     for each in gate.failures:
-        causes[title_of(each.notion).lower()].append(_BRIEFLY[each.cause].format(named(each.where)))
+        brief = _BRIEFLY[each.cause].format(named(each.where))
+        if each.cause == "disparity" and audit.notions[each.notion].pooling_hides:
+            brief = "a disparity that pooling the other groups hides"
+        causes[title_of(each.notion).lower()].append(brief)
     told = [f"{title}, for {joined(list(dict.fromkeys(own)))}" for title, own in causes.items()]
     text = f"The gate fails on {'; and on '.join(told)}."
     yield Finding(code="gate", level=level, text=text)
