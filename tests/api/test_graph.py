@@ -18,7 +18,7 @@ def test_the_wizards_calls_lead_from_plain_answers_to_advice(client):
 
 def test_the_vocabulary_is_a_part_of_the_graph(client):
     words, graph = client.get("/api/graph/vocabulary").json, client.get("/api/graph").json
-    assert (len(words["goals"]), len(words["concerns"])) == (6, 23)
+    assert (len(words["goals"]), len(words["concerns"])) == (6, 24)
     assert all(node in graph["nodes"] for node in words["goals"] + words["concerns"])
 
 

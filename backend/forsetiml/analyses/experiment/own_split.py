@@ -52,7 +52,8 @@ class OwnSplit:
             return None
         columns = list(table.cells.columns)
         test = {require(name, columns, "column", "test"): some for name, some in spec.test.items()}
-        return cls(spec, test, spec.time and require(spec.time, columns, "column", "time"))
+        time = None if spec.time is None else require(spec.time, columns, "column", "time")
+        return cls(spec, test, time)
 
     @property
     def columns(self) -> list[str]:
