@@ -215,6 +215,7 @@ fair_boosting:
   paper: "After Cruz et al. 2023, FairGBM: Gradient Boosting with Fairness Constraints"
   ml_problem: [classification, regression]
   regression: [statistical_parity]
+  regression_only: [reliance_on_data]
   addresses:
     enforces:
       statistical_parity: Each tree pays for approvals in the favored groups, until the selection rates on held-out rows are within your limit.
@@ -225,6 +226,7 @@ fair_boosting:
     proxy_variables: It closes the gap through whatever tracks the group, so the model still learns from such columns.
     reliance_on_estimator: Its own boosted trees take the place of your model.
     reliance_on_fairness_constraints: It holds the one constraint that you choose, and no other.
+    reliance_on_data: Whole distributions of amounts can be made alike only through columns that track the group. With few of those, a tight limit is missed.
     needs_retraining: It grows a new model from scratch.
   conflicts:
     fairness_accuracy_tradeoff: It accepts as many extra errors as the limit demands, and more where few columns track the group.

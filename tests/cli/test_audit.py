@@ -92,10 +92,12 @@ def test_an_experiment_is_reported_beside_its_baseline(cli, write, tmp_path):
     assert "<img" not in page
     assert "It decides some people by chance." in page
     assert found["data_hash"] in page
-    cli("report", found["id"], "--table", "runs", "--output", tmp_path / "e.csv")
-    assert list(pd.read_csv(tmp_path / "e.csv")["Statistical parity gap"]) == pytest.approx(
-        [run["notions"]["statistical_parity"]["gap"]["value"] for run in found["runs"]]
-    )
+    folded = [run["across_folds"] for run in found["runs"]]
+    for table, runs in {"runs": folded, "test_runs": found["runs"]}.items():
+        cli("report", found["id"], "--table", table, "--output", tmp_path / "e.csv")
+        assert list(pd.read_csv(tmp_path / "e.csv")["Statistical parity gap"]) == pytest.approx(
+            [run["notions"]["statistical_parity"]["gap"]["value"] for run in runs]
+        )
 
 
 def test_a_report_is_not_written_under_the_ending_of_another_format(cli, write, tmp_path):

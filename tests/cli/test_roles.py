@@ -88,7 +88,7 @@ def test_a_doubtful_value_is_asked_about_with_the_options_that_settle_it(cli, st
         ("audit", ("--count", "factor"), "The option is --count."),
         ("audit", ("--person", "nobody"), "The option is --person."),
         ("audit", ("--where", "band"), "--where takes COL=VALUE"),
-        ("audit", ("--sex", "band"), "needs --sex and --race"),
+        ("audit", ("--exclude-small",), "need a column of sex, one of race or ethnicity"),
         ("audit", ("--gap-tolerance", "5"), "The option is --gap-tolerance."),
         ("study", ("--test-share", "0.9"), "The option is --test-share."),
         ("experiment", ("--cutoff", "2"), "The option is --cutoff."),

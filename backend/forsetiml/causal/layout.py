@@ -9,7 +9,7 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.roles.problem import Problem
-from forsetiml.tables.roles.protected import assumed_static, attribute_in
+from forsetiml.tables.roles.protected import assumed_static, attribute_in, protected_attribute
 
 _SAME_CORRELATION = 0.9999
 _LEAST_ROWS_PER_SHARED_VALUE = 5
@@ -112,6 +112,8 @@ def _static(problem: Problem) -> set[str]:
     compared = {attribute_in(problem.columns, name) for name in roles.sensitive}
     copies = {notice.column for notice in problem.notices if notice.kind == "copy_of_group"}
     assumed = set(assumed_static(problem.columns, roles)) - copies
+    if None in compared:  # "Mr" and "Mrs" may then be another form of the group, too
+        assumed = {name for name in assumed if protected_attribute(name, ())}
     return {
         *roles.static,
         *(name for name in assumed if attribute_in(problem.columns, name) not in compared),

@@ -168,8 +168,9 @@ def _drawbacks(node: Node, entry: Any) -> Iterator[Edge]:
     for key, kind, label in _DRAWBACKS:
         for name, reason in entry.get(key, {}).items():
             edge = _edge(node.ref, kind, label, name, reason)
-            if name in entry.get("classification_only", ()):
-                edge = edge.model_copy(update={"ml_problem": ["classification"]})
+            for problem in ("classification", "regression"):
+                if name in entry.get(f"{problem}_only", ()):
+                    edge = edge.model_copy(update={"ml_problem": [problem]})
             yield edge
 
 
