@@ -78,7 +78,9 @@ NEW_ROLES |= {"no_answer", "answer", "changeable"}
 def test_every_analysis_offers_the_shared_options(kind, client):
     trains = kind not in ("audit", "causal")
     wanted = NEW_ROLES | (set(TrainingSpec.model_fields) - {"roles"} if trains else set())
-    wanted -= {"time", "test_from", "score_cutoff"} if kind == "study" else set()  # refused
+    wanted -= {"own_model"}  # it comes as `model`
+    if kind == "study":
+        wanted -= {"time", "test_from", "score_cutoff", "monotone"}  # refused
     call = getattr(forsetiml, "causal_analysis" if kind == "causal" else kind)
     offered = [
         {each.name for each in typer.main.get_command(app).commands[kind].params},

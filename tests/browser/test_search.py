@@ -41,7 +41,8 @@ def test_a_search_ends_in_a_report_and_in_runs(page, tmp_path, api):
     expect(gap).to_contain_text("The second is better")
 
     page.goto(f"/history?kind=search&dataset={search['dataset_id']}&open={search['id']}")
-    expect(page.get_by_role("article")).to_have_text([re.compile("3 runs.*Pareto-optimal")])
+    entry = page.get_by_role("article").filter(has_text="Parity <b>search</b>")
+    expect(entry).to_have_text([re.compile("3 runs.*Pareto-optimal")])
 
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.get_by_role("heading", level=1)).to_have_text("Parity <b>search</b>")

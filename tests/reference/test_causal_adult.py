@@ -54,7 +54,7 @@ def test_relationship_hides_the_split_until_it_is_left_out(adult, discovery):
 
 def test_counterfactual_women_are_no_husbands_and_no_unmarried_wives(adult):
     men = np.flatnonzero(adult.groups == "Male")[:3000]
-    moved = StructuralModel.fit(adult).counterfactual(adult.features.iloc[men], "Male", "Female")
+    moved = StructuralModel.fit(adult).counterfactual(adult.columns.iloc[men], "Male", "Female")
     assert (moved.relationship == "Husband").mean() < 0.005
     assert moved["marital-status"][moved.relationship == "Wife"].str.startswith("Married").all()
     assert moved.groupby("education")["education-num"].nunique().max() == 1

@@ -65,7 +65,8 @@ def fill(api, rows, roles):
     scored = {"ignore": ["model_decision"], "score": "model_score", "favorable_score": "high"}
     impact = {"sex": "gender", "race": "ethnicity"}
     start("/audits", roles=roles | scored, cutoff=0.5, adverse_impact=impact)
-    start("/reviews", within=["region"], memo={"owner": "Credit risk"})
+    reviewed = {"within": ["region"], "alternative": True, "memo": {"owner": "Credit risk"}}
+    start("/reviews", roles=roles | scored, cutoff=0.5, **reviewed)
     start("/pay", roles={"target": "income", "sensitive": ["gender"], "legitimate": ["age"]})
     start("/studies", models=["logistic_regression"], folds=2)
     start(

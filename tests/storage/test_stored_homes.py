@@ -63,7 +63,9 @@ def test_all_of_a_stored_home_opens(archive, home):
             assert wait_for(bench, interrupted.id).state == "done"
 
         entries = client.get("/api/history").json["entries"]
-        assert {each["kind"] for each in entries} == {"audit", "experiment", "search", "study"}
+        kinds = {"audit", "experiment", "search", "study"}
+        kinds |= set() if archive.stem.startswith("format_1") else {"review", "pay"}
+        assert {each["kind"] for each in entries} == kinds
         for entry in entries:
             with client.get(f"/api/analyses/{entry['id']}/report") as report:
                 assert report.status_code == 200

@@ -91,6 +91,7 @@ class Sequential(Workflow[S, Known, R]):
         self._planning = {
             kind: TaskKind(f"plan of {kind}", StepToPlan, StepPlan, partial(_plan, workflow))
             for kind, workflow in workflows.items()
+            if not isinstance(workflow, OneTask)  # a single task checks its own input
         }
         of_steps = (each for workflow in workflows.values() for each in workflow.task_kinds)
         self.task_kinds = (*self._planning.values(), *of_steps)
@@ -127,8 +128,7 @@ class Sequential(Workflow[S, Known, R]):
                 return tasks
         for name, kind, title, spec in self.steps(state, self.results(state)):
             if name not in state.known.steps:
-                # A single task checks its own input, so there is nothing to plan.
-                planned = isinstance(self.workflows[kind], OneTask)
+                planned = kind not in self._planning
                 step = Step(
                     kind=kind, title=title, spec=spec.model_dump(mode="json"), planned=planned
                 )
