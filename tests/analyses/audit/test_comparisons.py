@@ -321,3 +321,14 @@ def test_thin_and_lopsided_tables_give_a_report(seed):
     assert len(result.periods.rows) == frame.day.nunique()
     assert "nan" not in " ".join(each.text for each in result.findings).split()
     assert "Within segments" in result.to_html()
+
+
+def test_the_most_serious_column_leads_also_where_another_hides_a_gap(shared_data):
+    tiers = {"decision": "score_text", "problem": "multiclass", "order": ["High", "Medium", "Low"]}
+    found = forsetiml.audit(
+        shared_data / "compas.csv", **tiers, sensitive=["sex", "race"], separately=True, scan=False
+    )
+    assert [(each.title, each.code) for each in found.findings[:2]] == [
+        ("race", "notion"),
+        ("sex", "uneven_classes"),
+    ]

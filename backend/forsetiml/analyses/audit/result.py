@@ -95,8 +95,8 @@ class Audit(_Measured):
                 each.model_copy(update={"title": column}) if column else each
                 for column, each in once_if_common(of_columns)
             ]
-        else:
-            said = [each for part, found in self.parts() for each in part.findings(self, found)]
+            return sorted(said, key=_rank_among_columns)
+        said = [each for part, found in self.parts() for each in part.findings(self, found)]
         return sorted(said, key=_rank)
 
     @computed_field  # type: ignore[prop-decorator]
@@ -121,3 +121,10 @@ def once_if_common(of_columns: dict[str, list[T]]) -> Iterator[tuple[str, T]]:
 def _rank(finding: Finding) -> int:
     leading = (at for at, names in enumerate(_LEADING) if names & {finding.code, finding.topic})
     return next(leading, len(_LEADING) + _LEVELS.index(finding.level))
+
+
+def _rank_among_columns(finding: Finding) -> int:
+    """Leading disparities keep the order of their columns, which is that of their seriousness."""
+    rank = _rank(finding)
+    leads = finding.level == "disparity" and rank <= _LEADING.index({"statistical_parity"})
+    return min(rank, 1) if leads else rank

@@ -146,7 +146,7 @@ def _lead(outcome: SearchOutcome, chosen: Run) -> list[Block]:
             f"Your limit is {limit.value:g}.",
             before=rival,
         ),
-        Figure(measure.title, after, measure.unit, before=before),
+        Figure(measure.title, after, measure.unit, f"Beside {outcome.rival}.", before=before),
     ]
     if (rate := outcome.approval_rate(chosen)) is not None:
         held = "Held on validation rows." * bool(outcome.plan.spec.hold_approval_rate)

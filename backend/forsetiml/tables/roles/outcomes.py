@@ -90,7 +90,9 @@ def _classes(table: Table, name: str, role: str) -> Labels:
 def _resolve(labels: Labels, favorable: Sequence[str], role: str) -> list[str]:
     column = quote(labels.column)
     if not favorable:
-        amount = " For an amount, set the problem to regression." if len(labels.names) > 2 else ""
+        amount = (
+            " For an amount, set the problem to regression, and to audit classes, to multiclass."
+        ) * (len(labels.names) > 2)
         raise InputError(
             f"Name the favorable value of {column}, the one that a person would want. "
             f"Its values are {listing(labels.names)}.{amount}",
