@@ -226,7 +226,7 @@ fair_boosting:
     proxy_variables: It closes the gap through whatever tracks the group, so the model still learns from such columns.
     reliance_on_estimator: Its own boosted trees take the place of your model.
     reliance_on_fairness_constraints: It holds the one constraint that you choose, and no other.
-    reliance_on_data: Whole distributions of amounts can be made alike only through columns that track the group. With few of those, a tight limit is missed.
+    reliance_on_data: With few columns that track the group, it cannot make whole distributions of amounts alike, and misses a tight limit.
     needs_retraining: It grows a new model from scratch.
   conflicts:
     fairness_accuracy_tradeoff: It accepts as many extra errors as the limit demands, and more where few columns track the group.

@@ -1,8 +1,11 @@
 """Work outlives a change of roles, a corrected reading and a second tab."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from forsetiml.tables.samples.lending import lending_sample
 from tests.browser.steps import choose, field, follow, press
 from tests.causal.worlds import World
 
@@ -124,3 +127,20 @@ def test_a_search_without_an_answer_hands_its_settings_to_the_next(page, api):
     follow(page, "Search again")
     expect(page.get_by_label("Decide without knowing a person's group")).to_be_checked()
     expect(field(page, "Notion")).to_have_value("Equalized odds")
+
+
+def test_a_quick_click_keeps_the_data_sets_problem_type(page, api):
+    roles = {"problem": "regression", "target": "income", "sensitive": ["gender"]}
+    dataset = api.upload("incomes.csv", lending_sample(), roles)
+    waiting = []
+    page.route("**/api/datasets", lambda route: waiting.append(route), times=1)
+    page.goto(f"/modelling?dataset={dataset['id']}")
+    press(page, "Continue")
+    page.get_by_role("checkbox", name="Independence").click()
+    assert "problem=classification" not in page.url
+    [listing] = waiting
+    listing.continue_()
+    press(page, "Continue")
+    press(page, "Continue")
+    training = page.get_by_role("link", name="Set up training")
+    expect(training).to_have_attribute("href", re.compile("problem=regression"))

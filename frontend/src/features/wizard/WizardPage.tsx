@@ -45,13 +45,17 @@ export default function WizardPage() {
   // The live count needs nothing from the data, and is quicker without it.
   const advice = useAdvice(intentOf(choices), choices.step === "limitations" ? null : dataset?.id);
 
-  // Only a move between steps earns an entry in the browser's history.
-  const choose: Choose = (changes) =>
-    setParams(choiceParams({ ...choices, ...changes }), {
+  const choose: Choose = (changes) => {
+    const chosen = choiceParams({ ...choices, ...changes });
+    // A quick click must not fix the problem type before the data set's own is known.
+    if (datasets.isFetching && !params.has("problem") && !changes.problem) chosen.delete("problem");
+    // Only a move between steps earns an entry in the browser's history.
+    setParams(chosen, {
       replace: !changes.step,
       preventScrollReset: !changes.step,
       flushSync: true,
     });
+  };
 
   const position = STEPS.indexOf(choices.step);
   const [previous, next] = [STEPS[position - 1], STEPS[position + 1]];
