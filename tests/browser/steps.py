@@ -2,6 +2,10 @@
 
 import re
 
+from playwright.sync_api import TimeoutError as Waited
+
+_MOMENT_MS = 10_000
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -20,7 +24,14 @@ def choose(page, label, *options):
     field(page, label).click()
     for option in options:
         start = re.compile(rf"^{re.escape(option)}(?!\w)")
-        page.get_by_role("listbox").get_by_role("option", name=start).first.click()
+        listed = page.get_by_role("listbox").get_by_role("option", name=start).first
+        try:
+            listed.wait_for(timeout=_MOMENT_MS)
+        except Waited:
+            # A list hides when what loads above it pushes its field out of the window.
+            if not page.get_by_role("listbox").count():
+                field(page, label).click()
+        listed.click()
     page.keyboard.press("Escape")
 
 
