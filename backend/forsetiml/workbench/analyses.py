@@ -153,3 +153,14 @@ def rename_analysis(bench: Workbench, analysis_id: str, name: str) -> AnalysisHe
 def delete_analysis(bench: Workbench, analysis_id: str) -> None:
     """Delete an entry of the history with its runs, and stop its jobs."""
     bench.delete(AnalysisRecord, analysis_id)
+
+
+def one_task_fields(bench: Workbench, kind: str, analysis_id: str) -> dict[str, Any]:
+    """The header, spec, job and result of an analysis that is a single task."""
+    with bench.store.reading() as session:
+        record = find_analysis(session, kind, analysis_id)
+        return header_fields(record) | {
+            "spec": record.spec,
+            "job": Job.of(record.jobs[-1]),
+            "result": record.result and {**record.result, "id": record.id},
+        }

@@ -13,8 +13,7 @@ from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,
-    find_analysis,
-    header_fields,
+    one_task_fields,
     start_analysis,
 )
 from forsetiml.workbench.bench import Workbench
@@ -75,11 +74,4 @@ def start_audit(bench: Workbench, request: AuditRequest) -> Job:
 
 def get_audit(bench: Workbench, audit_id: str) -> StoredAudit:
     """An audit's settings, its job and, once that is done, its result."""
-    with bench.store.reading() as session:
-        record = find_analysis(session, KIND, audit_id)
-        return StoredAudit(
-            **header_fields(record),
-            spec=record.spec,
-            job=Job.of(record.jobs[-1]),
-            result=record.result and {**record.result, "id": record.id},
-        )
+    return StoredAudit(**one_task_fields(bench, KIND, audit_id))

@@ -7,8 +7,7 @@ from forsetiml.jobs.status import Job
 from forsetiml.workbench.analyses import (
     AnalysisHeader,
     AnalysisRequest,
-    find_analysis,
-    header_fields,
+    one_task_fields,
     start_analysis,
 )
 from forsetiml.workbench.bench import Workbench
@@ -35,11 +34,4 @@ def start_pay(bench: Workbench, request: PayRequest) -> Job:
 
 def get_pay(bench: Workbench, analysis_id: str) -> StoredPay:
     """A pay analysis's settings, its job and, once that is done, its result."""
-    with bench.store.reading() as session:
-        record = find_analysis(session, KIND, analysis_id)
-        return StoredPay(
-            **header_fields(record),
-            spec=record.spec,
-            job=Job.of(record.jobs[-1]),
-            result=record.result and {**record.result, "id": record.id},
-        )
+    return StoredPay(**one_task_fields(bench, KIND, analysis_id))
