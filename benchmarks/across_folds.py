@@ -79,7 +79,7 @@ def main() -> None:
         "Width on test rows",
     ]
     lines = [[title, *_written(values)] for title, values in coverage(TABLES, METHODS).items()]
-    publish("conclusions.md", "coverage", header, lines)
+    publish("across-folds-coverage", header, lines)
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def main() -> None:
             first += [each.parts[0].column == DRIVER for each in found]
         rows.append([*row, f"{np.mean(first):.1%}"])
     header = ["Rule", "Holds a gap of 0", "Holds a gap of 5 points", "Driver comes first"]
-    publish("why.md", "adjusted-coverage", header, rows)
+    publish("adjusted-gap-coverage", header, rows)
     large = simulate(Setting("", _curves, 50_000), 0.05, 0)
     print(f"50,000 rows: {timed(lambda: adjusted(*large))[1]:.2f} s")
 

@@ -81,7 +81,7 @@ def main() -> None:
     watched = false_alarms_while_months_fill(WATCHED_HISTORIES)
     lines.append(["Two equal groups, looked at every 200 rows", f"{watched:.0%}", ""])
     header = ["Groups", "Ever alerts without a gap", "Flags the fall within two months"]
-    publish("monitoring.md", "alerts", header, lines)
+    publish("alerts", header, lines)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def main() -> None:
         assert result.change
         lines.append([name, f"{plain:.1f}", f"{sliced:.1f}", f"{sliced / plain:.2f}"])
     header = ["Audit", "Plain, CPU seconds", "With segments and months", "Ratio"]
-    publish("comparisons.md", "breakdowns-speed", header, lines)
+    publish("breakdowns-speed", header, lines)
 
 
 if __name__ == "__main__":

@@ -73,12 +73,12 @@ def main() -> None:
         compare("Simulated", simulated(20_000), PENALTY, THRESHOLD),
         compare("Adult, scored", adult(), 0.02, 0.1),
     ]
-    publish("causal.md", "notears", header, rows)
+    publish("causal-discovery", header, rows)
     growth = []
     for count in (50_000, 500_000):
         _, seconds = timed(partial(ours, simulated(count), PENALTY, THRESHOLD), repeats=3)
         growth.append([f"{count:,}", f"{seconds:.2f}"])
-    publish("causal.md", "notears-rows", ["Rows", "Seconds, with the Gram matrix"], growth)
+    publish("causal-discovery-rows", ["Rows", "Seconds, with the Gram matrix"], growth)
 
 
 if __name__ == "__main__":

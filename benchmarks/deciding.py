@@ -68,7 +68,7 @@ def one_row(adult: pd.DataFrame) -> None:
         _one_row("30,000 postal codes", adult.assign(zip=[f"{place:05}" for place in places])),
     ]
     header = ["CPU ms for one row", "Bare booster", "`predict`, a dict", "`predict`, a frame"]
-    publish("shipping.md", "one row", header, lines)
+    publish("one-decision", header, lines)
 
 
 def reasons(adult: pd.DataFrame) -> None:
@@ -85,7 +85,7 @@ def reasons(adult: pd.DataFrame) -> None:
         ["XGBoost's own contributions", f"{theirs:.1f}"],
         [f"`predict` with four reasons for its {refused} refusals", f"{ours:.1f}"],
     ]
-    publish("shipping.md", "reasons", [f"{EXPLAINED_ROWS:,} rows of Adult", "CPU seconds"], lines)
+    publish("reasons-speed", [f"{EXPLAINED_ROWS:,} rows of Adult", "CPU seconds"], lines)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 T = TypeVar("T")
 
 ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs" / "benchmarks.md"
 DATA = ROOT.parent / "shared" / "data"
 
 
@@ -25,14 +26,15 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
     return result, min(seconds)
 
 
-def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Replace what stands between `<!-- name -->` and `<!-- /name -->` in a page of docs/."""
+def publish(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Replace what stands between `<!-- name -->` and `<!-- /name -->` in docs/benchmarks.md."""
     lines = [header, ["---"] * len(header), *rows]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     print(table)
-    path = ROOT / "docs" / page
     block = re.compile(rf"(<!-- {name} -->\n).*?(<!-- /{name} -->)", re.DOTALL)
-    text, found = block.subn(lambda match: f"{match[1]}{table}\n{match[2]}", path.read_text())
+    text, found = block.subn(
+        lambda match: f"{match[1]}{table}\n{match[2]}", PAGE.read_text("utf-8")
+    )
     if not found:
-        raise LookupError(f"{path} has no block named {name}")
-    path.write_text(text)
+        raise LookupError(f"{PAGE} has no block named {name}")
+    PAGE.write_text(text, "utf-8")

@@ -166,7 +166,7 @@ def _milliseconds(seconds: float) -> str:
 
 def main(trial: bool) -> list[str]:
     """Publishes the tables, and gives what falls short."""
-    repeats, show = (3, print_table) if trial else (15, partial(publish, "scale.md"))
+    repeats, show = (3, print_table) if trial else (15, publish)
     with TemporaryDirectory() as folder, serving(home := Path(folder) / "home") as server:
         dataset, experiment = first_experiment(server, Path(folder) / "small.csv")
         copy_experiment(home, experiment, range(1, FEW_RUNS // RUNS_EACH))
@@ -183,7 +183,7 @@ def main(trial: bool) -> list[str]:
 
     growth = {title: many[title] / few[title] for title in few}
     show(
-        "history",
+        "history-speed",
         ["Request", f"{FEW_RUNS} runs", f"{MANY_RUNS:,} runs", "Ratio"],
         [
             [title, _milliseconds(few[title]), _milliseconds(many[title]), f"{ratio:.1f}"]
@@ -191,14 +191,14 @@ def main(trial: bool) -> list[str]:
         ],
     )
     show(
-        "load",
+        "history-under-load",
         ["Workers", "Requests", "Errors", "Median", "95th percentile", "Ratio"],
         [
             ["Idle", *idle.cells(), ""],
             ["Both training", *busy.cells(), f"{busy.slow / idle.slow:.1f}"],
         ],
     )
-    show("cancel", ["Cancelling both jobs frees the cores after"], [[_milliseconds(cancel)]])
+    show("cancel-speed", ["Cancelling both jobs frees the cores after"], [[_milliseconds(cancel)]])
     checks = {
         "Cancelling is slow.": cancel > MOST_CANCEL_SECONDS,
         **{

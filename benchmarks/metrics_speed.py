@@ -59,7 +59,7 @@ def main() -> None:
         rows.append([f"With scores too, on {size:,} rows drawn from it", f"{seconds:.3f}", ""])
     _, seconds = timed(lambda: consistency(adult, outcome))
     rows.append(["Consistency by Gower distance", f"{seconds:.2f}", ""])
-    publish("uncertainty.md", "speed", ["Work", "CPU seconds", "Against Fairlearn"], rows)
+    publish("metrics-speed", ["Work", "CPU seconds", "Against Fairlearn"], rows)
 
 
 if __name__ == "__main__":

@@ -147,7 +147,7 @@ def main() -> None:
         + [f"{share:.1%}" for share in measure(setting, TABLES).values()]
         for setting in SETTINGS
     ]
-    publish("history.md", "paired-coverage", header, lines)
+    publish("paired-coverage", header, lines)
 
 
 if __name__ == "__main__":

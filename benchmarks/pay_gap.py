@@ -30,7 +30,7 @@ def main() -> None:
         mean = np.mean([gap.value or 0 for gap in gaps])
         rows.append([f"{penalty:.0%}", f"{mean:z.2%}", f"{held:.1%}", f"{none:.1%}"])
     header = ["Planted penalty", "Mean estimate", "Interval holds it", "Told that none was found"]
-    publish("pay.md", "pay-coverage", header, rows)
+    publish("pay-gap-coverage", header, rows)
 
 
 if __name__ == "__main__":

@@ -107,13 +107,13 @@ def main() -> None:
         [name, *_judge(cohort, frame, options, seconds), f"{theirs[1] / seconds:.1f} times"]
         for name, (options, seconds) in measured.items()
     ]
-    publish("individual.md", "recourse", header, lines)
+    publish("recourse", header, lines)
 
     rows, results = cohort.rows(cohort.test), (cohort.decisions, cohort.scores)
     _, whole = timed(lambda: individual_metrics(cohort.decider, rows, *results, sensitive=[]), 3)
     _, part = timed(lambda: consistency(rows.features, cohort.decisions), 3)
     costs = [["Consistency", f"{part:.2f}"], ["The other two together", f"{whole - part:.2f}"]]
-    publish("individual.md", "metrics", [f"On {len(rows):,} Adult test rows", "CPU seconds"], costs)
+    publish("individual-metrics", [f"On {len(rows):,} Adult test rows", "CPU seconds"], costs)
 
 
 if __name__ == "__main__":

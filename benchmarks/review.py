@@ -70,7 +70,7 @@ def speed() -> None:
     seconds = {name: timed(work, repeats=3)[1] for name, work in works.items()}
     plain = next(iter(seconds.values()))
     rows = [[name, f"{each:.2f}", f"{each / plain:.1f}"] for name, each in seconds.items()]
-    publish("review.md", "review-speed", [f"{ROWS:,} rows", "Seconds", "Times the audit"], rows)
+    publish("review-speed", [f"{ROWS:,} rows", "Seconds", "Times the audit"], rows)
 
 
 def says_yes(review: forsetiml.Review) -> bool:
@@ -92,7 +92,7 @@ def rightness() -> None:
             f"{named} of {len(SEEDS[::8])}",
         ],
     ]
-    publish("review.md", "review-rightness", ["2,000 applicants", "The page", "Tables"], rows)
+    publish("review-errors", ["2,000 applicants", "The page", "Tables"], rows)
 
 
 if __name__ == "__main__":

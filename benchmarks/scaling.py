@@ -8,7 +8,6 @@ With its own sizes it prints the tables and leaves the docs alone.
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -121,7 +120,7 @@ def growth(visits: Sequence[Visit], step: str) -> list[float]:
 def report(visits: Sequence[Visit], show: Callable[..., None]) -> None:
     sizes, largest = [f"{visit.count:,} rows" for visit in visits], visits[-1]
     show(
-        "steps",
+        "scaling-steps",
         ["Step", *sizes, "Growth", f"Peak memory at {sizes[-1]}"],
         [
             [
@@ -134,7 +133,7 @@ def report(visits: Sequence[Visit], show: Callable[..., None]) -> None:
         ],
     )
     show(
-        "responses",
+        "scaling-responses",
         ["Response", *sizes],
         [
             [title, *(_cost(*visit.responses[title]) for visit in visits)]
@@ -161,5 +160,5 @@ def shortfalls(visits: Sequence[Visit]) -> list[str]:
 if __name__ == "__main__":
     asked = [int(argument) for argument in sys.argv[1:]]
     measured = [measure(count) for count in asked or SIZES]
-    report(measured, print_table if asked else partial(publish, "scale.md"))
+    report(measured, print_table if asked else publish)
     sys.exit("\n".join(shortfalls(measured)) or None)

@@ -1,6 +1,6 @@
 """The search beside OxonFair on Adult: `python -m benchmarks.search [SEED...]`.
 
-Given seeds are only printed. Without any, the ten of docs/search.md are run and published.
+Given seeds are only printed. Without any, seeds 0 to 9 are run and published.
 """
 
 import sys
@@ -105,7 +105,7 @@ def main(seeds: list[int]) -> None:
     if seeds:
         print(*rows, sep="\n")
     else:
-        publish("search.md", "adult", ["", "Test accuracy", "Test gap", "Limit kept"], rows)
+        publish("search-peers", ["", "Test accuracy", "Test gap", "Limit kept"], rows)
 
 
 if __name__ == "__main__":

@@ -56,10 +56,10 @@ def main() -> None:
         cut = 1 - abs(after.value / before.value)
         lines.append([f"{claim} by", published, f"{cut:.0%}: {shown(before)} to {shown(after)}"])
     lines.append(["CPU seconds for the whole study", "", f"{seconds:.0f}"])
-    publish("studies.md", "acs-published", ["Figure", "Published", "ForsetiML"], lines)
+    publish("study-acs-published", ["Figure", "Published", "ForsetiML"], lines)
     columns = {**HEADLINES, "test_fairness": "Test fairness gap"}
     table = [[arm.title, *(marked(arm, name) for name in columns)] for arm in result.arms]
-    publish("studies.md", "acs-criteria", ["Arm", *columns.values()], table)
+    publish("study-acs-criteria", ["Arm", *columns.values()], table)
 
 
 if __name__ == "__main__":

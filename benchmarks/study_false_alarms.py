@@ -66,7 +66,7 @@ def main() -> None:
         + [f"{rate:.1%}" for rate in false_alarm_rates(sizes, STUDIES).values()]
         for sizes in GROUP_SIZES
     ]
-    publish("studies.md", "false-alarms", header, lines)
+    publish("study-false-alarms", header, lines)
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ def main() -> None:
         exact = sum({each.column for each in one.conditions} == PLANTED_COLUMNS for one in found)
         lines.append(["Planted", f"{rows:,}", f"{len(found)} of {PLANTED_TABLES}", str(exact)])
     header = ["Tables", "Rows", "A subgroup is reported", "With exactly the planted columns"]
-    publish("audits.md", "subgroup-scan", header, lines)
+    publish("subgroup-scan", header, lines)
 
 
 if __name__ == "__main__":

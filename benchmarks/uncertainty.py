@@ -50,7 +50,7 @@ def main() -> None:
         cells = [f"{shares[family]:.1%}" for family in families]
         rows.append([str(kind), str(layout), f"{samples:,}", *cells])
     header = ["Problem", "Groups and people", "Samples", *(name.capitalize() for name in families)]
-    publish("uncertainty.md", "by-layout", header, rows)
+    publish("interval-coverage", header, rows)
 
     rows = []
     for kind, found in checks.groupby("kind"):
@@ -60,7 +60,7 @@ def main() -> None:
         cells = [f"{shares[family][name]:.1%} `{name}`" for family, name in worst.items()]
         rows.append([str(kind), *cells])
     header = ["Problem", *(name.capitalize() for name in [*COVERED, "false disparity"])]
-    publish("uncertainty.md", "worst", header, rows)
+    publish("interval-coverage-worst", header, rows)
 
 
 if __name__ == "__main__":

@@ -52,4 +52,4 @@ if __name__ == "__main__":
     seconds = {f"Judging a run of {width:,} columns": judging(width) for width in (250, 1000)}
     seconds["Recourse by group, with 1,000 postal codes as a lever"] = group_recourse()
     lines = [[work, f"{taken:.1f}"] for work, taken in seconds.items()]
-    publish("scale.md", "wide runs", [f"On {ROWS:,} rows", "CPU seconds"], lines)
+    publish("wide-runs", [f"On {ROWS:,} rows", "CPU seconds"], lines)

@@ -97,4 +97,4 @@ def row(name: str, seeds: Sequence[int] = range(10)) -> list[str]:
 def publish_default_learner() -> None:
     header = ["Table", "Measure", "Default", "Fixed trees", "Linear", "Behind the better"]
     header += ["Accuracy: default, fixed", "Seconds: default, fixed"]
-    publish("models-and-training.md", "default-learner", header, map(row, TABLES))
+    publish("default-learner", header, map(row, TABLES))

@@ -101,4 +101,4 @@ def publish_fair_boosting() -> None:
     header = ["Table", "Method", "Seeds", "Accuracy", "Our lead", "Gap", "Seconds"]
     for notion in (_PARITY, _OPPORTUNITY):
         rows = [row for dataset in ROLES for row in _rows(dataset, notion)]
-        publish("fair-boosting.md", notion, header, rows)
+        publish(f"fair-boosting-{notion}", header, rows)

@@ -9,8 +9,6 @@ from benchmarks.mitigation.judging import Measures, default_aim, measure
 from benchmarks.mitigation.peers import PEERS, Peer
 from forsetiml.schema import Floats
 
-PAGE = "mitigation-results.md"
-
 _LEAST_ADULT_ACCURACY = 0.81
 _LEAST_PARITY_CUT = 0.25
 _PARITY_TARGETS = {
@@ -57,14 +55,14 @@ def publish_methods(dataset: str) -> None:
         "Seconds",
         "Misses",
     ]
-    publish(PAGE, dataset, header, rows)
+    publish(f"methods-{dataset}", header, rows)
 
 
 def publish_peers(dataset: str) -> None:
     rows = [_peer_row(dataset, peer) for peer in PEERS if peer.cases(dataset)]
     quality = _quality(dataset)
     header = ["Method", "Peer", "Seeds", quality, "Peer's", "Gap", "Peer's", "Better on both"]
-    publish(PAGE, f"{dataset}-peers", header, rows)
+    publish(f"peers-{dataset}", header, rows)
 
 
 def _peer_row(dataset: str, peer: Peer) -> list[str]:

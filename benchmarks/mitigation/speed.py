@@ -12,7 +12,6 @@ from benchmarks.mitigation.cache import cached, fitting_code
 from benchmarks.mitigation.cases import Case, Outcome
 from benchmarks.mitigation.peer_data import PeerData, timed_with_children
 from benchmarks.mitigation.peers import PEERS
-from benchmarks.mitigation.results import PAGE
 from forsetiml.mitigation.inprocessing.prejudice_remover import PrejudiceRemover
 from forsetiml.mitigation.postprocessing.reject_option import RejectOption
 from forsetiml.mitigation.preprocessing.disparate_impact_remover import DisparateImpactRemover
@@ -46,7 +45,7 @@ def publish_speed() -> None:
     everything = all_methods_seconds()
     table.append(_row("`--mitigation all`, against LFR", everything, next(iter(fits)), everything))
     header = ["Fit", "Seconds", "AIF360", "Times faster", "Ours with tuning and learner"]
-    publish(PAGE, "speed", header, table)
+    publish("methods-speed", header, table)
 
 
 def _row(title: str, seconds: float, peer_method: str, whole_seconds: float) -> list[str]:

@@ -81,7 +81,11 @@ def test_every_benchmark_is_indexed_and_every_marked_table_has_one():
         module = path.relative_to(BENCHMARKS).parts[0].removesuffix(".py")
         assert f"`python -m benchmarks.{module}`" in PAGES["docs/benchmarks.md"]
     everything = "".join(sources.values())
-    for page, text in PAGES.items():
-        for table in re.findall(r"<!-- ([\w-]+) -->", text):
-            assert f'{page.removeprefix("docs/")}"' in everything
-            assert f'"{table.removesuffix("-peers")}"' in everything
+    tables = re.findall(r"<!-- ([\w-]+) -->", PAGES["docs/benchmarks.md"])
+    assert len(tables) == len(set(tables))
+    for table in tables:
+        family, _, member = table.rpartition("-")
+        in_a_family = f'f"{family}-{{' in everything and f'"{member}"' in everything
+        assert f'"{table}"' in everything or in_a_family
+    for table in re.findall(r'(?<!\.)\bpublish\(\s*"([^"]+)"', everything):
+        assert table in tables

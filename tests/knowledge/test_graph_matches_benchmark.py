@@ -1,5 +1,6 @@
 """What the graph says of a method's cost and effect is what the published benchmark measured."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import pytest
 from forsetiml.knowledge.shipped import shipped_graph
 from forsetiml.mitigation.registry import METHODS
 
-RESULTS = Path(__file__).parents[2] / "docs" / "mitigation-results.md"
+RESULTS = Path(__file__).parents[2] / "docs" / "benchmarks.md"
 
 
 class Measured(NamedTuple):
@@ -19,7 +20,7 @@ class Measured(NamedTuple):
 
 
 def on_adult():
-    table = RESULTS.read_text().split("<!-- adult -->")[1].split("<!-- /adult -->")[0]
+    table = re.split("<!-- /?methods-adult -->", RESULTS.read_text(encoding="utf-8"))[1]
     found = {}
     for line in table.strip().splitlines()[2:]:
         name, aim, accuracy, _, gap, seconds = (cell.strip(" `") for cell in line.split("|")[1:7])
