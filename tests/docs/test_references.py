@@ -79,7 +79,7 @@ def test_every_benchmark_is_indexed_and_every_marked_table_has_one():
     sources = {path: path.read_text(encoding="utf-8") for path in BENCHMARKS.rglob("*.py")}
     for path in (path for path, text in sources.items() if "  publish(" in text):
         module = path.relative_to(BENCHMARKS).parts[0].removesuffix(".py")
-        assert f"`python -m benchmarks.{module}`" in PAGES["docs/benchmarks.md"]
+        assert re.search(f"`python -m benchmarks.{module}[ `]", PAGES["docs/benchmarks.md"])
     everything = "".join(sources.values())
     tables = re.findall(r"<!-- ([\w-]+) -->", PAGES["docs/benchmarks.md"])
     assert len(tables) == len(set(tables))
