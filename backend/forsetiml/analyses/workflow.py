@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, Field
-from threadpoolctl import threadpool_limits
 
 from forsetiml.errors import ForsetiError, InputError
 from forsetiml.logs import log_unexpected
 from forsetiml.schema import Floats, Result, Spec
 from forsetiml.tables.table import Table
+from forsetiml.threads import one_thread
 
 if TYPE_CHECKING:
     from forsetiml.analyses.experiment.results import Run
@@ -113,7 +113,7 @@ class TaskKind(Generic[S, R]):
 
     def perform(self, spec: S, inputs: Inputs) -> Output[R]:
         # One thread a task: cores are never oversubscribed, and sums keep their order.
-        with threadpool_limits(1):
+        with one_thread():
             return replace(self.work(spec, inputs), refits=inputs.refits)
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Protocol
 
 from pydantic import Field, PrivateAttr
-from threadpoolctl import ThreadpoolController
 
 from forsetiml.analyses.experiment import results
 from forsetiml.analyses.experiment.differences import (
@@ -43,6 +42,7 @@ from forsetiml.tables.new_rows.given import Caching
 from forsetiml.tables.reading.sources import NewData
 from forsetiml.tables.spelling import require
 from forsetiml.tables.table import Table
+from forsetiml.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -277,14 +277,8 @@ def recourse(
     table = finished.pipeline.read(rows, reading)
     if run.id not in training.cohorts:
         training.cohorts[run.id] = cohort_of(training.table, _restored(run), training.spec.seed)
-    with _threads().limit(limits=1):  # as in a job, so that the numbers are the same
+    with one_thread():  # as in a job, so that the numbers are the same
         return Recourse(**dict(Planner(training.cohorts[run.id], spec).for_table(table)))
-
-
-@cache
-def _threads() -> ThreadpoolController:
-    """Finding the loaded libraries takes longer than one row's search."""
-    return ThreadpoolController()
 
 
 @documented

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from forsetiml.analyses.experiment.across_folds import across_folds, needs_folds, observe_all
 from forsetiml.analyses.experiment.assembly import (
@@ -51,6 +50,7 @@ from forsetiml.progress import report_progress
 from forsetiml.provenance import library_versions
 from forsetiml.tables.one_hot import indicators, one_hot_sets
 from forsetiml.tables.table import Table
+from forsetiml.threads import one_thread
 
 _RESIDUAL_SAMPLE = 1000
 _NO_INPUTS = "It is not known what the existing process reads."
@@ -103,7 +103,7 @@ def mitigated_spec(
 def fit_pipeline(table: Table, split: Split, spec: RunSpec) -> FittedPipeline:
     train, decider = split.train, build_decider(spec)
     load_libraries(decider)
-    with threadpool_limits(1):  # so that a refit gives the same model on any number of cores
+    with one_thread():  # so that a refit gives the same model on any number of cores
         decider.fit_rows(train.for_training(spec.experiment.seed))
     if spec.cutoff_shift:
         decider.shift_cutoffs(spec.cutoff_shift)
