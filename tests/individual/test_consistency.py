@@ -5,6 +5,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from forsetiml.errors import InputError
 from forsetiml.individual.consistency import consistency
+from forsetiml.metrics.design import Design
 from forsetiml.tables.sampling import sample_rows
 
 
@@ -41,6 +42,20 @@ def test_agrees_with_a_tree_search():
     expected = 1 - np.abs(outputs - outputs[near].mean(axis=1)).mean() / np.ptp(outputs)
     found = consistency(pd.DataFrame(numbers), outputs, distance="euclidean")
     assert found.value == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("people", [None, np.arange(300) // 3], ids=["rows", "people"])
+def test_copies_of_a_row_are_each_others_neighbors(people):
+    rng = np.random.default_rng(0)
+    x, outputs, weights = rng.integers(0, 25, 300), rng.integers(0, 2, 300), rng.integers(1, 3, 300)
+    owners = np.arange(300) if people is None else people
+    apart = np.where(owners[:, None] == owners, np.inf, np.abs(x[:, None] - x))
+    fifth = np.sort(apart)[:, [4]]
+    nearer, tied = apart < fifth, apart == fifth
+    shares = (nearer + tied * ((5 - nearer.sum(1)) / tied.sum(1))[:, None]) * weights
+    differences = np.abs(shares @ outputs / shares.sum(1) - outputs)
+    found = consistency(pd.DataFrame({"x": x}), outputs, design=Design(1.0 * weights, None, people))
+    assert found.value == pytest.approx(1 - np.average(differences, weights=weights), abs=1e-12)
 
 
 @pytest.mark.parametrize("distance", ["gower", "euclidean", "manhattan", "mahalanobis"])

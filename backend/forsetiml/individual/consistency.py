@@ -8,6 +8,7 @@ from forsetiml.errors import InputError
 from forsetiml.individual.distances import (
     ALL_ALIKE,
     Distance,
+    Points,
     Space,
     affordable_queries,
     fewest_others,
@@ -16,6 +17,7 @@ from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.intervals import Interval
 from forsetiml.metrics.samples import UNIT, Means
+from forsetiml.schema import Floats, Ints
 from forsetiml.tables.sampling import sample_rows
 
 
@@ -47,11 +49,7 @@ def consistency(
 
     size = affordable_queries(len(values))
     queries = sample_rows(features, values, size, seed)
-    points = space.points(features)
-    differences = np.zeros(len(queries))
-    for near in space.nearest(points.take(queries), points, k, own=queries, design=design):
-        apart = values[near.row] - values[queries[near.query]]
-        np.add.at(differences, near.query, near.weight * apart)
+    differences = _from_neighbors(space, space.points(features), values, design, queries, k)
     asked = design.take(queries)
     if len(queries) < len(values):
         asked = Design(asked.mass, people=asked.people)  # a counted row was sampled as one
@@ -60,3 +58,32 @@ def consistency(
     widening = np.sqrt(1 + 3 * len(queries) / len(values))
     band = Interval(value, value - widening * (value - low), value + widening * (high - value))
     return band.clip(0, 1).estimate("")
+
+
+def _from_neighbors(
+    space: Space, points: Points, values: Floats, design: Design, queries: Ints, k: int
+) -> Floats:
+    """For each query, its neighbors' mean value less its own. Copies of a row are counted."""
+    kinds = _kinds(points, values, design)
+    first = np.unique(kinds, return_index=True)[1]
+    if len(first) < len(kinds):
+        points, values, own = points.take(first), values[first], design.take(first)
+        design = Design(own.weights, np.bincount(kinds, design.counts).astype(float), own.people)
+    asked, places = np.unique(kinds[queries], return_inverse=True)
+    differences = np.zeros(len(asked))
+    for near in space.nearest(points.take(asked), points, k, own=asked, design=design):
+        apart = values[near.row] - values[asked[near.query]]
+        np.add.at(differences, near.query, near.weight * apart)
+    return differences[places]
+
+
+def _kinds(points: Points, values: Floats, design: Design) -> Ints:
+    """Numbers the rows in their order, with one number for those that differ in nothing."""
+    sampled = [each for each in (design.weights, design.people) if each is not None]
+    kinds = np.zeros(len(values), np.int64)
+    for column in (values, *sampled, *points.numbers.T, *points.categories, *points.blanks):
+        codes, distinct = pd.factorize(column)
+        kinds = pd.factorize(kinds * len(distinct) + codes)[0].astype(np.int64)
+        if kinds[-1] == len(kinds) - 1:  # all differ already
+            break
+    return kinds
