@@ -28,6 +28,8 @@ PEOPLE = 2000
 COVERED = ["rates", "utility", "metrics", "gaps", "scores"]
 """The families of checks that ask whether an interval holds the truth."""
 HEAVIEST = 10
+_UNCHECKED: dict[str, Any] = {"scan": False, "proxies": False, "drivers": False}
+"""These parts of an audit change no interval or verdict that is checked here."""
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,7 @@ def simulate(world: World, survey: Survey, samples: int, seed: int = 0) -> pd.Da
     checks = []
     for table in islice(tables, samples):
         try:
-            result = forsetiml.audit(table, **_roles(world, survey))
+            result = forsetiml.audit(table, **_roles(world, survey), **_UNCHECKED)
         except forsetiml.InputError:
             assert 1 not in set(table["outcome"]) & set(table["decision"])  # none was favorable
             continue

@@ -27,6 +27,10 @@ def wait_until(condition, what="a condition"):
     return result
 
 
+def _client(url):
+    return httpx.Client(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False)
+
+
 @contextmanager
 def server_process(home, wrap=list, port=None, **settings):
     port = port or free_port()
@@ -39,10 +43,11 @@ def server_process(home, wrap=list, port=None, **settings):
     def answers():
         assert process.poll() is None, "The server exited."
         with suppress(httpx.TransportError):
-            return httpx.get(f"{url}/api/health", trust_env=False)
+            return client.get("/api/health")
 
     try:
-        wait_until(answers, "the server")
+        with _client(url) as client:
+            wait_until(answers, "the server")
         yield url, process
     finally:
         process.terminate()
@@ -105,5 +110,5 @@ class Api:
 
 @contextmanager
 def connected(url):
-    with httpx.Client(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False) as client:
+    with _client(url) as client:
         yield Api(client)
