@@ -1,4 +1,33 @@
-"""ForsetiML: a fairness workbench for decisions made about people from tables."""
+"""ForsetiML: a fairness workbench for decisions made about people from tables.
+
+The calls store nothing, and give the same numbers as the dashboard and the commands.
+
+>>> import forsetiml
+>>> loans = forsetiml.fetch("lending").frame
+>>> result = forsetiml.audit(loans, target="loan_status", favorable="approved", sensitive="gender")
+>>> len(result.table("groups"))
+2
+
+Rows
+----
+The calls take a pandas, Polars or Arrow frame, any other frame with Arrow's stream interface, or
+the path of a table's file. Anything else raises `InputError`, so collect a lazy frame first.
+`recourse` and a model's `predict` also take a dict as one row.
+
+A file is read as the commands read it, with a warning for whatever was skipped or renamed.
+`reading` corrects that, as in `reading={"sheet": "2026", "header_row": 3}`.
+
+Keywords
+--------
+Keywords are named like the commands' options. One value may stand for a list, and a number for its
+spelling. An option that pairs a column with values takes a dict:
+
+    --cut age=25,60          cuts={"age": [25, 60]}
+    --where job=nurse        where={"job": "nurse"}
+    --no-answer age=8888     no_answer={"age": [8888]}
+    --reference race=White   reference={"race": "White"}, or reference="White"
+    --gap-tolerance 0.02     tolerances={"gap": 0.02}
+"""
 
 import os
 import sys

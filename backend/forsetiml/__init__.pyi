@@ -187,7 +187,7 @@ def experiment(
     method_parameters: Mapping[str, Any] | None = None,
     reading: Mapping[str, Any] | None = None,
 ) -> Experiment:
-    """Train a baseline and mitigated models, and judge them on the same rows, and recommend one."""
+    """Train a baseline and mitigated models, judge them on the same rows, and recommend one."""
 
 def pay(
     frame: DataFrame | ArrowFrame | str | PathLike[str],

@@ -1,17 +1,18 @@
 """Whatever the manual names exists, and whatever the product offers is in the manual."""
 
+import functools
 import re
 
 import pytest
-import typer.main
 
 import forsetiml
-from forsetiml.cli.main import app
 from forsetiml.mitigation.registry import METHODS
+from forsetiml.models.registry import LEARNERS
 from tests.docs.pages import PAGES, ROOT, commands
+from tools import reference
 
 each_page = pytest.mark.parametrize("page", PAGES)
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = dict(reference.commands.commands())
 BENCHMARKS = ROOT / "benchmarks"
 
 
@@ -19,9 +20,10 @@ def prose(text):
     return re.sub(r"^```.*?^```", "", text, flags=re.DOTALL | re.MULTILINE)
 
 
+@functools.cache
 def anchors(path):
     headings = re.findall(r"^#+ (.*)", prose(path.read_text(encoding="utf-8")), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+    return [reference.markdown.anchor(heading) for heading in headings]
 
 
 def links(page):
@@ -38,7 +40,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 
 def test_the_readme_lists_every_page_and_every_image_is_shown():
-    assert set((ROOT / "docs").glob("*.md")) <= {path for path, _ in links("README.md")}
+    assert set((ROOT / "docs").rglob("*.md")) <= {path for path, _ in links("README.md")}
     shown = {path for page in PAGES for path, _ in links(page)}
     assert set((ROOT / "docs" / "images").iterdir()) <= shown
 
@@ -67,12 +69,25 @@ def test_the_options_in_its_tables_exist():
     assert set(re.findall(r"`(--[a-z-]+)", "\n".join(rows))) <= taken
 
 
-def test_every_command_call_and_method_is_listed():
-    assert [name for name in COMMANDS if f"`{name}" not in PAGES["docs/cli.md"]] == []
-    python = PAGES["docs/python.md"]
-    assert [name for name in forsetiml.__all__ if f"`forsetiml.{name}`" not in python] == []
-    methods = PAGES["docs/mitigation.md"] + PAGES["docs/in-processing.md"]
-    assert [name for name in METHODS if f"| `{name}`" not in methods] == []
+def test_the_generated_pages_are_current():
+    written = reference.pages()
+    stale = [path.name for path, text in written.items() if path.read_text("utf-8") != text]
+    assert not stale, "Run `python -m tools.reference`."
+    for path in written:
+        assert len(set(anchors(path))) == len(anchors(path))
+
+
+@pytest.mark.parametrize(
+    ("page", "form", "names"),
+    [
+        ("commands", "### {}\n", COMMANDS),
+        ("python", "`forsetiml.{}`", forsetiml.__all__),
+        ("methods", "**Id:** `{}`", [*METHODS, *LEARNERS]),
+    ],
+)
+def test_every_command_call_and_method_is_listed(page, form, names):
+    text = PAGES[f"docs/reference/{page}.md"]
+    assert [name for name in names if form.format(name) not in text] == []
 
 
 def test_every_benchmark_is_indexed_and_every_marked_table_has_one():

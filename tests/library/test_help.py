@@ -8,11 +8,13 @@ import sys
 from importlib.metadata import version
 
 import pytest
+import sklearn
 
 import forsetiml
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.registry import LEARNERS
 from tests.downloads import local_openml
+from tools.reference.markdown import sections
 from tools.stubs import stubs
 
 
@@ -23,14 +25,10 @@ def exported(package):
 LIBRARY = exported(forsetiml)
 ESTIMATORS = exported(forsetiml.models) | exported(forsetiml.mitigation)
 PUBLIC = LIBRARY | ESTIMATORS
+PACKAGES = {package.__name__: package for package in (forsetiml, forsetiml.mitigation)}
 # Their examples are generated, so one of each stage and problem type stands for the rest.
 TRIED = ["XGBoost", "LinearRegression", "Reweighing", "PrejudiceRemover", "GroupThresholds"]
 TRIED += ["QuantileMatching"]
-
-
-def sections(public):
-    _, *parts = re.split(r"\n\n(\w+)\n-+\n", inspect.getdoc(public))
-    return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
 def test_every_learner_and_method_is_exported():
@@ -51,11 +49,12 @@ def test_help_shows_a_signature_parameters_a_result_and_an_example(name):
         assert set(", ".join(explained).split(", ")) == set(signature.parameters)
 
 
-@pytest.mark.parametrize("name", [*LIBRARY, *TRIED])
+@pytest.mark.parametrize("name", [*PACKAGES, *LIBRARY, *TRIED])
 def test_the_example_runs(name, tmp_path, monkeypatch, home):
     monkeypatch.chdir(tmp_path)
-    example = doctest.DocTestParser().get_doctest(inspect.getdoc(PUBLIC[name]), {}, name, None, 0)
-    with local_openml(monkeypatch):
+    doc = inspect.getdoc((PACKAGES | PUBLIC)[name])
+    example = doctest.DocTestParser().get_doctest(doc, {}, name, None, 0)
+    with local_openml(monkeypatch), sklearn.config_context():
         outcome = doctest.DocTestRunner(verbose=False).run(example)
     assert outcome.attempted
     assert not outcome.failed

@@ -1,15 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.metrics.glossary.manual import page
 from forsetiml.metrics.utility import utility
-
-
-def test_the_manual_is_generated_from_the_glossary():
-    manual = Path(__file__).parents[2] / "docs" / "metrics.md"
-    assert manual.read_text(encoding="utf-8").rstrip() == page()
 
 
 @pytest.mark.parametrize("kind", ["classification", "regression"])

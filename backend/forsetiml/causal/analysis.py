@@ -59,6 +59,7 @@ class CausalMeasurement(Result):
     """Whether effects are differences of a rate; otherwise they are in the target's units."""
     adjustment: Adjustment
     effects: Effects
+    """The gap, split into its direct, indirect and confounded parts."""
     waterfall: list[WaterfallStep]
     revealing: Revealing | None
     """The column that keeps some effects from being identified."""

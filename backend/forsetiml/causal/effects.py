@@ -22,13 +22,17 @@ class Effects(Result):
     """Unprivileged minus privileged, over the rows of both groups, in the outcome's units."""
 
     observed: Estimate
+    """The gap as the table shows it."""
     total: Estimate
+    """The gap among people with like static columns."""
     direct: Estimate
     """The natural direct effect: the mediators stay as they would be for the privileged."""
     indirect: Estimate
+    """The part of the total that runs through the mediators."""
     confounded: Estimate
     """The observed gap less the total effect."""
     on_treated: Estimate
+    """The total effect among the unprivileged."""
     path_specific: Estimate
     """Along the paths that pass through no resolving column."""
 

@@ -28,7 +28,9 @@ class CausalNode(Result):
 
 class CausalEdge(Result):
     source: str
+    """The cause."""
     target: str
+    """The column that it affects."""
     weight: float
     """In standard deviations. It shows the link's strength, and no effect is computed from it."""
     stability: float | None
@@ -45,9 +47,12 @@ class CausalEdge(Result):
 class CausalGraph(Result):
     nodes: list[CausalNode]
     edges: list[CausalEdge]
+    """The links of the learned graph."""
     threshold: float
     mediators: list[str]
+    """The columns on a path from the group to the outcome."""
     confounders: list[str]
+    """The static columns that cause both the group and the outcome."""
     pc_only: list[ColumnLink]
     """Pairs that PC links and the drawing does not; the direction means nothing."""
     no_proxy_discrimination: PathCheck

@@ -10,7 +10,7 @@ from forsetiml.cli.output import say
 
 def serve(
     host: Annotated[str, Option(help="Any but loopback needs FORSETIML_TOKEN.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=1, max=65535)] = 8000,
+    port: Annotated[int, Option(min=1, max=65535, help="The port to listen on.")] = 8000,
     browser: Annotated[bool, Option(help="Open the dashboard in a browser.")] = True,
 ) -> None:
     """Serve the dashboard and the API."""

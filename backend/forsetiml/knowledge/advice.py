@@ -56,11 +56,14 @@ class MethodAdvice(Named):
     description: str | None
     paper: str | None
     why: str
+    """Why it is in or out, in plain words."""
     notion: str | None
     """What to aim it at for these goals; None leaves its default."""
     supports: list[Support]
     limitations: list[str]
+    """The ids of its limitations."""
     conflicts: list[str]
+    """The ids of the conflicts that it causes."""
     drawbacks: list[Drawback]
     """The limitations and the conflicts, each with its reason."""
     runnable: bool
@@ -129,7 +132,9 @@ class Advice(Summarized):
     excluded: list[ExcludedMethod]
     """The nearest misses first. Any that serves the problem type can still be run on purpose."""
     notions: list[MeasureAdvice]
+    """The notions to watch."""
     metrics: list[MeasureAdvice]
+    """The metrics to watch."""
     excluded_metrics: list[ExcludedMetric]
     unserved_goals: list[Named]
     """The chosen goals that no remaining method serves."""

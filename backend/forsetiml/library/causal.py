@@ -43,7 +43,7 @@ class CausalAnalysis(ShowsReport, Measured, CausalResult):
 def causal_analysis(frame: Source, roles: Roles, spec: CausalSpec) -> CausalAnalysis:
     """The paths from the sensitive columns to the target, and the effects along them.
 
-    An edge is a pair of columns.
+    In `forbidden` and `required`, an edge is a pair of columns, with the cause first.
 
     Returns
     -------

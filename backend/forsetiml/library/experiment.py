@@ -64,7 +64,19 @@ class Experiment(ShowsReport, Measured):
 
 @with_spec_keywords
 def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Experiment:
-    """Train a baseline and mitigated models, and judge them on the same rows, and recommend one.
+    """Train a baseline and mitigated models, judge them on the same rows, and recommend one.
+
+    `model` also takes a scikit-learn estimator of your own. An unfitted one is copied and fitted on
+    the features. If it cannot take their categories or blanks, it gets standardized numbers and
+    one-hot columns, and the result says so.
+
+    A fitted estimator is the baseline as it stands. Its figures are true only if it never saw the
+    test rows, so name those with `test` or `test_from`; with a random split the result carries a
+    caution. It gets the columns that it was fitted on, as your frame spells them, even those that a
+    model would otherwise not read. Post-processors wrap that very model. It may have memorized the
+    training rows, so their rules are validated on fresh copies of it, and other methods retrain a
+    copy. If it saw none of these rows, wrap it in scikit-learn's `FrozenEstimator`, and rules are
+    set on its own scores.
 
     Returns
     -------
@@ -78,6 +90,18 @@ def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Ex
     >>> result = forsetiml.experiment(loans.frame, **loans.roles, mitigation="reweighing")
     >>> [run.title for run in result.runs]
     ['Baseline', 'Reweighing']
+
+    Here the baseline is a model of your own, which never saw the rows marked as new:
+
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> rows = loans.frame.assign(era=["old"] * 3000 + ["new"] * 1000)
+    >>> old = rows[rows["era"] == "old"]
+    >>> yours = LogisticRegression().fit(old[["income", "loan_amount"]], old["loan_status"])
+    >>> result = forsetiml.experiment(
+    ...     rows, **loans.roles, test={"era": "new"}, model=yours, mitigation="group_thresholds"
+    ... )
+    >>> result.plan.test_rows
+    1000
     """
     names = methods.mitigation
     with checking_input():

@@ -72,6 +72,8 @@ class Training(Caching):
 class Run(results.Run):
     """One trained model, judged on the test rows. `compare`, `recourse` and `export` take it.
 
+    It holds the rows of its experiment, so to share a model, pickle its `pipeline` alone.
+
     Examples
     --------
     >>> import forsetiml
@@ -104,6 +106,7 @@ class Comparison(Summarized):
     """
 
     weights: dict[str, float]
+    """The weight of each criterion in the score."""
     ranking: list[RankedRun]
     """Best first, each with its `run`, `rank` and `score`. Degenerate runs come last."""
     stability: Stability | None

@@ -43,6 +43,7 @@ class Search(ShowsReport, Measured):
     incumbent: Incumbent | None
     """The existing process on the same test rows, where the roles name a score or a decision."""
     baseline: Run
+    """The first learner with its defaults."""
     chosen: Run | None
     """None where no candidate meets the limit."""
     pipeline: FittedPipeline | None
@@ -86,6 +87,9 @@ class Search(ShowsReport, Measured):
 @with_spec_keywords
 def search(frame: Source, spec: SearchSpec) -> Search:
     """Find the best model within a limit: `max_gap` on the gap in `notion`, or `min_ratio`.
+
+    `model` may list a scikit-learn estimator of your own, as in `[yours, "xgboost"]`. It is treated
+    as in `experiment`, and the first entry is the baseline.
 
     Returns
     -------

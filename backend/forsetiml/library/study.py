@@ -64,6 +64,7 @@ class Study(ShowsReport, Measured):
 
     @property
     def candidates(self) -> list[StudyCandidate]:
+        """The cross-validated learners, the best first."""
         return self.result.candidates
 
     @property
@@ -178,6 +179,9 @@ def study_steps(
     study: str | PathLike[str], data: str | PathLike[str], folder: str | PathLike[str]
 ) -> StudySteps:
     """The steps of the study in a TOML file, on a table file, with their outputs in `folder`.
+
+    It lets a scheduler run each step in a process of its own. The steps pass scores as pickles
+    through the folder, so every worker must see it and nobody else may write to it.
 
     Parameters
     ----------

@@ -33,20 +33,28 @@ class GroupPair(Result):
 
 class GroupResult(Result):
     name: str
+    """The value as the table spells it, or the values of crossed columns joined by `&`."""
     n: int
+    """Its number of rows."""
     share: Estimate
+    """Its share of all rows."""
     small: bool
+    """Whether it has under 30 rows."""
     people: int | None = None
     """Where some have several rows, how many people its rows are."""
     effective_n: float | None = None
     """With people or weights, how many independent rows would give its main rate as precisely."""
     rates: dict[str, Estimate]
+    """By id, such as `selection_rate`."""
 
 
 class NotionResult(Result):
     gap: Estimate
+    """How far apart the groups are at most. 0 is even."""
     score: Estimate
+    """The same on a scale from 0 to 1, on which 1 is even."""
     verdict: Verdict
+    """What the intervals say about the tolerances."""
     explanation: str = ""
     """Why the verdict is what it is, in plain words."""
     grounds: str | None = None
@@ -73,9 +81,13 @@ class NotionResult(Result):
 
 class Assessment(Measured, Result):
     groups: list[GroupResult]
+    """Each group with its rates."""
     pair: GroupPair
+    """The `unprivileged` and the `privileged` group, which signed metrics compare."""
     metrics: dict[str, Estimate]
+    """By id, such as `disparate_impact`."""
     notions: dict[str, NotionResult]
+    """By id, such as `statistical_parity`."""
     absent: dict[str, str]
     """Rates, metrics and notions that the given columns cannot answer, each with the reason."""
     notes: dict[str, str] = Field(default_factory=dict)

@@ -7,9 +7,13 @@ from forsetiml.schema import Result
 
 class Estimate(Result):
     value: float | None
+    """None where it cannot be computed."""
     low: float | None = None
+    """The lower end of the 95% interval."""
     high: float | None = None
+    """Its upper end."""
     reason: str | None = None
+    """Why there is no value."""
 
     @classmethod
     def undefined(cls, reason: str) -> Self:

@@ -20,8 +20,13 @@ class Measured:
     def flat_metrics(self) -> dict[str, float]:
         """For `mlflow.log_metrics`: floats under keys such as `notions.statistical_parity.gap`.
 
-        The ends of an interval add `.low` and `.high`, and what is undefined is left out. A name
-        that MLflow might refuse is simplified and gets a short hash, so that it stays its own.
+        The ends of an interval add `.low` and `.high`, and what is undefined is left out. The keys
+        of an experiment or a study start with `baseline` or the method's id, and those of a search
+        with `baseline` or `chosen`.
+
+        A group's name is kept if it has at most 80 ASCII letters, digits, spaces, dashes and
+        underscores. Any other is simplified and gets a short hash, so that each group has a key of
+        its own, and the same one in every run.
         """
         return {".".join(map(_key, path)): value for path, value in _leaves(self, ())}
 

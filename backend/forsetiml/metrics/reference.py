@@ -23,13 +23,17 @@ class GroupComparison(Result):
     column: str
     """The sensitive column, or the crossed ones."""
     group: str
+    """The group's name."""
     reference: str
+    """The name of the group that it is compared with."""
     n: int
+    """The group's number of rows."""
     reference_n: int
     rate: Estimate
     """The group's share of favorable decisions, or its mean amount."""
     reference_rate: Estimate
     ratio: Estimate
+    """The group's rate over the reference's."""
     difference: Estimate
     """The group's rate minus the reference's."""
     smd: Estimate

@@ -56,7 +56,8 @@ def scorer(measure: str) -> Scorer:
     """A `scoring=` for a notion's gap or a utility metric, which hands the groups to `predict`.
 
     Higher is better, as scikit-learn expects, so gaps and errors are negated. What is undefined
-    is NaN. It needs `sklearn.set_config(enable_metadata_routing=True)`.
+    is NaN. It serves plain scikit-learn models too, and a routed `sample_weight` weights it. It
+    needs `sklearn.set_config(enable_metadata_routing=True)`.
 
     Parameters
     ----------

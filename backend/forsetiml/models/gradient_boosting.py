@@ -22,7 +22,22 @@ _NOTHING_TO_CHOOSE_BY = {"n_estimators": 20, "max_depth": 2, "start": "mean"}
 
 
 class XGBoost(Learner):
-    """Many small trees, each correcting those before it. Usually the most accurate on tables."""
+    """Many small trees, each correcting those before it. Usually the most accurate on tables.
+
+    A fixed number of deep trees overfits a small table, which hides what a mitigation costs and
+    spoils calibration. So whichever of `max_depth` and `n_estimators` you leave open is chosen by
+    the squared error on held-out training rows: on three folds, or from 10,000 rows on one quarter.
+    People stay together, weights count, and with a time column the held-out rows are the later
+    ones.
+
+    - Trees are added until the error stops falling. The depth starts at 2, or at 4 on a large
+      table, and grows by two while that pays.
+    - On a small table with both left open, it also tries to start from a linear model of the
+      numeric columns. That model is written as one more tree for each column, so the result is
+      still an ordinary XGBoost model.
+    - The choice is made once for an experiment, a search, a study's fold or a method's `fit`, and
+      every fit inside reuses it. The report shows it, and the baseline's `learner_choices` hold it.
+    """
 
     id = "xgboost"
     title = "XGBoost"

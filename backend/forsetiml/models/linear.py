@@ -14,7 +14,7 @@ Penalty = Annotated[
     float,
     Field(
         ge=1e-4,
-        le=1e6,
+        le=1_000_000,
         title="L2 penalty",
         description="Higher values pull the weights toward zero, which steadies a small table.",
     ),
@@ -62,7 +62,11 @@ class LinearModel(MatrixLearner):
 
 
 class LogisticRegression(LinearModel):
-    """Adds up one weight for each column and category. Fast, and easy to explain."""
+    """Adds up one weight for each column and category. Fast, and easy to explain.
+
+    `penalty` weighs half the squared weights against the loss summed over all rows, so it matters
+    less as a table grows. It is scikit-learn's 1 / C.
+    """
 
     id = "logistic_regression"
     title = "Logistic regression"
@@ -80,7 +84,10 @@ class LogisticRegression(LinearModel):
 
 
 class LinearRegression(LinearModel):
-    """Adds up one weight for each column and category. Fast, and easy to explain."""
+    """Adds up one weight for each column and category. Fast, and easy to explain.
+
+    This is ridge regression. Its `penalty` matters less as a table grows.
+    """
 
     id = "linear_regression"
     title = "Linear regression"

@@ -27,7 +27,13 @@ Epochs = Annotated[
 
 
 class MultilayerPerceptron(MatrixLearner):
-    """A neural network with two hidden layers."""
+    """A neural network with two hidden layers.
+
+    The second hidden layer is half as wide as the first. Training uses Adam on random batches of
+    512 rows, with a rate that falls to zero along a cosine. An epoch has at least ten batches, so
+    that a small table is not undertrained. Only training needs torch, since a fitted network is a
+    list of NumPy arrays.
+    """
 
     id = "mlp"
     title = "Neural network"

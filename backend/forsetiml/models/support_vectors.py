@@ -60,7 +60,19 @@ class _KernelSum:
 class SupportVectorMachine(MatrixLearner):
     """Draws a smooth boundary with the widest margin, and calibrates its scores to probabilities.
 
-    Large tables use a Nystroem approximation of the kernel and a squared loss.
+    The kernel is Gaussian. Up to 3,000 training rows the machine is solved exactly. Above that,
+    `landmarks` random rows stand in for the kernel (the Nyström approximation), and the loss is
+    squared so that a Newton solver applies.
+
+    The two classes get equal total weight in the fit, since a plain machine ignores a rare class.
+    Platt scaling under the real weights then turns margins into probabilities. It is fitted on
+    three-fold margins for the exact machine, and on the training margins for the approximate one,
+    which has too few parameters to memorize rows. Where people have several rows, both use three
+    folds of people.
+
+    Support vectors are people's rows, so the finished model does not keep them. Its margins are
+    copied by least squares onto `landmarks` invented points, drawn from a normal distribution with
+    the rows' mean and covariance.
     """
 
     id = "svm"

@@ -32,11 +32,13 @@ class Finding(Result):
     code: str = "stored"
     """What kind of statement it is, for programs. `stored` was kept as a sentence only."""
     level: Level = "note"
+    """A verdict, a caution that a result is less than it seems, or a note."""
     topic: str = ""
     """The id of the notion or the part that it is about. It links to a section with this id."""
     title: str = ""
     """The run, the arm or the step that it is about, where the text does not name it."""
     text: str
+    """The sentences for people. Their wording may change, so programs should read `code`."""
 
     def about(self, title: str) -> "Finding":
         return self if self.text.startswith(title) else self.model_copy(update={"title": title})

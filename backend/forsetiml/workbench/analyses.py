@@ -27,6 +27,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 
 class AnalysisHeader(Result):
     id: str
+    """What `report` takes."""
     kind: str
     name: str
     created_at: datetime

@@ -59,9 +59,11 @@ class FetchedData:
     """
 
     frame: pd.DataFrame
+    """The rows."""
     roles: dict[str, Any]
     """Keywords for `audit`, `experiment` and the other calls."""
     credit: str
+    """Whose data it is."""
 
 
 @documented

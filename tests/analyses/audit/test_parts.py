@@ -109,7 +109,7 @@ def test_the_manual_lists_the_code_of_each_finding():
     result = forsetiml.audit(frame, sensitive="group", adverse_impact=impact, **OUTCOME, **SCORE)
     codes = {each.code for each in result.findings}
     assert {"assumed_cutoff", "assumption", "small_groups", "unknown_groups"} <= codes
-    assert all(f"`{code}`" in PAGES["docs/audits.md"] for code in codes)
+    assert all(f"`{code}`" in PAGES["docs/reference/results.md"] for code in codes)
 
 
 def test_no_excerpt_is_made_where_no_part_uses_it(monkeypatch):

@@ -27,9 +27,11 @@ class Compared(Assessment):
     spec: AuditSpec
     audited: Audited
     rows: RowAccount
+    """How many rows were read, used and dropped."""
     all_decided: Assessment | None = None
     """Of all rows with a decision, where dropping those without an outcome matters."""
     notices: list[Notice]
+    """What was assumed about the columns."""
     cutoff: Cutoff | None
     """Only where the decisions were made from the scores."""
     versions: dict[str, str]

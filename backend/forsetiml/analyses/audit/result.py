@@ -43,9 +43,10 @@ _LEVELS = ("disparity", "inconclusive", "within_tolerance", "caution", "note")
 def _key(measure: Callable[..., Any]) -> tuple[Any, Any]:
     """Each has a default, so that an audit that was stored without the part still opens."""
     kind = get_type_hints(measure)["return"]
+    about = (measure.__globals__["__doc__"] or "").partition("\n")[0]
     if (container := get_origin(kind)) in (list, dict):
-        return kind, Field(default_factory=container)
-    return kind | None, None
+        return kind, Field(default_factory=container, description=about)
+    return kind | None, Field(None, description=about)
 
 
 if TYPE_CHECKING:

@@ -28,7 +28,9 @@ SERIOUSNESS: tuple[Verdict, ...] = ("disparity", "inconclusive", "within_toleran
 
 class Slice(Result):
     name: str
+    """The segment, stage, period or class."""
     comparisons: list[GroupComparison]
+    """Each group beside the reference, within it."""
 
 
 SliceT = TypeVar("SliceT", bound=Slice)

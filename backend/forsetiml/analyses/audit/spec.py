@@ -92,6 +92,7 @@ class AuditSpec(Spec):
     probabilities: Annotated[bool, Option("Scores may be probabilities", unset="no")] = True
     """Read scores from 0 to 1 as probabilities, which percentiles, for one, are not."""
     tolerances: Annotated[Tolerances, Option(panel=_VERDICTS)] = Tolerances()
+    """How large a gap may be before it is a disparity."""
     limits: Annotated[
         dict[str, NotionLimit],
         Option("Limits by notion", "NOTION[.ratio]=X", "--limit", panel=_VERDICTS),
@@ -106,6 +107,7 @@ class AuditSpec(Spec):
     adverse_impact: Annotated[
         AdverseImpactSpec | None, Option(panel="Adverse impact (Local Law 144)")
     ] = None
+    """Asks for the tables of New York City's Local Law 144."""
     scan: Annotated[bool, Option("Subgroups are scanned", unset="no")] = True
     """Search for the subgroups in which the gap between groups is widest."""
     proxies: Annotated[bool, Option("Proxies are measured", unset="no")] = True

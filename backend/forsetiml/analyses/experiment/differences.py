@@ -19,7 +19,10 @@ from forsetiml.schema import Result
 class RunDifference(Result):
     test_rows: int
     decided_differently: int
+    """How many test rows the two runs decide differently."""
     measures: list[MeasureDifference]
+    """Each has an `id`, the paired `difference` of the second run minus the first, and which is
+    `better` beyond noise."""
 
 
 def compared_notions(

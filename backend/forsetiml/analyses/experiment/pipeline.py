@@ -46,10 +46,11 @@ class FittedPipeline(Caching):
 
     reader: RowReader
     decider: Decider
+    """The fitted learner or method inside."""
     labels: OutcomeLabels | None
     intake: Intake = UNCHECKED
+    # Kept only until the yardstick of its reasons is made, and never pickled.
     train: Part | None = field(default=None, repr=False, compare=False)
-    """Kept only until the yardstick of its reasons is made, and never pickled."""
 
     @classmethod
     def of(cls, table: Table, train: Part, decider: Decider) -> Self:

@@ -99,12 +99,15 @@ class Run(Assessment, Summarized):
     """An assessment of the test rows."""
 
     id: str
+    """What `predict`, `recourse`, `export` and `report` take."""
     title: str
     mitigation: str | None
     """The method's id, or a chain's ids joined by `+`; None for the baseline."""
     steps: list[AppliedStep]
     utility: dict[str, Estimate]
+    """Accuracy and the other measures of quality, by id."""
     flags: list[Flag]
+    """What is wrong with the run as a whole."""
     learner_choices: dict[str, JsonValue] = Field(default_factory=dict)
     """The learner's parameters that this run chose on the training rows. A mitigated run takes
     its baseline's."""
@@ -114,7 +117,7 @@ class Run(Assessment, Summarized):
     stored_cautions: list[str] = Field(
         default_factory=list, validation_alias=AliasChoices("stored_cautions", "cautions")
     )
-    """Stored format 1 kept these sentences in place of the two fields above."""
+    """The cautions of a run of stored format 1, which kept only their sentences."""
     seconds: float
     """Processor time spent on fitting."""
     model_bytes: int
@@ -125,18 +128,23 @@ class Run(Assessment, Summarized):
     infers_group: bool = False
     """Whether the model holds a model of the group. Stored format 1 did not record it."""
     randomizes: bool
+    """Whether chance plays a part in its decisions."""
     needs_identifier: str | None = None
     """The column that its random draws come from, which new rows must have."""
     confusion: Confusion | None
     residuals: list[Residual]
     """For regression, a seeded sample of the test rows, drawn in proportion to any weights."""
     importance: list[FeatureImportance]
+    """How much the decisions depend on each column."""
     drivers: GapDrivers | None = None
     """The gap in its decisions on the test rows, split by feature."""
     cost: Cost | None
+    """What the mitigation cost in changed data, time and size, beside the baseline."""
     changes: list[GroupChange]
+    """Who gained and lost by group, beside the baseline."""
     across_folds: AcrossFolds | None = None
-    """Set where the table is small and the test rows could not settle a verdict."""
+    """Every row, as decided by a model that did not see it. It is set where the table is small and
+    the test rows could not settle a verdict."""
     without_folds: str | None = None
     """Why it could not be refitted in folds, where that was tried."""
     against_baseline: AgainstBaseline | None = None

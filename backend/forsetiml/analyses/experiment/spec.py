@@ -92,6 +92,7 @@ class ExperimentSpec(TrainingSpec):
     """What a search's candidate does without. Unlike ignored columns, they change no row."""
     cutoff: Cutoff = None
     tolerances: Annotated[Tolerances, Option(panel="Verdicts")] = Tolerances()
+    """How large a gap may be before it is a disparity."""
     goals: Annotated[list[str], Option("Fairness goals", "ID", "--goal", "goal")] = Field(
         default=[], max_length=3
     )

@@ -23,14 +23,18 @@ class LogPayFit(Result):
 
 
 class PayGap(Result):
+    """One group beside the reference. Each gap is (reference - group) / reference."""
+
     group: str
     reference: str
     n: int
     reference_n: int
     mean: Estimate
+    """The gap in mean basic pay."""
     median: Estimate
-    """With `mean`, of basic pay."""
+    """The gap in median basic pay."""
     variable_mean: Estimate
+    """With `variable_median`, the same in variable pay."""
     variable_median: Estimate
     total_mean: Estimate
     total_median: Estimate
@@ -67,6 +71,7 @@ class PayBand(Result):
 class PayCategory(Result):
     name: str
     gaps: list[PayGap]
+    """Those within this category."""
     flagged: bool
     """Whether some group's mean gap in basic pay is 5% or more."""
 
@@ -77,14 +82,17 @@ class Pay(Result):
     rows: RowAccount
     notices: list[Notice]
     reference: str
+    """The group whose pay each gap is a share of."""
     gaps: list[PayGap]
+    """One for each other group."""
     receiving: dict[str, Estimate]
     """By group, the share that gets variable pay."""
     quartiles: list[PayBand]
-    """By basic pay, the lowest first."""
+    """Each group's `shares` of four equal bands of basic pay, the lowest first."""
     other_quartiles: dict[str, list[PayBand]]
     """The same by `total`, `hourly` and `hourly_total` pay."""
     categories: list[PayCategory]
+    """The gaps within each category of workers."""
     cost_to_close: float | None = None
     """Of all the raises."""
     cost_share: float | None = None

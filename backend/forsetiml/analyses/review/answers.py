@@ -26,10 +26,13 @@ _MOST_TIMES = 100
 
 class Answer(Result):
     column: str
+    """The protected column."""
     verdict: Verdict
+    """Whether there is a problem."""
     group: str
     """Of the column's most serious comparison, the side that fares worse."""
     reference: str
+    """The group on the other side."""
     n: int
     rate: float
     reference_rate: float

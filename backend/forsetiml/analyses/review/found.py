@@ -80,6 +80,7 @@ class Found(Result):
     """Of the stored review, if it is stored."""
     spec: ReviewSpec
     audit: Audit
+    """The audit that the answers rest on."""
     causes: dict[str, Causes]
     """By protected column, for those with a disparity."""
     pay: dict[str, Pay]

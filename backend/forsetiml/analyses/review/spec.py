@@ -49,6 +49,7 @@ class ReviewSpec(Spec):
     alternative: Annotated[bool, Option("An alternative is searched for", panel=EXISTING)] = False
     """Where a model shows a gap, also search for the best one that does not use the group."""
     tolerances: Annotated[Tolerances, Option(panel="Verdicts")] = Tolerances()
+    """How large a gap may be before it is a disparity."""
     memo: Annotated[Memo, Option(panel="Memo", spread=True, only=("command", "python"))] = Memo()
     seed: Seed = 0
 

@@ -87,7 +87,9 @@ class StudyArm(PlannedArm):
     """How an arm's fold models do on the test rows, on average."""
 
     utility: dict[str, Estimate]
+    """Accuracy and the other measures of quality, by id."""
     metrics: dict[str, Estimate]
+    """The fairness metrics, by id."""
     gaps: dict[str, Estimate]
     """By notion."""
     changes: dict[str, StudyContrast]

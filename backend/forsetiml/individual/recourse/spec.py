@@ -57,6 +57,7 @@ def mutable_columns(
 
 class RecourseOption(Result):
     changes: dict[str, int | float | str]
+    """The new values, by column."""
     effort: float
     """Each number's change in standard deviations, plus 1 for each changed category."""
     score: float
@@ -65,6 +66,7 @@ class RecourseOption(Result):
 
 class RowRecourse(Result):
     row: int
+    """Its position among the given rows, from 0."""
     options: list[RecourseOption]
     """Empty where none was found."""
     cut_short: bool

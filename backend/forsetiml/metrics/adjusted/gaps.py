@@ -44,7 +44,9 @@ class AdjustedGap(Result):
     group: str
     reference: str
     raw: Estimate
+    """The gap over everyone."""
     adjusted: Estimate
+    """What remains among people alike in the legitimate columns."""
     parts: list[GapPart]
     """First the one that does most to make the raw gap, last the one that most offsets it."""
     shape: Literal["straight", "bent"]

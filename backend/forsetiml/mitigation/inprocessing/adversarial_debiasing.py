@@ -22,6 +22,14 @@ class AdversarialDebiasing(GapNetworkMethod):
         grad Lp - (projection of grad Lp on grad La) - alpha grad La
 
     For equalized odds the adversary also sees the true outcome.
+
+    Departures from the paper:
+
+    - The adversary reads the decision, softened at a fixed sharpness around the cutoff. The paper
+      learns the sharpness, which evens out mean scores and overshoots the gap in decisions.
+    - The adversary takes near-Newton steps on standardized inputs, so that the game settles.
+    - For regression it reads three soft thresholds of the prediction, and for equalized odds five
+      bands of the outcome.
     """
 
     id = "adversarial_debiasing"

@@ -25,6 +25,19 @@ class ExponentiatedGradient(InProcessor):
     where gamma holds each group's rate minus the overall one. For equal loss gamma holds each
     group's loss (Agarwal et al. 2019, "Fair Regression"), and the members are averaged, which a
     convex loss never punishes.
+
+    For the other notions the mixture has no single cutoff. It decides favorably where the row's
+    draw is below the share of members that would. Where the plain model already meets the limit, it
+    is kept as it is, and the run says so.
+
+    Departures from the papers:
+
+    - Fairlearn's solver runs on ForsetiML's own constraints, which take row weights and a bound for
+      each group. `max_gap` is the largest difference between two groups, and not from the mean.
+    - Equal loss is the bounded group loss: no group's loss may exceed the plain model's overall
+      loss by more than the share `max_gap`. Where that cannot be met, the worst group's loss is
+      lowered as far as it pays. It never adds error to a group on purpose, so a gap that comes from
+      noise in one group's outcomes stays.
     """
 
     id = "exponentiated_gradient"

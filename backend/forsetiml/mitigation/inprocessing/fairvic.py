@@ -24,6 +24,8 @@ class FairVic(GapNetworkMethod):
 
     A flip moves a row by the difference between the other groups' mean features and its own
     group's. That swaps a sensitive column exactly, and also works where the model reads none.
+
+    The paper flips a column of the group instead.
     """
 
     id = "fairvic"

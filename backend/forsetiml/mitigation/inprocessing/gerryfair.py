@@ -33,6 +33,18 @@ class GerryFair(InProcessor):
     Each round the learner takes the decisions of least estimated cost against the auditor's past
     plays, and the auditor plays the subgroup that the learner's past plays treat worst. A subgroup
     is any union of groups; cross several sensitive columns to cover their intersections.
+
+    The result is a mixture, which decides favorably where the row's draw is below the share of
+    members that would. It fits two models a group, so its time grows with the number of groups.
+
+    Departures from the paper:
+
+    - The paper's auditor fits linear thresholds. Over unions of groups, its best play is exact.
+    - The learner's costs are estimated from your learner's models of the outcome and the groups,
+      fitted once. The paper regresses the costs anew in every round.
+    - The mixture leaves out the first half of the rounds.
+    - `max_gap` sets gamma to what two even halves, or the largest group and the rest, would show at
+      that gap. With more than two groups the largest gap can be wider, and the run says so.
     """
 
     id = "gerryfair"

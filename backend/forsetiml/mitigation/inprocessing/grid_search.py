@@ -25,6 +25,9 @@ class GridSearch(InProcessor):
     Agarwal et al. 2018, "A Reductions Approach to Fair Classification", section 3.4: each point l
     of a grid gives the one model that minimizes error + l . gamma. A full grid grows exponentially
     with the groups, so each grid here is a line from the best point so far along its violations.
+
+    It has the constraints of `exponentiated_gradient`, and likewise keeps a plain model that
+    already meets the limit.
     """
 
     id = "grid_search"

@@ -38,6 +38,15 @@ class MetaFair(InProcessor):
         P(Y=1 | x) - cutoff - sum over groups of multipliers times P(Y, group | x) >= 0
 
     The multipliers come from the dual, and the most accurate interval wins.
+
+    It fits two models a group, so its time grows with the number of groups.
+
+    Departures from the paper:
+
+    - Your learner estimates the outcome and the groups, where the authors' code fits a Gaussian.
+    - The multipliers follow the rates that out-of-fold rows really get, and not the estimated ones,
+      over twelve intervals.
+    - The ratio also holds for the complementary rate, so that approvals of 98% and 92% do not pass.
     """
 
     id = "meta_fair"

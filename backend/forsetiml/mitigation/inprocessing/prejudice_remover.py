@@ -28,6 +28,12 @@ class PrejudiceRemover(InProcessor):
 
     where the mutual information I comes from each group's mean probability. For regression the
     loss is squared error, and I is that of normal outputs with each group's mean and variance.
+
+    Departures from the paper:
+
+    - The default variant has one set of weights for everyone. The paper's model is `per_group`.
+    - The paper has no regression form. Here each group's variance includes that of the residuals,
+      and the penalty evens out the groups' means and spreads.
     """
 
     id = "prejudice_remover"

@@ -22,6 +22,15 @@ class RepresentationNeutralization(GapNetworkMethod):
         (c(z1/2 + z2/2) - (p1 + p2)/2)^2 + alpha sum over l |c(l z1 + (1-l) z2) - c(z1/2 + z2/2)|
 
     with l in 0.6, 0.7, 0.8, 0.9 and alpha the strength.
+
+    Since it pairs rows of the same outcome, it cannot remove the part of a parity gap that comes
+    from different base rates. Its aim only steers the choice of strength.
+
+    Departures from the paper:
+
+    - It uses the recorded groups, and not a proxy for them. The first hidden layer is the encoder.
+    - The temperature softens the head's output as well as its targets, so scores stay
+      probabilities.
     """
 
     id = "representation_neutralization"

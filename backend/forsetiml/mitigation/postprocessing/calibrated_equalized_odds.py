@@ -23,6 +23,10 @@ class CalibratedEqualizedOdds(PostProcessor):
     where Y = 0 (false positives), or both weighted by their outcome's share. Each group's score
     is replaced by its base rate with the chance (max g - g) / (g of the base rate alone - g),
     which raises its cost to the highest and leaves calibrated scores calibrated.
+
+    It keeps calibration but does not create it, so nest `group_calibration` inside it for that.
+    Unlike the paper, it replaces at most the share `max_withheld` of a group's scores. Where more
+    would be needed, part of the gap stays.
     """
 
     id = "calibrated_equalized_odds"

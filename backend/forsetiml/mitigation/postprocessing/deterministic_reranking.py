@@ -17,6 +17,10 @@ class DeterministicReranking(Method):
     best score under a ceiling, conservative the group whose floor rises soonest, and relaxed the
     best score among those whose floor rises at the same place. Constrained adds each row when its
     group's floor rises, and moves it up by score as far as the floors of the others allow.
+
+    A row's decision depends on the rest of the batch, so it cannot decide one person. Identical
+    rows at the end of the list go by position, and `shortlist()` returns the list in order. It
+    refuses weights, because the shortlist counts each row as one place.
     """
 
     id = "deterministic_reranking"

@@ -24,6 +24,10 @@ class GroupCalibration(PostProcessor):
     Chouldechova 2017; DiCiccio et al. 2023. The score s of a row in group a becomes an estimate
     of E[Y | S = s, A = a], by isotonic regression or by a Gaussian kernel smoother. A group's
     curve is drawn toward that of all rows, as far as cross-validation finds its departures noise.
+
+    Small groups use the curve of all rows. `isotonic` joins the centers of its steps. `kernel` is
+    local linear, with a kernel over ranks, and keeps no monotone column. Where the scores were
+    already calibrated alike, the measured gap is mostly noise and can rise.
     """
 
     id = "group_calibration"

@@ -38,6 +38,17 @@ class GroupThresholds(ThresholdRule):
     After Jang et al. 2022. It minimizes c FP + (1 - c) FN, where c is the model's cutoff, over one
     threshold a group, such that the notion's rates differ by at most `max_gap`. The inferred
     variant sets thresholds by a guess at the group, and holds the true groups to the limit.
+
+    Departures from the paper:
+
+    - The paper fits parametric score distributions and penalizes the gap. This searches the
+      observed scores, about 600 thresholds a group, under a hard limit.
+    - A group in which one row moves a rate by more than the limit is held to that step instead.
+    - One threshold a group cannot always match two rates. The limit is then widened until it can,
+      and `chosen_["gap_widened_to"]` says how far.
+    - `inferred` guesses the group with a logistic regression. Its search is local for more than two
+      groups, and it can miss the limit, or lose much accuracy, where the guess is poor. It keeps no
+      monotone column and cannot be exported.
     """
 
     id = "group_thresholds"

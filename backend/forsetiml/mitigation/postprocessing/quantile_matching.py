@@ -16,6 +16,9 @@ class QuantileMatching(PostProcessor):
     Chzhen et al. 2020. A prediction f in group a becomes sum_b P(b) Q_b(F_a(f)), where F and Q
     are a group's distribution and quantile functions of predictions. All groups then follow the
     Wasserstein barycenter, the common distribution that costs the least squared error.
+
+    Equal predictions get their mid-rank. `random_ties` spreads them as the paper does, and the
+    method then decides by chance.
     """
 
     id = "quantile_matching"

@@ -22,6 +22,12 @@ class RejectOption(ThresholdRule):
     group gets the favorable decision and a row of the favored group does not. The band is the
     narrowest that brings the gap within `max_gap`. With more groups the two outermost use the
     whole band, and the others only as much of it as keeps them between those two.
+
+    Departures from the paper:
+
+    - The band never widens beyond parity.
+    - The band is symmetric in log odds, so that it also works around a cutoff such as 0.05. One
+      side stops widening where it would leave a decision under half of its share.
     """
 
     id = "reject_option"

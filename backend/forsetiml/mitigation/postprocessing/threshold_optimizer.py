@@ -22,6 +22,8 @@ class ThresholdOptimizer(PricedRule):
     Hardt et al. 2016. Fairlearn finds the best point that the convex hulls of all groups' ROC
     curves can reach under the constraint, as a mixture of two thresholds and, for equalized odds,
     of a decision that ignores the score. The row's own draw then picks from that mixture.
+
+    Rows are repeated or skipped to give Fairlearn the weights and the errors' prices.
     """
 
     id = "threshold_optimizer"

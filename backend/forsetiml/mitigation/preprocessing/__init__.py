@@ -1,4 +1,9 @@
-"""Methods that change the training rows."""
+"""Methods that change the training rows.
+
+They all aim at statistical parity. Those that do not need the group at decision time can only act
+through the features that reveal it, so where the features say little about the group, they move the
+gap little.
+"""
 
 from forsetiml.mitigation.method import Method
 from forsetiml.mitigation.preprocessing.disparate_impact_remover import DisparateImpactRemover

@@ -21,6 +21,14 @@ class DisparateImpactRemover(TunedPreProcessor):
     Feldman et al. 2015, the combinatorial repair. A value at quantile u of its group moves from
     its rank r among all rows to (1 - level) r + level median_a(r_a(u)), where r_a(u) is the rank
     of group a's u-quantile, and takes the value found there. The row's draw breaks ties.
+
+    Departures from the paper:
+
+    - Values move in rank among all rows, so a repaired value is one that training rows had. The
+      fitted method therefore holds the sorted values of each column that it repairs.
+    - Categories are ordered by their outcome rate and repaired like numbers. Missing values stay
+      missing.
+    - Ties are broken separately for each column.
     """
 
     id = "disparate_impact_remover"

@@ -26,6 +26,18 @@ class FeatureSuppression(TunedPreProcessor):
     the share 1 - threshold / association of its training cells with other rows' values, so the
     learner trusts it less. Project out subtracts from the proxies their least-squares fit on the
     group as predicted from them, which leaves all groups with equal means.
+
+    Departures from the paper:
+
+    - Cramér's V is corrected for chance, and a number counts as a proxy where its being missing
+      reveals the group.
+    - `penalize` shuffles cells and does not shrink them, since trees ignore a feature's scale.
+    - `project_out` is linear, and reads categories as their outcome rates. Trees can recover a
+      projected column of few values, so with them it may leave the gap as it was, as it does on
+      Adult. It also infers the group, keeps no monotone column and cannot be exported.
+
+    It needs at least two features. The fitted method still holds the names of the categories of a
+    column that it drops.
     """
 
     id = "feature_suppression"

@@ -30,6 +30,15 @@ class LearningFairRepresentations(TunedPreProcessor):
     L-BFGS minimizes Ax Lx + Ly + Az Lz: the squared error of M v against x, the log loss of M w
     against y, and sum_k |mean M_k in one group - mean M_k in the other|. The learner is then
     fitted on M, with the representation's own predictions M w as soft labels.
+
+    Departures from the paper:
+
+    - The groups share one set of feature weights, so no group is needed to decide.
+    - Each group's use of the prototypes is compared with the mean of the groups. For two groups
+      that is the paper's term, with the corner of the absolute value rounded off.
+    - The prototypes are fitted on at most 12,000 rows.
+    - The paper predicts from the prototypes directly. Here a learner follows them, so that the
+      method can be chained.
     """
 
     id = "learning_fair_representations"

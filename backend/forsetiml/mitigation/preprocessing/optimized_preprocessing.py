@@ -25,6 +25,15 @@ class OptimizedPreprocessing(TunedPreProcessor):
     data's distribution in total variation, while the groups' P(y' = 1 | a) differ by at most
     the limit and each row's expected distortion is at most `max_distortion`. New rows go through
     P(x' | x, a). It maps the columns that carry most of the outcome gap, in bins.
+
+    Departures from the paper:
+
+    - Only a few columns are mapped, and the others are kept. A value moves by at most one bin, and
+      takes a value drawn from that bin. The fitted method holds the sorted values of those columns.
+    - The discrimination limit is a difference of rates, where the paper uses a ratio. It also
+      applies to the rates that the new bins predict, because the learner does not see the group.
+    - Where the distortion limit leaves no solution, the discrimination limit gives way.
+    - The program grows with the groups times the cells, so dozens of groups make it slow.
     """
 
     id = "optimized_preprocessing"

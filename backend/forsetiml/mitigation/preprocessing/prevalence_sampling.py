@@ -23,6 +23,11 @@ class PrevalenceSampling(PreProcessor):
     outcome cell is drawn to the size n P(a) P(y). Under reaches the same proportions by dropping
     rows alone, over by copying rows alone, and SMOTE (Chawla et al. 2002) by adding rows between
     neighbors of one cell. A numeric outcome is first cut into five bands of equal size.
+
+    `smote` looks for neighbors among at most 2,000 rows of a cell, and takes categories from the
+    nearer of the two rows. An in-processing method or the support vector machine validates on the
+    rows that it is given, so around those `smote` blends only within twelve blocks of people that
+    no split parts.
     """
 
     id = "prevalence_sampling"

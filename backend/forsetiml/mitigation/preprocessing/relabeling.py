@@ -22,6 +22,13 @@ class Relabeling(PreProcessor):
     reach the overall rate p. Massaging takes those that a ranker finds likeliest to be wrong.
     The Bayesian variant draws as many in proportion to that probability, and soft labels give
     every such row its chance of being drawn as a fractional label.
+
+    Departures from the paper:
+
+    - The ranker is the chosen learner, scored out of fold.
+    - Every group is moved to the overall rate, which for two groups is the paper's number of
+      changes.
+    - `bayesian` and `soft` are not in the paper. They change as much label mass as massaging does.
     """
 
     id = "relabeling"

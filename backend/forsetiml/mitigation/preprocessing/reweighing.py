@@ -13,6 +13,8 @@ class Reweighing(PreProcessor):
 
     Kamiran and Calders 2012. A row of group a and outcome y gets the weight
     P(a) P(y) / P(a, y). A numeric outcome is first cut into five bands of equal size.
+
+    A group that lacks an outcome keeps its total weight, spread over the outcomes that it has.
     """
 
     id = "reweighing"

@@ -18,7 +18,9 @@ _ONLY_WHERE_SET = Field(default=None, exclude_if=lambda value: value is None)
 
 class RowAccount(Result):
     read: int
+    """How many rows the table has."""
     used: int
+    """How many of them the figures rest on."""
     dropped: dict[str, int]
     """Rows left out, by reason."""
     counted: int | None = _ONLY_WHERE_SET

@@ -61,7 +61,9 @@ class GateFailure(Result):
 
 class Gate(Result):
     passed: bool
+    """Where it is false, the command exits with 1."""
     failures: list[GateFailure]
+    """Each names a `notion` and the `cause` of its failure."""
     waived: list[str]
     """The notions that passed only because an inconclusive verdict does."""
 

@@ -48,6 +48,7 @@ class GroupAlert(Result):
 
 class Period(Slice):
     alert: bool
+    """Whether some group has an alert in this period."""
     alerts: list[GroupAlert]
 
     def alerted(self) -> GroupComparison | None:

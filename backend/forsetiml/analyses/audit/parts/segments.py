@@ -54,9 +54,11 @@ class PooledComparison(Result):
     n: int
     """The group's rows in the segments that also have rows of the reference."""
     odds_ratio: Estimate
+    """The group's odds of the favorable decision over the reference's."""
     ratio: Estimate
     difference: Estimate
     p_value: float | None
+    """That of the Cochran-Mantel-Haenszel test."""
     homogeneity_p: float | None
     """Of the gap being the same in every segment; None where under two are large enough."""
     shortfall: float | None
@@ -69,7 +71,9 @@ class PooledComparison(Result):
 
 class Segments(Result):
     rows: list[Slice]
+    """One for each segment."""
     pooled: list[PooledComparison]
+    """Each group's figures over all segments."""
     reverses: bool
     """Whether some group's gap over all rows is beyond chance, and opposite to that within."""
 
