@@ -34,6 +34,7 @@ _COMMON_METHODS: list[Callable[..., Any]] = [
     ShowsReport.table,
     Measured.flat_metrics,
 ]
+_DECIDING = ("fit", "predict", "predict_score", "score")
 _OWN_METHODS = ("again", "keep", "predict", "save")
 
 
@@ -47,11 +48,10 @@ class Entry(NamedTuple):
 
 
 def parts() -> dict[str, str]:
-    public = [getattr(forsetiml, name) for name in sorted(forsetiml.__all__)]
+    public = [getattr(forsetiml, name) for name in sorted(dir(forsetiml))]
     calls, classes = ([*filter(it, public)] for it in (inspect.isfunction, inspect.isclass))
     keywords = shared(map(_optional, calls))
     usage, method = sections(forsetiml.mitigation), forsetiml.mitigation.Reweighing
-    deciding = (Decider.fit, Decider.predict, Decider.predict_score, Decider.score)
     return {
         "head": headed(sections(forsetiml), 2),
         "index": table(
@@ -65,7 +65,7 @@ def parts() -> dict[str, str]:
         "usage": headed({title: usage[title] for title in USAGE}, 3),
         "settings": _table("Parameter", _entries(method, "Parameters")),
         "fitted": _table("Attribute", _entries(method, "Attributes")),
-        "deciding": joined(*map(_method, deciding)),
+        "deciding": joined(*(_method(getattr(Decider, name)) for name in _DECIDING)),
         "learners": prose(sections(forsetiml.models)[""]),
         "learner_example": prose(sections(forsetiml.models.XGBoost)["Examples"]),
     }

@@ -32,9 +32,8 @@ class AdversariallyRobustTraining(NetworkMethod):
 
         loss(x) / 2 + max over |d| <= epsilon of loss(x + d) / 2
 
-    which flattens the score around every training row. It does not look at the groups.
-
-    It therefore does not lower their gaps. The size of a change d is its Euclidean length.
+    which flattens the score around every training row. The size of a change d is its Euclidean
+    length. It does not look at the groups, and does not lower their gaps.
     """
 
     id = "adversarially_robust_training"

@@ -22,10 +22,9 @@ class FairVic(GapNetworkMethod):
         invariance:  mean of (p(x) - p(x with its group flipped))^2
         covariance:  |cov(p, group)|, weighted by the strength
 
-    A flip moves a row by the difference between the other groups' mean features and its own
-    group's. That swaps a sensitive column exactly, and also works where the model reads none.
-
-    The paper flips a column of the group instead.
+    The paper flips a column of the group, which a model here usually does not read. So a flip moves
+    a row by the difference between the other groups' mean features and its own group's. That swaps
+    a sensitive column exactly, and also works where the model reads none.
     """
 
     id = "fairvic"

@@ -1,0 +1,1 @@
+"""What maintainers run. Start one with `python -m tools.NAME`."""
