@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import DATA, publish
-from forsetiml.analyses.experiment.running import split_for
+from forsetiml.analyses.experiment.running import FinishedRun, split_for
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.analyses.in_process import InProcess
 from forsetiml.analyses.search.outputs import Folds, Outputs
@@ -50,7 +50,7 @@ def searched(table: Table, folds: Folds) -> Floats:
     assert found.chosen, "No candidate met the limit."
     chosen = found.candidate(found.chosen_number)
     print(f"  {chosen.title}: {chosen.settings}; validation gap {chosen.gap:.4f}")
-    return driver.finished_run(found.chosen.id).predictions.decisions
+    return FinishedRun.of(driver, found.chosen.id).predictions.decisions
 
 
 def oxonfair(split: Split, seed: int, held_out: bool) -> Floats:

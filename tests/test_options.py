@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import forsetiml
 from forsetiml.analyses.experiment.spec import ExperimentSpec, TrainingSpec
 from forsetiml.api.catalog import option_entries
-from forsetiml.cli.main import app
+from forsetiml.cli.main import application
 from forsetiml.cli.option_groups import with_option_groups
 from forsetiml.options import Option
 from forsetiml.present.settings import list_settings
@@ -83,7 +83,7 @@ def test_every_analysis_offers_the_shared_options(kind, client):
         wanted -= {"time", "test_from", "score_cutoff", "monotone"}  # refused
     call = getattr(forsetiml, "causal_analysis" if kind == "causal" else kind)
     offered = [
-        {each.name for each in typer.main.get_command(app).commands[kind].params},
+        {each.name for each in typer.main.get_command(application()).commands[kind].params},
         set(inspect.signature(call).parameters),
     ]
     if kind != "causal":

@@ -4,7 +4,7 @@ A field's name, type, default and bounds are pydantic's, and its docstring is it
 in its annotation says the rest. `--help` reads the specs, so they import no numerical library.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Protocol, Union, get_args, get_origin
@@ -111,6 +111,11 @@ class Declared:
             limits = " and ".join(f"{_BOUNDS[name]} {at:,}" for name, at in bounds.items())
         text = self.field.description or f"{self.title}."
         return " ".join(f"{text} {limits and limits.capitalize() + '.'}".split())
+
+
+def as_list(value: Any) -> list[Any]:
+    """Wherever the Python API takes a list, it takes one value too."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def split_at_commas(names: object) -> object:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 ProblemKind = Literal["classification", "regression"]
+Stage = Literal["pre", "in", "post"]
 Direction = Literal["up", "down"]
 
 if TYPE_CHECKING:
@@ -32,7 +33,11 @@ class Spec(BaseModel):
     """What a user asks for. An unknown key is an error, since a typo would change the result."""
 
     model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        defer_build=True,
     )
 
     def __setstate__(self, state: dict[Any, Any]) -> None:
@@ -50,8 +55,18 @@ class Result(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         use_attribute_docstrings=True,
+        defer_build=True,
         json_schema_serialization_defaults_required=True,
     )
+
+
+def skip_field_docstrings() -> None:
+    """Reading them from the source is slow, and only the help and the API's schemas use them.
+
+    It holds for the models that are defined from now on, so the process must be ours alone.
+    """
+    for base in (Spec, Result):
+        base.model_config["use_attribute_docstrings"] = False
 
 
 class Summarized(Result):

@@ -3,14 +3,14 @@ import sys
 
 EVERY_HELP = """
 import contextlib, sys, typer.main
-from forsetiml.cli.main import app, main
+from forsetiml.cli.main import application, main
 
 def paths(command):
     yield []
     for name, inner in getattr(command, "commands", {}).items():
         yield from ([name, *rest] for rest in paths(inner))
 
-for path in paths(typer.main.get_command(app)):
+for path in paths(typer.main.get_command(application())):
     with contextlib.suppress(SystemExit):
         main([*path, "--help"])
 print(*sys.modules, file=sys.stderr)

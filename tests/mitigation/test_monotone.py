@@ -8,8 +8,8 @@ import forsetiml
 from forsetiml.errors import InputError
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.gradient_boosting import XGBoost
-from forsetiml.models.linear import linear_weights
 from forsetiml.models.registry import LEARNERS
+from forsetiml.models.ridge import linear_weights
 from tests.mitigation.planted import applicants, build, decide, fit, score
 
 # The rows say the opposite of the first, and in one group of the second.

@@ -12,7 +12,10 @@ from forsetiml.analyses.study.file import StudyFile
 from forsetiml.api.app import create_app
 from forsetiml.jobs.executors import ThreadExecutor
 from forsetiml.jobs.runner import Runner
+from forsetiml.jobs.state import state_of
 from forsetiml.settings import Settings
+from forsetiml.storage.database import FORMAT
+from forsetiml.storage.records import AnalysisRecord
 from forsetiml.storage.store import Store
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.jobs import unfinished_jobs, wait_for
@@ -40,6 +43,7 @@ def facts(answer, path=()):
 def test_this_format_has_a_home_with_every_kind_of_task(home, tmp_path):
     Store(Settings()).close()
     [current] = query(home, "SELECT version_num FROM alembic_version")
+    assert current == FORMAT
     unpack(FOLDER / f"format_{current}.zip", tmp_path / "stored")
     kinds = query(tmp_path / "stored", "SELECT kind FROM tasks")
     transient = {FILE_RECOURSE.kind.name}  # the command deletes it once it has printed the result
@@ -58,6 +62,12 @@ def test_all_of_a_stored_home_opens(archive, home):
             assert now.status_code == 200, path
             assert facts(then) - facts(now.json) == set(), path
 
+        with bench.store.reading() as session:  # History tells this from the tasks alone
+            for entry in client.get("/api/history").json["entries"]:
+                workflow = workflow_of(entry["kind"])
+                state = state_of(workflow, session.get(AnalysisRecord, entry["id"]))
+                assert entry["reportable"] == (workflow.result(state) is not None)
+
         [interrupted] = unfinished_jobs(bench).jobs
         with closing(Runner(bench.store, ThreadExecutor(), adopts=True)):
             assert wait_for(bench, interrupted.id).state == "done"
@@ -67,6 +77,7 @@ def test_all_of_a_stored_home_opens(archive, home):
         kinds |= set() if archive.stem.startswith("format_1") else {"review", "pay"}
         assert {each["kind"] for each in entries} == kinds
         for entry in entries:
+            assert entry["reportable"]
             with client.get(f"/api/analyses/{entry['id']}/report") as report:
                 assert report.status_code == 200
             for run in entry["runs"]:

@@ -1,14 +1,12 @@
 """Driving a workflow in this process, with nothing stored."""
 
-import pickle
 from collections.abc import Callable
 from typing import Any, Generic
 
-from forsetiml.analyses.experiment.predictions import Predictions
-from forsetiml.analyses.experiment.running import FinishedRun
 from forsetiml.analyses.workflow import (
     Done,
     Failure,
+    Handles,
     Inputs,
     K,
     Output,
@@ -65,8 +63,8 @@ class InProcess(Generic[S, K, R]):
             self.workflow.absorb(self.state, self.done(task, output))
 
     def perform(self, task: Task) -> Output[Any]:
-        files = {name: self._contents[handle] for name, handle in task.files.items()}
-        return task.kind.perform(task.spec, Inputs(self.table, files, self.memo))
+        inputs = Inputs(self.table, self.contents(task.files), self.memo)
+        return task.kind.perform(task.spec, inputs)
 
     def done(self, task: Task, output: Output[Any]) -> Done:
         handles = {}
@@ -75,8 +73,5 @@ class InProcess(Generic[S, K, R]):
             self._contents[handles[name]] = content
         return Done(task.spec, output.result, handles)
 
-    def finished_run(self, run_id: str) -> FinishedRun:
-        saved = self.state.runs[run_id]
-        files = {name: self._contents[handle] for name, handle in saved.files.items()}
-        predictions = Predictions.from_parquet(files["predictions"])
-        return FinishedRun(saved.run, predictions, pickle.loads(files["model"]))
+    def contents(self, files: Handles) -> dict[str, bytes]:
+        return {name: self._contents[handle] for name, handle in files.items()}

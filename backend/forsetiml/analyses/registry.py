@@ -12,17 +12,24 @@ class Kind(NamedTuple):
     """As `module:NAME`."""
     plural: str | None = None
     """Given for the kinds that History lists. The others belong to a data set or a run."""
+    answered_by: str | None = None
+    """The kind of task with which it first has a result, where one kind tells that. History then
+    knows where it stands without loading its code."""
+    asks: str | None = None
+    """What the user must do where all tasks are done and there is no result yet."""
 
 
 _HERE = "forsetiml.analyses"
 
 KINDS = {
-    "review": Kind(f"{_HERE}.review.workflow:REVIEW", "reviews"),
-    "audit": Kind(f"{_HERE}.audit.workflow:AUDIT", "audits"),
-    "experiment": Kind(f"{_HERE}.experiment.workflow:EXPERIMENT", "experiments"),
-    "study": Kind(f"{_HERE}.study.workflow:STUDY", "studies"),
+    "review": Kind(f"{_HERE}.review.workflow:REVIEW", "reviews", "audit"),
+    "audit": Kind(f"{_HERE}.audit.workflow:AUDIT", "audits", "audit"),
+    "experiment": Kind(f"{_HERE}.experiment.workflow:EXPERIMENT", "experiments", "train"),
+    "study": Kind(
+        f"{_HERE}.study.workflow:STUDY", "studies", "study_summary", "Choose the baseline"
+    ),
     "search": Kind(f"{_HERE}.search.workflow:SEARCH", "searches"),
-    "pay": Kind(f"{_HERE}.pay.workflow:PAY", "pay_analyses"),
+    "pay": Kind(f"{_HERE}.pay.workflow:PAY", "pay_analyses", "pay"),
     "causal": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal answer": Kind(f"{_HERE}.causal.workflow:CAUSAL"),
     "causal graph": Kind(f"{_HERE}.causal.workflow:DISCOVERY"),

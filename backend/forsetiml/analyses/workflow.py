@@ -167,8 +167,6 @@ class Workflow(ABC, Generic[S, K, R]):
     task_kinds: tuple[TaskKind[Any, Any], ...]
     outlives_failures = False
     """Whether, in the store, it is asked for more tasks while one that failed waits for a retry."""
-    asks: str | None = None
-    """What the user must do where all tasks are done and there is no result yet."""
 
     def plan(self, table: Table, spec: S) -> State[S, K]:
         """Check the input, which must be quick, and give the state to start from."""

@@ -2,7 +2,7 @@
 
 from forsetiml.api.common import Rename, blueprint, serve
 from forsetiml.schema import Spec
-from forsetiml.workbench import analyses, audits, experiments, history, jobs, searches
+from forsetiml.workbench import analyses, audits, comparisons, experiments, history, jobs, searches
 
 
 class CandidateChoice(Spec):
@@ -35,9 +35,9 @@ serve(history_api.get, "/history", history.list_history)
 serve(history_api.post, "/analyses", analyses.start_any, 202)
 serve(history_api.post, "/analyses/<id>/resume", jobs.resume_analysis, 202)
 serve(history_api.delete, "/analyses/<id>", analyses.delete_analysis)
-serve(history_api.post, "/run-summaries", history.selected_runs)
-serve(history_api.post, "/ranking", history.rank_runs)
-serve(history_api.post, "/run-differences", history.compare_runs)
+serve(history_api.post, "/run-summaries", comparisons.selected_runs)
+serve(history_api.post, "/ranking", comparisons.rank_runs)
+serve(history_api.post, "/run-differences", comparisons.compare_runs)
 serve(history_api.patch, "/analyses/<id>", analyses.rename_analysis, fields=Rename)
 
 jobs_api = blueprint("jobs", "jobs")

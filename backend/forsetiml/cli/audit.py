@@ -1,5 +1,8 @@
 """`forsetiml audit`"""
 
+import sys
+from importlib import import_module
+
 from typer import Exit
 
 from forsetiml.analyses.audit.spec import AuditSpec
@@ -25,6 +28,8 @@ def audit(
     from forsetiml.present.report import Paragraph
     from forsetiml.workbench import audits
 
+    if spec.proxies:
+        _load_xgboost_alone()
     with open_workbench() as bench:
         # Probabilities form no groups for the data set's other analyses.
         forms_groups = not spec.group_probability
@@ -44,12 +49,9 @@ def audit(
     else:
         say(f"Rows used: {result.rows.used:,} of {result.rows.read:,}.")
         show(Paragraph(result.captions["subject"]), *result.findings)
-        sections, _ = present_parts(result)
-        crowding = [
-            present_parts(own)[1].get(name)
-            for own in result.each().values()
-            for name in _LEFT_TO_THE_REPORT
-        ]
+        sections, tables = present_parts(result)
+        of_columns = [present_parts(own)[1] for own in result.by_column.values()] or [tables]
+        crowding = [own.get(name) for own in of_columns for name in _LEFT_TO_THE_REPORT]
         for section in (*sections, not_measured(result)):
             if section.id in ("figures", "individuals"):  # the findings and tables hold them
                 continue
@@ -63,3 +65,16 @@ def audit(
             for reason in reasons(own, own.gate):
                 warn(f"Failed on {reason}" + f" (By {column}.)" * bool(result.by_column))
         raise Exit(1)
+
+
+def _load_xgboost_alone() -> None:
+    """As where scikit-learn is not installed, since loading that takes as long as all the rest.
+
+    XGBoost then lacks its scikit-learn wrappers, so this is only for a process that is ours alone.
+    """
+    if "sklearn" not in sys.modules:
+        sys.modules["sklearn"] = None  # type: ignore[assignment]  # makes its import fail
+        try:
+            import_module("xgboost")
+        finally:
+            del sys.modules["sklearn"]

@@ -37,7 +37,7 @@ def fetch(
 
 
 def _as_options(roles: dict[str, Any]) -> list[str]:
-    from forsetiml.tables.keywords import as_list
+    from forsetiml.options import as_list
 
     return [
         word

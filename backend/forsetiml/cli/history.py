@@ -61,7 +61,7 @@ def compare(
 ) -> None:
     """Say whether two runs on the same test rows differ beyond noise."""
     from forsetiml.analyses.experiment.presenter import differences_table
-    from forsetiml.workbench.history import RunPair, compare_runs
+    from forsetiml.workbench.comparisons import RunPair, compare_runs
 
     with open_workbench() as bench:
         result = compare_runs(bench, RunPair(first=first, second=second, notions=notion or []))

@@ -25,7 +25,6 @@ def report(
     """Write a stored analysis as one HTML page or a Word file, or one of its tables."""
     from forsetiml.present.export import ExportFormat, export_table
     from forsetiml.present.html import to_html
-    from forsetiml.present.word import to_word
     from forsetiml.workbench.reports import get_report
 
     ending = output.suffix.lower()
@@ -45,6 +44,8 @@ def report(
     if table is not None and kind is not None:
         output.write_bytes(export_table(found.table(table), kind))
     elif ending == ".docx":
+        from forsetiml.present.word import to_word
+
         output.write_bytes(to_word(found))
     else:
         output.write_text(to_html(found), encoding="utf-8")

@@ -1,37 +1,25 @@
 """A workflow's state and tasks as records."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from typing import Any, cast
 
 from sqlalchemy.orm import Session
 
-from forsetiml.analyses.experiment.ranking import RunSummary
-from forsetiml.analyses.experiment.results import Run
-from forsetiml.analyses.experiment.spec import RunSpec
 from forsetiml.analyses.workflow import Failure, K, S, SavedRun, State, Task, Workflow
 from forsetiml.jobs.status import missing_tasks
 from forsetiml.storage.records import AnalysisRecord, JobRecord, RunRecord, TaskRecord
 from forsetiml.storage.store import Transaction
 
 
-class _StoredRuns(Mapping[str, SavedRun]):
-    """Read on demand, since most steps need one run at most."""
+def _runs_of(record: AnalysisRecord) -> MutableMapping[str, SavedRun]:
+    if not record.runs:
+        return {}
+    # It loads the learners and methods, which an analysis without runs does not need.
+    from forsetiml.jobs.stored_runs import StoredRuns
 
-    def __init__(self, analysis: AnalysisRecord) -> None:
-        self._records = {record.id: record for record in analysis.runs}
-
-    def __getitem__(self, run_id: str) -> SavedRun:
-        record = self._records[run_id]
-        run, spec = Run.model_validate(record.result), RunSpec.model_validate(record.spec)
-        return SavedRun(run, spec, record.files)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._records)
-
-    def __len__(self) -> int:
-        return len(self._records)
+    return ChainMap({}, cast(Any, StoredRuns(record)))
 
 
 def state_of(workflow: Workflow[S, K, Any], record: AnalysisRecord) -> State[S, K]:
@@ -42,7 +30,7 @@ def state_of(workflow: Workflow[S, K, Any], record: AnalysisRecord) -> State[S, 
         record.spec,
         record.result,
         files=dict(record.files),
-        runs=ChainMap({}, cast(Any, _StoredRuns(record))),
+        runs=_runs_of(record),
         failed=[(task.label, Failure.model_validate(task.failure)) for task in failed],
     )
 
@@ -59,17 +47,9 @@ def changing(
     record.result = known.model_dump(mode="json", exclude_computed_fields=True) if known else None
     record.files = state.files
     for saved in (state.runs[run_id] for run_id in state.runs if run_id not in earlier):
-        summary = RunSummary.of(saved.run, record.dataset.files["table"])
-        session.add(
-            RunRecord(
-                id=saved.run.id,
-                analysis=record,
-                spec=saved.spec.model_dump(mode="json"),
-                result=saved.run.model_dump(mode="json", round_trip=True),
-                summary=summary.model_dump(mode="json"),
-                files=saved.files,
-            )
-        )
+        from forsetiml.jobs.stored_runs import run_record  # as in `_runs_of`
+
+        session.add(run_record(record, saved))
 
 
 def go_on(workflow: Workflow[S, K, Any], state: State[S, K], job: JobRecord) -> None:

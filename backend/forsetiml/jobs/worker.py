@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from forsetiml.analyses.workflow import Failure, Inputs, Output, TaskKind
 from forsetiml.memory import release_freed_memory
 from forsetiml.progress import Listener, listening
-from forsetiml.tables.reading.parquet import from_parquet
 from forsetiml.tables.table import Table
 
 _CACHED_TABLES = 2
@@ -37,6 +36,8 @@ Outcome = Output[Any] | Failure | TableNeeded
 
 
 def perform(assignment: Assignment, listener: Listener) -> Outcome:
+    from forsetiml.tables.reading.parquet import from_parquet  # History needs no pandas
+
     files = dict(assignment.files)
     parquet = files.pop("table", None)
     try:

@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 from typing import Any
 
-import yaml
+from forsetiml.yaml_text import parse_yaml
 
 _PACKAGED = Path(__file__).parent / "graph"
 FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "graph"
@@ -12,7 +12,7 @@ FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "graph
 
 @functools.cache
 def read_yaml(name: str) -> Any:
-    return yaml.safe_load((FOLDER / f"{name}.yaml").read_text(encoding="utf-8"))
+    return parse_yaml((FOLDER / f"{name}.yaml").read_text(encoding="utf-8"))
 
 
 @functools.cache

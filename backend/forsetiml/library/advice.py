@@ -9,9 +9,9 @@ from forsetiml.knowledge import advice
 from forsetiml.knowledge.intent import Intent
 from forsetiml.knowledge.opening import open_graph
 from forsetiml.knowledge.recommender import advise
+from forsetiml.options import as_list
 from forsetiml.schema import ProblemKind
 from forsetiml.settings import Settings
-from forsetiml.tables.keywords import as_list
 
 
 @documented

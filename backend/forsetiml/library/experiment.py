@@ -10,6 +10,7 @@ from forsetiml.analyses.experiment.planning import (
     Refusal,
 )
 from forsetiml.analyses.experiment.requests import ALL_METHODS, judged_by, requested_mitigations
+from forsetiml.analyses.experiment.running import FinishedRun
 from forsetiml.analyses.experiment.spec import ExperimentSpec, MethodChoice
 from forsetiml.analyses.experiment.workflow import EXPERIMENT, ExperimentResult
 from forsetiml.analyses.in_process import InProcess
@@ -115,6 +116,6 @@ def experiment(frame: Source, spec: ExperimentSpec, methods: MethodChoice) -> Ex
     result = driver.finish()
     origin = frame_origin(state.title, table, name_of(frame))
     training = Training(table, origin.data_hash, spec)
-    runs = [training.run(driver.finished_run(run.id)) for run in result.runs]
+    runs = [training.run(FinishedRun.of(driver, run.id)) for run in result.runs]
     fields: dict[str, Any] = dict(result, runs=runs, pipelines=[run.pipeline for run in runs])
     return Experiment(**fields, recommended=result.recommended, origin=origin)

@@ -18,16 +18,17 @@ from forsetiml.analyses.experiment.differences import (
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.ranking import (
     RankedRun,
-    RunSummary,
     rank,
     refuse_unlike,
     starting_weights,
+    summary_of,
 )
 from forsetiml.analyses.experiment.restoring import RestoredRun
 from forsetiml.analyses.experiment.running import FinishedRun, split_for
 from forsetiml.analyses.experiment.spec import ExperimentSpec
 from forsetiml.analyses.experiment.split import Split
 from forsetiml.analyses.experiment.stability import Stability
+from forsetiml.analyses.experiment.summary import RunSummary
 from forsetiml.analyses.export.exporting import onnx_file
 from forsetiml.analyses.individuals import cohort_of
 from forsetiml.docstrings import documented
@@ -36,8 +37,8 @@ from forsetiml.individual.cohort import Cohort
 from forsetiml.individual.recourse import spec as planned
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.metrics.wording import number, with_interval
+from forsetiml.options import as_list
 from forsetiml.schema import Spec, Summarized
-from forsetiml.tables.keywords import as_list
 from forsetiml.tables.new_rows.given import Caching
 from forsetiml.tables.reading.sources import NewData
 from forsetiml.tables.spelling import require
@@ -174,7 +175,7 @@ def compare(
         raise InputError("A comparison needs at least two different runs.", "runs")
     if notions and len(distinct) > 2:
         raise InputError("notions names the gaps in which exactly two runs differ.", "notions")
-    summaries = [RunSummary.of(run, run._training.data_hash) for run in distinct]
+    summaries = [summary_of(run, run._training.data_hash) for run in distinct]
     specs = [run._training.spec for run in distinct]
     shared = compared_notions(summaries, specs, as_list(notions))
     weighed = (

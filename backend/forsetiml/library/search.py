@@ -75,7 +75,7 @@ class Search(ShowsReport, Measured):
             self._driver.run(SEARCH.run_task(state, number))
         run_id = state.known.run_ids[number]
         training = Training(self._table, self._origin.data_hash, state.runs[run_id].spec.experiment)
-        return training.run(self._driver.finished_run(run_id))
+        return training.run(FinishedRun.of(self._driver, run_id))
 
     def _measures(self) -> dict[str, Run | None]:
         return picked(self, ("baseline", "chosen"))

@@ -6,8 +6,6 @@ to be favored by a rule that reads nothing else.
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.tree import DecisionTreeRegressor
 
 from forsetiml.metrics.binning import column_bins
 from forsetiml.metrics.design import Design
@@ -51,6 +49,10 @@ def expected_from(matrix: Floats, judged: Floats, design: Design, kind: ProblemK
 
     The first follows a scorecard, and the second its cutoff and any hard limit on one column.
     """
+    # Slow to load, and only legitimate columns of numbers need it.
+    from sklearn.linear_model import LogisticRegression, Ridge
+    from sklearn.tree import DecisionTreeRegressor
+
     if not np.ptp(judged):
         return np.zeros((len(judged), 2))
     rows = np.lexsort([*matrix.T, judged])[:: -(-len(judged) // _MOST_FITTED_ROWS)]

@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 from sklearn.base import clone
 
@@ -15,9 +15,7 @@ from forsetiml.mitigation.shared_draws import defeated_group
 from forsetiml.mitigation.unmitigated import Unmitigated
 from forsetiml.mitigation.wrapped import is_frozen
 from forsetiml.models.encoding import MAX_ONE_HOT_CATEGORIES
-from forsetiml.schema import ProblemKind, Result
-
-Stage = Literal["pre", "in", "post"]
+from forsetiml.schema import ProblemKind, Result, Stage
 
 _FITTED = """\
 chosen_ : dict

@@ -1,14 +1,16 @@
 """An XGBoost booster that is grown a few rounds at a time, from the mean or a linear model."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
-from forsetiml.models.linear import linear_weights
+from forsetiml.models.encoding import FEWEST_HOLDERS, MAX_CATEGORIES, FeatureSchema
+from forsetiml.models.ridge import linear_weights
 from forsetiml.models.tree_choice import Start
 from forsetiml.schema import Bools, Floats, Ints
 
@@ -113,3 +115,26 @@ class ValidatedBoosting(Boosting):
     def errors(self) -> Floats:
         scores = self.booster.predict(self._held_matrix, validate_features=False)
         return np.asarray(self._held.weights * (scores - self._held.outcome) ** 2)
+
+
+def held_out_chances(
+    learned: pd.DataFrame,
+    outcomes: Iterable[Floats],
+    weights: Floats | None,
+    held: pd.DataFrame,
+    rounds: int,
+    settings: Mapping[str, Any],
+) -> Iterator[Floats]:
+    """For each outcome of 0 and 1, its chance in the held rows. It needs no scikit-learn."""
+    schema = FeatureSchema.learn(learned, FEWEST_HOLDERS, MAX_CATEGORIES)
+    codes, held_codes = (schema.code(frame).with_nan() for frame in (learned, held))
+    weights = np.ones(len(learned)) if weights is None else weights / weights.mean()
+    settings = {"objective": "binary:logistic", "nthread": 1, **settings}
+    for outcome in outcomes:
+        if all(kinds == [] for kinds in schema.categories.values()):
+            yield np.full(len(held), np.average(outcome, weights=weights))
+            continue
+        rows = BoostedRows(codes, outcome, weights, schema.is_category)
+        boosting = Boosting(rows, settings, "mean")
+        boosting.grow(rounds)
+        yield np.asarray(boosting.booster.inplace_predict(held_codes), np.float64)

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 import pandas as pd
-from xlsxwriter import Workbook
 
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.present.report import Cell, ResultTable
@@ -52,6 +51,8 @@ def plain_columns(table: ResultTable) -> dict[str, list[Cell]]:
 
 def _to_workbook(title: str, columns: Mapping[str, Sequence[Cell]], notes: Sequence[str]) -> bytes:
     """The table is alone on the first sheet, so that programs can read it too."""
+    from xlsxwriter import Workbook
+
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:  # no temporary file holds the cells
         bold = book.add_format({"bold": True})

@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from forsetiml.present.export import plain_columns
-from forsetiml.present.html import to_html
 from forsetiml.present.report import Report
 
 
@@ -17,6 +16,8 @@ class ShowsReport:
 
     def to_html(self) -> str:
         """The report, as one self-contained page."""
+        from forsetiml.present.html import to_html
+
         return to_html(self._report())
 
     def to_word(self, path: str | PathLike[str]) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from forsetiml.metrics.glossary import GLOSSARY
-from forsetiml.models.registry import LEARNERS
 from forsetiml.options import OWN_MODEL, Declared, settings_of
 from forsetiml.schema import Spec
 from forsetiml.tables.numerals import format_number
@@ -52,6 +51,8 @@ def _value(spec: Spec, path: tuple[str, ...], field: Declared) -> object:
 
 
 def _title(name: str) -> str:
+    from forsetiml.models.registry import LEARNERS  # an audit names no learner
+
     known = LEARNERS.get(name) or GLOSSARY.get(name)
     if name == OWN_MODEL:
         return "Your model"

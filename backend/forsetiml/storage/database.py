@@ -4,18 +4,16 @@ import json
 import sqlite3
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
 from forsetiml.errors import DiskFullError, InputError, UnavailableError
 from forsetiml.extras import require_extra
+
+FORMAT = "2"
+"""The revision of the newest migration."""
 
 _POSTGRES_WRITE_LOCK = 0x466F7273
 _POSTGRES_DISK_FULL = "53100"
@@ -109,15 +107,11 @@ def erase_deleted(engine: Engine) -> None:
 
 
 def migrate(engine: Engine) -> None:
-    config = Config()
-    folder = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    with engine.execution_options(writes=True).begin() as connection:
-        current = MigrationContext.configure(connection).get_current_revision()
-        if current is not None and current not in known:
-            raise UnavailableError(
-                "A newer ForsetiML wrote this home folder. Upgrade ForsetiML to open it."
-            )
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+    """Alembic is slow to load, so a database that is up to date opens without it."""
+    with engine.connect() as connection:
+        is_ours = inspect(connection).has_table("alembic_version")
+        if is_ours and connection.scalar(text("SELECT version_num FROM alembic_version")) == FORMAT:
+            return
+    from forsetiml.storage.upgrading import upgrade
+
+    upgrade(engine)

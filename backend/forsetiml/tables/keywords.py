@@ -3,7 +3,7 @@
 import functools
 import inspect
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from inspect import Parameter
 from typing import Any, TypeVar, get_args, get_origin
@@ -13,7 +13,7 @@ from pydantic.fields import FieldInfo
 
 from forsetiml.docstrings import entry, readable, with_sections
 from forsetiml.errors import InputError, checking_input
-from forsetiml.options import OWN_MODEL, Declared, Estimator, Option, declared, spec_type
+from forsetiml.options import OWN_MODEL, Declared, Estimator, Option, as_list, declared, spec_type
 from forsetiml.schema import Spec
 from forsetiml.tables.reading.frames import type_frame
 from forsetiml.tables.reading.reader import read_table
@@ -62,11 +62,6 @@ def with_spec_keywords(call: Callable[..., Answer]) -> Callable[..., Answer]:
         Raises="InputError\n    Where the rows or the keywords cannot be used. It names the cause.",
     )
     return with_keywords
-
-
-def as_list(value: Any) -> list[Any]:
-    """Wherever the Python API takes a list, it takes one value too."""
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def table_for(rows: Data | SourceFile, roles: Roles, needed: list[str] | None = None) -> Table:

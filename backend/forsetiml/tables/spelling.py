@@ -31,12 +31,6 @@ def fold(text: str) -> str:
     return _EMPTY_ENDING.sub("", " ".join(words))
 
 
-def searchable(text: str) -> str:
-    """Without case or accents: `École` is found as `ecole`."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
 def words_of(name: str) -> str:
     """A column's name in lower-case words: `PatientID` and `patient_id` are both "patient id"."""
     return " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))

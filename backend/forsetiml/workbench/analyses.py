@@ -22,6 +22,11 @@ from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json
 from forsetiml.storage.store import find
 from forsetiml.workbench.bench import Workbench
 
+GRAPH_KIND = "causal"
+"""The analysis that holds a data set's causal graph."""
+RUN_SIGN = "-"
+"""In a report's id, it joins the id of a data set's graph and that of the explained run."""
+
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 

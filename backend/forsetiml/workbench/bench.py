@@ -14,7 +14,6 @@ from forsetiml.knowledge.store import GraphStore
 from forsetiml.settings import Settings
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import Store, find
-from forsetiml.tables.reading.parquet import from_parquet
 from forsetiml.tables.table import Table
 
 P = ParamSpec("P")
@@ -63,6 +62,8 @@ class Workbench:
 
     @cached_in_memory
     def _table(self, table_hash: str) -> Table:
+        from forsetiml.tables.reading.parquet import from_parquet  # History needs no pandas
+
         return from_parquet(self.store.files.read(table_hash))
 
     def delete(self, kind: type[DatasetRecord | AnalysisRecord], record_id: str) -> None:

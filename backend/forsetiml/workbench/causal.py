@@ -33,17 +33,14 @@ from forsetiml.storage.records import AnalysisRecord, DatasetRecord
 from forsetiml.storage.store import find
 from forsetiml.tables.roles.preparation import prepare_outcome
 from forsetiml.tables.roles.spec import Roles
-from forsetiml.workbench.analyses import cached_answer, start_analysis
+from forsetiml.workbench.analyses import GRAPH_KIND, RUN_SIGN, cached_answer, start_analysis
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.datasets import RolesRevision, get_dataset, merged_roles, replace_roles
 from forsetiml.workbench.revisions import merged, require_unchanged
 from forsetiml.workbench.runs import get_run, start_on_run
 
-KIND = "causal"
 _ANSWER = "causal answer"
 """An analysis made at once, which stays as it is while the data set's graph is edited."""
-RUN_SIGN = "-"
-"""In a report's id, it joins the id of a data set's graph and that of the explained run."""
 _SAVED_SINCE_FORMAT_1 = {"format": 2}
 _NO_MATTER: dict[str, Any] = {"version": True, "run": {"spec"}}
 """A run's id stands for its spec."""
@@ -133,7 +130,7 @@ def _repair(bench: Workbench, dataset_id: str, roles: Roles, spec: CausalSpec) -
 
 def _shown(bench: Workbench, dataset_id: str, found: _Progress) -> dict[str, Any]:
     with bench.store.reading() as session:
-        record = _newest(session, dataset_id, KIND)
+        record = _newest(session, dataset_id, GRAPH_KIND)
         if not (record and (result := found.analysis)):
             return {"graph": found.graph}
         report_id = RUN_SIGN.join(filter(None, (record.id, result.run_id)))
@@ -232,7 +229,7 @@ def _of_format_1(
 ) -> _Progress | None:
     """The finished analysis that format 1 holds, until its spec is saved again."""
     with bench.store.reading() as session:
-        if (record := _newest(session, dataset_id, KIND)) is None or record.result:
+        if (record := _newest(session, dataset_id, GRAPH_KIND)) is None or record.result:
             return None
     try:
         roles = roles.model_copy(update={"rules": 1})
@@ -301,13 +298,13 @@ def _newest(session: Session, dataset_id: str, kind: str) -> AnalysisRecord | No
 
 
 def stored_spec(session: Session, dataset_id: str) -> CausalSpec | None:
-    record = _newest(session, dataset_id, KIND)
+    record = _newest(session, dataset_id, GRAPH_KIND)
     return CausalSpec.model_validate(record.spec) if record else None
 
 
 def store_spec(session: Session, dataset: DatasetRecord, spec: CausalSpec) -> None:
-    record = _newest(session, dataset.id, KIND)
-    record = record or AnalysisRecord(kind=KIND, name="Causal graph", dataset=dataset)
+    record = _newest(session, dataset.id, GRAPH_KIND)
+    record = record or AnalysisRecord(kind=GRAPH_KIND, name="Causal graph", dataset=dataset)
     record.spec, record.result = spec.model_dump(mode="json"), _SAVED_SINCE_FORMAT_1
     session.add(record)
 

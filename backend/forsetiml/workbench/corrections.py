@@ -14,6 +14,7 @@ from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.spelling import quote
 from forsetiml.tables.table import ReadOptions, Table
 from forsetiml.workbench import causal
+from forsetiml.workbench.analyses import GRAPH_KIND
 from forsetiml.workbench.bench import Workbench
 from forsetiml.workbench.datasets import Dataset, dataset_view, describe
 from forsetiml.workbench.revisions import require_unchanged
@@ -81,7 +82,7 @@ def _followed_roles(
 def _is_analyzed(session: Session, dataset_id: str) -> bool:
     """The user's statements about causes are no result."""
     results = select(AnalysisRecord.id).filter_by(dataset_id=dataset_id)
-    return session.scalar(results.where(AnalysisRecord.kind != causal.KIND).limit(1)) is not None
+    return session.scalar(results.where(AnalysisRecord.kind != GRAPH_KIND).limit(1)) is not None
 
 
 def _copy_name(session: Session, old: Dataset) -> str:

@@ -29,7 +29,6 @@ from forsetiml.workbench.analyses import (
     start_analysis,
 )
 from forsetiml.workbench.bench import Workbench
-from forsetiml.workbench.causal import graph_for
 
 KIND = "experiment"
 
@@ -74,6 +73,8 @@ def start_experiment(bench: Workbench, request: ExperimentRequest) -> StartedExp
     """Train a baseline, and then any mitigations, as a job."""
     table, spec = bench.table(request.dataset_id), request.spec
     if "causal" in spec.goals and spec.graph is None:
+        from forsetiml.workbench.causal import graph_for  # only this goal needs the causal code
+
         spec = spec.model_copy(update={"graph": graph_for(bench, request.dataset_id, spec.roles)})
     state = EXPERIMENT.plan(table, spec, request.mitigations, request.skip_refused)
     job = start_analysis(bench, KIND, request.dataset_id, state, request.name)

@@ -9,10 +9,10 @@ import pandas as pd
 from pydantic import Field
 
 from forsetiml.docstrings import documented
+from forsetiml.options import as_list
 from forsetiml.progress import listening
 from forsetiml.schema import Result, Spec
 from forsetiml.settings import Settings
-from forsetiml.tables.keywords import as_list
 from forsetiml.tables.samples.public import SOURCES, load_source
 from forsetiml.tables.table import ReadOptions
 from forsetiml.workbench.bench import Workbench

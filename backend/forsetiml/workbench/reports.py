@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime
 
-from forsetiml.analyses.causal.presenter import causal_title
-from forsetiml.analyses.causal.workflow import CausalResult
 from forsetiml.analyses.registry import workflow_of
 from forsetiml.errors import InputError
 from forsetiml.jobs.state import state_of
@@ -11,10 +9,8 @@ from forsetiml.present.report import Origin, Report
 from forsetiml.schema import Result
 from forsetiml.storage.records import AnalysisRecord, RunRecord
 from forsetiml.storage.store import find
-from forsetiml.workbench import causal
-from forsetiml.workbench.analyses import AnalysisHeader, header_fields
+from forsetiml.workbench.analyses import GRAPH_KIND, RUN_SIGN, AnalysisHeader, header_fields
 from forsetiml.workbench.bench import Workbench
-from forsetiml.workbench.runs import get_run_report
 
 
 class ExportableTable(Result):
@@ -28,17 +24,24 @@ class ExportableTables(Result):
 
 def get_report(bench: Workbench, analysis_id: str) -> Report:
     """The report as data: findings, and sections of tables and plain charts."""
-    record_id, _, run_id = analysis_id.partition(causal.RUN_SIGN)
+    # Runs and graphs load the learners, which the report of an audit does not need.
+    record_id, _, run_id = analysis_id.partition(RUN_SIGN)
     with bench.store.reading() as session:
         if session.get(RunRecord, analysis_id):
+            from forsetiml.workbench.runs import get_run_report
+
             return get_run_report(bench, analysis_id)
-        is_graph = (graph := session.get(AnalysisRecord, record_id)) and graph.kind == causal.KIND
+        is_graph = (graph := session.get(AnalysisRecord, record_id)) and graph.kind == GRAPH_KIND
         record = find(session, AnalysisRecord, record_id if is_graph else analysis_id)
         header, workflow = AnalysisHeader(**header_fields(record)), workflow_of(record.kind)
         title, created = header.name, header.created_at
         # A data set's causal graph is put together now from its steps, which are stored apart.
         if is_graph:
-            result = causal.causal_view(bench, record.dataset_id, run_id or None).analysis
+            from forsetiml.analyses.causal.presenter import causal_title
+            from forsetiml.analyses.causal.workflow import CausalResult
+            from forsetiml.workbench.causal import causal_view
+
+            result = causal_view(bench, record.dataset_id, run_id or None).analysis
             if isinstance(result, CausalResult):
                 title = causal_title(result.roles, bool(run_id))
             created = datetime.now(UTC)

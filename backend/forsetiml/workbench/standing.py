@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from forsetiml.analyses.registry import workflow_of
+from forsetiml.analyses.registry import KINDS, workflow_of
 from forsetiml.jobs.state import state_of
 from forsetiml.jobs.status import UNFINISHED, State, missing_tasks, state_of_tasks
 from forsetiml.schema import Result
@@ -20,11 +20,8 @@ class Standing(Result):
 
 
 def standing_of(record: AnalysisRecord) -> Standing:
-    workflow, missing = workflow_of(record.kind), missing_tasks(record)
+    missing, reportable = missing_tasks(record), _has_result(record)
     states = {task.state for job in record.jobs for task in job.tasks}
-    # A result can be large, so it is read only where the tasks leave a doubt.
-    sure = states == {"done"} and not workflow.asks
-    reportable = sure or workflow.result(state_of(workflow, record)) is not None
     state: State | Literal["paused"] = "done" if reportable else "paused"
     if states.intersection(UNFINISHED):
         state = state_of_tasks(states)
@@ -32,7 +29,19 @@ def standing_of(record: AnalysisRecord) -> Standing:
         state = state_of_tasks({task.state for task in missing})
     return Standing(
         state=state,
-        asks=workflow.asks if state == "paused" else None,
+        asks=KINDS[record.kind].asks if state == "paused" else None,
         reportable=reportable,
         missing=[task.label for task in missing],
     )
+
+
+def _has_result(record: AnalysisRecord) -> bool:
+    """A result can be large, so it is read only where the tasks leave a doubt."""
+    kind, tasks = KINDS[record.kind], [task for job in record.jobs for task in job.tasks]
+    done = [task.kind for task in tasks if task.state == "done"]
+    if kind.answered_by:
+        return kind.answered_by in done
+    if len(done) == len(tasks) and not kind.asks:
+        return True
+    workflow = workflow_of(record.kind)
+    return workflow.result(state_of(workflow, record)) is not None

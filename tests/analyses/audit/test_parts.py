@@ -35,11 +35,12 @@ seen = {
 }
 
 from forsetiml.api.app import create_app
-from forsetiml.cli.main import app
+from forsetiml.cli.main import application
 from forsetiml.settings import Settings
 from forsetiml.workbench.bench import Workbench
 
 earlier, *options = sys.argv[1:]
+app = application()
 app(["audit", "people.csv", *options], standalone_mode=False)
 with Workbench(Settings()) as bench:
     client = create_app(bench).test_client()

@@ -1,6 +1,7 @@
 import pytest
 
-from forsetiml.analyses.experiment.ranking import RunSummary, rank
+from forsetiml.analyses.experiment.ranking import rank
+from forsetiml.analyses.experiment.summary import RunSummary
 from forsetiml.errors import InputError
 
 

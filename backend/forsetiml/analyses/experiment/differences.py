@@ -6,10 +6,11 @@ import numpy as np
 
 from forsetiml.analyses.experiment.measures import GOAL_METRICS, chosen_measures
 from forsetiml.analyses.experiment.predictions import Predictions
-from forsetiml.analyses.experiment.ranking import RunSummary, refuse_unlike, unlike_criteria
+from forsetiml.analyses.experiment.ranking import refuse_unlike, unlike_criteria
 from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec
 from forsetiml.analyses.experiment.split import Part
+from forsetiml.analyses.experiment.summary import RunSummary
 from forsetiml.errors import InputError
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.paired import MeasureDifference, paired_differences

@@ -1,20 +1,19 @@
 """Ordering runs by what the user weighs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Self
 
 import numpy as np
 
 from forsetiml.analyses.experiment.measures import (
     CONSISTENCY,
     COUNTERFACTUAL,
-    Aims,
     chosen_measures,
 )
 from forsetiml.analyses.experiment.pareto import pareto_optimal
-from forsetiml.analyses.experiment.results import AppliedStep, Cost, Flag, Run
+from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import ExperimentSpec
 from forsetiml.analyses.experiment.stability import Stability, top_rank_stability
+from forsetiml.analyses.experiment.summary import RunSummary
 from forsetiml.errors import InputError
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.schema import Floats, Result
@@ -27,63 +26,6 @@ FORMULA = (
 _UTILITY_CRITERIA = (
     "accuracy", "balanced_accuracy", "precision", "recall", "f1", "f1_macro", "auc", "r2"
 )  # fmt: skip
-
-
-class RunSummary(Result):
-    """A run's point values, for lists, comparisons and rankings."""
-
-    id: str
-    title: str
-    mitigation: str | None
-    steps: list[AppliedStep]
-    flags: list[Flag]
-    cost: Cost | None
-    seconds: float
-    needs_group_at_decision: bool
-    randomizes: bool
-    utility: dict[str, float | None]
-    metrics: dict[str, float | None]
-    gaps: dict[str, float | None]
-    criteria: dict[str, float | None]
-    """Utility metrics, notion scores and goals' metrics, each from 0 (worst) to 1 (best)."""
-    comparable_key: str
-    """Equal for runs that were judged on the same data, test rows, outcomes and groups."""
-
-    @property
-    def aims(self) -> list[str]:
-        return [step.notion for step in self.steps]
-
-    @classmethod
-    def of(cls, run: Run, data_hash: str) -> Self:
-        utility = {name: estimate.value for name, estimate in run.utility.items()}
-        metrics = {name: estimate.value for name, estimate in run.metrics.items()}
-        criteria = {
-            **{name: utility[name] for name in _UTILITY_CRITERIA if name in utility},
-            **{name: notion.score.value for name, notion in run.notions.items()},
-            "consistency": metrics.get("consistency"),
-        }
-        if COUNTERFACTUAL in metrics:
-            # A change in an amount is taken as a share of what the parity gap is judged against.
-            change, scale = metrics[COUNTERFACTUAL], run.notions["statistical_parity"].scale
-            criteria[COUNTERFACTUAL] = None if change is None else 1 - change / scale
-        return cls(
-            id=run.id,
-            title=run.title,
-            mitigation=run.mitigation,
-            steps=run.steps,
-            flags=run.flags,
-            cost=run.cost,
-            seconds=run.seconds,
-            needs_group_at_decision=run.needs_group_at_decision,
-            randomizes=run.randomizes,
-            utility=utility,
-            metrics=metrics,
-            gaps=run.gaps,
-            criteria={
-                name: None if value is None else max(value, 0.0) for name, value in criteria.items()
-            },
-            comparable_key=f"{data_hash[:16]}-{run.split}",
-        )
 
 
 class RankedRun(Result):
@@ -105,12 +47,36 @@ class Ranking(Result):
     """One for each of the groups; None where its leader has no rival that is not degenerate."""
 
 
-class TradeOff(Result):
-    """The runs of one analysis that no other beats in both a utility metric and a gap."""
-
-    utility: str
-    notion: str
-    pareto_optimal: list[str]
+def summary_of(run: Run, data_hash: str) -> RunSummary:
+    utility = {name: estimate.value for name, estimate in run.utility.items()}
+    metrics = {name: estimate.value for name, estimate in run.metrics.items()}
+    criteria = {
+        **{name: utility[name] for name in _UTILITY_CRITERIA if name in utility},
+        **{name: notion.score.value for name, notion in run.notions.items()},
+        "consistency": metrics.get("consistency"),
+    }
+    if COUNTERFACTUAL in metrics:
+        # A change in an amount is taken as a share of what the parity gap is judged against.
+        change, scale = metrics[COUNTERFACTUAL], run.notions["statistical_parity"].scale
+        criteria[COUNTERFACTUAL] = None if change is None else 1 - change / scale
+    return RunSummary(
+        id=run.id,
+        title=run.title,
+        mitigation=run.mitigation,
+        steps=run.steps,
+        flags=run.flags,
+        cost=run.cost,
+        seconds=run.seconds,
+        needs_group_at_decision=run.needs_group_at_decision,
+        randomizes=run.randomizes,
+        utility=utility,
+        metrics=metrics,
+        gaps=run.gaps,
+        criteria={
+            name: None if value is None else max(value, 0.0) for name, value in criteria.items()
+        },
+        comparable_key=f"{data_hash[:16]}-{run.split}",
+    )
 
 
 def rank(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> Ranking:
@@ -173,22 +139,6 @@ def starting_weights(
     criteria = {name for run in runs for name in run.criteria} - unlike_criteria(specs).keys()
     choices = (["balanced_accuracy", "r2"], chosen_measures(specs, runs))
     return {name: 1 for ids in choices for name in [n for n in ids if n in criteria][:1]}
-
-
-def trade_off(runs: Sequence[RunSummary], aims: Aims) -> TradeOff | None:
-    """One run alone trades nothing."""
-    if len(runs) < 2:
-        return None
-    utility = "r2" if "r2" in runs[0].utility else "accuracy"
-    notion = chosen_measures(aims, runs)[0]
-    points = {
-        run.id: (useful, -gap)
-        for run in runs
-        if "degenerate" not in run.flags
-        and (useful := run.utility[utility]) is not None
-        and (gap := run.gaps.get(notion)) is not None
-    }
-    return TradeOff(utility=utility, notion=notion, pareto_optimal=pareto_optimal(points))
 
 
 def _criteria(runs: Sequence[RunSummary], weights: Mapping[str, float]) -> dict[str, Floats]:

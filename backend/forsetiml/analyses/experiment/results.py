@@ -1,7 +1,7 @@
 """The durable record of one trained and evaluated model."""
 
 from collections.abc import Iterator
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import AliasChoices, Field, JsonValue, computed_field
 
@@ -21,6 +21,7 @@ from forsetiml.analyses.experiment.flags import (
 )
 from forsetiml.analyses.experiment.incumbent import AgainstIncumbent
 from forsetiml.analyses.experiment.measures import CONSISTENCY, GOAL_METRICS
+from forsetiml.analyses.experiment.summary import AppliedStep, Cost, Flag
 from forsetiml.metrics.adjusted.features import GapDrivers
 from forsetiml.metrics.assessment import Assessment
 from forsetiml.metrics.changes import GroupChange
@@ -28,34 +29,9 @@ from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.transfer import Reach
 from forsetiml.metrics.utility import Confusion
 from forsetiml.metrics.wording import number, with_interval
-from forsetiml.mitigation.method import Stage
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.present.report import Finding
 from forsetiml.schema import ProblemKind, Result, Summarized
-
-Flag = Literal["degenerate", "leveling_down"]
-
-
-class AppliedStep(Result):
-    method: str
-    title: str
-    stage: Stage
-    notion: str
-    parameters: dict[str, JsonValue]
-    """With defaults filled in."""
-    chosen: dict[str, JsonValue]
-    """What the method picked for itself on validation rows."""
-
-
-class Cost(Result):
-    """What a mitigation cost, beside the baseline."""
-
-    data_distortion: float | None
-    """With pre-processing the share of the training data changed; with post-processing the
-    share of test decisions changed; None for in-processing alone."""
-    decisions_changed: float
-    training_time_ratio: float
-    model_size_ratio: float
 
 
 class FeatureImportance(Result):

@@ -3,7 +3,7 @@
 import pickle
 import time
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from forsetiml.analyses.experiment.measures import COUNTERFACTUAL, chosen_measur
 from forsetiml.analyses.experiment.narrowing import against_baseline
 from forsetiml.analyses.experiment.pipeline import FittedPipeline
 from forsetiml.analyses.experiment.predictions import Predictions
-from forsetiml.analyses.experiment.results import AppliedStep, Cost, Flag, Residual, Run
+from forsetiml.analyses.experiment.results import Residual, Run
 from forsetiml.analyses.experiment.spec import (
     EXISTING_MODEL,
     ExperimentSpec,
@@ -34,6 +34,8 @@ from forsetiml.analyses.experiment.spec import (
     TrainingSpec,
 )
 from forsetiml.analyses.experiment.split import Split
+from forsetiml.analyses.experiment.summary import AppliedStep, Cost, Flag
+from forsetiml.analyses.in_process import InProcess
 from forsetiml.causal.spec import CausalSpec
 from forsetiml.errors import InputError
 from forsetiml.individual.stability import individual_metrics
@@ -75,6 +77,13 @@ class FinishedRun:
     predictions: Predictions
     pipeline: FittedPipeline
     folds: Predictions | None = None
+
+    @classmethod
+    def of(cls, driver: InProcess[Any, Any, Any], run_id: str) -> Self:
+        saved = driver.state.runs[run_id]
+        files = driver.contents(saved.files)
+        predictions = Predictions.from_parquet(files["predictions"])
+        return cls(saved.run, predictions, pickle.loads(files["model"]))
 
     def files(self) -> dict[str, bytes]:
         """What is stored beside the run's record."""

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from forsetiml.analyses.experiment.cautions import caution
 from forsetiml.analyses.experiment.planning import ExperimentPlan
-from forsetiml.analyses.experiment.results import AppliedStep, Run
+from forsetiml.analyses.experiment.results import Run
 from forsetiml.analyses.experiment.spec import MitigationStep
+from forsetiml.analyses.experiment.summary import AppliedStep
 from forsetiml.metrics.glossary import GLOSSARY
 from forsetiml.metrics.wording import number
 from forsetiml.mitigation.own_model import OwnModelUse

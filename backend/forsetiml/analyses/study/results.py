@@ -4,8 +4,8 @@ from pydantic import Field, JsonValue
 
 from forsetiml.analyses.experiment.cautions import MethodLimit
 from forsetiml.analyses.experiment.planning import ExperimentPlan, Refusal
-from forsetiml.analyses.experiment.results import Flag
 from forsetiml.analyses.experiment.spec import MitigationStep
+from forsetiml.analyses.experiment.summary import Flag
 from forsetiml.analyses.study.spec import Criterion
 from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.estimate import Estimate

@@ -138,7 +138,6 @@ StudyState = State[StudySpec, StudyResult]
 
 class StudyWorkflow(Workflow[StudySpec, StudyResult, StudyOutcome]):
     spec_type, known_type, task_kinds = StudySpec, StudyResult, (CANDIDATE, SELECTION, ARM, SUMMARY)
-    asks = "Choose the baseline"
 
     def plan(self, table: Table, spec: StudySpec) -> StudyState:
         folds = Folds.of(table, spelled_out(spec))

@@ -3,11 +3,11 @@
 from importlib.resources import files
 from typing import Literal
 
-import yaml
 from pydantic import Field
 
 from forsetiml.metrics.wording import Unit
 from forsetiml.schema import ProblemKind, Result
+from forsetiml.yaml_text import parse_yaml
 
 TermKind = Literal["goal", "notion", "metric", "rate", "utility"]
 
@@ -50,7 +50,7 @@ NOTATION = (
 
 
 def _read(name: str) -> list[Term]:
-    source = yaml.safe_load((files(__name__) / f"{name}.yaml").read_text(encoding="utf-8"))
+    source = parse_yaml((files(__name__) / f"{name}.yaml").read_text(encoding="utf-8"))
     return [Term(id=key, **source["each"] | term) for key, term in source["terms"].items()]
 
 

@@ -15,6 +15,7 @@ from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.intervals import TAIL
 from forsetiml.metrics.ranking import auc
 from forsetiml.metrics.wording import listed, named, number
+from forsetiml.models.boosters import held_out_chances
 from forsetiml.present.report import Axis, Block, Column, Finding, IntervalChart, ResultTable
 from forsetiml.schema import Floats, Ints, Result
 
@@ -25,6 +26,8 @@ _MOST_ROWS = 20_000
 _MOST_BINS = 32
 _ROWS_PER_BIN = 15
 _PRIOR_ROWS = 5
+_ROUNDS = 60
+_TREES = {"max_depth": 4, "eta": 0.15, "lambda": 5}
 
 
 class Proxy(Result):
@@ -82,16 +85,11 @@ def _measure(context: Context) -> Proxies:
         )
         columns.append(ColumnProxy(column=name, **dict(proxy)))
     columns.sort(key=lambda column: -(column.auc.value or 0))
-    from forsetiml.models.gradient_boosting import XGBoost  # slow to load
-
-    learner = XGBoost(n_estimators=60, max_depth=4, learning_rate=0.15, reg_lambda=5)
-    together = [
-        learner.fit(features.iloc[learned], flags[learned], teaching.weights).predict_score(
-            features.iloc[held]
-        )
-        for flags in members.values()
-    ]
-    return Proxies(columns=columns, together=revealed(together), held_out_rows=len(held))
+    taught = (flags[learned] for flags in members.values())
+    together = held_out_chances(
+        features.iloc[learned], taught, teaching.weights, features.iloc[held], _ROUNDS, _TREES
+    )
+    return Proxies(columns=columns, together=revealed([*together]), held_out_rows=len(held))
 
 
 def _rate_by_bin(bins: Ints, flags: Floats, learned: Ints, design: Design) -> Floats:
