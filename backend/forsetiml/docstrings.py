@@ -114,6 +114,8 @@ def document(cls: type, sections: Callable[[], dict[str, str]]) -> None:
     """Give a class a readable signature, and these sections in its docstring."""
     doc = inspect.cleandoc(cls.__doc__ or "")
     cls.__doc__ = _LazyDoc(lambda: with_sections(doc, **sections()))  # type: ignore[assignment]
+    if issubclass(cls, BaseModel):
+        cls.model_rebuild()  # at its first use, that would replace the signature
     _shorten(cls if issubclass(cls, BaseModel) else cls.__init__)
 
 
