@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import typer.main
 
-from forsetiml.cli.main import app
+from forsetiml.cli.main import application
 from tools.reference.markdown import joined, link, prose, shared, some_of, table
 
 _HEADER = ["Option", "Default", "Meaning"]
@@ -23,7 +23,7 @@ class Row(NamedTuple):
 
 
 def commands(group: Any = None, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    group = group or typer.main.get_command(app)
+    group = group or typer.main.get_command(application())
     context = typer.Context(group)
     for name in group.list_commands(context):
         command = group.get_command(context, name)
