@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 ProblemKind = Literal["classification", "regression"]
 Stage = Literal["pre", "in", "post"]
 Direction = Literal["up", "down"]
+DecimalMark = Literal[".", ","]
 
 if TYPE_CHECKING:
     import numpy as np

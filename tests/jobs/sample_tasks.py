@@ -35,7 +35,7 @@ def work(order, inputs):
     if order.action == "refuse":
         raise InputError("No such column.", field="target")
     if order.action == "crash":
-        raise ValueError(inputs.table.cells.iloc[0, 0])
+        raise ValueError(inputs.table.cells.frame().iloc[0, 0])
     if order.action == "hold":
         report_progress(0.5, "Holding")
         while not trace.with_suffix(".go").exists():

@@ -87,7 +87,7 @@ def state_after_restart(home):
             bench.store.files.read(name)
         stored = datasets.list_datasets(bench).datasets
         return {
-            "tables": [bench.table(each.id).cells.iloc[0, 0] for each in stored],
+            "tables": [bench.table(each.id).cells.frame().iloc[0, 0] for each in stored],
             "tasks": [[task.label, task.state] for each in jobs for task in each.tasks],
             "outputs": outputs,
             "on_disk": any(

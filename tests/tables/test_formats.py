@@ -63,7 +63,13 @@ def test_unusual_frame_columns():
         }
     )
     for table in (table_from_frame(frame), read_table(frame.rename(columns=str).to_parquet())[0]):
-        assert table.cells.iloc[0].tolist() == ["True", "2", "2024-01-05", "['a']", str(2**62 + 1)]
+        assert table.cells.frame().iloc[0].tolist() == [
+            "True",
+            "2",
+            "2024-01-05",
+            "['a']",
+            str(2**62 + 1),
+        ]
     assert table_from_frame(frame).kind("code") == "categorical"
 
 
@@ -82,7 +88,7 @@ def test_workbook_with_a_cover_merged_cells_and_errors():
 
     table, report = read_table(saved(book))
     assert (report.sheet, report.sheets) == ("People", ["Cover", "People"])
-    assert table.cells.iloc[1].tolist() == ["North", "#DIV/0!", "2024-01-06", "FALSE"]
+    assert table.cells.frame().iloc[1].tolist() == ["North", "#DIV/0!", "2024-01-06", "FALSE"]
     assert table.values["pay"].isna().tolist() == [False, True]
     with pytest.raises(InputError, match="Did you mean 'People'") as caught:
         read_table(saved(book), ReadOptions(sheet="Peple"))

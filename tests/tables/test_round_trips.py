@@ -58,7 +58,7 @@ def test_text_and_then_storage(rows, delimiter, decimal, quoting, encoding, stre
     np.testing.assert_array_equal(table.values["number"], np.array(numbers, float))
 
     stored = from_parquet(to_parquet(table))
-    pd.testing.assert_frame_equal(stored.cells, table.cells)
+    pd.testing.assert_frame_equal(stored.cells.frame(), table.cells.frame())
     pd.testing.assert_frame_equal(stored.values, table.values)
     assert to_parquet(stored) == to_parquet(table)
 
@@ -104,7 +104,7 @@ def test_blocks_read_as_their_rows_do(lines, end, header_row, stretch):
 
 @pytest.mark.parametrize("text", ["1,a\n2,b\n", '1,"a,""b"""\r\n"2", b'])
 def test_ordinary_lines_form_a_block(text):
-    assert as_block(text, 1, ",").columns[0].to_pylist() == ["1", "2"]
+    assert as_block(text, 1, ",").cells[0].to_pylist() == ["1", "2"]
 
 
 def test_lines_are_counted_through_blocks():

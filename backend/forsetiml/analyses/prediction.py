@@ -102,7 +102,9 @@ def _predict(task: PredictionTask, inputs: Inputs) -> Output[DecidedRows]:
     report_progress(0.5, "Deciding the rows")
     table, report = restored.pipeline.reader.read(inputs.files["rows"], task.options)
     decided = restored.pipeline.predict(table, reasons=task.reasons)
-    given = table.cells.rename(columns={name: f"{name} (input)" for name in decided.columns})
+    given = table.cells.frame().rename(
+        columns={name: f"{name} (input)" for name in decided.columns}
+    )
     output = pd.concat([given, decided], axis=1)
     counts = decided["decision"].value_counts().to_dict() if restored.pipeline.labels else {}
     skipped = report.skipped_sentences()

@@ -15,7 +15,7 @@ from forsetiml.tables.cells import compact
 from forsetiml.tables.profile import ValueCount
 from forsetiml.tables.roles.checks import resolve_names
 from forsetiml.tables.roles.groups import cross, sensitive_parts
-from forsetiml.tables.roles.non_answers import spelled
+from forsetiml.tables.roles.non_answers import Telling, spelled
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import OutcomeLabels, Problem, RowAccount
 from forsetiml.tables.roles.row_weights import read_weights
@@ -123,8 +123,9 @@ def _assumed_non_answers(table: Table, problem: Problem) -> dict[str, list[str]]
     roles, assumed = problem.roles, {}
     for name, texts in problem.scope.non_answers.items():
         unknown = roles.unknown if name in roles.sensitive else []
-        named = spelled(table, name, [*roles.no_answer.get(name, ()), *unknown])
-        by_user = set(table.cells[name].cat.categories[named])
+        named = [*roles.no_answer.get(name, ()), *unknown]
+        telling = Telling.of(table, name, named)
+        by_user = set(telling.cells.categories[spelled(telling.table, name, named)])
         if others := [text for text in texts if text not in by_user]:
             assumed[name] = others
     return assumed

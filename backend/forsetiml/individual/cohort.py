@@ -160,7 +160,8 @@ class Cohort:
     def person(self, place: int, result: RowResult) -> Person:
         row = int(self.problem.positions[place])
         group = str(self.problem.groups[place])
-        return Person(row=row, group=group, cells=values_of(self.table.cells, row), result=result)
+        cells = self.table.cells.take(np.array([row])).frame()
+        return Person(row=row, group=group, cells=values_of(cells, 0), result=result)
 
     def tested_person(self, index: int) -> Person:
         """With the decision that the run's figures count."""

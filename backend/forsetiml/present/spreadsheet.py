@@ -5,7 +5,7 @@ import re
 
 import pandas as pd
 
-from forsetiml.tables.table import DecimalMark
+from forsetiml.schema import DecimalMark
 
 _FORMULA = r"[=+\-@\t\r\n]"
 _PLAIN_NUMBER = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?"

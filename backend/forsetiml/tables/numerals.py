@@ -9,8 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forsetiml.schema import Bools, Floats
-from forsetiml.tables.table import DecimalMark
+from forsetiml.schema import Bools, DecimalMark, Floats
+
+CODE = r"^(0\d+|\d{16,})$"
+"""Leading zeros, or more digits than a float holds."""
 
 _SIGNS = "$€£¥₹"
 _CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|JPY|ZAR|BRL|kr|zł|Kč|Ft"
@@ -56,6 +58,11 @@ def currencies_in(texts: pd.Index) -> dict[str, Bools]:
         return {}
     written = {each: matches(texts, re.escape(each)) for each in (*_SIGNS, *_CODES.split("|"))}
     return {currency: rows for currency, rows in written.items() if rows.any()}
+
+
+def has_fractions(numbers: Floats) -> bool:
+    """Whether some number is not whole. The first few mostly settle that."""
+    return any((np.abs(part - np.trunc(part)) > 0).any() for part in (numbers[:100], numbers))
 
 
 def format_number(number: float) -> str:

@@ -1,5 +1,7 @@
 """A page of a table's rows, as a user sees them before any analysis."""
 
+import numpy as np
+
 from forsetiml.schema import Result
 from forsetiml.tables.spelling import shorten
 from forsetiml.tables.table import Table
@@ -16,10 +18,10 @@ class RowsPage(Result):
 
 def rows_page(table: Table, offset: int, limit: int) -> RowsPage:
     start = min(offset, len(table.cells))
-    cells, values = (frame.iloc[start : start + limit] for frame in (table.cells, table.values))
-    # Through the codes, since converting a column converts all of its categories.
+    rows = np.arange(start, min(start + limit, len(table.cells)))
+    cells, values = table.cells.take(rows).frame(), table.values.iloc[rows].reset_index(drop=True)
     columns = [
-        [None if code < 0 else shorten(column.cat.categories[code]) for code in column.cat.codes]
+        [shorten(text) if isinstance(text, str) else None for text in column.tolist()]
         for _, column in cells.items()
     ]
     return RowsPage(

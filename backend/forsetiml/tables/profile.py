@@ -3,12 +3,15 @@
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from pydantic import computed_field
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints, Result
+from forsetiml.tables.amounts import Amounts, as_categories
 from forsetiml.tables.cells import categorical, tally
 from forsetiml.tables.dates import read_dates
+from forsetiml.tables.numerals import has_fractions
 from forsetiml.tables.roles.labels import numbers_by_text
 from forsetiml.tables.roles.protected import protected_attribute
 from forsetiml.tables.roles.screening import holds_dates, is_identifier
@@ -100,33 +103,53 @@ def profile_table(table: Table) -> list[ColumnProfile]:
 
 
 def _profile(table: Table, name: str) -> ColumnProfile:
-    column, cells = table.values[name], categorical(table.cells[name])
-    numeric = table.kind(name) == "numeric"
-    counts, distinct, summary = tally(cells), len(cells.categories), None
-    if numeric:
-        numbers = numbers_by_text(table, name)
-        counts[np.isnan(numbers)] = 0
-        distinct = len(np.unique(numbers[counts > 0]))
-        if distinct:
-            summary = _summarize(column.dropna().to_numpy(), numbers, counts)
-    frequent = np.argsort(-counts, kind="stable")[:_LISTED_VALUES]
+    column, summary = table.values[name], None
+    if table.kind(name) == "numeric":
+        filled = column.to_numpy()[column.notna().to_numpy()]
+        numbers, rows = np.unique(filled, return_counts=True)
+        cells, counts = _frequent_numbers(table, name, numbers, rows)
+        distinct, present, marked = len(numbers), len(filled), 0
+        summary = _summarize(filled, numbers, rows) if distinct else None
+    else:
+        cells = categorical(column)
+        counts, distinct = tally(cells), len(cells.categories)
+        present, marked = int(counts.sum()), int(counts[is_marker(cells.categories)].sum())
+    frequent = _largest(counts)
+    frequent = frequent[counts[frequent] > 0]
     dates = holds_dates(column)
     return ColumnProfile(
         name=name,
         kind="date" if dates else table.kind(name),
-        missing=len(column) - int(counts.sum()),
-        marked_missing=int(counts[is_marker(cells.categories)].sum()),
+        missing=len(column) - present,
+        marked_missing=marked,
         distinct=distinct,
         values=[
-            ValueCount(value=shorten(cells.categories[index]), count=int(counts[index]))
-            for index in frequent
-            if counts[index]
+            ValueCount(value=shorten(text), count=count)
+            for text, count in zip(
+                cells.categories[frequent].tolist(), counts[frequent].tolist(), strict=True
+            )
         ],
         numbers=summary,
         identifier=is_identifier(name, column),
         dates=dates,
         span=_span(table, name) if dates else None,
     )
+
+
+def _largest(counts: Ints) -> Ints:
+    return np.argsort(-counts, kind="stable")[:_LISTED_VALUES]
+
+
+def _frequent_numbers(
+    table: Table, name: str, numbers: Floats, rows: Ints
+) -> tuple[pd.Categorical, Ints]:
+    """Cells with the most frequent numbers among them, and how often each text is a number."""
+    values, held = table.values[name], table.cells.held[name]
+    if isinstance(held, Amounts):
+        chosen = np.flatnonzero(values.isin(numbers[_largest(rows)]))
+        cells = as_categories(held.take(chosen))
+        return cells, tally(cells)
+    return held, np.where(np.isnan(numbers_by_text(table, name)), 0, tally(held))
 
 
 def _span(table: Table, name: str) -> list[str] | None:
@@ -137,22 +160,27 @@ def _span(table: Table, name: str) -> list[str] | None:
     return [str(np.nanmin(days)), str(np.nanmax(days))]
 
 
-def _summarize(numbers: Floats, by_text: Floats, counts: Ints) -> NumberSummary:
+def _summarize(numbers: Floats, ascending: Floats, rows: Ints) -> NumberSummary:
+    """`rows` says how often each of the `ascending` different numbers occurs."""
+    middle = ascending[
+        np.searchsorted(rows.cumsum(), [(len(numbers) + 1) // 2, len(numbers) // 2 + 1])
+    ]
     # Halving first keeps the largest floats from overflowing.
     return NumberSummary(
-        minimum=numbers.min(),
-        median=float(np.median(numbers / 2) * 2),
+        minimum=ascending[0],
+        median=float(np.mean(middle / 2) * 2),
         mean=(numbers / len(numbers)).sum(),
-        maximum=numbers.max(),
-        histogram=_histogram(by_text[counts > 0], counts[counts > 0]),
+        maximum=ascending[-1],
+        histogram=_histogram(ascending, rows),
     )
 
 
 def _histogram(numbers: Floats, rows: Ints) -> list[Bin]:
-    low, high = numbers.min(), numbers.max()
+    """Of ascending numbers."""
+    low, high = numbers[0], numbers[-1]
     if low == high:
         return [Bin(low=low, high=high, count=int(rows.sum()))]
-    if max(-low, high) < 1e15 and not (numbers % 1).any():
+    if max(-low, high) < 1e15 and not has_fractions(numbers):
         # Whole numbers get bins of whole width, or some bins would hold one value more.
         step = np.ceil((high - low + 1) / _BINS)
         counts = np.bincount(((numbers - low) // step).astype(np.int64), rows)
@@ -160,7 +188,9 @@ def _histogram(numbers: Floats, rows: Ints) -> list[Bin]:
         ends = np.minimum(starts + step - 1, high)
     else:
         edges = np.unique(np.linspace(low / 2, high / 2, _BINS + 1) * 2)
-        counts, starts, ends = np.histogram(numbers, edges, weights=rows)[0], edges[:-1], edges[1:]
+        starts, ends = edges[:-1], edges[1:]
+        below = np.append(0, rows.cumsum())[np.searchsorted(numbers, starts)]
+        counts = np.diff(below, append=rows.sum())
     return [
         Bin(low=start, high=end, count=int(count))
         for start, end, count in zip(starts, ends, counts, strict=True)

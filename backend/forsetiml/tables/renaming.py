@@ -2,6 +2,8 @@
 
 from typing import Any, TypeVar
 
+import numpy as np
+
 from forsetiml.options import option_in
 from forsetiml.schema import Spec
 from forsetiml.tables.table import Table
@@ -14,8 +16,10 @@ class Renaming:
 
     def __init__(self, old: Table, new: Table, same_sheet: bool) -> None:
         self._old, self._new = old.cells, new.cells
-        in_place = same_sheet and old.cells.shape[1] == new.cells.shape[1]
-        self._names = dict(zip(old.cells, new.cells, strict=True)) if in_place else {}
+        in_place = same_sheet and len(old.cells.columns) == len(new.cells.columns)
+        self._names = (
+            dict(zip(old.cells.columns, new.cells.columns, strict=True)) if in_place else {}
+        )
         self._same_cells = in_place and len(old.cells) == len(new.cells)
 
     def follow(self, spec: S, *, without_lost: bool = False) -> S:
@@ -48,7 +52,7 @@ class Renaming:
     def _value(self, text: str) -> str:
         """What now stands in a cell that held this text."""
         for old, new in self._names.items() if self._same_cells else ():
-            if text in self._old[old].cat.categories:
-                spelled = self._new[new].iloc[(self._old[old] == text).argmax()]
+            if (rows := np.flatnonzero(self._old.frame([old])[old] == text)).size:
+                spelled = self._new.take(rows[:1], [new])[new].iloc[0]
                 return spelled if isinstance(spelled, str) else text
         return text

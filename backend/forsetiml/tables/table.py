@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import Field, field_validator
 
 from forsetiml.options import Option, split_at_commas
-from forsetiml.schema import Result, Spec
+from forsetiml.schema import DecimalMark, Result, Spec
 from forsetiml.tables.roles.spec import Roles
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from forsetiml.tables.table_cells import TableCells
+
 ColumnKind = Literal["numeric", "categorical"]
-DecimalMark = Literal[".", ","]
 FileFormat = Literal["csv", "xlsx", "xls", "parquet", "json", "stata", "spss", "sas"]
 
 
@@ -87,12 +88,12 @@ class ReadReport(Result):
 
 @dataclass(frozen=True)
 class Table:
-    """Two frames with the same columns and a RangeIndex."""
+    """The same rows and columns in two forms."""
 
-    cells: "pd.DataFrame"
-    """Every cell as the file spells it, trimmed: categorical text, NaN where blank."""
+    cells: "TableCells"
+    """Every cell as the file spells it, trimmed."""
     values: "pd.DataFrame"
-    """The typed columns: float64, or categorical text with sorted categories."""
+    """The typed columns: float64, or categorical text with sorted categories. Rows count from 0."""
 
     def kind(self, name: str) -> ColumnKind:
         return "numeric" if self.values[name].dtype == "float64" else "categorical"

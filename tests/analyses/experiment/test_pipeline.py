@@ -109,7 +109,7 @@ def test_unusual_people_and_later_years_are_decided(pipeline):
     "names", [("percent.xlsx", "percent.csv"), ("percent.csv", "percent.xlsx")]
 )
 def test_percentages_read_alike_from_a_workbook_and_from_text(cases, names):
-    first, second = (read_table((cases / name).read_bytes())[0].cells for name in names)
+    first, second = (read_table((cases / name).read_bytes())[0].cells.frame() for name in names)
     pipeline = trained(first, target="approved", model="logistic_regression")
     expected = pipeline.predict(first)
     table, _ = pipeline.reader.read((cases / names[1]).read_bytes(), ReadOptions())

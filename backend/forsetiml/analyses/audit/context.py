@@ -253,7 +253,7 @@ def _impact_columns(table: Table, spec: AdverseImpactSpec) -> list[str]:
     columns = {}
     for role, wanted in spec.columns().items():
         name = require(wanted, list(table.values.columns), "column", f"adverse_impact.{role}")
-        if len(table.cells[name].cat.categories) > _MOST_CATEGORIES:
+        if not table.cells.at_most(name, _MOST_CATEGORIES):
             message = f"{quote(name)} has over {_MOST_CATEGORIES} values, too many for categories."
             raise InputError(message, f"adverse_impact.{role}")
         columns[role] = name

@@ -25,7 +25,7 @@ def used_rows(problem: Problem) -> Ints:
 def used_labels(problem: Problem, name: str, field: str) -> pd.Categorical:
     """Each used row's value. Numbers are in their own order."""
     table = problem.scope.table
-    if (distinct := len(table.cells[name].cat.categories)) > MAX_GROUPS:
+    if (distinct := table.cells.distinct(name)) > MAX_GROUPS:
         message = f"{quote(name)} has {distinct:,} values, too many to compare within each."
         raise InputError(message, field)
     labels = read_labels(table, name)

@@ -97,10 +97,7 @@ def used_classes(problem: Problem, outcomes: bool, spec: AuditSpec) -> pd.Catego
     table, roles = problem.scope.table, problem.roles
     column, asked = roles.target if outcomes else roles.decision, spec.asks_for_classes()
     # Spellings may merge, so the count of texts only bounds that of the values.
-    if (
-        column
-        and (FEWEST_CLASSES - asked) <= len(table.cells[column].cat.categories) <= 5 * MOST_CLASSES
-    ):
+    if column and (FEWEST_CLASSES - asked) <= table.cells.distinct(column) <= 5 * MOST_CLASSES:
         classes = used_labels(problem, column, "order")
         if FEWEST_CLASSES - asked <= len(names := list(classes.categories)) <= MOST_CLASSES:
             order = in_order(read_labels(table, column), spec.order, names) if spec.order else names

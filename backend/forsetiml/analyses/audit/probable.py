@@ -24,6 +24,7 @@ from forsetiml.metrics.samples import UNIT, Means
 from forsetiml.tables.roles.problem import CROSSING
 from forsetiml.tables.spelling import listing, require
 from forsetiml.tables.table import Table
+from forsetiml.tables.table_cells import TableCells
 
 _NEEDS_GROUP = "It needs each person's group, and only its probabilities are known."
 _ALIKE = "The group's probability does not vary apart from the other groups'."
@@ -208,6 +209,5 @@ def _with_stand_in(table: Table, read: pd.DataFrame) -> Table:
     halves = pd.Categorical(np.where(varied > varied.mean(), "more", "less"))
     if len(halves.categories) < 2:
         raise InputError("The probabilities are the same in every row.", FIELD)
-    return Table(
-        table.cells.assign(**{_STAND_IN: halves}), table.values.assign(**{_STAND_IN: halves})
-    )
+    added: dict[str, pd.Categorical] = {_STAND_IN: halves}
+    return Table(TableCells(table.cells.held | added), table.values.assign(**added))

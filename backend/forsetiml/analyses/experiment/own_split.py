@@ -9,10 +9,9 @@ from forsetiml.analyses.experiment.spec import TrainingSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Bools, Floats, Ints
-from forsetiml.tables.cells import categorical, spread
 from forsetiml.tables.dates import Dates, read_date, read_dates
 from forsetiml.tables.numerals import format_number, parse_numbers
-from forsetiml.tables.roles.non_answers import spelled
+from forsetiml.tables.roles.non_answers import holding
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import Problem, RowAccount
 from forsetiml.tables.roles.spec import Roles
@@ -136,11 +135,11 @@ def _holding(table: Table, name: str, values: list[str]) -> Bools:
     if not values:
         raise InputError(f"Say which values of {quote(name)} mark the test rows.", "test")
     for value in values:
-        if not spelled(table, name, [value]).any():
+        if not holding(table, name, [value]).any():
             advice = suggestion(value, table.cells[name].cat.categories[:1000])
             message = f"The column {quote(name)} has no value {quote(value)}. {advice}"
             raise InputError(message, "test")
-    return spread(spelled(table, name, values), categorical(table.cells[name]), False)
+    return holding(table, name, values)
 
 
 @dataclass(frozen=True)

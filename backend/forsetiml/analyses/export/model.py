@@ -11,9 +11,9 @@ from forsetiml.analyses.export.learners import score
 from forsetiml.errors import ForsetiError
 from forsetiml.mitigation.postprocessing.thresholds import ThresholdRule
 from forsetiml.schema import Floats
-from forsetiml.tables.cells import missing, take
+from forsetiml.tables.cells import missing
 from forsetiml.tables.new_rows.given import GivenTable
-from forsetiml.tables.table import Table
+from forsetiml.tables.rows import take_rows
 
 NO_DECISION = -1
 _CHECKED_AT_ONCE = 5000
@@ -59,8 +59,7 @@ def _check(data: bytes, inputs: Inputs, run: RestoredRun) -> None:
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
     whole, expected, test = run.split.table, run.predictions, run.split.test
-    frames = (take(each[inputs.columns], test.positions) for each in (whole.cells, whole.values))
-    given = GivenTable(Table(*frames))
+    given = GivenTable(take_rows(whole, test.positions, inputs.columns))
     numbers = inputs.reader.columns(given, [n for n in inputs.columns if not inputs.is_text(n)])
     columns = {}
     for name in inputs.columns:

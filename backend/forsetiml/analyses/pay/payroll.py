@@ -113,7 +113,7 @@ class Payroll:
         return np.maximum(amounts, 0)
 
     def _categories(self, name: str) -> pd.Categorical:
-        if len(self._table.cells[name].cat.categories) >= MAX_GROUPS:
+        if not self._table.cells.at_most(name, MAX_GROUPS - 1):
             message = f"{quote(name)} has {MAX_GROUPS:,} values or more, too many for categories."
             raise InputError(message, "category")
         labels = read_labels(self._table, name)

@@ -14,7 +14,7 @@ from forsetiml.errors import InputError
 from forsetiml.schema import Result
 from forsetiml.tables.dates import GRAINS, read_dates
 from forsetiml.tables.profile import ColumnProfile
-from forsetiml.tables.roles.non_answers import spelled
+from forsetiml.tables.roles.non_answers import holding
 from forsetiml.tables.spelling import listing, require, words_of
 from forsetiml.tables.suggestions.roles import OpenRole, free_columns, suggest_roles
 from forsetiml.tables.table import Table
@@ -139,7 +139,7 @@ def for_newer(table: Table, earlier: Found) -> ReviewSpec:
 
     def held(columns: Sequence[str], values: Sequence[str]) -> list[str]:
         present = [name for name in columns if name in names]
-        return [each for each in values if any(spelled(table, n, [each]).any() for n in present)]
+        return [each for each in values if any(holding(table, n, [each]).any() for n in present)]
 
     kept: dict[str, Any] = {
         role: {name: held([name], values) for name, values in getattr(roles, role).items()}

@@ -142,7 +142,7 @@ class ReviewWorkflow(Sequential[ReviewSpec, ReviewProgress, Review]):
 
 
 def _protected(table: Table, compared: list[str]) -> list[str]:
-    held = {str(n): protected_attribute(str(n), c.cat.categories) for n, c in table.cells.items()}
+    held = {n: protected_attribute(n, table.cells.few_texts(n)) for n in table.cells.columns}
     attributes = {held[name] for name in compared} - {None}
     return [name for name in held if name in compared or held[name] in attributes]
 

@@ -13,6 +13,7 @@ from forsetiml.errors import InputError
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import fold_splits
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.rows import take_rows
 from forsetiml.tables.table import Table
 
 _IN_ANY_ORDER = "its folds are of one size, in no order of time. Run an experiment or a search"
@@ -42,8 +43,7 @@ class Folds:
                 raise InputError(f"A study takes no {name}: {reason}.", field=name)
         read = len(table.cells)
         if spec.drop_duplicates:
-            first = ~table.cells.duplicated()
-            table = Table(*(part[first].reset_index(drop=True) for part in vars(table).values()))
+            table = take_rows(table, np.flatnonzero(~table.cells.frame().duplicated()))
         split = split_for(table, spec)
         if (people := split.train.people) is not None and people < spec.folds:
             raise InputError(

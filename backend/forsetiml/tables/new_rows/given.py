@@ -112,7 +112,10 @@ class GivenTable:
         return None
 
     def all_blank(self) -> Bools:
-        return self.table.cells.isna().all(axis=1).to_numpy()
+        blank: Bools = self.table.values.isna().all(axis=1).to_numpy(copy=True)
+        if blank.any():  # A marker among numbers is no value, but not blank either.
+            blank[blank] = self.table.cells.take(np.flatnonzero(blank)).frame().isna().all(axis=1)
+        return blank
 
 
 @dataclass(frozen=True)

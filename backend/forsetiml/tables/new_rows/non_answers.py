@@ -11,7 +11,7 @@ from forsetiml.schema import Floats
 from forsetiml.tables.new_rows.given import Caching
 from forsetiml.tables.numerals import parse_numbers
 from forsetiml.tables.roles.labels import numbers_by_text
-from forsetiml.tables.roles.non_answers import CODES, NOT_GIVEN, WITHHELD, far_codes
+from forsetiml.tables.roles.non_answers import CODES, NOT_GIVEN, WITHHELD, Telling, far_codes
 from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.spelling import fold, is_missing
 from forsetiml.tables.table import Table
@@ -62,7 +62,7 @@ class NonAnswers(Caching):
 
 def _unmet_codes(table: Table, name: str) -> list[str]:
     """The conventional codes that training would have been sure of, had it met them."""
-    numbers = numbers_by_text(table, name)
+    numbers = numbers_by_text(Telling.of(table, name).table, name)
     coded = np.isin(numbers, CODES)
     plain = numbers[~coded & ~np.isnan(numbers)]
     met = [*numbers[coded], *([plain.min(), plain.max()] if plain.size else [])]

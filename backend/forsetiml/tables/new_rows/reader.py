@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.schema import Bools, DecimalMark, Floats, Ints
+from forsetiml.tables.amounts import Amounts
 from forsetiml.tables.cells import categorical, spread, tally
 from forsetiml.tables.new_rows.given import Caching, Columns, Given, Texts, given_of
 from forsetiml.tables.new_rows.magnitudes import Magnitudes
@@ -20,7 +21,7 @@ from forsetiml.tables.reading.kinds import type_columns
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.roles.groups import band_names, band_places
 from forsetiml.tables.roles.labels import numbers_by_text, read_labels
-from forsetiml.tables.roles.non_answers import blanked
+from forsetiml.tables.roles.non_answers import Telling, blanked
 from forsetiml.tables.roles.problem import BLANK_GROUP, CROSSING, Problem
 from forsetiml.tables.spelling import (
     close_matches,
@@ -32,7 +33,8 @@ from forsetiml.tables.spelling import (
     n_rows,
     quote,
 )
-from forsetiml.tables.table import DecimalMark, ReadOptions, ReadReport, Table
+from forsetiml.tables.table import ReadOptions, ReadReport, Table
+from forsetiml.tables.table_cells import TableCells
 
 _PERCENT = "[%\uff05]"
 
@@ -51,7 +53,8 @@ class _Numbers:
     @classmethod
     def learn(cls, table: Table, name: str, decimal: DecimalMark | None, known: pd.Series) -> Self:
         """`known` is the column in the training rows."""
-        cells, numbers = categorical(table.cells[name]), numbers_by_text(table, name)
+        telling = Telling.of(table, name)
+        cells, numbers = telling.cells, numbers_by_text(telling.table, name)
         texts = cells.categories
         words, once = np.isnan(numbers) & ~is_marker(texts), tally(cells) == 1
         signs = set(matches(texts, _PERCENT)[np.abs(numbers) > 0].tolist())
@@ -64,10 +67,14 @@ class _Numbers:
 
     def parsed(self, new: Table, name: str, non_answers: NonAnswers | None) -> tuple[Floats, Bools]:
         """A column of text as numbers, and which of its rows have a percent sign."""
-        new = Table(new.cells[[name]], new.values[[name]])
+        held = new.cells.held[name]
+        new = Table(TableCells({name: held}), new.values[[name]])
         if non_answers:
-            gone = np.array(list(map(non_answers.holds, new.cells[name].cat.categories.tolist())))
-            new = blanked(new, {name: gone}, as_text=[name])
+            telling = Telling.of(new, name, non_answers.values)
+            gone = np.array(list(map(non_answers.holds, telling.cells.categories.tolist())), bool)
+            new = blanked(new, {name: telling.rows_with(gone)}, as_text=[name])
+        if isinstance(held, Amounts):
+            return new.values[name].to_numpy(), np.zeros(len(held), bool)
         cells = categorical(new.cells[name])
         grid, texts = Grid({name: cells}), cells.categories
         if new.kind(name) != "numeric":
@@ -339,7 +346,8 @@ def _decimal_mark(table: Table) -> DecimalMark | None:
     """The mark that the training file's numbers were read with, if they had any."""
     for name in table.cells.columns:
         if table.kind(name) == "numeric":
-            texts, numbers = table.cells[name].cat.categories, numbers_by_text(table, name)
+            telling = Telling.of(table, name)
+            texts, numbers = telling.cells.categories, numbers_by_text(telling.table, name)
             marked = np.flatnonzero(matches(texts, "[.,]") & ~np.isnan(numbers))[:1]
             if marked.size:
                 return "." if parse_numbers(texts[marked], ".")[0] == numbers[marked[0]] else ","

@@ -1,6 +1,7 @@
 """A pandas, Polars or Arrow frame as a table, typed by the same rules as a file."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Protocol, TypeGuard
 
 import numpy as np
@@ -8,9 +9,11 @@ import pandas as pd
 import pyarrow as pa
 
 from forsetiml.errors import InputError
+from forsetiml.tables.amounts import Column
 from forsetiml.tables.cells import text_column
 from forsetiml.tables.limits import check_shape
 from forsetiml.tables.numerals import format_number
+from forsetiml.tables.reading.columns import column_of_texts, stored_amounts
 from forsetiml.tables.reading.grid import Grid, name_columns
 from forsetiml.tables.reading.kinds import Typed, type_columns
 from forsetiml.tables.table import ColumnKind, ReadOptions, Table
@@ -83,7 +86,7 @@ def type_frame(frame: pd.DataFrame, options: ReadOptions) -> Typed:
     if not len(frame):
         raise InputError("The table has no rows.", "file")
     series = [column for _, column in frame.items()]
-    columns = [_as_text(column) for column in series]
+    columns = [_column(column) for column in series]
     positions, notes = name_columns([str(name) for name in frame.columns], columns)
     dtypes = {name: series[position].dtype for name, position in positions.items()}
     kinds: dict[str, ColumnKind] = {
@@ -100,7 +103,13 @@ def _holds_numbers(dtype: Any) -> bool:
     return pd.api.types.is_any_real_numeric_dtype(dtype)
 
 
-def _as_text(column: pd.Series) -> pd.Categorical:
+def _column(column: pd.Series) -> Column:
+    if isinstance(column.dtype, pd.StringDtype):
+        return column_of_texts(pa.chunked_array(pa.array(column, pa.large_string())))
+    if column.dtype.kind in "iuf":
+        with suppress(TypeError, pa.ArrowException):  # Arrow takes no sparse column, for one.
+            if (amounts := stored_amounts(pa.array(column, from_pandas=True))) is not None:
+                return amounts
     try:
         codes, distinct = pd.factorize(column)
     except (TypeError, pa.ArrowException):

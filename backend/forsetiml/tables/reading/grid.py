@@ -1,13 +1,12 @@
 """Named columns of text, before they are typed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-
-import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Ints
+from forsetiml.tables.amounts import Amounts, Column, as_categories
 from forsetiml.tables.cells import spread, tidy
 from forsetiml.tables.spelling import listing, quote
 from forsetiml.tables.table import ColumnKind
@@ -15,7 +14,7 @@ from forsetiml.tables.table import ColumnKind
 
 @dataclass(frozen=True)
 class Grid:
-    columns: dict[str, pd.Categorical]
+    columns: Mapping[str, Column]
     lines: Ints | None = None
     """The line of the file on which each row starts, where the source has lines."""
     kinds: dict[str, ColumnKind] = field(default_factory=dict)
@@ -26,21 +25,21 @@ class Grid:
 
     def locate(self, name: str, marked: Bools) -> str:
         """Where a column first holds one of its marked distinct values, for a message."""
-        column = self.columns[name]
+        column = as_categories(self.columns[name])
         row = int(spread(marked, column, False).argmax())
         place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
         return f"{quote(str(column[row]))} on {place}"
 
 
 def name_columns(
-    header: Sequence[str], columns: Sequence[pd.Categorical]
+    header: Sequence[str], columns: Sequence[Column]
 ) -> tuple[dict[str, int], list[str]]:
     """A distinct name for the position of each column worth keeping, and notes on what changed."""
     notes: list[str] = []
     kept: list[tuple[str, int]] = []
     for position, (text, column) in enumerate(zip(header, columns, strict=True)):
         name = " ".join(tidy(text).split())
-        if not name and column.categories.empty:
+        if not name and not isinstance(column, Amounts) and column.categories.empty:
             continue
         if any(name == other and _same(column, columns[earlier]) for other, earlier in kept):
             notes.append(f"A second, identical column {quote(name)} was left out.")
@@ -68,5 +67,6 @@ def name_columns(
     return positions, notes
 
 
-def _same(one: pd.Categorical, other: pd.Categorical) -> bool:
+def _same(one: Column, other: Column) -> bool:
+    one, other = as_categories(one), as_categories(other)
     return one.categories.equals(other.categories) and bool((one.codes == other.codes).all())

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Bools, Floats
+from forsetiml.schema import Bools, DecimalMark, Floats
+from forsetiml.tables.amounts import Amounts, Column, as_categories
 from forsetiml.tables.cells import spread, tally
-from forsetiml.tables.numerals import currencies_in, matches, parse_numbers
+from forsetiml.tables.numerals import CODE, currencies_in, matches, parse_numbers
 from forsetiml.tables.reading.grid import Grid
 from forsetiml.tables.spelling import find, fold, is_marker, quote
-from forsetiml.tables.table import ColumnKind, DecimalMark, ReadOptions, Table
+from forsetiml.tables.table import ColumnKind, ReadOptions, Table
+from forsetiml.tables.table_cells import TableCells
 
-# Leading zeros, or more digits than a float holds.
-_CODE = r"^(0\d+|\d{16,})$"
 _MOSTLY = 0.8
 _FEW_NUMBERS = 12
 _QUICK_LOOK = 200
@@ -31,7 +31,7 @@ class Typed:
 
 @dataclass(frozen=True)
 class _Reading:
-    """A column's distinct values as numbers."""
+    """A column's distinct texts as numbers, or the rows of amounts."""
 
     numbers: Floats
     mark: DecimalMark | None = None
@@ -62,9 +62,16 @@ def type_columns(grid: Grid, options: ReadOptions, customary: DecimalMark | None
     needed = {find(wanted, grid.columns) for wanted in wanted_names}
     doubts: list[_DoubtError] = []
     guesses: list[str] = []
+    columns = dict(grid.columns)
     for name, column in grid.columns.items():
-        if declared.get(name) != "categorical":
-            reading = _read(column.categories, "." if name in grid.native else options.decimal)
+        mark = "." if name in grid.native else options.decimal
+        as_text = declared.get(name) == "categorical"
+        if isinstance(column, Amounts) and not as_text and {mark, column.mark} != {".", ","}:
+            readings[name] = _Reading(column.numbers, mark or column.mark)
+            continue
+        columns[name] = texts = as_categories(column)
+        if not as_text:
+            reading = _read(texts.categories, mark)
             try:
                 numeric = _is_numeric(
                     grid, name, reading.numbers, declared.get(name), no_answer.get(name), notes
@@ -88,14 +95,15 @@ def type_columns(grid: Grid, options: ReadOptions, customary: DecimalMark | None
 
     shown = {read.mark for name, read in readings.items() if read.mark and name not in grid.native}
     decimal = options.decimal or (next(iter(shown)) if len(shown) == 1 else None)
-    values: dict[str, pd.Categorical | Floats] = dict(grid.columns)
+    values: dict[str, Column | Floats] = dict(columns)
     for name, reading in readings.items():
         numbers = reading.numbers
         if reading.with_comma is not None:
             assumed = shown or {mark for mark in (options.expected_decimal, customary) if mark}
             numbers = _settle(grid, name, numbers, reading.with_comma, assumed, bool(shown))
-        values[name] = spread(numbers, grid.columns[name], np.nan)
-    table = Table(pd.DataFrame(grid.columns, copy=False), pd.DataFrame(values, copy=False))
+        column = columns[name]
+        values[name] = numbers if isinstance(column, Amounts) else spread(numbers, column, np.nan)
+    table = Table(TableCells(columns), pd.DataFrame(values, copy=False))
     return Typed(table, decimal, notes + guesses, guesses)
 
 
@@ -127,7 +135,7 @@ def _is_numeric(
     no_answer: list[str] | None,
     notes: list[str],
 ) -> bool:
-    column = grid.columns[name]
+    column = as_categories(grid.columns[name])
     texts, counts = column.categories, tally(column)
     parsed = ~np.isnan(numbers)
     strays = ~parsed & ~is_marker(texts)
@@ -141,7 +149,7 @@ def _is_numeric(
                 f"all, first {grid.locate(name, strays)}."
             )
         return True
-    if (texts.size and not parsed.any()) or matches(texts, _CODE).any():
+    if (texts.size and not parsed.any()) or matches(texts, CODE).any():
         return False
     if not stray_rows:
         _refuse_mixed_units(grid, name, parsed & (numbers != 0))
@@ -160,7 +168,7 @@ def _is_numeric(
 
 def _refuse_mixed_units(grid: Grid, name: str, amounts: Bools) -> None:
     """12% beside 0.12, or dollars beside euros, are not on one scale."""
-    texts = grid.columns[name].categories
+    texts = as_categories(grid.columns[name]).categories
     units = [unit & amounts for unit in (matches(texts, "%"), *currencies_in(texts).values())]
     if units[0].any():
         units.append(amounts & ~np.any(units, axis=0))

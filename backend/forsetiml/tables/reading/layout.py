@@ -8,18 +8,20 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Ints
-from forsetiml.tables.cells import PADDING, compact, from_dictionary
+from forsetiml.tables.amounts import Column
+from forsetiml.tables.cells import PADDING
 from forsetiml.tables.limits import check_shape
-from forsetiml.tables.reading.blocks import Block
+from forsetiml.tables.reading.blocks import Block, text_schema
+from forsetiml.tables.reading.columns import column_of_texts
 from forsetiml.tables.reading.grid import Grid, name_columns
 from forsetiml.tables.reading.header import Row, filled, find_header
 from forsetiml.tables.reading.summaries import find_headings, find_summaries, starts_with_units
 from forsetiml.tables.table import ReadOptions, SkippedRows
+from forsetiml.tables.table_cells import take_column
 
 _HEAD_ROWS = 100
 _BATCH_CELLS = 500_000
@@ -78,7 +80,8 @@ def lay_out(rows: Iterator[Row | Block], options: ReadOptions) -> Layout:
     if not kept.any():
         raise _no_rows(header_line)
     if not kept.all():
-        columns = [compact(column[kept]) for column in columns]
+        rows_kept = np.flatnonzero(kept)
+        columns = [take_column(column, rows_kept) for column in columns]
 
     positions, notes = name_columns(header, columns)
     named = {name: columns[position] for name, position in positions.items()}
@@ -155,7 +158,7 @@ class _Body:
     def __init__(self, header: list[str], header_line: int | None, skips: _Skips) -> None:
         check_shape(0, len(header))
         self._header, self._header_line, self._skips = header, header_line, skips
-        self._chunks: list[list[pa.Array]] = [[] for _ in header]
+        self._blocks: list[pa.Table] = []
         self._lines, self._widths = array("q"), array("h")
         self._batch: list[str] = []
         # A row that holds 1, 2, 3 is no copy of the numbers that stand in for names.
@@ -164,21 +167,24 @@ class _Body:
     def add(self, part: Row | Block) -> None:
         if not isinstance(part, Block):
             self._add_row(*part)
-        elif len(part.columns) != len(self._header) or part.holds(self._header):
+        elif part.cells.num_columns != len(self._header) or part.holds(self._header):
             for row in part.rows():
                 self._add_row(*row)
         else:
             self._flush()
             self._lines.frombytes((np.arange(len(part), dtype="q") + part.first_line).tobytes())
             self._widths += array("h", [len(self._header)]) * len(part)
-            self._append(part.columns)
+            self._append(part.cells)
 
-    def finish(self) -> tuple[list[pd.Categorical], Ints, Ints]:
+    def finish(self) -> tuple[list[Column], Ints, Ints]:
         if not self._lines:
             raise _no_rows(self._header_line)
         self._flush()
-        # Popping frees each column's batches as soon as they are merged.
-        columns = [from_dictionary(pa.chunked_array(self._chunks.pop(0))) for _ in self._header]
+        texts = pa.concat_tables(self._blocks).columns
+        self._blocks.clear()
+        # Popping frees each column's blocks as soon as they are merged.
+        columns = [column_of_texts(texts.pop(0)) for _ in self._header]
+        pa.default_memory_pool().release_unused()
         return columns, np.asarray(self._lines), np.asarray(self._widths)
 
     def _add_row(self, line: int, cells: list[str]) -> None:
@@ -208,14 +214,13 @@ class _Body:
     def _flush(self) -> None:
         if self._batch:
             width = len(self._header)
-            texts = (pa.array(self._batch[at::width], pa.large_string()) for at in range(width))
-            self._append(column.dictionary_encode() for column in texts)
+            texts = [pa.array(self._batch[at::width], pa.string()) for at in range(width)]
+            self._append(pa.table(texts, schema=text_schema(width)))
             self._batch.clear()
 
-    def _append(self, columns: Iterable[pa.Array]) -> None:
+    def _append(self, cells: pa.Table) -> None:
         check_shape(len(self._lines), len(self._header))
-        for chunks, column in zip(self._chunks, columns, strict=True):
-            chunks.append(column)
+        self._blocks.append(cells)
 
 
 def _repeats(cells: list[str], header: list[str]) -> bool:

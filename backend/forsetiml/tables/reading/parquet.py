@@ -1,17 +1,30 @@
 """Parquet: files that users bring, and the form in which a table is stored."""
 
+import io
+import threading
+from dataclasses import dataclass
+from typing import Self, cast
+
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from forsetiml.errors import InputError
-from forsetiml.tables.cells import categorical, from_dictionary
+from forsetiml.schema import Floats, Ints
+from forsetiml.tables.amounts import Amounts, Column, NumberType, as_categories
+from forsetiml.tables.cells import from_dictionary
 from forsetiml.tables.limits import check_shape
 from forsetiml.tables.reading.frames import from_arrow
 from forsetiml.tables.reading.parquet_size import check_unpacked, dictionary_paths
 from forsetiml.tables.table import Table
+from forsetiml.tables.table_cells import TableCells
 
-_CELLS, _NUMBERS = "cells:", "numbers:"
+# A stored column's name starts with its form. Amounts without text have their number type there.
+_CELLS, _WRITTEN, _NUMBERS = "cells", "written", "numbers"
+_SMALL_TABLE_CELLS = 1_000_000
+"""Up to here amounts are stored as categories too, so that a file and its frame have one hash."""
+_BATCH_ROWS = 16_384
 
 
 def open_parquet(data: bytes) -> pd.DataFrame:
@@ -30,40 +43,93 @@ def open_parquet(data: bytes) -> pd.DataFrame:
 
 def to_parquet(table: Table) -> bytes:
     """The same table always gives the same bytes, which name it in storage."""
-    arrays = {}
-    for name in table.cells.columns:
-        column = categorical(table.cells[name])
-        codes = pa.array(column.codes, pa.int32(), mask=column.codes < 0)
-        texts = pa.array(column.categories, pa.large_string())
-        arrays[_CELLS + name] = pa.DictionaryArray.from_arrays(codes, texts)
+    return _written(table, all_spelled=table.values.size <= _SMALL_TABLE_CELLS)
+
+
+def _written(table: Table, all_spelled: bool) -> bytes:
+    arrays, repeating = {}, set()
+    for name, column in table.cells.held.items():
+        if isinstance(column, Amounts) and not all_spelled:
+            if isinstance(column.written, str):
+                arrays[f"{column.written}:{name}"] = pa.array(column.numbers, from_pandas=True)
+                continue
+            arrays[f"{_WRITTEN}:{name}"] = column.texts()
+        else:
+            cells = as_categories(column)
+            codes = pa.array(cells.codes, pa.int32(), mask=cells.codes < 0)
+            texts = pa.array(cells.categories, pa.large_string())
+            arrays[f"{_CELLS}:{name}"] = pa.DictionaryArray.from_arrays(codes, texts)
+            repeating |= {f"{_CELLS}:{name}", f"{_NUMBERS}:{name}"}
         if table.kind(name) == "numeric":
-            arrays[_NUMBERS + name] = pa.array(table.values[name].to_numpy(), from_pandas=True)
-    sink = pa.BufferOutputStream()
+            arrays[f"{_NUMBERS}:{name}"] = pa.array(table.values[name].to_numpy(), from_pandas=True)
+    # Unlike Arrow's own buffer, this one becomes bytes without a copy.
+    sink = io.BytesIO()
     pq.write_table(
         pa.table(arrays),
         sink,
         compression="zstd",
+        use_dictionary=[stored for stored in arrays if stored in repeating],
         row_group_size=len(table.cells),
         store_schema=False,
         write_statistics=False,
     )
     del arrays
     pa.default_memory_pool().release_unused()
-    return bytes(sink.getvalue())
+    return sink.getvalue()
 
 
 def from_parquet(data: bytes) -> Table:
-    names = pq.read_schema(pa.BufferReader(data)).names
-    texts = [name for name in names if name.startswith(_CELLS)]
-    file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=texts)
-    cells, values = {}, {}
+    file = _StoredFile(data)
+    cells: dict[str, Column] = {}
+    values: dict[str, Column | Floats] = {}
     # A column at a time, so that the table is never held twice.
-    for position, stored in enumerate(names):
-        column = file.reader.read_column(position)
-        if stored.startswith(_CELLS):
-            name = stored.removeprefix(_CELLS)
-            cells[name] = values[name] = from_dictionary(column)
-        else:
-            values[stored.removeprefix(_NUMBERS)] = column.to_numpy().copy()
+    for position, stored in enumerate(file.names):
+        form, _, name = stored.partition(":")
+        if form == _CELLS:
+            cells[name] = values[name] = from_dictionary(file.column(position))
+        elif form != _WRITTEN:
+            values[name] = numbers = file.column(position).to_numpy().copy()
+            if form != _NUMBERS:
+                cells[name] = Amounts(numbers, cast(NumberType, form))
+            elif name not in cells:
+                cells[name] = Amounts(numbers, _StoredTexts(file, position - 1))
     pa.default_memory_pool().release_unused()
-    return Table(pd.DataFrame(cells, copy=False), pd.DataFrame(values, copy=False))
+    return Table(TableCells(cells), pd.DataFrame(values, copy=False))
+
+
+class _StoredFile:
+    def __init__(self, data: bytes) -> None:
+        self._data, self._lock = data, threading.Lock()
+        self.names: list[str] = pq.read_schema(pa.BufferReader(data)).names
+        coded = [name for name in self.names if name.startswith(f"{_CELLS}:")]
+        self._file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=coded)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[bytes]]:
+        return type(self), (self._data,)
+
+    def column(self, position: int) -> pa.ChunkedArray:
+        return self._file.reader.read_column(position)
+
+    def texts(self, position: int, rows: Ints) -> pa.Array:
+        """Of ascending rows. The column is unpacked a batch at a time, as far as the last."""
+        found, start = [pa.array([], pa.large_string())], 0
+        with self._lock:
+            batches = self._file.reader.iter_batches(_BATCH_ROWS, [0], [position], False)
+            while len(rows) and start <= rows[-1]:
+                texts = next(batches).column(0)
+                first, stop = np.searchsorted(rows, [start, start + len(texts)])
+                found.append(texts.take(rows[first:stop] - start).cast(pa.large_string()))
+                start += len(texts)
+        return pa.concat_arrays(found)
+
+
+@dataclass(frozen=True)
+class _StoredTexts:
+    """The spelling of amounts stays packed in the stored file, since little ever needs it."""
+
+    file: _StoredFile
+    position: int
+
+    def take(self, rows: Ints, /) -> pa.Array:
+        ascending, places = np.unique(rows, return_inverse=True)
+        return self.file.texts(self.position, ascending).take(places)

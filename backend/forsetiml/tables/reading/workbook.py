@@ -18,6 +18,7 @@ from python_calamine import (
 )
 
 from forsetiml.errors import InputError
+from forsetiml.schema import DecimalMark
 from forsetiml.tables.limits import check_shape, check_value
 from forsetiml.tables.reading.archives import ZIP
 from forsetiml.tables.reading.header import Row
@@ -27,7 +28,7 @@ from forsetiml.tables.reading.workbook_size import (
     check_unpacked_xls,
 )
 from forsetiml.tables.spelling import quote, require
-from forsetiml.tables.table import DecimalMark, ReadOptions
+from forsetiml.tables.table import ReadOptions
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 

@@ -127,7 +127,7 @@ def other_protected(table: Table, names: Collection[str], roles: Roles) -> list[
         _notice("protected", name, f"holds {held}, so it is not a feature, unless you keep it.")
         for name in names
         if name not in chosen
-        and (held := protected_attribute(name, table.cells[name].cat.categories))
+        and (held := protected_attribute(name, table.cells.few_texts(name)))
         and held != "age"
     ]
 

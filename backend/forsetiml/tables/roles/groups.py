@@ -95,8 +95,8 @@ def sensitive_parts(table: Table, roles: Roles, notices: list[Notice]) -> dict[s
             parts[name] = bands(read_numbers(table, name, "cuts").values, roles.cuts[name])
             continue
         # Refused before any spelling is compared; merging cannot save ten times the limit.
-        if len(table.cells[name].cat.categories) > 10 * MAX_GROUPS:
-            _check_group_count(len(table.cells[name].cat.categories), [name])
+        if (distinct := table.cells.distinct(name)) > 10 * MAX_GROUPS:
+            _check_group_count(distinct, [name])
         labels = read_labels(table, name)
         notices += labels.notices()
         in_order = [labels.numbers[number] for number in sorted(labels.numbers)]

@@ -2,21 +2,24 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from forsetiml.errors import UnclearError
 from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.amounts import Amounts, as_categories
 from forsetiml.tables.cells import categorical, compact, spread, tally
 from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.numerals import are_numbers, matches, parse_numbers
 from forsetiml.tables.reading.grid import Grid
 from forsetiml.tables.reading.kinds import type_columns
 from forsetiml.tables.roles.labels import numbers_by_text
+from forsetiml.tables.rows import take_rows
 from forsetiml.tables.spelling import fold, is_marker, listing, quote
 from forsetiml.tables.table import ReadOptions, Table
+from forsetiml.tables.table_cells import TableCells
 
 NOT_GIVEN = (
     r"^(-+|\(blank\)|blank|missing|unk|unknown|other/unknown|unspecified|undisclosed|unreported"
@@ -148,23 +151,68 @@ def spelled(table: Table, name: str, values: Collection[str]) -> Bools:
     return found | np.asarray(texts.map(fold).isin([fold(value) for value in values]))
 
 
+@dataclass(frozen=True)
+class Telling:
+    """The rows of a column that show all that its texts can tell of non-answers and notation.
+
+    That is every row, unless the column holds amounts. Of those, most are never spelled.
+    """
+
+    table: Table
+    name: str
+    rows: Ints | slice
+    whole_rows: int
+
+    @classmethod
+    def of(cls, table: Table, name: str, named: Collection[str] = ()) -> Self:
+        """It has every row that may hold one of the `named` values."""
+        column = table.cells.held[name]
+        if not isinstance(column, Amounts):
+            return cls(table, name, slice(None), len(column))
+        numbers, texts = column.numbers, [value.strip() for value in named]
+        special = [*CODES, *parse_numbers(texts, "."), *parse_numbers(texts, ",")]
+        telling = np.isnan(numbers) | pd.Series(numbers, copy=False).isin(special).to_numpy()
+        if len(others := numbers[~telling]):
+            telling |= (numbers == others.min()) | (numbers == others.max())
+        telling[(np.abs(numbers - np.trunc(numbers)) > 0).argmax()] = True  # shows the mark
+        rows = np.flatnonzero(telling)
+        return cls(take_rows(table, rows, [name]), name, rows, len(column))
+
+    @property
+    def cells(self) -> pd.Categorical:
+        return categorical(self.table.cells[self.name])
+
+    def rows_with(self, texts: Bools) -> Bools:
+        """A mask of its distinct texts becomes one of the whole table's rows."""
+        rows = np.zeros(self.whole_rows, bool)
+        rows[self.rows] = spread(texts, self.cells, False)
+        return rows
+
+
+def holding(table: Table, name: str, values: Collection[str]) -> Bools:
+    """The rows that hold one of these values, however either is spelled."""
+    telling = Telling.of(table, name, values)
+    return telling.rows_with(spelled(telling.table, name, values))
+
+
 def blanked(table: Table, marked: Mapping[str, Bools], as_text: Collection[str] = ()) -> Table:
-    """The table with each column's marked texts blank.
+    """The table with each column's marked rows blank.
 
     A column whose only words were non-answers now holds numbers, unless it is among `as_text`.
     """
-    cells, values = table.cells.copy(deep=False), table.values.copy(deep=False)
-    for name, gone in marked.items():
-        if not gone.any():
+    cells, values = dict(table.cells.held), table.values.copy(deep=False)
+    for name, rows in marked.items():
+        if not rows.any():
             continue
-        column = categorical(table.cells[name])
-        rows = spread(gone, column, False)
-        left = compact(
-            pd.Categorical.from_codes(np.where(rows, -1, column.codes), dtype=column.dtype)
-        )
-        cells[name] = values[name] = left
+        if isinstance(column := cells[name], Amounts):
+            cells[name] = column.blanked(np.flatnonzero(rows))
+        else:
+            codes = np.where(rows, -1, column.codes)
+            cells[name] = compact(pd.Categorical.from_codes(codes, dtype=column.dtype))
         if table.kind(name) == "numeric":
             values[name] = np.where(rows, np.nan, table.values[name])
-        elif name not in as_text and are_numbers(left.categories).all():
+            continue
+        values[name] = left = as_categories(cells[name])
+        if name not in as_text and are_numbers(left.categories).all():
             values[name] = type_columns(Grid({name: left}), ReadOptions(), ".").table.values[name]
-    return Table(cells, values)
+    return Table(TableCells(cells), values)

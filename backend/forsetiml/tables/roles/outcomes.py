@@ -75,7 +75,7 @@ def _resembles(labels: Labels, word: str) -> bool:
 
 
 def _classes(table: Table, name: str, role: str) -> Labels:
-    distinct = len(table.cells[name].cat.categories)
+    distinct = table.cells.distinct(name)
     if distinct > MAX_GROUPS:
         raise InputError(
             f"The column {quote(name)} has {distinct:,} different values, too many to be classes. "

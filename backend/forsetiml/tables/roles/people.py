@@ -7,8 +7,7 @@ import pandas as pd
 
 from forsetiml.schema import Ints
 from forsetiml.tables.cells import categorical, spread, tally
-from forsetiml.tables.numerals import are_numbers, matches
-from forsetiml.tables.roles.labels import numbers_by_text
+from forsetiml.tables.numerals import are_numbers, has_fractions, matches
 from forsetiml.tables.roles.non_answers import NOT_GIVEN
 from forsetiml.tables.roles.screening import FEWEST_IDENTIFIERS, holds_dates, is_identifier
 from forsetiml.tables.roles.spec import Roles
@@ -38,7 +37,7 @@ def find_identifiers(table: Table, roles: Roles, groups: pd.Categorical) -> list
             continue
         if certainty == 0 or name not in described:
             # Of a household and its members, the household holds all that is alike.
-            ranked.append((certainty, len(table.cells[name].cat.categories), name))
+            ranked.append((certainty, table.cells.distinct(name), name))
     ranked.sort()
     if ranked and ranked[0][0] < 2:
         # Beside people, the identifier of a job or a branch is a category.
@@ -49,21 +48,17 @@ def find_identifiers(table: Table, roles: Roles, groups: pd.Categorical) -> list
 def _certainty(table: Table, name: str, groups: pd.Categorical) -> int | None:
     """0 where the name says that it is a person, 1 where the values do, 2 for any other cluster."""
     words, column = words_of(name), table.values[name]
-    texts = table.cells[name].cat.categories
     if _NAMES_A_PERSON.search(words):
-        return 0 if len(texts) > 1 else None
-    if len(texts) < FEWEST_IDENTIFIERS:
+        return None if table.cells.at_most(name, 1) else 0
+    if table.cells.at_most(name, FEWEST_IDENTIFIERS - 1):
         return None
     if _MAY_NAME_A_PERSON.search(words) or _NAMES_SOMETHING.search(words):
-        if (
-            table.kind(name) == "numeric"
-            and (np.nan_to_num(numbers_by_text(table, name)) % 1).any()
-        ):
+        if table.kind(name) == "numeric" and has_fractions(column.to_numpy()):
             return None
     elif (
         table.kind(name) == "numeric"
         or not is_identifier(name, column)
-        or are_numbers(texts[:100]).all()
+        or are_numbers(column.cat.categories[:100]).all()
         or holds_dates(column)
     ):
         return None
@@ -84,16 +79,15 @@ def _keeps_its_group(people: Ints, groups: pd.Categorical) -> bool:
 
 def read_people(table: Table, name: str) -> Ints | None:
     """Each row's person, or None where nobody has two. A row without a name is its own."""
-    cells = categorical(table.cells[name])
-    texts = cells.categories
-    repeated = tally(cells) > 1
     if table.kind(name) == "numeric":
-        of_text = pd.factorize(numbers_by_text(table, name), sort=True)[0]
+        people = pd.factorize(table.values[name].to_numpy(), sort=True)[0].astype(np.int64)
     else:
+        cells = categorical(table.cells[name])
+        texts, repeated = cells.categories, tally(cells) > 1
         of_text = np.arange(len(texts))
         few = texts[repeated]
         of_text[np.flatnonzero(repeated)[is_marker(few) | matches(few.str.lower(), NOT_GIVEN)]] = -1
-    people = spread(of_text.astype(np.int64), cells, -1)
+        people = spread(of_text.astype(np.int64), cells, -1)
     nameless = people < 0
-    people[nameless] = len(texts) + np.arange(nameless.sum())
+    people[nameless] = table.cells.distinct(name) + np.arange(nameless.sum())
     return people if np.bincount(people).max() > 1 else None

@@ -1,6 +1,5 @@
 """Sampling weights and counts: reading them, and noticing a column of them that was not named."""
 
-import math
 import re
 from collections.abc import Iterator
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from forsetiml.errors import InputError, UnclearError
 from forsetiml.schema import Floats
+from forsetiml.tables.numerals import has_fractions
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.outcomes import read_numbers
 from forsetiml.tables.roles.spec import Roles
@@ -57,8 +57,7 @@ def unnamed_weights(table: Table, roles: Roles) -> Iterator[Notice]:
         roles.person,
     }
     spoken_for |= {*roles.sensitive, *roles.legitimate, *roles.static, *roles.keep, *roles.ignore}
-    levels = {str(name): len(cells.cat.categories) for name, cells in table.cells.items()}
-    for name in levels:
+    for name in table.cells.columns:
         if name in spoken_for or name in roles.categorical or table.kind(name) != "numeric":
             continue
         words, values = words_of(name), table.values[name]
@@ -71,7 +70,7 @@ def unnamed_weights(table: Table, roles: Roles) -> Iterator[Notice]:
                 yield Notice(kind="weight", column=name, message=message)
         elif roles.count is None and roles.weight is None:
             named = bool(_COUNT_NAME.search(words))
-            if _counts_cells(table, roles, levels, name, named):
+            if _counts_cells(table, roles, name, named):
                 raise UnclearError(
                     f"Each row is a different combination, and {quote(name)} seems to count its "
                     "people. Name it as the count, or ignore it if each row is one person.",
@@ -87,21 +86,24 @@ def unnamed_weights(table: Table, roles: Roles) -> Iterator[Notice]:
 
 
 def _could_count(values: pd.Series) -> bool:
-    return bool(values.min() >= 0 and values.max() > 1 and not (values.dropna() % 1).any())
+    return not has_fractions(values.to_numpy()) and bool(values.min() >= 0 and values.max() > 1)
 
 
-def _counts_cells(
-    table: Table, roles: Roles, levels: dict[str, int], name: str, named: bool
-) -> bool:
+def _counts_cells(table: Table, roles: Roles, name: str, named: bool) -> bool:
     """Whether the other columns cross into the rows, each combination once."""
+    if not _could_count(table.values[name]):
+        return False
     rows = len(table.cells)
     judged = (roles.target, roles.decision, roles.score, *roles.sensitive)
     # Beside a column that is named as a count there may be a total or a share.
     factors = [
         other
-        for other, count in levels.items()
-        if other != name and (not named or other in judged or 2 * count <= rows)
+        for other in table.cells.columns
+        if other != name and (not named or other in judged or table.cells.at_most(other, rows // 2))
     ]
-    combinations = math.prod(levels[other] for other in factors)
-    full = combinations <= 4 * rows if named else combinations == rows >= _FEWEST_CELLS
-    return full and _could_count(table.values[name]) and not table.cells[factors].duplicated().any()
+    combinations = 1
+    for other in factors:
+        if (combinations := combinations * table.cells.distinct(other)) > 4 * rows:
+            return False
+    full = named or combinations == rows >= _FEWEST_CELLS
+    return full and not table.cells.frame(factors).duplicated().any()

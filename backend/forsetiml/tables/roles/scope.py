@@ -10,11 +10,20 @@ import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Ints
-from forsetiml.tables.cells import categorical, spread, take, tally
+from forsetiml.tables.cells import tally
 from forsetiml.tables.limits import MAX_GROUPS
-from forsetiml.tables.roles.non_answers import Use, ask, blanked, spelled, suspects
+from forsetiml.tables.roles.non_answers import (
+    Telling,
+    Use,
+    ask,
+    blanked,
+    holding,
+    spelled,
+    suspects,
+)
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.rows import take_rows
 from forsetiml.tables.spelling import counted, is_marker, listing, quote, suggestion
 from forsetiml.tables.table import Table
 
@@ -53,25 +62,27 @@ def narrow(table: Table, roles: Roles, judged: Collection[str], grouping: Collec
     for role in judged:
         if name := getattr(roles, role):
             uses[name] = "amount" if role == "score" or roles.problem == "regression" else "outcome"
-    marked, undecided = {}, {}
+    marked, texts, undecided = {}, {}, {}
     for name in dict.fromkeys([*uses, *roles.no_answer]):
-        cells, use = categorical(table.cells[name]), uses.get(name)
+        telling, use = Telling.of(table, name, _named_values(roles, name)), uses.get(name)
         if name in roles.legitimate and (
             table.kind(name) != "numeric" or name in roles.categorical
         ):
             use = None  # "Unknown" is a stratum like any other, but 999 would pass for an amount.
-        marked[name], waiting = _non_answers(table, roles, name, use)
+        gone, waiting = _non_answers(telling.table, roles, name, use)
+        marked[name], texts[name] = telling.rows_with(gone), list(telling.cells.categories[gone])
         if waiting.any():
-            undecided[name] = spread(waiting, cells, False)
-        if marked[name].any():
-            notices.append(_report(name, cells, marked[name], use))
-    texts = {name: list(table.cells[name].cat.categories[gone]) for name, gone in marked.items()}
+            undecided[name] = telling.rows_with(waiting)
+        if gone.any():
+            notices.append(_report(name, telling.cells, gone, use))
     as_text = roles.categorical if roles.rules > 1 else marked
     return Scope(blanked(table, marked, as_text), positions, texts, undecided, notices)
 
 
-def take_rows(table: Table, rows: Ints) -> Table:
-    return Table(take(table.cells, rows), take(table.values, rows))
+def _named_values(roles: Roles, name: str) -> list[str]:
+    """All that the roles may say of a column's values."""
+    by_column = (each.get(name, ()) for each in (roles.no_answer, roles.answer, roles.where))
+    return list(chain(*by_column, roles.unknown, roles.favorable, roles.favorable_decision))
 
 
 def _check_values(table: Table, roles: Roles, grouping: Collection[str]) -> None:
@@ -79,21 +90,20 @@ def _check_values(table: Table, roles: Roles, grouping: Collection[str]) -> None
     for role in ("where", "no_answer", "answer"):
         for name, values in getattr(roles, role).items():
             for value in values:
-                if not spelled(table, name, [value]).any():
+                if not holding(table, name, [value]).any():
                     advice = suggestion(value, table.cells[name].cat.categories[:1000])
                     message = f"The column {quote(name)} has no value {quote(value)}. {advice}"
                     raise InputError(message, role)
     for value in roles.unknown:
         # It may be meant for a protected column that this analysis does not compare by.
-        few = (
-            name for name, cells in table.cells.items() if len(cells.cat.categories) <= MAX_GROUPS
-        )
-        if not any(spelled(table, str(name), [value]).any() for name in chain(grouping, few)):
+        few = (name for name in table.cells.columns if table.cells.at_most(name, MAX_GROUPS))
+        if not any(holding(table, name, [value]).any() for name in chain(grouping, few)):
             raise InputError(f"{listing(grouping)} has no value {quote(value)}.", "unknown")
     for name, values in roles.answer.items():
-        both = spelled(table, name, values) & spelled(table, name, roles.no_answer.get(name, ()))
+        part = Telling.of(table, name, values).table
+        both = spelled(part, name, values) & spelled(part, name, roles.no_answer.get(name, ()))
         if both.any():
-            named = listing(table.cells[name].cat.categories[both])
+            named = listing(part.cells[name].cat.categories[both])
             message = f"In {quote(name)}, {named} is named both as an answer and as none."
             raise InputError(message, "answer")
 
@@ -101,10 +111,7 @@ def _check_values(table: Table, roles: Roles, grouping: Collection[str]) -> None
 def _select(table: Table, roles: Roles) -> tuple[Table, Ints, list[Notice]]:
     if not roles.where:
         return table, np.arange(len(table.cells)), []
-    meets = [
-        spread(spelled(table, name, values), categorical(table.cells[name]), False)
-        for name, values in roles.where.items()
-    ]
+    meets = [holding(table, name, values) for name, values in roles.where.items()]
     rows = np.flatnonzero(np.all(meets, axis=0))
     condition = " and ".join(
         f"{quote(name)} is {' or '.join(map(quote, values))}"

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from forsetiml.tables.numerals import matches
+from forsetiml.tables.numerals import has_fractions, matches
 from forsetiml.tables.sampling import LARGE_TABLE_ROWS
 from forsetiml.tables.spelling import is_marker
 
@@ -42,12 +42,12 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     """Whether the column tells rows apart instead of describing them."""
     named = bool(_IDENTIFIER_NAME.search(name))
     numeric = column.dtype == "float64"
+    if numeric and has_fractions(column.to_numpy()):
+        return False
     # Unless its name says so, one repeat clears a number, and the first rows mostly hold one.
     if numeric and not named and not column.head(SCREENED_ROWS).dropna().is_unique:
         return False
     present = int(column.count())
-    if numeric and (column.dropna().to_numpy() % 1 != 0).any():
-        return False
     distinct = column.nunique() if numeric else len(column.cat.categories)
     if distinct < FEWEST_IDENTIFIERS:
         return named and distinct == len(column) > 2

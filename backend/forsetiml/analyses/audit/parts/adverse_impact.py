@@ -27,8 +27,8 @@ from forsetiml.tables.roles.groups import cross
 from forsetiml.tables.roles.labels import read_labels
 from forsetiml.tables.roles.outcomes import read_decisions, read_numbers, read_outcome
 from forsetiml.tables.roles.preparation import read_sampling
-from forsetiml.tables.roles.scope import take_rows
 from forsetiml.tables.roles.spec import Roles
+from forsetiml.tables.rows import take_rows
 from forsetiml.tables.table import Table
 
 SMALL_SHARE = 0.02

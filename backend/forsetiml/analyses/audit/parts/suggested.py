@@ -99,8 +99,7 @@ def _candidates(context: Context) -> Iterator[tuple[str, Every | None, pd.Catego
     few = [
         name
         for name, column in problem.columns.items()
-        if len(cells[name].cat.categories)
-        <= (_MOST_CODES if column.dtype == "float64" else _MOST_CATEGORIES)
+        if cells.at_most(str(name), _MOST_CODES if column.dtype == "float64" else _MOST_CATEGORIES)
     ]
     taken = {*context.protected, *spec.slicing_columns(), *spec.roles.legitimate}
     for name in [each for each in (*dates, *sorted(map(str, few))) if each not in taken][

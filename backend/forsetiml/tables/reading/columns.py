@@ -1,0 +1,101 @@
+"""A whole column of a source becomes amounts if it is plainly that, and otherwise categories.
+
+Whatever needs judgement, such as a stray word or a currency, is left to the typing of categories.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from forsetiml.schema import DecimalMark, Floats
+from forsetiml.tables.amounts import Amounts, Column, often_differ, seldom_repeat
+from forsetiml.tables.cells import PADDING, from_dictionary
+from forsetiml.tables.limits import MAX_GROUPS
+from forsetiml.tables.numerals import CODE, matches
+from forsetiml.tables.spelling import MISSING_MARKERS
+
+_QUICK_LOOK = 500
+_EXACT_INTEGERS = 1e15
+_MOST_SHORT_BYTES = 2**31 - 1
+_MAY_BE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+
+
+def column_of_texts(texts: pa.ChunkedArray) -> Column:
+    if len(texts) > MAX_GROUPS and (amounts := _written_amounts(texts)) is not None:
+        return amounts
+    return from_dictionary(texts.cast(pa.large_string()).dictionary_encode())
+
+
+def stored_amounts(stored: pa.Array | pa.ChunkedArray) -> Amounts | None:
+    """Of a source that stores numbers."""
+    whole = pa.types.is_integer(stored.type)
+    if len(stored) <= MAX_GROUPS or not (whole or stored.type in (pa.float32(), pa.float64())):
+        return None
+    numbers = _floats(stored)
+    largest = max(np.fmax.reduce(numbers), -np.fmin.reduce(numbers))
+    if largest >= (_EXACT_INTEGERS if whole else np.inf) or not seldom_repeat(numbers):
+        return None
+    if stored.type == pa.float32():
+        numbers = _floats(stored.cast(pa.large_string()))  # by its own digits: 0.1 stays 0.1
+    return Amounts(numbers, "int64" if whole else "float64")
+
+
+def _written_amounts(chunks: pa.ChunkedArray) -> Amounts | None:
+    texts = _in_one_piece(chunks)
+    sample = texts.take(np.arange(_QUICK_LOOK) * len(texts) // _QUICK_LOOK)
+    if not often_differ(pc.count_distinct(sample).as_py(), len(sample)):
+        return None
+    sample = _without_markers(_trimmed(sample)).drop_null()
+    mark: DecimalMark = "," if _holds(sample, ",") else "."
+    if _parsed(sample, mark) is None or matches(sample, CODE).any():
+        return None
+    if (numbers := _parsed(texts, mark)) is None:
+        texts = _trimmed(texts)
+        numbers = _parsed(_without_markers(texts), mark)
+    if numbers is None or not seldom_repeat(numbers):
+        return None
+    if matches(texts.filter(numbers == np.trunc(numbers)), CODE).any():
+        return None
+    if not _holds(texts, mark):
+        return Amounts(numbers, texts)
+    marked = sample.filter(pc.match_substring(sample, mark))
+    return None if matches(marked, _MAY_BE_THOUSANDS).all() else Amounts(numbers, texts, mark)
+
+
+def _in_one_piece(chunks: pa.ChunkedArray) -> pa.Array:
+    short = chunks.nbytes < _MOST_SHORT_BYTES
+    return chunks.cast(pa.string() if short else pa.large_string()).combine_chunks()
+
+
+def _trimmed(texts: pa.Array) -> pa.Array:
+    texts = pc.utf8_trim(texts, PADDING)
+    return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
+def _without_markers(texts: pa.Array) -> pa.Array:
+    markers = pc.is_in(pc.ascii_lower(texts), pa.array(MISSING_MARKERS, texts.type))
+    return pc.if_else(markers, None, texts)
+
+
+def _holds(texts: pa.Array, character: str) -> bool:
+    return bool(len(texts)) and pc.index(pc.match_substring(texts, character), True).as_py() >= 0
+
+
+def _parsed(texts: pa.Array, mark: DecimalMark) -> Floats | None:
+    """None unless every text is a bare, finite number."""
+    if mark == ",":
+        if _holds(texts, "."):
+            return None
+        texts = pc.replace_substring(texts, ",", ".")
+    with suppress(pa.ArrowInvalid):
+        numbers = _floats(texts)
+        if np.count_nonzero(np.isfinite(numbers)) + texts.null_count == len(texts):
+            return numbers
+    return None
+
+
+def _floats(values: pa.Array | pa.ChunkedArray) -> Floats:
+    # Adding zero turns -0 into 0, and makes a copy that is our own.
+    return np.asarray(values.cast(pa.float64(), safe=False), np.float64) + 0.0
