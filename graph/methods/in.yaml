@@ -1,4 +1,4 @@
-# Methods that change how the model is trained. docs/knowledge-graph.md explains the keys.
+# Methods that change how the model is trained. pre.yaml explains the keys.
 adversarial_debiasing:
   title: Adversarial debiasing
   description: Trains a network against an adversary that tries to tell the group from its output.

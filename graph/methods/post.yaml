@@ -1,4 +1,4 @@
-# Methods that adjust a trained model's output. docs/knowledge-graph.md explains the keys.
+# Methods that adjust a trained model's output. pre.yaml explains the keys.
 equalized_odds:
   title: Equalized odds
   description: Flips a share of each group's decisions so that the error rates match.

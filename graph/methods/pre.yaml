@@ -1,4 +1,13 @@
-# Methods that change the training data. docs/extending.md explains the keys.
+# Methods that change the training data. docs/contributing.md shows a whole entry.
+#
+# `addresses` lists notions by strength, the default aim first. A method `enforces` a notion if it
+# closes the gap on the rows that it is fitted to or holds it within a limit, `targets` it if it is
+# built to lower the gap, and `helps` it as a side effect. An edge describes the default parameters.
+# The optional keys are:
+#   improves: individual and causal metrics, by strength
+#   regression: the only notions that it addresses in regression
+#   classification_only, regression_only: drawbacks that only this form of it has
+#   extra: the extra that it needs
 reweighing:
   title: Reweighing
   description: Weights the training rows so that every group has the same rate of good outcomes.

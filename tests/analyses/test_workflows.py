@@ -194,12 +194,12 @@ class TestWorkflowsAsSteps:
 
 
 def test_the_manuals_new_kind_is_one_module_and_one_line(start, cli, tmp_path, monkeypatch):
-    [module] = blocks("docs/architecture.md", "python")
+    [module] = (code for code in blocks("docs/contributing.md", "python") if "BLANKS = " in code)
     (tmp_path / "blanks.py").write_text(module, encoding="utf-8")
     monkeypatch.setattr(
         forsetiml.analyses, "__path__", [*forsetiml.analyses.__path__, str(tmp_path)]
     )
-    [line] = re.findall(r'^"blanks": (Kind.*),$', PAGES["docs/architecture.md"], re.MULTILINE)
+    [line] = re.findall(r'^"blanks": (Kind.*),$', PAGES["docs/contributing.md"], re.MULTILINE)
     monkeypatch.setitem(KINDS, "blanks", eval(line))
 
     frame = FRAME.assign(noise=FRAME["noise"].mask((FRAME["sex"] == "F") & (FRAME.index < 40)))

@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from forsetiml.tables.samples.lending import lending_sample
-from tests.docs.pages import blocks
 
 ROLES = 'target = "hired"\nfavorable = 1\nsensitive = "sex"\ncount = "n"\n'
 
@@ -49,9 +48,27 @@ def test_a_slip_in_the_policy_is_refused(gate, line, message):
     assert message in refused.err
 
 
-def test_the_manuals_policy_gates_each_column(cli, tmp_path):
+EACH_COLUMN = """
+sensitive = ["gender", "ethnicity"]
+separately = true
+target = "loan_status"
+favorable = "approved"
+decision = "model_decision"
+favorable-decision = "approved"
+within = "region"
+inconclusive = "pass"
+no-scan = true
+no-proxies = true
+
+[limits]
+statistical_parity = { gap = 0.1, ratio = 0.8 }
+equal_opportunity = { gap = 0.03 }
+"""
+
+
+def test_a_policy_gates_each_column(cli, tmp_path):
     (tmp_path / "loans.csv").write_bytes(lending_sample())
-    (tmp_path / "policy.toml").write_text(blocks("docs/monitoring.md", "toml")[0])
+    (tmp_path / "policy.toml").write_text(EACH_COLUMN)
     done = cli("audit", tmp_path / "loans.csv", "--policy", tmp_path / "policy.toml", "--json")
     assert done.status == 1
     assert set(done.json["by_column"]) == {"gender", "ethnicity"}

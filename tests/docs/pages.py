@@ -10,10 +10,18 @@ PAGES = {
 }
 
 
+def fences(page):
+    """Each block's language, the file that the reader is to save it as, and its text."""
+    return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", PAGES[page], re.DOTALL | re.MULTILINE)
+
+
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.DOTALL | re.MULTILINE)
+    return [text for its_language, _, text in fences(page) if its_language == language]
+
+
+def lines(script):
+    return script.replace("\\\n", " ").splitlines()
 
 
 def commands(page):
-    """The lines of a page's shell blocks, with continued lines joined."""
-    return "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    return lines("".join(blocks(page, "sh")))

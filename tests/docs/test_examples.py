@@ -1,4 +1,4 @@
-"""The manual's examples run as they are written."""
+"""The manual's examples run as they are written, and print what the manual shows."""
 
 import json
 import re
@@ -15,25 +15,17 @@ import forsetiml
 from forsetiml.analyses.study.file import StudyFile
 from forsetiml.api.app import create_app
 from forsetiml.tables.samples.lending import lending_sample
-from tests.docs.pages import PAGES, blocks, commands
+from tests.docs.pages import PAGES, blocks, commands, fences, lines
 from tests.downloads import local_openml
 
-# Their examples need servers, a cluster or Airflow, and their own tests start those.
-WITH_SERVICES = {"docs/deployment.md"}
-EARLIER_EXPERIMENT = (
-    "experiment loans.csv --target loan_status --favorable approved --sensitive gender"
-    " --ignore model_score --ignore model_decision --param n_estimators=10 --mitigation reweighing"
-)
 
-
-def runnable(page):
-    lines = (line for line in commands(page) if line.startswith(("forsetiml ", "head ")))
-    return [line for line in lines if not line.startswith("forsetiml serve")]
+def runnable(script):
+    """Without what installs, or needs a service. Other tests cover those."""
+    return [line for line in script if line.startswith(("forsetiml ", "head ", "cut "))]
 
 
 def pages_with(examples):
-    found = [page for page in PAGES if page not in WITH_SERVICES and examples(page)]
-    return pytest.mark.parametrize("page", found)
+    return pytest.mark.parametrize("page", [page for page in PAGES if examples(page)])
 
 
 @pytest.fixture(autouse=True)
@@ -50,29 +42,59 @@ def test_python(page):
 
 
 def latest_ids(cli):
-    """What stands for the placeholders: the newest analysis, and the newest experiment's runs."""
+    """What stands for the placeholders: the newest analysis, and its experiment's last run."""
     history = cli("history", "--json").json
-    if not any(history.values()):
-        assert cli(*EARLIER_EXPERIMENT.split()).status == 0
-        return latest_ids(cli)
     entries = [entry for of_kind in history.values() for entry in of_kind]
-    runs = [run["id"] for entry in history["experiments"][:1] for run in entry["runs"]]
     newest = max(entries, key=lambda entry: entry["created_at"])
-    return {"ID": newest["id"], **dict(zip(("RUN_ID", "OTHER_RUN_ID"), runs[::-1], strict=False))}
+    runs = [run["id"] for entry in history["experiments"][:1] for run in entry["runs"]]
+    return {"ID": newest["id"], "RUN_ID": runs[-1] if runs else None}
 
 
-@pages_with(runnable)
-def test_commands(page, cli, folder):
-    if not any("--output loans.csv" in line for line in runnable(page)):
+def printed_by(line, cli):
+    program, *words = shlex.split(line, comments=True)
+    if program != "forsetiml":
+        return subprocess.check_output(line, shell=True, text=True)
+    ids = latest_ids(cli) if {"ID", "RUN_ID"} & set(words) else {}
+    done = cli(*(ids.get(word, word) for word in words))
+    assert done.status == int(line.endswith("# exits with 1")), (line, done.err)
+    return done.err + done.out
+
+
+def first_not_printed(shown, printed):
+    """The excerpts between lines of "…" must come in their order, however they are wrapped."""
+
+    def unwrapped(text):
+        return " ".join(text.replace("─", " ").split())
+
+    rest = unwrapped(printed)
+    for excerpt in map(unwrapped, shown.split("\n…\n")):
+        _, found, rest = rest.partition(excerpt)
+        if not found:
+            return excerpt
+    return None
+
+
+def test_a_changed_or_misplaced_excerpt_is_noticed():
+    printed = "The gap is 18.6 points.\nA note.\nThe end."
+    assert first_not_printed("The gap is\n18.6 points.\n…\nThe end.\n", printed) is None
+    assert first_not_printed("The gap is 18.7 points.\n", printed) == "The gap is 18.7 points."
+    assert first_not_printed("The end.\n…\nA note.\n", printed) == "A note."
+
+
+@pages_with(lambda page: runnable(commands(page)) or blocks(page, "output"))
+def test_commands_and_their_output(page, cli, folder, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    if not any("--output loans.csv" in line for line in commands(page)):
         (folder / "loans.csv").write_bytes(lending_sample())
-    for line in runnable(page):
-        program, *words = shlex.split(line, comments=True)
-        if program != "forsetiml":
-            subprocess.run(line, shell=True, check=True)
-            continue
-        ids = latest_ids(cli) if {"ID", "RUN_ID"} & set(words) else {}
-        done = cli(*(ids.get(word, word) for word in words))
-        assert done.status == int(line.endswith("# exits with 1")), (line, done.err)
+    printed = ""
+    for language, file, text in fences(page):
+        if file:
+            (folder / file).write_text(text, encoding="utf-8")
+        elif language == "sh":
+            printed += "".join(printed_by(line, cli) for line in runnable(lines(text)))
+        elif language == "output":
+            assert first_not_printed(text, printed) is None, f"The commands print:\n{printed}"
+            printed = ""
 
 
 def test_the_rest_example(bench, folder):
@@ -80,7 +102,7 @@ def test_the_rest_example(bench, folder):
         pytest.skip("curl and jq are not on the PATH")
     (folder / "loans.csv").write_bytes(lending_sample())
     server = make_server("127.0.0.1", 0, create_app(bench))
-    [example] = blocks("docs/rest.md", "sh")
+    [example] = blocks("docs/operating.md", "bash")
     script, addresses = re.subn(r"//[\w.:]+/", f"//127.0.0.1:{server.port}/", example)
     assert addresses == 1
     threading.Thread(target=server.serve_forever).start()
@@ -100,5 +122,5 @@ def test_the_rest_example(bench, folder):
 
 
 def test_the_study_file():
-    [example] = blocks("docs/studies.md", "toml")
+    [example] = blocks("docs/operating.md", "toml")
     assert StudyFile.from_toml(example.encode()).study.folds == 5

@@ -8,6 +8,7 @@ import pytest
 import forsetiml
 from forsetiml.mitigation.registry import METHODS
 from forsetiml.models.registry import LEARNERS
+from forsetiml.settings import Settings
 from tests.docs.pages import PAGES, ROOT, commands
 from tools import reference
 
@@ -58,15 +59,20 @@ def test_the_targets_modules_and_tests_that_it_names_exist(page):
         assert (ROOT / path).exists()
 
 
-def test_the_options_in_its_tables_exist():
+def test_the_options_that_it_names_exist():
     taken = {
         name
         for command in COMMANDS.values()
         for option in command.params
         for name in (*option.opts, *option.secondary_opts)
     }
-    rows = [line for text in PAGES.values() for line in text.splitlines() if line.startswith("|")]
-    assert set(re.findall(r"`(--[a-z-]+)", "\n".join(rows))) <= taken
+    named = set(re.findall(r"`(--[a-z-]+)", "\n".join(map(prose, PAGES.values()))))
+    assert named - taken == {"--help", "--build-arg"}  # the second is Docker's
+
+
+def test_every_setting_is_listed():
+    variables = [f"`FORSETIML_{name.upper()}`" for name in Settings.model_fields]
+    assert [each for each in variables if each not in PAGES["docs/operating.md"]] == []
 
 
 def test_the_generated_pages_are_current():

@@ -59,7 +59,7 @@ def test_the_manuals_part_takes_one_module_and_one_line(cli, tmp_path):
     earlier = cli("audit", tmp_path / "people.csv", *OPTIONS, "--json").json["id"]
     package = shutil.copytree(Path(forsetiml.__file__).parent, tmp_path / "source" / "forsetiml")
     parts = package / "analyses" / "audit" / "parts"
-    [module] = (code for code in blocks("docs/extending.md", "python") if "PART = " in code)
+    [module] = (code for code in blocks("docs/contributing.md", "python") if "PART = " in code)
     (parts / "refusals.py").write_text(module)
     registry = (parts / "__init__.py").read_text()
     (parts / "__init__.py").write_text(registry.replace('"proxies",', '"proxies",\n"refusals",'))

@@ -1,4 +1,4 @@
-"""A synthetic lending table whose causal structure is known; docs/data.md draws it."""
+"""A synthetic lending table whose causal structure is known; docs/guides/data.md describes it."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""A synthetic payroll whose true gap is known; docs/pay.md describes it."""
+"""A synthetic payroll whose true gap is known; docs/guides/pay.md describes it."""
 
 from functools import cache
 
