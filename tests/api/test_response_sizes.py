@@ -4,6 +4,8 @@ import io
 import re
 from functools import partial
 
+import pytest
+
 from forsetiml.analyses import individuals
 from forsetiml.individual.people_map import draw_map
 from forsetiml.workbench.jobs import wait_for
@@ -78,3 +80,20 @@ def test_no_answer_holds_more_than_a_page_of_rows(bench, client, monkeypatch):
     for path, response in answers.items():
         assert len(set(re.findall(r"person-\d+", response.text))) <= LARGEST_PAGE, path
         assert longest_list(response.json) <= LARGEST_PAGE, path
+
+
+def test_no_list_grows_with_the_columns_of_a_table(bench, client):
+    people, sizes = workers(60), []
+    for width in (1, 40):
+        table = people.assign(**{f"answer {at}": people["hours"] + at for at in range(width)})
+        file = io.BytesIO(table.to_csv(index=False).encode())
+        dataset = client.post("/api/datasets", data={"file": (file, "people.csv")}).json
+        client.put(f"/api/datasets/{dataset['id']}/roles", json=ROLES)
+        request = {"dataset_id": dataset["id"], "spec": {"roles": ROLES}}
+        job = client.post("/api/audits", json=request).json
+        wait_for(bench, job["id"]).raise_on_failure()
+        listed = client.get("/api/datasets").json["datasets"][0]
+        assert (listed["rows"], listed["column_count"]) == table.shape
+        lists = [listed, client.get("/api/history?limit=1").json["entries"], job]
+        sizes.append(len(str(lists)))
+    assert sizes[1] == pytest.approx(sizes[0], abs=30)

@@ -70,7 +70,7 @@ TABBED = ("roles", "causal", "wizard-goals", "person", "compare")
 
 def own_names(api):
     """Other tests' data sets are listed too."""
-    datasets = api.get("/datasets")["datasets"]
+    datasets = [api.get(f"/datasets/{each['id']}") for each in api.get("/datasets")["datasets"]]
     return [named["name"] for dataset in datasets for named in (dataset, *dataset["columns"])]
 
 

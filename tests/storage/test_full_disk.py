@@ -30,7 +30,9 @@ def test_a_full_disk_is_named_loses_nothing_and_passes(tmp_path):
             answer = api.client.post("/api/datasets", files={"file": ("more.csv", table)})
             assert answer.status_code == 503
             assert "The disk is full" in answer.json()["error"]["message"]
-            assert api.get("/datasets")["datasets"] == [dataset]
+            assert [
+                api.get(f"/datasets/{each['id']}") for each in api.get("/datasets")["datasets"]
+            ] == [dataset]
             assert set(disk.glob("home/files-*/*")) == stored
 
         refused_upload(rows=150_000)

@@ -52,7 +52,7 @@ class DatasetRecord(HoldsFiles, Record):
     noun = "data set"
 
     name: Mapped[str]
-    description: Mapped[Json]
+    description: Mapped[Json] = mapped_column(deferred=True)
     """How the file was read, and its columns' profiles."""
     roles: Mapped[Json | None]
 

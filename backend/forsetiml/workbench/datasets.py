@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, undefer
 
 from forsetiml.analyses.audit.multiclass import check_against
 from forsetiml.analyses.roles_check import RolesCheck, check_roles
@@ -40,12 +40,25 @@ class DatasetDescription(Result):
     """The data set that this one is a corrected reading of."""
 
 
-class Dataset(DatasetDescription):
+class _DatasetHeader(Result):
     id: str
     name: str
     created_at: datetime
     data_hash: str
     roles: Roles | None
+
+
+class Dataset(_DatasetHeader, DatasetDescription):
+    pass
+
+
+class ListedDataset(_DatasetHeader):
+    """Without the columns' profiles and how the file was read, which grow with the columns."""
+
+    rows: int
+    column_count: int
+    corrects: str | None = None
+    """The data set that this one is a corrected reading of."""
 
 
 class RolesRevision(Spec):
@@ -55,7 +68,7 @@ class RolesRevision(Spec):
 
 
 class DatasetList(Result):
-    datasets: list[Dataset]
+    datasets: list[ListedDataset]
 
 
 class DatasetDependents(Result):
@@ -72,17 +85,19 @@ def describe(table: Table, options: ReadOptions, report: ReadReport) -> Json:
     ).model_dump(mode="json")
 
 
+def _fields(record: DatasetRecord) -> Json:
+    return {
+        **record.description,
+        "id": record.id,
+        "name": record.name,
+        "created_at": record.created_at.replace(tzinfo=UTC),
+        "data_hash": record.files["table"],
+        "roles": record.roles,
+    }
+
+
 def dataset_view(record: DatasetRecord) -> Dataset:
-    return Dataset.model_validate(
-        {
-            **record.description,
-            "id": record.id,
-            "name": record.name,
-            "created_at": record.created_at.replace(tzinfo=UTC),
-            "data_hash": record.files["table"],
-            "roles": record.roles,
-        }
-    )
+    return Dataset.model_validate(_fields(record))
 
 
 def add_dataset(
@@ -128,10 +143,13 @@ def get_dataset(bench: Workbench, dataset_id: str) -> Dataset:
 
 
 def list_datasets(bench: Workbench) -> DatasetList:
-    """The stored data sets, newest first."""
+    """The stored data sets, newest first, without their columns' profiles."""
+    query = select(DatasetRecord).order_by(DatasetRecord.created_at.desc())
     with bench.store.reading() as session:
-        records = session.scalars(select(DatasetRecord).order_by(DatasetRecord.created_at.desc()))
-        return DatasetList(datasets=[dataset_view(record) for record in records])
+        stored = map(_fields, session.scalars(query.options(undefer(DatasetRecord.description))))
+        return DatasetList(
+            datasets=[ListedDataset(**each, column_count=len(each["columns"])) for each in stored]
+        )
 
 
 def get_rows(bench: Workbench, dataset_id: str, offset: int, limit: int) -> RowsPage:

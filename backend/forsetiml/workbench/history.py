@@ -59,7 +59,7 @@ def list_history(bench: Workbench, query: HistoryQuery) -> History:
     if query.dataset_id:
         matching = matching.where(AnalysisRecord.dataset_id == query.dataset_id)
     whole = select(AnalysisRecord).options(
-        joinedload(AnalysisRecord.dataset).defer(DatasetRecord.description),
+        joinedload(AnalysisRecord.dataset),
         selectinload(AnalysisRecord.runs),
         selectinload(AnalysisRecord.jobs).selectinload(JobRecord.tasks),
     )

@@ -4,6 +4,7 @@ import { api, byId, type Schemas, unwrap } from "./client";
 import { upload } from "./upload";
 
 export type Dataset = Schemas["Dataset"];
+export type ListedDataset = Schemas["ListedDataset"];
 export type Roles = Schemas["Roles"];
 export type Column = Schemas["ColumnProfile"];
 

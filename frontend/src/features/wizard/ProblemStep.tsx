@@ -2,7 +2,7 @@ import { Alert, SimpleGrid, Stack, Text } from "@mantine/core";
 import { Info } from "lucide-react";
 
 import type { Intent } from "@/api/advice";
-import { type Dataset, rolesPath } from "@/api/datasets";
+import { type ListedDataset, rolesPath } from "@/api/datasets";
 import { NameSelect } from "@/components/forms/NameSelect";
 import { RoleFacts } from "@/components/runs/settings";
 import { Section } from "@/components/Section";
@@ -27,7 +27,7 @@ const PROBLEMS = [
 ] as const;
 
 /** Why no model can be trained on this data set yet, if there is a reason. */
-export function trainingObstacle(dataset: Dataset | undefined, problem: Intent["problem"]) {
+export function trainingObstacle(dataset: ListedDataset | undefined, problem: Intent["problem"]) {
   if (!dataset) return "Training needs a data set.";
   if (!dataset.roles?.target) return "This data set has no target column to learn yet.";
   if (dataset.roles.problem !== problem) return `This data set's roles are not for ${problem}.`;
@@ -35,7 +35,7 @@ export function trainingObstacle(dataset: Dataset | undefined, problem: Intent["
 }
 
 interface Props {
-  datasets: Dataset[];
+  datasets: ListedDataset[];
   choices: Choices;
   choose: Choose;
 }

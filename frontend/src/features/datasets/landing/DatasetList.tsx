@@ -3,7 +3,7 @@ import { Database, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 
-import { type Dataset, useDatasets } from "@/api/datasets";
+import { type ListedDataset, useDatasets } from "@/api/datasets";
 import { Breakable } from "@/components/Breakable";
 import { type DataColumn, DataTable } from "@/components/DataTable";
 import { IconButton } from "@/components/IconButton";
@@ -14,8 +14,8 @@ import { describeRoles } from "../describeRoles";
 import { DeleteDataset } from "./DeleteDataset";
 
 export function DatasetList() {
-  const [doomed, setDoomed] = useState<Dataset | null>(null);
-  const columns: DataColumn<Dataset>[] = [
+  const [doomed, setDoomed] = useState<ListedDataset | null>(null);
+  const columns: DataColumn<ListedDataset>[] = [
     {
       title: "Name",
       cell: ({ id, name }) => (
@@ -25,7 +25,7 @@ export function DatasetList() {
       ),
     },
     { title: "Rows", right: true, cell: ({ rows }) => formatCount(rows) },
-    { title: "Columns", right: true, cell: ({ columns }) => formatCount(columns.length) },
+    { title: "Columns", right: true, cell: ({ column_count }) => formatCount(column_count) },
     {
       title: "Compares",
       cell: ({ roles }) =>

@@ -1,7 +1,7 @@
 import { List } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import type { Dataset } from "@/api/datasets";
+import type { ListedDataset } from "@/api/datasets";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Loaded } from "@/components/states";
 import { plural } from "@/lib/format";
@@ -40,7 +40,7 @@ function losses({ analyses, runs }: Schemas["DatasetDependents"]): string[] {
   ].filter((line) => typeof line === "string");
 }
 
-export function DeleteDataset({ dataset, onClose }: { dataset: Dataset; onClose: () => void }) {
+export function DeleteDataset({ dataset, onClose }: { dataset: ListedDataset; onClose: () => void }) {
   const dependents = useDependents(dataset.id);
   const remove = useDeleteDataset(dataset.id);
   return (
