@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Protocol, Union, get_args, get_origi
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from forsetiml.schema import Spec
+from forsetiml.schema import Spec, descendants
 
 Place = Literal["command", "python", "settings"]
 
@@ -155,7 +155,7 @@ def settings_of(spec: type[Spec]) -> dict[tuple[str, ...], Declared]:
 
 def title_at(spec_name: str, path: Sequence[str]) -> str | None:
     """Of the innermost field that pydantic's path reaches in the spec of that name."""
-    spec = next((each for each in _descendants(Spec) if each.__name__ == spec_name), None)
+    spec = next((each for each in descendants(Spec) if each.__name__ == spec_name), None)
     title = None
     for name in path:
         if spec and name in spec.model_fields:
@@ -165,10 +165,6 @@ def title_at(spec_name: str, path: Sequence[str]) -> str | None:
         elif spec:
             return None
     return title
-
-
-def _descendants(spec: type[Spec]) -> list[type[Spec]]:
-    return [each for child in spec.__subclasses__() for each in (child, *_descendants(child))]
 
 
 def _types_in(annotation: Any) -> list[Any]:

@@ -1,7 +1,7 @@
 """Bases and types shared by every spec and result."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,6 +9,7 @@ ProblemKind = Literal["classification", "regression"]
 Stage = Literal["pre", "in", "post"]
 Direction = Literal["up", "down"]
 DecimalMark = Literal[".", ","]
+Model = TypeVar("Model", bound=BaseModel)
 
 if TYPE_CHECKING:
     import numpy as np
@@ -59,6 +60,16 @@ class Result(BaseModel):
         defer_build=True,
         json_schema_serialization_defaults_required=True,
     )
+
+
+def descendants(model: type[Model]) -> list[type[Model]]:
+    return [each for child in model.__subclasses__() for each in (child, *descendants(child))]
+
+
+def build_models() -> None:
+    """Each is built at its first use. A process that serves builds them before anyone waits."""
+    for model in (*descendants(Spec), *descendants(Result)):
+        model.model_rebuild(raise_errors=False)
 
 
 def skip_field_docstrings() -> None:

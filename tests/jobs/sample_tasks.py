@@ -1,5 +1,6 @@
 """Tasks that a worker process can import."""
 
+import gc
 import os
 import time
 from pathlib import Path
@@ -9,7 +10,7 @@ from forsetiml.errors import InputError
 from forsetiml.progress import report_progress
 from forsetiml.schema import Result, Spec
 from forsetiml.storage.records import AnalysisRecord
-from forsetiml.tables.table import ReadOptions
+from forsetiml.tables.table import ReadOptions, Table
 
 
 class Order(Spec):
@@ -40,6 +41,12 @@ def work(order, inputs):
         report_progress(0.5, "Holding")
         while not trace.with_suffix(".go").exists():
             time.sleep(0.02)
+    if order.action == "survey":  # of all the tables in this process, wherever they are held
+        while len(actions(trace)) < 2:
+            time.sleep(0.02)
+        held = {each.values.iloc[0, 0] for each in gc.get_objects() if type(each) is Table}
+        with trace.with_suffix(".tables").open("a") as lines:
+            lines.write(f"{os.getpid()} {' '.join(held)}\n")
     return Output(Counted(rows=len(inputs.table.cells)), {order.action: order.action.encode()})
 
 
@@ -69,11 +76,12 @@ def actions(trace):
     return [line.split()[0] for line in trace.read_text().splitlines()]
 
 
-def sample_jobs(bench, trace):
+def sample_jobs(bench, trace, first_name="Secret"):
     """A function that starts a job with one task for each action."""
     from forsetiml.workbench.datasets import add_dataset  # slow, and no worker needs it
 
-    dataset = add_dataset(bench, "tiny", b"name,age\nSecret,1\nB,2\nC,3\n", ReadOptions())
+    rows = f"name,age\n{first_name},1\nB,2\nC,3\n"
+    dataset = add_dataset(bench, "tiny", rows.encode(), ReadOptions())
 
     def start(runner, *wanted, then=None):
         tasks = [KIND.task(name, Order(action=name, trace=str(trace))) for name in wanted]

@@ -42,7 +42,7 @@ def test_a_killed_server_leaves_no_worker_and_the_next_finishes_its_job(home):
         with half_an_upload(url):
             baseline = wait_until(lambda: api.get(path)["runs"], "the baseline")[0]
             [web_worker] = psutil.Process(process.pid).children()
-            workers = web_worker.children()
+            workers = web_worker.children(recursive=True)
             assert api.get(f"/jobs/{started['job']['id']}")["state"] == "running"
             process.kill()
             web_worker.kill()  # too, so that nothing gets the chance to tidy up
@@ -52,7 +52,9 @@ def test_a_killed_server_leaves_no_worker_and_the_next_finishes_its_job(home):
     with serving(home, FORSETIML_WORKERS="1") as url, connected(url) as api:
         api.finish(started["job"])
         runs = api.get(path)["runs"]
-        assert api.get("/datasets")["datasets"] == [dataset]
+        assert [
+            api.get(f"/datasets/{each['id']}") for each in api.get("/datasets")["datasets"]
+        ] == [dataset]
     assert runs[0] == baseline
     assert [run["mitigation"] for run in runs] == [None, *METHODS]
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from forsetiml.jobs.executors import ProcessExecutor, ThreadExecutor
+from forsetiml.jobs.executors import ThreadExecutor
+from forsetiml.jobs.processes import ProcessExecutor
 from forsetiml.jobs.runner import MAX_ATTEMPTS, Runner
 from forsetiml.storage.records import AnalysisRecord, JobRecord, now
 from forsetiml.workbench.analyses import delete_analysis
@@ -122,9 +123,20 @@ def test_a_command_takes_back_the_job_of_a_server_that_is_gone(bench, enqueue, i
     wait_until(lambda: get_job(bench, job.id).state == "done")
 
 
-def test_a_deleted_table_does_not_stay_in_a_worker(bench, enqueue, in_process, trace):
-    job = wait_for(bench, enqueue(in_process, "count").id)
-    bench.runner, own = in_process, bench.runner
-    delete_dataset(bench, job.dataset_id)
-    bench.runner = own
-    wait_until(lambda: not alive(int(trace.read_text().split()[1])))
+def test_a_deleted_table_leaves_every_worker_and_they_live_on(bench, enqueue, trace):
+    def tables_by_worker():
+        """Two tasks that wait for each other, so each worker takes one."""
+        trace.write_text("")
+        wait_for(bench, on_other(runner, "survey", "survey").id).raise_on_failure()
+        lines = trace.with_suffix(".tables").read_text().splitlines()[-2:]
+        return {pid: set(names) for pid, *names in map(str.split, lines)}
+
+    on_other = sample_jobs(bench, trace, "Other")
+    with closing(Runner(bench.store, ProcessExecutor(2), False, sample_workflow)) as runner:
+        job = wait_for(bench, enqueue(runner, "survey", "survey").id)
+        before = tables_by_worker()
+        assert list(before.values()) == [{"Secret", "Other"}] * 2
+        bench.runner, own = runner, bench.runner
+        delete_dataset(bench, job.dataset_id)
+        bench.runner = own
+        wait_until(lambda: tables_by_worker() == {pid: {"Other"} for pid in before})

@@ -11,9 +11,10 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.workers.gthread import ThreadWorker
 
 from forsetiml.api.access import LOOPBACK_HOSTS
-from forsetiml.api.app import create_app
 from forsetiml.errors import InputError
 from forsetiml.extras import require_extra
+from forsetiml.jobs.processes import start_warming
+from forsetiml.schema import build_models
 from forsetiml.settings import Settings
 from forsetiml.storage.store import Store
 from forsetiml.workbench.bench import Workbench
@@ -70,6 +71,11 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
+        if not self._settings.dask_scheduler:
+            start_warming()
+        from forsetiml.api.app import create_app  # now, so that it loads beside the workers' code
+
+        build_models()
         self._bench = Workbench(self._settings, serves=True)
         return create_app(self._bench)
 

@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from forsetiml.extras import require_extra
-from forsetiml.jobs.executors import Executor, ProcessExecutor, ThreadExecutor
+from forsetiml.jobs.executors import Executor, ThreadExecutor
+from forsetiml.jobs.processes import ProcessExecutor
 from forsetiml.jobs.runner import Runner
 from forsetiml.knowledge.opening import open_graph
 from forsetiml.knowledge.store import GraphStore
@@ -41,11 +42,11 @@ class Workbench:
     """An open home folder and the means to run jobs on it."""
 
     def __init__(self, settings: Settings, *, parallel: bool = False, serves: bool = False) -> None:
-        """`parallel` runs tasks in worker processes; `serves` also resumes interrupted jobs."""
+        """`parallel` runs tasks in worker processes; `serves` also warms them and resumes jobs."""
         self.settings = settings
         self.store = Store(settings)
         self.store.tidy()
-        executor = _executor(settings, parallel or serves)
+        executor = _executor(settings, parallel or serves, warm=serves)
         self.runner = Runner(self.store, executor, adopts=serves)
         self.on_close = ExitStack()
         """Callbacks that run last before the store closes."""
@@ -94,10 +95,10 @@ class Workbench:
         self.close()
 
 
-def _executor(settings: Settings, parallel: bool) -> Executor:
+def _executor(settings: Settings, parallel: bool, warm: bool) -> Executor:
     if settings.dask_scheduler:
         require_extra("dask", "FORSETIML_DASK_SCHEDULER")
         from forsetiml.jobs.cluster import DaskExecutor  # Dask is slow to import
 
         return DaskExecutor(settings.dask_scheduler)
-    return ProcessExecutor(settings.workers) if parallel else ThreadExecutor()
+    return ProcessExecutor(settings.workers, warm) if parallel else ThreadExecutor()
