@@ -40,7 +40,13 @@ function losses({ analyses, runs }: Schemas["DatasetDependents"]): string[] {
   ].filter((line) => typeof line === "string");
 }
 
-export function DeleteDataset({ dataset, onClose }: { dataset: ListedDataset; onClose: () => void }) {
+export function DeleteDataset({
+  dataset,
+  onClose,
+}: {
+  dataset: ListedDataset;
+  onClose: () => void;
+}) {
   const dependents = useDependents(dataset.id);
   const remove = useDeleteDataset(dataset.id);
   return (
