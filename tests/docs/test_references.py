@@ -104,6 +104,7 @@ def test_every_benchmark_is_indexed_and_every_marked_table_has_one():
     everything = "".join(sources.values())
     tables = re.findall(r"<!-- ([\w-]+) -->", PAGES["docs/benchmarks.md"])
     assert len(tables) == len(set(tables))
+    assert [page for page, text in PAGES.items() if "<!-- /" in text] == ["docs/benchmarks.md"]
     for table in tables:
         family, _, member = table.rpartition("-")
         in_a_family = f'f"{family}-{{' in everything and f'"{member}"' in everything
