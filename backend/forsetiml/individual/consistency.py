@@ -32,9 +32,9 @@ def consistency(
 ) -> Estimate:
     """1 minus the mean distance of a row's output from that of its k nearest other rows.
 
-    Up to 10,000 rows, each is compared with all others; beyond that, a seeded sample of them is.
-    Outputs are divided by their range, so their unit does not matter. A person's other rows are
-    not their neighbors.
+    Up to 10,000 rows, or fewer in a table of over 20 columns, each is compared with all others;
+    beyond that, a seeded sample of them is. Outputs are divided by their range, so their unit does
+    not matter. A person's other rows are not their neighbors.
     """
     values = np.asarray(outputs, dtype=float)
     if values.shape != (len(features),) or not np.isfinite(values).all():
@@ -47,7 +47,7 @@ def consistency(
         return Estimate.undefined(ALL_ALIKE)
     values = (values - values.min()) / (np.ptp(values) or 1)
 
-    size = affordable_queries(len(values))
+    size = affordable_queries(*features.shape)
     queries = sample_rows(features, values, size, seed)
     differences = _from_neighbors(space, space.points(features), values, design, queries, k)
     asked = design.take(queries)

@@ -24,13 +24,16 @@ _TIE = 1e-9
 """Distances closer than this differ by rounding alone."""
 _BOUNDING_ROWS = 4000
 _COMPARED_PAIRS = 100_000_000
+_USUAL_COLUMNS = 20
+"""A table with more columns gets fewer pairs in proportion."""
 _LEAST_QUERIES = 400
 ALL_ALIKE = "No feature varies, so no row is more similar than another."
 
 
-def affordable_queries(rows: int) -> int:
-    """How many of so many rows can each be compared with all the others."""
-    return max(_COMPARED_PAIRS // rows, _LEAST_QUERIES)
+def affordable_queries(rows: int, columns: int) -> int:
+    """How many rows of such a table can each be compared with all the others."""
+    pairs = _COMPARED_PAIRS * _USUAL_COLUMNS // max(columns, _USUAL_COLUMNS)
+    return max(pairs // rows, _LEAST_QUERIES)
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def similar_pairs(cohort: Cohort) -> SimilarPairs:
     if cohort.classifies:
         # Every pair has one member with the rarer decision.
         candidates = np.flatnonzero(results == (results.mean() < 0.5))
-    size = affordable_queries(len(results))
+    size = affordable_queries(len(results), cohort.neutral.shape[1])
     queries = np.sort(np.random.default_rng(cohort.seed).permutation(candidates)[:size])
     partners, apart = np.zeros(len(queries), np.int64), np.full(len(queries), np.inf)
     for start, distances in cohort.space.in_chunks(points.take(queries), points):

@@ -26,6 +26,8 @@ _COPYING = {
     "subsample": 1,
     "colsample_bytree": 1e-9,
 }
+_USUAL_BINS, _FEWEST_BINS = 256, 16
+_BINS_OF_ALL_COLUMNS = 100 * _USUAL_BINS
 _ONLY = 1e12
 """The feature weight that makes a column the one that a tree samples."""
 
@@ -37,10 +39,12 @@ class BoostedRows:
     outcome: Floats
     weights: Floats
     is_category: Bools
+    bins: int = _USUAL_BINS
+    """Into which each number is cut."""
 
     def take(self, positions: Ints) -> Self:
         parts = (self.codes[positions], self.outcome[positions], self.weights[positions])
-        return type(self)(*parts, self.is_category)
+        return type(self)(*parts, self.is_category, self.bins)
 
     def new_matrix(self, binned_as: "xgboost.DMatrix | None" = None) -> "xgboost.DMatrix":
         import xgboost
@@ -51,6 +55,7 @@ class BoostedRows:
             weight=self.weights,
             feature_types=["c" if each else "q" for each in self.is_category],
             enable_categorical=True,
+            max_bin=self.bins,
             ref=binned_as,
         )
 
@@ -129,12 +134,14 @@ def held_out_chances(
     schema = FeatureSchema.learn(learned, FEWEST_HOLDERS, MAX_CATEGORIES)
     codes, held_codes = (schema.code(frame).with_nan() for frame in (learned, held))
     weights = np.ones(len(learned)) if weights is None else weights / weights.mean()
-    settings = {"objective": "binary:logistic", "nthread": 1, **settings}
+    # Every node tries every bin, which on a wide table costs more than the rows do.
+    bins = int(np.clip(_BINS_OF_ALL_COLUMNS // codes.shape[1], _FEWEST_BINS, _USUAL_BINS))
+    settings = {"objective": "binary:logistic", "nthread": 1, "max_bin": bins, **settings}
     for outcome in outcomes:
         if all(kinds == [] for kinds in schema.categories.values()):
             yield np.full(len(held), np.average(outcome, weights=weights))
             continue
-        rows = BoostedRows(codes, outcome, weights, schema.is_category)
+        rows = BoostedRows(codes, outcome, weights, schema.is_category, bins)
         boosting = Boosting(rows, settings, "mean")
         boosting.grow(rounds)
         yield np.asarray(boosting.booster.inplace_predict(held_codes), np.float64)

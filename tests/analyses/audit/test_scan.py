@@ -122,3 +122,12 @@ def test_equal_rows_are_dealt_to_both_halves():
     (subgroup,) = scan(columns, decisions=flips(rng, np.where(planted, 0.1, 0.6), 2000)).subgroups
     assert subgroup.description == "sex is F and region is west"
     assert subgroup.n == pytest.approx(planted.sum() / 2, rel=0.2)
+
+
+def test_a_band_and_a_category_are_found_among_more_columns_than_there_are_finalists():
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.normal(size=(6000, 150))).add_prefix("noise")
+    columns = pd.concat([people(rng, 6000), noise], axis=1)
+    planted = (columns.sex == "M") & (columns.region == "north") & (columns.noise99.abs() < 0.6)
+    (found,) = scan(columns, decisions=flips(rng, np.where(planted, 0.1, 0.7), 6000)).subgroups
+    assert overlap(members(columns, found), planted.to_numpy()) > 0.8

@@ -154,7 +154,7 @@ class _Scanner:
         inside, member = self.space.holds(chosen, self.space.bins[rows]), self.groups[rows] == group
         own, others, apart = measure.compare(rows[inside], member[inside], TAIL)
         conditions = [Condition(column=self.column, equals=self.names[group])]
-        conditions += [self.space.conditions[index] for index in chosen]
+        conditions += [self.space.condition(index) for index in chosen]
         return Subgroup(
             conditions=conditions,
             description=_in_words(conditions),

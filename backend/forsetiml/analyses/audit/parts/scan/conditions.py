@@ -1,18 +1,24 @@
 """Every condition that the scan may put on a column, as a run of numbered bins."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cache
+from itertools import combinations, pairwise
 from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from forsetiml.metrics.binning import quantile_marks
 from forsetiml.schema import Bools, Floats, Ints, Result
+from forsetiml.tables.cells import categorical
 from forsetiml.tables.numerals import format_number
 
 MOST_EDGES = 41
 MOST_CATEGORIES = 200
+
+Singles = NDArray[np.float32]
+"""Exact enough to rank conditions, and twice as fast."""
 
 
 class Condition(Result):
@@ -33,45 +39,80 @@ class Condition(Result):
         return f"{self.column} is {' and '.join(bounds) or 'blank'}"
 
 
-Run = tuple[int, int, Condition]
-"""A condition with the first bin that it holds and the first that it no longer holds."""
+@dataclass(frozen=True)
+class _Binned:
+    """One column. The bin after the last holds its blanks."""
+
+    name: str
+    codes: Ints
+    values: list[str] | None
+    """What each bin holds, where that is one value."""
+    edges: Floats | None = None
+    """Between the bins of a number."""
+
+    @classmethod
+    def of(cls, name: str, column: pd.Series) -> Self:
+        if column.dtype == "category":
+            texts, codes = column.cat.categories, categorical(column).codes
+            counts = np.bincount(codes[codes >= 0], minlength=len(texts))
+            common = np.argsort(-counts, kind="stable")[: min(MOST_CATEGORIES, (counts > 0).sum())]
+            places = np.full(len(texts) + 1, len(common))
+            places[common] = np.arange(len(common))
+            places[-1] += 1
+            return cls(name, places[codes], [str(text) for text in texts[common].tolist()])
+        numbers = column.to_numpy()
+        known = numbers[~np.isnan(numbers)]
+        marks = quantile_marks(known, MOST_EDGES)
+        codes = np.searchsorted(marks[:-1], numbers)
+        one_value_a_bin = len(marks) and (marks[codes] == numbers).sum() == len(known)
+        values = [format_number(mark) for mark in marks] if one_value_a_bin else None
+        return cls(
+            name, np.where(np.isnan(numbers), len(marks[:-1]) + 1, codes), values, marks[:-1]
+        )
+
+    @property
+    def size(self) -> int:
+        """How many bins hold values. One of a categorical column holds all its rare ones."""
+        return len((self.values or ()) if self.edges is None else self.edges) + 1
+
+    def condition(self, start: int, stop: int) -> Condition:
+        if start == self.size:
+            return Condition(column=self.name)
+        if self.values is not None and stop == start + 1:
+            return Condition(column=self.name, equals=self.values[start])
+        edges = [None, *np.asarray(self.edges).tolist(), None]
+        return Condition(column=self.name, above=edges[start], at_most=edges[stop])
 
 
-def _bin_categories(name: str, column: pd.Series) -> tuple[Ints, list[Run]]:
-    counts = column.value_counts().sort_index()
-    common = [str(value) for value in counts[counts > 0].nlargest(MOST_CATEGORIES).index]
-    codes = column.cat.set_categories(common).cat.codes.to_numpy().astype(np.int64)
-    runs = [(at, at + 1, Condition(column=name, equals=value)) for at, value in enumerate(common)]
-    return np.where(codes < 0, len(common), codes), runs
-
-
-def _bin_numbers(name: str, values: Floats) -> tuple[Ints, list[Run]]:
-    known = values[~np.isnan(values)]
-    marks = quantile_marks(known, MOST_EDGES)
-    one_value_a_bin = np.isin(known, marks).all()
-    edges = [None, *marks[:-1].tolist(), None]
+@cache
+def _runs(size: int, ordered: bool, one_value_a_bin: bool) -> Ints:
+    """Of each condition: its first bin, the first that it no longer holds, and its choices."""
+    spans = combinations(range(size + 1), 2) if ordered else pairwise(range(size))
     runs = [
         (
             start,
             stop,
-            Condition(column=name, equals=format_number(marks[start]))
-            if one_value_a_bin and stop == start + 1
-            else Condition(column=name, above=edges[start], at_most=edges[stop]),
+            1 + (start > 0 and stop < size and not (one_value_a_bin and stop == start + 1)),
         )
-        for start, stop in combinations(range(len(marks) + 1), 2)
-        if stop - start < len(marks)
+        for start, stop in spans
+        if stop - start < size
     ]
-    return np.searchsorted(marks[:-1], values).astype(np.int64), runs
+    return np.array([*runs, (size, size + 1, 1)]).T
 
 
 @dataclass(frozen=True)
 class ConditionSpace:
-    """Bins are numbered through all columns, so one count of them sizes every condition."""
+    """Bins are numbered through all columns, so one count of them sizes every condition.
 
+    A thousand columns allow half a million conditions, so each is only a place in these arrays.
+    """
+
+    binned: list[_Binned]
     bins: Ints
     """Each row's bin in each column."""
-    bin_count: int
-    conditions: list[Condition]
+    first_bins: Ints
+    first_conditions: Ints
+    """Both of each column, and then how many there are. A column's last bin stays empty."""
     column: Ints
     start: Ints
     stop: Ints
@@ -80,24 +121,31 @@ class ConditionSpace:
 
     @classmethod
     def of(cls, columns: pd.DataFrame) -> Self:
-        bins, conditions, places, offset = [], [], [], 0
-        for position, name in enumerate(sorted(columns.columns)):
-            column = columns[name]
-            if column.dtype == "category":
-                codes, runs = _bin_categories(name, column)
-            else:
-                codes, runs = _bin_numbers(name, column.to_numpy())
-            blank = int(codes.max()) + 1
-            runs.append((blank, blank + 1, Condition(column=name)))
-            bins.append(np.where(column.isna(), blank, codes) + offset)
-            conditions += [condition for _, _, condition in runs]
-            places += [(position, start + offset, stop + offset) for start, stop, _ in runs]
-            offset += blank + 1
-        bands = [each.above is not None and each.at_most is not None for each in conditions]
-        positions, starts, stops = np.array(places).T
+        binned = [_Binned.of(name, columns[name]) for name in sorted(columns.columns)]
+        runs = [_runs(e.size, e.edges is not None, e.values is not None) for e in binned]
+        counts = [each.shape[1] for each in runs]
+        first_bins = np.cumsum([0, *(each.size + 2 for each in binned)])
+        column = np.repeat(np.arange(len(binned)), counts)
+        start, stop, bounds = np.hstack(runs)
         return cls(
-            np.column_stack(bins), offset, conditions, positions, starts, stops, np.add(bands, 1)
+            binned,
+            np.column_stack([each.codes for each in binned]) + first_bins[:-1],
+            first_bins,
+            np.cumsum([0, *counts]),
+            column,
+            start + first_bins[column],
+            stop + first_bins[column],
+            bounds,
         )
+
+    def condition(self, index: int) -> Condition:
+        column = self.column[index]
+        start, stop = (int(at[index] - self.first_bins[column]) for at in (self.start, self.stop))
+        return self.binned[column].condition(start, stop)
+
+    def on(self, column: int) -> slice:
+        """The conditions on a column."""
+        return slice(*self.first_conditions[column : column + 2].tolist())
 
     def holds(self, chosen: tuple[int, ...], bins: Ints) -> Bools:
         """Which of the rows of `bins` meet all the chosen conditions."""
@@ -107,12 +155,14 @@ class ConditionSpace:
             inside &= (codes >= self.start[index]) & (codes < self.stop[index])
         return inside
 
-    def totals(self, cells: Ints, groups: int, weights: Floats | None = None) -> Floats:
-        """For every condition and group, the number or the summed weight of the rows that meet it.
+    def running(self, bins: Ints, weights: Floats | None = None) -> Floats:
+        """The number or the summed weight of the rows before each bin of its column."""
+        repeated = None if weights is None else np.repeat(weights, bins.shape[1])
+        by_bin = np.bincount(bins.ravel(), repeated, self.first_bins[-1])
+        by_bin[self.first_bins[1:] - 1] = -(len(bins) if weights is None else weights.sum())
+        return np.concatenate([[0.0], np.cumsum(by_bin)])
 
-        `cells` are the rows' bins times `groups`, plus their group.
-        """
-        repeated = None if weights is None else np.repeat(weights, cells.shape[1])
-        by_bin = np.bincount(cells.ravel(), repeated, self.bin_count * groups).reshape(-1, groups)
-        running = np.concatenate([np.zeros((1, groups)), np.cumsum(by_bin, axis=0)])
-        return np.asarray(running[self.stop] - running[self.start])
+    def totals(self, running: Singles, conditions: slice) -> Singles:
+        """From running totals along the last axis, those of the rows that meet each condition."""
+        starts, stops = self.start[conditions], self.stop[conditions]
+        return running.take(stops, -1, mode="clip") - running.take(starts, -1, mode="clip")

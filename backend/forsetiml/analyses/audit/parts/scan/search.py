@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from forsetiml.analyses.audit.parts.scan.conditions import ConditionSpace
+from forsetiml.analyses.audit.parts.scan.conditions import ConditionSpace, Singles
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.intervals import divide
 from forsetiml.schema import Bools, Floats, Ints
@@ -20,6 +20,12 @@ BOUND_PENALTY = 8.0
 """What a bound must add to the squared z value: less is what trimming noise tends to add."""
 LEAST_CONTRAST = 3.0
 """The z value by which each condition must set the subgroup apart from its near misses."""
+_FINALISTS = 4 * BEAM_WIDTH
+_CONDITIONS_AT_ONCE = 16_000
+"""So few that their arrays stay in the processor's cache."""
+_TINY = 1e-30
+_NEVER = np.float32(1e30)
+"""The price of a condition that is of no use."""
 
 Chosen = tuple[int, ...]
 
@@ -77,8 +83,13 @@ class Search:
             self.weights = design.effective_weights(values)
         if self.weights is not None:
             self.excess *= self.weights
-        self.overall = self._among(np.ones(len(values), bool))
-        self.quality: dict[Chosen, tuple[float, int]] = {}
+        # A gap that merely repeats the overall one is no news, and nor is a narrower lead.
+        overall = self._among(np.ones(len(values), bool)).value[:searched]
+        self.usual = np.fmax(overall, 0).astype(np.float32)
+        self.mirrored = searched == self.width == 2
+        """Of two groups, one's gap is the other's with the opposite sign."""
+        self.prices = (BOUND_PENALTY * space.bounds).astype(np.float32)
+        self.quality: dict[Chosen, float] = {}
         self.extended: set[Chosen] = set()
 
     def best(self) -> Found | None:
@@ -92,11 +103,16 @@ class Search:
             for chosen in self._ranked()[:REFINED]:
                 for others in without_each(chosen):
                     self._extend(others)
-        ranked = (Found(each, self.quality[each][1]) for each in self._ranked()[: BEAM_WIDTH * 4])
+        ranked = (Found(each, self._worst_group(each)) for each in self._ranked()[:_FINALISTS])
         return next(filter(self._needs_every_condition, ranked), None)
 
     def _ranked(self) -> list[Chosen]:
         return sorted(self.quality, key=self.quality.__getitem__, reverse=True)
+
+    def _worst_group(self, chosen: Chosen) -> int:
+        gaps, searched = self._among(self.space.holds(chosen, self.bins)), slice(self.searched)
+        z = (gaps.value[searched] - self.usual) * np.sqrt(gaps.precision[searched])
+        return int(np.where(gaps.rows[searched] >= LEAST_ROWS, z, -np.inf).argmax())
 
     def _among(self, rows: Bools) -> _Gaps:
         def total(values: Floats | None) -> Floats:
@@ -111,28 +127,50 @@ class Search:
         self.extended.add(chosen)
         space = self.space
         inside = space.holds(chosen, self.bins)
-        cells = self.bins[inside] * self.width + self.groups[inside, None]
-        rows = space.totals(cells, self.width)
-        mass = (
-            rows if self.weights is None else space.totals(cells, self.width, self.weights[inside])
-        )
-        gaps = _Gaps.of(rows, mass, space.totals(cells, self.width, self.excess[inside]))
-        # A gap that merely repeats the overall one is no news, and nor is a narrower lead.
-        excess = gaps.value - np.fmax(self.overall.value, 0)
-        merits = np.where((gaps.rows >= LEAST_ROWS) & (excess > 0), gaps.precision * excess**2, 0)
-        merits = merits[:, : self.searched]
-        usable = (merits.max(axis=1) > 0) & (rows.sum(axis=1) <= len(cells) - 2 * LEAST_ROWS)
-        for index in chosen:
-            usable &= space.column != space.column[index]
-        options = np.flatnonzero(usable)
-        bounds = space.bounds[options] + space.bounds[[*chosen]].sum()
-        quality = merits[options].max(axis=1) - BOUND_PENALTY * bounds
-        # Neighboring bounds on one column would otherwise crowd all others out of the beam.
-        order = np.lexsort((-quality, space.column[options]))
-        columns = space.column[options][order]
-        for at in order[np.arange(len(order)) - np.searchsorted(columns, columns) < PER_COLUMN]:
-            extended = tuple(sorted((*chosen, int(options[at]))))
-            self.quality[extended] = float(quality[at]), int(merits[options[at]].argmax())
+        running, most = self._running(inside), int(inside.sum()) - 2 * LEAST_ROWS
+        quality = np.empty(len(space.column), np.float32)
+        for first in range(0, len(quality), _CONDITIONS_AT_ONCE):
+            some = slice(first, first + _CONDITIONS_AT_ONCE)
+            merit = self._merits(space.totals(running, some), most)
+            quality[some] = merit - self.prices[some] - (merit == 0) * _NEVER
+        best = np.maximum.reduceat(quality, space.first_conditions[:-1])
+        best[space.column[[*chosen]]] = -_NEVER
+        # No condition of a column behind so many others can be among the finalists.
+        leading = np.sort(np.argsort(-best, kind="stable")[:_FINALISTS])
+        paid = float(self.prices[[*chosen]].sum())
+        for column in leading[best[leading] > -_NEVER]:
+            on = space.on(column)
+            own = quality[on]
+            # Neighboring bounds on one column would otherwise crowd all others out of the beam.
+            for _ in range(PER_COLUMN):
+                if own[at := int(own.argmax())] > -_NEVER:
+                    self.quality[tuple(sorted((*chosen, on.start + at)))] = float(own[at]) - paid
+                    own[at] = -_NEVER
+
+    def _running(self, inside: Bools) -> Singles:
+        """The rows, their weights if they have any, and their excess; by group, then of all."""
+        summed = [self.excess] if self.weights is None else [self.weights, self.excess]
+        by_group = []
+        for code in range(self.width):
+            bins = self.bins[rows := np.flatnonzero(inside & (self.groups == code))]
+            weights = [None, *(values[rows] for values in summed)]
+            by_group.append([self.space.running(bins, each) for each in weights])
+        lines = [*by_group[: 1 if self.mirrored else self.searched], np.sum(by_group, axis=0)]
+        return np.stack(lines, axis=1, dtype=np.float32)
+
+    def _merits(self, totals: Singles, most_rows: int) -> Singles:
+        """For each condition, the highest squared z value of a group's excess gap, or else 0."""
+        rows, mass, sums = totals[0], totals[-2], totals[-1]
+        # The gap is that of `_Gaps` times both sides' masses, which leaves a single division.
+        both = mass[:-1] * (mass[-1] - mass[:-1])
+        gap = sums[:-1] * mass[-1] - sums[-1] * mass[:-1]
+        excess = gap - self.usual[: len(gap), None] * both
+        if self.mirrored:
+            excess = np.maximum(excess, -self.usual[1] * both - gap)
+        usable = (rows[:-1] >= LEAST_ROWS) & (rows[:-1] <= rows[-1] - LEAST_ROWS)
+        usable &= (excess > 0) & (rows[-1] <= most_rows)
+        merits = (usable * excess) ** 2 / (np.abs(both * mass[-1]) + _TINY)
+        return np.asarray(merits.max(axis=0))
 
     def _needs_every_condition(self, found: Found) -> bool:
         inside, group = self.space.holds(found.chosen, self.bins), found.group
