@@ -7,8 +7,9 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from forsetiml.causal.layout import is_nominal
+from forsetiml.causal.linear import Curvature, Regressors, column_of, fit_linear
 from forsetiml.causal.precision import critical_t, fitting_weights, group_sizes, variance_of_mean
-from forsetiml.causal.regression import encode, fit_linear
+from forsetiml.causal.regression import encode
 from forsetiml.causal.sample import Sample
 from forsetiml.causal.scoring import correlations
 from forsetiml.errors import InputError
@@ -84,35 +85,43 @@ class _Need(NamedTuple):
     """1 where more of the column helps, and -1 where less does."""
 
 
-def _needed(sample: Sample, matrix: Floats, group: Bools) -> _Need | None:
+def _needed(sample: Sample, matrix: Regressors, group: Bools) -> _Need | None:
     """The standardized level of the matrix's second column at which a group reaches the mean."""
     if not group.any():
         return None
     design, inside = sample.design, sample.design.take(group)
     outcome = sample.outcome if sample.binary else sample.outcome - design.mean(sample.outcome)
     rows, goal, weights = matrix[group], design.mean(outcome), fitting_weights(inside, group.sum())
-    coefficients, hessian = fit_linear(rows, outcome[group], sample.binary, weights)
+    coefficients = fit_linear(rows, outcome[group], sample.binary, weights)
 
     def mean_of(margin: Floats) -> Floats:
         return np.asarray(expit(margin)) if sample.binary else margin
 
-    margin = rows @ coefficients
-    pulls = np.linalg.solve(hessian / len(rows), rows.T * (outcome[group] - mean_of(margin)))
-    rest = margin - coefficients[1] * rows[:, 1]
+    def steepness_at(mean: Floats) -> Floats:
+        return mean * (1 - mean) if sample.binary else np.ones(len(mean))
+
+    margin, levels = rows @ coefficients, column_of(matrix, 1)
+    fitted, rest = mean_of(margin), margin - coefficients[1] * levels[group]
+
+    def pulls(combination: Floats) -> Floats:
+        """The error of a combination of the coefficients is the mean of these."""
+        direction = Curvature(rows).solve(weights * steepness_at(fitted), combination)
+        return np.asarray(len(fitted) * (rows @ direction) * (outcome[group] - fitted))
 
     def shortfall(level: float) -> float:
         return inside.mean(mean_of(rest + coefficients[1] * level)) - goal
 
-    lowest, highest = matrix[:, 1].min(), matrix[:, 1].max()
-    unclear = abs(coefficients[1]) <= _CLEAR_SLOPE * np.sqrt(variance_of_mean(inside, pulls[1]))
+    lowest, highest = levels.min(), levels.max()
+    on_slope = pulls((np.arange(len(coefficients)) == 1).astype(float))
+    unclear = abs(coefficients[1]) <= _CLEAR_SLOPE * np.sqrt(variance_of_mean(inside, on_slope))
     if unclear or shortfall(lowest) * shortfall(highest) > 0:
         return None
     level = float(brentq(shortfall, lowest, highest))
     reached = mean_of(rest + coefficients[1] * level)
-    steepness = reached * (1 - reached) if sample.binary else np.ones(len(rows))
-    gradient = (weights * steepness) @ rows / len(rows)
+    steepness = steepness_at(reached)
+    gradient = (weights * steepness) @ rows / len(fitted)
     gradient[1] = inside.mean(steepness) * level
     influence = outcome - goal
-    influence[group] -= (reached - goal + gradient @ pulls) / design.mean(group)
+    influence[group] -= (reached - goal + pulls(gradient)) / design.mean(group)
     slope = inside.mean(steepness) * coefficients[1]
     return _Need(level, influence / slope, int(np.sign(slope)))

@@ -134,7 +134,7 @@ class _Fingerprint:
 
     def __init__(self, column: pd.Series) -> None:
         self._column = column
-        self._start = _partition(column.head(_FIRST_ROWS))
+        self._start = _partition(column.head(_FIRST_ROWS)).tobytes()
         self.numbers = None if is_nominal(column) else column.to_numpy()
 
     @cached_property
@@ -143,13 +143,10 @@ class _Fingerprint:
 
     @property
     def varies(self) -> bool:
-        return bool(self._start.any() or self.partition.any())
+        return bool(any(self._start) or self.partition.any())
 
     def matches(self, other: "_Fingerprint") -> bool:
-        if not (
-            np.array_equal(self._start, other._start)
-            and np.array_equal(self.partition, other.partition)
-        ):
+        if self._start != other._start or not np.array_equal(self.partition, other.partition):
             return False
         # Any two columns of mostly unique values split the rows alike, by accident.
         if (int(self.partition.max()) + 1) * _LEAST_ROWS_PER_SHARED_VALUE <= len(self.partition):

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from forsetiml.causal.linear import Curvature
 from forsetiml.causal.precision import critical_t, group_sizes, variance_of_mean
 from forsetiml.causal.regression import Encoded, Regression, encode
 from forsetiml.causal.sample import Sample
@@ -114,8 +115,8 @@ class Mediation:
         capped, matrix = np.minimum(weights, cap), inputs.linear
         slope = expected * (1 - expected) if self.sample.binary else np.ones(len(expected))
         slope = slope * self.sample.weights
-        curvature = (matrix.T * (slope * self.member)) @ matrix + np.eye(matrix.shape[1])
-        tilt = np.linalg.solve(curvature, matrix.T @ (slope * (self._as_other - capped)))
+        mismatch = matrix.T @ (slope * (self._as_other - capped))
+        tilt = Curvature(matrix, intercept_ridge=1).solve(slope * self.member, mismatch)
         return np.asarray(capped + self.member * (matrix @ tilt))
 
     def _inputs(self, mediators: Sequence[str]) -> Encoded:

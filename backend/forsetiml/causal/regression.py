@@ -6,13 +6,16 @@ from typing import Self
 import numpy as np
 import pandas as pd
 import xgboost
+from scipy import sparse
 from scipy.special import expit
 
 from forsetiml.causal.layout import is_nominal
+from forsetiml.causal.linear import Regressors, fit_linear, quickest_form
 from forsetiml.causal.precision import effective_n, fitting_weights
 from forsetiml.causal.sample import standardized
 from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.cells import categorical
 
 _MOST_INDICATORS = 40
 _LEAST_CATEGORY_ROWS = 5
@@ -26,13 +29,13 @@ _TREES = {"max_depth": 4, "eta": 0.25, "min_child_weight": 10, "lambda": 10, "ma
 class Encoded:
     """The same rows for the two models."""
 
-    linear: Floats
+    linear: Regressors
     """An intercept, standardized numbers, and indicators of categories and of missing numbers."""
     trees: Floats
     kinds: list[str]
 
     def __len__(self) -> int:
-        return len(self.linear)
+        return len(self.trees)
 
     def take(self, rows: Ints) -> Self:
         return type(self)(self.linear[rows], self.trees[rows], self.kinds)
@@ -43,71 +46,58 @@ class Encoder:
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.names = list(frame.columns)
-        self.categories: dict[str, pd.Index] = {}
+        self.ranks: dict[str, dict[str, int]] = {}
         self.scales: dict[str, tuple[float, float, bool]] = {}
         for name in self.names:
             column = frame[name]
             if is_nominal(column):
-                counts = column.value_counts(sort=False).sort_values(ascending=False, kind="stable")
-                self.categories[name] = counts.index[counts >= _LEAST_CATEGORY_ROWS].astype("str")
+                texts, codes = _coded(column)
+                counts = np.bincount(codes + 1, minlength=len(texts) + 1)[1:]
+                common = np.argsort(-counts, kind="stable")[
+                    : (counts >= _LEAST_CATEGORY_ROWS).sum()
+                ]
+                self.ranks[name] = {texts[code]: rank for rank, code in enumerate(common)}
             else:
                 varies = column.nunique() > 1
                 center, spread = (column.mean(), column.std()) if varies else (0.0, np.inf)
                 self.scales[name] = (center, spread, column.hasnans)
 
     def __call__(self, frame: pd.DataFrame) -> Encoded:
-        linear, trees = [np.ones((len(frame), 1))], np.empty((len(frame), len(self.names)))
-        for position, name in enumerate(self.names):
-            if name in self.categories:
-                known = self.categories[name]
-                codes = frame[name].astype("category").cat.set_categories(known).cat.codes
-                values = codes.where(codes >= 0).to_numpy(float)
-                linear.append(values[:, None] == np.arange(min(len(known), _MOST_INDICATORS)))
+        rows, trees = len(frame), np.empty((len(self.names), len(frame)))
+        # Every row has one entry in each block of columns: its value, and its place in the block.
+        first = np.zeros(rows, np.int32)
+        entries: list[Floats | Bools] = [np.ones(rows)]
+        places, widths = [first], [1]
+        for values, name in zip(trees, self.names, strict=True):
+            if (ranks := self.ranks.get(name)) is not None:
+                texts, codes = _coded(frame[name])
+                values[:] = np.array([*(ranks.get(text, np.nan) for text in texts), np.nan])[codes]
+                if ranks:
+                    entries.append(indicated := values < _MOST_INDICATORS)
+                    places.append(np.where(indicated, values, 0).astype(np.int32))
+                    widths.append(min(len(ranks), _MOST_INDICATORS))
             else:
                 center, spread, incomplete = self.scales[name]
-                values = ((frame[name].to_numpy(float) - center) / spread).round(6)
-                linear.append(np.nan_to_num(values)[:, None])
-                if incomplete:
-                    linear.append(np.isnan(values)[:, None])
-            trees[:, position] = values
-        kinds = ["c" if name in self.categories else "q" for name in self.names]
-        return Encoded(np.hstack(linear), trees, kinds)
+                values[:] = ((frame[name].to_numpy(float) - center) / spread).round(6)
+                entries += [np.nan_to_num(values), np.isnan(values)][: 1 + incomplete]
+                places += [first] * (1 + incomplete)
+                widths += [1] * (1 + incomplete)
+        starts = np.cumsum([0, *widths], dtype=np.int32)
+        columns = (np.array(places) + starts[:-1, None]).T.ravel()
+        ends = np.arange(rows + 1, dtype=sparse.get_index_dtype(maxval=columns.size)) * len(widths)
+        linear = sparse.csr_array((np.array(entries).T.ravel(), columns, ends), (rows, starts[-1]))
+        kinds = ["c" if name in self.ranks else "q" for name in self.names]
+        return Encoded(quickest_form(linear), np.ascontiguousarray(trees.T), kinds)
+
+
+def _coded(column: pd.Series) -> tuple[list[str], Ints]:
+    """The categories, and each row's place among them, or -1 for a blank."""
+    values = categorical(column if is_nominal(column) else column.astype("category"))
+    return [str(text) for text in values.categories.tolist()], values.codes.astype(np.int64)
 
 
 def encode(frame: pd.DataFrame) -> Encoded:
     return Encoder(frame)(frame)
-
-
-def fit_linear(
-    matrix: Floats, values: Floats, binary: bool, weights: Floats
-) -> tuple[Floats, Floats]:
-    """Ridge or ridge-logistic coefficients and their Hessian; the first column is the intercept."""
-    ridge = np.diag(np.r_[1e-3, np.ones(matrix.shape[1] - 1)])
-    if not binary:
-        scaled = matrix * np.sqrt(weights)[:, None]
-        hessian = scaled.T @ scaled + ridge
-        return np.linalg.solve(hessian, matrix.T @ (weights * values)), hessian
-
-    def loss(candidate: Floats) -> float:
-        margin = matrix @ candidate
-        fit = weights @ (np.logaddexp(0, margin) - values * margin)
-        return float(fit + candidate @ ridge @ candidate / 2)
-
-    coefficients = np.zeros(matrix.shape[1])
-    current = loss(coefficients)
-    while True:
-        chance = expit(matrix @ coefficients)
-        scaled = matrix * np.sqrt(weights * chance * (1 - chance))[:, None]
-        hessian = scaled.T @ scaled + ridge
-        gradient = matrix.T @ (weights * (values - chance)) - ridge @ coefficients
-        step = np.linalg.solve(hessian, gradient)
-        # A full Newton step can overshoot where a column has extreme values.
-        while (trial := loss(coefficients + step)) > current + 1e-9:
-            step /= 2
-        coefficients += step
-        if current - trial < 1e-2:
-            return coefficients, hessian
-        current = trial
 
 
 class Regression:
@@ -122,7 +112,7 @@ class Regression:
         self.binary = binary
         self.center, self.spread = design.mean(values), np.sqrt(design.variance(values))
         values = values if binary else standardized(values, design).round(9)
-        self.coefficients = fit_linear(inputs.linear, values, binary, weights)[0]
+        self.coefficients = fit_linear(inputs.linear, values, binary, weights)
         self.booster: xgboost.Booster | None = None
         if inputs.kinds and effective_n(design, values) >= _LEAST_ROWS_FOR_TREES:
             self.booster = self._boost(inputs, values, weights, held_out)

@@ -13,6 +13,7 @@ from forsetiml.metrics.assessment import GroupPair
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.problems import design_of
 from forsetiml.schema import Bools, Floats, Ints
+from forsetiml.tables.cells import categorical
 from forsetiml.tables.roles.problem import Problem
 
 _QUANTILE_BINS = 10
@@ -91,9 +92,13 @@ class Sample:
 def _by_frequency(column: pd.Series) -> pd.Series:
     if not is_nominal(column):
         return column
-    codes, seen = pd.factorize(column)
-    order = np.argsort(-np.bincount(codes[codes >= 0], minlength=len(seen)), kind="stable")
-    return column.cat.set_categories(np.asarray(seen)[order])
+    values = categorical(column)
+    codes, seen = pd.factorize(values.codes[values.codes >= 0])
+    order = seen[np.argsort(-np.bincount(codes, minlength=len(seen)), kind="stable")]
+    places = np.full(len(values.categories) + 1, -1)
+    places[order] = np.arange(len(order))
+    ranked = pd.Categorical.from_codes(places[values.codes], values.categories[order])
+    return pd.Series(ranked, column.index)
 
 
 def has_few_values(column: pd.Series) -> bool:
@@ -102,6 +107,8 @@ def has_few_values(column: pd.Series) -> bool:
 
 def levels(column: pd.Series) -> Ints:
     """A code from 0 for each category, or each tenth of a number's range; missing has its own."""
+    if is_nominal(column):
+        return np.asarray(pd.factorize(categorical(column).codes)[0], dtype=np.int64)
     if not has_few_values(column):
         # A value that many rows share, such as zero, keeps a level to itself.
         common = column.map(column.value_counts(normalize=True)) >= 1 / _QUANTILE_BINS

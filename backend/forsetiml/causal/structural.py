@@ -96,14 +96,16 @@ class StructuralModel:
                 raise InputError(f"The causal model reads the column {name!r}, which rows lack.")
         result = rows.reset_index(drop=True)
         for name in result.columns.intersection(self.frame.columns):
-            if is_nominal(self.frame[name]):
-                column = result[name].astype("category")
-                known = self.frame[name].cat.categories
+            fitted, column = self.frame[name], result[name]
+            if column.dtype is fitted.dtype:
+                continue
+            if is_nominal(fitted):
+                column, known = column.astype("category"), fitted.cat.categories
                 result[name] = column.cat.set_categories(column.cat.categories.union(known))
             else:
-                result[name] = result[name].astype(float)
-        hashes = pd.util.hash_pandas_object(result[read].assign(_=0), index=False).to_numpy()
-        identities = hashes if keys is None else keys
+                result[name] = column.astype(float)
+        if keys is None:
+            keys = pd.util.hash_pandas_object(result[read].assign(_=0), index=False).to_numpy()
         origins, destinations = (
             np.broadcast_to(np.asarray(names, dtype=object), len(rows)) for names in (groups, to)
         )
@@ -111,7 +113,7 @@ class StructuralModel:
             if origin == destination:
                 continue
             moving = (origins == origin) & (destinations == destination)
-            draws = _Draws(identities[moving], self.seed)
+            draws = _Draws(keys[moving], self.seed)
             before = result[moving]
             changed = self._sensitive_values(before, origin, destination, draws)
             if carry:

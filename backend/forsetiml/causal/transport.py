@@ -8,10 +8,11 @@ from typing import Final
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
+from forsetiml.causal.linear import Regressors, fit_linear, with_column
 from forsetiml.causal.precision import fitting_weights
-from forsetiml.causal.regression import Encoded, Encoder, Regression, fit_linear
+from forsetiml.causal.regression import Encoded, Encoder, Regression
 from forsetiml.causal.sample import levels
 from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats
@@ -36,12 +37,12 @@ def differs(column: pd.Series, surprise: Floats, design: Design) -> bool:
     by_level = design.by(codes, codes.max() + 1)
     squares = by_level.effective_n(surprise) @ by_level.means(surprise) ** 2
     statistic = squares / max(design.variance(surprise), 1e-12)
-    chance = stats.chi2.sf(statistic, max(codes.max(), 1))
+    chance = special.chdtrc(max(codes.max(), 1), statistic)
     if column.dtype == float and column.nunique() > 2:
         trend = (column.rank(pct=True) - 0.5).fillna(0).to_numpy() * surprise
         whole = design.whole(len(codes))
         statistic = whole.totals(trend)[0] ** 2 / max(whole.variances(trend)[0], 1e-12)
-        chance = 2 * min(chance, stats.chi2.sf(statistic, 1))
+        chance = 2 * min(chance, special.chdtrc(1, statistic))
     return bool(chance < _DIFFERS_P)
 
 
@@ -73,8 +74,8 @@ class RankMap:
         design = design.take(known)
         weights = fitting_weights(design, len(values))
         self.grid, counts = np.unique(values, return_counts=True)
-        with_group = np.column_stack([matrix, arriving])
-        self.slopes = fit_linear(with_group, values - design.mean(values), False, weights)[0][:-1]
+        with_group = with_column(matrix, arriving.astype(float))
+        self.slopes = fit_linear(with_group, values - design.mean(values), False, weights)[:-1]
         # Subtracting the covariates' share would smear a value that many rows have, such as zero.
         # Such a column is ranked within strata of that share instead.
         self.tied = counts.max() > _TIED_SHARE * len(values)
@@ -97,7 +98,7 @@ class RankMap:
                 moved[rows] = _nearest(self.grid, there.at(ranks) + offset[rows])
         return moved
 
-    def _place(self, matrix: Floats) -> tuple[np.ndarray, Floats]:
+    def _place(self, matrix: Regressors) -> tuple[np.ndarray, Floats]:
         expected = (matrix * self.slopes).sum(axis=1).round(9)
         return self.cuts.searchsorted(expected), expected * (not self.tied)
 
@@ -124,6 +125,7 @@ class Exchange:
     ) -> None:
         self.names = names
         self.models = []
+        frame = frame[[*covariates, *names]]
         for columns in (covariates, [*covariates, *names]):
             encoder = Encoder(frame[columns])
             model = Regression(encoder(frame), arriving.astype(float), True, design)
