@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import sparse, special
 
 from forsetiml.metrics import confusion
 from forsetiml.metrics.comparison import LevelComparison
@@ -20,13 +20,12 @@ from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.intervals import TAIL, Interval, critical_z, divide
 from forsetiml.metrics.notions import NOTIONS
 from forsetiml.metrics.observations import Observations
-from forsetiml.metrics.replicates import GapChanges, Resampled
+from forsetiml.metrics.replicates import GapChanges, Resampled, batches
 from forsetiml.metrics.verdict import point_gap
 from forsetiml.schema import Bools, Floats, ProblemKind, Result
 
 REPLICATES = 4000
 _ROW_REPLICATES = 300
-_CELLS_AT_ONCE = 4_000_000
 _PRIOR_ROWS = 0.5
 _LEAST_DEFINED = 0.9
 _ROUNDING = 1e-12
@@ -89,12 +88,13 @@ def resampled_counts(sides: Sequence[Observations], seed: int) -> tuple[Resample
     cells, stratum = first.design.by(codes, len(members)), strata.codes[members]
     shares = np.stack([1 - decisions[:, members].T, decisions[:, members].T], axis=-1)
 
-    def tallied(masses: Floats) -> Floats:
-        counts = [
-            np.tensordot(masses[:, stratum == at], shares[stratum == at], 1)
-            for at in range(strata.size)
-        ]
-        return np.stack(counts, axis=2).reshape(len(masses), len(sides), groups, 2, 2)
+    # What one unit of each cell's mass adds to the counts, which lie side by side.
+    places = (np.arange(len(sides))[:, None] * strata.size + stratum[:, None, None]) * 2 + [0, 1]
+    owners = np.arange(len(members)).repeat(2 * len(sides))
+    shape = (len(sides), groups, 2, 2)
+    tally = sparse.csr_array(
+        (shares.ravel(), (owners, places.ravel())), (len(members), int(np.prod(shape)))
+    )
 
     def with_prior(value: Floats, drawn: Floats, domains: Domains) -> Resampled:
         """Jeffreys' half a row in each cell, so that what few rows never showed stays possible.
@@ -102,15 +102,22 @@ def resampled_counts(sides: Sequence[Observations], seed: int) -> tuple[Resample
         It is drawn apart for each side: two that agree on a few rows need not agree on all.
         """
         row = np.array([_effective_row(domains, each) for each in decisions])
-        prior = rng.standard_gamma(_PRIOR_ROWS, drawn.shape) * row.reshape(*value.shape[:-1], 1)
-        return Resampled(value, drawn + prior)
+        for some in batches(REPLICATES, value.size):
+            prior = rng.standard_gamma(_PRIOR_ROWS, drawn[some].shape)
+            drawn[some] += prior * row.reshape(*value.shape[:-1], 1)
+        return Resampled(value, drawn)
 
-    batches = np.array_split(range(REPLICATES), 1 + REPLICATES * cells.size // _CELLS_AT_ONCE)
-    value = tallied(cells.mass[None])[0]
-    drawn = np.concatenate([tallied(cells.resampled_mass(len(each), rng)) for each in batches])
+    value = (cells.mass @ tally).reshape(shape)
+    # Hundreds of groups make millions of counts, for which single precision is plenty.
+    drawn = np.empty((REPLICATES, *shape), np.float32)
+    overall = np.empty((REPLICATES, len(sides), 2, 2))
+    for some in batches(REPLICATES, max(cells.size, value.size)):
+        counts = cells.resampled_mass(len(drawn[some]), rng) @ tally
+        drawn[some] = counts = counts.reshape(-1, *shape)
+        overall[some] = counts.sum(axis=-3)
     return (
-        with_prior(value, drawn, strata),
-        with_prior(value.sum(axis=-3), drawn.sum(axis=-3), first.design.by(outcome, 2)),
+        with_prior(value, drawn, strata),  # type: ignore[arg-type]
+        with_prior(value.sum(axis=-3), overall, first.design.by(outcome, 2)),
     )
 
 

@@ -6,11 +6,18 @@ from typing import Self
 
 import numpy as np
 from scipy import special
-from scipy.spatial.distance import cdist
 
 from forsetiml.metrics.confusion import largest_gap
 from forsetiml.metrics.intervals import TAIL, Interval, critical_z, divide
 from forsetiml.schema import Floats
+
+_VALUES_AT_ONCE = 500_000
+
+
+def batches(replicates: int, values: int) -> list[slice]:
+    """Few replicates at a time, where each holds so many values."""
+    step = max(_VALUES_AT_ONCE // values, 1)
+    return [slice(at, min(at + step, replicates)) for at in range(0, replicates, step)]
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,13 @@ class Resampled:
     def map(self, measure: Callable[[Floats], Floats]) -> Self:
         """What is undefined on the real rows is so in every replicate."""
         value = measure(self.value)
-        return type(self)(value, np.where(np.isnan(value), np.nan, measure(self.replicates)))
+        replicates = np.empty((len(self.replicates), *np.shape(value)), self.replicates.dtype)
+        for some in batches(len(replicates), self.value.size):
+            replicates[some] = np.where(np.isnan(value), np.nan, measure(self.replicates[some]))
+        return type(self)(value, replicates)
+
+    def at(self, index: int) -> Self:
+        return type(self)(self.value[index], self.replicates[:, index])
 
     def less(self, index: int, axis: int) -> Self:
         """Each value minus the one at `index` along a negative `axis`."""
@@ -52,7 +65,7 @@ class GapChanges:
 
     def __init__(self, levels: Resampled) -> None:
         self.gaps: Floats = largest_gap(levels.value).max(axis=-1)
-        sides = [Resampled(v, levels.replicates[:, at]) for at, v in enumerate(levels.value)]
+        sides = [levels.at(side) for side in range(len(levels.value))]
         self._rises = {
             at: (_Rise(sides[0], sides[at]), _Rise(sides[at], sides[0]))
             for at in range(1, len(sides))
@@ -83,8 +96,7 @@ class _Rise:
         part = int(largest_gap(before.value).argmax())
         highest, lowest = np.nanargmax(before.value[part]), np.nanargmin(before.value[part])
         widest = before.map(lambda rates: rates[..., part, highest] - rates[..., part, lowest])
-        moves = Resampled(after.value - before.value, after.replicates - before.replicates)
-        options = _pairs(after, widest), _pairs(moves, widest.map(np.zeros_like))
+        options = _pairs(after, widest), _pairs(after, widest.map(np.zeros_like), since=before)
         self._values, self._errors = np.stack(options, axis=1)
         # The pair that looked widest was picked from all that noise might have put first.
         behind, errors = _pairs(before, widest)
@@ -100,11 +112,23 @@ class _Rise:
         return float(self._choices * special.ndtr(np.fmax.reduce(scores)))
 
 
-def _pairs(rates: Resampled, offset: Resampled) -> Floats:
-    """For each ordered pair of groups in each part: its difference less `offset`, and its error."""
-    noise = np.moveaxis(rates.replicates - rates.value, 0, -1)
+def _pairs(rates: Resampled, offset: Resampled, since: Resampled | None = None) -> Floats:
+    """For each ordered pair of groups in each part: its difference less `offset`, and its error.
+
+    With `since`, the differences are those of the changes in the rates.
+    """
+    value = rates.value if since is None else rates.value - since.value
     shift = offset.replicates - offset.value
-    errors = np.array([cdist(part - shift, part) for part in noise]) / np.sqrt(len(shift))
-    values = rates.value[:, :, None] - rates.value[:, None, :] - offset.value
-    others = ~np.eye(rates.value.shape[-1], dtype=bool)
-    return np.array([values[:, others].ravel(), errors[:, others].ravel()])
+    others = ~np.eye(value.shape[-1], dtype=bool)
+    found = []
+    for part, levels in enumerate(value):
+        noise = rates.replicates[:, part] - levels
+        if since is not None:
+            noise -= since.replicates[:, part]
+        # One product of matrices gives the sum of squares of every pair.
+        products, shared = noise.T @ noise, 2 * shift @ noise
+        own = products.diagonal()
+        squares = (own - shared + shift @ shift)[:, None] + (own + shared) - 2 * products
+        errors = np.sqrt(np.maximum(squares[others], 0) / len(shift))
+        found.append([(levels[:, None] - levels - offset.value)[others], errors])
+    return np.hstack(found)

@@ -1,5 +1,6 @@
 """The methods that change decisions, against exhaustive searches."""
 
+import warnings
 from dataclasses import replace
 from itertools import product
 
@@ -71,6 +72,15 @@ def test_weights_decide_whose_rates_are_equalized(method):
         for rule in (method().fit_scores(TRAIN, SCORES), method().fit_scores(weighted, SCORES))
     )
     assert heeding <= 0.0201 < plain
+
+
+def test_over_a_hundred_groups_give_the_threshold_optimizer_no_warning():
+    names = [f"town {code}" for code in range(105)]
+    train, scores = scored_rows(8400, seed=0)
+    train = replace(train, groups=np.arange(len(train)) % len(names), group_names=names)
+    with warnings.catch_warnings(action="error"):
+        rule = ThresholdOptimizer(notion="equalized_odds").fit_scores(train, scores)
+    assert len(rule.mixtures_) > 100
 
 
 @pytest.mark.parametrize("notion", ThresholdOptimizer.traits.aims["classification"])

@@ -11,13 +11,14 @@ from functools import partial
 import numpy as np
 from scipy import special
 
-from forsetiml.analyses.study.marks import AGAINST_BASELINE, BETWEEN_GROUPS, Family
+from forsetiml.analyses.study.marks import AGAINST_BASELINE, BETWEEN_GROUPS, Family, Tested, by_arm
 from forsetiml.analyses.study.spec import CRITERIA
 from forsetiml.metrics.assessment import GroupPair, Tolerances
 from forsetiml.metrics.comparison import LevelComparison
 from forsetiml.metrics.confusion import DIFFERENCE_RATES, NOTION_RATES, rate, signed_metric
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouped import GroupedRows
+from forsetiml.metrics.intervals import Interval
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.paired import gap_changes, resampled_counts
 from forsetiml.metrics.ranking import auc
@@ -48,45 +49,80 @@ class ArmComparison:
         grouped = GroupedRows(arms[0][0])
         self.names, self.sizes = grouped.names, grouped.sizes
         self.privileged = self.names.index(pair.privileged)
-        sides = {"unprivileged": self.names.index(pair.unprivileged), "privileged": self.privileged}
+        # Had the data picked another privileged group, other pairs would have been tested.
+        untested = max(pair.choices - (grouped.headline.sum() - 1), 0)
+        choices = 1 + untested / (len(self.names) - 1)
         means = [_mean_of(folds) for folds in arms]
-        counts, everyone = resampled_counts(means, seed)
-
-        rates = {name: counts.map(partial(rate, name=name)) for name in RATES}
-        useful = {name: everyone.map(partial(rate, name=name)) for name in _UTILITY}
-        signed = {
-            name: counts.map(partial(signed_metric, metric=name, **sides))
-            for name in ("disparate_impact", *DIFFERENCE_RATES)
-        }
-        self.rates = {name: each.band() for name, each in rates.items()}
-        self.overall = {name: each.band() for name, each in useful.items()} | {
-            name: each.band(pair.tail) for name, each in signed.items()
+        # Each arm is drawn beside the baseline alone, so only two arms' replicates are ever held.
+        drawn = [
+            _Drawn([means[0], arm] if at else [arm], grouped, pair, choices, seed)
+            for at, arm in enumerate(means)
+        ]
+        self.rates = {name: by_arm([each.rates[name] for each in drawn]) for name in RATES}
+        self.overall = {
+            name: by_arm([each.overall[name] for each in drawn]) for name in drawn[0].overall
         }
         """By the id of a utility metric or a signed metric."""
         self.gaps = [
-            _gaps(folds, {name: each.value[at] for name, each in rates.items()}, seed)
-            for at, folds in enumerate(arms)
+            _gaps(folds, {name: band.value for name, band in each.rates.items()}, seed)
+            for folds, each in zip(arms, drawn, strict=True)
         ]
 
         tests = [_rank_tests(each, self.privileged) for each in means]
         self.outscores, rank_p_values = np.stack(tests, axis=1)
-        # Had the data picked another privileged group, other pairs would have been tested.
-        untested = max(pair.choices - (grouped.headline.sum() - 1), 0)
         self.between_groups = Family(
             BETWEEN_GROUPS,
-            {name: each.less(self.privileged, -1) for name, each in rates.items()},
-            dict.fromkeys((*RATES, SCORES), 1 + untested / (len(self.names) - 1)),
-            {SCORES: rank_p_values},
+            [each.between_groups for each in drawn],
+            {SCORES: rank_p_values * choices},
         )
-        self.changes = Family(
-            AGAINST_BASELINE,
-            {name: gap_changes(counts, name, grouped.headline) for name in CRITERIA.values()}
-            | {name: (useful | signed)[name].less(0, -1) for name in (*SIGNED_METRICS, *QUALITIES)},
-            dict.fromkeys(SIGNED_METRICS, pair.choices),
-        )
-        self.group_changes = Family(
-            AGAINST_BASELINE, {name: each.less(0, -2) for name, each in rates.items()}, {}
-        )
+        self.changes = Family(AGAINST_BASELINE, [each.changes for each in drawn])
+        self.group_changes = Family(AGAINST_BASELINE, [each.group_changes for each in drawn])
+
+
+class _Drawn:
+    """The bounds and tests of the last of the sides. The first is the baseline."""
+
+    def __init__(
+        self,
+        sides: Sequence[Observations],
+        grouped: GroupedRows,
+        pair: GroupPair,
+        choices: float,
+        seed: int,
+    ) -> None:
+        counts, everyone = resampled_counts(sides, seed)
+        codes = {
+            "unprivileged": grouped.names.index(pair.unprivileged),
+            "privileged": grouped.names.index(pair.privileged),
+        }
+        useful = {name: everyone.map(partial(rate, name=name)) for name in _UTILITY}
+        signed = {
+            name: counts.map(partial(signed_metric, metric=name, **codes))
+            for name in ("disparate_impact", *DIFFERENCE_RATES)
+        }
+        self.overall = {name: each.at(-1).band() for name, each in useful.items()}
+        self.overall |= {name: each.at(-1).band(pair.tail) for name, each in signed.items()}
+        self.changes = {
+            name: Tested.of(gap_changes(counts, name, grouped.headline)).at(-1)
+            for name in CRITERIA.values()
+        }
+        for names, among in ((SIGNED_METRICS, pair.choices), (QUALITIES, 1)):
+            for name in names:
+                self.changes[name] = Tested.of((useful | signed)[name].less(0, -1), among).at(-1)
+
+        self.rates: dict[str, Interval] = {}
+        self.between_groups: dict[str, Tested] = {}
+        self.group_changes: dict[str, Tested] = {}
+        for name in RATES:
+            own = counts.at(-1).map(partial(rate, name=name))
+            self.rates[name] = own.band()
+            self.between_groups[name] = Tested.of(own.less(codes["privileged"], -1), choices)
+            self.group_changes[name] = Tested.of(counts.map(partial(_change, name=name)))
+
+
+def _change(counts: Floats, name: str) -> Floats:
+    """In each group's rate, from the first side to the last."""
+    return rate(counts[..., -1, :, :, :], name) - rate(counts[..., 0, :, :, :], name)
 
 
 def _mean_of(folds: Sequence[Observations]) -> Observations:

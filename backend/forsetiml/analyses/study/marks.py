@@ -1,11 +1,12 @@
 """Significance marks, corrected within a family of comparisons."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from forsetiml.analyses.study.results import Significance, StudyContrast
-from forsetiml.metrics.intervals import TAIL
+from forsetiml.metrics.intervals import TAIL, Interval
 from forsetiml.metrics.replicates import GapChanges, Resampled
 from forsetiml.schema import Floats
 
@@ -22,24 +23,40 @@ def holm(p_values: Floats) -> Floats:
     return corrected.clip(max=1)
 
 
+class Tested(NamedTuple):
+    """What is kept of a difference's replicates. The p-values allow for its choice alone."""
+
+    band: Interval
+    p_values: Floats
+
+    @classmethod
+    def of(cls, difference: Resampled | GapChanges, choices: float = 1) -> Self:
+        """`choices` says from how many the data picked the comparison."""
+        return cls(difference.band(TAIL / choices), difference.p_values() * choices)
+
+    def at(self, index: int) -> Self:
+        return type(self)(self.band.at(index), self.p_values[index])
+
+
+def by_arm(bands: Sequence[Interval]) -> Interval:
+    return Interval(*np.stack(bands, axis=1))
+
+
 class Family:
     """Comparisons among which the chance of any false mark is at most 5%."""
 
     def __init__(
         self,
         sign: str,
-        differences: Mapping[str, Resampled | GapChanges],
-        choices: Mapping[str, float],
+        arms: Sequence[Mapping[str, Tested]],
         other_p_values: Mapping[str, Floats] | None = None,
     ) -> None:
-        """All arrays have one shape. `choices` says from how many the data picked a comparison."""
+        """Each arm has the same differences, all of one shape."""
         self._sign = sign
-        self._bands = {
-            name: each.band(TAIL / choices.get(name, 1)) for name, each in differences.items()
-        }
-        plain = {name: each.p_values() for name, each in differences.items()}
+        self._bands = {name: by_arm([arm[name].band for arm in arms]) for name in arms[0]}
+        plain = {name: np.array([arm[name].p_values for arm in arms]) for name in arms[0]}
         plain.update(other_p_values or {})
-        stacked = np.array([each * choices.get(name, 1) for name, each in plain.items()])
+        stacked = np.array(list(plain.values()))
         self.p_values = dict(zip(plain, holm(stacked.ravel()).reshape(stacked.shape), strict=True))
 
     def significance(self, name: str, *place: int) -> Significance:

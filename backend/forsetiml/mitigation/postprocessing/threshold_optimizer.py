@@ -1,6 +1,8 @@
+import warnings
 from typing import Any, Self
 
 import numpy as np
+from pandas.errors import PerformanceWarning
 from sklearn.base import BaseEstimator
 
 from forsetiml.mitigation.method import Traits
@@ -52,7 +54,10 @@ class ThresholdOptimizer(PricedRule):
             estimator=_GivenScores(), constraints=CONSTRAINTS[self.aim], predict_method="predict"
         )
         groups = scored.rows.groups[rows]
-        optimizer.fit(scored.scores[rows, None], labels, sensitive_features=groups)
+        with warnings.catch_warnings():
+            # Fairlearn adds a column to a frame for each group, and pandas objects after 100.
+            warnings.filterwarnings("ignore", "DataFrame is highly fragmented", PerformanceWarning)
+            optimizer.fit(scored.scores[rows, None], labels, sensitive_features=groups)
         found = optimizer.interpolated_thresholder_.interpolation_dict
         self.mixtures_ = {group: _mixture(found[group]) for group in scored.members}
         """For each group, thresholds and the chance that each is the one applied."""
