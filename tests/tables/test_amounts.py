@@ -19,6 +19,7 @@ from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.roles.preparation import prepare
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.table import ReadOptions
+from forsetiml.workbench.datasets import add_dataset
 
 ROWS = 1500
 RNG = np.random.default_rng(0)
@@ -193,3 +194,13 @@ def test_predict_writes_the_rows_back_as_they_came(cli, tmp_path):
     assert (
         np.diff(decided["score"][5:1200].astype(float).iloc[NUMBERS[5:1200].argsort()]) >= 0
     ).all()
+
+
+def test_a_file_that_format_1_stored_is_not_stored_again(bench):
+    with patch.object(parquet, "_SMALL_TABLE_CELLS", 10**9), as_categories_only():
+        old = add_dataset(bench, "rows.csv", HELD["gaps"], ReadOptions())
+    again = add_dataset(bench, "rows.csv", HELD["gaps"], ReadOptions())
+    assert (again.id, again.data_hash) == (old.id, old.data_hash)
+    as_text = ReadOptions(column_kinds={"x": "categorical"})
+    assert add_dataset(bench, "rows.csv", HELD["gaps"], as_text).id != old.id
+    assert add_dataset(bench, "other.csv", HELD["gaps"], ReadOptions()).data_hash != old.data_hash

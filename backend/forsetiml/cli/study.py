@@ -45,13 +45,16 @@ def rerun_study(
 ) -> None:
     """Run a saved study again. On the same table it gives the same numbers."""
     from forsetiml.analyses.study.file import StudyFile
+    from forsetiml.storage.files import content_hash
+    from forsetiml.tables.reading.parquet import in_format_1
 
     found = StudyFile.from_toml(saved.read_bytes())
 
     def store(bench: "Workbench") -> str:
         data = found.data
         dataset = store_file(bench, file, data.reading, found.study.roles)
-        if data.hash not in (None, dataset.data_hash):
+        known = data.hash in (None, dataset.data_hash)
+        if not known and data.hash != content_hash(in_format_1(bench.table(dataset.id))):
             warn(f"This is not the table that the study was saved with ({data.name}).")
         return dataset.id
 

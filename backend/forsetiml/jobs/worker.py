@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 
@@ -14,6 +15,8 @@ from forsetiml.tables.table import Table
 
 _CACHED_TABLES = 2
 _tables: OrderedDict[str, Table] = OrderedDict()
+loaded_tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
+"""By hash, what this process holds anyway. A task that runs in it needs no copy of its own."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +44,15 @@ def perform(assignment: Assignment, listener: Listener) -> Outcome:
     files = dict(assignment.files)
     parquet = files.pop("table", None)
     try:
-        if (table := _tables.get(assignment.table_hash)) is None:
+        table = _tables.get(assignment.table_hash) or loaded_tables.get(assignment.table_hash)
+        if table is None:
             if parquet is None:
                 return TableNeeded()
             while len(_tables) >= _CACHED_TABLES:
                 _tables.popitem(last=False)
-            table = from_parquet(parquet)
-        _tables[assignment.table_hash] = table
-        _tables.move_to_end(assignment.table_hash)
+            table = _tables[assignment.table_hash] = from_parquet(parquet)
+        elif holds_table(assignment.table_hash):
+            _tables.move_to_end(assignment.table_hash)
         with listening(listener):
             return assignment.kind.perform(assignment.spec, Inputs(table, files))
     except Exception as error:

@@ -39,19 +39,26 @@ def compact(column: pd.Categorical) -> pd.Categorical:
     if used.all():
         return column
     codes = spread(np.cumsum(used, dtype=np.int32) - 1, column, -1)
-    return pd.Categorical.from_codes(codes, column.categories[used])
+    return _from_codes(codes, column.categories[used])
 
 
 def categorize(codes: NDArray[Any], texts: pa.Array | Sequence[str | None]) -> pd.Categorical:
     """Rows that point into `texts`, as sorted distinct categories; -1 and None are blank."""
-    encoded = pa.array(texts, pa.large_string()).dictionary_encode()
-    order = pc.sort_indices(encoded.dictionary).to_numpy()
-    rank = np.full(len(order) + 1, -1, np.int32)
-    rank[order] = np.arange(len(order))
-    recoded = np.append(rank[encoded.indices.fill_null(-1).to_numpy()], np.int32(-1))
-    categories = pd.Index(pd.array(encoded.dictionary.take(order), dtype="str"))
-    narrow = recoded.astype(np.min_scalar_type(-len(categories) - 2))
-    return pd.Categorical.from_codes(narrow[codes], categories, validate=False)
+    array = pa.array(texts, pa.large_string())
+    order = pc.sort_indices(array).to_numpy()[: len(array) - array.null_count]
+    in_order = not array.null_count and (order[1:] > order[:-1]).all()
+    ordered, first = array if in_order else array.take(order), np.ones(len(order), bool)
+    first[1:] = pc.not_equal(ordered[1:], ordered[:-1])
+    distinct = ordered if first.all() else ordered.filter(first)
+    rank = np.full(len(array) + 1, -1, np.min_scalar_type(-len(distinct) - 2))
+    rank[order] = first.cumsum() - 1
+    return _from_codes(rank[codes], pd.Index(pd.array(distinct, dtype="str")))
+
+
+def _from_codes(codes: NDArray[Any], distinct: pd.Index) -> pd.Categorical:
+    # pandas' own check for repeats would keep a Python string of every category.
+    dtype = pd.CategoricalDtype._from_fastpath(distinct, False)  # type: ignore[attr-defined]
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
 def text_column(codes: NDArray[Any], texts: pa.Array) -> pd.Categorical:
@@ -61,12 +68,12 @@ def text_column(codes: NDArray[Any], texts: pa.Array) -> pd.Categorical:
     if pc.any(accented).as_py():
         composed = [tidy(text) for text in texts.filter(accented).to_pylist()]
         texts = pc.replace_with_mask(texts, accented, pa.array(composed, texts.type))
-    return categorize(codes, pc.if_else(pc.equal(texts, ""), None, texts))
+    blank = pc.equal(texts, "")
+    return categorize(codes, pc.if_else(blank, None, texts) if blank.true_count else texts)
 
 
-def from_dictionary(chunks: pa.ChunkedArray) -> pd.Categorical:
-    whole = chunks.combine_chunks()
-    return text_column(whole.indices.fill_null(-1).to_numpy(), whole.dictionary)
+def codes_and_texts(encoded: pa.DictionaryArray) -> tuple[NDArray[Any], pa.Array]:
+    return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary.cast(pa.large_string())
 
 
 def categorical(column: pd.Series) -> pd.Categorical:

@@ -19,7 +19,8 @@ _CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|JPY|ZAR|BR
 _CURRENCY = f"[{_SIGNS}]"
 _WIDE_CHARACTERS = "[\uff01-\uff5e\uffe0-\uffe6\xa0\u2009\u202f]"
 # Ranges, since a class of all letters would take milliseconds to compile on every call.
-_NO_LETTERS = "[^A-Za-z\uff21-\uff3a\uff41-\uff5a]*"
+# A colon or a slash rules out times and dates early.
+_NO_LETTERS = "[^:/A-Za-z\uff21-\uff3a\uff41-\uff5a]*"
 _MAYBE_DECORATED = (
     f"^(({_CODES})[ \xa0])?{_NO_LETTERS}[0-9\uff10-\uff19]{_NO_LETTERS}([ \xa0]({_CODES}))?$"
 )

@@ -144,10 +144,11 @@ def _frequent_numbers(
     table: Table, name: str, numbers: Floats, rows: Ints
 ) -> tuple[pd.Categorical, Ints]:
     """Cells with the most frequent numbers among them, and how often each text is a number."""
-    values, held = table.values[name], table.cells.held[name]
+    held = table.cells.held[name]
     if isinstance(held, Amounts):
-        chosen = np.flatnonzero(values.isin(numbers[_largest(rows)]))
-        cells = as_categories(held.take(chosen))
+        frequent = numbers[_largest(rows)]
+        near = np.flatnonzero((held.numbers >= frequent.min()) & (held.numbers <= frequent.max()))
+        cells = as_categories(held.take(near[np.isin(held.numbers[near], frequent)]))
         return cells, tally(cells)
     return held, np.where(np.isnan(numbers_by_text(table, name)), 0, tally(held))
 

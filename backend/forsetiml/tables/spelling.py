@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools
@@ -15,6 +17,8 @@ MISSING_MARKERS = frozenset(
     {"?", ".", "na", "n/a", "null", "nan", "<na>", "\\n"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
+_MARKERS = pa.array(sorted(MISSING_MARKERS), pa.large_string())
+_LONGEST_MARKER = max(map(len, MISSING_MARKERS))
 _LONGEST_CELL = 200
 _LONGEST_QUOTE = 60
 _LONGEST_LIST = 8
@@ -36,9 +40,12 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
-def is_marker(texts: pd.Index) -> Bools:
+def is_marker(texts: pd.Index | pa.Array) -> Bools:
     """Which texts stand for a missing value."""
-    return np.asarray(texts.str.lower().isin(MISSING_MARKERS))
+    array = pa.array(texts, pa.large_string())
+    found = np.asarray(pc.binary_length(array)) <= _LONGEST_MARKER
+    found[found] = pc.is_in(pc.ascii_lower(array.filter(found)), _MARKERS)
+    return found
 
 
 def is_missing(text: str | None) -> bool:

@@ -10,6 +10,7 @@ from forsetiml.extras import require_extra
 from forsetiml.jobs.executors import Executor, ThreadExecutor
 from forsetiml.jobs.processes import ProcessExecutor
 from forsetiml.jobs.runner import Runner
+from forsetiml.jobs.worker import loaded_tables
 from forsetiml.knowledge.opening import open_graph
 from forsetiml.knowledge.store import GraphStore
 from forsetiml.settings import Settings
@@ -65,7 +66,8 @@ class Workbench:
     def _table(self, table_hash: str) -> Table:
         from forsetiml.tables.reading.parquet import from_parquet  # History needs no pandas
 
-        return from_parquet(self.store.files.read(table_hash))
+        table = loaded_tables[table_hash] = from_parquet(self.store.files.read(table_hash))
+        return table
 
     def delete(self, kind: type[DatasetRecord | AnalysisRecord], record_id: str) -> None:
         """Remove a record with all that it owns, from the disk and from memory."""

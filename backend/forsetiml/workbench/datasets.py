@@ -1,5 +1,6 @@
 """Storing tables, correcting how they are read, and saving the roles of their columns."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from sqlalchemy import func, select
@@ -8,12 +9,12 @@ from sqlalchemy.orm import Session, undefer
 from forsetiml.analyses.audit.multiclass import check_against
 from forsetiml.analyses.roles_check import RolesCheck, check_roles
 from forsetiml.schema import Result, Spec
-from forsetiml.storage.files import content_hash
+from forsetiml.storage.files import DamagedFileError, content_hash
 from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json, RunRecord
 from forsetiml.storage.store import find
 from forsetiml.tables.preview import RowsPage, rows_page
 from forsetiml.tables.profile import ColumnProfile, profile_table
-from forsetiml.tables.reading.parquet import to_parquet
+from forsetiml.tables.reading.parquet import in_format_1, may_be_format_1, to_parquet
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.roles.spec import DraftRoles, Roles
 from forsetiml.tables.samples.lending import LENDING_NAME, LENDING_ROLES, lending_sample
@@ -107,8 +108,7 @@ def add_dataset(
     table, report = read_table(data, options)
     if roles:
         roles = check_against(table, roles).roles
-    parquet = to_parquet(table)
-    table_hash = content_hash(parquet)
+    parquet, table_hash = _stored_form(bench, name, data, table)
     description = describe(table, options, report)
     with bench.store.writing() as session:
         namesakes = session.scalars(select(DatasetRecord).where(DatasetRecord.name == name))
@@ -121,6 +121,23 @@ def add_dataset(
         session.add(record)
         session.flush()
         return dataset_view(record)
+
+
+def _stored_form(bench: Workbench, name: str, source: bytes, table: Table) -> tuple[bytes, str]:
+    """The bytes and their hash. A file that format 1 stored under this name keeps those."""
+    parquet = to_parquet(table)
+    table_hash = content_hash(parquet)
+    with bench.store.reading() as session:
+        stored = session.scalars(select(DatasetRecord.files).where(DatasetRecord.name == name))
+        sources = {files["table"]: files["source"] for files in stored}
+    if sources and table_hash not in sources:
+        source_hash = content_hash(source)
+        for earlier in (each for each in sources if sources[each] == source_hash):
+            with suppress(DamagedFileError):
+                old = bench.store.files.read(earlier)
+                if may_be_format_1(old) and old == in_format_1(table):
+                    return old, earlier
+    return parquet, table_hash
 
 
 def add_sample(bench: Workbench) -> Dataset:

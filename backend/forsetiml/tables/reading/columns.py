@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from forsetiml.schema import DecimalMark, Floats
 from forsetiml.tables.amounts import Amounts, Column, often_differ, seldom_repeat
-from forsetiml.tables.cells import PADDING, from_dictionary
+from forsetiml.tables.cells import PADDING, codes_and_texts, text_column
 from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.numerals import CODE, matches
-from forsetiml.tables.spelling import MISSING_MARKERS
+from forsetiml.tables.spelling import is_marker
 
 _QUICK_LOOK = 500
 _EXACT_INTEGERS = 1e15
@@ -22,10 +22,12 @@ _MOST_SHORT_BYTES = 2**31 - 1
 _MAY_BE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
-def column_of_texts(texts: pa.ChunkedArray) -> Column:
+def column_of_texts(chunks: pa.ChunkedArray) -> Column:
+    short = chunks.nbytes < _MOST_SHORT_BYTES
+    texts = chunks.cast(pa.string() if short else pa.large_string()).combine_chunks()
     if len(texts) > MAX_GROUPS and (amounts := _written_amounts(texts)) is not None:
         return amounts
-    return from_dictionary(texts.cast(pa.large_string()).dictionary_encode())
+    return text_column(*codes_and_texts(texts.dictionary_encode()))
 
 
 def stored_amounts(stored: pa.Array | pa.ChunkedArray) -> Amounts | None:
@@ -42,8 +44,7 @@ def stored_amounts(stored: pa.Array | pa.ChunkedArray) -> Amounts | None:
     return Amounts(numbers, "int64" if whole else "float64")
 
 
-def _written_amounts(chunks: pa.ChunkedArray) -> Amounts | None:
-    texts = _in_one_piece(chunks)
+def _written_amounts(texts: pa.Array) -> Amounts | None:
     sample = texts.take(np.arange(_QUICK_LOOK) * len(texts) // _QUICK_LOOK)
     if not often_differ(pc.count_distinct(sample).as_py(), len(sample)):
         return None
@@ -64,23 +65,17 @@ def _written_amounts(chunks: pa.ChunkedArray) -> Amounts | None:
     return None if matches(marked, _MAY_BE_THOUSANDS).all() else Amounts(numbers, texts, mark)
 
 
-def _in_one_piece(chunks: pa.ChunkedArray) -> pa.Array:
-    short = chunks.nbytes < _MOST_SHORT_BYTES
-    return chunks.cast(pa.string() if short else pa.large_string()).combine_chunks()
-
-
 def _trimmed(texts: pa.Array) -> pa.Array:
     texts = pc.utf8_trim(texts, PADDING)
     return pc.if_else(pc.equal(texts, ""), None, texts)
 
 
 def _without_markers(texts: pa.Array) -> pa.Array:
-    markers = pc.is_in(pc.ascii_lower(texts), pa.array(MISSING_MARKERS, texts.type))
-    return pc.if_else(markers, None, texts)
+    return pc.if_else(is_marker(texts), None, texts)
 
 
 def _holds(texts: pa.Array, character: str) -> bool:
-    return bool(len(texts)) and pc.index(pc.match_substring(texts, character), True).as_py() >= 0
+    return any(pc.match_substring(part, character).true_count for part in (texts[:20], texts))
 
 
 def _parsed(texts: pa.Array, mark: DecimalMark) -> Floats | None:

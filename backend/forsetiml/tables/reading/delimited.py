@@ -11,6 +11,7 @@ from itertools import chain
 from typing import TextIO
 
 import charset_normalizer
+import pyarrow as pa
 
 from forsetiml.errors import InputError
 from forsetiml.tables.limits import MAX_LINE_BYTES, check_shape
@@ -100,10 +101,21 @@ def _not_text() -> InputError:
 
 
 def _encoding_of(data: bytes) -> str:
+    if len(data) > _STRETCH_CHARACTERS and _is_utf_8(data):
+        return _ENCODINGS[0]  # The library would hold the whole file as text.
     fitting = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
     if not fitting:
         raise _not_text()
     return min((match.encoding for match in fitting), key=_ENCODINGS.index)
+
+
+def _is_utf_8(data: bytes) -> bool:
+    offsets = pa.array([0, len(data)], pa.int64()).buffers()[1]
+    try:
+        pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 @contextmanager

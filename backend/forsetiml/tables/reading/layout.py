@@ -25,6 +25,8 @@ from forsetiml.tables.table_cells import take_column
 
 _HEAD_ROWS = 100
 _BATCH_CELLS = 500_000
+_BLOCKS_IN_A_PIECE = 16
+_LARGE_COLUMN_BYTES = 1 << 22
 _LEAST_GIVEN_SHARE = 0.05
 _LINES_SHOWN = 10
 
@@ -159,6 +161,7 @@ class _Body:
         check_shape(0, len(header))
         self._header, self._header_line, self._skips = header, header_line, skips
         self._blocks: list[pa.Table] = []
+        self._pieces: list[pa.Table] = []
         self._lines, self._widths = array("q"), array("h")
         self._batch: list[str] = []
         # A row that holds 1, 2, 3 is no copy of the numbers that stand in for names.
@@ -180,11 +183,13 @@ class _Body:
         if not self._lines:
             raise _no_rows(self._header_line)
         self._flush()
-        texts = pa.concat_tables(self._blocks).columns
-        self._blocks.clear()
-        # Popping frees each column's blocks as soon as they are merged.
-        columns = [column_of_texts(texts.pop(0)) for _ in self._header]
-        pa.default_memory_pool().release_unused()
+        texts = pa.concat_tables([*self._pieces, *self._blocks]).columns
+        self._pieces, self._blocks, columns = [], [], []
+        while texts:
+            is_large = texts[0].nbytes > _LARGE_COLUMN_BYTES
+            columns.append(column_of_texts(texts.pop(0)))
+            if is_large:
+                pa.default_memory_pool().release_unused()
         return columns, np.asarray(self._lines), np.asarray(self._widths)
 
     def _add_row(self, line: int, cells: list[str]) -> None:
@@ -221,6 +226,10 @@ class _Body:
     def _append(self, cells: pa.Table) -> None:
         check_shape(len(self._lines), len(self._header))
         self._blocks.append(cells)
+        # Small blocks share their memory pages with other columns, so that none could be freed.
+        if len(self._blocks) == _BLOCKS_IN_A_PIECE:
+            self._pieces.append(pa.concat_tables(self._blocks).combine_chunks())
+            self._blocks.clear()
 
 
 def _repeats(cells: list[str], header: list[str]) -> bool:

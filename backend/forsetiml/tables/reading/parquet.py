@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints
 from forsetiml.tables.amounts import Amounts, Column, NumberType, as_categories
-from forsetiml.tables.cells import from_dictionary
+from forsetiml.tables.cells import categorize, codes_and_texts
 from forsetiml.tables.limits import check_shape
 from forsetiml.tables.reading.frames import from_arrow
 from forsetiml.tables.reading.parquet_size import check_unpacked, dictionary_paths
@@ -24,6 +24,8 @@ from forsetiml.tables.table_cells import TableCells
 _CELLS, _WRITTEN, _NUMBERS = "cells", "written", "numbers"
 _SMALL_TABLE_CELLS = 1_000_000
 """Up to here amounts are stored as categories too, so that a file and its frame have one hash."""
+_TEXT_ENCODING = "DELTA_LENGTH_BYTE_ARRAY"
+_MOST_DICTIONARY_BYTES = 1 << 30
 _BATCH_ROWS = 16_384
 
 
@@ -43,13 +45,23 @@ def open_parquet(data: bytes) -> pd.DataFrame:
 
 def to_parquet(table: Table) -> bytes:
     """The same table always gives the same bytes, which name it in storage."""
-    return _written(table, all_spelled=table.values.size <= _SMALL_TABLE_CELLS)
+    return _written(table, plainly=table.values.size <= _SMALL_TABLE_CELLS)
 
 
-def _written(table: Table, all_spelled: bool) -> bytes:
+def in_format_1(table: Table) -> bytes:
+    """The bytes that named the table in stored format 1, which wrote every table as a small one."""
+    return _written(table, plainly=True)
+
+
+def may_be_format_1(data: bytes) -> bool:
+    names = pq.read_schema(pa.BufferReader(data)).names
+    return all(name.partition(":")[0] in (_CELLS, _NUMBERS) for name in names)
+
+
+def _written(table: Table, plainly: bool) -> bytes:
     arrays, repeating = {}, set()
     for name, column in table.cells.held.items():
-        if isinstance(column, Amounts) and not all_spelled:
+        if isinstance(column, Amounts) and not plainly:
             if isinstance(column.written, str):
                 arrays[f"{column.written}:{name}"] = pa.array(column.numbers, from_pandas=True)
                 continue
@@ -69,6 +81,9 @@ def _written(table: Table, all_spelled: bool) -> bytes:
         sink,
         compression="zstd",
         use_dictionary=[stored for stored in arrays if stored in repeating],
+        column_encoding={name: _TEXT_ENCODING for name in arrays if name.startswith(_WRITTEN)},
+        # Within the limit the categories keep their order, and need no sorting when read.
+        dictionary_pagesize_limit=None if plainly else _MOST_DICTIONARY_BYTES,
         row_group_size=len(table.cells),
         store_schema=False,
         write_statistics=False,
@@ -86,7 +101,8 @@ def from_parquet(data: bytes) -> Table:
     for position, stored in enumerate(file.names):
         form, _, name = stored.partition(":")
         if form == _CELLS:
-            cells[name] = values[name] = from_dictionary(file.column(position))
+            coded = file.column(position).combine_chunks()
+            cells[name] = values[name] = categorize(*codes_and_texts(coded))
         elif form != _WRITTEN:
             values[name] = numbers = file.column(position).to_numpy().copy()
             if form != _NUMBERS:
