@@ -10,8 +10,11 @@ API_TYPES := frontend/src/api/schema.d.ts
 DASHBOARD := backend/forsetiml/api/dashboard/index.html
 BENCH_ENV := .cache/bench
 AIRFLOW_ENV := .cache/airflow
+# glibc keeps freed memory for the next array and asks for large pages, which spares page faults.
+MALLOC := glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=1073741824
+MALLOC := $(MALLOC):glibc.malloc.top_pad=16777216:glibc.malloc.hugetlb=1
 # One thread a process, and bytecode kept, since the tests start dozens of processes.
-TEST_ENV := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
+TEST_ENV := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= GLIBC_TUNABLES=$(MALLOC)
 BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py))) mitigation boosting
 
 .PHONY: run install dashboard test lint wheel check-install check-airflow bench screenshots neo4j

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -10,6 +11,11 @@ from forsetiml.memory import collect_less_often
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 # They wait on other processes, so the rest should be there to fill the cores meanwhile.
 STARTED_FIRST = {"browser", "cluster", "jobs", "storage"}
+# The browser files that need no shared analysis, which make about half of the browser's work.
+JOURNEYS = (
+    *("test_data", "test_journey", "test_kept_work", "test_review", "test_search"),
+    *("test_standing", "test_study"),
+)
 
 
 def pytest_configure():
@@ -26,13 +32,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = item.nodeid.split("::")[0]
         if item.path.parent.name == "browser":
-            group = (
-                "journeys"
-                if item.path.stem.startswith(("test_journey", "test_data"))
-                else "screens"
-            )
+            group = "journeys" if item.path.stem.startswith(JOURNEYS) else "screens"
         item.add_marker(pytest.mark.xdist_group(group))
     items.sort(key=lambda item: item.path.parent.name not in STARTED_FIRST)
+
+
+def pytest_collection_finish():
+    """Every library is loaded by now, and no garbage collection needs to scan them again."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -73,11 +80,18 @@ def bench(home):
         yield workbench
 
 
-@pytest.fixture
-def client(bench):
+@pytest.fixture(scope="session")
+def app():
+    """Its routes take long to compile, and it keeps nothing but its workbench."""
     from forsetiml.api.app import create_app
 
-    return create_app(bench).test_client()
+    return create_app(None)
+
+
+@pytest.fixture
+def client(app, bench, monkeypatch):
+    monkeypatch.setitem(app.extensions, "forsetiml", bench)
+    return app.test_client()
 
 
 @pytest.fixture

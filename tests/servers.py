@@ -2,6 +2,7 @@
 
 import os
 import socket
+import ssl
 import subprocess
 import sys
 import time
@@ -12,6 +13,8 @@ import httpx
 
 COMMAND = Path(sys.executable).with_name("forsetiml")
 PATIENCE_SECONDS = 120
+# The servers speak plain HTTP, so no client needs to load the trusted certificates.
+_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def free_port():
@@ -19,16 +22,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what="a condition"):
+def wait_until(condition, what="a condition", pause=0.1):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
 
 
 def _client(url):
-    return httpx.Client(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False)
+    return httpx.Client(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False, verify=_TLS)
 
 
 @contextmanager
@@ -91,7 +94,7 @@ class Api:
             now = self.get(f"/jobs/{job['id']}")
             return now["state"] not in ("waiting", "running") and now
 
-        job = wait_until(ended, job["title"])
+        job = wait_until(ended, job["title"], pause=0.25)
         assert job["state"] == "done", job
         return job
 

@@ -14,7 +14,8 @@ from forsetiml.workbench.jobs import wait_for
 @pytest.fixture
 def request_body(client):
     dataset = client.post("/api/datasets/sample").json
-    spec = {"roles": dataset["roles"], "parameters": {"n_estimators": 10}}
+    spec = {"roles": dataset["roles"], "across_folds": False}
+    spec["parameters"] = {"n_estimators": 10, "max_depth": 3}
     return {"dataset_id": dataset["id"], "spec": spec}
 
 

@@ -4,7 +4,9 @@ from functools import cached_property
 
 from tests.browser import awkward
 
-QUICK = {"n_estimators": 20, "max_depth": 3}
+_FEW_TREES = {"n_estimators": 20, "max_depth": 3}
+QUICK = {"parameters": _FEW_TREES, "across_folds": False}
+"""The settings of an experiment that a test needs only in passing."""
 _FILE_NAME = "Consumer loan applications of all northern branches, 2019 to 2024 (final).csv"
 _LINEAR = ["logistic_regression"]
 
@@ -72,7 +74,7 @@ class Analyses:
         """The whole experiment."""
         methods = ["reweighing", "reject_option", "group_thresholds"]
         goals = ["independence", "separation"]
-        return self._api.train(self.dataset, *methods, goals=goals, parameters=QUICK)
+        return self._api.train(self.dataset, *methods, goals=goals, parameters=_FEW_TREES)
 
     @property
     def experiment(self):

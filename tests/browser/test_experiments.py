@@ -90,7 +90,7 @@ def test_training_can_be_cancelled_while_the_page_stays_usable(page, api):
 
 
 def test_a_chain_runs_with_its_settings_and_decides_an_uploaded_file(page, api, analyses):
-    experiment = api.train(analyses.dataset, parameters=QUICK)
+    experiment = api.train(analyses.dataset, **QUICK)
     page.goto(f"/experiments/{experiment['id']}/mitigate")
     thresholds = page.get_by_role("article", name="Group thresholds")
     thresholds.get_by_role("button", name="Settings").click()
@@ -147,7 +147,7 @@ def test_a_refused_method_stops_no_other_and_shortfalls_are_spelled_out(
 ):
     others = ["age", awkward.MONTHS, awkward.PURPOSE]
     roles = {**awkward.ROLES, "static": [], "ignore": awkward.ROLES["ignore"] + others}
-    experiment = api.train(analyses.dataset, "reject_option", roles=roles, parameters=QUICK)
+    experiment = api.train(analyses.dataset, "reject_option", roles=roles, **QUICK)
     page.goto(f"/experiments/{experiment['id']}/results")
     expect(page.get_by_text("makes no adjustment for")).to_contain_text(awkward.NEVER_APPROVED)
     page.get_by_role("figure", name="Notion scores").get_by_text("Line", exact=True).click()

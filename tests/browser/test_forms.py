@@ -14,7 +14,7 @@ UNREADABLE = "without thousands separators"
 def test_a_percentage_is_a_share_and_an_unreadable_setting_never_runs(
     page, refusals, api, analyses
 ):
-    experiment = api.train(analyses.dataset, parameters=QUICK)
+    experiment = api.train(analyses.dataset, **QUICK)
     page.goto(f"/experiments/{experiment['id']}/mitigate")
     method = page.get_by_role("article", name="Group thresholds")
     settings, apply = (method.get_by_role("button", name=name) for name in ("Settings", "Apply"))
@@ -74,7 +74,7 @@ def test_enter_starts_nothing_and_errors_use_the_titles(page, refusals, api, ana
 
 
 def test_a_double_click_deletes_once(page, api, analyses):
-    api.train(analyses.dataset, name="Doomed twice", parameters=QUICK)
+    api.train(analyses.dataset, name="Doomed twice", **QUICK)
     page.goto("/history?search=doomed twice")
     deletions = []
     page.route("**/api/analyses/*", lambda route: deletions.append(route) or route.continue_())
@@ -93,7 +93,7 @@ def test_new_rows_are_asked_for_their_decimal_mark(page, api):
     rows = "".join(f"{'FM'[n % 2]},{n},{int(n > 2500)}\n" for n in range(0, 5000, 17))
     roles = {"target": "ok", "favorable": ["1"], "sensitive": ["sex"]}
     dataset = api.upload("whole amounts.csv", "sex,amount,ok\n" + rows, roles)
-    page.goto(f"/runs/{api.train(dataset, parameters=QUICK)['runs'][0]['id']}/use")
+    page.goto(f"/runs/{api.train(dataset, **QUICK)['runs'][0]['id']}/use")
     drop(page, "new.csv", "sex;amount\nF;950\nM;4.169\n")
     expect(page.get_by_text("Set the decimal mark")).to_be_visible()
     choose(page, "Decimal mark", "Comma")

@@ -13,7 +13,7 @@ def act_on(page, name, action):
 
 
 def test_an_experiment_is_found_renamed_rerun_and_deleted(page, api, analyses):
-    original = api.train(analyses.dataset, "reweighing", name="First pass", parameters=QUICK)
+    original = api.train(analyses.dataset, "reweighing", name="First pass", **QUICK)
     page.goto("/history")
     page.get_by_role("searchbox").press_sequentially("t pass")
     expect(page.get_by_role("article")).to_have_count(1)
@@ -40,8 +40,8 @@ def test_an_experiment_is_found_renamed_rerun_and_deleted(page, api, analyses):
 
 def test_runs_of_different_splits_are_ranked_apart(page, api, analyses, check_page):
     dataset = analyses.dataset
-    first = api.train(dataset, "reweighing", name="Seed 1", seed=1, parameters=QUICK)
-    second = api.train(dataset, name="Seed 2", seed=2, parameters=QUICK)
+    first = api.train(dataset, "reweighing", name="Seed 1", seed=1, **QUICK)
+    second = api.train(dataset, name="Seed 2", seed=2, **QUICK)
     runs = "&".join(f"run={run['id']}" for run in first["runs"] + second["runs"])
     page.set_viewport_size({"width": 900, "height": 900})
     page.goto(f"/history/compare?{runs}")
@@ -56,8 +56,8 @@ def test_runs_of_different_splits_are_ranked_apart(page, api, analyses, check_pa
 
 def test_a_degenerate_run_ranks_last_although_its_score_is_best(page, api, analyses):
     dataset = analyses.dataset
-    useful = api.train(dataset, name="Useful", parameters=QUICK)
-    collapsed = api.train(dataset, name="Approves all", cutoff=0.0001, parameters=QUICK)
+    useful = api.train(dataset, name="Useful", **QUICK)
+    collapsed = api.train(dataset, name="Approves all", cutoff=0.0001, **QUICK)
     runs = "&".join(f"run={one['runs'][0]['id']}" for one in (collapsed, useful))
     page.goto(f"/history/compare?{runs}&weight=recall.5&weight=negative_predictive_parity.0")
     rows = page.get_by_role("table", name="Ranking").locator("tbody tr")

@@ -9,7 +9,9 @@ from tests.browser.steps import choose
 def open_tab(page, api, roles, *methods):
     content = simulate_lending(800, 1).to_csv(index=False).encode()
     dataset = api.upload(f"{roles['target']}.csv", content, roles)
-    run = api.train(dataset, *methods, parameters={"n_estimators": 20})["runs"][-1]
+    run = api.train(dataset, *methods, parameters={"n_estimators": 20}, across_folds=False)["runs"][
+        -1
+    ]
     page.goto(f"/runs/{run['id']}/individuals")
     return run
 

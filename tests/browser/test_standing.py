@@ -3,10 +3,10 @@
 import psutil
 from playwright.sync_api import expect
 
+from tests.browser.analyses import QUICK
 from tests.browser.steps import field, follow, press
 from tests.servers import connected, free_port, server_process
 
-QUICK = {"n_estimators": 5}
 SLOW = {"n_estimators": 5000, "max_depth": 20, "learning_rate": 0.001, "min_child_weight": 0}
 
 
@@ -63,7 +63,7 @@ def test_what_is_deleted_elsewhere_does_not_stay_on_the_page(page, api, refusals
 
 
 def test_cancelled_methods_share_one_notice_until_they_have_run(page, api, screenshot):
-    experiment = api.train(api.sample(), name="Half done", parameters=QUICK)
+    experiment = api.train(api.sample(), name="Half done", **QUICK)
     path, blocker = f"/experiments/{experiment['id']}", start_slowly(api)
     methods = ("reweighing", "group_thresholds", "reject_option")
     request = {"mitigations": [{"steps": [{"method": method}]} for method in methods]}
@@ -132,9 +132,7 @@ def test_runs_are_shown_and_ranked_by_the_goal_that_was_chosen(page, api, screen
 def test_equal_models_tie_whatever_their_legitimate_columns(page, api):
     dataset = api.sample()
     runs = [
-        api.train(dataset, roles=dataset["roles"] | {"legitimate": [name]}, parameters=QUICK)[
-            "runs"
-        ]
+        api.train(dataset, roles=dataset["roles"] | {"legitimate": [name]}, **QUICK)["runs"]
         for name in ("credit_score", "income")
     ]
     chosen = "&".join(f"run={run['id']}" for [run] in runs)

@@ -31,7 +31,10 @@ class World:
     direct: float = -0.5
     interaction: float = 0.0
 
-    def draw(self, rows, seed, *, each=1, in_skill=None, in_job=None, in_outcome=None):
+    def draw(self, rows, seed, **settings):
+        return pd.DataFrame(self._columns(rows, seed, **settings))
+
+    def _columns(self, rows, seed, *, each=1, in_skill=None, in_job=None, in_outcome=None):
         """Each `in_` sets the group as one equation sees it."""
         rng = np.random.default_rng(seed)
 
@@ -60,21 +63,19 @@ class World:
             + self.job_to_y * np.array([-1.0, 0.0, 0.4, 1.0])[job]
         )
         noise = own(rng.logistic) if self.binary else lasting()
-        return pd.DataFrame(
-            {
-                "age": 40 + 10 * age,
-                "group": np.where(member, "u", "p"),
-                "skill": skill,
-                "hours": 38 + 4 * hours,
-                "job": JOBS[job],
-                "noise": lasting(),
-                "y": (merit + noise > 0) * 1 if self.binary else 100 + 20 * (merit + noise),
-            }
-        )
+        return {
+            "age": 40 + 10 * age,
+            "group": np.where(member, "u", "p"),
+            "skill": skill,
+            "hours": 38 + 4 * hours,
+            "job": JOBS[job],
+            "noise": lasting(),
+            "y": (merit + noise > 0) * 1 if self.binary else 100 + 20 * (merit + noise),
+        }
 
     def mean(self, skill, job, outcome, among=None):
-        frame = self.draw(300_000, 99, in_skill=skill, in_job=job, in_outcome=outcome)
-        return (frame if among is None else frame[frame.group == among]).y.mean()
+        drawn = self._columns(300_000, 99, in_skill=skill, in_job=job, in_outcome=outcome)
+        return drawn["y"].mean(where=among is None or drawn["group"] == among)
 
     def truth(self):
         none, crossed, full = self.mean(0, 0, 0), self.mean(0, 0, 1), self.mean(1, 1, 1)

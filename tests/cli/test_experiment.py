@@ -7,7 +7,8 @@ from forsetiml.workbench.datasets import add_dataset, list_datasets
 from forsetiml.workbench.runs import restored_run
 
 ROLES = ("--target", "hired", "--favorable", "yes", "--sensitive", "sex")
-QUICK = ("--param", "n_estimators=10")
+FEW_TREES = ("--param", "n_estimators=10", "--param", "max_depth=3")
+QUICK = (*FEW_TREES, "--no-across-folds")
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def file(tmp_path):
 
 def test_experiment_and_history_print_the_documented_json(cli, file):
     options = ("--mitigation", "group_thresholds", "--max-gap", "0.03", "--json")
-    result = cli("experiment", file, *ROLES, *QUICK, *options).json
+    result = cli("experiment", file, *ROLES, *FEW_TREES, *options).json
     baseline, mitigated = result["runs"]
     assert (baseline["mitigation"], mitigated["mitigation"]) == (None, "group_thresholds")
     assert mitigated["steps"][0]["parameters"]["max_gap"] == 0.03
@@ -89,7 +90,7 @@ def test_a_run_says_where_it_fell_short(cli, file):
     frame.loc[:11, "sex"] = "X"
     frame.to_csv(file, index=False)
     methods = ("--mitigation", "reject_option", "--mitigation", "deterministic_reranking")
-    printed = cli("experiment", file, *ROLES, *QUICK, *methods, "--max-gap", "1").out
+    printed = cli("experiment", file, *ROLES, *FEW_TREES, *methods, "--max-gap", "1").out
     assert "Reject option makes no adjustment for “X”" in printed
     assert "Reject option: It did not narrow the gap" in printed
     assert "reranking: It did not narrow" not in printed

@@ -35,7 +35,8 @@ def loans(count=800, seed=0):
 
 
 def trained(frame, **settings):
-    return forsetiml.experiment(frame, **ROLES | settings).pipelines[-1]
+    """Folds only judge a run, and leave its pipeline as it is."""
+    return forsetiml.experiment(frame, **ROLES | settings, across_folds=False).pipelines[-1]
 
 
 @pytest.fixture(scope="module")

@@ -106,7 +106,7 @@ def test_the_sample_of_residuals_follows_the_weights():
 
 def test_runs_with_other_weights_are_not_comparable():
     frame = survey().assign(other=lambda rows: rows["w"] + 1, scaled=lambda rows: rows["w"] * 7)
-    settings = ROLES | {"model": "logistic_regression"}
+    settings = ROLES | {"model": "logistic_regression", "across_folds": False}
     plain, weighted, other, scaled = (
         forsetiml.experiment(frame, **settings, weight=name).runs[0].split
         for name in (None, "w", "other", "scaled")
