@@ -6,7 +6,8 @@ from importlib import import_module
 from typer import Exit
 
 from forsetiml.analyses.audit.spec import AuditSpec
-from forsetiml.cli.options import AsJson, HistoryName, TableFile
+from forsetiml.cli.audited_rows import AuditedRows
+from forsetiml.cli.options import AsJson, HistoryName
 from forsetiml.cli.output import point_to_report, print_json, say, show, warn
 from forsetiml.cli.policy import Policy
 from forsetiml.cli.session import follow, open_workbench
@@ -16,7 +17,7 @@ _LEFT_TO_THE_REPORT = ("predictive_values", "confusion")
 
 
 def audit(
-    source: TableFile,
+    source: AuditedRows,
     spec: AuditSpec,
     policy: Policy = None,
     name: HistoryName = None,
@@ -31,12 +32,7 @@ def audit(
     if spec.proxies:
         _load_xgboost_alone()
     with open_workbench() as bench:
-        # Probabilities form no groups for the data set's other analyses.
-        forms_groups = not spec.group_probability
-        dataset_id = source.store(bench, spec.roles, spec.needed_columns(), forms_groups)
-        job = audits.start_audit(
-            bench, audits.AuditRequest(dataset_id=dataset_id, name=name, spec=spec)
-        )
+        job = source.start_audit(bench, spec, name)
         follow(bench, job).raise_on_failure()
         result = audits.get_audit(bench, job.analysis_id).result
     assert result is not None

@@ -25,17 +25,17 @@ def open_workbench(parallel: bool = False) -> "Workbench":
 def store_file(
     bench: "Workbench", file: Path, options: "ReadOptions", roles: "Roles | None"
 ) -> "Dataset":
+    return store_data(bench, file.name, read_within_limit(file), options, roles)
+
+
+def store_data(
+    bench: "Workbench", name: str, data: bytes, options: "ReadOptions", roles: "Roles | None"
+) -> "Dataset":
     """A new data set goes again if the command is refused before it starts an analysis."""
     from forsetiml.workbench.datasets import add_dataset, discard_if_unused
 
     started = datetime.now(UTC)
-    dataset = add_dataset(
-        bench,
-        file.name,
-        read_within_limit(file),
-        options.for_roles(roles) if roles else options,
-        roles,
-    )
+    dataset = add_dataset(bench, name, data, options.for_roles(roles) if roles else options, roles)
     if dataset.created_at >= started:
         bench.on_close.callback(discard_if_unused, bench, dataset.id)
     for note in (*dataset.report.skipped_sentences(), *dataset.report.notes):

@@ -21,6 +21,14 @@ from forsetiml.provenance import new_id
 _CONNECT_SECONDS = 5
 
 
+def connect(address: str) -> distributed.Client:
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, TypeError, ValueError) as error:  # the last two are bad settings
+        message = f"The Dask scheduler at {address} cannot be reached: {error}"
+        raise UnavailableError(message) from None
+
+
 class DaskExecutor:
     """Dask cannot stop a task that has started: a cancelled one finishes, and is not fetched.
 
@@ -102,12 +110,6 @@ class DaskExecutor:
         """Connects on first use, so that a cluster that is down holds up nothing but the jobs."""
         if self._client is None or self._client.status != "running":
             self.close()
-            try:
-                self._client = distributed.Client(
-                    self._address, timeout=_CONNECT_SECONDS, set_as_default=False
-                )
-            except (OSError, TypeError, ValueError) as error:  # the last two are bad settings
-                message = f"The Dask scheduler at {self._address} cannot be reached: {error}"
-                raise UnavailableError(message) from None
+            self._client = connect(self._address)
             self._client.subscribe_topic(self._topic, lambda event: self._reports.put(event[1]))
         return self._client

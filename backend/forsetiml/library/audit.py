@@ -1,5 +1,6 @@
 """`forsetiml.audit`: an audit of a frame or a file, with nothing stored."""
 
+import warnings
 from typing import Any
 
 from pydantic import PrivateAttr
@@ -9,13 +10,14 @@ from forsetiml.analyses.audit.presenter import audit_title
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.analyses.in_process import InProcess
-from forsetiml.analyses.workflow import State
+from forsetiml.analyses.workflow import Inputs, State
 from forsetiml.docstrings import documented
 from forsetiml.library.origin import frame_origin, name_of
 from forsetiml.present.notebook import ShowsReport
 from forsetiml.present.report import Origin, Report
+from forsetiml.settings import Settings
 from forsetiml.tables.keywords import table_for, with_spec_keywords
-from forsetiml.tables.reading.sources import Source
+from forsetiml.tables.reading.sources import Source, SourceFile
 
 
 @documented
@@ -41,6 +43,8 @@ class Audit(ShowsReport, computed.Audit):
 def audit(frame: Source, spec: AuditSpec) -> Audit:
     """Audit a frame's outcomes, decisions or scores.
 
+    The rows may also be a folder of Parquet or CSV parts, which need not fit in memory.
+
     Returns
     -------
     Audit
@@ -56,9 +60,23 @@ def audit(frame: Source, spec: AuditSpec) -> Audit:
     >>> result.notions["statistical_parity"].verdict
     'disparity'
     """
+    if isinstance(frame, SourceFile) and frame.path.is_dir():
+        return _audit_folder(frame, spec)
     table = table_for(frame, spec.roles, spec.needed_columns())
     # The task checks its input too, so a plan would only prepare the rows a second time.
     state: State[AuditSpec, Any] = State("", spec, None)
     result = Audit(**dict(InProcess(AUDIT, table, state).finish()))
     result._origin = frame_origin(audit_title(result.spec), table, name_of(frame))
+    return result
+
+
+def _audit_folder(source: SourceFile, spec: AuditSpec) -> Audit:
+    from forsetiml.jobs.folders import gather_folder  # only a folder needs its readers
+
+    found = gather_folder(source.path, spec, source.reading, Settings())
+    for note in (*found.folder.notes, *found.report.notes):
+        warnings.warn(f"{source.path.name}: {note}", stacklevel=4)
+    inputs = Inputs(found.table, found.counted.files() if found.counted else {})
+    result = Audit(**dict(AUDIT.kind.perform(spec, inputs).result))
+    result._origin = frame_origin(audit_title(result.spec), found.table, found.name)
     return result

@@ -18,6 +18,7 @@ _FEW_UNITS = 5
 _STUDENT_TAIL = 0.005
 """Where Student's allowance for few people is read: near the tails that corrected tests use."""
 _MOST_BUNDLES = 2000
+_MOST_WRITTEN_OUT = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -290,6 +291,10 @@ class Domains:
         if self.design.independent:
             total = self.rows.sum()
             return rng.multinomial(int(total), self.rows / total, draws).astype(float)
+        if self.design.people is None and self.rows.sum() > max(_MOST_WRITTEN_OUT, len(self.codes)):
+            # Too many counted rows to write out: a draw with the mean and variance of a replicate.
+            unit = np.nan_to_num(divide(self._over_units(self._unit_masses**2), self.mass), nan=1)
+            return rng.gamma(self.mass / unit, unit, (draws, self.size))
         bundles = self._bundled(np.ones(len(self.codes)), rng)
         count = bundles.shape[0]
         picks = rng.integers(count, size=(count, draws)) * draws + np.arange(draws)

@@ -6,7 +6,7 @@ import numpy as np
 
 from forsetiml.metrics.assessment import Tolerances, Verdict
 from forsetiml.metrics.estimate import Estimate
-from forsetiml.metrics.grouped import NO_SCORES, GroupedRows
+from forsetiml.metrics.grouped import GroupedRows
 from forsetiml.metrics.grouping import SMALL_GROUP
 from forsetiml.metrics.intervals import TAIL, Interval, difference, divide, ratio
 from forsetiml.metrics.significance import p_values
@@ -95,7 +95,7 @@ def compare(
             reference_rate=at(reference_rates),
             ratio=Estimate.undefined(_SIGNED) if levels.signed else at(ratios, no_ratio),
             difference=at(gaps),
-            smd=at(smds, _NO_SPREAD) if smds else Estimate.undefined(NO_SCORES),
+            smd=at(smds, _NO_SPREAD) if smds else Estimate.undefined(totals.no_scores),
             p_value=chances[cell] if math.isfinite(chances[cell]) else None,
             exact=bool(exact[cell]),
             shortfall=None if levels.amounts or empty else 0.0 - rows * gaps.value[cell],

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.metrics.design import Domains
-from forsetiml.metrics.grouped import GroupedRows
+from forsetiml.metrics.grouped import NO_SCORES, GroupedRows
 from forsetiml.metrics.intervals import TAIL, Interval, divide
 from forsetiml.metrics.samples import Means, Proportions
 from forsetiml.schema import Bools, Floats, Ints
@@ -104,6 +104,8 @@ class Totals:
     """Favorable decisions, or amounts."""
     scores: Levels | None
     """Higher is more favorable. Amounts are their own scores."""
+    no_scores: str = NO_SCORES
+    """Why there are none."""
 
     @classmethod
     def of(

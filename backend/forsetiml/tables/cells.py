@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from forsetiml.schema import Bools, Ints
+from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.spelling import is_marker
 
 # Whitespace, and the invisible padding of fixed-width exports and pasted web pages.
@@ -26,10 +26,11 @@ def spread(per_value: NDArray[Any], column: pd.Categorical, blank: Any) -> NDArr
     return np.asarray(np.append(per_value, np.array(blank, per_value.dtype))[column.codes])
 
 
-def tally(column: pd.Categorical) -> Ints:
+def tally(column: pd.Categorical, repeats: Floats | None = None) -> Ints:
     """How many rows hold each distinct value."""
     counts = np.zeros(len(column.categories) + 1, np.int64)
-    np.add.at(counts, column.codes, 1)  # unlike bincount, without a widened copy of the codes
+    each = 1 if repeats is None else repeats.astype(np.int64)
+    np.add.at(counts, column.codes, each)  # unlike bincount, without a widened copy of the codes
     return counts[:-1]
 
 

@@ -66,7 +66,7 @@ def read_dates(table: Table, name: str, order: DateOrder | None, field: str) -> 
     """Days as written, without any time or zone. `field` is the option that an error blames."""
     cells = categorical(table.cells[name])
     written = pa.array(cells.categories.where(~is_marker(cells.categories)), pa.large_string())
-    distinct = pc.replace_substring_regex(written, _TIME_OF_DAY, "").dictionary_encode()
+    distinct = without_times(written).dictionary_encode()
     texts = distinct.dictionary.to_pylist()
     if not texts:
         raise InputError(f"The column {quote(name)} holds no date.", field)
@@ -75,6 +75,10 @@ def read_dates(table: Table, name: str, order: DateOrder | None, field: str) -> 
     by_text = days[distinct.indices.fill_null(-1).to_numpy()]
     grain = max((grain for _, grain in read), key=GRAINS.index)
     return Dates(spread(by_text, cells, "NaT"), grain, order)
+
+
+def without_times(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, _TIME_OF_DAY, "")
 
 
 def read_date(text: str, order: DateOrder | None, field: str) -> np.datetime64:
@@ -102,7 +106,7 @@ def _read_all(
     order = (order or _settle(open_ones, subject)) if open_ones else None
     found = []
     for text in texts:
-        if (read := _read(text, order)) is None:
+        if (read := read_day(text, order)) is None:
             how = f", {_ORDERS[order]}" if order and text in open_ones else " such as 2026-11-30"
             raise InputError(f"{subject} has {quote(text)}, which is not a date{how}.", field)
         found.append(read)
@@ -111,7 +115,7 @@ def _read_all(
 
 def _settle(texts: Sequence[str], subject: str) -> DateOrder:
     """The one order in which all of them are dates."""
-    readings = {order: [_read(text, order) for text in texts] for order in _ORDERS}
+    readings = {order: [read_day(text, order) for text in texts] for order in _ORDERS}
     days = {order: [each[0] for each in read if each] for order, read in readings.items()}
     fitting = [order for order in _ORDERS if len(days[order]) == len(texts)]
     if not fitting:
@@ -135,7 +139,7 @@ def _settle(texts: Sequence[str], subject: str) -> DateOrder:
     return first
 
 
-def _read(text: str, order: DateOrder | None) -> _Read | None:
+def read_day(text: str, order: DateOrder | None) -> _Read | None:
     try:
         if order and (numbers := _IN_ANY_ORDER.fullmatch(text)):
             return _day(dict(zip(order, numbers.groups(), strict=True))), "day"

@@ -12,6 +12,7 @@ from forsetiml.tables.roles.spec import Roles
 if TYPE_CHECKING:
     import pandas as pd
 
+    from forsetiml.schema import Floats
     from forsetiml.tables.table_cells import TableCells
 
 ColumnKind = Literal["numeric", "categorical"]
@@ -94,6 +95,11 @@ class Table:
     """Every cell as the file spells it, trimmed."""
     values: "pd.DataFrame"
     """The typed columns: float64, or categorical text with sorted categories. Rows count from 0."""
+    repeats: "Floats | None" = None
+    """Where like rows of a folder were merged as it was read, how many each row stands for."""
+
+    def rows_read(self) -> int:
+        return len(self.cells) if self.repeats is None else int(self.repeats.sum())
 
     def kind(self, name: str) -> ColumnKind:
         return "numeric" if self.values[name].dtype == "float64" else "categorical"

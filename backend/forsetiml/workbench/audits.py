@@ -1,11 +1,17 @@
 """Auditing a stored data set's outcomes, decisions or scores."""
 
+from typing import Any
+
 from sqlalchemy import select
 
 from forsetiml.analyses.audit.carrying import carried_over
+from forsetiml.analyses.audit.checks import resolve_spec
+from forsetiml.analyses.audit.folder.counted import Counted
+from forsetiml.analyses.audit.presenter import audit_title
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.audit.workflow import AUDIT
+from forsetiml.analyses.workflow import State
 from forsetiml.errors import InputError
 from forsetiml.jobs.status import Job
 from forsetiml.schema import Result
@@ -70,6 +76,14 @@ def start_audit(bench: Workbench, request: AuditRequest) -> Job:
     """Audit a data set, as a job. The job's `analysis_id` names the audit."""
     state = AUDIT.plan(bench.table(request.dataset_id), request.spec)
     return start_analysis(bench, KIND, request.dataset_id, state, request.name)
+
+
+def start_counted_audit(bench: Workbench, request: AuditRequest, counted: Counted) -> Job:
+    """Audit a folder from its counts, which are checked already. The data set is its sample."""
+    title = audit_title(resolve_spec(bench.table(request.dataset_id), request.spec))
+    state: State[AuditSpec, Any] = State(title, request.spec, None)
+    files = counted.files()
+    return start_analysis(bench, KIND, request.dataset_id, state, request.name, uploads=files)
 
 
 def get_audit(bench: Workbench, audit_id: str) -> StoredAudit:

@@ -1,9 +1,11 @@
 """One audit's parts, measured in their order."""
 
 from contextlib import suppress
+from typing import Any
 
 from forsetiml.analyses.audit.context import Context, Shared
 from forsetiml.analyses.audit.multiclass import NO_FAVORABLE
+from forsetiml.analyses.audit.part import Part
 from forsetiml.analyses.audit.parts import PARTS
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.spec import AuditSpec
@@ -22,12 +24,22 @@ class Auditor(Context):
 
     def __init__(self, table: Table, spec: AuditSpec, shared: Shared | None = None) -> None:
         super().__init__(table, spec, shared)
+        self.check()
+
+    def check(self) -> None:
         _ = self.rivals  # reading the challenger checks it
         self.parts = [part for part in PARTS if part.neutral or not self.is_neutral]
         for part in self.parts:
             if part.measure and part.asked_for:
                 with suppress(UnanswerableError):
-                    self.found[part.name] = part.measure(self)
+                    self.found[part.name] = self.measured(part)
+
+    def context_for(self, part: Part[Any]) -> Context:
+        """The rows that it is measured on."""
+        return self
+
+    def measured(self, part: Part[Any]) -> Any:
+        return part.measure and part.measure(self.context_for(part))
 
     def run(self) -> Audit:
         self._report(0, "Comparing the groups")
@@ -38,9 +50,9 @@ class Auditor(Context):
             self._report(done / (len(PARTS) + 1), part.title)
             try:
                 if part.measure and part.name not in found:
-                    found[part.name] = part.measure(self)
+                    found[part.name] = self.measured(part)
                 if part.amend and (own := found.get(part.name, assessment)):
-                    assessment = self.amended = part.amend(self, assessment, own)
+                    assessment = self.amended = part.amend(self.context_for(part), assessment, own)
             except UnanswerableError as error:
                 absent[part.name] = str(error)
         notes = assessment.notes | self.sampling_notes()
@@ -49,12 +61,12 @@ class Auditor(Context):
             spec=self.spec,
             audited=self.audited,
             rows=self.problem.account,
-            notices=[each for each in self.problem.notices if self._is_news(each)],
+            notices=[each for each in self.problem.notices if self.is_news(each)],
             cutoff=self.cutoff,
             versions=library_versions(),
         )
 
-    def _is_news(self, notice: Notice) -> bool:
+    def is_news(self, notice: Notice) -> bool:
         if notice.kind == "protected":
             return notice.column not in self.protected
         return not (self.is_neutral and notice.kind == "unfavorable_values")

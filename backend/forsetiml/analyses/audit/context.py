@@ -22,7 +22,7 @@ from forsetiml.analyses.audit.spec import AdverseImpactSpec, AuditSpec
 from forsetiml.errors import InputError
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import Assessment, GroupPair
-from forsetiml.metrics.grouped import GroupedRows, UnanswerableError
+from forsetiml.metrics.grouped import NO_SCORES, GroupedRows, UnanswerableError
 from forsetiml.metrics.intervals import FALSE_ALARM
 from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.pair import choose_pair
@@ -55,6 +55,8 @@ class Shared:
 class Context:
     unusable: Mapping[str, Bools] | None = None
     """Further rows of the table to leave out, by reason."""
+    no_scores = NO_SCORES
+    """Why a comparison has none."""
 
     def __init__(self, table: Table, spec: AuditSpec, shared: Shared | None = None) -> None:
         self.table, self.shared = table, shared or Shared()
@@ -101,7 +103,8 @@ class Context:
         """Of what is audited, with the scores that stand beside it; or of `flags` alone."""
         scores = None if self.grouped.regression or flags is not None else self.problem.scores
         signed = None if scores is None else direction(self.spec.roles) * scores
-        return Totals.of(self.grouped, self.reference, slices, signed, flags)
+        found = Totals.of(self.grouped, self.reference, slices, signed, flags)
+        return replace(found, no_scores=self.no_scores)
 
     @cached_property
     def decided(self) -> "Context":

@@ -28,6 +28,15 @@ class Cutoff(Result):
     """Anything but `set` is an assumption of the audit."""
     statement: str
 
+    def assumed(self, origin: CutoffOrigin, by_period: bool) -> "Cutoff":
+        """This one, which was stated as set, as an assumption."""
+        when = " in the first period" * (by_period and origin != "even_odds")
+        statement = (
+            f"{self.statement} This cutoff is an assumption: {_WHY[origin]}{when}. Set the one "
+            "that is really used, since the results about decisions depend on it."
+        )
+        return Cutoff(value=self.value, origin=origin, statement=statement)
+
 
 def direction(roles: Roles) -> int:
     """Times this, a higher score is more favorable."""
@@ -64,13 +73,8 @@ def settle_cutoff(
         f"{'more' if direction(roles) > 0 else 'less'} counts as a favorable decision, which "
         f"{percent(design.mean(passes(scores, value, roles)))} of the people get."
     )
-    if origin != "set":
-        when = " in the first period" * (rows is not None and origin != "even_odds")
-        statement += (
-            f" This cutoff is an assumption: {_WHY[origin]}{when}. Set the one that is really "
-            "used, since the results about decisions depend on it."
-        )
-    return Cutoff(value=value, origin=origin, statement=statement)
+    found = Cutoff(value=value, origin="set", statement=statement)
+    return found if origin == "set" else found.assumed(origin, rows is not None)
 
 
 def _assume(

@@ -47,14 +47,16 @@ def with_favorable(table: Table, roles: Roles, order: list[str]) -> Roles:
     if not (column := roles.decision or roles.target):
         raise InputError("Classes need a target or a column of decisions.", "target")
     role = "decision" if roles.decision else "target"
-    labels = read_labels(narrow(table, roles, [role], roles.sensitive).table, column)
+    selected = narrow(table, roles, [role], roles.sensitive).table
+    labels = read_labels(selected, column)
     if not FEWEST_CLASSES - 1 <= len(labels.names) <= MOST_CLASSES:
         raise InputError(
             f"{quote(column)} has {len(labels.names):,} values, and classes are 2 to "
             f"{MOST_CLASSES}. For an amount, set the problem to regression.",
             role,
         )
-    best = in_order(labels, order)[-1] if order else labels.names[tally(labels.rows).argmax()]
+    commonest = labels.names[tally(labels.rows, selected.repeats).argmax()]
+    best = in_order(labels, order)[-1] if order else commonest
     if not roles.decision:
         return roles.model_copy(update={"favorable": [best]})
     changes: dict[str, object] = {"favorable_decision": [best]}

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from itertools import chain, compress
 from typing import Any, Generic, TypeVar
 
+from pydantic import Field
+
 from forsetiml.analyses.audit.context import Audited, Context
 from forsetiml.analyses.audit.cutoff import Cutoff
+from forsetiml.analyses.audit.folder.facts import FolderFacts
 from forsetiml.analyses.audit.multiclass import is_neutral
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.metrics import wording
@@ -35,6 +38,8 @@ class Compared(Assessment):
     cutoff: Cutoff | None
     """Only where the decisions were made from the scores."""
     versions: dict[str, str]
+    folder: FolderFacts | None = Field(default=None, exclude_if=lambda value: value is None)
+    """Only for a folder too large to hold: which figures are exact, and which are sampled."""
 
     @property
     def is_regression(self) -> bool:

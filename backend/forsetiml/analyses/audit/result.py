@@ -78,7 +78,9 @@ class Audit(_Measured):
 
     def mildness(self) -> tuple[int, float]:
         """Sorts the audits of several columns: by the worst finding, then by the widest gap."""
-        level = min((_LEVELS.index(each.level) for each in self.findings), default=len(_LEVELS))
+        level = min(
+            (_LEVELS.index(each.level) for each in self._about_groups()), default=len(_LEVELS)
+        )
         return level, -(self.gap("statistical_parity").value or 0)
 
     def parts(self) -> Iterator[tuple[Part[Any], Any]]:
@@ -90,8 +92,12 @@ class Audit(_Measured):
     @property
     def findings(self) -> list[Finding]:
         """In plain words, the most serious first."""
+        said = self._about_groups()
+        return [*said[:1], self.folder.finding(self.rows.read), *said[1:]] if self.folder else said
+
+    def _about_groups(self) -> list[Finding]:
         if self.by_column:
-            of_columns = {column: audit.findings for column, audit in self.by_column.items()}
+            of_columns = {column: audit._about_groups() for column, audit in self.by_column.items()}
             said = [
                 each.model_copy(update={"title": column}) if column else each
                 for column, each in once_if_common(of_columns)

@@ -119,7 +119,8 @@ class Behind:
 
 def counted(audit: Compared) -> str:
     """What a comparison's `n` counts."""
-    return "rows" if audit.rows.people or audit.spec.stage else "people"
+    repeated = any(notice.kind == "person" for notice in audit.notices)
+    return "rows" if repeated or audit.spec.stage else "people"
 
 
 def about_all_decided(audit: Compared) -> list[str]:

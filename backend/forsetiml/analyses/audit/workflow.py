@@ -3,6 +3,7 @@
 from typing import Any
 
 from forsetiml.analyses.audit.checks import resolve_spec
+from forsetiml.analyses.audit.folder.counted import Counted
 from forsetiml.analyses.audit.presenter import audit_report, audit_title
 from forsetiml.analyses.audit.result import Audit
 from forsetiml.analyses.audit.run import auditors, run_audit
@@ -13,7 +14,7 @@ from forsetiml.tables.table import Table
 
 
 def _audit(spec: AuditSpec, inputs: Inputs) -> Output[Audit]:
-    return Output(run_audit(inputs.table, spec))
+    return Output(run_audit(inputs.table, spec, Counted.among(inputs.files)))
 
 
 class AuditWorkflow(OneTask[AuditSpec, Audit]):

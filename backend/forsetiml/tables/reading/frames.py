@@ -18,7 +18,7 @@ from forsetiml.tables.reading.grid import Grid, name_columns
 from forsetiml.tables.reading.kinds import Typed, type_columns
 from forsetiml.tables.table import ColumnKind, ReadOptions, Table
 
-_INDEX = "__index_level_"
+SAVED_INDEX = "__index_level_"
 
 
 class ArrowFrame(Protocol):
@@ -42,7 +42,7 @@ def as_pandas(rows: object) -> pd.DataFrame | None:
 
 def from_arrow(table: pa.Table) -> pd.DataFrame:
     """Without the unnamed index that pandas may have saved in it."""
-    kept = [at for at, name in enumerate(table.column_names) if not name.startswith(_INDEX)]
+    kept = [at for at, name in enumerate(table.column_names) if not name.startswith(SAVED_INDEX)]
     columns = [_without_views(table.column(at)) for at in kept]
     frame: pd.DataFrame = pa.table(columns, [table.column_names[at] for at in kept]).to_pandas(
         date_as_object=False, types_mapper=_exact_integers

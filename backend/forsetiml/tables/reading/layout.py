@@ -38,6 +38,10 @@ class Layout:
     skipped: list[SkippedRows]
 
 
+class NoRowsError(InputError):
+    """The file has a header and nothing else."""
+
+
 class _Skips:
     def __init__(self) -> None:
         self._counts: dict[Any, int] = defaultdict(int)
@@ -239,7 +243,7 @@ def _repeats(cells: list[str], header: list[str]) -> bool:
 
 def _no_rows(header_line: int | None) -> InputError:
     where = f" on line {header_line}" if header_line else ""
-    return InputError(f"The file has column names{where}, but no rows.", "file")
+    return NoRowsError(f"The file has column names{where}, but no rows.", "file")
 
 
 def _ragged(line: int, count: int, header_line: int | None, width: int) -> InputError:

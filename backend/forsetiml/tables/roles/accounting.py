@@ -3,10 +3,11 @@
 import numpy as np
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Bools, Ints
+from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.roles.outcomes import Coded
 from forsetiml.tables.roles.problem import RowAccount, Sampling
 from forsetiml.tables.roles.scope import Scope
+from forsetiml.tables.table import Table
 
 NO_VALUE = {"target": "no outcome", "decision": "no decision", "score": "no score"}
 _UNDECIDED = "no decision yet"
@@ -30,15 +31,19 @@ def gaps_in(scope: Scope, coded: dict[str, Coded], sampling: Sampling) -> dict[s
     return gaps or {"": np.zeros(len(scope.positions), bool)}
 
 
-def use_rows(gaps: dict[str, Bools], read: int) -> tuple[Ints, RowAccount]:
-    kept = np.ones(len(next(iter(gaps.values()))), bool)
-    dropped = {_NOT_SELECTED: read - len(kept)} if read > len(kept) else {}
+def rows_among(chosen: Bools, repeats: Floats | None) -> int:
+    return int(np.count_nonzero(chosen) if repeats is None else repeats[chosen].sum())
+
+
+def use_rows(gaps: dict[str, Bools], whole: Table, selected: Table) -> tuple[Ints, RowAccount]:
+    kept, read = np.ones(len(selected.cells), bool), whole.rows_read()
+    dropped = {_NOT_SELECTED: others} if (others := read - selected.rows_read()) else {}
     for reason, gap in gaps.items():
-        if count := int((kept & gap).sum()):
+        if count := rows_among(kept & gap, selected.repeats):
             dropped[reason] = count
         kept &= ~gap
         if not kept.any():
             message = f"No row is left: every remaining one has {reason}."
             raise InputError(message, _ROLES.get(reason, "missing"))
-    rows = np.flatnonzero(kept)
-    return rows, RowAccount(read=read, used=len(rows), dropped=dropped)
+    used = rows_among(kept, selected.repeats)
+    return np.flatnonzero(kept), RowAccount(read=read, used=used, dropped=dropped)

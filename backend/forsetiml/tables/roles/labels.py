@@ -71,7 +71,7 @@ def read_labels(table: Table, name: str, shortest: int = 1) -> Labels:
     apart = len(set(keys)) == len(keys) and None not in keys
     if apart and not numeric:
         return Labels(name, cells, {}, {})
-    for index in np.argsort(-tally(cells), kind="stable").tolist():
+    for index in np.argsort(-tally(cells, table.repeats), kind="stable").tolist():
         if keys[index] is not None:
             spellings[keys[index]].append(texts[index])
     return Labels(

@@ -93,7 +93,7 @@ def suspects(
     if use == "outcome" and (favorable | (sure | doubtful) & ~answers | named).all():
         # With no other unfavorable value, "cancelled" is it, and "withdrawn" may be.
         doubtful = nothing if (doubtful & ~answers & ~named).any() else undecided
-    far, odd = far_codes(np.where(named, np.nan, numbers), tally(cells))
+    far, odd = far_codes(np.where(named, np.nan, numbers), tally(cells, table.repeats))
     return Suspects((sure | far) & ~answers, undecided, (doubtful | odd) & ~answers & ~named)
 
 
@@ -215,4 +215,4 @@ def blanked(table: Table, marked: Mapping[str, Bools], as_text: Collection[str] 
         values[name] = left = as_categories(cells[name])
         if name not in as_text and are_numbers(left.categories).all():
             values[name] = type_columns(Grid({name: left}), ReadOptions(), ".").table.values[name]
-    return Table(TableCells(cells), values)
+    return Table(TableCells(cells), values, table.repeats)

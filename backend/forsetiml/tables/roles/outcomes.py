@@ -49,7 +49,7 @@ def read_numbers(table: Table, name: str, role: str) -> Coded:
 
 def read_outcome(table: Table, name: str, favorable: Sequence[str]) -> Coded:
     labels = _classes(table, name, "target")
-    return _code(labels, _resolve(labels, favorable, "favorable"))
+    return _code(labels, _resolve(labels, favorable, "favorable"), table.repeats)
 
 
 def read_decisions(table: Table, name: str, favorable: Sequence[str]) -> Coded:
@@ -62,10 +62,10 @@ def read_decisions(table: Table, name: str, favorable: Sequence[str]) -> Coded:
             f"No decision in {quote(name)} is {listing(favorable)}: every one is "
             f"{quote(known[0])}, which counts as unfavorable."
         )
-        coded = _code(labels, list(favorable))
+        coded = _code(labels, list(favorable), table.repeats)
         coded.notices.append(Notice(kind="constant", column=name, message=message))
         return coded
-    return _code(labels, _resolve(labels, favorable, "favorable_decision"))
+    return _code(labels, _resolve(labels, favorable, "favorable_decision"), table.repeats)
 
 
 def _resembles(labels: Labels, word: str) -> bool:
@@ -111,12 +111,12 @@ def _resolve(labels: Labels, favorable: Sequence[str], role: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _code(labels: Labels, favorable: list[str]) -> Coded:
+def _code(labels: Labels, favorable: list[str], repeats: Floats | None) -> Coded:
     names = labels.rows.categories
     is_favorable = names.isin(favorable)
     notices = labels.notices()
     if (~is_favorable).sum() > 1:
-        values = counted(names[~is_favorable], tally(labels.rows)[~is_favorable])
+        values = counted(names[~is_favorable], tally(labels.rows, repeats)[~is_favorable])
         message = f"In {quote(labels.column)}, these all count as unfavorable: {values}."
         notices.append(Notice(kind="unfavorable_values", column=labels.column, message=message))
     coded = spread(is_favorable.astype(float), labels.rows, np.nan)

@@ -90,4 +90,4 @@ def read_people(table: Table, name: str) -> Ints | None:
         people = spread(of_text.astype(np.int64), cells, -1)
     nameless = people < 0
     people[nameless] = table.cells.distinct(name) + np.arange(nameless.sum())
-    return people if np.bincount(people).max() > 1 else None
+    return people if np.bincount(people, table.repeats).max() > 1 else None

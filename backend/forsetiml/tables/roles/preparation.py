@@ -11,7 +11,7 @@ from forsetiml.tables.cells import compact, missing, take
 from forsetiml.tables.limits import MAX_CELLS, MAX_ROWS
 from forsetiml.tables.numerals import format_number
 from forsetiml.tables.roles import features
-from forsetiml.tables.roles.accounting import NO_VALUE, gaps_in, use_rows
+from forsetiml.tables.roles.accounting import NO_VALUE, gaps_in, rows_among, use_rows
 from forsetiml.tables.roles.checks import resolve_roles
 from forsetiml.tables.roles.groups import cross, form_groups, sensitive_parts
 from forsetiml.tables.roles.notices import Notice
@@ -49,12 +49,12 @@ def prepare(
     identifiers = find_identifiers(table, roles, cross(parts)) if screens else []
     identifier = roles.person or next(iter(identifiers), None)
     sampling = read_sampling(table, roles, identifier)
-    notices += unnamed_weights(table, roles) if screens else []
+    notices += unnamed_weights(table, roles) if screens and table.repeats is None else []
     columns = features.describe(table, roles, parts, identifiers, notices)
 
     gaps = {reason: rows[scope.positions] for reason, rows in (unusable or {}).items()}
     gaps |= gaps_in(scope, coded, sampling)
-    rows, account = use_rows(gaps, len(whole.cells))
+    rows, account = use_rows(gaps, whole, table)
     screened = screened_rows(rows, sampling)
     sample, worded = take(columns, screened), coded.get("target") or coded.get("decision")
     if screens and worded:
@@ -71,14 +71,15 @@ def prepare(
     feature_names = [name for name in columns.columns if name not in hidden]
     if roles.missing == "drop":
         gaps["missing values"] = np.any([missing(columns[name]) for name in columns], axis=0)
-        rows, account = use_rows(gaps, len(whole.cells))
+        rows, account = use_rows(gaps, whole, table)
 
     if len(rows) < len(columns):
         parts = {name: compact(part[rows]) for name, part in parts.items()}
         columns = take(columns, rows)
     used = {role: column.values[rows] for role, column in coded.items()}
-    sampling, account = _settle(sampling.take(rows), account)
-    notices += [*withheld, *_about_rows(roles, identifier, account, used)]
+    sampling, account = _settle(sampling.take(rows), account, roles)
+    repeats = None if table.repeats is None else table.repeats[rows]
+    notices += [*withheld, *_about_rows(roles, identifier, account, used, repeats)]
     if "target" in used:
         with scope.blamed([roles.target]):
             _check_varies(roles, coded["target"], used["target"])
@@ -160,7 +161,7 @@ def read_sampling(table: Table, roles: Roles, identifier: str | None) -> Samplin
     """For all rows, also those whose weight or count is blank or 0."""
     return Sampling(
         read_weights(table, roles.weight, "weight") if roles.weight else None,
-        read_weights(table, roles.count, "count") if roles.count else None,
+        read_weights(table, roles.count, "count") if roles.count else table.repeats,
         read_people(table, identifier) if identifier and not roles.no_person else None,
     )
 
@@ -178,10 +179,10 @@ def screened_rows(rows: Ints, sampling: Sampling) -> Ints:
     return rows if len(rows) <= SCREENED_ROWS else rng.choice(rows, SCREENED_ROWS, replace=False)
 
 
-def _settle(sampling: Sampling, account: RowAccount) -> tuple[Sampling, RowAccount]:
+def _settle(sampling: Sampling, account: RowAccount, roles: Roles) -> tuple[Sampling, RowAccount]:
     """Without what says nothing about the used rows, so that plain rows stay on the quick path."""
     weights, counts, people = sampling
-    counted = None if counts is None else int(counts.sum())
+    counted = int(counts.sum()) if counts is not None and roles.count else None
     distinct = None if people is None else np.count_nonzero(np.bincount(people))
     if distinct == (counted or account.used):
         people = distinct = None
@@ -192,7 +193,11 @@ def _settle(sampling: Sampling, account: RowAccount) -> tuple[Sampling, RowAccou
 
 
 def _about_rows(
-    roles: Roles, identifier: str | None, account: RowAccount, used: dict[str, Floats]
+    roles: Roles,
+    identifier: str | None,
+    account: RowAccount,
+    used: dict[str, Floats],
+    repeats: Floats | None,
 ) -> Iterator[Notice]:
     if roles.count:
         message = f"By {quote(roles.count)}, {account.used:,} rows stand for {account.counted:,}."
@@ -212,7 +217,7 @@ def _about_rows(
     if "decision" in used and account.dropped.get("no outcome", 0) > _NOTABLE_SHARE * account.read:
         yield _selective_outcomes(str(roles.target))
     if "score" in used and (unscored := np.isnan(used["score"])).any():
-        yield _unscored(str(roles.score), unscored)
+        yield _unscored(str(roles.score), rows_among(unscored, repeats), account)
 
 
 def _check_varies(roles: Roles, target: Coded, outcome: np.ndarray) -> None:
@@ -233,11 +238,11 @@ def _check_varies(roles: Roles, target: Coded, outcome: np.ndarray) -> None:
     )
 
 
-def _unscored(score: str, rows: Bools) -> Notice:
-    if rows.all():
+def _unscored(score: str, rows: int, account: RowAccount) -> Notice:
+    if rows == account.used:
         raise InputError(f"No usable row has a {quote(score)}.", "score")
     message = (
-        f"{quote(score)} is blank in {rows.sum():,} of the rows used. Their decisions count, but "
+        f"{quote(score)} is blank in {rows:,} of the rows used. Their decisions count, but "
         "whatever is measured on scores leaves them out."
     )
     return Notice(kind="unknown_values", column=score, message=message)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Ints
@@ -74,7 +73,7 @@ def narrow(table: Table, roles: Roles, judged: Collection[str], grouping: Collec
         if waiting.any():
             undecided[name] = telling.rows_with(waiting)
         if gone.any():
-            notices.append(_report(name, telling.cells, gone, use))
+            notices.append(_report(telling, gone, use))
     as_text = roles.categorical if roles.rules > 1 else marked
     return Scope(blanked(table, marked, as_text), positions, texts, undecided, notices)
 
@@ -119,9 +118,11 @@ def _select(table: Table, roles: Roles) -> tuple[Table, Ints, list[Notice]]:
     )
     if not len(rows):
         raise InputError(f"There is no row where {condition}.", "where")
-    message = f"Only the rows where {condition} count: {len(rows):,} of {len(table.cells):,}."
+    selected = take_rows(table, rows)
+    sizes = f"{selected.rows_read():,} of {table.rows_read():,}"
+    message = f"Only the rows where {condition} count: {sizes}."
     notice = Notice(kind="selection", column=next(iter(roles.where)), message=message)
-    return take_rows(table, rows), rows, [notice]
+    return selected, rows, [notice]
 
 
 def _non_answers(table: Table, roles: Roles, name: str, use: Use | None) -> tuple[Bools, Bools]:
@@ -144,8 +145,9 @@ def _non_answers(table: Table, roles: Roles, name: str, use: Use | None) -> tupl
     return found.sure | named, found.undecided
 
 
-def _report(name: str, cells: pd.Categorical, gone: Bools, use: Use | None) -> Notice:
-    values = counted(cells.categories[gone], tally(cells)[gone])
+def _report(telling: Telling, gone: Bools, use: Use | None) -> Notice:
+    name, cells = telling.name, telling.cells
+    values = counted(cells.categories[gone], tally(cells, telling.table.repeats)[gone])
     verb = "is" if gone.sum() == 1 else "are"
     meaning = {
         "outcome": "neither favorable nor unfavorable, so those rows are left out",

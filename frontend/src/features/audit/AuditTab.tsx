@@ -1,5 +1,5 @@
 import { Alert, Button, Stack } from "@mantine/core";
-import { History, ListChecks } from "lucide-react";
+import { Folder, History, ListChecks } from "lucide-react";
 import { Link, Navigate, useSearchParams } from "react-router";
 
 import { type Dataset, type Roles, rolesPath, sameRoles, useDataset } from "@/api/datasets";
@@ -13,6 +13,7 @@ import { Section } from "@/components/Section";
 import { EmptyState, Loaded } from "@/components/states";
 import { TextLink } from "@/components/TextLink";
 import { ViewSwitch } from "@/components/ViewSwitch";
+import { formatCount } from "@/lib/format";
 import { usePathParam, useUrlParams } from "@/lib/routing";
 import { type StoredAudit, useAudit, useCurrentAudit, type ViewProps } from "./api";
 import { BreakdownsView } from "./BreakdownsView";
@@ -103,6 +104,14 @@ function OneAudit({ id, dataset }: { id: string; dataset: Dataset }) {
                   ? "An earlier version made this audit, under defaults that have since changed."
                   : "This audit has other roles than the data set has now."}{" "}
                 <TextLink to={`/data/${dataset.id}/audit`}>Audit with the current roles</TextLink>
+              </Alert>
+            )}
+            {stored.result.folder && (
+              <Alert color="gray" icon={<Folder size={18} />} py="xs">
+                This audit read a whole folder, of which only{" "}
+                {formatCount(stored.result.folder.sample_rows)} sampled rows are stored. The other
+                tabs, and an audit with changed settings, use only those. To count all rows anew,
+                run the command again.
               </Alert>
             )}
             <AuditViews stored={stored} audit={stored.result} columns={dataset.columns} />

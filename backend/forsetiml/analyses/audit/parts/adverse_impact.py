@@ -32,6 +32,7 @@ from forsetiml.tables.rows import take_rows
 from forsetiml.tables.table import Table
 
 SMALL_SHARE = 0.02
+_SCORING = "The scoring rate"
 _ONE_COLUMN = (
     "Local Law 144 asks for tables by sex, by race or ethnicity and by both, and only one of those "
     "columns was given."
@@ -81,7 +82,7 @@ class _Judged:
     statement: str
 
 
-def _measure(context: Context) -> AdverseImpact:
+def measure(context: Context) -> AdverseImpact:
     """Reads all selected rows: a person counts here even where an outcome or a feature is blank."""
     problem, spec, columns = context.problem, context.spec.adverse_impact, context.also_grouping
     if spec is None:
@@ -128,6 +129,20 @@ def _measure(context: Context) -> AdverseImpact:
     )
 
 
+def with_scoring_of(own: AdverseImpact, sampled: AdverseImpact) -> AdverseImpact:
+    """Its own selection rates, with the scoring rates of a sample, since they need the median."""
+    selection = [each for each in own.tables if each.basis == "selection"]
+    scoring = [
+        each.model_copy(update={"title": f"{each.title}, in the sample"})
+        for each in sampled.tables
+        if each.basis == "scoring"
+    ]
+    at = int(bool(selection))
+    said = next(each for each in sampled.choices if each.startswith(_SCORING))
+    choices = [*own.choices[:at], f"In the sample: {said}", *own.choices[at + 1 :]]
+    return AdverseImpact(tables=selection + scoring, choices=choices)
+
+
 def _judgements(table: Table, roles: Roles, cutoff: float | None, design: Design) -> list[_Judged]:
     if roles.problem == "regression":
         column = str(roles.decision or roles.score or roles.target)
@@ -165,7 +180,7 @@ def _scoring(scores: Floats, column: str, roles: Roles, design: Design) -> _Judg
     median = float(design.take(assessed).quantiles(scores[assessed], [0.5, 0.5 + 1e-12]).mean())
     side = "above" if sign > 0 else "below"
     statement = (
-        f"The scoring rate is the share whose {named(column)} is {side} "
+        f"{_SCORING} is the share whose {named(column)} is {side} "
         f"{median:.10g}, the median of all {wording.rows(_rows(assessed, design))} with a value "
         "there, whether or not their category is known. A score equal to the median does not count."
     )
@@ -289,7 +304,7 @@ def _columns(counted: str, selected: str, rate: str) -> list[Column]:
 PART = Part(
     "adverse_impact",
     "Adverse impact",
-    _measure,
+    measure,
     findings=_findings,
     charts=lambda _, impact: [Paragraph(choice, aside=True) for choice in impact.choices],
     tables=_tables,
