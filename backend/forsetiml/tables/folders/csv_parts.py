@@ -11,12 +11,13 @@ from pyarrow import csv as arrow_csv
 
 from forsetiml.errors import InputError
 from forsetiml.tables.amounts import as_categories
-from forsetiml.tables.cells import PADDING, from_dictionary
+from forsetiml.tables.cells import PADDING
 from forsetiml.tables.folders.listing import LEAVE_OUT
 from forsetiml.tables.folders.surveyed import Surveyed, tidy_name
 from forsetiml.tables.limits import spell_bytes
 from forsetiml.tables.reading.archives import GZIP
 from forsetiml.tables.reading.blocks import Block
+from forsetiml.tables.reading.columns import column_of_texts
 from forsetiml.tables.reading.delimited import open_delimited
 from forsetiml.tables.reading.layout import Layout, NoRowsError, lay_out
 from forsetiml.tables.reading.reader import format_of
@@ -193,6 +194,6 @@ def _check_rows(batch: pa.Table, columns: list[str]) -> None:
 def _ends_untidily(tail: pa.Table) -> bool:
     if tail.columns[-1][-1].as_py().endswith("\n"):  # an open quote has swallowed the rest
         return True
-    columns = [from_dictionary(column.dictionary_encode()) for column in tail.columns]
+    columns = [column_of_texts(column) for column in tail.columns]
     found = find_summaries(columns, np.arange(len(tail)), np.zeros(len(tail), bool))
     return bool(np.any(found))
