@@ -1,6 +1,5 @@
 """Assessing Adult by sex, beside Fairlearn's MetricFrame."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 from fairlearn import metrics as fairlearn
 from sklearn import metrics as sklearn
 
+import forsetiml
 from benchmarks.harness import DATA, publish, timed
 from forsetiml.individual.consistency import consistency
 from forsetiml.metrics.assess import assess
@@ -41,18 +41,36 @@ def main() -> None:
     scores = 0.3 * outcome + 0.7 * rng.random(len(outcome))
     decisions = (scores > 0.6).astype(float)
 
-    def decided() -> Observations:
-        return Observations("classification", pd.Categorical(sex), outcome, decisions)
-
     frame = partial(fairlearn.MetricFrame, metrics=TEN_METRICS, sensitive_features=sex)
     labels = {"y_true": outcome.astype(int), "y_pred": decisions.astype(int)}
-    _, peer = timed(lambda: frame(**labels).by_group, 3)
-    _, ours = timed(lambda: _assess(decided()), 10)
+    audit = partial(
+        forsetiml.audit,
+        pd.DataFrame({**labels, "sex": sex}),
+        target="y_true",
+        favorable=1,
+        decision="y_pred",
+        favorable_decision=1,
+        sensitive="sex",
+        scan=False,
+        proxies=False,
+    )
+    # In turns, so that a change in the machine's load reaches both.
+    turns = [(timed(lambda: frame(**labels).by_group)[1], timed(audit, 5)[1]) for _ in range(3)]
+    peer, ours = np.min(turns, axis=0)
+    _, reported = timed(lambda: audit().to_html(), 5)
     rows = [
         ["Fairlearn `MetricFrame`: ten point values by group", f"{peer:.2f}", "1"],
-        ["Everything that decisions and outcomes answer", f"{ours:.4f}", f"1/{peer / ours:.0f}"],
+        ["`forsetiml.audit` of the same three columns", f"{ours:.4f}", f"1/{peer / ours:.0f}"],
+        ["The same, with its HTML report", f"{reported:.4f}", f"1/{peer / reported:.0f}"],
     ]
-    scored = replace(decided(), scores=scores, scores_are_probabilities=True)
+    scored = Observations(
+        "classification",
+        pd.Categorical(sex),
+        outcome,
+        decisions,
+        scores,
+        scores_are_probabilities=True,
+    )
     for size in (10_000, 1_000_000):
         drawn = scored.take(rng.integers(0, len(outcome), size))
         _, seconds = timed(partial(_assess, drawn), 2)

@@ -57,6 +57,8 @@ class Option:
     """The type that commands and Python calls take, where a validator narrows it."""
 
 
+_UNSAID = Option()
+
 Seed = Annotated[
     int, Option("Seed"), Field(ge=0, le=2**31 - 1, description="Seeds every random choice.")
 ]
@@ -130,7 +132,7 @@ def spec_type(annotation: Any) -> type[Spec] | None:
 
 
 def option_in(metadata: Collection[Any]) -> Option:
-    return next((each for each in metadata if isinstance(each, Option)), Option())
+    return next((each for each in metadata if isinstance(each, Option)), _UNSAID)
 
 
 def field_of(spec: type[Spec], name: str) -> Declared:

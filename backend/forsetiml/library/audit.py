@@ -12,9 +12,9 @@ from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.analyses.in_process import InProcess
 from forsetiml.analyses.workflow import Inputs, State
 from forsetiml.docstrings import documented
-from forsetiml.library.origin import frame_origin, name_of
+from forsetiml.library.origin import LateOrigin, name_of
 from forsetiml.present.notebook import ShowsReport
-from forsetiml.present.report import Origin, Report
+from forsetiml.present.report import Report
 from forsetiml.settings import Settings
 from forsetiml.tables.keywords import table_for, with_spec_keywords
 from forsetiml.tables.reading.sources import Source, SourceFile
@@ -33,10 +33,10 @@ class Audit(ShowsReport, computed.Audit):
     True
     """
 
-    _origin: Origin = PrivateAttr()
+    _origin: LateOrigin = PrivateAttr()
 
     def _report(self) -> Report:
-        return AUDIT.report(self, self._origin)
+        return AUDIT.report(self, self._origin.get())
 
 
 @with_spec_keywords
@@ -66,7 +66,7 @@ def audit(frame: Source, spec: AuditSpec) -> Audit:
     # The task checks its input too, so a plan would only prepare the rows a second time.
     state: State[AuditSpec, Any] = State("", spec, None)
     result = Audit(**dict(InProcess(AUDIT, table, state).finish()))
-    result._origin = frame_origin(audit_title(result.spec), table, name_of(frame))
+    result._origin = LateOrigin(audit_title(result.spec), table, name_of(frame))
     return result
 
 
@@ -78,5 +78,5 @@ def _audit_folder(source: SourceFile, spec: AuditSpec) -> Audit:
         warnings.warn(f"{source.path.name}: {note}", stacklevel=4)
     inputs = Inputs(found.table, found.counted.files() if found.counted else {})
     result = Audit(**dict(AUDIT.kind.perform(spec, inputs).result))
-    result._origin = frame_origin(audit_title(result.spec), found.table, found.name)
+    result._origin = LateOrigin(audit_title(result.spec), found.table, found.name)
     return result

@@ -14,6 +14,9 @@ from forsetiml.metrics.intervals import Interval, difference, divide, least_rati
 from forsetiml.metrics.samples import UNIT, Sample, correlations_among
 from forsetiml.schema import Bools, Floats
 
+_PLAIN, _STRICT = 0, 1
+"""The rows of the groups' plain bands, and of those that allow for every pair."""
+
 
 class Extent(NamedTuple):
     """What the tolerances judge; by default, that of equal groups. The gap has no unit."""
@@ -73,23 +76,24 @@ class LevelComparison:
 
     def bounds(self, among: Bools, alpha: float, rng: np.random.Generator) -> GapBounds:
         codes = np.flatnonzero(self.judged(among))
-        plain = self.sample.band().at(codes)
-        strict = self.sample.band(pair_tail(alpha, len(codes))).at(codes)
-        others = ~np.eye(len(codes), dtype=bool)
-        linked = correlations_among(self.sample, codes[:, None], codes)
-        low = difference(strict.column(), strict, linked).low
-        high = difference(plain.column(), plain, linked).high[others].max()
-        gap = Interval.of(np.ptp(plain.value), max(low[others].max(), 0), high)
-        order = codes[np.argsort(plain.value, kind="stable")]
+        bands = np.array([self.sample.band(), self.sample.band(pair_tail(alpha, len(codes)))])
+        bands = bands.swapaxes(0, 1)
+        pairs = codes[np.array(np.nonzero(~np.eye(len(codes), dtype=bool)))]
+        first, second = (Interval(*bands.take(side, axis=-1)) for side in pairs)
+        linked, values = correlations_among(self.sample, *pairs), bands[0, _PLAIN]
+        gaps = difference(first, second, linked)
+        low, high = gaps.low[_STRICT], gaps.high[_PLAIN].max()
+        gap = Interval.of(np.ptp(values[codes]), max(low.max(), 0), high)
+        order = codes[np.argsort(values[codes], kind="stable")]
         ends = (int(order[0]), int(order[-1]))
-        significant = self._extent(*plain.value[np.argwhere(low > 0).T])
+        significant = self._extent(*values[pairs[:, low > 0]])
         if self.sample.support[0] < 0:
             score = scaled_score(gap, self.scale)
         else:
-            score = _lowest_ratio(plain, strict, others, linked)
+            score = _lowest_ratio(first, second, linked)
         complement = None
         if self.sample.support == UNIT:
-            complement = _lowest_ratio(plain.complement(), strict.complement(), others, linked)
+            complement = _lowest_ratio(first.complement(), second.complement(), linked)
         return GapBounds(gap, score, complement, self.scale, ends, significant)
 
     def _extent(self, higher: Floats, lower: Floats) -> Extent:
@@ -103,11 +107,9 @@ class LevelComparison:
         return Extent(gap, score, ((1 - higher) / (1 - lower)).min(initial=1))
 
 
-def _lowest_ratio(
-    plain: Interval, strict: Interval, others: Bools, linked: Floats | float
-) -> Interval:
-    """The lowest value over the highest. Its bounds stand even where it is 0 over 0."""
-    low = least_ratio(plain.column(), plain, linked)[others].min()
-    high = 1 / max(least_ratio(strict.column(), strict, linked)[others].max(), 1)
-    value = divide(plain.value.min(), plain.value.max())
+def _lowest_ratio(first: Interval, second: Interval, linked: Floats | float) -> Interval:
+    """Of every pair, the lowest value over the highest. Its bounds stand even at 0 over 0."""
+    least = least_ratio(first, second, linked)
+    low, high = least[_PLAIN].min(), 1 / max(least[_STRICT].max(), 1)
+    value = divide(first.value.min(), first.value.max())
     return Interval(value, np.fmin(low, value), np.fmax(high, value))

@@ -41,6 +41,8 @@ _FRACTIONS = {
     "overlap": (_TP, _TP + _FP + _FN),
     "overlap_unfavorable": (_TN, _TN + _FP + _FN),
 } | {name: (cell, _ALL) for name, cell in CELLS.items()}
+FRACTION_NAMES = list(_FRACTIONS)
+_TERMS = np.array([*_FRACTIONS.values()], float).reshape(-1, 2, 4).swapaxes(0, 1)
 
 AVERAGES = {
     "balanced_accuracy": ("true_positive_rate", "true_negative_rate"),
@@ -95,6 +97,12 @@ def fraction(counts: ArrayLike, name: str) -> tuple[Floats, Floats]:
     flat = cells.reshape(*cells.shape[:-2], 4)
     top, bottom = _FRACTIONS[name]
     return flat @ top.ravel(), flat @ bottom.ravel()
+
+
+def all_fractions(counts: Floats) -> tuple[Floats, Floats]:
+    """The numerators and the denominators, shaped (rates, groups) in `FRACTION_NAMES`' order."""
+    top, bottom = _TERMS @ counts.reshape(-1, 4).T
+    return top, bottom
 
 
 def row_terms(outcome: Floats, decisions: Floats, name: str) -> tuple[Floats, Bools]:

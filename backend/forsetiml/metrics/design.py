@@ -13,6 +13,7 @@ from scipy import sparse, special
 from forsetiml.metrics.intervals import critical_z, divide
 from forsetiml.schema import Bools, Floats, Ints
 
+_COUNTED_SINGLY = 4
 _FEW_UNITS = 5
 """A variance that rests on fewer units than this is drawn toward the worst case."""
 _STUDENT_TAIL = 0.005
@@ -312,6 +313,8 @@ class Domains:
         return np.where(spread > 0, together, apart)
 
     def _sums(self, values: ArrayLike | None) -> Floats:
+        if values is None and self.size <= _COUNTED_SINGLY:
+            return np.array([np.count_nonzero(self.codes == at) for at in range(self.size)], float)
         weights = None if values is None else np.asarray(values, float)
         return np.bincount(self.codes, weights, self.size).astype(float)
 

@@ -24,6 +24,8 @@ _NO_DECISIONS = "It needs decisions, and only scores were given. A cutoff makes 
 NO_SCORES = "It needs scores, and no score column was given."
 _NO_PROBABILITIES = "It needs probabilities, and these scores are not probabilities."
 NO_STRATA = "It needs columns that may justify a difference, and none was named as legitimate."
+_FEW_GROUPS = 16
+"""With so few, the bands of all rates at once cost hardly more than one."""
 
 
 class UnanswerableError(Exception):
@@ -161,10 +163,16 @@ class GroupedRows:
     def _fraction(self, name: str) -> Proportions:
         if name == "base_rate":
             return Proportions.of(self.recorded_outcome, self.domains)
+        if self.design.independent and len(self.names) <= _FEW_GROUPS:
+            return self._all_fractions.row(confusion.FRACTION_NAMES.index(name))
         if self.design.independent:
             return Proportions(*confusion.fraction(self.counts, name))
         hits, rows = confusion.row_terms(self.outcome, self.decisions, name)
         return Proportions.of(hits[rows], self.domains if rows.all() else self.domains.where(rows))
+
+    @cached_property
+    def _all_fractions(self) -> Proportions:
+        return Proportions(*confusion.all_fractions(self.counts))
 
     def _residuals(self, name: str) -> Floats:
         hits, rows = confusion.row_terms(self.outcome, self.decisions, name)
@@ -190,10 +198,12 @@ def _check(given: Observations) -> None:
             continue
         if np.shape(column) != (len(given.groups),):
             raise InputError(f"There must be one {field} value for each row.", field)
+        coded = given.kind == "classification" and field != "score"
+        if coded and ((column == 0) | (column == 1)).all():
+            continue
         if not np.isfinite(column).all():
             raise InputError(f"Some {field} values are missing or infinite.", field)
-        coded = given.kind == "classification" and field != "score"
-        if coded and not ((column == 0) | (column == 1)).all():
+        if coded:
             raise InputError(f"Each {field} value must be 1 for favorable or 0.", field)
     probabilities = given.scores if given.scores_are_probabilities else None
     if probabilities is not None and not 0 <= probabilities.min() <= probabilities.max() <= 1:

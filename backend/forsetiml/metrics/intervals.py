@@ -30,7 +30,7 @@ class Interval(NamedTuple):
         return cls(middle, np.minimum(low, middle), np.maximum(high, middle))
 
     def at(self, index: ArrayLike) -> "Interval":
-        chosen = np.asarray(index)
+        chosen = index if isinstance(index, int) else np.asarray(index)
         return Interval(self.value[chosen], self.low[chosen], self.high[chosen])
 
     def column(self) -> "Interval":

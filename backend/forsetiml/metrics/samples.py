@@ -64,6 +64,7 @@ class Proportions:
     correlations: Floats | None = None
     support: Support = UNIT
     _bands: dict[float, Interval] = field(default_factory=dict, init=False, repr=False)
+    _row_of: tuple["Proportions", int] | None = field(default=None, init=False, repr=False)
 
     @classmethod
     def of(cls, flags: Floats, domains: Domains, linked: bool = True) -> Self:
@@ -90,10 +91,19 @@ class Proportions:
         return divide(self.successes, self.totals)
 
     def band(self, tail: float = TAIL) -> Interval:
+        if self._row_of:
+            stacked, row = self._row_of
+            return stacked.band(tail).at(row)
         if tail not in self._bands:
             interval = clopper_pearson if self.weighted else wilson
             self._bands[tail] = interval(self.successes, self.totals, tail)
         return self._bands[tail]
+
+    def row(self, row: int) -> "Proportions":
+        """One of several stacked rates of independent rows, whose bands are computed together."""
+        own = Proportions(self.successes[row], self.totals[row])
+        object.__setattr__(own, "_row_of", (self, row))
+        return own
 
     def of_the_others(self) -> "Proportions":
         sums = _of_the_others(np.array([self.successes, self.totals]), self.totals, self.mass)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.metrics.confusion import CELLS, rate
@@ -41,7 +42,9 @@ def confusion(observations: Observations) -> Confusion:
 def utility(observations: Observations) -> dict[str, Estimate]:
     """Every utility metric of the problem type."""
     groups = observations.groups
-    everyone = groups[:1].remove_unused_categories().repeat(len(groups))
+    everyone = pd.Categorical.from_codes(
+        np.zeros(len(groups), np.int8), groups.categories[:1], validate=False
+    )
     grouped = GroupedRows(replace(observations, groups=everyone)).in_canonical_order()
     bands, absent = answer(UTILITY[observations.kind], grouped)
     return {

@@ -15,6 +15,8 @@ from forsetiml.tables.spelling import is_marker
 
 # Whitespace, and the invisible padding of fixed-width exports and pasted web pages.
 PADDING = " \t\r\n\v\f\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+_SHORT_COLUMN = 1_000_000
+_COUNTED_SINGLY = 16
 
 
 def tidy(text: str) -> str:
@@ -23,11 +25,22 @@ def tidy(text: str) -> str:
 
 def spread(per_value: NDArray[Any], column: pd.Categorical, blank: Any) -> NDArray[Any]:
     """One entry for each distinct value becomes one for each row."""
-    return np.asarray(np.append(per_value, np.array(blank, per_value.dtype))[column.codes])
+    entries, codes = np.append(per_value, np.array(blank, per_value.dtype)), column.codes
+    if entries.dtype == bool and not per_value.any():
+        return np.asarray(codes < 0) if blank else np.zeros(len(codes), bool)
+    return look_up(entries, codes)
+
+
+def look_up(entries: NDArray[Any], codes: NDArray[Any]) -> NDArray[Any]:
+    """`entries[codes]`. With narrow codes `take` is faster, but it first copies them wide."""
+    return np.asarray(entries.take(codes) if len(codes) <= _SHORT_COLUMN else entries[codes])
 
 
 def tally(column: pd.Categorical, repeats: Floats | None = None) -> Ints:
     """How many rows hold each distinct value."""
+    if len(column.categories) <= _COUNTED_SINGLY:
+        codes, distinct = column.codes, range(len(column.categories))
+        return np.array([np.count_nonzero(codes == code) for code in distinct], np.int64)
     counts = np.zeros(len(column.categories) + 1, np.int64)
     each = 1 if repeats is None else repeats.astype(np.int64)
     np.add.at(counts, column.codes, each)  # unlike bincount, without a widened copy of the codes
@@ -53,7 +66,7 @@ def categorize(codes: NDArray[Any], texts: pa.Array | Sequence[str | None]) -> p
     distinct = ordered if first.all() else ordered.filter(first)
     rank = np.full(len(array) + 1, -1, np.min_scalar_type(-len(distinct) - 2))
     rank[order] = first.cumsum() - 1
-    return _from_codes(rank[codes], pd.Index(pd.array(distinct, dtype="str")))
+    return _from_codes(look_up(rank, codes), pd.Index(pd.array(distinct, dtype="str")))
 
 
 def _from_codes(codes: NDArray[Any], distinct: pd.Index) -> pd.Categorical:

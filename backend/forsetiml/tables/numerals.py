@@ -10,10 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forsetiml.schema import Bools, DecimalMark, Floats
+from forsetiml.tables.spelling import FEW_TEXTS
 
 CODE = r"^(0\d+|\d{16,})$"
 """Leading zeros, or more digits than a float holds."""
 
+_SHORT = 80
 _SIGNS = "$€£¥₹"
 _CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|JPY|ZAR|BRL|kr|zł|Kč|Ft"
 _CURRENCY = f"[{_SIGNS}]"
@@ -34,16 +36,26 @@ _DECORATIONS = (
 )
 
 
-def matches(texts: pa.Array | pd.Index, pattern: str) -> Bools:
+def matches(texts: pa.Array | pd.Index | list[str], pattern: str) -> Bools:
+    if len(texts) <= FEW_TEXTS and r"\p" not in pattern:  # Python knows no such classes
+        few = texts if isinstance(texts, list) else texts.tolist()
+        if all(map(_is_short_and_plain, few)):
+            search = re.compile(pattern, re.ASCII).search  # Arrow compiles it on every call
+            return np.array([search(text) is not None for text in few], bool)
     return np.array(pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern), bool)
+
+
+def _is_short_and_plain(text: object) -> bool:
+    """Whether Python's regular expressions read it as Arrow's do, and as quickly."""
+    return isinstance(text, str) and len(text) <= _SHORT and text.isascii() and text.isprintable()
 
 
 def parse_numbers(texts: pd.Index | Sequence[str], mark: DecimalMark) -> Floats:
     """Each text's finite value, or NaN. A currency or percent sign does not change the value."""
     array = pa.array(texts, pa.large_string())
     numbers = _plain(array, mark)
-    rest = np.isnan(numbers) & matches(array, _MAYBE_DECORATED)
-    if rest.any():
+    rest = np.isnan(numbers)
+    if rest.any() and (rest := rest & matches(array, _MAYBE_DECORATED)).any():
         numbers[rest] = _plain(_undecorated(array.filter(rest), mark), mark)
     return numbers
 
@@ -74,7 +86,8 @@ def _plain(texts: pa.Array, mark: DecimalMark) -> Floats:
     point = re.escape(mark)
     plain = matches(texts, rf"^[+-]?(\d+({point}\d*)?|{point}\d+)([eE][+-]?\d+)?$")
     numbers = np.full(len(texts), np.nan)
-    numbers[plain] = pc.replace_substring(texts.filter(plain), mark, ".").cast(pa.float64())
+    if plain.any():
+        numbers[plain] = pc.replace_substring(texts.filter(plain), mark, ".").cast(pa.float64())
     # Adding zero turns -0 into 0.
     return np.where(np.isfinite(numbers), numbers + 0.0, np.nan)
 

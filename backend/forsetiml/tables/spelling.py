@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,8 @@ MISSING_MARKERS = frozenset(
 )
 _MARKERS = pa.array(sorted(MISSING_MARKERS), pa.large_string())
 _LONGEST_MARKER = max(map(len, MISSING_MARKERS))
+FEW_TEXTS = 20
+"""Python has read so many before pandas or Arrow has started on them."""
 _LONGEST_CELL = 200
 _LONGEST_QUOTE = 60
 _LONGEST_LIST = 8
@@ -40,8 +43,20 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
+def among(texts: pd.Index, wanted: Collection[str]) -> Bools:
+    if len(texts) <= FEW_TEXTS:
+        return np.array([text in wanted for text in texts.tolist()], bool)
+    return np.asarray(texts.isin(wanted))
+
+
+def chosen(texts: pd.Index, mask: Bools) -> list[str]:
+    return list(compress(texts.tolist(), mask) if len(texts) <= FEW_TEXTS else texts[mask])
+
+
 def is_marker(texts: pd.Index | pa.Array) -> Bools:
     """Which texts stand for a missing value."""
+    if len(texts) <= FEW_TEXTS:
+        return np.array([isinstance(t, str) and is_missing(t) for t in texts.tolist()], bool)
     array = pa.array(texts, pa.large_string())
     found = np.asarray(pc.binary_length(array)) <= _LONGEST_MARKER
     found[found] = pc.is_in(pc.ascii_lower(array.filter(found)), _MARKERS)

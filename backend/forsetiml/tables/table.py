@@ -1,6 +1,8 @@
 """A table as the file spells it, and as typed."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, field_validator
@@ -102,4 +104,8 @@ class Table:
         return len(self.cells) if self.repeats is None else int(self.repeats.sum())
 
     def kind(self, name: str) -> ColumnKind:
-        return "numeric" if self.values[name].dtype == "float64" else "categorical"
+        return "numeric" if self._dtypes[name] == "float64" else "categorical"
+
+    @cached_property
+    def _dtypes(self) -> dict[Hashable, object]:
+        return dict(zip(self.values.columns.tolist(), self.values.dtypes.tolist(), strict=True))

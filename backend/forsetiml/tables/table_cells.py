@@ -27,7 +27,11 @@ class TableCells:
 
     def __getitem__(self, name: str) -> pd.Series:
         """Categorical text with sorted categories, and NaN where blank."""
-        return pd.Series(as_categories(self.held[name]), name=name, copy=False)
+        return pd.Series(self.coded(name), name=name, copy=False)
+
+    def coded(self, name: str) -> pd.Categorical:
+        """The same without a Series around it."""
+        return as_categories(self.held[name])
 
     def distinct(self, name: str) -> int:
         """How many different texts a column has. Among amounts, 1.5 and 1.50 count as one."""

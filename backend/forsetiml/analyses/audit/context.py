@@ -179,7 +179,7 @@ class Context:
 
     def features(self) -> pd.DataFrame:
         """The excerpt's columns but the sensitive ones."""
-        if self.problem.columns.columns.isin(self.protected).all():
+        if set(self.protected).issuperset(self.problem.columns.columns.tolist()):
             raise UnanswerableError("It needs a column besides the group and what is audited.")
         return self.excerpt.columns.drop(columns=self.protected, errors="ignore")
 

@@ -90,7 +90,7 @@ class Compared(Assessment):
         return list(compress(self.groups, headline_groups(names, [g.n for g in self.groups])))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Part(Generic[T]):
     """What is measured is stored. All that is said about it is written on each read."""
 

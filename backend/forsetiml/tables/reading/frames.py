@@ -10,12 +10,13 @@ import pyarrow as pa
 
 from forsetiml.errors import InputError
 from forsetiml.tables.amounts import Column
-from forsetiml.tables.cells import text_column
+from forsetiml.tables.cells import categorize, compact, text_column
 from forsetiml.tables.limits import check_shape
 from forsetiml.tables.numerals import format_number
 from forsetiml.tables.reading.columns import column_of_texts, stored_amounts
 from forsetiml.tables.reading.grid import Grid, name_columns
 from forsetiml.tables.reading.kinds import Typed, type_columns
+from forsetiml.tables.spelling import FEW_TEXTS
 from forsetiml.tables.table import ColumnKind, ReadOptions, Table
 
 SAVED_INDEX = "__index_level_"
@@ -106,6 +107,11 @@ def _holds_numbers(dtype: Any) -> bool:
 def _column(column: pd.Series) -> Column:
     if isinstance(column.dtype, pd.StringDtype):
         return column_of_texts(pa.chunked_array(pa.array(column, pa.large_string())))
+    if column.dtype == np.int64:  # flags and short scales are their own codes
+        numbers = column.to_numpy()
+        scale = range(numbers.min(), int(numbers.max()) + 1)
+        if scale.stop - scale.start <= FEW_TEXTS:
+            return compact(categorize(numbers - scale.start, list(map(str, scale))))
     if column.dtype.kind in "iuf":
         with suppress(TypeError, pa.ArrowException):  # Arrow takes no sparse column, for one.
             if (amounts := stored_amounts(pa.array(column, from_pandas=True))) is not None:
@@ -118,12 +124,18 @@ def _column(column: pd.Series) -> Column:
     if isinstance(distinct, pd.CategoricalIndex):
         distinct = distinct.astype(distinct.categories.dtype)
     if _holds_numbers(distinct.dtype):
-        texts = pa.array(distinct, from_pandas=True).cast(pa.large_string())
-    elif isinstance(distinct.dtype, pd.StringDtype):
+        return categorize(
+            codes, _whole(pa.array(distinct, from_pandas=True).cast(pa.large_string()))
+        )
+    if isinstance(distinct.dtype, pd.StringDtype):
         texts = pa.array(distinct, pa.large_string())
     else:
         texts = pa.array([spell(value) for value in distinct], pa.large_string())
-    return text_column(codes, texts.combine_chunks() if hasattr(texts, "chunks") else texts)
+    return text_column(codes, _whole(texts))
+
+
+def _whole(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
 
 
 def spell(value: object) -> str:

@@ -17,7 +17,7 @@ from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.outcomes import read_numbers
 from forsetiml.tables.roles.problem import BLANK_GROUP, CROSSING
 from forsetiml.tables.roles.spec import Roles
-from forsetiml.tables.spelling import find, is_marker, listing, quote, require
+from forsetiml.tables.spelling import among, find, is_marker, listing, quote, require
 from forsetiml.tables.table import Table
 
 
@@ -47,6 +47,10 @@ def _check_group_count(count: int, columns: Sequence[str]) -> None:
 
 def cross(parts: dict[str, pd.Categorical]) -> pd.Categorical:
     """Every combination that occurs, in the parts' own order with blanks last."""
+    only, *others = parts.values()
+    if not others and BLANK_GROUP not in only.categories.tolist() and not only.isna().any():
+        _check_group_count(len((only := compact(only)).categories), list(parts))
+        return only
     codes = np.zeros(len(next(iter(parts.values()))), np.int32)
     names: list[tuple[str, ...]] = [()]
     for part in parts.values():
@@ -73,7 +77,9 @@ def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
 def unknown_rows(parts: dict[str, pd.Categorical], markers: bool) -> Bools:
     """Rows with a blank in any sensitive column, or with `markers` one such as `?`."""
     masks = [
-        spread(is_marker(part.categories) & markers | (part.categories == BLANK_GROUP), part, True)
+        spread(
+            is_marker(part.categories) & markers | among(part.categories, [BLANK_GROUP]), part, True
+        )
         for part in parts.values()
     ]
     return np.asarray(np.any(masks, axis=0))

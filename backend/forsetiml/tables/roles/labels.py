@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.schema import Floats
-from forsetiml.tables.cells import categorical, categorize, tally
+from forsetiml.tables.cells import categorize, tally
 from forsetiml.tables.numerals import parse_numbers
 from forsetiml.tables.roles.notices import Notice
-from forsetiml.tables.spelling import find, fold, listing, quote
+from forsetiml.tables.spelling import FEW_TEXTS, find, fold, listing, quote
 from forsetiml.tables.table import Table
 
 
@@ -48,9 +48,13 @@ def find_label(wanted: str, names: Collection[str], numbers: dict[float, str]) -
 
 def numbers_by_text(table: Table, name: str) -> Floats:
     """The value of each distinct text of a numeric column."""
-    cells = categorical(table.cells[name])
+    cells = table.cells.coded(name)
     numbers = np.full(len(cells.categories) + 1, np.nan)
-    numbers[cells.codes] = table.values[name].to_numpy()
+    codes, values = cells.codes, table.values[name].to_numpy()
+    if 0 < len(cells.categories) <= FEW_TEXTS and len(codes):  # one row of each is enough
+        rows = [(codes == code).argmax() for code in range(len(cells.categories))]
+        codes, values = codes[rows], values[rows]
+    numbers[codes] = values
     return numbers[:-1]
 
 
@@ -59,7 +63,7 @@ def read_labels(table: Table, name: str, shortest: int = 1) -> Labels:
 
     Texts of fewer than `shortest` characters stay apart however alike they are.
     """
-    cells = categorical(table.cells[name])
+    cells = table.cells.coded(name)
     texts: list[str] = cells.categories.tolist()
     numeric = table.kind(name) == "numeric"
     keys: list[Hashable] = (
@@ -69,8 +73,9 @@ def read_labels(table: Table, name: str, shortest: int = 1) -> Labels:
     )
     spellings: dict[Hashable, list[str]] = defaultdict(list)
     apart = len(set(keys)) == len(keys) and None not in keys
-    if apart and not numeric:
-        return Labels(name, cells, {}, {})
+    if apart:
+        named = zip(keys, texts, strict=True)
+        return Labels(name, cells, {}, {key: text for key, text in named if isinstance(key, float)})
     for index in np.argsort(-tally(cells, table.repeats), kind="stable").tolist():
         if keys[index] is not None:
             spellings[keys[index]].append(texts[index])

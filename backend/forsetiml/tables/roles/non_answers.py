@@ -10,14 +10,14 @@ import pandas as pd
 from forsetiml.errors import UnclearError
 from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.amounts import Amounts, as_categories
-from forsetiml.tables.cells import categorical, compact, spread, tally
+from forsetiml.tables.cells import compact, spread, tally
 from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.numerals import are_numbers, matches, parse_numbers
 from forsetiml.tables.reading.grid import Grid
 from forsetiml.tables.reading.kinds import type_columns
 from forsetiml.tables.roles.labels import numbers_by_text
 from forsetiml.tables.rows import take_rows
-from forsetiml.tables.spelling import fold, is_marker, listing, quote
+from forsetiml.tables.spelling import among, fold, is_marker, listing, quote
 from forsetiml.tables.table import ReadOptions, Table
 from forsetiml.tables.table_cells import TableCells
 
@@ -74,13 +74,13 @@ def suspects(
 ) -> Suspects:
     """What looks like a non-answer, beside the values that the user has given a meaning to."""
     answers = answers | favorable
-    cells = categorical(table.cells[name])
+    cells = table.cells.coded(name)
     texts, nothing = cells.categories, np.zeros(len(cells.categories), bool)
     sure, undecided, doubtful = is_marker(texts), nothing, nothing
     if table.kind(name) == "numeric":
         numbers = numbers_by_text(table, name)
     elif len(texts) <= _MOST_WORDS:
-        numbers, words = parse_numbers(texts, "."), texts.map(fold)
+        numbers, words = parse_numbers(texts, "."), [fold(text) for text in texts.tolist()]
         sure = sure | matches(words, f"{NOT_GIVEN}|{WITHHELD}" if use == "group" else NOT_GIVEN)
         if use == "outcome":
             undecided = matches(words, UNDECIDED) & ~answers
@@ -88,7 +88,7 @@ def suspects(
             sure = sure | undecided
     else:
         return Suspects(sure & ~answers, nothing, nothing)
-    if "+" in texts or (use == "outcome" and len(texts) == 2):
+    if sure.any() and ("+" in texts or (use == "outcome" and len(texts) == 2)):
         sure = sure & ~matches(texts, "^-+$")  # Beside "+" or a lone "x", a dash says no.
     if use == "outcome" and (favorable | (sure | doubtful) & ~answers | named).all():
         # With no other unfavorable value, "cancelled" is it, and "withdrawn" may be.
@@ -141,14 +141,14 @@ def ask(name: str, values: Collection[str], use: Use) -> UnclearError:
 
 def spelled(table: Table, name: str, values: Collection[str]) -> Bools:
     """Which of a column's distinct texts are one of these values, however either is spelled."""
-    texts = table.cells[name].cat.categories
+    texts = table.cells.coded(name).categories
     if not values:
         return np.zeros(len(texts), bool)
-    found = np.asarray(texts.isin(values))
+    found = among(texts, values)
     if table.kind(name) == "numeric":
         wanted = parse_numbers([value.strip() for value in values], ".")
         return found | np.isin(numbers_by_text(table, name), wanted)
-    return found | np.asarray(texts.map(fold).isin([fold(value) for value in values]))
+    return found | among(texts.map(fold), [fold(value) for value in values])
 
 
 @dataclass(frozen=True)
@@ -180,7 +180,7 @@ class Telling:
 
     @property
     def cells(self) -> pd.Categorical:
-        return categorical(self.table.cells[self.name])
+        return self.table.cells.coded(self.name)
 
     def rows_with(self, texts: Bools) -> Bools:
         """A mask of its distinct texts becomes one of the whole table's rows."""
@@ -200,10 +200,10 @@ def blanked(table: Table, marked: Mapping[str, Bools], as_text: Collection[str] 
 
     A column whose only words were non-answers now holds numbers, unless it is among `as_text`.
     """
+    if not (marked := {name: rows for name, rows in marked.items() if rows.any()}):
+        return table
     cells, values = dict(table.cells.held), table.values.copy(deep=False)
     for name, rows in marked.items():
-        if not rows.any():
-            continue
         if isinstance(column := cells[name], Amounts):
             cells[name] = column.blanked(np.flatnonzero(rows))
         else:

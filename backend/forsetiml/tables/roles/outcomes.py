@@ -14,7 +14,16 @@ from forsetiml.tables.reading.grid import Grid
 from forsetiml.tables.roles.labels import Labels, read_labels
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.problem import OutcomeLabels
-from forsetiml.tables.spelling import close_matches, counted, is_marker, listing, quote, suggestion
+from forsetiml.tables.spelling import (
+    among,
+    chosen,
+    close_matches,
+    counted,
+    is_marker,
+    listing,
+    quote,
+    suggestion,
+)
 from forsetiml.tables.table import Table
 
 
@@ -113,11 +122,11 @@ def _resolve(labels: Labels, favorable: Sequence[str], role: str) -> list[str]:
 
 def _code(labels: Labels, favorable: list[str], repeats: Floats | None) -> Coded:
     names = labels.rows.categories
-    is_favorable = names.isin(favorable)
+    is_favorable = among(names, favorable)
     notices = labels.notices()
     if (~is_favorable).sum() > 1:
         values = counted(names[~is_favorable], tally(labels.rows, repeats)[~is_favorable])
         message = f"In {quote(labels.column)}, these all count as unfavorable: {values}."
         notices.append(Notice(kind="unfavorable_values", column=labels.column, message=message))
     coded = spread(is_favorable.astype(float), labels.rows, np.nan)
-    return Coded(coded, favorable, list(names[~is_favorable]), notices)
+    return Coded(coded, favorable, chosen(names, ~is_favorable), notices)

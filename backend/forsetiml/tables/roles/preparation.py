@@ -57,6 +57,8 @@ def prepare(
     rows, account = use_rows(gaps, whole, table)
     screened = screened_rows(rows, sampling)
     sample, worded = take(columns, screened), coded.get("target") or coded.get("decision")
+    # Where the sensitive columns are all there is, nothing can be screened out.
+    screens = screens and not set(roles.sensitive).issuperset(columns.columns.tolist())
     if screens and worded:
         afterwards = features.known_afterwards(sample, worded.values[screened], roles)
         columns = columns.drop(columns=[notice.column for notice in afterwards])
@@ -65,8 +67,10 @@ def prepare(
     copied = (
         features.copies_of_groups(sample[columns.columns], sampled_parts, roles) if screens else []
     )
-    others = columns.columns.difference([notice.column for notice in copied], sort=False)
-    withheld = [*copied, *(features.other_protected(table, others, roles) if screens else [])]
+    withheld = list(copied)
+    if screens:
+        others = columns.columns.difference([notice.column for notice in copied], sort=False)
+        withheld += features.other_protected(table, others, roles)
     hidden = [*features.hidden_columns(roles), *(notice.column for notice in withheld)]
     feature_names = [name for name in columns.columns if name not in hidden]
     if roles.missing == "drop":
@@ -83,6 +87,7 @@ def prepare(
     if "target" in used:
         with scope.blamed([roles.target]):
             _check_varies(roles, coded["target"], used["target"])
+    if "target" in used and feature_names:
         outcome = coded["target"].values[screened]
         notices += features.stand_ins(sample[feature_names], outcome, roles)
     with scope.blamed(roles.sensitive):

@@ -23,7 +23,7 @@ from forsetiml.tables.roles.non_answers import (
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.rows import take_rows
-from forsetiml.tables.spelling import counted, is_marker, listing, quote, suggestion
+from forsetiml.tables.spelling import chosen, counted, is_marker, listing, quote, suggestion
 from forsetiml.tables.table import Table
 
 
@@ -69,7 +69,7 @@ def narrow(table: Table, roles: Roles, judged: Collection[str], grouping: Collec
         ):
             use = None  # "Unknown" is a stratum like any other, but 999 would pass for an amount.
         gone, waiting = _non_answers(telling.table, roles, name, use)
-        marked[name], texts[name] = telling.rows_with(gone), list(telling.cells.categories[gone])
+        marked[name], texts[name] = telling.rows_with(gone), chosen(telling.cells.categories, gone)
         if waiting.any():
             undecided[name] = telling.rows_with(waiting)
         if gone.any():
@@ -90,7 +90,7 @@ def _check_values(table: Table, roles: Roles, grouping: Collection[str]) -> None
         for name, values in getattr(roles, role).items():
             for value in values:
                 if not holding(table, name, [value]).any():
-                    advice = suggestion(value, table.cells[name].cat.categories[:1000])
+                    advice = suggestion(value, table.cells.coded(name).categories[:1000])
                     message = f"The column {quote(name)} has no value {quote(value)}. {advice}"
                     raise InputError(message, role)
     for value in roles.unknown:
@@ -102,7 +102,7 @@ def _check_values(table: Table, roles: Roles, grouping: Collection[str]) -> None
         part = Telling.of(table, name, values).table
         both = spelled(part, name, values) & spelled(part, name, roles.no_answer.get(name, ()))
         if both.any():
-            named = listing(part.cells[name].cat.categories[both])
+            named = listing(part.cells.coded(name).categories[both])
             message = f"In {quote(name)}, {named} is named both as an answer and as none."
             raise InputError(message, "answer")
 
@@ -127,7 +127,7 @@ def _select(table: Table, roles: Roles) -> tuple[Table, Ints, list[Notice]]:
 
 def _non_answers(table: Table, roles: Roles, name: str, use: Use | None) -> tuple[Bools, Bools]:
     """Masks of a column's distinct texts: all non-answers, and those for no decision yet."""
-    texts = table.cells[name].cat.categories
+    texts = table.cells.coded(name).categories
     unknown = roles.unknown if use == "group" else []
     named = spelled(table, name, [*roles.no_answer.get(name, ()), *unknown])
     nothing = np.zeros_like(named)
