@@ -12,7 +12,7 @@ from forsetiml.storage.records import AnalysisRecord, JobRecord, TaskRecord
 from forsetiml.storage.store import find
 from forsetiml.workbench.bench import Workbench
 
-_WAIT_SECONDS = 0.05
+_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.05, 0.3
 
 
 class JobList(Result):
@@ -36,12 +36,15 @@ def unfinished_jobs(bench: Workbench) -> JobList:
 
 
 def wait_for(bench: Workbench, job_id: str, watch: Callable[[Job], None] | None = None) -> Job:
+    """It looks less often as time passes, since each look reads all of the job's tasks."""
+    started = time.monotonic()
     while (job := get_job(bench, job_id)).state in UNFINISHED:
         if job.held_up:
             raise UnavailableError(job.held_up)
         if watch:
             watch(job)
-        time.sleep(_WAIT_SECONDS)
+        tenth = (time.monotonic() - started) / 10
+        time.sleep(min(max(tenth, _FIRST_WAIT_SECONDS), _LONGEST_WAIT_SECONDS))
     return job
 
 
