@@ -43,5 +43,6 @@ def test_whole_numbers_read_as_those_of_a_nullable_column(numbers):
 def test_blanks_are_neither_counted_nor_marked(kinds):
     column = pd.Categorical.from_codes([-1, 1, 1, 0], list(map(str, range(kinds))))
     assert tally(column).tolist() == [1, 2, *[0] * (kinds - 2)]
+    assert tally(column, np.array([9.0, 2, 3, 4]))[:2].tolist() == [4, 5]
     for blank in (True, False):
         assert spread(np.zeros(kinds, bool), column, blank).tolist() == [blank, *[False] * 3]

@@ -123,6 +123,8 @@ class GroupedRows:
         """Each group's selection rate, or for regression its mean prediction."""
         if self.regression:
             return Means.of(self.decisions, self.domains)
+        if self._has_all_fractions:
+            return self._fraction("selection_rate")
         return Proportions.of(self.decisions, self.domains)
 
     @cached_property
@@ -161,14 +163,20 @@ class GroupedRows:
         return Means.of(values[rows], self.domains.where(rows), support)
 
     def _fraction(self, name: str) -> Proportions:
+        if self._has_all_fractions:
+            return self._all_fractions.row(confusion.FRACTION_NAMES.index(name))
         if name == "base_rate":
             return Proportions.of(self.recorded_outcome, self.domains)
-        if self.design.independent and len(self.names) <= _FEW_GROUPS:
-            return self._all_fractions.row(confusion.FRACTION_NAMES.index(name))
         if self.design.independent:
             return Proportions(*confusion.fraction(self.counts, name))
         hits, rows = confusion.row_terms(self.outcome, self.decisions, name)
         return Proportions.of(hits[rows], self.domains if rows.all() else self.domains.where(rows))
+
+    @property
+    def _has_all_fractions(self) -> bool:
+        judged = self.given.outcome is not None and self.given.decisions is not None
+        few = len(self.names) <= _FEW_GROUPS
+        return judged and few and self.design.independent and not self.regression
 
     @cached_property
     def _all_fractions(self) -> Proportions:

@@ -55,7 +55,7 @@ def mutual_information(table: Floats, sizes: Floats, seed: int) -> Interval:
 
     def statistic(tables: Floats) -> Floats:
         joint = tables / tables.sum(axis=(-2, -1), keepdims=True)
-        apart = _total(joint)[..., None] * _total(joint.swapaxes(-2, -1))[..., None, :]
+        apart = joint.sum(axis=-1, keepdims=True) * joint.sum(axis=-2, keepdims=True)
         terms = xlogy(joint, joint) - xlogy(joint, apart)
         return np.asarray(np.maximum(terms.sum(axis=(-2, -1)), 0))
 

@@ -17,6 +17,8 @@ from forsetiml.metrics.rates import RATES, rate_interval, undefined_with
 from forsetiml.metrics.samples import NON_NEGATIVE, UNIT
 from forsetiml.schema import ProblemKind, Result
 
+_ONE_GROUP = pd.CategoricalDtype(["everyone"])
+
 
 class Confusion(Result):
     true_positives: int
@@ -41,10 +43,8 @@ def confusion(observations: Observations) -> Confusion:
 
 def utility(observations: Observations) -> dict[str, Estimate]:
     """Every utility metric of the problem type."""
-    groups = observations.groups
-    everyone = pd.Categorical.from_codes(
-        np.zeros(len(groups), np.int8), groups.categories[:1], validate=False
-    )
+    codes = np.zeros(len(observations.groups), np.int8)
+    everyone = pd.Categorical.from_codes(codes, dtype=_ONE_GROUP, validate=False)
     grouped = GroupedRows(replace(observations, groups=everyone)).in_canonical_order()
     bands, absent = answer(UTILITY[observations.kind], grouped)
     return {

@@ -38,7 +38,7 @@ def look_up(entries: NDArray[Any], codes: NDArray[Any]) -> NDArray[Any]:
 
 def tally(column: pd.Categorical, repeats: Floats | None = None) -> Ints:
     """How many rows hold each distinct value."""
-    if len(column.categories) <= _COUNTED_SINGLY:
+    if repeats is None and len(column.categories) <= _COUNTED_SINGLY:
         codes, distinct = column.codes, range(len(column.categories))
         return np.array([np.count_nonzero(codes == code) for code in distinct], np.int64)
     counts = np.zeros(len(column.categories) + 1, np.int64)

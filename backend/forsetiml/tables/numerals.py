@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -37,12 +39,20 @@ _DECORATIONS = (
 
 
 def matches(texts: pa.Array | pd.Index | list[str], pattern: str) -> Bools:
-    if len(texts) <= FEW_TEXTS and r"\p" not in pattern:  # Python knows no such classes
+    if len(texts) <= FEW_TEXTS and (compiled := _in_python(pattern)):
         few = texts if isinstance(texts, list) else texts.tolist()
         if all(map(_is_short_and_plain, few)):
-            search = re.compile(pattern, re.ASCII).search  # Arrow compiles it on every call
-            return np.array([search(text) is not None for text in few], bool)
+            return np.array([compiled.search(text) is not None for text in few], bool)
     return np.array(pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern), bool)
+
+
+@cache
+def _in_python(pattern: str) -> re.Pattern[str] | None:
+    """Arrow compiles a pattern anew on every call. None where only Arrow knows its syntax."""
+    try:
+        return re.compile(pattern, re.ASCII)
+    except re.error:
+        return None
 
 
 def _is_short_and_plain(text: object) -> bool:
@@ -86,7 +96,11 @@ def _plain(texts: pa.Array, mark: DecimalMark) -> Floats:
     point = re.escape(mark)
     plain = matches(texts, rf"^[+-]?(\d+({point}\d*)?|{point}\d+)([eE][+-]?\d+)?$")
     numbers = np.full(len(texts), np.nan)
-    if plain.any():
+    if len(texts) <= FEW_TEXTS:
+        numbers[plain] = [
+            float(text.replace(mark, ".")) for text in compress(texts.tolist(), plain)
+        ]
+    elif plain.any():
         numbers[plain] = pc.replace_substring(texts.filter(plain), mark, ".").cast(pa.float64())
     # Adding zero turns -0 into 0.
     return np.where(np.isfinite(numbers), numbers + 0.0, np.nan)

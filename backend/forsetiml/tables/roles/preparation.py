@@ -55,22 +55,20 @@ def prepare(
     gaps = {reason: rows[scope.positions] for reason, rows in (unusable or {}).items()}
     gaps |= gaps_in(scope, coded, sampling)
     rows, account = use_rows(gaps, whole, table)
-    screened = screened_rows(rows, sampling)
-    sample, worded = take(columns, screened), coded.get("target") or coded.get("decision")
+    worded = coded.get("target") or coded.get("decision")
     # Where the sensitive columns are all there is, nothing can be screened out.
-    screens = screens and not set(roles.sensitive).issuperset(columns.columns.tolist())
-    if screens and worded:
-        afterwards = features.known_afterwards(sample, worded.values[screened], roles)
-        columns = columns.drop(columns=[notice.column for notice in afterwards])
-        notices += afterwards
-    sampled_parts = {name: part[screened] for name, part in parts.items()}
-    copied = (
-        features.copies_of_groups(sample[columns.columns], sampled_parts, roles) if screens else []
-    )
-    withheld = list(copied)
-    if screens:
+    alone = set(features.hidden_columns(roles)).issuperset(columns.columns.tolist())
+    screened = rows[:0] if alone else screened_rows(rows, sampling)
+    sample, withheld = columns if alone else take(columns, screened), []
+    if screens and not alone:
+        if worded:
+            afterwards = features.known_afterwards(sample, worded.values[screened], roles)
+            columns = columns.drop(columns=[notice.column for notice in afterwards])
+            notices += afterwards
+        sampled_parts = {name: part[screened] for name, part in parts.items()}
+        copied = features.copies_of_groups(sample[columns.columns], sampled_parts, roles)
         others = columns.columns.difference([notice.column for notice in copied], sort=False)
-        withheld += features.other_protected(table, others, roles)
+        withheld = [*copied, *features.other_protected(table, others, roles)]
     hidden = [*features.hidden_columns(roles), *(notice.column for notice in withheld)]
     feature_names = [name for name in columns.columns if name not in hidden]
     if roles.missing == "drop":
