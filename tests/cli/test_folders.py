@@ -1,18 +1,11 @@
-import csv
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 import forsetiml
 from tests.analyses.audit.folders import cut, loans, small_sample, write  # noqa: F401
+from tests.docs.pages import blocks
+from tests.docs.warehouse import export_query
 
 ROLES = "--sensitive sex --decision approved --favorable-decision yes --no-scan --no-proxies"
-GROUP_BY = """
-SELECT gender, region, loan_status, model_decision, COUNT(*) AS people
-FROM loans
-GROUP BY gender, region, loan_status, model_decision;
-"""
 
 
 @pytest.mark.usefixtures("small_sample")
@@ -44,12 +37,9 @@ def test_a_refused_folder_leaves_nothing_stored(cli, client, tmp_path):
 
 
 def test_one_group_by_in_a_warehouse_gives_the_audit_of_its_rows(cli, tmp_path):
-    frame = forsetiml.fetch("lending").frame
-    with closing(sqlite3.connect(":memory:")) as database, (tmp_path / "c.csv").open("w") as file:
-        frame.to_sql("loans", database)
-        rows = database.execute(GROUP_BY)
-        csv.writer(file).writerows([[name for name, *_ in rows.description], *rows])
-    frame.to_csv(tmp_path / "rows.csv", index=False)
+    [group_by] = blocks("docs/guides/data.md", "sql")
+    export_query(group_by, tmp_path / "c.csv")
+    forsetiml.fetch("lending").frame.to_csv(tmp_path / "rows.csv", index=False)
     roles = (
         "--sensitive gender --target loan_status --favorable approved --decision model_decision "
         "--favorable-decision approved --within region --no-scan --no-proxies --json"

@@ -16,6 +16,7 @@ from forsetiml.analyses.study.file import StudyFile
 from forsetiml.api.app import create_app
 from forsetiml.tables.samples.lending import lending_sample
 from tests.docs.pages import PAGES, blocks, commands, fences, lines
+from tests.docs.warehouse import export_query
 from tests.downloads import local_openml
 
 
@@ -88,7 +89,9 @@ def test_commands_and_their_output(page, cli, folder, monkeypatch):
         (folder / "loans.csv").write_bytes(lending_sample())
     printed = ""
     for language, file, text in fences(page):
-        if file:
+        if language == "sql":
+            export_query(text, folder / file)
+        elif file:
             (folder / file).write_text(text, encoding="utf-8")
         elif language == "sh":
             printed += "".join(printed_by(line, cli) for line in runnable(lines(text)))
