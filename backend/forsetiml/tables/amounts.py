@@ -94,8 +94,12 @@ def as_categories(column: Column) -> pd.Categorical:
     return column.spelled if isinstance(column, Amounts) else column
 
 
-def seldom_repeat(numbers: Floats) -> bool:
-    sample = numbers[:: len(numbers) // _SAMPLE + 1]
+def evenly_spread(rows: int, most: int = _SAMPLE) -> Ints:
+    return np.arange(0, rows, -(-rows // most))
+
+
+def seldom_repeat(sample: Floats) -> bool:
+    """`sample` is a column's `evenly_spread` rows."""
     different = _count_different(sample)
     return different > MAX_GROUPS and often_differ(different, len(sample))
 

@@ -108,8 +108,8 @@ def add_dataset(
     table, report = read_table(data, options)
     if roles:
         roles = check_against(table, roles).roles
-    parquet, table_hash = _stored_form(bench, name, data, table)
     description = describe(table, options, report)
+    parquet, table_hash = _stored_form(bench, name, data, table)
     with bench.store.writing() as session:
         namesakes = session.scalars(select(DatasetRecord).where(DatasetRecord.name == name))
         record = next((found for found in namesakes if found.files["table"] == table_hash), None)

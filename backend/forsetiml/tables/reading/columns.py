@@ -4,13 +4,14 @@ Whatever needs judgement, such as a stray word or a currency, is left to the typ
 """
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from forsetiml.schema import DecimalMark, Floats
-from forsetiml.tables.amounts import Amounts, Column, often_differ, seldom_repeat
+from forsetiml.tables.amounts import Amounts, Column, evenly_spread, often_differ, seldom_repeat
 from forsetiml.tables.cells import PADDING, codes_and_texts, text_column
 from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.numerals import CODE, matches
@@ -37,7 +38,9 @@ def stored_amounts(stored: pa.Array | pa.ChunkedArray) -> Amounts | None:
         return None
     numbers = _floats(stored)
     largest = max(np.fmax.reduce(numbers), -np.fmin.reduce(numbers))
-    if largest >= (_EXACT_INTEGERS if whole else np.inf) or not seldom_repeat(numbers):
+    if largest >= (_EXACT_INTEGERS if whole else np.inf):
+        return None
+    if not seldom_repeat(numbers[evenly_spread(len(numbers))]):
         return None
     if stored.type == pa.float32():
         numbers = _floats(stored.cast(pa.large_string()))  # by its own digits: 0.1 stays 0.1
@@ -45,24 +48,40 @@ def stored_amounts(stored: pa.Array | pa.ChunkedArray) -> Amounts | None:
 
 
 def _written_amounts(texts: pa.Array) -> Amounts | None:
-    sample = texts.take(np.arange(_QUICK_LOOK) * len(texts) // _QUICK_LOOK)
-    if not often_differ(pc.count_distinct(sample).as_py(), len(sample)):
+    """Most other columns are told from a few rows, before the whole is parsed."""
+    few = texts.take(evenly_spread(len(texts), _QUICK_LOOK))
+    if not often_differ(pc.count_distinct(few).as_py(), len(few)):
         return None
-    sample = _without_markers(_trimmed(sample)).drop_null()
-    mark: DecimalMark = "," if _holds(sample, ",") else "."
-    if _parsed(sample, mark) is None or matches(sample, CODE).any():
+    mark: DecimalMark = "," if _holds(few, ",") else "."
+    if _read(few, mark) is None:
         return None
-    if (numbers := _parsed(texts, mark)) is None:
-        texts = _trimmed(texts)
-        numbers = _parsed(_without_markers(texts), mark)
-    if numbers is None or not seldom_repeat(numbers):
+    sample = evenly_spread(len(texts))
+    if len(sample) < len(texts):
+        sampled = _read(texts.take(sample), mark)
+        if sampled is None or not seldom_repeat(sampled.numbers):
+            return None
+    if (read := _read(texts, mark)) is None or not seldom_repeat(read.numbers[sample]):
         return None
+    texts, numbers = read
     if matches(texts.filter(numbers == np.trunc(numbers)), CODE).any():
         return None
     if not _holds(texts, mark):
         return Amounts(numbers, texts)
-    marked = sample.filter(pc.match_substring(sample, mark))
+    few = _without_markers(_trimmed(few))
+    marked = few.filter(pc.match_substring(few, mark))
     return None if matches(marked, _MAY_BE_THOUSANDS).all() else Amounts(numbers, texts, mark)
+
+
+class _Read(NamedTuple):
+    trimmed: pa.Array
+    numbers: Floats
+
+
+def _read(texts: pa.Array, mark: DecimalMark) -> _Read | None:
+    if (numbers := _parsed(texts, mark)) is None:
+        texts = _trimmed(texts)
+        numbers = _parsed(_without_markers(texts), mark)
+    return None if numbers is None else _Read(texts, numbers)
 
 
 def _trimmed(texts: pa.Array) -> pa.Array:

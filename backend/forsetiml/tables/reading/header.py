@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from forsetiml.errors import InputError
-from forsetiml.tables.cells import tidy
+from forsetiml.tables.cells import PADDING, tidy
 from forsetiml.tables.numerals import are_numbers
 from forsetiml.tables.spelling import listing
 
@@ -19,7 +19,7 @@ def filled(cells: Sequence[str]) -> list[str]:
 
 def find_header(head: Sequence[Row]) -> int:
     """The header's position among rows that are not blank. Titles above it are sparser."""
-    counts = [len(filled(cells)) for _, cells in head]
+    counts = [sum(1 for cell in cells if cell.strip(PADDING)) for _, cells in head]
     usual = np.quantile(counts, 0.75, method="lower" if len(head) > 2 else "higher")
     position = next(index for index, count in enumerate(counts) if count >= usual)
     cells = head[position][1]

@@ -13,15 +13,18 @@ import pyarrow.parquet as pq
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints
 from forsetiml.tables.amounts import Amounts, Column, NumberType, as_categories
-from forsetiml.tables.cells import categorize, codes_and_texts
+from forsetiml.tables.cells import categorize, codes_and_texts, spread
 from forsetiml.tables.limits import check_shape
 from forsetiml.tables.reading.frames import from_arrow
 from forsetiml.tables.reading.parquet_size import check_unpacked, dictionary_paths
+from forsetiml.tables.roles.labels import numbers_by_text
 from forsetiml.tables.table import Table
 from forsetiml.tables.table_cells import TableCells
 
 # A stored column's name starts with its form. Amounts without text have their number type there.
 _CELLS, _WRITTEN, _NUMBERS = "cells", "written", "numbers"
+_BY_TEXT = "by text"
+"""The number of each of the sorted categories, in the first rows."""
 _SMALL_TABLE_CELLS = 1_000_000
 """Up to here amounts are stored as categories too, so that a file and its frame have one hash."""
 _TEXT_ENCODING = "DELTA_LENGTH_BYTE_ARRAY"
@@ -59,28 +62,19 @@ def may_be_format_1(data: bytes) -> bool:
 
 
 def _written(table: Table, plainly: bool) -> bytes:
-    arrays, repeating = {}, set()
-    for name, column in table.cells.held.items():
-        if isinstance(column, Amounts) and not plainly:
-            if isinstance(column.written, str):
-                arrays[f"{column.written}:{name}"] = pa.array(column.numbers, from_pandas=True)
-                continue
-            arrays[f"{_WRITTEN}:{name}"] = column.texts()
-        else:
-            cells = as_categories(column)
-            codes = pa.array(cells.codes, pa.int32(), mask=cells.codes < 0)
-            texts = pa.array(cells.categories, pa.large_string())
-            arrays[f"{_CELLS}:{name}"] = pa.DictionaryArray.from_arrays(codes, texts)
-            repeating |= {f"{_CELLS}:{name}", f"{_NUMBERS}:{name}"}
-        if table.kind(name) == "numeric":
-            arrays[f"{_NUMBERS}:{name}"] = pa.array(table.values[name].to_numpy(), from_pandas=True)
+    arrays = {
+        f"{form}:{name}": array
+        for name in table.cells.columns
+        for form, array in _forms(table, name, plainly).items()
+    }
+    repeating = (_CELLS, _NUMBERS) if plainly else (_CELLS,)
     # Unlike Arrow's own buffer, this one becomes bytes without a copy.
     sink = io.BytesIO()
     pq.write_table(
         pa.table(arrays),
         sink,
         compression="zstd",
-        use_dictionary=[stored for stored in arrays if stored in repeating],
+        use_dictionary=[name for name in arrays if name.startswith(repeating)],
         column_encoding={name: _TEXT_ENCODING for name in arrays if name.startswith(_WRITTEN)},
         # Within the limit the categories keep their order, and need no sorting when read.
         dictionary_pagesize_limit=None if plainly else _MOST_DICTIONARY_BYTES,
@@ -93,6 +87,25 @@ def _written(table: Table, plainly: bool) -> bytes:
     return sink.getvalue()
 
 
+def _forms(table: Table, name: str, plainly: bool) -> dict[str, pa.Array]:
+    column = table.cells.held[name]
+    if isinstance(column, Amounts) and not plainly:
+        numbers = pa.array(column.numbers, from_pandas=True)
+        if isinstance(column.written, str):
+            return {column.written: numbers}
+        return {_WRITTEN: column.texts(), _NUMBERS: numbers}
+    cells = as_categories(column)
+    codes = pa.array(cells.codes, pa.int32(), mask=cells.codes < 0)
+    texts = pa.DictionaryArray.from_arrays(codes, pa.array(cells.categories, pa.large_string()))
+    if table.kind(name) != "numeric":
+        return {_CELLS: texts}
+    if plainly:
+        return {_CELLS: texts, _NUMBERS: pa.array(table.values[name].to_numpy(), from_pandas=True)}
+    by_text = np.full(len(cells), np.nan)
+    by_text[: len(cells.categories)] = numbers_by_text(table, name)
+    return {_CELLS: texts, _BY_TEXT: pa.array(by_text, from_pandas=True)}
+
+
 def from_parquet(data: bytes) -> Table:
     file = _StoredFile(data)
     cells: dict[str, Column] = {}
@@ -103,6 +116,10 @@ def from_parquet(data: bytes) -> Table:
         if form == _CELLS:
             coded = file.column(position).combine_chunks()
             cells[name] = values[name] = categorize(*codes_and_texts(coded))
+        elif form == _BY_TEXT:
+            texts = as_categories(cells[name])
+            by_text = file.column(position)[: len(texts.categories)].to_numpy()
+            values[name] = spread(by_text, texts, np.nan)
         elif form != _WRITTEN:
             values[name] = numbers = file.column(position).to_numpy().copy()
             if form != _NUMBERS:
