@@ -13,7 +13,7 @@ from forsetiml.errors import InputError
 from forsetiml.tables.amounts import Amounts
 from forsetiml.tables.preview import rows_page
 from forsetiml.tables.profile import profile_table
-from forsetiml.tables.reading import columns, parquet
+from forsetiml.tables.reading import columns, delimited, parquet
 from forsetiml.tables.reading.frames import table_from_frame
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.roles.preparation import prepare
@@ -145,6 +145,15 @@ def test_numbers_and_spellings_are_the_files_own():
     assert profile.numbers.median == np.nanmedian(numbers)
     counts, _ = np.histogram(np.delete(numbers, 1200), 20)
     assert [each.count for each in profile.numbers.histogram] == counts.tolist()
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "cp1252"])
+def test_a_long_file_is_stored_alike_however_it_is_split(encoding):
+    text = HELD["gaps"].decode() + "1.5;Andrée;no\n"
+    with patch.multiple(delimited, _HEAD_LINES=1, _STRETCH_CHARACTERS=900):
+        table, report = read_table(text.encode(encoding))
+    assert (report.encoding, table.values["sex"].iloc[-1]) == (encoding, "Andrée")
+    assert parquet.to_parquet(table) == parquet.to_parquet(read_table(text.encode())[0])
 
 
 def test_a_frames_numbers_are_typed_and_spelled_as_few_are():

@@ -79,8 +79,9 @@ def currencies_in(texts: pd.Index) -> dict[str, Bools]:
     """By its sign or code, the texts that are written in each currency that occurs."""
     if not matches(texts, f"{_CURRENCY}|{_CODES}").any():
         return {}
-    written = {each: matches(texts, re.escape(each)) for each in (*_SIGNS, *_CODES.split("|"))}
-    return {currency: rows for currency, rows in written.items() if rows.any()}
+    whole = "\n".join(texts.tolist())
+    occurring = (each for each in (*_SIGNS, *_CODES.split("|")) if each in whole)
+    return {currency: matches(texts, re.escape(currency)) for currency in occurring}
 
 
 def has_fractions(numbers: Floats) -> bool:
@@ -115,9 +116,11 @@ def _undecorated(texts: pa.Array, mark: DecimalMark) -> pa.Array:
     if matches(texts, _WIDE_CHARACTERS).any():
         texts = pa.array([re.sub(_WIDE_CHARACTERS, _narrow, text) for text in texts.to_pylist()])
     for pattern, replacement in _DECORATIONS:
-        texts = pc.replace_substring_regex(texts, pattern, replacement)
+        if matches(texts, pattern).any():  # several times quicker than replacing nothing
+            texts = pc.replace_substring_regex(texts, pattern, replacement)
     gap = "[, '\u2019]" if mark == "." else "[. '\u2019]"
     # The second form is India's: 12,34,567.
     whole = rf"[1-9]\d{{0,2}}({gap}\d{{3}})+|[1-9]\d?(,\d\d)+{gap}\d{{3}}"
     grouped = matches(texts, rf"^[+-]?({whole})({re.escape(mark)}\d*)?$")
-    return pc.if_else(grouped, pc.replace_substring_regex(texts, gap, ""), texts)
+    joined = pc.replace_substring_regex(texts.filter(grouped), gap, "")
+    return pc.replace_with_mask(texts, pa.array(grouped), joined)
