@@ -4,7 +4,7 @@ Numbers are scaled, so units do not matter. Categories only match or differ, so 
 not. A missing number stands in the middle of its column, and also differs from every known one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Self, get_args
 
@@ -16,6 +16,7 @@ from scipy.spatial.distance import cdist
 from forsetiml.errors import InputError
 from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.cells import categorical, compact
 
 Distance = Literal["gower", "euclidean", "manhattan", "mahalanobis"]
 
@@ -87,7 +88,7 @@ class Space:
         if distance not in get_args(Distance):
             known = ", ".join(get_args(Distance))
             raise InputError(f"There is no distance named {distance}. Use: {known}.", "distance")
-        varying = features.loc[:, features.nunique(dropna=False) > 1]
+        varying = features.loc[:, [_varies(column) for _, column in features.items()]]
         numbers = varying.select_dtypes("number").astype(float)
         if np.isinf(numbers.to_numpy()).any():
             raise InputError("An infinite number has no distance to others.", "features")
@@ -102,7 +103,7 @@ class Space:
         if distance == "mahalanobis" and len(centers):
             projection = projection @ _whitening(_centered(numbers, centers) @ projection, design)
         levels = {
-            name: pd.Index(varying[name].dropna().astype(object).unique())
+            name: pd.Index(_coded(varying[name])[1], dtype=object)
             for name in varying.columns.difference(numbers.columns)
         }
         return cls(distance, centers, projection, levels)
@@ -114,7 +115,10 @@ class Space:
     def points(self, features: pd.DataFrame) -> Points:
         """A category that the fitted rows lack counts as missing."""
         numbers = features[self.centers.index].astype(float)
-        codes = [known.get_indexer(pd.Index(features[name])) for name, known in self.levels.items()]
+        codes = []
+        for name, known in self.levels.items():
+            own, distinct = _coded(features[name])
+            codes.append(np.append(known.get_indexer(pd.Index(distinct, dtype=object)), -1)[own])
         # Narrow codes compare several times faster.
         narrow = np.min_scalar_type(-max(map(len, self.levels.values()), default=1) - 1)
         return Points(
@@ -170,6 +174,24 @@ def fewest_others(rows: int, design: Design) -> int:
     if design.people is None:
         return total - 1
     return total - int(np.bincount(design.people, design.counts).max(initial=0))
+
+
+def _coded(column: pd.Series) -> tuple[Ints, list[Hashable]]:
+    """Each row's place among the values that occur, or -1 for a blank, and those values."""
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        codes, distinct = pd.factorize(column)
+        return codes, distinct.tolist()
+    values = compact(categorical(column))
+    return values.codes.astype(np.int64), values.categories.tolist()
+
+
+def _varies(column: pd.Series) -> bool:
+    """A blank counts as a value."""
+    if column.dtype == "float64":
+        values = column.to_numpy()
+        return not (np.isnan(values).all() or (values == values[0]).all())
+    codes, _ = _coded(column)
+    return bool((codes != codes[:1]).any())
 
 
 def _centered(numbers: pd.DataFrame, centers: pd.Series) -> Floats:

@@ -51,7 +51,5 @@ def quantile_marks(values: Floats, most: int, design: Design = PLAIN) -> Floats:
     # Each mark is rounded by less than half the way to its neighbors, so skewed columns keep all.
     room = np.minimum(np.append(steps, steps[-1]), np.insert(steps, 0, steps[0]))
     decimals = -np.floor(np.log10(room)).astype(int)
-    rounded = [
-        round(float(mark), int(places)) for mark, places in zip(marks, decimals, strict=True)
-    ]
+    rounded = list(map(round, marks.tolist(), decimals.tolist()))
     return np.unique(np.clip(rounded, distinct[0], distinct[-1]))

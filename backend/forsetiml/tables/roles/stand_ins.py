@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from forsetiml.schema import Floats, Ints, ProblemKind
-from forsetiml.tables.cells import missing
+from forsetiml.schema import Bools, Floats, Ints, ProblemKind
+from forsetiml.tables.cells import categorical, missing
 from forsetiml.tables.limits import MAX_GROUPS
 
 _UNEXPLAINED = 0.1
@@ -21,27 +21,41 @@ def filled_for_one_outcome(column: pd.Series, outcome: Floats) -> int | None:
     """The only outcome for which it has values, where chance cannot explain that."""
     filled = ~missing(column)
     fills = [filled]
-    if column.dtype == "float64" and (zero := (column == 0).to_numpy()).any():
+    if column.dtype == "float64" and (zero := column.to_numpy() == 0).any():
         # An export may write 0 for no rate; a rare amount that settles the outcome is no such case.
         amounts = filled & ~zero
-        if amounts.any() and column.nunique() > _MANY_AMOUNTS:
+        if amounts.any() and _one_outcome(amounts, outcome) is not None:
             usual = outcome == round(outcome[amounts].mean())
-            fills += [amounts] if 2 * amounts.sum() > usual.sum() else []
-    for rows in fills:
-        for side in (1, 0):
-            share, strays = np.mean(outcome == side), np.sum(outcome[rows] != side)
-            expected = (1 - share) * rows.sum()
-            if share ** rows.sum() < _COINCIDENCE and strays <= _STRAY_SHARE * expected:
-                return side
+            if 2 * amounts.sum() > usual.sum() and column.nunique() > _MANY_AMOUNTS:
+                fills.append(amounts)
+    return next((s for rows in fills if (s := _one_outcome(rows, outcome)) is not None), None)
+
+
+def _one_outcome(rows: Bools, outcome: Floats) -> int | None:
+    count = np.count_nonzero(rows)
+    for side in (1, 0):
+        same = outcome == side
+        share, strays = np.count_nonzero(same) / len(same), np.count_nonzero(rows & ~same)
+        if share**count < _COINCIDENCE and strays <= _STRAY_SHARE * ((1 - share) * count):
+            return side
     return None
+
+
+def _comparable(column: pd.Series) -> Floats:
+    """Numbers, or the codes of categories, with NaN for a blank."""
+    if column.dtype == "float64":
+        return column.to_numpy()
+    codes = categorical(column).codes
+    return np.where(codes < 0, np.nan, codes)
 
 
 def copies(column: pd.Series, sensitive: pd.Series, groups: pd.Categorical) -> bool:
     """Whether it all but gives the sensitive column's `groups`, or is made from them."""
-    known = (groups.codes >= 0) & column.notna().to_numpy()
-    if 2 * known.sum() < max((groups.codes >= 0).sum(), 1):
+    numbers, grouped = _comparable(column), groups.codes >= 0
+    known = grouped & ~np.isnan(numbers)
+    if 2 * np.count_nonzero(known) < max(np.count_nonzero(grouped), 1):
         return False
-    codes, values = pd.factorize(column[known], sort=True)
+    codes, values = pd.factorize(numbers[known])
     members = groups.codes[known].astype(np.int64)
     amounts = column.dtype == sensitive.dtype == "float64"
     varied = amounts and min(len(values), sensitive.nunique()) > 2
@@ -69,7 +83,7 @@ def determines(column: pd.Series, outcome: Floats, problem: ProblemKind) -> bool
     """Whether this column alone gives the outcome of nearly every row."""
     numeric = column.dtype == "float64"
     # Blanks count as a value: an amount repaid may exist only for the approved.
-    codes, values = pd.factorize(column, sort=True, use_na_sentinel=False)
+    codes, values = pd.factorize(_comparable(column), sort=numeric, use_na_sentinel=False)
     sizes = np.bincount(codes)
     sums = np.bincount(codes, outcome)
     if problem == "regression":
@@ -84,7 +98,7 @@ def determines(column: pd.Series, outcome: Floats, problem: ProblemKind) -> bool
     # A value seen once predicts nothing, although it fits its own row.
     errors = np.minimum(sums, sizes - sums).sum() + (sizes == 1).sum() * rarer / len(outcome)
     if numeric:
-        errors = min(errors, _threshold_errors(sizes, sums, bool(column.hasnans)))
+        errors = min(errors, _threshold_errors(sizes, sums, bool(np.isnan(values[-1]))))
     return bool(errors < _UNEXPLAINED * rarer)
 
 
