@@ -131,3 +131,12 @@ def test_rejecting_everyone_is_not_blamed_on_too_few_rows(parity):
     found = parity({"A": (0, 5000), "B": (0, 5000)})
     assert found.verdict == "inconclusive"
     assert "0 in every group" in found.explanation
+
+
+def test_many_groups_with_equal_counts_have_the_bounds_of_all_their_pairs(parity, monkeypatch):
+    rng = np.random.default_rng(0)
+    groups = {f"town {at}": (int(rng.integers(18, 23)), 40) for at in range(60)} | {"low": (1, 40)}
+    by_kinds = parity(groups)
+    monkeypatch.setattr("forsetiml.metrics.comparison._MANY_GROUPS", len(groups))
+    assert by_kinds.gap.low > 0
+    assert by_kinds == parity(groups)

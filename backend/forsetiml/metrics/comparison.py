@@ -12,8 +12,9 @@ import numpy as np
 from forsetiml.metrics.confusion import largest_gap
 from forsetiml.metrics.intervals import Interval, difference, divide, least_ratio, pair_tail
 from forsetiml.metrics.samples import UNIT, Sample, correlations_among
-from forsetiml.schema import Bools, Floats
+from forsetiml.schema import Bools, Floats, Ints
 
+_MANY_GROUPS = 50
 _PLAIN, _STRICT = 0, 1
 """The rows of the groups' plain bands, and of those that allow for every pair."""
 
@@ -78,7 +79,10 @@ class LevelComparison:
         codes = np.flatnonzero(self.judged(among))
         bands = np.array([self.sample.band(), self.sample.band(pair_tail(alpha, len(codes)))])
         bands = bands.swapaxes(0, 1)
-        pairs = codes[np.array(np.nonzero(~np.eye(len(codes), dtype=bool)))]
+        paired = codes
+        if len(codes) > _MANY_GROUPS and self.sample.correlations is None:
+            paired = codes[_two_of_each_kind(bands[..., codes].reshape(-1, len(codes)).T)]
+        pairs = paired[np.array(np.nonzero(~np.eye(len(paired), dtype=bool)))]
         first, second = (Interval(*bands.take(side, axis=-1)) for side in pairs)
         linked, values = correlations_among(self.sample, *pairs), bands[0, _PLAIN]
         gaps = difference(first, second, linked)
@@ -105,6 +109,13 @@ class LevelComparison:
         if self.sample.support != UNIT:
             return Extent(gap, score)
         return Extent(gap, score, ((1 - higher) / (1 - lower)).min(initial=1))
+
+
+def _two_of_each_kind(rows: Floats) -> Ints:
+    """Of equal rows, two form every pair that all do. Small groups often have equal counts."""
+    order = np.lexsort(rows.T)
+    new = (rows[order[2:]] != rows[order[:-2]]).any(axis=1)
+    return order[np.append([True, True], new)]
 
 
 def _lowest_ratio(first: Interval, second: Interval, linked: Floats | float) -> Interval:

@@ -96,19 +96,19 @@ class _Rise:
         part = int(largest_gap(before.value).argmax())
         highest, lowest = np.nanargmax(before.value[part]), np.nanargmin(before.value[part])
         widest = before.map(lambda rates: rates[..., part, highest] - rates[..., part, lowest])
-        options = _pairs(after, widest), _pairs(after, widest.map(np.zeros_like), since=before)
-        self._values, self._errors = np.stack(options, axis=1)
+        self._options = _pairs(after, widest), _pairs(after, widest.map(np.zeros_like), before)
         # The pair that looked widest was picked from all that noise might have put first.
         behind, errors = _pairs(before, widest)
         self._choices = max(int((behind + critical_z(TAIL) * errors >= 0).sum()), 1)
 
     def at_most(self, tail: float) -> float:
-        bounds = self._values + critical_z(tail / self._choices) * self._errors
-        return float(np.nanmax(np.fmin.reduce(bounds)))
+        z = critical_z(tail / self._choices)
+        bounds = np.fmin(*(values + z * errors for values, errors in self._options))
+        return float(np.nanmax(bounds))
 
     def p_value(self) -> float:
         """One-sided: it is small where the gap surely fell."""
-        scores = np.fmin.reduce(divide(self._values, self._errors))
+        scores = np.fmin(*(divide(values, errors) for values, errors in self._options))
         return float(self._choices * special.ndtr(np.fmax.reduce(scores)))
 
 

@@ -54,7 +54,11 @@ def _arm(
     comparison: ArmComparison,
     index: int,
 ) -> StudyArm:
-    assessed = [assess(each, folds.split.pair, Tolerances(), folds.spec.seed) for each in observed]
+    assessed, rates = [], []
+    for each in observed:
+        whole = assess(each, folds.split.pair, Tolerances(), folds.spec.seed)
+        rates.append({g.name: {name: g.rates[name].value for name in RATES} for g in whole.groups})
+        assessed.append(whole.model_copy(update={"groups": []}))  # hundreds of them are large
 
     def means(by_fold: Sequence[Mapping[str, Estimate]]) -> dict[str, Estimate]:
         unmeasured = Estimate.undefined("Some folds' outputs cannot answer it.")
@@ -76,7 +80,7 @@ def _arm(
         metrics=means([each.metrics for each in assessed]) | odds,
         gaps=gaps,
         changes={name: comparison.changes.contrast(name, index) for name in CHANGES if index},
-        groups=[_group(assessed, comparison, index, code) for code in range(len(comparison.names))],
+        groups=[_group(rates, comparison, index, code) for code in range(len(comparison.names))],
         flags=["degenerate"] if np.mean(collapsed) >= 0.5 else [],
         limits=list(_mean_limits(limits, assessed, gaps)),
     )
@@ -119,14 +123,17 @@ def _mean(estimates: Sequence[Estimate]) -> Estimate:
 
 
 def _group(
-    assessed: Sequence[Assessment], comparison: ArmComparison, arm: int, group: int
+    rates: Sequence[Mapping[str, Mapping[str, float | None]]],
+    comparison: ArmComparison,
+    arm: int,
+    group: int,
 ) -> ArmGroup:
+    """`rates` are by fold, group and rate."""
     name, size = comparison.names[group], int(comparison.sizes[group])
-    by_fold = [next(each for each in fold.groups if each.name == name) for fold in assessed]
     is_tested = group != comparison.privileged
 
     def fold_rate(rate: str) -> FoldRate:
-        values = [fold.rates[rate].value for fold in by_fold]
+        values = [fold[name][rate] for fold in rates]
         known = [value for value in values if value is not None]
         between, change = comparison.between_groups, comparison.group_changes
         return FoldRate(
