@@ -166,10 +166,13 @@ def test_weights_and_counts_reach_the_rates_and_intervals(both, roles):
 def test_people_who_repeat_widen_the_intervals_as_in_memory(both, people):
     frame = loans(people).assign(customer_id=[f"c{each}" for each in range(people)])
     frame = frame.sample(5000, replace=True, random_state=0, ignore_index=True)
-    found, whole = both(frame, **DECIDED)
+    frame["weight"] = loans(seed=1).income
+    found, whole = both(frame, weight="weight", **DECIDED)
     assert rates(found) == pytest.approx(rates(whole), rel=1e-12)
     own, full = (each.comparisons[0].difference for each in (found, whole))
-    assert own.high - own.low == pytest.approx(full.high - full.low, rel=0.1)
+    assert own.high - own.low == pytest.approx(
+        full.high - full.low, rel=1e-9 if people == 40 else 0.1
+    )
     assert found.rows.people == (people if people == 40 else None)
     assert (found.folder.bundles is None) == (people == 40)
 

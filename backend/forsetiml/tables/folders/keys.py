@@ -138,11 +138,12 @@ class Bundles:
 
 @dataclass(frozen=True)
 class Summed:
-    """Counts, which are added up; or weights, which become the mean of a narrow band of them."""
+    """Counts, which are added up; or weights, which become their mean, or that of a narrow band."""
 
     are_counts: bool
     named: list[str]
     mark: DecimalMark
+    banded: bool = False
 
     def numbers(self, column: pa.Array) -> Floats:
         """NaN where a cell stays as it is."""
@@ -152,7 +153,7 @@ class Summed:
 
     def code(self, column: pa.Array, positions: Ints) -> Coded:
         numbers = self.numbers(column)
-        sizes = np.ones(len(numbers)) if self.are_counts else np.nan_to_num(numbers, nan=1)
+        sizes = np.nan_to_num(numbers, nan=1) if self.banded else np.ones(len(numbers))
         codes, bands = coded(pa.array(np.floor(np.log2(sizes) * _BANDS_PER_DOUBLING).astype(int)))
         texts = pa.array([SUMMED + band for band in bands.to_pylist()], TEXT)
         return _except(np.isnan(numbers), column, Coded(codes, texts))

@@ -192,7 +192,7 @@ def _of_folder(
         sampled=sampled,
         all_sampled_for=_cause(plan),
         bundles=None if _cause(plan) else plan.bundles,
-        banded_weights="weights" in plan.coarse and not _cause(plan),
+        banded_weights="weights" in plan.coarse and not (plan.person or _cause(plan)),
     )
     return audit.model_copy(
         update={

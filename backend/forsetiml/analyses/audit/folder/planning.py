@@ -114,8 +114,9 @@ class Planner:
         if name := roles.count:
             yield name, Summed(True, self._named(name), self._mark(name))
         if name := roles.weight:
-            banded = Summed(False, self._named(name), self._mark(name))
-            yield name, banded if "weights" in coarse else Values()
+            # With people, a variance needs only the total weight of each.
+            mean = Summed(False, self._named(name), self._mark(name), banded=not plan.person)
+            yield name, mean if "weights" in coarse else Values()
         if name := plan.person:
             yield name, Bundles(plan.bundles or 1, spec.seed) if "people" in coarse else Values()
         for name in roles.sensitive:
