@@ -8,6 +8,7 @@ import forsetiml
 from forsetiml.analyses.audit.folder import planning
 from forsetiml.errors import InputError
 from forsetiml.metrics import design
+from forsetiml.tables.folders import sample
 from tests.analyses.audit.folders import (
     DECIDED,
     QUICK,
@@ -141,6 +142,14 @@ def test_a_group_that_the_sample_lacks_still_counts(both):
     found, whole = both(frame, unprivileged="Female", **DECIDED, **REPAID, **SCORED)
     assert_same(found, whole, COUNTED, but=OF_SCORES)
     assert rates(found, "auc")["not Female"] == pytest.approx(0.72, abs=0.05)
+    assert any("The sample has no row of 'Other'" in text for text in assumptions(found))
+
+
+def test_people_may_repeat_where_the_sample_is_too_small_to_show_it(both, monkeypatch):
+    monkeypatch.setattr(sample, "MOST_ROWS", 40)
+    once = loans(20_000).assign(customer_id=range(20_000))[["customer_id", "sex", "approved"]]
+    own, full = (e.comparisons[0].difference for e in both(pd.concat([once, once]), **DECIDED))
+    assert own.high - own.low == pytest.approx(full.high - full.low, rel=0.1)
 
 
 @pytest.mark.parametrize(

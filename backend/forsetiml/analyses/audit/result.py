@@ -93,7 +93,9 @@ class Audit(_Measured):
     def findings(self) -> list[Finding]:
         """In plain words, the most serious first."""
         said = self._about_groups()
-        return [*said[:1], self.folder.finding(self.rows.read), *said[1:]] if self.folder else said
+        if self.folder:
+            said.insert(1, self.folder.finding(self.rows.read, bool(self.spec.stage)))
+        return said
 
     def _about_groups(self) -> list[Finding]:
         if self.by_column:

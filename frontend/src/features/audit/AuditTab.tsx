@@ -111,7 +111,8 @@ function OneAudit({ id, dataset }: { id: string; dataset: Dataset }) {
                 This audit read a whole folder, of which only{" "}
                 {formatCount(stored.result.folder.sample_rows)} sampled rows are stored. The other
                 tabs, and an audit with changed settings, use only those. To count all rows anew,
-                run the command again.
+                run the command again. The overview's second finding says which figures here are
+                exact.
               </Alert>
             )}
             <AuditViews stored={stored} audit={stored.result} columns={dataset.columns} />

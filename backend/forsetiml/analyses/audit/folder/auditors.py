@@ -23,7 +23,7 @@ from forsetiml.metrics.observations import Observations
 from forsetiml.metrics.totals import Totals
 from forsetiml.schema import Bools, Floats, Spec
 from forsetiml.tables.roles.notices import Notice
-from forsetiml.tables.spelling import quote
+from forsetiml.tables.spelling import listing, quote
 from forsetiml.tables.table import Table
 
 _CONDITIONAL = "conditional_statistical_parity"
@@ -208,9 +208,18 @@ def _restored(used: Spec, narrowed: Spec, given: Spec) -> Spec:
     return used.model_copy(update={n: own for n, own in given if own != getattr(narrowed, n)})
 
 
+def _groups(context: Context) -> list[str]:
+    """Before any were pooled."""
+    unpooled = context.problem.unpooled
+    return context.grouped.names if unpooled is None else list(unpooled.categories)
+
+
 def _notices(counts: Context, sample: Context, plan: CountingPlan) -> Iterator[Notice]:
     """The counts speak of their own columns, and the sample of the features."""
     roles = counts.problem.roles
+    if lacking := [name for name in _groups(counts) if name not in _groups(sample)]:
+        message = f"The sample has no row of {listing(lacking)}, so its figures leave them out."
+        yield Notice(kind="selection", column=roles.sensitive[0], message=message)
     for notice in counts.problem.notices:
         if notice.kind == "person" and plan.bundles:
             message = (

@@ -12,7 +12,7 @@ Cause = Literal["amounts", "stages"]
 _SAMPLED: dict[Sampled, str] = {
     "scores": (
         "what is measured on the scores themselves (AUC, calibration, balance, losses, "
-        "distributions, standardized differences, scoring rates and other cutoffs)"
+        "distributions, standardized differences, scoring rates and the table of cutoffs)"
     ),
     "cutoff": "the choice of the cutoff",
     "legitimate": "conditional parity with the adjusted gap",
@@ -43,7 +43,7 @@ class FolderFacts(Result):
     banded_weights: bool
     """Whether intervals take each weight for the mean of those within 9% of it."""
 
-    def finding(self, read: int) -> Finding:
+    def finding(self, read: int, staged: bool) -> Finding:
         whole = f"{rows(read)} in {rows(self.parts, 'part')}"
         sample = f"random sample of {rows(self.sample_rows)} (seed {self.seed})"
         if self.all_sampled_for:
@@ -61,6 +61,10 @@ class FolderFacts(Result):
             sentences.append(f"A {sample} gives {joined([_SAMPLED[e] for e in self.sampled])}.")
         if self.bundles:
             sentences.append(f"Intervals rest on {self.bundles:,} random bundles of people.")
+        if self.bundles and staged:
+            sentences.append(
+                "As in the sample, nobody is taken to be listed after failing a stage."
+            )
         if self.banded_weights:
             sentences.append("Intervals take each weight for the mean of those within 9% of it.")
         return Finding(code="folder_counted", topic="folder", text=" ".join(sentences))

@@ -38,6 +38,7 @@ from forsetiml.tables.roles.spec import DateOrder, Roles
 from forsetiml.tables.spelling import n_rows, quote
 from forsetiml.tables.table import ReadOptions, ReadReport, Table
 
+_FEWEST_PAIRS = 100
 _MOST_ROWS_IN_FUNNEL = 100
 """A value with more rows than this is no person who goes through stages."""
 
@@ -155,12 +156,15 @@ def _in_sample(found: Gathered) -> Iterator[None]:
 
 def _finest_plan(found: Gathered, auditor: Auditor) -> CountingPlan:
     problem = auditor.problem
-    repeats = problem.sampling.people is not None or auditor.decided.problem.account.people
+    seen = problem.account.people or auditor.decided.problem.account.people
+    # Were everyone listed twice, a sample would show about half this many of them twice.
+    pairs = len(found.sample.texts) ** 2 / found.folder.rows
+    unseen = pairs < _FEWEST_PAIRS and not (found.sample.complete or problem.roles.no_person)
     return CountingPlan(
         parts=found.folder.parts,
         complete=found.sample.complete,
         reading=found.reading.model_copy(update={"decimal": found.report.decimal}),
-        person=problem.roles.person or (problem.identifier if repeats else None),
+        person=problem.roles.person or (problem.identifier if seen or unseen else None),
         date_order=_date_order(auditor),
         cutoff=auditor.cutoff,
         coarse=["stages"] if _lists_the_failed(auditor) else [],
