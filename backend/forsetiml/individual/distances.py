@@ -52,7 +52,11 @@ class Points:
         return len(self.numbers)
 
     def take(self, rows: Ints | slice) -> "Points":
-        return Points(self.numbers[rows], self.categories[:, rows], self.blanks[:, rows])
+        # Each column stays in one piece, which halves the time of comparing it.
+        categories, blanks = (
+            np.ascontiguousarray(each[:, rows]) for each in (self.categories, self.blanks)
+        )
+        return Points(self.numbers[rows], categories, blanks)
 
 
 @dataclass(frozen=True)
