@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.adam import adam
 
 from forsetiml.models.network import Network
 from forsetiml.schema import Floats, ProblemKind
@@ -94,19 +94,52 @@ class Trainee:
         """Adam on random batches, its rate falling to zero. `penalty` weighs against all rows."""
         rows = self.rows
         count = len(rows.positions)
-        weights = [tensor for tensor in self.parameters if tensor.ndim == 2]
-        biases = [tensor for tensor in self.parameters if tensor.ndim == 1]
-        decayed: dict[str, Any] = {"params": weights, "weight_decay": penalty / count}
-        optimizer = torch.optim.Adam([decayed, {"params": biases}], fused=True)
+        weights = _Adam([each for each in self.parameters if each.ndim == 2], penalty / count)
+        biases = _Adam([each for each in self.parameters if each.ndim == 1], 0)
         for step in range(steps):
-            for group in optimizer.param_groups:
-                group["lr"] = learning_rate * (1 + math.cos(math.pi * step / steps)) / 2
+            rate = learning_rate * (1 + math.cos(math.pi * step / steps)) / 2
             at = torch.from_numpy(self.rng.choice(count, min(count, BATCH_ROWS), replace=False))
-            optimizer.zero_grad()
+            for tensor in self.parameters:
+                tensor.grad = None
             inputs = rows.inputs.index_select(0, at)
             set_gradients(Batch(at, inputs, rows.outcome[at], rows.weights[at]))
-            optimizer.step()
+            weights.step(rate)
+            biases.step(rate)
         return Network([(_as_array(weight), _as_array(bias)) for weight, bias in self.layers])
+
+
+class _Adam:
+    """torch's own step. Its optimizer classes load its compiler, which takes seconds."""
+
+    def __init__(self, tensors: list[Tensor], decay: float) -> None:
+        self._tensors, self._decay = tensors, decay
+        self._means = [torch.zeros_like(each) for each in tensors]
+        self._squares = [torch.zeros_like(each) for each in tensors]
+        self._steps = [torch.zeros(()) for _ in tensors]
+
+    def step(self, rate: float) -> None:
+        with torch.no_grad():
+            adam(
+                self._tensors,
+                [gradient_of(each) for each in self._tensors],
+                self._means,
+                self._squares,
+                [],
+                self._steps,
+                fused=True,
+                amsgrad=False,
+                beta1=0.9,
+                beta2=0.999,
+                lr=rate,
+                weight_decay=self._decay,
+                eps=1e-8,
+                maximize=False,
+            )
+
+
+def gradient_of(tensor: Tensor) -> Tensor:
+    assert tensor.grad is not None
+    return tensor.grad
 
 
 def as_tensor(values: np.ndarray) -> Tensor:

@@ -11,7 +11,7 @@ from forsetiml.mitigation.cutoff import choose_cutoff
 from forsetiml.mitigation.groups import gap_weights
 from forsetiml.mitigation.rows import TrainingRows
 from forsetiml.mitigation.splitting import outcome_bins
-from forsetiml.models.training import Batch, Trainee, as_tensor
+from forsetiml.models.training import Batch, Trainee, as_tensor, gradient_of
 
 # The paper learns this. Left to itself the adversary reads probabilities, not decisions, and
 # evening out those overshoots the decisions' gap.
@@ -43,7 +43,7 @@ class Adversary:
         self._weights = torch.zeros((*counts.shape, len(self._knots)), requires_grad=True)
         # On standardized inputs this is near Newton's step. A slower adversary lags behind the
         # predictor, and the two circle each other without settling.
-        self._optimizer = torch.optim.SGD([self._biases, self._weights], lr=2 / len(self._knots))
+        self._rate = 2 / len(self._knots)
 
     def set_gradients(self, batch: Batch) -> None:
         parameters = self._trainee.parameters
@@ -56,8 +56,9 @@ class Adversary:
             parameters_to_vector(accurate), parameters_to_vector(revealing), self._strength
         )
         vector_to_parameters(opposed, revealing)
-        self._optimizer.step()
-        self._optimizer.zero_grad()
+        for tensor in (self._biases, self._weights):
+            tensor.detach().sub_(gradient_of(tensor), alpha=self._rate)
+            tensor.grad = None
 
     def _boundaries(self, train: TrainingRows, cutoff: float | None) -> tuple[float, ...]:
         """The outputs around which decisions change."""
