@@ -63,13 +63,29 @@ class FairBoosting(InProcessor):
     """Grows boosted trees under a limit on the gap. The result is one plain XGBoost model, which
     decides without the group.
 
-    After Cruz et al. 2023, "FairGBM: Gradient Boosting with Fairness Constraints". Each tree
-    descends
+    After Cruz et al. 2023, "FairGBM: Gradient Boosting with Fairness Constraints". It needs the
+    group only in training, but it still learns from whatever tracks the group: it closes a gap by
+    changing how much such columns count, so ask whether each is one that you may use. Where
+    little tracks the group, a tight limit costs much accuracy or is missed. Each tree descends
 
         loss(y, f) + price(group, y) * sigmoid(f - cutoff)
 
-    and each price follows its group's rate on rows that the trees did not see. For regression
-    the rates are those above the deciles of the predictions.
+    After each round a group's price rises if its rate is above the band that the limit allows,
+    and falls if it is below. For regression the rates are the shares above each decile of the
+    predictions. Weights count in the loss and in the rates.
+
+    So that the limit holds on new rows, it aims at nine tenths of it, less 1.28 standard errors of
+    the gap. On a small table that can mean aiming at no gap at all, and a new sample can still
+    miss a limit that is finer than its noise. A group whose rate has a standard error over 0.03
+    may stray by the excess.
+
+    Departures from the paper:
+
+    - It also limits statistical parity, the impact ratio and the gap in predicted amounts.
+    - The rates come from rows that the trees did not see, because trees meet any limit on rows
+      that they have memorized. Two models, or three below 10,000 rows, each leave a fold of the
+      people out, and the result is their mean. With a time column, one leaves out the latest
+      quarter and the other learns from all rows.
     """
 
     id = "fair_boosting"
