@@ -26,6 +26,11 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
     return result, min(seconds)
 
 
+def print_table(_name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """In place of `publish`, for trials."""
+    print(*(" | ".join(line) for line in (header, *rows)), sep="\n")
+
+
 def publish(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Replace what stands between `<!-- name -->` and `<!-- /name -->` in docs/benchmarks.md."""
     lines = [header, ["---"] * len(header), *rows]

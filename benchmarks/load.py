@@ -21,10 +21,11 @@ import httpx
 import numpy as np
 import psutil
 
-from benchmarks.harness import publish
+from benchmarks.harness import print_table, publish
 from benchmarks.load_home import copy_experiment
+from benchmarks.processes import environment, family
 from benchmarks.scaling_data import ROLES, write_adult_like
-from benchmarks.scaling_server import Request, Server, environment, print_table, serving
+from benchmarks.server import Request, Server, serving
 
 METHODS = ("group_thresholds", "threshold_optimizer", "reject_option", "equalized_odds")
 RUNS_EACH = 1 + len(METHODS)
@@ -151,7 +152,7 @@ def training(server: Server, file: Path) -> Iterator[list[str]]:
 
 def seconds_to_cancel(server: Server, jobs: list[str]) -> float:
     """From the first request until the processes that were training have ended."""
-    workers = [process for process in server.tree() if "spawn_main" in "".join(process.cmdline())]
+    workers = [each for each in family(server.process) if "spawn_main" in "".join(each.cmdline())]
     assert len(workers) == len(jobs)
     start = time.perf_counter()
     for job in jobs:

@@ -12,9 +12,10 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import publish
+from benchmarks.harness import print_table, publish
+from benchmarks.processes import Usage
 from benchmarks.scaling_data import ROLES, write_adult_like
-from benchmarks.scaling_server import Request, Server, Usage, print_table, serving
+from benchmarks.server import Request, Server, serving
 
 SIZES = (50_000, 500_000, 5_000_000)
 MOST_GROWTH = 1.2
@@ -39,7 +40,7 @@ class Visit:
         steps: dict[str, Callable[[], None]] = {
             "Upload": self._upload,
             "Audit": self._audit,
-            "Causal analysis": self._analyze_causes,
+            "Causal analysis": lambda: self.server.analyze_causes(self.dataset),
             "Training with post-processing": self._train,
             "Dashboard responses": self._browse,
         }
@@ -51,26 +52,16 @@ class Visit:
     def _upload(self) -> None:
         self.dataset = self.server.upload(self.file)
         self.server.call("PUT", f"/datasets/{self.dataset}/roles", ROLES)
-        self.request = {"dataset_id": self.dataset, "spec": {"roles": ROLES}}
+        self.spec = {"roles": ROLES}
+        self.request = {"dataset_id": self.dataset, "spec": self.spec}
 
     def _audit(self) -> None:
-        job = self.server.call("POST", "/audits", self.request).json()
-        self.server.wait(job)
-        self.audit = job["analysis_id"]
-
-    def _analyze_causes(self) -> None:
-        path = f"/datasets/{self.dataset}/causal"
-        view = self.server.call("PUT", path, {}).json()
-        while not view["analysis"]:
-            self.server.wait(view["job"])
-            view = self.server.call("POST", f"{path}/advance").json()
+        self.audit, _ = self.server.analyze("audits", self.dataset, self.spec)
 
     def _train(self) -> None:
         mitigations = [{"steps": [{"method": method}]} for method in POST_PROCESSORS]
-        request = self.request | {"mitigations": mitigations}
-        started = self.server.call("POST", "/experiments", request).json()
-        self.server.wait(started["job"])
-        self.experiment = f"/experiments/{started['id']}"
+        id, _ = self.server.analyze("experiments", self.dataset, self.spec, mitigations=mitigations)
+        self.experiment = f"/experiments/{id}"
 
     def _browse(self) -> None:
         for title, request in self._pages().items():
