@@ -18,11 +18,13 @@ from forsetiml.tables.numerals import currencies_in
 from forsetiml.tables.roles.checks import resolve_names
 from forsetiml.tables.roles.groups import cross
 from forsetiml.tables.roles.labels import read_labels
+from forsetiml.tables.roles.non_answers import Telling
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.outcomes import read_numbers
 from forsetiml.tables.roles.preparation import prepare
 from forsetiml.tables.roles.problem import CROSSING
 from forsetiml.tables.roles.protected import attribute_in
+from forsetiml.tables.rows import take_rows
 from forsetiml.tables.spelling import fold, listing, n_rows, quote, require, words_of
 from forsetiml.tables.table import Table
 
@@ -125,7 +127,8 @@ class Payroll:
     def _check_currency(self) -> None:
         roles = self.spec.roles
         amounts = [name for name in (roles.target, self.spec.variable_pay) if name]
-        texts = pd.Index(np.concatenate([self._texts(name).dropna().unique() for name in amounts]))
+        written = (Telling.of(take_rows(self._table, self._rows, [name]), name) for name in amounts)
+        texts = pd.Index(np.concatenate([each.cells.categories for each in written]))
         if len(found := currencies_in(texts)) > 1:
             raise InputError(
                 f"The amounts of {listing(amounts)} mix currencies: {listing(list(found))}. "
