@@ -131,7 +131,8 @@ def test_options_and_roles_mean_the_same(case, options, roles):
 def test_numbers_and_spellings_are_the_files_own():
     texts = changed(LONG, _3="1.50", _4="1.5", _5="1.50", _1200="NA")
     read, _ = read_table(csv_of(texts))
-    for table in (read, stored(read), pickle.loads(pickle.dumps(stored(read)))):
+    at_hand = parquet.as_stored(read, parquet.to_parquet(read))
+    for table in (read, at_hand, stored(read), pickle.loads(pickle.dumps(stored(read)))):
         numbers = [float(text.replace("NA", "nan")) for text in texts]
         np.testing.assert_array_equal(table.values["x"], numbers)
         assert table.cells["x"].tolist() == texts

@@ -36,7 +36,7 @@ class Amounts:
     written: Written | NumberType
     """A source that stores numbers has no text: their type then says how to spell them."""
     mark: DecimalMark | None = None
-    """While a file is read, the decimal mark that the texts show."""
+    """The decimal mark of the texts, where they have one."""
     places: Ints | None = None
     """Each row's place in `written`, or -1 for a blank. None where the rows are the same."""
 

@@ -52,6 +52,7 @@ class Workbench:
         self.on_close = ExitStack()
         """Callbacks that run last before the store closes."""
         self.memory: dict[object, Any] = {}
+        self._at_hand: dict[str, Table] = {}
         self.downloads: dict[str, tuple[float, str]] = {}
         """By public data set, the share that has arrived and the step in words."""
 
@@ -66,8 +67,15 @@ class Workbench:
     def _table(self, table_hash: str) -> Table:
         from forsetiml.tables.reading.parquet import from_parquet  # History needs no pandas
 
-        table = loaded_tables[table_hash] = from_parquet(self.store.files.read(table_hash))
+        table = self._at_hand.get(table_hash) or from_parquet(self.store.files.read(table_hash))
+        loaded_tables[table_hash] = table
         return table
+
+    def remember_table(self, table_hash: str, table: Table) -> None:
+        """One that was just stored need not be loaded for its first use."""
+        self._at_hand[table_hash] = table
+        self._table(table_hash)
+        self._at_hand.pop(table_hash, None)
 
     def delete(self, kind: type[DatasetRecord | AnalysisRecord], record_id: str) -> None:
         """Remove a record with all that it owns, from the disk and from memory."""

@@ -14,7 +14,7 @@ from forsetiml.storage.records import AnalysisRecord, DatasetRecord, Json, RunRe
 from forsetiml.storage.store import find
 from forsetiml.tables.preview import RowsPage, rows_page
 from forsetiml.tables.profile import ColumnProfile, profile_table
-from forsetiml.tables.reading.parquet import in_format_1, may_be_format_1, to_parquet
+from forsetiml.tables.reading.parquet import as_stored, in_format_1, may_be_format_1, to_parquet
 from forsetiml.tables.reading.reader import read_table
 from forsetiml.tables.roles.spec import DraftRoles, Roles
 from forsetiml.tables.samples.lending import LENDING_NAME, LENDING_ROLES, lending_sample
@@ -120,7 +120,9 @@ def add_dataset(
             record.roles = roles.model_dump(mode="json")
         session.add(record)
         session.flush()
-        return dataset_view(record)
+        dataset = dataset_view(record)
+    bench.remember_table(table_hash, as_stored(table, parquet))
+    return dataset
 
 
 def _stored_form(bench: Workbench, name: str, source: bytes, table: Table) -> tuple[bytes, str]:

@@ -78,9 +78,9 @@ class _Read(NamedTuple):
 
 
 def _read(texts: pa.Array, mark: DecimalMark) -> _Read | None:
-    if (numbers := _parsed(texts, mark)) is None:
+    if (numbers := bare_numbers(texts, mark)) is None:
         texts = _trimmed(texts)
-        numbers = _parsed(_without_markers(texts), mark)
+        numbers = bare_numbers(texts, mark)
     return None if numbers is None else _Read(texts, numbers)
 
 
@@ -90,15 +90,17 @@ def _trimmed(texts: pa.Array) -> pa.Array:
 
 
 def _without_markers(texts: pa.Array) -> pa.Array:
-    return pc.if_else(is_marker(texts), None, texts)
+    markers = is_marker(texts)
+    return pc.if_else(markers, None, texts) if markers.any() else texts
 
 
 def _holds(texts: pa.Array, character: str) -> bool:
     return any(pc.match_substring(part, character).true_count for part in (texts[:20], texts))
 
 
-def _parsed(texts: pa.Array, mark: DecimalMark) -> Floats | None:
-    """None unless every text is a bare, finite number."""
+def bare_numbers(texts: pa.Array, mark: DecimalMark) -> Floats | None:
+    """None unless every text is a finite number and no more, or a marker."""
+    texts = _without_markers(texts)
     if mark == ",":
         if _holds(texts, "."):
             return None

@@ -2,6 +2,7 @@
 
 import io
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self, cast
 
@@ -11,17 +12,19 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from forsetiml.errors import InputError
-from forsetiml.schema import Floats, Ints
+from forsetiml.schema import DecimalMark, Floats, Ints
 from forsetiml.tables.amounts import Amounts, Column, NumberType, as_categories
 from forsetiml.tables.cells import categorize, codes_and_texts, spread
 from forsetiml.tables.limits import check_shape
+from forsetiml.tables.reading.columns import bare_numbers
 from forsetiml.tables.reading.frames import from_arrow
 from forsetiml.tables.reading.parquet_size import check_unpacked, dictionary_paths
 from forsetiml.tables.roles.labels import numbers_by_text
 from forsetiml.tables.table import Table
 from forsetiml.tables.table_cells import TableCells
 
-# A stored column's name starts with its form. Amounts without text have their number type there.
+# A stored column's name starts with its form. That of amounts holds their decimal
+# mark, or where they have no text is their number type.
 _CELLS, _WRITTEN, _NUMBERS = "cells", "written", "numbers"
 _BY_TEXT = "by text"
 """The number of each of the sorted categories, in the first rows."""
@@ -29,7 +32,7 @@ _SMALL_TABLE_CELLS = 1_000_000
 """Up to here amounts are stored as categories too, so that a file and its frame have one hash."""
 _TEXT_ENCODING = "DELTA_LENGTH_BYTE_ARRAY"
 _MOST_DICTIONARY_BYTES = 1 << 30
-_BATCH_ROWS = 16_384
+_BATCH_ROWS = 65_536
 
 
 def open_parquet(data: bytes) -> pd.DataFrame:
@@ -90,10 +93,10 @@ def _written(table: Table, plainly: bool) -> bytes:
 def _forms(table: Table, name: str, plainly: bool) -> dict[str, pa.Array]:
     column = table.cells.held[name]
     if isinstance(column, Amounts) and not plainly:
-        numbers = pa.array(column.numbers, from_pandas=True)
         if isinstance(column.written, str):
-            return {column.written: numbers}
-        return {_WRITTEN: column.texts(), _NUMBERS: numbers}
+            return {column.written: pa.array(column.numbers, from_pandas=True)}
+        # Parsing the texts again takes no longer than storing and sending the numbers too.
+        return {f"{_WRITTEN} {column.mark or '.'}": column.texts()}
     cells = as_categories(column)
     codes = pa.array(cells.codes, pa.int32(), mask=cells.codes < 0)
     texts = pa.DictionaryArray.from_arrays(codes, pa.array(cells.categories, pa.large_string()))
@@ -120,14 +123,30 @@ def from_parquet(data: bytes) -> Table:
             texts = as_categories(cells[name])
             by_text = file.column(position)[: len(texts.categories)].to_numpy()
             values[name] = spread(by_text, texts, np.nan)
-        elif form != _WRITTEN:
+        elif form.startswith(_WRITTEN):
+            mark = cast(DecimalMark, form[-1])
+            parts = [bare_numbers(texts, mark) for texts in file.batches(position)]
+            values[name] = numbers = np.concatenate(cast(list[Floats], parts))
+            cells[name] = Amounts(numbers, _StoredTexts(file, position), mark)
+        else:
             values[name] = numbers = file.column(position).to_numpy().copy()
             if form != _NUMBERS:
                 cells[name] = Amounts(numbers, cast(NumberType, form))
-            elif name not in cells:
-                cells[name] = Amounts(numbers, _StoredTexts(file, position - 1))
     pa.default_memory_pool().release_unused()
     return Table(TableCells(cells), pd.DataFrame(values, copy=False))
+
+
+def as_stored(table: Table, data: bytes) -> Table:
+    """What `from_parquet` gives for this table's bytes, without unpacking them."""
+    file, cells = _StoredFile(data), dict(table.cells.held)
+    for position, stored in enumerate(file.names):
+        form, _, name = stored.partition(":")
+        if form == _CELLS:
+            cells[name] = as_categories(cells[name])
+        elif form.startswith(_WRITTEN):
+            numbers, mark = table.values[name].to_numpy(), cast(DecimalMark, form[-1])
+            cells[name] = Amounts(numbers, _StoredTexts(file, position), mark)
+    return Table(TableCells(cells), table.values)
 
 
 class _StoredFile:
@@ -143,13 +162,16 @@ class _StoredFile:
     def column(self, position: int) -> pa.ChunkedArray:
         return self._file.reader.read_column(position)
 
+    def batches(self, position: int) -> Iterator[pa.Array]:
+        for batch in self._file.reader.iter_batches(_BATCH_ROWS, [0], [position], False):
+            yield batch.column(0)
+
     def texts(self, position: int, rows: Ints) -> pa.Array:
-        """Of ascending rows. The column is unpacked a batch at a time, as far as the last."""
-        found, start = [pa.array([], pa.large_string())], 0
+        """Of ascending rows. The column is unpacked only as far as the last."""
+        found, start, batches = [pa.array([], pa.large_string())], 0, self.batches(position)
         with self._lock:
-            batches = self._file.reader.iter_batches(_BATCH_ROWS, [0], [position], False)
             while len(rows) and start <= rows[-1]:
-                texts = next(batches).column(0)
+                texts = next(batches)
                 first, stop = np.searchsorted(rows, [start, start + len(texts)])
                 found.append(texts.take(rows[first:stop] - start).cast(pa.large_string()))
                 start += len(texts)
