@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 GROUPS: dict[str, Any] = {"sensitive": ["group"]}
-OUTCOME = GROUPS | {"target": "status", "favorable": ["approved"]}
-TRAINING = OUTCOME | {"ignore": ["score", "salary", "applied"]}
-SCORED = OUTCOME | {"score": "score", "favorable_score": "high", "ignore": ["salary"]}
+OUTCOME: dict[str, Any] = GROUPS | {"target": "status", "favorable": ["approved"]}
+TRAINING: dict[str, Any] = OUTCOME | {"ignore": ["score", "salary", "applied"]}
+_SCORE = {"score": "score", "favorable_score": "high", "ignore": ["salary"]}
+SCORED: dict[str, Any] = OUTCOME | _SCORE
 LEGITIMATE = ["x0", "x1", "x2", "c0", "c1"]
 BREAKDOWNS: dict[str, Any] = {"within": ["c2"], "time": "applied", "every": "month"}
 CUTOFF = 0.5

@@ -22,8 +22,10 @@ class PythonCalls:
         forsetiml.audit(self._frame, **asked.SCORED, cutoff=asked.CUTOFF)
 
     def break_down(self) -> None:
-        options = asked.SCORED | asked.BREAKDOWNS | {"legitimate": asked.LEGITIMATE}
-        self._audit = forsetiml.audit(self._frame, **options, cutoff=asked.CUTOFF)
+        options = asked.SCORED | asked.BREAKDOWNS
+        self._audit = forsetiml.audit(
+            self._frame, **options, legitimate=asked.LEGITIMATE, cutoff=asked.CUTOFF
+        )
 
     def report(self) -> None:
         self._audit.to_html()
