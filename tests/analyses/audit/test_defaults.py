@@ -45,6 +45,18 @@ def test_fifteen_rows_of_a_person_are_one_person(cases):
     assert verdict(audit(frame, sensitive="group", no_person=True, **roles)) == "disparity"
 
 
+@pytest.mark.parametrize(
+    ("column", "named", "people"),
+    [("person_id", False, 10), ("who", True, 10), ("id", False, 150)],
+)
+def test_a_person_whose_rows_are_counted_is_one_person(cases, column, named, people):
+    rows = pd.read_csv(cases / "repeated-people.csv").rename(columns={"person_id": column})
+    roles = {"target": "ok", "favorable": "yes", "sensitive": "group", "count": "count"}
+    result = audit(rows.value_counts().reset_index(), **roles, person=column if named else None)
+    assert [group.people or group.n for group in result.groups] == [people, people]
+    assert verdict(result) == ("inconclusive" if people == 10 else "disparity")
+
+
 def test_five_rows_a_person_show_no_false_disparity():
     rng = np.random.default_rng(0)
     found = []

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from forsetiml.schema import Ints
+from forsetiml.schema import Floats, Ints
 from forsetiml.tables.cells import categorical, spread, tally
 from forsetiml.tables.numerals import are_numbers, has_fractions, matches
 from forsetiml.tables.roles.non_answers import NOT_GIVEN
@@ -62,7 +62,7 @@ def _certainty(table: Table, name: str, groups: pd.Categorical) -> int | None:
         or holds_dates(column)
     ):
         return None
-    people = read_people(table, name)
+    people = read_people(table, name, table.repeats)
     if people is None:
         return 1 if _MAY_NAME_A_PERSON.search(words) else None
     if _keeps_its_group(people, groups):
@@ -77,7 +77,12 @@ def _keeps_its_group(people: Ints, groups: pd.Categorical) -> bool:
     return bool((first[people] != groups.codes).sum() <= (1 - _SAME_GROUP) * later)
 
 
-def read_people(table: Table, name: str) -> Ints | None:
+def may_number_rows(name: str) -> bool:
+    """Whether an identifier may name a line of a table of counts, and not whom it counts."""
+    return not re.search(rf"(^| ){_PERSON} ?({_ID}|$| )|^(pid|ssn|mrn)$", words_of(name))
+
+
+def read_people(table: Table, name: str, repeats: Floats | None) -> Ints | None:
     """Each row's person, or None where nobody has two. A row without a name is its own."""
     if table.kind(name) == "numeric":
         people = pd.factorize(table.values[name].to_numpy(), sort=True)[0].astype(np.int64)
@@ -90,4 +95,4 @@ def read_people(table: Table, name: str) -> Ints | None:
         people = spread(of_text.astype(np.int64), cells, -1)
     nameless = people < 0
     people[nameless] = table.cells.distinct(name) + np.arange(nameless.sum())
-    return people if np.bincount(people, table.repeats).max() > 1 else None
+    return people if np.bincount(people, repeats).max() > 1 else None

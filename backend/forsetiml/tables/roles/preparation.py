@@ -16,7 +16,7 @@ from forsetiml.tables.roles.checks import resolve_roles
 from forsetiml.tables.roles.groups import cross, form_groups, sensitive_parts
 from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.outcomes import Coded, read_decisions, read_numbers, read_outcome
-from forsetiml.tables.roles.people import find_identifiers, read_people
+from forsetiml.tables.roles.people import find_identifiers, may_number_rows, read_people
 from forsetiml.tables.roles.problem import Problem, RowAccount, Sampling
 from forsetiml.tables.roles.row_weights import read_weights, unnamed_weights
 from forsetiml.tables.roles.scope import narrow
@@ -162,11 +162,13 @@ def _read_judgements(table: Table, roles: Roles, reading: Collection[str]) -> di
 
 def read_sampling(table: Table, roles: Roles, identifier: str | None) -> Sampling:
     """For all rows, also those whose weight or count is blank or 0."""
-    return Sampling(
-        read_weights(table, roles.weight, "weight") if roles.weight else None,
-        read_weights(table, roles.count, "count") if roles.count else table.repeats,
-        read_people(table, identifier) if identifier and not roles.no_person else None,
-    )
+    weights = read_weights(table, roles.weight, "weight") if roles.weight else None
+    counts = read_weights(table, roles.count, "count") if roles.count else table.repeats
+    if not identifier or roles.no_person:
+        return Sampling(weights, counts, None)
+    of_lines = counts is None or (not roles.person and may_number_rows(identifier))
+    repeats = table.repeats if of_lines else np.nan_to_num(counts)
+    return Sampling(weights, counts, read_people(table, identifier, repeats))
 
 
 def screened_rows(rows: Ints, sampling: Sampling) -> Ints:
