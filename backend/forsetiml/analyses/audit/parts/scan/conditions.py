@@ -1,7 +1,7 @@
 """Every condition that the scan may put on a column, as a run of numbered bins."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, pairwise
 from typing import Self
 
@@ -16,6 +16,7 @@ from forsetiml.tables.numerals import format_number
 
 MOST_EDGES = 41
 MOST_CATEGORIES = 200
+_OUTLINE_STEP = 4
 
 Singles = NDArray[np.float32]
 """Exact enough to rank conditions, and twice as fast."""
@@ -143,9 +144,17 @@ class ConditionSpace:
         start, stop = (int(at[index] - self.first_bins[column]) for at in (self.start, self.stop))
         return self.binned[column].condition(start, stop)
 
-    def on(self, column: int) -> slice:
-        """The conditions on a column."""
-        return slice(*self.first_conditions[column : column + 2].tolist())
+    def on(self, columns: Ints) -> Ints:
+        """The conditions on these columns."""
+        ends = self.first_conditions
+        return np.concatenate([np.arange(ends[at], ends[at + 1]) for at in columns])
+
+    @cached_property
+    def outline(self) -> Ints:
+        """Every condition of one bound, and the bands between every fourth edge."""
+        first = self.first_bins[self.column]
+        off = (self.start - first) % _OUTLINE_STEP + (self.stop - first) % _OUTLINE_STEP
+        return np.flatnonzero((self.bounds == 1) | (off == 0))
 
     def holds(self, chosen: tuple[int, ...], bins: Ints) -> Bools:
         """Which of the rows of `bins` meet all the chosen conditions."""
@@ -162,7 +171,7 @@ class ConditionSpace:
         by_bin[self.first_bins[1:] - 1] = -(len(bins) if weights is None else weights.sum())
         return np.concatenate([[0.0], np.cumsum(by_bin)])
 
-    def totals(self, running: Singles, conditions: slice) -> Singles:
+    def totals(self, running: Singles, conditions: Ints) -> Singles:
         """From running totals along the last axis, those of the rows that meet each condition."""
         starts, stops = self.start[conditions], self.stop[conditions]
         return running.take(stops, -1, mode="clip") - running.take(starts, -1, mode="clip")

@@ -21,6 +21,10 @@ BOUND_PENALTY = 8.0
 LEAST_CONTRAST = 3.0
 """The z value by which each condition must set the subgroup apart from its near misses."""
 _FINALISTS = 4 * BEAM_WIDTH
+_MOST_ALWAYS_TRIED = 100_000
+_PROMISING = 40
+"""With more conditions than that, a second or third is sought in so many columns: those that
+lead in the outline. The first is always sought among all."""
 _CONDITIONS_AT_ONCE = 16_000
 """So few that their arrays stay in the processor's cache."""
 _TINY = 1e-30
@@ -128,23 +132,37 @@ class Search:
         space = self.space
         inside = space.holds(chosen, self.bins)
         running, most = self._running(inside), int(inside.sum()) - 2 * LEAST_ROWS
-        quality = np.empty(len(space.column), np.float32)
-        for first in range(0, len(quality), _CONDITIONS_AT_ONCE):
-            some = slice(first, first + _CONDITIONS_AT_ONCE)
-            merit = self._merits(space.totals(running, some), most)
-            quality[some] = merit - self.prices[some] - (merit == 0) * _NEVER
-        best = np.maximum.reduceat(quality, space.first_conditions[:-1])
-        best[space.column[[*chosen]]] = -_NEVER
+        taken, paid = space.column[[*chosen]], float(self.prices[[*chosen]].sum())
+
+        def qualities(options: Ints) -> Singles:
+            parts = np.array_split(options, 1 + len(options) // _CONDITIONS_AT_ONCE)
+            merit = np.concatenate([self._merits(space.totals(running, p), most) for p in parts])
+            return np.asarray(merit - self.prices[options] - (merit == 0) * _NEVER)
+
+        def leading(options: Ints, quality: Singles, count: int) -> list[slice]:
+            """The stretches of `options` on the columns with the best of them."""
+            starts = np.unique(options.searchsorted(space.first_conditions))
+            best = np.maximum.reduceat(quality, starts[:-1])
+            best[np.isin(space.column[options[starts[:-1]]], taken)] = -_NEVER
+            ahead = np.sort(np.argsort(-best, kind="stable")[:count])
+            return [slice(starts[at], starts[at + 1]) for at in ahead[best[ahead] > -_NEVER]]
+
+        if chosen and len(space.column) > _MOST_ALWAYS_TRIED:
+            rough = space.outline
+            promising = [rough[each.start] for each in leading(rough, qualities(rough), _PROMISING)]
+            if not promising:
+                return
+            options = space.on(space.column[promising])
+        else:
+            options = np.arange(len(space.column))
+        quality = qualities(options)
         # No condition of a column behind so many others can be among the finalists.
-        leading = np.sort(np.argsort(-best, kind="stable")[:_FINALISTS])
-        paid = float(self.prices[[*chosen]].sum())
-        for column in leading[best[leading] > -_NEVER]:
-            on = space.on(column)
-            own = quality[on]
+        for stretch in leading(options, quality, _FINALISTS):
+            own, added = quality[stretch], options[stretch]
             # Neighboring bounds on one column would otherwise crowd all others out of the beam.
             for _ in range(PER_COLUMN):
-                if own[at := int(own.argmax())] > -_NEVER:
-                    self.quality[tuple(sorted((*chosen, on.start + at)))] = float(own[at]) - paid
+                if own[at := own.argmax()] > -_NEVER:
+                    self.quality[tuple(sorted((*chosen, int(added[at]))))] = float(own[at]) - paid
                     own[at] = -_NEVER
 
     def _running(self, inside: Bools) -> Singles:
