@@ -5,6 +5,7 @@ with a line for each answer.
 """
 
 from collections.abc import Callable, Generator, Sequence
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -29,8 +30,8 @@ def together(searches: Sequence[Probing[T]]) -> Probing[list[T]]:
         if not questions:
             return [results[index] for index in range(len(searches))]
         joined = yield np.concatenate(list(questions.values()))
-        ends = np.cumsum([len(asked) for asked in questions.values()])
-        answers = dict(zip(questions, np.split(joined, ends[:-1]), strict=True))
+        ends = pairwise(accumulate(map(len, questions.values()), initial=0))
+        answers = {index: joined[slice(*own)] for index, own in zip(questions, ends, strict=True)}
 
 
 def complete(search: Probing[T], answer: Callable[[Floats], Floats]) -> T:

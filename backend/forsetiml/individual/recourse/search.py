@@ -29,6 +29,7 @@ _TRIMMING_PASSES = 3
 _ATTEMPTS = 5
 _FIRST_DRAWS = ALL_DRAWS[::-111]
 _LEARNED_DRAWS = 6
+_BITS = 64
 
 
 class RowSearch:
@@ -41,9 +42,12 @@ class RowSearch:
         self.levers = [lever for lever, values in moves if values.size]
         self.moves = [values for _, values in moves if values.size]
         self.origin = np.array([lever.position(self.row) for lever in self.levers])
-        self.deviations = np.array([lever.deviation or np.nan for lever in self.levers])
-        self._per_unit = np.nan_to_num(1 / self.deviations)
-        self._flat = np.isnan(self.deviations) * 1.0
+        self._per_unit = np.array([1 / (lever.deviation or np.inf) for lever in self.levers])
+        self._flat = (self._per_unit == 0) * 1.0
+        self._columns = np.array([lever.column for lever in self.levers], np.int64)
+        kind = np.int64 if len(self.levers) < _BITS else object
+        self._bits = np.array([1 << at for at in range(len(self.levers))], kind)
+        self._moves_alone = not any(lever.twins for lever in self.levers)
         self.randomizes = variants.decider.randomizes
         own = variants.rows.draws[[owner]]
         self.draws = np.append(_FIRST_DRAWS, own) if self.randomizes else own
@@ -72,6 +76,9 @@ class RowSearch:
 
     def features(self, states: Floats) -> Floats:
         values: Floats = self.row[None].repeat(len(states), axis=0)
+        if self._moves_alone:
+            values[:, self._columns] = states
+            return values
         for lever, origin, goals in zip(self.levers, self.origin, states.T, strict=True):
             moved = goals != origin
             lever.move(values, moved, goals[moved])
@@ -171,16 +178,16 @@ class RowSearch:
         open_ = self._could_join(states, found)
         states, gains = states[open_], gains[open_]
         costs = self._cost(states)
-        bits = np.packbits(states != self.origin, axis=1)
-        changed = bits.view(f"S{bits.shape[1]}")[:, 0]  # one comparable key for each set of columns
-        picked: list[int] = []
+        changed = self._changed(states)
+        picked: set[int] = set()
         for merit in (gains, gains / costs):
-            order = np.lexsort((costs, -merit))
-            for _ in range(_BEAM):
-                if len(order):
-                    picked.append(order[0])
-                    order = order[changed[order] != changed[order[0]]]
-        return states[sorted(set(picked))]
+            firsts: dict[int, int] = {}
+            for at in np.lexsort((costs, -merit)).tolist():
+                firsts.setdefault(changed[at], at)
+                if len(firsts) == _BEAM:
+                    break
+            picked.update(firsts.values())
+        return states[sorted(picked)]
 
     def _could_join(self, states: Floats, found: Floats) -> Bools:
         if not len(found):
@@ -193,14 +200,20 @@ class RowSearch:
 
     def _best(self, states: Floats, count: int) -> Floats:
         """The cheapest, without any that changes all the columns of a cheaper one."""
-        states = states[np.argsort(self._cost(states), kind="stable")]
-        changed = states != self.origin
-        picked: list[int] = []
-        left = changed.any(axis=1)
-        while left.any() and len(picked) < count:
-            picked.append(int(left.argmax()))
-            left &= ~(changed >= changed[picked[-1]]).all(axis=1)
-        return states[picked]
+        if not len(states):
+            return states
+        states = states[self._cost(states).argsort(kind="stable")]
+        picked: dict[int, int] = {}
+        for at, changed in enumerate(self._changed(states)):
+            if changed and all(changed & other != other for other in picked):
+                picked[changed] = at
+                if len(picked) == count:
+                    break
+        return states[list(picked.values())]
+
+    def _changed(self, states: Floats) -> list[int]:
+        """Each state's changed columns, as the bits of a number."""
+        return list(((states != self.origin) @ self._bits).tolist())
 
     def _random_states(self) -> Floats:
         """For a model that is flat until several columns change at once, as a tree can be."""
@@ -222,7 +235,7 @@ class RowSearch:
         for _ in range(_TRIMMING_PASSES):
             before = state
             state = yield from self._without_needless(state)
-            sizes = np.nan_to_num(np.abs(state - self.origin) / self.deviations)
+            sizes = np.abs(state - self.origin) * self._per_unit
             for index in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
                 state = yield from self._shortened(state, index)
             if np.array_equal(state, before) or (state != self.origin).sum() == 1:
