@@ -85,7 +85,9 @@ class Encoder:
         starts = np.cumsum([0, *widths], dtype=np.int32)
         columns = (np.array(places) + starts[:-1, None]).T.ravel()
         ends = np.arange(rows + 1, dtype=sparse.get_index_dtype(maxval=columns.size)) * len(widths)
-        linear = sparse.csr_array((np.array(entries).T.ravel(), columns, ends), (rows, starts[-1]))
+        linear = sparse.csr_array(
+            (np.array(entries, np.float64).T.ravel(), columns, ends), (rows, starts[-1])
+        )
         kinds = ["c" if name in self.ranks else "q" for name in self.names]
         return Encoded(quickest_form(linear), np.ascontiguousarray(trees.T), kinds)
 

@@ -104,8 +104,7 @@ class StructuralModel:
                 result[name] = column.cat.set_categories(column.cat.categories.union(known))
             else:
                 result[name] = column.astype(float)
-        if keys is None:
-            keys = pd.util.hash_pandas_object(result[read].assign(_=0), index=False).to_numpy()
+        identities = _hashes(result[read]) if keys is None else keys
         origins, destinations = (
             np.broadcast_to(np.asarray(names, dtype=object), len(rows)) for names in (groups, to)
         )
@@ -113,7 +112,7 @@ class StructuralModel:
             if origin == destination:
                 continue
             moving = (origins == origin) & (destinations == destination)
-            draws = _Draws(keys[moving], self.seed)
+            draws = _Draws(identities[moving], self.seed)
             before = result[moving]
             changed = self._sensitive_values(before, origin, destination, draws)
             if carry:
@@ -182,6 +181,10 @@ class StructuralModel:
                 moved = moved[moved.to_numpy(object) != rows[name][moved.index].to_numpy(object)]
                 followed[twin] = lookup.reindex(moved).set_axis(moved.index)
         return followed
+
+
+def _hashes(rows: pd.DataFrame) -> np.ndarray:
+    return pd.util.hash_pandas_object(rows.assign(_=0), index=False).to_numpy()
 
 
 class _Draws:

@@ -99,7 +99,7 @@ class RankMap:
         return moved
 
     def _place(self, matrix: Regressors) -> tuple[np.ndarray, Floats]:
-        expected = (matrix * self.slopes).sum(axis=1).round(9)
+        expected = np.asarray((matrix * self.slopes).sum(axis=1), np.float64).round(9)
         return self.cuts.searchsorted(expected), expected * (not self.tied)
 
 

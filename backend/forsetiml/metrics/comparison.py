@@ -115,7 +115,7 @@ def _two_of_each_kind(rows: Floats) -> Ints:
     """Of equal rows, two form every pair that all do. Small groups often have equal counts."""
     order = np.lexsort(rows.T)
     new = (rows[order[2:]] != rows[order[:-2]]).any(axis=1)
-    return order[np.append([True, True], new)]
+    return np.asarray(order[np.append([True, True], new)])
 
 
 def _lowest_ratio(first: Interval, second: Interval, linked: Floats | float) -> Interval:

@@ -11,7 +11,7 @@ from forsetiml.tables.amounts import Amounts, Column, as_categories
 from forsetiml.tables.cells import spread, tally
 from forsetiml.tables.numerals import CODE, currencies_in, matches, parse_numbers
 from forsetiml.tables.reading.grid import Grid
-from forsetiml.tables.spelling import find, fold, is_marker, quote
+from forsetiml.tables.spelling import FEW_TEXTS, find, fold, is_marker, quote
 from forsetiml.tables.table import ColumnKind, ReadOptions, Table
 from forsetiml.tables.table_cells import TableCells
 
@@ -112,6 +112,8 @@ def _read(texts: pd.Index, mark: DecimalMark | None) -> _Reading:
         return _Reading(parse_numbers(texts, mark), mark)
     point = parse_numbers(texts, ".")
     if not matches(texts, ",").any():
+        if matches(texts[:FEW_TEXTS], r"^-?\d{1,9}\.\d\d?$").any():  # no mark of thousands
+            return _Reading(point, ".")
         dotted = texts[matches(texts, r"\.") & ~np.isnan(point)]
         if dotted.empty:
             return _Reading(point)

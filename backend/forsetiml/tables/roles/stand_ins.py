@@ -53,7 +53,7 @@ def copies(column: pd.Series, sensitive: pd.Series, groups: pd.Categorical) -> b
     """Whether it all but gives the sensitive column's `groups`, or is made from them."""
     numbers, grouped = _comparable(column), groups.codes >= 0
     known = grouped & ~np.isnan(numbers)
-    if 2 * np.count_nonzero(known) < max(np.count_nonzero(grouped), 1):
+    if 2 * known.sum() < max(grouped.sum(), 1):
         return False
     codes, values = pd.factorize(numbers[known])
     members = groups.codes[known].astype(np.int64)

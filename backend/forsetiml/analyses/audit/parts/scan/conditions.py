@@ -140,7 +140,7 @@ class ConditionSpace:
         )
 
     def condition(self, index: int) -> Condition:
-        column = self.column[index]
+        column = int(self.column[index])
         start, stop = (int(at[index] - self.first_bins[column]) for at in (self.start, self.stop))
         return self.binned[column].condition(start, stop)
 
