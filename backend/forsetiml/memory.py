@@ -3,6 +3,7 @@
 import atexit
 import ctypes
 import gc
+import sys
 
 _ALLOCATIONS_BETWEEN_RUNS = 50_000
 
@@ -18,5 +19,5 @@ def collect_less_often() -> None:
 
 def release_freed_memory() -> None:
     """glibc keeps the space of freed columns, which after a large fit is more than the table."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

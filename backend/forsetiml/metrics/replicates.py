@@ -96,10 +96,10 @@ class _Rise:
         part = int(largest_gap(before.value).argmax())
         highest, lowest = np.nanargmax(before.value[part]), np.nanargmin(before.value[part])
         widest = before.map(lambda rates: rates[..., part, highest] - rates[..., part, lowest])
-        self._options = _pairs(after, widest), _pairs(after, widest.map(np.zeros_like), before)
         # The pair that looked widest was picked from all that noise might have put first.
         behind, errors = _pairs(before, widest)
         self._choices = max(int((behind + critical_z(TAIL) * errors >= 0).sum()), 1)
+        self._options = _pairs(after, widest), _pairs(after, widest.map(np.zeros_like), before)
 
     def at_most(self, tail: float) -> float:
         z = critical_z(tail / self._choices)
@@ -120,15 +120,18 @@ def _pairs(rates: Resampled, offset: Resampled, since: Resampled | None = None) 
     value = rates.value if since is None else rates.value - since.value
     shift = offset.replicates - offset.value
     others = ~np.eye(value.shape[-1], dtype=bool)
-    found = []
+    found = np.empty((2, len(value), others.sum()))
     for part, levels in enumerate(value):
-        noise = rates.replicates[:, part] - levels
-        if since is not None:
-            noise -= since.replicates[:, part]
         # One product of matrices gives the sum of squares of every pair.
-        products, shared = noise.T @ noise, 2 * shift @ noise
+        products, shared = np.zeros(others.shape), np.zeros(len(levels))
+        for some in batches(len(shift), len(levels)):
+            noise = rates.replicates[some, part] - levels
+            if since is not None:
+                noise -= since.replicates[some, part]
+            products += noise.T @ noise
+            shared += 2 * shift[some] @ noise
         own = products.diagonal()
         squares = (own - shared + shift @ shift)[:, None] + (own + shared) - 2 * products
-        errors = np.sqrt(np.maximum(squares[others], 0) / len(shift))
-        found.append([(levels[:, None] - levels - offset.value)[others], errors])
-    return np.hstack(found)
+        found[0, part] = (levels[:, None] - levels - offset.value)[others]
+        found[1, part] = np.sqrt(np.maximum(squares[others], 0) / len(shift))
+    return found.reshape(2, -1)

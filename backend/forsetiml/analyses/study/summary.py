@@ -19,6 +19,7 @@ from forsetiml.analyses.study.results import (
     ScoreRankTest,
     StudyArm,
 )
+from forsetiml.memory import release_freed_memory
 from forsetiml.metrics.assess import assess
 from forsetiml.metrics.assessment import Assessment, Tolerances
 from forsetiml.metrics.estimate import Estimate
@@ -35,6 +36,7 @@ def summarize(
 ) -> list[StudyArm]:
     """`predictions` is by arm, the baseline first, and then by fold."""
     test = folds.split.test
+    release_freed_memory()  # what the fits left would lie beside the replicates
     report_progress(0.0, "Resampling the test rows")
     observed = [[test.observe(fold.decisions, fold.scores) for fold in arm] for arm in predictions]
     comparison = ArmComparison(observed, folds.split.pair, folds.spec.seed)
