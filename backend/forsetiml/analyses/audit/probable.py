@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -209,5 +210,5 @@ def _with_stand_in(table: Table, read: pd.DataFrame) -> Table:
     halves = pd.Categorical(np.where(varied > varied.mean(), "more", "less"))
     if len(halves.categories) < 2:
         raise InputError("The probabilities are the same in every row.", FIELD)
-    added: dict[str, pd.Categorical] = {_STAND_IN: halves}
+    added: dict[str, Any] = {_STAND_IN: halves}
     return Table(TableCells(table.cells.held | added), table.values.assign(**added))
