@@ -1,5 +1,6 @@
 """Work that has a stated goal, beside the first release where the goal is relative to it."""
 
+import inspect
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -8,8 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import ROOT
+from benchmarks.mitigation.cache import cached
 from benchmarks.speed import hard_cases as case
 from benchmarks.speed.hard_cases import Product
+from benchmarks.speed.tables import applicants
 
 FIRST_RELEASE = "128e740"
 
@@ -77,7 +80,7 @@ GAPS = {
     "judging": Gap(
         case.judging,
         [
-            Figure("A run on 1,000 columns, less its training", times_less=20),
+            Figure("Judging a run of 1,000 columns", times_less=20),
             Figure("The same, against 250 columns", _TIMES, at_most=4),
         ],
     ),
@@ -107,26 +110,31 @@ GAPS = {
 }
 
 
-def _first_release(folder: Path) -> Path:
-    archive = ["git", "archive", FIRST_RELEASE, "backend", "graph"]
-    files = subprocess.run(archive, cwd=ROOT, check=True, capture_output=True).stdout
-    subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
-    return folder / "backend"
-
-
-def _measured(gap: Gap, code: Path | None) -> Sequence[float]:
+def _measured(gap: Gap, code: Path | None = None) -> Sequence[float]:
     with TemporaryDirectory() as folder:
         figures = gap.measure(Product(Path(folder), code))
-    print(f"{gap.measure.__name__}, {code or 'now'}: {figures}", file=sys.stderr)
+    print(f"{gap.measure.__name__}, {'first' if code else 'now'}: {figures}", file=sys.stderr)
     return figures
+
+
+def in_first_release(gap: Gap) -> Sequence[float]:
+    """It takes long and cannot change, so a checkout measures it once."""
+
+    def compute() -> Sequence[float]:
+        archive = ["git", "archive", FIRST_RELEASE, "backend", "graph"]
+        files = subprocess.run(archive, cwd=ROOT, check=True, capture_output=True).stdout
+        with TemporaryDirectory() as folder:
+            subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
+            return _measured(gap, Path(folder) / "backend")
+
+    key = inspect.getsource(gap.measure) + inspect.getsource(applicants)
+    return cached(f"first-release-{gap.measure.__name__}", key, compute)
 
 
 def gaps(names: Sequence[str]) -> tuple[list[str], list[list[str]]]:
     rows = []
-    with TemporaryDirectory() as folder:
-        release = _first_release(Path(folder))
-        for gap in (GAPS[name] for name in names):
-            first = _measured(gap, release) if gap.beside_first_release else None
-            for at, (figure, now) in enumerate(zip(gap.figures, _measured(gap, None), strict=True)):
-                rows.append(figure.row(first[at] if first else None, now))
+    for gap in (GAPS[name] for name in names):
+        first = in_first_release(gap) if gap.beside_first_release else None
+        for at, (figure, now) in enumerate(zip(gap.figures, _measured(gap), strict=True)):
+            rows.append(figure.row(first[at] if first else None, now))
     return ["Work", "First release", "Now", "Ratio", "Goal", "Met"], rows

@@ -3,12 +3,11 @@
 import statistics
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from benchmarks.processes import Usage, environment, run_python
-from benchmarks.server import Server, serving
+from benchmarks.server import serving
 from benchmarks.speed.commands import command
 from benchmarks.speed.features import CUTOFF, OUTCOME, SCORED, TRAINING
 from benchmarks.speed.tables import applicants, with_postal_codes, write_csv
@@ -22,6 +21,17 @@ import sys, warnings, pandas, forsetiml
 with warnings.catch_warnings(record=True, action="always") as warned:
     forsetiml.study(pandas.read_csv(sys.argv[1]), model="xgboost", folds=3, **{roles!r})
 print(len(warned))
+"""
+_JUDGING = """
+import sys, time, pandas, forsetiml, forsetiml.{module}.running as running
+def timed(*arguments, judge=running.{name}):
+    start = time.process_time()
+    run = judge(*arguments)
+    print(time.process_time() - start)
+    return run
+running.{name} = timed
+for file in sys.argv[1:]:
+    forsetiml.experiment(pandas.read_csv(file), **{options!r})
 """
 
 
@@ -84,25 +94,17 @@ def wide_audit(product: Product) -> list[float]:
     return [product.audit(product.write(applicants(5000, numbers=700, categories=295))).seconds]
 
 
-def _train(product: Product, server: Server, dataset: str) -> dict[str, Any]:
-    """The first release trains no folds, and has no word for them."""
-    spec = {"roles": TRAINING, "parameters": _FIXED_TREES, "cutoff": CUTOFF}
-    spec |= {} if product.code else {"across_folds": False}
-    run: dict[str, Any] = server.analyze("experiments", dataset, spec)[1]["runs"][0]
-    return run
-
-
 def judging(product: Product) -> list[float]:
-    """The first tables load the libraries in both workers."""
-    seconds = []
-    with serving(product.folder, product.code) as server:
-        for numbers in (6, 7, 242, 992):
-            dataset = server.upload(product.write(applicants(5000, numbers)))
-            server.await_rest()
-            with server.metered() as usage:
-                run = _train(product, server, dataset)
-            seconds.append(usage.seconds - run["seconds"])
-    return [seconds[-1], seconds[-1] / seconds[-2]]
+    """The first release trains no folds, and has no word for them."""
+    options = TRAINING | {"parameters": _FIXED_TREES, "cutoff": CUTOFF}
+    if product.code:
+        script = _JUDGING.format(module="experiment", name="judge", options=options)
+    else:
+        options["across_folds"] = False
+        script = _JUDGING.format(module="analyses.experiment", name="evaluate_run", options=options)
+    files = [str(product.write(applicants(5000, numbers))) for numbers in (6, 242, 992)]
+    _, narrow, wide = map(float, product.run(["-c", script, *files])[0].split())
+    return [wide, wide / narrow]
 
 
 def categorical_causes(product: Product) -> list[float]:
@@ -120,7 +122,8 @@ def group_recourse(product: Product) -> list[float]:
     file = product.write(with_postal_codes(applicants(20_000), 1000))
     levers = {"mutable": [{"column": name} for name in ("postal_code", "x0", "c0")]}
     with serving(product.folder, product.code) as server:
-        run = _train(product, server, server.upload(file))
+        spec = {"roles": TRAINING, "parameters": _FIXED_TREES}
+        [run] = server.analyze("experiments", server.upload(file), spec)[1]["runs"]
         server.await_rest()
         with server.metered() as usage:
             server.request(f"/runs/{run['id']}/individuals/recourse", levers)
