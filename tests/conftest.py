@@ -28,11 +28,13 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share fixtures, so they go to one process. Browser files share two servers."""
+    """A file's tests share fixtures, so they go to one process. Some files share their servers."""
     for item in items:
         group = item.nodeid.split("::")[0]
         if item.path.parent.name == "browser":
             group = "journeys" if item.path.stem.startswith(JOURNEYS) else "screens"
+        elif item.path.parent.name == "cluster":
+            group = "cluster"
         item.add_marker(pytest.mark.xdist_group(group))
     items.sort(key=lambda item: item.path.parent.name not in STARTED_FIRST)
 

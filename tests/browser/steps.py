@@ -52,7 +52,9 @@ def switch_to(page, label):
 
 def drop(page, name, text, encoding="utf-8"):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode(encoding)}
-    page.locator("input[type=file]").set_input_files(file)
+    # Setting files waits for nothing, and a zone that is not shown or is busy ignores them.
+    ready = page.locator(".mantine-Dropzone-root:not([data-disabled])").filter(visible=True)
+    ready.locator("input[type=file]").set_input_files(file)
 
 
 def upload(page, path):

@@ -84,6 +84,11 @@ def fitted(case):
     return fit(case.build(), training(case.problem))
 
 
+@cache
+def population_gap(model, notion):
+    return gap(model, held_out(model.problem, 12_000), notion)
+
+
 def assert_same(actual, expected):
     """Decisions must be equal; a network's float32 sums may differ with the batch's size."""
     np.testing.assert_allclose(actual, expected, rtol=0, atol=1e-5)
@@ -99,7 +104,7 @@ def assert_useful(model, sample):
 @each(AIMS)
 def test_lowers_its_gap_on_held_out_rows_of_three_groups(case):
     model, sample = fitted(case), held_out(case.problem, 12_000)
-    before, after = (gap(each, sample, model.aim) for each in (baseline(case.problem), model))
+    before, after = (population_gap(each, model.aim) for each in (baseline(case.problem), model))
     if model.aim == "treatment_equality":
         # The planted bias opens no gap in this notion, so it must only stay shut.
         assert after < 0.05
@@ -238,7 +243,7 @@ def test_closes_the_weighted_gap_where_the_sample_itself_hides_it(case):
         held_out(case.problem, 12_000),
     )
     before, unbiased, after = (
-        gap(each, population, model.aim) for each in (baseline(case.problem), fitted(case), model)
+        population_gap(each, model.aim) for each in (baseline(case.problem), fitted(case), model)
     )
     # A group's loss is held no closer than its standard error, which the weights raise.
     left = 0.6 if model.aim == "equal_loss" else 0.25
@@ -296,7 +301,7 @@ def test_a_method_with_a_limit_measures_it_on_validation_rows(case):
     model = fitted(case)
     assert (model.limit_ is not None) == (hasattr(model, "max_gap") or hasattr(model, "min_ratio"))
     if model.limit_ and model.limit_.measure == "gap":
-        on_new_rows = gap(model, held_out(case.problem, 12_000), model.aim)
+        on_new_rows = population_gap(model, model.aim)
         assert model.limit_.validated == pytest.approx(on_new_rows, abs=0.1)
 
 
