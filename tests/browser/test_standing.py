@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.analyses import QUICK
 from tests.browser.steps import field, follow, press
-from tests.servers import connected, free_port, server_process
+from tests.servers import connected, free_port, server_process, wait_until
 
 SLOW = {"n_estimators": 5000, "max_depth": 20, "learning_rate": 0.001, "min_child_weight": 0}
 
@@ -58,8 +58,13 @@ def test_what_is_deleted_elsewhere_does_not_stay_on_the_page(page, api, refusals
     page.goto(f"/data/{dataset['id']}/roles")
     expect(page.get_by_text("What these roles give")).to_be_visible()
     api.request("DELETE", f"/datasets/{dataset['id']}")
-    page.evaluate("dispatchEvent(new Event('focus'))")
-    expect(gone).to_be_visible()
+
+    def gone_after_a_focus():
+        """A request that was answered just before the delete can stand in for the first one's."""
+        page.evaluate("dispatchEvent(new Event('focus'))")
+        return gone.is_visible()
+
+    wait_until(gone_after_a_focus, "the page to learn of the delete", pause=0.5)
 
 
 def test_cancelled_methods_share_one_notice_until_they_have_run(page, api, screenshot):
