@@ -162,7 +162,7 @@ def test_what_cannot_be_read_is_refused(frame, tmp_path):
     for rows, reading, cause in [
         ({"sex": "f", "hired": True}, None, "not dict"),
         (tmp_path / "absent.csv", None, "absent.csv' cannot be read"),
-        (tmp_path, None, "cannot be read"),
+        (tmp_path, None, "holds no Parquet or CSV file"),
         (tmp_path, {"shet": "a"}, "shet"),
         (frame, {"sheet": "a"}, "no path"),
     ]:
