@@ -65,9 +65,12 @@ def unaffected_columns(problem: Problem, spec: CausalSpec) -> list[str]:
 
 def _stages(mediators: list[str], rules: Rules, resolving: set[str]) -> list[list[str]]:
     """Columns that could each cause the other, directly or not, share a stage."""
+    arcs = [(s, t) for s in mediators for t in mediators if rules.allows(s, t)]
+    if mediators and len(arcs) == len(mediators) * (len(mediators) - 1):
+        return [sorted(mediators)]
     may_cause: nx.DiGraph[str] = nx.DiGraph()
     may_cause.add_nodes_from(mediators)
-    may_cause.add_edges_from((s, t) for s in mediators for t in mediators if rules.allows(s, t))
+    may_cause.add_edges_from(arcs)
     condensed = nx.condensation(may_cause)
     members = {stage: sorted(condensed.nodes[stage]["members"]) for stage in condensed}
     order = nx.lexicographical_topological_sort(

@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from forsetiml.causal.layout import is_nominal
-from forsetiml.causal.linear import Curvature, Regressors, column_of, fit_linear
+from forsetiml.causal.linear import Curvature, Regressors, column_of, fit_linear, scaled
 from forsetiml.causal.precision import critical_t, fitting_weights, group_sizes, variance_of_mean
 from forsetiml.causal.regression import encode
 from forsetiml.causal.sample import Sample
@@ -54,7 +54,7 @@ def equality_of_effort(
 
     sample = sample.take(np.flatnonzero(frame[column].notna()))
     others = [name for name in (*covariates, *mediators) if name != column]
-    matrix = encode(sample.columns[[column, *others]]).linear
+    matrix = _regressors(sample, [column, *others])
     found = [_needed(sample, matrix, group) for group in (sample.unprivileged, sample.privileged)]
     first, second = found
     if first is None or second is None or first.direction != second.direction:
@@ -75,6 +75,17 @@ def equality_of_effort(
         privileged_needs=other,
         difference=Estimate(value=extra, low=extra - margin, high=extra + margin),
     )
+
+
+def _regressors(sample: Sample, names: list[str]) -> Regressors:
+    """The first column, and the others as far as they bear on it or on the outcome."""
+    inputs, design = encode(sample.columns[names]), sample.design
+    scales = inputs.reliance(sample.outcome, sample.binary, design)
+    if (scales < 1).any():
+        effort = column_of(inputs.linear, 1)
+        of_effort = encode(sample.columns[names[1:]]).reliance(effort, False, design)
+        scales = np.maximum(scales, np.insert(of_effort, 1, 1))
+    return scaled(inputs.linear, scales)
 
 
 class _Need(NamedTuple):

@@ -30,6 +30,16 @@ def with_column(matrix: Regressors, column: Floats) -> Regressors:
     return sparse.hstack([matrix, sparse.csr_array(column[:, None])], format="csr")
 
 
+def scaled(matrix: Regressors, scales: Floats) -> Regressors:
+    """Without the columns of scale 0. Under one ridge, a smaller scale is a heavier penalty."""
+    if (scales == 1).all():
+        return matrix
+    used = np.flatnonzero(scales)
+    if isinstance(matrix, np.ndarray):
+        return matrix[:, used] * scales[used]
+    return quickest_form(sparse.csr_array(matrix[:, used] @ sparse.diags_array(scales[used])))
+
+
 def column_of(matrix: Regressors, index: int) -> Floats:
     return np.asarray(matrix @ (np.arange(matrix.shape[1]) == index).astype(float))
 
@@ -53,6 +63,15 @@ class Curvature:
 
         operator = LinearOperator((size, size), times, dtype=float)
         return np.asarray(cg(operator, right, rtol=tolerance)[0])
+
+
+def fit_scaled(
+    matrix: Regressors, scales: Floats, values: Floats, binary: bool, weights: Floats
+) -> Floats:
+    """Fitted to the scaled columns, as coefficients of the matrix's own."""
+    coefficients = scales.copy()
+    coefficients[scales > 0] *= fit_linear(scaled(matrix, scales), values, binary, weights)
+    return coefficients
 
 
 def fit_linear(matrix: Regressors, values: Floats, binary: bool, weights: Floats) -> Floats:

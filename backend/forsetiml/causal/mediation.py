@@ -36,10 +36,17 @@ class Mediation:
         self.baseline = encode(sample.columns[self.covariates])
         self._odds_ratios: dict[tuple[str, ...], Floats] = {}
         chance = 1 / (1 + 1 / self._bounded_odds([]))
-        self._as_member = self._mean_one(self.member / chance)
-        self._as_other = self._mean_one(~self.member / (1 - chance))
         self._chance = chance
         self._expected_as_other = self._predict(self.baseline, self.outcome, ~self.member)
+        training = np.flatnonzero(self.folds)
+        scales = self.baseline.take(training).reliance(
+            self.member[training].astype(float), True, self.design.take(training)
+        )
+        self._screened = bool((scales < 1).any())
+        self._everyone = np.ones(len(sample))
+        self._as_other = self._standing_for(
+            self._everyone, ~self.member / (1 - chance), self._expected_as_other
+        )
 
     def odds_ratio(self, mediators: Sequence[str]) -> Floats:
         """How much more typical of the unprivileged group each row's values are."""
@@ -67,7 +74,8 @@ class Mediation:
     def all_unprivileged(self) -> Floats:
         """E[Y(unprivileged)]."""
         expected = self._predict(self.baseline, self.outcome, self.member)
-        return expected + self._as_member * (self.outcome - expected)
+        as_member = self._standing_for(self._everyone, self.member / self._chance, expected)
+        return expected + as_member * (self.outcome - expected)
 
     def cross_world(self, mediators: Sequence[str]) -> Floats:
         """E[Y(unprivileged)], with these mediators as they would be for the privileged."""
@@ -90,7 +98,8 @@ class Mediation:
         """E[Y(unprivileged) - Y(privileged)] among the unprivileged."""
         surprise = self.outcome - self._expected_as_other
         members = self._mean_one(self.member)
-        matched = self._mean_one(~self.member * self._bounded_odds([]))
+        odds = ~self.member * self._bounded_odds([])
+        matched = self._standing_for(members, odds, self._expected_as_other)
         own, other = self.design.mean(members * surprise), self.design.mean(matched * surprise)
         return np.asarray(own - other + members * (surprise - own) - matched * (surprise - other))
 
@@ -112,12 +121,27 @@ class Mediation:
         the tilt returns to the interval the uncertainty of leaning on the outcome model instead.
         """
         cap = max(_LEAST_CAP, np.sqrt(self.sizes[1]) / _CAP_DIVISOR) / self.share
-        capped, matrix = np.minimum(weights, cap), inputs.linear
+        return self._tilted(np.minimum(weights, cap), self.member, self._as_other, inputs, expected)
+
+    def _standing_for(self, target: Floats, weights: Floats, expected: Floats) -> Floats:
+        """One group's weights, under which its covariates are like those of the `target` rows.
+
+        Covariates that a screened model leaves out can matter together, so a tilt matches them.
+        """
+        weights = self._mean_one(weights)
+        if not self._screened:
+            return weights
+        return self._tilted(weights, weights > 0, target, self.baseline, expected)
+
+    def _tilted(
+        self, weights: Floats, among: Bools, target: Floats, inputs: Encoded, expected: Floats
+    ) -> Floats:
+        matrix = inputs.linear
         slope = expected * (1 - expected) if self.sample.binary else np.ones(len(expected))
         slope = slope * self.sample.weights
-        mismatch = matrix.T @ (slope * (self._as_other - capped))
-        tilt = Curvature(matrix, intercept_ridge=1).solve(slope * self.member, mismatch)
-        return np.asarray(capped + self.member * (matrix @ tilt))
+        mismatch = matrix.T @ (slope * (target - weights))
+        tilt = Curvature(matrix, intercept_ridge=1).solve(slope * among, mismatch)
+        return np.asarray(weights + among * (matrix @ tilt))
 
     def _inputs(self, mediators: Sequence[str]) -> Encoded:
         return encode(self.sample.columns[[*self.covariates, *mediators]])

@@ -5,7 +5,7 @@ number of rows. A forbidden edge is no variable at all.
 """
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
+from scipy.optimize import fmin_l_bfgs_b
 
 from forsetiml.schema import Bools, Floats
 
@@ -54,10 +54,9 @@ def fit_notears(
         return float(value), np.concatenate((slope, -slope)) + costs
 
     parts, rho, alpha, cycles = np.zeros(2 * free.size), 1.0, 0.0, np.inf
+    bounds = [(0, None)] * len(parts)
     while cycles > tolerance and rho < _LARGEST_RHO:
-        trial = minimize(
-            objective, parts, (rho, alpha), method="L-BFGS-B", jac=True, bounds=Bounds(0, np.inf)
-        ).x
+        trial = fmin_l_bfgs_b(objective, parts, args=(rho, alpha), bounds=bounds)[0]
         left = cyclicity(weights_of(trial))[0]
         if left > cycles / 4:
             rho *= 10

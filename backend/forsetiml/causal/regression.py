@@ -10,9 +10,10 @@ from scipy import sparse
 from scipy.special import expit
 
 from forsetiml.causal.layout import is_nominal
-from forsetiml.causal.linear import Regressors, fit_linear, quickest_form
+from forsetiml.causal.linear import Regressors, fit_scaled, quickest_form
 from forsetiml.causal.precision import effective_n, fitting_weights
 from forsetiml.causal.sample import standardized
+from forsetiml.causal.screening import reliance
 from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.cells import categorical
@@ -31,6 +32,8 @@ class Encoded:
 
     linear: Regressors
     """An intercept, standardized numbers, and indicators of categories and of missing numbers."""
+    sources: Ints
+    """A number for each of those, which the indicators of one column's categories share."""
     trees: Floats
     kinds: list[str]
 
@@ -38,7 +41,10 @@ class Encoded:
         return len(self.trees)
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(self.linear[rows], self.trees[rows], self.kinds)
+        return type(self)(self.linear[rows], self.sources, self.trees[rows], self.kinds)
+
+    def reliance(self, values: Floats, binary: bool, design: Design) -> Floats:
+        return reliance(self.linear, self.sources, values, binary, design)
 
 
 class Encoder:
@@ -46,17 +52,12 @@ class Encoder:
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.names = list(frame.columns)
-        self.ranks: dict[str, dict[str, int]] = {}
+        self.ranks: dict[str, _Ranks] = {}
         self.scales: dict[str, tuple[float, float, bool]] = {}
         for name in self.names:
             column = frame[name]
             if is_nominal(column):
-                texts, codes = _coded(column)
-                counts = np.bincount(codes + 1, minlength=len(texts) + 1)[1:]
-                common = np.argsort(-counts, kind="stable")[
-                    : (counts >= _LEAST_CATEGORY_ROWS).sum()
-                ]
-                self.ranks[name] = {texts[code]: rank for rank, code in enumerate(common)}
+                self.ranks[name] = _Ranks(categorical(column))
             else:
                 varies = column.nunique() > 1
                 center, spread = (column.mean(), column.std()) if varies else (0.0, np.inf)
@@ -70,12 +71,11 @@ class Encoder:
         places, widths = [first], [1]
         for values, name in zip(trees, self.names, strict=True):
             if (ranks := self.ranks.get(name)) is not None:
-                texts, codes = _coded(frame[name])
-                values[:] = np.array([*(ranks.get(text, np.nan) for text in texts), np.nan])[codes]
-                if ranks:
+                values[:] = ranks(frame[name])
+                if ranks.count:
                     entries.append(indicated := values < _MOST_INDICATORS)
                     places.append(np.where(indicated, values, 0).astype(np.int32))
-                    widths.append(min(len(ranks), _MOST_INDICATORS))
+                    widths.append(min(ranks.count, _MOST_INDICATORS))
             else:
                 center, spread, incomplete = self.scales[name]
                 values[:] = ((frame[name].to_numpy(float) - center) / spread).round(6)
@@ -89,13 +89,30 @@ class Encoder:
             (np.array(entries, np.float64).T.ravel(), columns, ends), (rows, starts[-1])
         )
         kinds = ["c" if name in self.ranks else "q" for name in self.names]
-        return Encoded(quickest_form(linear), np.ascontiguousarray(trees.T), kinds)
+        sources = np.repeat(np.arange(len(widths)), widths)
+        return Encoded(quickest_form(linear), sources, np.ascontiguousarray(trees.T), kinds)
 
 
-def _coded(column: pd.Series) -> tuple[list[str], Ints]:
-    """The categories, and each row's place among them, or -1 for a blank."""
-    values = categorical(column if is_nominal(column) else column.astype("category"))
-    return [str(text) for text in values.categories.tolist()], values.codes.astype(np.int64)
+class _Ranks:
+    """Each category's rank by frequency. A blank, a rare and an unseen one have none."""
+
+    def __init__(self, values: pd.Categorical) -> None:
+        self.categories = values.categories
+        counts = np.bincount(values.codes.astype(np.int64) + 1, minlength=len(self.categories) + 1)[
+            1:
+        ]
+        self.count = int((counts >= _LEAST_CATEGORY_ROWS).sum())
+        self.by_code = np.full(len(counts) + 1, np.nan)
+        self.by_code[np.argsort(-counts, kind="stable")[: self.count]] = np.arange(self.count)
+
+    def __call__(self, column: pd.Series) -> Floats:
+        values = categorical(column if is_nominal(column) else column.astype("category"))
+        by_code = self.by_code
+        if values.categories is not self.categories:
+            ranks = dict(zip(map(str, self.categories.tolist()), by_code[:-1], strict=True))
+            texts = map(str, values.categories.tolist())
+            by_code = np.array([*(ranks.get(text, np.nan) for text in texts), np.nan])
+        return np.asarray(by_code.take(values.codes))
 
 
 def encode(frame: pd.DataFrame) -> Encoded:
@@ -113,8 +130,9 @@ class Regression:
         weights = fitting_weights(design, len(inputs))
         self.binary = binary
         self.center, self.spread = design.mean(values), np.sqrt(design.variance(values))
+        scales = inputs.reliance(values, binary, design)
         values = values if binary else standardized(values, design).round(9)
-        self.coefficients = fit_linear(inputs.linear, values, binary, weights)
+        self.coefficients = fit_scaled(inputs.linear, scales, values, binary, weights)
         self.booster: xgboost.Booster | None = None
         if inputs.kinds and effective_n(design, values) >= _LEAST_ROWS_FOR_TREES:
             self.booster = self._boost(inputs, values, weights, held_out)

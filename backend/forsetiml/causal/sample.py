@@ -109,12 +109,15 @@ def levels(column: pd.Series) -> Ints:
     """A code from 0 for each category, or each tenth of a number's range; missing has its own."""
     if is_nominal(column):
         return np.asarray(pd.factorize(categorical(column).codes)[0], dtype=np.int64)
-    if not has_few_values(column):
+    values = column.to_numpy(float, copy=True)
+    known = ~np.isnan(values)
+    _, places, counts = np.unique(values[known], return_inverse=True, return_counts=True)
+    if len(counts) > FEW_VALUES:
         # A value that many rows share, such as zero, keeps a level to itself.
-        common = column.map(column.value_counts(normalize=True)) >= 1 / _QUANTILE_BINS
-        ranks = column.rank(pct=True)
-        column = (-ranks * _QUANTILE_BINS // 1).abs().mask(common, -ranks)
-    return np.asarray(pd.factorize(column, use_na_sentinel=False)[0], dtype=np.int64)
+        common = counts / len(places) >= 1 / _QUANTILE_BINS
+        ranks = (counts.cumsum() - (counts - 1) / 2) / len(places)
+        values[known] = np.where(common, -ranks, np.ceil(ranks * _QUANTILE_BINS))[places]
+    return np.asarray(pd.factorize(values, use_na_sentinel=False)[0], dtype=np.int64)
 
 
 def standardized(values: Floats, design: Design) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 from forsetiml.causal.layout import Layout, is_nominal
 from forsetiml.causal.sample import Sample, levels, standardized
@@ -60,7 +60,9 @@ def explained_share(codes: Ints, values: Floats, design: Design) -> float:
     means, sizes = categories.means(values), categories.effective_n(values)
     between, within = len(sizes) - 1, sizes.sum() - len(sizes)
     tested = min(Design(counts=sizes).variance(means), 1.0)
-    if min(between, within) <= 0 or stats.beta.sf(tested, between / 2, within / 2) > _INFORMATIVE_P:
+    if min(between, within) <= 0:
+        return 0.0
+    if special.betaincc(between / 2, within / 2, tested) > _INFORMATIVE_P:
         return 0.0
     share = min(design.mean(means[codes] ** 2), 1.0)
     return max(float(share - (1 - share) * between / within), 0.0)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from math import erfc, sqrt
+from math import atanh, erfc, sqrt
 
 import numpy as np
 
@@ -50,9 +50,9 @@ class _FisherZ:
     method = "fisherz"
 
     def __init__(self, correlation: Floats, rows: int, linkable: Bools) -> None:
-        self.correlation, self.rows, self.linkable = correlation, rows, linkable
+        self.rows, self.linkable = rows, linkable
         self.calls = 0
-        self._residuals: dict[tuple[int, ...], Floats] = {}
+        self._residuals: dict[tuple[int, ...], Floats] = {(): correlation}
 
     def __call__(self, first: int, second: int, given: Sequence[int]) -> float:
         self.calls += 1
@@ -60,17 +60,23 @@ class _FisherZ:
             raise _OutOfTestsError(len(given))
         if not self.linkable[first, second]:
             return 1.0
-        left = self._residual(tuple(given))
-        spread = sqrt(max(left[first, first] * left[second, second], 1e-18))
-        partial = min(abs(left[first, second]) / spread, 1 - 1e-9)
-        return erfc(np.arctanh(partial) * sqrt(max(self.rows - len(given) - 3, 0) / 2))
+        # Most sets of given columns come up once, so the last is held fixed in three entries only.
+        entry = self._residual(tuple(given[:-1])).item
+        own, other, shared = entry(first, first), entry(second, second), entry(first, second)
+        if len(given):
+            last = given[-1]
+            with_first, with_second = entry(last, first), entry(last, second)
+            variance = max(entry(last, last), 1e-12)
+            own -= with_first * (with_first / variance)
+            other -= with_second * (with_second / variance)
+            shared -= with_first * (with_second / variance)
+        partial = min(abs(shared) / sqrt(max(own * other, 1e-18)), 1 - 1e-9)
+        return erfc(atanh(partial) * sqrt(max(self.rows - len(given) - 3, 0) / 2))
 
     def _residual(self, given: tuple[int, ...]) -> Floats:
         """The covariance that is left when the given columns are held fixed."""
-        if not given:
-            return self.correlation
-        if given[:-1] not in self._residuals:
-            self._residuals[given[:-1]] = self._residual(given[:-1])
-        before = self._residuals[given[:-1]]
-        last = before[given[-1]]
-        return np.asarray(before - np.outer(last, last / max(last[given[-1]], 1e-12)))
+        if given not in self._residuals:
+            before = self._residual(given[:-1])
+            last = before[given[-1]]
+            self._residuals[given] = before - np.outer(last, last / max(last[given[-1]], 1e-12))
+        return self._residuals[given]

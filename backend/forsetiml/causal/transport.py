@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from forsetiml.causal.linear import Regressors, fit_linear, with_column
+from forsetiml.causal.linear import Regressors, fit_scaled, with_column
 from forsetiml.causal.precision import fitting_weights
 from forsetiml.causal.regression import Encoded, Encoder, Regression
 from forsetiml.causal.sample import levels
@@ -69,13 +69,15 @@ class RankMap:
     def __init__(
         self, values: Floats, covariates: Encoded, arriving: Bools, design: Design
     ) -> None:
-        known = ~np.isnan(values)
-        values, matrix, arriving = values[known], covariates.linear[known], arriving[known]
-        design = design.take(known)
+        known = np.flatnonzero(~np.isnan(values))
+        values, covariates, arriving = values[known], covariates.take(known), arriving[known]
+        matrix, design = covariates.linear, design.take(known)
         weights = fitting_weights(design, len(values))
         self.grid, counts = np.unique(values, return_counts=True)
         with_group = with_column(matrix, arriving.astype(float))
-        self.slopes = fit_linear(with_group, values - design.mean(values), False, weights)[:-1]
+        scales = np.r_[covariates.reliance(values, False, design), 1]
+        centered = values - design.mean(values)
+        self.slopes = fit_scaled(with_group, scales, centered, False, weights)[:-1]
         # Subtracting the covariates' share would smear a value that many rows have, such as zero.
         # Such a column is ranked within strata of that share instead.
         self.tied = counts.max() > _TIED_SHARE * len(values)

@@ -1,0 +1,72 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from forsetiml.causal.adjustment import Adjustment
+from forsetiml.causal.effects import decompose
+from forsetiml.causal.regression import encode
+from forsetiml.causal.sample import Sample
+from forsetiml.metrics.design import PLAIN
+
+DIRECT = -0.5
+
+
+def crowded(seed, rows=400, columns=24):
+    """Seven indicators for ten rows. Only `skill` and `c0` depend on the group."""
+    rng = np.random.default_rng(seed)
+    member = rng.random(rows) < 0.5
+    codes = rng.integers(12, size=(rows, columns))
+    codes[member & (rng.random(rows) < 0.2), 0] = 0
+    frame = pd.DataFrame(codes).add_prefix("c").astype(str).astype("category")
+    frame["skill"] = rng.normal(size=rows) - 0.5 * member
+    merit = frame.skill.to_numpy() + codes[:, :5].sum(axis=1) / 10
+    return frame, member, merit + DIRECT * member + rng.normal(size=rows)
+
+
+def split(frame, member, outcome, static=()):
+    sample = Sample(frame, outcome, False, member, ~member, np.arange(len(frame)), PLAIN)
+    stages = [] if len(static) else [list(frame)]
+    plan = Adjustment(covariates=list(static), stages=stages, resolving_stages=0)
+    return decompose(sample, plan, seed=0)
+
+
+def test_intervals_cover_the_direct_effect_beside_many_indicators():
+    found = [split(*crowded(seed)).effects.direct for seed in range(20)]
+    assert sum(e.low < DIRECT < e.high for e in found) >= 17
+    assert np.mean([e.value for e in found]) == pytest.approx(DIRECT, abs=0.15)
+    assert np.mean([e.high - e.low for e in found]) < 1
+
+
+def test_many_columns_of_noise_do_not_reveal_the_group():
+    frame, member, outcome = crowded(0, columns=5)
+    noise = np.random.default_rng(1).normal(size=(len(frame), 220))
+    found = split(frame.join(pd.DataFrame(noise).add_prefix("x")), member, outcome)
+    assert found.revealing is None
+    assert found.effects.direct.low < DIRECT < found.effects.direct.high
+
+
+@pytest.mark.parametrize(("columns", "shift"), [(1, 8.0), (4, 3.0), (150, 0.6)])
+def test_columns_that_do_reveal_the_group_are_still_named(columns, shift):
+    frame, member, outcome = crowded(0)
+    tells = np.random.default_rng(1).normal(size=(len(frame), columns)) + shift * member[:, None]
+    found = split(frame.join(pd.DataFrame(tells).add_prefix("tell")), member, outcome)
+    assert found.revealing.column.startswith("tell")
+    assert found.effects.direct.value is None
+
+
+def test_confounders_that_matter_only_together_are_adjusted_for():
+    totals = []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        frame = pd.DataFrame(rng.normal(size=(400, 64))).add_prefix("x")
+        background = frame.sum(axis=1).to_numpy() / 8
+        member = rng.random(400) < expit(0.8 * background)
+        outcome = background + DIRECT * member + 1.5 * rng.normal(size=400)
+        totals.append(split(frame, member, outcome, static=frame.columns).effects.total)
+    assert sum(e.low < DIRECT < e.high for e in totals) >= 10
+
+
+def test_no_column_is_screened_where_the_rows_suffice():
+    frame, member, _ = crowded(0, rows=4000)
+    assert (encode(frame).reliance(member * 1.0, True, PLAIN) == 1).all()
