@@ -1,7 +1,6 @@
 """`forsetiml.audit`: an audit of a frame or a file, with nothing stored."""
 
 import warnings
-from typing import Any
 
 from pydantic import PrivateAttr
 
@@ -10,7 +9,7 @@ from forsetiml.analyses.audit.presenter import audit_title
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.audit.workflow import AUDIT
 from forsetiml.analyses.in_process import InProcess
-from forsetiml.analyses.workflow import Inputs, State
+from forsetiml.analyses.workflow import Inputs
 from forsetiml.docstrings import documented
 from forsetiml.library.origin import LateOrigin, name_of
 from forsetiml.present.notebook import ShowsReport
@@ -63,9 +62,7 @@ def audit(frame: Source, spec: AuditSpec) -> Audit:
     if isinstance(frame, SourceFile) and frame.path.is_dir():
         return _audit_folder(frame, spec)
     table = table_for(frame, spec.roles, spec.needed_columns())
-    # The task checks its input too, so a plan would only prepare the rows a second time.
-    state: State[AuditSpec, Any] = State("", spec, None)
-    result = Audit(**dict(InProcess(AUDIT, table, state).finish()))
+    result = Audit(**dict(InProcess(AUDIT, table, AUDIT.plan(table, spec)).finish()))
     result._origin = LateOrigin(audit_title(result.spec), table, name_of(frame))
     return result
 

@@ -89,7 +89,7 @@ class ReadReport(Result):
         ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """The same rows and columns in two forms."""
 

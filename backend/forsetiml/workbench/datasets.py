@@ -16,6 +16,7 @@ from forsetiml.tables.preview import RowsPage, rows_page
 from forsetiml.tables.profile import ColumnProfile, profile_table
 from forsetiml.tables.reading.parquet import as_stored, in_format_1, may_be_format_1, to_parquet
 from forsetiml.tables.reading.reader import read_table
+from forsetiml.tables.roles.checks import resolve_names
 from forsetiml.tables.roles.spec import DraftRoles, Roles
 from forsetiml.tables.samples.lending import LENDING_NAME, LENDING_ROLES, lending_sample
 from forsetiml.tables.suggestions.roles import SuggestedRoles, suggest_roles
@@ -107,9 +108,13 @@ def add_dataset(
     """Read a file and store it, unless it or its roles are unusable, or it is stored already."""
     table, report = read_table(data, options)
     if roles:
-        roles = check_against(table, roles).roles
+        resolve_names(roles, table.values.columns.tolist())  # a mistyped name is refused early
     description = describe(table, options, report)
     parquet, table_hash = _stored_form(bench, name, data, table)
+    # Analyses get the table in this form, and then find its rows prepared.
+    table = as_stored(table, parquet)
+    if roles:
+        roles = check_against(table, roles).roles
     with bench.store.writing() as session:
         namesakes = session.scalars(select(DatasetRecord).where(DatasetRecord.name == name))
         record = next((found for found in namesakes if found.files["table"] == table_hash), None)
@@ -121,7 +126,7 @@ def add_dataset(
         session.add(record)
         session.flush()
         dataset = dataset_view(record)
-    bench.remember_table(table_hash, as_stored(table, parquet))
+    bench.remember_table(table_hash, table)
     return dataset
 
 

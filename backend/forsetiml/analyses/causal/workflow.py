@@ -96,11 +96,11 @@ class CausalResult(CausalAnalysis):
 
 def _discover(task: DiscoveryTask, inputs: Inputs) -> Output[Discovery]:
     spec = CausalSpec(constraints=task.constraints, seed=task.seed)
-    return Output(discover(inputs.prepared(prepare_outcome, task.roles), spec))
+    return Output(discover(prepare_outcome(inputs.table, task.roles), spec))
 
 
 def _measure(task: EffectsTask, inputs: Inputs) -> Output[Measured]:
-    problem = inputs.prepared(prepare_outcome, task.roles)
+    problem = prepare_outcome(inputs.table, task.roles)
     model = decisions = None
     if task.run:
         model = _model_decisions(problem, restore_from(task.run.id, task.run.spec, inputs))

@@ -18,6 +18,7 @@ from forsetiml.tables.roles.notices import Notice
 from forsetiml.tables.roles.outcomes import Coded, read_decisions, read_numbers, read_outcome
 from forsetiml.tables.roles.people import find_identifiers, may_number_rows, read_people
 from forsetiml.tables.roles.problem import Problem, RowAccount, Sampling
+from forsetiml.tables.roles.recent import once
 from forsetiml.tables.roles.row_weights import read_weights, unnamed_weights
 from forsetiml.tables.roles.scope import narrow
 from forsetiml.tables.roles.screening import SCREENED_ROWS
@@ -40,7 +41,20 @@ def prepare(
     In the columns of `also_grouping`, unknown groups are blank as in the sensitive ones. `unusable`
     gives further rows of the table to leave out, by reason.
     """
-    roles = resolve_roles(roles, list(whole.values.columns))
+    roles = resolve_roles(roles, whole.values.columns.tolist())
+    read = [role for role in reading if getattr(roles, role) is not None]
+    left_out = [(reason, np.packbits(rows).tobytes()) for reason, rows in (unusable or {}).items()]
+    key = (repr(dict(roles)), tuple(read), tuple(also_grouping), *left_out)
+    return once(whole, key, lambda table: _prepare(table, roles, read, also_grouping, unusable))
+
+
+def _prepare(
+    whole: Table,
+    roles: Roles,
+    reading: Collection[str],
+    also_grouping: Collection[str],
+    unusable: Mapping[str, Bools] | None,
+) -> Problem:
     scope = narrow(whole, roles, reading, list(dict.fromkeys([*roles.sensitive, *also_grouping])))
     table, screens = scope.table, roles.rules > 1
     coded = _read_judgements(table, roles, reading)
