@@ -6,6 +6,7 @@ import pandas as pd
 from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.ranking import dense_ranks
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.cells import ranked, sorted_codes
 
 _MOST_BINS = 10
 _ROWS_PER_BIN = 50
@@ -14,20 +15,22 @@ _FEW_VALUES = 20
 
 def quantile_bins(values: Floats, bins: int, design: Design = PLAIN) -> Ints:
     """Codes, rising with the values, of at most `bins` bins of about equal size."""
-    distinct, inverse = np.unique(values, return_inverse=True)
+    inverse, distinct = ranked(values)
     if len(distinct) <= bins:
-        return inverse.astype(np.int64)
+        return inverse
     mass = design.by(inverse, len(distinct)).mass
     middles = (np.cumsum(mass) - mass / 2) / mass.sum()
-    return dense_ranks(np.floor(middles * bins))[inverse]
+    bands = np.floor(middles * bins)
+    return np.append(0, np.cumsum(bands[1:] != bands[:-1])).take(inverse)
 
 
 def column_bins(column: pd.Series, bands: int, design: Design = PLAIN) -> Ints:
     """A category or a band of numbers, counted from 1; a missing value is bin 0."""
     if not pd.api.types.is_numeric_dtype(column):
-        return np.asarray(pd.factorize(column, sort=True)[0] + 1, np.int64)
+        return sorted_codes(column) + 1
     values = column.to_numpy(dtype=float)
-    known = ~np.isnan(values)
+    if (known := ~np.isnan(values)).all():
+        return quantile_bins(values, bands, design) + 1
     bins = np.zeros(len(values), np.int64)
     bins[known] = quantile_bins(values[known], bands, design.take(known)) + 1
     return bins

@@ -72,9 +72,13 @@ class Design:
 
     def quantiles(self, values: Floats, levels: ArrayLike) -> Floats:
         """Values of the data, so that counted rows give what their expansion does."""
-        return np.asarray(
-            np.quantile(values, np.asarray(levels, float), method="inverted_cdf", weights=self.mass)
-        )
+        levels = np.asarray(levels, float)
+        if self.mass is None and len(values):
+            # One sort is several times quicker than NumPy's partition at each level.
+            ordered, places = np.sort(values), np.ceil(len(values) * levels - 1).astype(np.int64)
+            if not np.isnan(ordered[-1]):
+                return np.asarray(ordered[np.maximum(places, 0)])
+        return np.asarray(np.quantile(values, levels, method="inverted_cdf", weights=self.mass))
 
     def effective_weights(self, values: Floats) -> Floats | None:
         """Row weights that add up to the values' effective n, for what assumes independent rows."""

@@ -6,10 +6,11 @@ from forsetiml.metrics.design import Design, Domains
 from forsetiml.metrics.intervals import divide
 from forsetiml.metrics.samples import Proportions
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.cells import ranked
 
 
 def dense_ranks(values: Floats | Ints) -> Ints:
-    return np.unique(values, return_inverse=True)[1].astype(np.int64)
+    return ranked(values)[0]
 
 
 def auc(outcome: Floats, scores: Floats, groups: Domains) -> Proportions:
@@ -71,6 +72,8 @@ def _ordered_pairs(
     highest down, rows that agree so far form a run in order of score, and running counts
     compare the run's upper half with its lower half.
     """
+    if mass is None and truth.max() == 1 and not blocks.any():
+        return _ordered_pairs_of_two(truth, ranks)
     size = len(truth)
     order = np.argsort(blocks * size + ranks)
     runs, truth, ranks = blocks[order], truth[order], ranks[order]
@@ -96,6 +99,15 @@ def _ordered_pairs(
     back = np.empty(size, np.int64)
     back[order] = np.arange(size)
     return right[back], pairs[back]
+
+
+def _ordered_pairs_of_two(truth: Ints, ranks: Ints) -> tuple[Floats, Floats]:
+    """Two outcomes in one block need no sorting, only their counts at each rank."""
+    cells = 2 * ranks + truth
+    lower, upper = np.bincount(cells, minlength=2 * ranks.max() + 2).reshape(-1, 2).T
+    uppers_above = upper.sum() - np.cumsum(upper) + upper / 2
+    right = np.column_stack([uppers_above, np.cumsum(lower) - lower / 2])
+    return right.take(cells), np.array([upper.sum(), lower.sum()], float).take(truth)
 
 
 def _extents(begins: np.ndarray) -> tuple[Ints, Ints]:

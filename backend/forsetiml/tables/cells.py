@@ -15,8 +15,10 @@ from forsetiml.tables.spelling import is_marker
 
 # Whitespace, and the invisible padding of fixed-width exports and pasted web pages.
 PADDING = " \t\r\n\v\f\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+_EMPTY = pa.scalar("", pa.large_string())
 _SHORT_COLUMN = 1_000_000
 _COUNTED_SINGLY = 16
+_QUICK_LOOK, _MOSTLY_DIFFERENT = 500, 0.98
 
 
 def tidy(text: str) -> str:
@@ -78,26 +80,55 @@ def _from_codes(codes: NDArray[Any], distinct: pd.Index) -> pd.Categorical:
 def text_column(codes: NDArray[Any], texts: pa.Array) -> pd.Categorical:
     """As `categorize`, with each text tidied, and blank where nothing is left of it."""
     texts = pc.utf8_trim(texts.cast(pa.large_string()), PADDING)
-    accented = pc.invert(pc.string_is_ascii(texts)).fill_null(False)
-    if pc.any(accented).as_py():
+    if (is_ascii := pc.string_is_ascii(texts)).false_count:
+        accented = pc.invert(is_ascii).fill_null(False)
         composed = [tidy(text) for text in texts.filter(accented).to_pylist()]
         texts = pc.replace_with_mask(texts, accented, pa.array(composed, texts.type))
-    blank = pc.equal(texts, "")
+    blank = pc.equal(texts, _EMPTY)
     return categorize(codes, pc.if_else(blank, None, texts) if blank.true_count else texts)
 
 
 def codes_and_texts(encoded: pa.DictionaryArray) -> tuple[NDArray[Any], pa.Array]:
-    return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary.cast(pa.large_string())
+    codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
+    return codes.to_numpy(), encoded.dictionary.cast(pa.large_string())
 
 
 def categorical(column: pd.Series) -> pd.Categorical:
-    return pd.Categorical(column.array, copy=False)
+    held = column.array
+    return held if isinstance(held, pd.Categorical) else pd.Categorical(held, copy=False)
+
+
+def ranked(numbers: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+    """Each number's place among the different ones, and those in order. NaN is the last."""
+    # Hashing is quicker while the different numbers fit in the processor's cache.
+    first = np.sort(numbers[:_QUICK_LOOK])
+    if np.count_nonzero(first[1:] != first[:-1]) > _MOSTLY_DIFFERENT * len(first):
+        distinct, places = np.unique(numbers, return_inverse=True)
+        return places, distinct
+    codes, distinct = pd.factorize(numbers, use_na_sentinel=False)
+    order = np.argsort(distinct)
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places.take(codes), distinct[order]
+
+
+def sorted_codes(column: pd.Series) -> Ints:
+    """Each row's place among the column's different values, or -1 for a blank."""
+    if column.dtype != "float64":
+        held = column.array
+        if isinstance(held, pd.Categorical):
+            return compact(held).codes.astype(np.int64)
+        return np.asarray(pd.factorize(column, sort=True)[0], np.int64)
+    places, distinct = ranked(column.to_numpy())
+    if len(distinct) and np.isnan(distinct[-1]):
+        places[places == len(distinct) - 1] = -1
+    return places
 
 
 def missing(column: pd.Series) -> Bools:
     """The rows that are blank or hold a marker such as `?`."""
     if column.dtype == "float64":
-        return column.isna().to_numpy()
+        return np.asarray(np.isnan(column.to_numpy()))
     texts = categorical(column)
     return spread(is_marker(texts.categories), texts, True)
 

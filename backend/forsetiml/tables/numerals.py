@@ -102,7 +102,9 @@ def _plain(texts: pa.Array, mark: DecimalMark) -> Floats:
             float(text.replace(mark, ".")) for text in compress(texts.tolist(), plain)
         ]
     elif plain.any():
-        numbers[plain] = pc.replace_substring(texts.filter(plain), mark, ".").cast(pa.float64())
+        texts = texts if plain.all() else texts.filter(plain)
+        pointed = texts if mark == "." else pc.replace_substring(texts, mark, ".")
+        numbers[plain] = pointed.cast(pa.float64())
     # Adding zero turns -0 into 0.
     return np.where(np.isfinite(numbers), numbers + 0.0, np.nan)
 

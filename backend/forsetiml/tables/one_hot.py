@@ -9,6 +9,7 @@ import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Ints
+from forsetiml.tables.cells import categorical
 from forsetiml.tables.roles.problem import Problem
 from forsetiml.tables.spelling import fold, listing, quote
 
@@ -126,7 +127,7 @@ def _off_and_on(column: pd.Series) -> tuple[Cell, Cell] | None:
         values = column.to_numpy()
         zeros, ones = values == 0, values == 1
         return (0, 1) if (zeros | ones | np.isnan(values)).all() and ones.any() else None
-    if len(texts := column.cat.categories) != 2:
+    if len(texts := categorical(column).categories) != 2:
         return None
     off, on = sorted(texts, key=fold)
     return (off, on) if (fold(off), fold(on)) in _OFF_AND_ON else None

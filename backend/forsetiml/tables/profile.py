@@ -4,12 +4,13 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pydantic import computed_field
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Floats, Ints, Result
 from forsetiml.tables.amounts import Amounts, as_categories
-from forsetiml.tables.cells import categorical, tally
+from forsetiml.tables.cells import categorical, missing, tally
 from forsetiml.tables.dates import read_dates
 from forsetiml.tables.numerals import has_fractions
 from forsetiml.tables.roles.labels import numbers_by_text
@@ -105,7 +106,7 @@ def profile_table(table: Table) -> list[ColumnProfile]:
 def _profile(table: Table, name: str) -> ColumnProfile:
     column, summary = table.values[name], None
     if table.kind(name) == "numeric":
-        filled = column.to_numpy()[column.notna().to_numpy()]
+        filled = column.to_numpy()[~missing(column)]
         numbers, rows = np.unique(filled, return_counts=True)
         cells, counts = _frequent_numbers(table, name, numbers, rows)
         distinct, present, marked = len(numbers), len(filled), 0
@@ -116,7 +117,7 @@ def _profile(table: Table, name: str) -> ColumnProfile:
         present, marked = int(counts.sum()), int(counts[is_marker(cells.categories)].sum())
     frequent = _largest(counts)
     frequent = frequent[counts[frequent] > 0]
-    dates = holds_dates(column)
+    dates, texts = holds_dates(column), pa.array(cells.categories).take(frequent).to_pylist()
     return ColumnProfile(
         name=name,
         kind="date" if dates else table.kind(name),
@@ -125,9 +126,7 @@ def _profile(table: Table, name: str) -> ColumnProfile:
         distinct=distinct,
         values=[
             ValueCount(value=shorten(text), count=count)
-            for text, count in zip(
-                cells.categories[frequent].tolist(), counts[frequent].tolist(), strict=True
-            )
+            for text, count in zip(texts, counts[frequent].tolist(), strict=True)
         ],
         numbers=summary,
         identifier=is_identifier(name, column),
@@ -137,7 +136,9 @@ def _profile(table: Table, name: str) -> ColumnProfile:
 
 
 def _largest(counts: Ints) -> Ints:
-    return np.argsort(-counts, kind="stable")[:_LISTED_VALUES]
+    least = np.sort(counts)[-_LISTED_VALUES:][:1]
+    above, level = np.flatnonzero(counts > least), np.flatnonzero(counts == least)
+    return np.append(above[np.argsort(-counts[above], kind="stable")], level)[:_LISTED_VALUES]
 
 
 def _frequent_numbers(
@@ -194,5 +195,5 @@ def _histogram(numbers: Floats, rows: Ints) -> list[Bin]:
         counts = np.diff(below, append=rows.sum())
     return [
         Bin(low=start, high=end, count=int(count))
-        for start, end, count in zip(starts, ends, counts, strict=True)
+        for start, end, count in zip(starts.tolist(), ends.tolist(), counts.tolist(), strict=True)
     ]

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from pandas.util import hash_array
 
 from forsetiml.schema import Floats, Ints
+from forsetiml.tables.cells import sorted_codes
 
 LARGE_TABLE_ROWS = 400_000
 """Beyond this, the steps that more rows would barely sharpen use a sample, and say so."""
@@ -32,16 +33,18 @@ def _fingerprints(features: pd.DataFrame) -> NDArray[np.uint64]:
     columns = []
     for _, column in features.items():
         numeric = pd.api.types.is_numeric_dtype(column)
-        codes = pd.factorize(column, sort=numeric)[0] + 1
+        codes = sorted_codes(column) + 1
         counts = np.bincount(codes)
         narrow = codes.astype(np.min_scalar_type(len(counts)))
         columns.append((narrow, hash_array(np.cumsum(counts) if numeric else counts)))
     rows = np.zeros(len(features), np.uint64)
     # Later rounds tell equally frequent categories apart by the rows that hold them.
-    for _ in range(3):
+    for refines in (False, True, True):
         refined = np.zeros_like(rows)
         for codes, marks in columns:
-            np.add.at(marks, codes, rows)
-            refined += hash_array(marks)[codes]
+            wide = codes.astype(np.intp)
+            if refines:
+                np.add.at(marks, wide, rows)
+            refined += hash_array(marks).take(wide)
         rows = hash_array(refined)
     return rows

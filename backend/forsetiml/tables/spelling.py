@@ -57,9 +57,11 @@ def is_marker(texts: pd.Index | pa.Array) -> Bools:
     """Which texts stand for a missing value."""
     if len(texts) <= FEW_TEXTS:
         return np.array([isinstance(t, str) and is_missing(t) for t in texts.tolist()], bool)
-    array = pa.array(texts, pa.large_string())
+    array = texts if isinstance(texts, pa.StringArray) else pa.array(texts, pa.large_string())
     found = np.asarray(pc.binary_length(array)) <= _LONGEST_MARKER
-    found[found] = pc.is_in(pc.ascii_lower(array.filter(found)), _MARKERS)
+    if found.any():
+        short = array.filter(found).cast(pa.large_string())
+        found[found] = pc.is_in(pc.ascii_lower(short), _MARKERS)
     return found
 
 

@@ -44,9 +44,9 @@ class TableCells:
             return False
         return self.distinct(name) <= texts
 
-    def few_texts(self, name: str) -> list[str]:
-        """A column's different texts, or none if they are too many for groups."""
-        return self[name].cat.categories.tolist() if self.at_most(name, MAX_GROUPS) else []
+    def few_texts(self, name: str, most: int = MAX_GROUPS) -> list[str]:
+        """A column's different texts, or none if they are too many."""
+        return self.coded(name).categories.tolist() if self.at_most(name, most) else []
 
     def take(self, rows: Ints, names: Iterable[str] | None = None) -> "TableCells":
         return TableCells({name: take_column(column, rows) for name, column in self._named(names)})

@@ -18,17 +18,21 @@ from forsetiml.tables.numerals import CODE, matches
 from forsetiml.tables.spelling import is_marker
 
 _QUICK_LOOK = 500
+_SHORT_COLUMN = 20 * MAX_GROUPS
 _EXACT_INTEGERS = 1e15
 _MOST_SHORT_BYTES = 2**31 - 1
 _MAY_BE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
 def column_of_texts(chunks: pa.ChunkedArray) -> Column:
-    short = chunks.nbytes < _MOST_SHORT_BYTES
+    short = chunks.get_total_buffer_size() < _MOST_SHORT_BYTES
     texts = chunks.cast(pa.string() if short else pa.large_string()).combine_chunks()
-    if len(texts) > MAX_GROUPS and (amounts := _written_amounts(texts)) is not None:
+    # Counting a short column's different texts is quicker than finding out that they repeat.
+    coded = texts.dictionary_encode() if len(texts) <= _SHORT_COLUMN else None
+    may_differ = coded is None or len(coded.dictionary) > MAX_GROUPS
+    if may_differ and (amounts := _written_amounts(texts)) is not None:
         return amounts
-    return text_column(*codes_and_texts(texts.dictionary_encode()))
+    return text_column(*codes_and_texts(texts.dictionary_encode() if coded is None else coded))
 
 
 def stored_amounts(stored: pa.Array | pa.ChunkedArray) -> Amounts | None:
@@ -50,13 +54,13 @@ def stored_amounts(stored: pa.Array | pa.ChunkedArray) -> Amounts | None:
 def _written_amounts(texts: pa.Array) -> Amounts | None:
     """Most other columns are told from a few rows, before the whole is parsed."""
     few = texts.take(evenly_spread(len(texts), _QUICK_LOOK))
-    if not often_differ(pc.count_distinct(few).as_py(), len(few)):
+    if not often_differ(different := pc.count_distinct(few).as_py(), len(few)):
         return None
     mark: DecimalMark = "," if _holds(few, ",") else "."
     if _read(few, mark) is None:
         return None
     sample = evenly_spread(len(texts))
-    if len(sample) < len(texts):
+    if len(sample) < len(texts) and different < len(few):
         sampled = _read(texts.take(sample), mark)
         if sampled is None or not seldom_repeat(sampled.numbers):
             return None

@@ -41,7 +41,7 @@ def name_columns(
         name = " ".join(tidy(text).split())
         if not name and not isinstance(column, Amounts) and column.categories.empty:
             continue
-        if any(name == other and _same(column, columns[earlier]) for other, earlier in kept):
+        if any(_same(column, columns[earlier]) for other, earlier in kept if name == other):
             notes.append(f"A second, identical column {quote(name)} was left out.")
         else:
             kept.append((name or f"column {position + 1}", position))

@@ -138,9 +138,11 @@ def _is_numeric(
     notes: list[str],
 ) -> bool:
     column = as_categories(grid.columns[name])
-    texts, counts = column.categories, tally(column)
-    parsed = ~np.isnan(numbers)
-    strays = ~parsed & ~is_marker(texts)
+    texts, parsed = column.categories, ~np.isnan(numbers)
+    if not declared and texts.size and not parsed.any():
+        return False
+    strays = ~parsed if parsed.all() else ~parsed & ~is_marker(texts)
+    counts = tally(column) if strays.any() else np.zeros(len(texts), np.int64)
     if no_answer:
         strays[strays] = ~texts[strays].map(fold).isin([fold(word) for word in no_answer])
     stray_rows = int(counts[strays].sum())
@@ -151,7 +153,7 @@ def _is_numeric(
                 f"all, first {grid.locate(name, strays)}."
             )
         return True
-    if (texts.size and not parsed.any()) or matches(texts, CODE).any():
+    if matches(texts, CODE).any():
         return False
     if not stray_rows:
         _refuse_mixed_units(grid, name, parsed & (numbers != 0))
@@ -171,6 +173,8 @@ def _is_numeric(
 def _refuse_mixed_units(grid: Grid, name: str, amounts: Bools) -> None:
     """12% beside 0.12, or dollars beside euros, are not on one scale."""
     texts = as_categories(grid.columns[name]).categories
+    if not matches(texts, r"[^0-9.,+-]").any():
+        return
     units = [unit & amounts for unit in (matches(texts, "%"), *currencies_in(texts).values())]
     if units[0].any():
         units.append(amounts & ~np.any(units, axis=0))

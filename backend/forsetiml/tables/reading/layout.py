@@ -190,7 +190,7 @@ class _Body:
         texts = pa.concat_tables([*self._pieces, *self._blocks]).columns
         self._pieces, self._blocks, columns = [], [], []
         while texts:
-            is_large = texts[0].nbytes > _LARGE_COLUMN_BYTES
+            is_large = texts[0].get_total_buffer_size() > _LARGE_COLUMN_BYTES
             columns.append(column_of_texts(texts.pop(0)))
             if is_large:
                 pa.default_memory_pool().release_unused()

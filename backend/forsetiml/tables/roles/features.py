@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.schema import Floats
+from forsetiml.tables.cells import categorical
 from forsetiml.tables.limits import MAX_GROUPS
 from forsetiml.tables.one_hot import sets_among
 from forsetiml.tables.roles.labels import read_labels
 from forsetiml.tables.roles.notices import Notice, NoticeKind
-from forsetiml.tables.roles.protected import protected_attribute
+from forsetiml.tables.roles.protected import TELLING_VALUES, protected_attribute
 from forsetiml.tables.roles.screening import holds_dates, is_identifier
 from forsetiml.tables.roles.spec import Roles
 from forsetiml.tables.roles.stand_ins import copies, determines, filled_for_one_outcome
@@ -33,16 +34,17 @@ def describe(
     left_out = {roles.target, roles.decision, roles.score, roles.weight, roles.count, *roles.ignore}
     left_out = (left_out | ({roles.person} - set(roles.keep))) - set(roles.sensitive)
     columns: dict[str, pd.Series] = {}
-    for name in table.values.columns:
+    wanted = _wanted(roles)
+    for name in table.values.columns.tolist():
         if name in left_out:
             continue
         column = table.values[name]
         numeric = table.kind(name) == "numeric"
-        if name not in _wanted(roles) and (notice := _useless(name, column, identifiers)):
+        if name not in wanted and (notice := _useless(name, column, identifiers)):
             notices.append(notice)
         elif numeric and name in roles.categorical:
             columns[name] = pd.Series(read_labels(table, name).rows)
-        elif numeric or len(column.cat.categories) > MAX_GROUPS:
+        elif numeric or len(categorical(column).categories) > MAX_GROUPS:
             columns[name] = column
         elif name in parts:
             columns[name] = pd.Series(parts[name])
@@ -62,7 +64,7 @@ def _notice(kind: NoticeKind, name: str, rest: str) -> Notice:
 
 
 def _useless(name: str, column: pd.Series, identifiers: Collection[str]) -> Notice | None:
-    values = column.to_numpy() if column.dtype == "float64" else column.cat.codes.to_numpy()
+    values = column.to_numpy() if column.dtype == "float64" else categorical(column).codes
     if (values == values[0]).all() or not column.count():
         return _notice("constant", name, "is the same in every row, so it is not a feature.")
     if holds_dates(column):
@@ -103,11 +105,12 @@ def copies_of_groups(
     # Beside race_black, race_white and race_asian spell the rest of the same column.
     sets = [each.columns for each in sets_among(sample) if each.is_one_column]
     spelled_with = {name: columns for columns in sets for name in columns}
+    originals = {each: sample[each] for each in hidden}
     for name in sample.columns.difference([*roles.sensitive, *roles.keep], sort=False):
         copied = (
             each
-            for each in hidden
-            if each in spelled_with.get(name, ()) or copies(sample[name], sample[each], parts[each])
+            for each, column in originals.items()
+            if each in spelled_with.get(name, ()) or copies(sample[name], column, parts[each])
         )
         if (original := next(copied, None)) is not None:
             rest = (
@@ -127,7 +130,7 @@ def other_protected(table: Table, names: Collection[str], roles: Roles) -> list[
         _notice("protected", name, f"holds {held}, so it is not a feature, unless you keep it.")
         for name in names
         if name not in chosen
-        and (held := protected_attribute(name, table.cells.few_texts(name)))
+        and (held := protected_attribute(name, table.cells.few_texts(name, TELLING_VALUES)))
         and held != "age"
     ]
 

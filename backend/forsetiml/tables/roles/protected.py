@@ -27,7 +27,8 @@ _NAMES = {
 _SEX = re.compile(r"\b(fe)?male\b|^((wo)?m[ae]n|mrs?|ms|miss)$")
 _RACE = re.compile(r"\b(asian|hispanic|latin[oax]|caucasian|african[- ]american|non-?white)\b")
 _COLOR = re.compile(r"\b(white|black)\b")
-_MOST_VALUES = 20
+TELLING_VALUES = 20
+"""More different values than these suggest no attribute."""
 
 
 def protected_attribute(column: str, values: Collection[str]) -> str | None:
@@ -36,7 +37,7 @@ def protected_attribute(column: str, values: Collection[str]) -> str | None:
     named = (attribute for attribute, name in _NAMES.items() if name.fullmatch(words))
     if attribute := attribute_of(column) or next(named, None):
         return attribute
-    if len(values) > _MOST_VALUES:
+    if len(values) > TELLING_VALUES:
         return None
     texts = [fold(value) for value in values]
     if (sexes := sum(bool(_SEX.search(text)) for text in texts)) > 1 and 2 * sexes >= len(texts):

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from forsetiml.tables.cells import categorical
 from forsetiml.tables.numerals import has_fractions, matches
 from forsetiml.tables.sampling import LARGE_TABLE_ROWS
 from forsetiml.tables.spelling import is_marker
@@ -32,10 +33,11 @@ def holds_dates(column: pd.Series) -> bool:
     """Whether most of its different values are days, months or moments."""
     if column.dtype == "float64":
         return False
-    texts = column.cat.categories
+    texts = categorical(column).categories
     if len(texts) > LARGE_TABLE_ROWS:
         texts = texts[:: len(texts) // SCREENED_ROWS]
-    return bool(2 * matches(texts, _DATE).sum() > (~is_marker(texts)).sum())
+    dates = np.count_nonzero(matches(texts, _DATE))
+    return bool(dates and 2 * dates > np.count_nonzero(~is_marker(texts)))
 
 
 def is_identifier(name: str, column: pd.Series) -> bool:
@@ -48,7 +50,7 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     if numeric and not named and not column.head(SCREENED_ROWS).dropna().is_unique:
         return False
     present = int(column.count())
-    distinct = column.nunique() if numeric else len(column.cat.categories)
+    distinct = column.nunique() if numeric else len(categorical(column).categories)
     if distinct < FEWEST_IDENTIFIERS:
         return named and distinct == len(column) > 2
     if named and distinct >= 0.2 * present:

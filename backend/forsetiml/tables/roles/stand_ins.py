@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.schema import Bools, Floats, Ints, ProblemKind
-from forsetiml.tables.cells import categorical, missing
+from forsetiml.tables.cells import categorical, missing, ranked
 from forsetiml.tables.limits import MAX_GROUPS
 
 _UNEXPLAINED = 0.1
@@ -53,7 +53,7 @@ def copies(column: pd.Series, sensitive: pd.Series, groups: pd.Categorical) -> b
     """Whether it all but gives the sensitive column's `groups`, or is made from them."""
     numbers, grouped = _comparable(column), groups.codes >= 0
     known = grouped & ~np.isnan(numbers)
-    if 2 * known.sum() < max(grouped.sum(), 1):
+    if 2 * np.count_nonzero(known) < (np.count_nonzero(grouped) or 1):
         return False
     codes, values = pd.factorize(numbers[known])
     members = groups.codes[known].astype(np.int64)
@@ -63,19 +63,16 @@ def copies(column: pd.Series, sensitive: pd.Series, groups: pd.Categorical) -> b
         return True
     if len(values) > MAX_GROUPS:
         return False
-    return _gives(codes, members) or _gives(members, codes)
+    shape = members.max() + 1, len(values)
+    table = np.bincount(members * len(values) + codes, minlength=shape[0] * shape[1]).reshape(shape)
+    return _gives(table.T, len(codes)) or _gives(table, len(codes))
 
 
-def _gives(source: Ints, result: Ints) -> bool:
-    """Whether guessing from the source leaves almost none of the errors of guessing blind."""
-    width = result.max() + 1
-    table = np.bincount(source * width + result, minlength=(source.max() + 1) * width)
-    table = table.reshape(-1, width)
-    blind = len(result) - table.sum(axis=0).max()
+def _gives(table: Ints, rows: int) -> bool:
+    """Whether knowing a row's line leaves almost none of the errors of guessing its column."""
+    blind = rows - table.sum(axis=0).max()
     # A value seen once predicts nothing, although it fits its own row.
-    errors = (
-        len(result) - table.max(axis=1).sum() + (table.sum(axis=1) == 1).sum() * blind / len(result)
-    )
+    errors = rows - table.max(axis=1).sum() + (table.sum(axis=1) == 1).sum() * blind / rows
     return bool(blind >= _FEWEST_TO_EXPLAIN and errors <= _COPY_UNEXPLAINED * blind)
 
 
@@ -83,7 +80,7 @@ def determines(column: pd.Series, outcome: Floats, problem: ProblemKind) -> bool
     """Whether this column alone gives the outcome of nearly every row."""
     numeric = column.dtype == "float64"
     # Blanks count as a value: an amount repaid may exist only for the approved.
-    codes, values = pd.factorize(_comparable(column), sort=numeric, use_na_sentinel=False)
+    codes, values = ranked(_comparable(column))
     sizes = np.bincount(codes)
     sums = np.bincount(codes, outcome)
     if problem == "regression":

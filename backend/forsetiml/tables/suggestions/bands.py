@@ -15,9 +15,11 @@ def suggest_cuts(rows_by_value: Mapping[str, int], median: float, is_age: bool) 
     """The usual ages that leave no band nearly empty, or else the median. Codes are not cut."""
     if len(rows_by_value) <= (_MOST_CODES // 2 if is_age else _MOST_CODES):
         return []
+    if not is_age:
+        return [median]
     numbers, rows = parse_numbers(list(rows_by_value), "."), np.array([*rows_by_value.values()])
     cuts, below = [], 0.0
-    for age in _AGES if is_age else ():
+    for age in _AGES:
         share = rows[numbers <= age].sum() / rows.sum()
         if min(share - below, 1 - share) >= _SMALLEST_SHARE:
             cuts.append(age)

@@ -84,9 +84,9 @@ def _results_in(rows_by_value: Mapping[str, int]) -> dict[str, int]:
 
 def suggest_favorable(column: str, rows_by_value: Mapping[str, int]) -> list[str]:
     """Nothing where unsure: a 1 alone may be a default."""
-    results, name = _results_in(rows_by_value), words_of(column)
-    if not 1 < len(rows_by_value) <= _MOST_VALUES or _TWO_SIDED.search(name):
+    if not 1 < len(rows_by_value) <= _MOST_VALUES or _TWO_SIDED.search(name := words_of(column)):
         return []
+    results = _results_in(rows_by_value)
     turned = any(
         not re.search("no[nt]? $", name[: at.start()]) for at in _TURNS_A_GRANT.finditer(name)
     )

@@ -102,6 +102,25 @@ def _runs(size: int, ordered: bool, one_value_a_bin: bool) -> Ints:
 
 
 @dataclass(frozen=True)
+class Options:
+    """Conditions that are tried together, in order."""
+
+    places: Ints
+    start: Ints
+    stop: Ints
+    bounds: Ints
+    edges: Ints
+    """Where those of each of the `columns` start, and then how many there are."""
+    columns: Ints
+
+    def totals(self, running: Singles, part: slice) -> Singles:
+        """From running totals along the first axis, those of each condition along the last."""
+        totals = running.take(self.stop[part], 0, mode="clip")
+        totals -= running.take(self.start[part], 0, mode="clip")
+        return np.ascontiguousarray(totals.transpose(1, 2, 0))
+
+
+@dataclass(frozen=True)
 class ConditionSpace:
     """Bins are numbered through all columns, so one count of them sizes every condition.
 
@@ -130,13 +149,13 @@ class ConditionSpace:
         start, stop, bounds = np.hstack(runs)
         return cls(
             binned,
-            np.column_stack([each.codes for each in binned]) + first_bins[:-1],
+            np.add(np.array([each.codes for each in binned]).T, first_bins[:-1], order="C"),
             first_bins,
             np.cumsum([0, *counts]),
             column,
             start + first_bins[column],
             stop + first_bins[column],
-            bounds,
+            bounds.astype(np.int8),
         )
 
     def condition(self, index: int) -> Condition:
@@ -144,17 +163,26 @@ class ConditionSpace:
         start, stop = (int(at[index] - self.first_bins[column]) for at in (self.start, self.stop))
         return self.binned[column].condition(start, stop)
 
-    def on(self, columns: Ints) -> Ints:
-        """The conditions on these columns."""
+    def _options(self, places: Ints) -> Options:
+        edges = np.unique(places.searchsorted(self.first_conditions))
+        start, stop, bounds = (each.take(places) for each in (self.start, self.stop, self.bounds))
+        return Options(places, start, stop, bounds, edges, self.column[places[edges[:-1]]])
+
+    def on(self, columns: Ints) -> Options:
+        """The conditions on these columns, which are in order."""
         ends = self.first_conditions
-        return np.concatenate([np.arange(ends[at], ends[at + 1]) for at in columns])
+        return self._options(np.concatenate([np.arange(ends[at], ends[at + 1]) for at in columns]))
 
     @cached_property
-    def outline(self) -> Ints:
+    def everything(self) -> Options:
+        return self._options(np.arange(len(self.column)))
+
+    @cached_property
+    def outline(self) -> Options:
         """Every condition of one bound, and the bands between every fourth edge."""
         first = self.first_bins[self.column]
         off = (self.start - first) % _OUTLINE_STEP + (self.stop - first) % _OUTLINE_STEP
-        return np.flatnonzero((self.bounds == 1) | (off == 0))
+        return self._options(np.flatnonzero((self.bounds == 1) | (off == 0)))
 
     def holds(self, chosen: tuple[int, ...], bins: Ints) -> Bools:
         """Which of the rows of `bins` meet all the chosen conditions."""
@@ -169,9 +197,6 @@ class ConditionSpace:
         repeated = None if weights is None else np.repeat(weights, bins.shape[1])
         by_bin = np.bincount(bins.ravel(), repeated, self.first_bins[-1])
         by_bin[self.first_bins[1:] - 1] = -(len(bins) if weights is None else weights.sum())
-        return np.concatenate([[0.0], np.cumsum(by_bin)])
-
-    def totals(self, running: Singles, conditions: Ints) -> Singles:
-        """From running totals along the last axis, those of the rows that meet each condition."""
-        starts, stops = self.start[conditions], self.stop[conditions]
-        return running.take(stops, -1, mode="clip") - running.take(starts, -1, mode="clip")
+        running = np.zeros(len(by_bin) + 1)
+        np.cumsum(by_bin, out=running[1:])
+        return running

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from forsetiml.analyses.audit.parts.scan.conditions import ConditionSpace, Singles
+from forsetiml.analyses.audit.parts.scan.conditions import ConditionSpace, Options, Singles
 from forsetiml.metrics.design import Design
 from forsetiml.metrics.intervals import divide
 from forsetiml.schema import Bools, Floats, Ints
@@ -36,6 +36,10 @@ Chosen = tuple[int, ...]
 
 def without_each(chosen: Chosen) -> list[Chosen]:
     return [chosen[:at] + chosen[at + 1 :] for at in range(len(chosen))]
+
+
+def _price(bounds: Ints) -> Singles:
+    return bounds.astype(np.float32) * np.float32(BOUND_PENALTY)
 
 
 class Found(NamedTuple):
@@ -92,7 +96,6 @@ class Search:
         self.usual = np.fmax(overall, 0).astype(np.float32)
         self.mirrored = searched == self.width == 2
         """Of two groups, one's gap is the other's with the opposite sign."""
-        self.prices = (BOUND_PENALTY * space.bounds).astype(np.float32)
         self.quality: dict[Chosen, float] = {}
         self.extended: set[Chosen] = set()
 
@@ -132,33 +135,37 @@ class Search:
         space = self.space
         inside = space.holds(chosen, self.bins)
         running, most = self._running(inside), int(inside.sum()) - 2 * LEAST_ROWS
-        taken, paid = space.column[[*chosen]], float(self.prices[[*chosen]].sum())
+        taken, paid = space.column[[*chosen]], float(_price(space.bounds[[*chosen]]).sum())
+        free = np.ones(len(space.binned), bool)
+        free[taken] = False
 
-        def qualities(options: Ints) -> Singles:
-            parts = np.array_split(options, 1 + len(options) // _CONDITIONS_AT_ONCE)
-            merit = np.concatenate([self._merits(space.totals(running, p), most) for p in parts])
-            return np.asarray(merit - self.prices[options] - (merit == 0) * _NEVER)
+        def qualities(options: Options) -> Singles:
+            quality = np.empty(len(options.places), np.float32)
+            for start in range(0, len(quality), _CONDITIONS_AT_ONCE):
+                part = slice(start, start + _CONDITIONS_AT_ONCE)
+                merit = self._merits(options.totals(running, part), most)
+                quality[part] = merit - _price(options.bounds[part]) - (merit == 0) * _NEVER
+            return quality
 
-        def leading(options: Ints, quality: Singles, count: int) -> list[slice]:
-            """The stretches of `options` on the columns with the best of them."""
-            starts = np.unique(options.searchsorted(space.first_conditions))
-            best = np.maximum.reduceat(quality, starts[:-1])
-            best[np.isin(space.column[options[starts[:-1]]], taken)] = -_NEVER
+        def leading(options: Options, quality: Singles, count: int) -> Ints:
+            """Which of the columns of `options` have the best of them."""
+            best = np.maximum.reduceat(quality, options.edges[:-1])
+            best[~free[options.columns]] = -_NEVER
             ahead = np.sort(np.argsort(-best, kind="stable")[:count])
-            return [slice(starts[at], starts[at + 1]) for at in ahead[best[ahead] > -_NEVER]]
+            return np.asarray(ahead[best[ahead] > -_NEVER])
 
         if chosen and len(space.column) > _MOST_ALWAYS_TRIED:
             rough = space.outline
-            promising = [rough[each.start] for each in leading(rough, qualities(rough), _PROMISING)]
-            if not promising:
+            if not len(promising := leading(rough, qualities(rough), _PROMISING)):
                 return
-            options = space.on(space.column[promising])
+            options = space.on(rough.columns[promising])
         else:
-            options = np.arange(len(space.column))
-        quality = qualities(options)
+            options = space.everything
+        quality, edges = qualities(options), options.edges.tolist()
         # No condition of a column behind so many others can be among the finalists.
-        for stretch in leading(options, quality, _FINALISTS):
-            own, added = quality[stretch], options[stretch]
+        for column in leading(options, quality, _FINALISTS).tolist():
+            stretch = slice(edges[column], edges[column + 1])
+            own, added = quality[stretch], options.places[stretch]
             # Neighboring bounds on one column would otherwise crowd all others out of the beam.
             for _ in range(PER_COLUMN):
                 if own[at := own.argmax()] > -_NEVER:
@@ -166,15 +173,19 @@ class Search:
                     own[at] = -_NEVER
 
     def _running(self, inside: Bools) -> Singles:
-        """The rows, their weights if they have any, and their excess; by group, then of all."""
+        """Before each bin: rows, any weights, and excess; each by group, then of all."""
         summed = [self.excess] if self.weights is None else [self.weights, self.excess]
-        by_group = []
+        space, by_group = self.space, []
         for code in range(self.width):
-            bins = self.bins[rows := np.flatnonzero(inside & (self.groups == code))]
+            bins = self.bins.take(rows := np.flatnonzero(inside & (self.groups == code)), 0)
             weights = [None, *(values[rows] for values in summed)]
-            by_group.append([self.space.running(bins, each) for each in weights])
-        lines = [*by_group[: 1 if self.mirrored else self.searched], np.sum(by_group, axis=0)]
-        return np.stack(lines, axis=1, dtype=np.float32)
+            by_group.append([space.running(bins, each) for each in weights])
+        own = 1 if self.mirrored else self.searched
+        running = np.empty((space.first_bins[-1] + 1, len(summed) + 1, own + 1), np.float32)
+        for kind, lines in enumerate(zip(*by_group, strict=True)):
+            for code, line in enumerate([*lines[:own], sum(lines[1:], lines[0])]):
+                running[:, kind, code] = line
+        return running
 
     def _merits(self, totals: Singles, most_rows: int) -> Singles:
         """For each condition, the highest squared z value of a group's excess gap, or else 0."""
