@@ -31,10 +31,11 @@ _LEAST_QUERIES = 400
 ALL_ALIKE = "No feature varies, so no row is more similar than another."
 
 
-def affordable_queries(rows: int, columns: int) -> int:
+def affordable_queries(
+    rows: int, columns: int, pairs: int = _COMPARED_PAIRS, least: int = _LEAST_QUERIES
+) -> int:
     """How many rows of such a table can each be compared with all the others."""
-    pairs = _COMPARED_PAIRS * _USUAL_COLUMNS // max(columns, _USUAL_COLUMNS)
-    return max(pairs // rows, _LEAST_QUERIES)
+    return max(pairs * _USUAL_COLUMNS // max(columns, _USUAL_COLUMNS) // rows, least)
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Space:
             known = ", ".join(get_args(Distance))
             raise InputError(f"There is no distance named {distance}. Use: {known}.", "distance")
         varying = features.loc[:, [_varies(column) for _, column in features.items()]]
-        numbers = varying.select_dtypes("number").astype(float)
+        numbers = _in_one_block(varying.select_dtypes("number"))
         if np.isinf(numbers.to_numpy()).any():
             raise InputError("An infinite number has no distance to others.", "features")
         ranges = numbers.max() - numbers.min()
@@ -118,7 +119,7 @@ class Space:
 
     def points(self, features: pd.DataFrame) -> Points:
         """A category that the fitted rows lack counts as missing."""
-        numbers = features[self.centers.index].astype(float)
+        numbers = _in_one_block(features[self.centers.index])
         codes = []
         for name, known in self.levels.items():
             own, distinct = _coded(features[name])
@@ -198,8 +199,13 @@ def _varies(column: pd.Series) -> bool:
     return bool((codes != codes[:1]).any())
 
 
+def _in_one_block(numbers: pd.DataFrame) -> pd.DataFrame:
+    """pandas otherwise works column by column, at a fixed cost for each."""
+    return pd.DataFrame(numbers.to_numpy(dtype=float), columns=numbers.columns, copy=False)
+
+
 def _centered(numbers: pd.DataFrame, centers: pd.Series) -> Floats:
-    return (numbers - centers).fillna(0).to_numpy(dtype=float)
+    return np.nan_to_num(numbers.to_numpy() - centers.to_numpy(), False, 0, np.inf, -np.inf)
 
 
 def moments_of(values: Floats, design: Design) -> tuple[float, float]:

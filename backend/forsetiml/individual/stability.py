@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forsetiml.individual.consistency import consistency
-from forsetiml.individual.distances import ALL_ALIKE, Distance, Space
+from forsetiml.individual.distances import ALL_ALIKE, Distance, Space, affordable_queries
 from forsetiml.individual.variants import MOST_PROBED, Variants
 from forsetiml.metrics.design import PLAIN, Design
 from forsetiml.metrics.estimate import Estimate
@@ -107,7 +107,9 @@ def _local_lipschitz(
     if space.is_flat:
         return Estimate.undefined(ALL_ALIKE)
     points = space.points(features)
-    queries = order[: int(np.clip(_COMPARED_PAIRS // len(distinct), 100, 1000))]
+    queries = order[
+        : min(affordable_queries(len(distinct), features.shape[1], _COMPARED_PAIRS, 100), 1000)
+    ]
     found, last = [], min(_NEIGHBORS, len(distinct)) - 1
     for start, distances in space.in_chunks(points.take(queries), points.take(distinct)):
         distances[distances < SAME_PLACE] = np.inf

@@ -14,6 +14,7 @@ ALL_DRAWS: Floats = np.linspace(0, HIGHEST_DRAW, 1000)
 """Stands for every draw. Its ends are the best and the worst where draws are in order."""
 MOST_PROBED = 100
 _FIRST_LOOK = 16
+_LOOKS_AT_ONCE = 32
 
 
 def representative_rows(rows: int, most: int, design: Design, random: np.random.Generator) -> Ints:
@@ -57,14 +58,23 @@ class Variants:
         if len(kept) <= MOST_PROBED:
             return kept
         order, donors = random.permutation(len(self.values)), random.permutation(len(self.values))
-        scores, moves = self.decider.score_rows(self.rows), []
-        for at in kept:
-            own, other = (self.values[:, sources[at]][rows] for rows in (order, donors))
-            # Only rows that change are scored, so that a rare value is not missed.
+        scores = self.decider.score_rows(self.rows)
+
+        def looked_at(columns: list[int]) -> tuple[Ints, Floats, float]:
+            """Only rows that change are scored, so that a rare value is not missed."""
+            own, other = (self.values[:, columns][rows] for rows in (order, donors))
             changed = np.flatnonzero(((own != other) & ~(np.isnan(own) & np.isnan(other))).any(1))
             owners = order[changed[:_FIRST_LOOK]]
             values = self.values[owners]
-            values[:, sources[at]] = other[changed[:_FIRST_LOOK]]
-            moved = np.abs(self.scores(owners, values) - scores[owners]).sum()
-            moves.append(moved * len(changed) / max(len(owners), 1))
+            values[:, columns] = other[changed[:_FIRST_LOOK]]
+            return owners, values, len(changed) / max(len(owners), 1)
+
+        moves = []
+        for start in range(0, len(kept), _LOOKS_AT_ONCE):
+            looks = [looked_at(sources[at]) for at in kept[start : start + _LOOKS_AT_ONCE]]
+            owners, values, scales = zip(*looks, strict=True)
+            asked = np.concatenate(owners)
+            moved = np.abs(self.scores(asked, np.vstack(values)) - scores[asked])
+            each = np.repeat(np.arange(len(looks)), list(map(len, owners)))
+            moves += (np.bincount(each, moved, len(looks)) * scales).tolist()
         return sorted(np.array(kept)[np.argsort(moves, kind="stable")[-MOST_PROBED:]].tolist())
