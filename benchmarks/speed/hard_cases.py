@@ -98,7 +98,7 @@ def judging(product: Product) -> list[float]:
     """The first release trains no folds, and has no word for them."""
     options = TRAINING | {"parameters": _FIXED_TREES, "cutoff": CUTOFF}
     if product.code:
-        script = _JUDGING.format(module="experiment", name="judge", options=options)
+        script = _JUDGING.format(module="experiments", name="judge", options=options)
     else:
         options["across_folds"] = False
         script = _JUDGING.format(module="analyses.experiment", name="evaluate_run", options=options)
