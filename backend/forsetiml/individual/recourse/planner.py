@@ -1,10 +1,9 @@
 """Recourse for any rows, each option confirmed by the stored pipeline as it is displayed."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import compress
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,8 +23,8 @@ from forsetiml.tables.new_rows.given import Given
 from forsetiml.tables.spelling import n_rows, quote
 from forsetiml.tables.table import Table
 
-_MOST_ROWS_AT_ONCE = 40
-_FEATURES_AT_ONCE = 600
+_MOST_ROWS_AT_ONCE = 100
+_FEATURES_AT_ONCE = 1500
 _MANY_CATEGORIES = 100
 _SHORTLIST = 30
 _JUDGES = 32
@@ -146,7 +145,8 @@ class Planner:
             return options
         owners, changes, _ = map(list, zip(*proposed, strict=True))
         decider, own = self.cohort.decider, variants.rows
-        before = {owner: _shown(variants, variants.values[owner]) for owner in options}
+        every = range(len(variants.names))
+        before = {owner: _shown(variants, variants.values[owner], every) for owner in options}
         shown = [before[owner] | changed for owner, changed in zip(owners, changes, strict=True)]
         coded, _ = decider.schema_.code_new(self.cohort.pipeline.reader.features(shown))
         rows = CodedRows(coded, own.groups[owners], own.draws[owners])
@@ -158,17 +158,21 @@ class Planner:
         return options
 
 
-def _shown(variants: Variants, row: Floats) -> dict[str, Value]:
-    kinds = variants.decider.schema_.categories.items()
+def _shown(variants: Variants, row: Floats, columns: Iterable[int]) -> dict[str, Value]:
+    kinds, values = variants.decider.schema_.categories, row.tolist()
+    cells = ((variants.names[at], values[at]) for at in columns)
     return {
-        name: plain(value) if texts is None else texts[int(value)] if value >= 0 else None
-        for (name, texts), value in zip(kinds, row.tolist(), strict=True)
+        name: plain(value)
+        if (texts := kinds[name]) is None
+        else texts[int(value)]
+        if value >= 0
+        else None
+        for name, value in cells
     }
 
 
 def _changes(variants: Variants, before: Floats, after: Floats) -> dict[str, Value]:
-    changed = (before != after) & ~np.isnan(after)
-    return dict(compress(_shown(variants, after).items(), changed))
+    return _shown(variants, after, np.flatnonzero((before != after) & ~np.isnan(after)).tolist())
 
 
 def _check_wanted(spec: RecourseSpec, classifies: bool) -> None:

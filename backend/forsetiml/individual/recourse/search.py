@@ -5,7 +5,8 @@ answer is how near the result is to the wanted one, and whether it is that.
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -178,15 +179,10 @@ class RowSearch:
         open_ = self._could_join(states, found)
         states, gains = states[open_], gains[open_]
         costs = self._cost(states)
-        changed = self._changed(states)
         picked: set[int] = set()
         for merit in (gains, gains / costs):
-            firsts: dict[int, int] = {}
-            for at in np.lexsort((costs, -merit)).tolist():
-                firsts.setdefault(changed[at], at)
-                if len(firsts) == _BEAM:
-                    break
-            picked.update(firsts.values())
+            order = np.lexsort((costs, -merit))
+            picked.update(order[at] for at, _ in islice(self._kinds(states[order]), _BEAM))
         return states[sorted(picked)]
 
     def _could_join(self, states: Floats, found: Floats) -> Bools:
@@ -204,16 +200,17 @@ class RowSearch:
             return states
         states = states[self._cost(states).argsort(kind="stable")]
         picked: dict[int, int] = {}
-        for at, changed in enumerate(self._changed(states)):
+        for at, changed in self._kinds(states):
             if changed and all(changed & other != other for other in picked):
                 picked[changed] = at
                 if len(picked) == count:
                     break
         return states[list(picked.values())]
 
-    def _changed(self, states: Floats) -> list[int]:
-        """Each state's changed columns, as the bits of a number."""
-        return list(((states != self.origin) @ self._bits).tolist())
+    def _kinds(self, states: Floats) -> Iterator[tuple[int, int]]:
+        """The first state that changes each set of columns, and that set as a number's bits."""
+        changed = ((states != self.origin) @ self._bits).tolist()
+        return ((changed.index(bits), bits) for bits in dict.fromkeys(changed))
 
     def _random_states(self) -> Floats:
         """For a model that is flat until several columns change at once, as a tree can be."""
