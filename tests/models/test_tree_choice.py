@@ -41,6 +41,18 @@ def test_it_comes_near_the_true_chances(truth, start, most_error):
     assert fixed.chosen_ == {}
 
 
+def test_a_wide_table_gets_fewer_bins_and_its_choices_give_the_same_model():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(300, 200))
+    y = (X[:, 0] > 0).astype(int)
+    model = XGBoost(max_depth=1).fit(X, y)
+    assert model.chosen_["max_bin"] == 128
+    again = XGBoost(max_depth=1, **model.chosen_).fit(X, y)
+    assert np.array_equal(again.predict_score(X), model.predict_score(X))
+    new = random.normal(size=(500, 200))
+    assert np.mean(model.predict(new) == (new[:, 0] > 0)) > 0.97
+
+
 def test_what_the_user_sets_stays():
     X, y, _ = drawn(400, 0, lambda X: X[:, 0])
     few = XGBoost(n_estimators=3).fit(X, y)

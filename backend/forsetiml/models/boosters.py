@@ -26,10 +26,16 @@ _COPYING = {
     "subsample": 1,
     "colsample_bytree": 1e-9,
 }
-_USUAL_BINS, _FEWEST_BINS = 256, 16
-_BINS_OF_ALL_COLUMNS = 100 * _USUAL_BINS
+USUAL_BINS = 256
+_BINS_OF_ALL_COLUMNS = 100 * USUAL_BINS
+_FEWEST_BINS_TO_SCREEN = 16
 _ONLY = 1e12
 """The feature weight that makes a column the one that a tree samples."""
+
+
+def affordable_bins(columns: int, fewest: int) -> int:
+    """Every node tries every bin, which on a wide table costs more than the rows do."""
+    return int(np.clip(_BINS_OF_ALL_COLUMNS // max(columns, 1), fewest, USUAL_BINS))
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class BoostedRows:
     outcome: Floats
     weights: Floats
     is_category: Bools
-    bins: int = _USUAL_BINS
+    bins: int = USUAL_BINS
     """Into which each number is cut."""
 
     def take(self, positions: Ints) -> Self:
@@ -68,7 +74,7 @@ class Boosting:
     def __init__(self, rows: BoostedRows, settings: Mapping[str, Any], start: Start) -> None:
         import xgboost
 
-        self._rows, self._settings = rows, dict(settings)
+        self._rows, self._settings = rows, {**settings, "max_bin": rows.bins}
         self.booster = xgboost.Booster(self._settings, [rows.matrix])
         self._rounds = 0
         if start == "linear":
@@ -134,9 +140,8 @@ def held_out_chances(
     schema = FeatureSchema.learn(learned, FEWEST_HOLDERS, MAX_CATEGORIES)
     codes, held_codes = (schema.code(frame).with_nan() for frame in (learned, held))
     weights = np.ones(len(learned)) if weights is None else weights / weights.mean()
-    # Every node tries every bin, which on a wide table costs more than the rows do.
-    bins = int(np.clip(_BINS_OF_ALL_COLUMNS // codes.shape[1], _FEWEST_BINS, _USUAL_BINS))
-    settings = {"objective": "binary:logistic", "nthread": 1, "max_bin": bins, **settings}
+    bins = affordable_bins(codes.shape[1], _FEWEST_BINS_TO_SCREEN)
+    settings = {"objective": "binary:logistic", "nthread": 1, **settings}
     for outcome in outcomes:
         if all(kinds == [] for kinds in schema.categories.values()):
             yield np.full(len(held), np.average(outcome, weights=weights))

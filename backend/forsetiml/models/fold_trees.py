@@ -37,6 +37,7 @@ class FoldTrees:
         self._kept = [np.isin(np.arange(len(frame)), kept) for kept, _ in splits]
         own = {
             "eta": learner.learning_rate / len(splits),
+            "max_bin": rows.bins,
             "base_score": float(np.average(outcome, weights=weights)),
         }
         self._booster = xgboost.Booster({**learner.settings(), **settings, **own}, [self._rows])

@@ -8,7 +8,13 @@ import pandas as pd
 from pydantic import Field
 from sklearn.base import clone
 
-from forsetiml.models.boosters import BoostedRows, Boosting, ValidatedBoosting
+from forsetiml.models.boosters import (
+    USUAL_BINS,
+    BoostedRows,
+    Boosting,
+    ValidatedBoosting,
+    affordable_bins,
+)
 from forsetiml.models.encoding import Coded
 from forsetiml.models.learner import ALWAYS_FITTED, Learner
 from forsetiml.models.tree_choice import SMALL_TABLE, Start, TreeChoice
@@ -18,6 +24,7 @@ _CHOICE_FOLDS = 3
 _CHOSEN_ON = 100_000
 """The most rows that a fold of the choice fits on, or judges."""
 _MOST_LINEAR_COLUMNS = 100
+_FEWEST_BINS = 48
 _NOTHING_TO_CHOOSE_BY = {"n_estimators": 20, "max_depth": 2, "start": "mean"}
 
 
@@ -35,6 +42,7 @@ class XGBoost(Learner):
     - On a small table with both left open, it also tries to start from a linear model of the
       numeric columns. That model is written as one more tree for each column, so the result is
       still an ordinary XGBoost model.
+    - On a small table with over 100 numeric columns, it cuts each into fewer bins, down to 48.
     - The choice is made once for an experiment, a search, a study's fold or a method's `fit`, and
       every fit inside reuses it. The report shows it, and the baseline's `learner_choices` hold it.
     """
@@ -96,6 +104,15 @@ class XGBoost(Learner):
         float,
         Field(ge=0, le=10_000, title="L2 penalty", description="Higher values shrink each leaf."),
     ] = 1.0
+    max_bin: Annotated[
+        int | None,
+        Field(
+            ge=2,
+            le=1024,
+            title="Bins of a number",
+            description="Fewer are faster. Empty means 256, or fewer on a small, wide table.",
+        ),
+    ] = None
 
     @property
     def undecided(self) -> bool:
@@ -129,7 +146,12 @@ class XGBoost(Learner):
 
     def boosted_rows(self, frame: pd.DataFrame, outcome: Floats, weights: Floats) -> BoostedRows:
         codes = self.schema_.code(frame).with_nan()
-        return BoostedRows(codes, outcome, weights / weights.mean(), self.schema_.is_category)
+        is_category, bins = self.schema_.is_category, USUAL_BINS
+        if self.undecided and len(frame) < SMALL_TABLE:
+            bins = affordable_bins(int((~is_category).sum()), _FEWEST_BINS)
+        return BoostedRows(
+            codes, outcome, weights / weights.mean(), is_category, self.max_bin or bins
+        )
 
     def _fit_with_folds(
         self, frame: pd.DataFrame, outcome: Floats, weights: Floats, folds: Ints | None
@@ -173,6 +195,8 @@ class XGBoost(Learner):
             fitted = float(np.mean([len(kept.outcome) for kept, *_ in folds]))
             tries_linear = 0 < (~rows.is_category).sum() <= _MOST_LINEAR_COLUMNS
             chosen = choice.choose(len(rows.outcome), fitted, bool(tries_linear))
+        if rows.bins != USUAL_BINS:
+            chosen = chosen | {"max_bin": rows.bins}
         return {name: value for name, value in chosen.items() if getattr(self, name) is None}
 
     def columns_read(self) -> set[str]:
