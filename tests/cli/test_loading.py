@@ -48,6 +48,7 @@ def folder(tmp_path, bench):
         "job": random.choice(["clerk", "cook"], 200),
         "wage": random.integers(20, 70, 200),
         "hired": random.choice(["yes", "no"], 200),
+        "points": random.random(200),
     }
     pd.DataFrame(people).to_csv(tmp_path / "people.csv", index=False)
     return tmp_path
@@ -61,7 +62,8 @@ def test_the_history_of_every_kind_loads_none_of_them(home):
 
 
 def test_an_audit_and_its_report_load_no_learner_library(folder):
-    modules, printed = loaded(folder, COMMAND, f"audit people.csv {ROLES} --json")
+    scored = "--score points --favorable-score high"
+    modules, printed = loaded(folder, COMMAND, f"audit people.csv {ROLES} {scored} --json")
     audit = json.loads(printed)
     assert audit["proxies"]["together"]["auc"]["value"] is not None
     assert not modules & (LEARNING | RARE)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import roc_auc_score, roc_curve
 
 from forsetiml import InputError, audit
 from tests.analyses.audit.people import DECISION, OUTCOME, QUICK, SCORE, applicants, words
@@ -162,6 +162,9 @@ def test_curves_match_the_simulation_and_stay_small_with_many_groups():
         assert len(group.roc.true_positive_rate) <= 101
         area = np.trapezoid(group.roc.true_positive_rate, group.roc.false_positive_rate)
         assert area == pytest.approx(roc_auc_score(rows.repaid == "yes", -rows.score), abs=0.003)
+        points = zip(group.roc.false_positive_rate, group.roc.true_positive_rate, strict=True)
+        false, true, _ = roc_curve(rows.repaid == "yes", -rows.score)
+        assert set(points) <= set(zip(false, true, strict=True))
         assert sum(group.distribution) == pytest.approx(1)
         mean = np.dot(group.distribution, result.curves.centers)
         assert mean == pytest.approx(rows.score.mean(), abs=0.005)

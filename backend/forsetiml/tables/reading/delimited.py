@@ -101,7 +101,7 @@ def _not_text() -> InputError:
 
 
 def _encoding_of(data: bytes) -> str:
-    if len(data) > _STRETCH_CHARACTERS and _is_utf_8(data):
+    if len(data) > _STRETCH_CHARACTERS and (data.isascii() or _is_utf_8(data)):
         return _ENCODINGS[0]  # The library would hold the whole file as text.
     fitting = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
     if not fitting:

@@ -180,8 +180,8 @@ def read_sampling(table: Table, roles: Roles, identifier: str | None) -> Samplin
     counts = read_weights(table, roles.count, "count") if roles.count else table.repeats
     if not identifier or roles.no_person:
         return Sampling(weights, counts, None)
-    of_lines = counts is None or (not roles.person and may_number_rows(identifier))
-    repeats = table.repeats if of_lines else np.nan_to_num(counts)
+    of_lines = not roles.person and may_number_rows(identifier)
+    repeats = table.repeats if counts is None or of_lines else np.nan_to_num(counts)
     return Sampling(weights, counts, read_people(table, identifier, repeats))
 
 

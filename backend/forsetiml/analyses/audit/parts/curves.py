@@ -14,6 +14,7 @@ from forsetiml.metrics.grouped import NO_SCORES, UnanswerableError
 from forsetiml.metrics.samples import Means, Proportions
 from forsetiml.present.report import Axis, Block, Line, LineChart
 from forsetiml.schema import Floats, Ints, Result
+from forsetiml.tables.cells import ranked
 
 _HISTOGRAM_BINS = 20
 _HISTOGRAM_TAIL = 0.005
@@ -123,9 +124,15 @@ def _calibration(
 
 
 def _roc(outcome: Floats, scores: Floats, design: Design) -> RocCurve:
-    from sklearn.metrics import roc_curve  # slow to load, and only scores need it
-
-    false, true, _ = roc_curve(outcome, scores, sample_weight=design.mass)
+    """Counted here, since loading scikit-learn for it would take a second."""
+    places, distinct = ranked(-scores)
+    at_score = design.by(places, len(distinct))
+    steps = np.array([at_score.totals(1 - outcome), at_score.totals(outcome)])
+    # A point between two equal steps lies on the line through its neighbors.
+    corners = np.append(np.any(steps[:, 1:] != steps[:, :-1], axis=0), True)
+    corners[0] = True
+    passed = np.insert(steps.cumsum(axis=1)[:, corners], 0, 0, axis=1)
+    false, true = passed / passed[:, -1:]
     kept = np.unique(np.searchsorted(false + true, np.linspace(0, 2, _ROC_POINTS)))
     return RocCurve(
         false_positive_rate=false[kept].tolist(), true_positive_rate=true[kept].tolist()

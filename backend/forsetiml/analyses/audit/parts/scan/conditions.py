@@ -197,6 +197,6 @@ class ConditionSpace:
         repeated = None if weights is None else np.repeat(weights, bins.shape[1])
         by_bin = np.bincount(bins.ravel(), repeated, self.first_bins[-1])
         by_bin[self.first_bins[1:] - 1] = -(len(bins) if weights is None else weights.sum())
-        running = np.zeros(len(by_bin) + 1)
+        running = np.zeros(len(by_bin) + 1, by_bin.dtype)
         np.cumsum(by_bin, out=running[1:])
-        return running
+        return np.asarray(running)

@@ -96,6 +96,9 @@ class Search:
         self.usual = np.fmax(overall, 0).astype(np.float32)
         self.mirrored = searched == self.width == 2
         """Of two groups, one's gap is the other's with the opposite sign."""
+        self.levels: list[float] = np.unique(self.excess)[:3].tolist()
+        """The first few different values, which tell whether there are just two."""
+        self.all_counted: dict[tuple[int, float], Floats] = {}
         self.quality: dict[Chosen, float] = {}
         self.extended: set[Chosen] = set()
 
@@ -174,18 +177,33 @@ class Search:
 
     def _running(self, inside: Bools) -> Singles:
         """Before each bin: rows, any weights, and excess; each by group, then of all."""
-        summed = [self.excess] if self.weights is None else [self.weights, self.excess]
-        space, by_group = self.space, []
-        for code in range(self.width):
-            bins = self.bins.take(rows := np.flatnonzero(inside & (self.groups == code)), 0)
-            weights = [None, *(values[rows] for values in summed)]
-            by_group.append([space.running(bins, each) for each in weights])
+        by_group = [self._lines(inside, code) for code in range(self.width)]
         own = 1 if self.mirrored else self.searched
-        running = np.empty((space.first_bins[-1] + 1, len(summed) + 1, own + 1), np.float32)
+        running = np.empty((self.space.first_bins[-1] + 1, len(by_group[0]), own + 1), np.float32)
         for kind, lines in enumerate(zip(*by_group, strict=True)):
             for code, line in enumerate([*lines[:own], sum(lines[1:], lines[0])]):
                 running[:, kind, code] = line
         return running
+
+    def _lines(self, inside: Bools, group: int) -> list[Floats]:
+        """One group's running totals."""
+        if self.weights is None and len(self.levels) == 2:
+            # Counting the rows of each value is several times quicker than adding values up.
+            low, high = (self._counted(inside, group, level) for level in self.levels)
+            return [low + high, self.levels[0] * low + self.levels[1] * high]
+        summed = [self.excess] if self.weights is None else [self.weights, self.excess]
+        bins = self.bins.take(rows := np.flatnonzero(inside & (self.groups == group)), 0)
+        return [self.space.running(bins, each) for each in (None, *(v[rows] for v in summed))]
+
+    def _counted(self, inside: Bools, group: int, level: float) -> Floats:
+        """Where most rows are inside, the others are counted and taken off."""
+        alike = (self.groups == group) & (self.excess == level)
+        if 2 * np.count_nonzero(alike & inside) <= np.count_nonzero(alike):
+            return self.space.running(self.bins.compress(alike & inside, 0))
+        if (group, level) not in self.all_counted:
+            self.all_counted[group, level] = self.space.running(self.bins.compress(alike, 0))
+        outside = self.space.running(self.bins.compress(alike & ~inside, 0))
+        return self.all_counted[group, level] - outside
 
     def _merits(self, totals: Singles, most_rows: int) -> Singles:
         """For each condition, the highest squared z value of a group's excess gap, or else 0."""
