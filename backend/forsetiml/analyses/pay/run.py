@@ -147,7 +147,8 @@ class PayAnalysis:
         payroll, grouped = self.payroll, self.payroll.grouped
         everyone = self._listed.whole(len(payroll.pay))
         under = grouped.domains.where(raises.well_under).rows
-        identifiers, categories = payroll.identifiers(), payroll.categories
+        identifiers = payroll.identifiers()
+        categories = None if payroll.categories is None else payroll.categories.tolist()
         listed = np.flatnonzero((raises.amounts > 0) | raises.well_under)
         people = [
             PaidPerson(

@@ -10,7 +10,7 @@ import pandas as pd
 from forsetiml.metrics.adjusted.model import Model, additive, flexible
 from forsetiml.metrics.adjusted.regression import student
 from forsetiml.metrics.adjusted.terms import is_amount
-from forsetiml.metrics.design import PLAIN, Design
+from forsetiml.metrics.design import PLAIN, Design, Domains
 from forsetiml.metrics.estimate import Estimate
 from forsetiml.metrics.grouping import headline_groups, known_groups
 from forsetiml.metrics.intervals import TAIL, Interval, difference
@@ -186,24 +186,20 @@ class Adjustment:
         return Interval(bands[0][0], np.min(bands), np.max(bands))
 
     def _part(self, name: str, contrast: Floats, sides: Floats, group: int) -> GapPart:
-        fit, effect = self.model.fit, self.model.effects[name]
-        error = fit.robust_error(fit.loadings(contrast), sides * self.groups.residuals(effect))
-        fewest = self.groups.units[[group, self.reference]].min()
+        fit, column, pair = self.model.fit, self._described[name], [group, self.reference]
+        error = fit.robust_error(fit.loadings(contrast), sides * column.own_effect)
+        fewest = self.groups.units[pair].min()
         gap = self._estimate(
             Interval(*contrast @ fit.coefficients + error * student(fewest - 1) * _ENDS)
         )
-        column, design, pair = self._columns[name], self.groups.design, [group, self.reference]
-        if is_amount(column):
-            known, value = column.notna().to_numpy(), None
-            sizes = self.groups.where(known).means(column.to_numpy(float)[known])[pair]
-        else:
-            codes, levels = pd.factorize(column, sort=True, use_na_sentinel=False)
-            categories = design.by(codes, len(levels))
-            made = categories.totals(sides) * categories.means(effect) * np.sign(gap.value or 1)
-            value = _spelled(levels[made.argmax()])
-            sizes = self.groups.means(codes == made.argmax())[pair]
-        own, other = (None if np.isnan(size) else float(size) for size in sizes)
+        value, sizes = column.sizes(sides * np.sign(gap.value or 1))
+        own, other = (None if np.isnan(size) else float(size) for size in sizes[pair])
         return GapPart(column=name, gap=gap, value=value, of_group=own, of_reference=other)
+
+    @cached_property
+    def _described(self) -> dict[str, "_Column"]:
+        effects = self.model.effects.items()
+        return {name: _Column(self._columns[name], each, self.groups) for name, each in effects}
 
     def _estimate(self, band: Interval) -> Estimate:
         return Interval(*np.where(np.abs(band) < _ROUNDING, 0, band)).times(self._unit).estimate("")
@@ -214,9 +210,36 @@ class Adjustment:
             return Proportions.of(self._values, self.groups)
         return Means.of(self._values, self.groups)
 
+    @cached_property
+    def _bands(self) -> Interval:
+        return self._means.band()
+
     def _raw(self, group: int) -> Estimate:
-        band, linked = self._means.band(), correlations_among(self._means, group, self.reference)
+        band, linked = self._bands, correlations_among(self._means, group, self.reference)
         return difference(band.at(group), band.at(self.reference), linked).estimate("")
+
+
+class _Column:
+    """What the parts of all groups share."""
+
+    def __init__(self, column: pd.Series, effect: Floats, groups: Domains) -> None:
+        self.own_effect = groups.residuals(effect)
+        """Each row's effect, less the mean of its group."""
+        self._groups, self._means = groups, None
+        if is_amount(column):
+            known = column.notna().to_numpy()
+            self._means = groups.where(known).means(column.to_numpy(float)[known])
+        else:
+            codes, self._levels = pd.factorize(column, sort=True, use_na_sentinel=False)
+            self._categories = groups.design.by(codes, len(self._levels))
+            self._effects = self._categories.means(effect)
+
+    def sizes(self, sides: Floats) -> tuple[str | None, Floats]:
+        """Each group's mean, or the category that adds most on these sides, and its shares."""
+        if self._means is not None:
+            return None, self._means
+        most = (self._categories.totals(sides) * self._effects).argmax()
+        return _spelled(self._levels[most]), self._groups.means(self._categories.codes == most)
 
 
 def _by_content(

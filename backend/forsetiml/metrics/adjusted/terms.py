@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -22,13 +23,18 @@ class Term:
     columns: Sequence[str]
     """They share its effect equally."""
 
+    @cached_property
+    def _transposed(self) -> sparse.csc_array:
+        """SciPy takes longer to turn a matrix than to multiply by it, and each group asks."""
+        return self.basis.T
+
     def effects(self, coefficients: Floats, mass: Floats) -> dict[str, Floats]:
         """By column, what it adds to each row."""
         return dict.fromkeys(self.columns, self.basis @ coefficients / len(self.columns))
 
     def contrasts(self, weights: Floats) -> dict[str, Floats]:
         """By column, its share of the weighted total of the basis: a difference of two means."""
-        return dict.fromkeys(self.columns, self.basis.T @ weights / len(self.columns))
+        return dict.fromkeys(self.columns, self._transposed @ weights / len(self.columns))
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class IndexTerm(Term):
 
     def contrasts(self, weights: Floats) -> dict[str, Floats]:
         apart, slope = self.summed @ weights, self._slope(np.abs(weights))
-        beyond = self.basis.T @ weights - apart.sum() * slope
+        beyond = self._transposed @ weights - apart.sum() * slope
         sizes = np.abs(apart) + np.finfo(float).tiny
         shares = np.outer(apart, slope) + np.outer(sizes / sizes.sum(), beyond)
         return dict(zip(self.columns, shares, strict=True))
@@ -58,7 +64,7 @@ class IndexTerm(Term):
         """The coefficients times this are the slope of a straight line through the bent one."""
         index = self.summed.sum(axis=0)
         index -= np.average(index, weights=mass)
-        return np.asarray(self.basis.T @ (mass * index) / max(mass @ index**2, _ROUNDING))
+        return np.asarray(self._transposed @ (mass * index) / max(mass @ index**2, _ROUNDING))
 
 
 def indicators(codes: Ints, size: int, values: Floats | None = None) -> sparse.csr_array:
@@ -71,7 +77,9 @@ def is_amount(column: pd.Series) -> bool:
     """Numbers with two values say no more than a category does."""
     if not pd.api.types.is_numeric_dtype(column):
         return False
-    return bool(((column > column.min()) & (column < column.max())).any())
+    values = column.to_numpy(float)
+    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    return bool(((values > low) & (values < high)).any())
 
 
 def column_term(name: str, column: pd.Series, design: Design, segments: int) -> Term:
