@@ -49,12 +49,14 @@ class Upload(Spec):
 
 
 def blueprint(name: str, tag: str) -> APIBlueprint:
+    # By reference: given the model, flask-openapi works out its schema for each route and status.
+    error = {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorResponse"}}}
     return APIBlueprint(
         name,
         __name__,
         url_prefix="/api",
         abp_tags=[Tag(name=tag)],
-        abp_responses=dict.fromkeys((400, 401, 403, 404, 409, 413, 503), ErrorResponse),
+        abp_responses={code: {"content": error} for code in (400, 401, 403, 404, 409, 413, 503)},
     )
 
 
