@@ -214,3 +214,17 @@ def test_a_file_that_format_1_stored_is_not_stored_again(bench):
     as_text = ReadOptions(column_kinds={"x": "categorical"})
     assert add_dataset(bench, "rows.csv", HELD["gaps"], as_text).id != old.id
     assert add_dataset(bench, "other.csv", HELD["gaps"], ReadOptions()).data_hash != old.data_hash
+
+
+def test_a_study_that_format_1_saved_knows_its_large_table(cli, tmp_path, monkeypatch):
+    file, saved = tmp_path / "rows.csv", tmp_path / "study.toml"
+    file.write_bytes(HELD["gaps"])
+    roles = ["--target", "hired", "--favorable", "yes", "--sensitive", "sex"]
+    quick = ["--model", "logistic_regression", "--folds", "2", "--save", saved]
+    with patch.object(parquet, "_SMALL_TABLE_CELLS", 10**9), as_categories_only():
+        old = cli("study", file, *roles, *quick, "--json").json
+    monkeypatch.setenv("FORSETIML_HOME", str(tmp_path / "another home"))
+    again = cli("rerun-study", saved, file, "--json")
+    assert again.json["data_hash"] != old["data_hash"]
+    assert again.json["arms"] == old["arms"]
+    assert "not the table" not in again.err
