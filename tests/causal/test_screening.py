@@ -67,6 +67,16 @@ def test_confounders_that_matter_only_together_are_adjusted_for():
     assert sum(e.low < DIRECT < e.high for e in totals) >= 10
 
 
+def test_what_runs_through_many_postal_codes_is_not_direct():
+    rng = np.random.default_rng(0)
+    codes = rng.integers(500, size=5000)
+    neglect = rng.normal(size=500)[codes]
+    member = rng.random(5000) < expit(0.8 * neglect)
+    outcome = DIRECT * member - neglect + rng.normal(size=5000)
+    frame = pd.DataFrame({"postal_code": pd.Categorical(codes.astype(str))})
+    assert split(frame, member, outcome).effects.direct.value == pytest.approx(DIRECT, abs=0.12)
+
+
 def test_no_column_is_screened_where_the_rows_suffice():
     frame, member, _ = crowded(0, rows=4000)
     assert (encode(frame).reliance(member * 1.0, True, PLAIN) == 1).all()

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forsetiml.causal.linear import Curvature
+from forsetiml.causal.linear import Curvature, scaled
 from forsetiml.causal.precision import critical_t, group_sizes, variance_of_mean
 from forsetiml.causal.regression import Encoded, Regression, encode
 from forsetiml.causal.sample import Sample
@@ -21,6 +21,7 @@ _LARGE_SAMPLE = 10_000
 _LARGEST_ODDS_RATIO = 100.0
 _LEAST_CAP = 4.0
 _CAP_DIVISOR = 8.0
+_LIGHT_RIDGE = 0.1
 
 
 class Mediation:
@@ -136,7 +137,8 @@ class Mediation:
     def _tilted(
         self, weights: Floats, among: Bools, target: Floats, inputs: Encoded, expected: Floats
     ) -> Floats:
-        matrix = inputs.linear
+        # The usual ridge would leave a category of a few rows half unmatched.
+        matrix = scaled(inputs.linear, np.where(inputs.of_many_categories, _LIGHT_RIDGE**-0.5, 1))
         slope = expected * (1 - expected) if self.sample.binary else np.ones(len(expected))
         slope = slope * self.sample.weights
         mismatch = matrix.T @ (slope * (target - weights))

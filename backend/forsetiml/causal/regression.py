@@ -18,7 +18,7 @@ from forsetiml.metrics.design import Design
 from forsetiml.schema import Bools, Floats, Ints
 from forsetiml.tables.cells import categorical
 
-_MOST_INDICATORS = 40
+_MANY_CATEGORIES = 40
 _LEAST_CATEGORY_ROWS = 5
 _MOST_TRAINING_ROWS = 40_000
 _LEAST_ROWS_FOR_TREES = 500
@@ -42,6 +42,10 @@ class Encoded:
 
     def take(self, rows: Ints) -> Self:
         return type(self)(self.linear[rows], self.sources, self.trees[rows], self.kinds)
+
+    @property
+    def of_many_categories(self) -> Bools:
+        return np.asarray(np.bincount(self.sources)[self.sources] > _MANY_CATEGORIES)
 
     def reliance(self, values: Floats, binary: bool, design: Design) -> Floats:
         return reliance(self.linear, self.sources, values, binary, design)
@@ -73,9 +77,9 @@ class Encoder:
             if (ranks := self.ranks.get(name)) is not None:
                 values[:] = ranks(frame[name])
                 if ranks.count:
-                    entries.append(indicated := values < _MOST_INDICATORS)
+                    entries.append(indicated := ~np.isnan(values))
                     places.append(np.where(indicated, values, 0).astype(np.int32))
-                    widths.append(min(ranks.count, _MOST_INDICATORS))
+                    widths.append(ranks.count)
             else:
                 center, spread, incomplete = self.scales[name]
                 values[:] = ((frame[name].to_numpy(float) - center) / spread).round(6)
@@ -101,7 +105,9 @@ class _Ranks:
         counts = np.bincount(values.codes.astype(np.int64) + 1, minlength=len(self.categories) + 1)[
             1:
         ]
-        self.count = int((counts >= _LEAST_CATEGORY_ROWS).sum())
+        # Among many categories, such as postal codes, the rare ones can hold most of the rows.
+        least = 2 if np.count_nonzero(counts) > _MANY_CATEGORIES else _LEAST_CATEGORY_ROWS
+        self.count = int((counts >= least).sum())
         self.by_code = np.full(len(counts) + 1, np.nan)
         self.by_code[np.argsort(-counts, kind="stable")[: self.count]] = np.arange(self.count)
 

@@ -15,6 +15,7 @@ from forsetiml.schema import Bools, Floats, Ints
 
 _FEW_REGRESSORS = 30
 _ROWS_PER_REGRESSOR = 10
+_FEWEST_COLUMNS = 8
 _LARGEST_P = 0.05
 _HELD_OUT_EVERY = 4
 _DIRECTIONS = 20
@@ -54,6 +55,8 @@ def _standing_out(
     shares, widths = weights / len(values), np.bincount(sources)
     spreads = np.maximum(shares @ matrix**2 - (shares @ matrix) ** 2, 1e-9)
     freedom = np.maximum(widths - 1, 1)
+    # One column of very many categories must leave room for others.
+    taken = np.minimum(widths, room / _FEWEST_COLUMNS)
     kept, left = np.arange(len(widths)) == 0, values
     while (variance := design.variance(left)) > 1e-9:
         squares = effective_n(design, left) * ((shares * left) @ matrix) ** 2 / spreads / variance
@@ -61,9 +64,9 @@ def _standing_out(
         chances = special.chdtrc(freedom, statistics)
         clear = np.flatnonzero(~kept & (chances < min(_LARGEST_P, 1 / len(widths))))
         entering = clear[np.lexsort([-statistics[clear], chances[clear]])][: 2 * kept.sum()]
-        if not entering.size or widths[kept].sum() >= room:
+        if not entering.size or taken[kept].sum() >= room:
             break
-        before = widths[kept].sum() + widths[entering].cumsum() - widths[entering]
+        before = taken[kept].sum() + taken[entering].cumsum() - taken[entering]
         kept[entering[before < room]] = True
         chosen = scaled(matrix, kept[sources] * 1.0)
         left = values - chosen @ fit_linear(chosen, values, False, weights)
