@@ -15,8 +15,11 @@ def numbers(rows, decimals):
 
 
 @SHAPES
-def test_ranks_are_those_of_numpy_and_codes_those_of_pandas(rows, decimals):
-    values = np.append(numbers(rows, decimals), [np.nan, -0.0, np.nan, 0.0])
+@pytest.mark.parametrize(
+    "last", [[], [np.nan, -0.0, np.nan, 0.0], [0.1, 0.1 + 1e-9], [-1e308, 1e308], [np.inf]]
+)
+def test_ranks_are_those_of_numpy_and_codes_those_of_pandas(rows, decimals, last):
+    values = np.append(numbers(rows, decimals), last)
     places, distinct = ranked(values)
     expected = np.unique(values, return_inverse=True)
     np.testing.assert_array_equal(distinct, expected[0])

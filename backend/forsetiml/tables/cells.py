@@ -105,11 +105,31 @@ def ranked(numbers: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
     if np.count_nonzero(first[1:] != first[:-1]) > _MOSTLY_DIFFERENT * len(first):
         distinct, places = np.unique(numbers, return_inverse=True)
         return places, distinct
+    if on_grid := _ranked_on_grid(numbers, first):
+        return on_grid
     codes, distinct = pd.factorize(numbers, use_na_sentinel=False)
     order = np.argsort(distinct)
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
     return places.take(codes), distinct[order]
+
+
+def _ranked_on_grid(numbers: NDArray[Any], some: NDArray[Any]) -> tuple[Ints, NDArray[Any]] | None:
+    """Rounded numbers each fall in a slot of their own, at the least step among `some` in order."""
+    if numbers.dtype != np.float64 or not len(numbers):
+        return None
+    with np.errstate(all="ignore"):
+        low, steps = numbers.min(), some[1:] - some[:-1]
+        step = steps[steps > 0].min(initial=np.inf)
+        if not (last := (numbers.max() - low) / step) < len(numbers):
+            return None
+    slots = ((numbers - low) / step + 0.5).astype(np.int64)
+    held = np.full(int(last + 0.5) + 1, np.nan)
+    held[slots] = numbers
+    if not (held.take(slots) == numbers).all():
+        return None
+    used = ~np.isnan(held)
+    return (np.cumsum(used) - 1).take(slots), held[used]
 
 
 def sorted_codes(column: pd.Series) -> Ints:

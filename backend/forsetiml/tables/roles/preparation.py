@@ -73,7 +73,8 @@ def _prepare(
     # Where the sensitive columns are all there is, nothing can be screened out.
     alone = set(features.hidden_columns(roles)).issuperset(columns.columns.tolist())
     screened = rows[:0] if alone else screened_rows(rows, sampling)
-    sample, withheld = columns if alone else take(columns, screened), []
+    all_rows = len(screened) == len(columns) and (screened == np.arange(len(columns))).all()
+    sample, withheld = columns if alone or all_rows else take(columns, screened), []
     if screens and not alone:
         if worded:
             afterwards = features.known_afterwards(sample, worded.values[screened], roles)

@@ -55,7 +55,7 @@ def copies(column: pd.Series, sensitive: pd.Series, groups: pd.Categorical) -> b
     known = grouped & ~np.isnan(numbers)
     if 2 * np.count_nonzero(known) < (np.count_nonzero(grouped) or 1):
         return False
-    codes, values = pd.factorize(numbers[known])
+    codes, values = ranked(numbers[known])
     members = groups.codes[known].astype(np.int64)
     amounts = column.dtype == sensitive.dtype == "float64"
     varied = amounts and min(len(values), sensitive.nunique()) > 2

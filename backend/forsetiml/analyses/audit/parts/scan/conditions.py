@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from forsetiml.metrics.binning import quantile_marks
 from forsetiml.schema import Bools, Floats, Ints, Result
-from forsetiml.tables.cells import categorical
+from forsetiml.tables.cells import categorical, ranked
 from forsetiml.tables.numerals import format_number
 
 MOST_EDGES = 41
@@ -62,14 +62,13 @@ class _Binned:
             places[-1] += 1
             return cls(name, places[codes], [str(text) for text in texts[common].tolist()])
         numbers = column.to_numpy()
-        known = numbers[~np.isnan(numbers)]
-        marks = quantile_marks(known, MOST_EDGES)
-        codes = np.searchsorted(marks[:-1], numbers)
-        one_value_a_bin = len(marks) and (marks[codes] == numbers).sum() == len(known)
+        marks = quantile_marks(numbers[~np.isnan(numbers)], MOST_EDGES)
+        places, distinct = ranked(numbers)
+        codes, blank = np.searchsorted(marks[:-1], distinct), np.isnan(distinct)
+        one_value_a_bin = len(marks) and ((marks[codes] == distinct) | blank).all()
         values = [format_number(mark) for mark in marks] if one_value_a_bin else None
-        return cls(
-            name, np.where(np.isnan(numbers), len(marks[:-1]) + 1, codes), values, marks[:-1]
-        )
+        codes[blank] = len(marks[:-1]) + 1
+        return cls(name, codes.take(places), values, marks[:-1])
 
     @property
     def size(self) -> int:
