@@ -67,14 +67,27 @@ def test_confounders_that_matter_only_together_are_adjusted_for():
     assert sum(e.low < DIRECT < e.high for e in totals) >= 10
 
 
-def test_what_runs_through_many_postal_codes_is_not_direct():
+def by_postal_code(count, segregation):
     rng = np.random.default_rng(0)
-    codes = rng.integers(500, size=5000)
-    neglect = rng.normal(size=500)[codes]
-    member = rng.random(5000) < expit(0.8 * neglect)
+    codes = rng.integers(count, size=5000)
+    neglect = rng.normal(size=count)[codes]
+    member = rng.random(5000) < expit(segregation * neglect)
     outcome = DIRECT * member - neglect + rng.normal(size=5000)
-    frame = pd.DataFrame({"postal_code": pd.Categorical(codes.astype(str))})
-    assert split(frame, member, outcome).effects.direct.value == pytest.approx(DIRECT, abs=0.12)
+    return split(pd.DataFrame({"postal_code": pd.Categorical(codes.astype(str))}), member, outcome)
+
+
+@pytest.mark.parametrize(("count", "segregation"), [(500, 0.8), (2500, 0)])
+def test_what_runs_through_many_postal_codes_is_not_direct(count, segregation):
+    direct = by_postal_code(count, segregation).effects.direct
+    assert direct.value == pytest.approx(DIRECT, abs=0.12)
+
+
+@pytest.mark.parametrize("count", [1250, 2500])
+def test_postal_codes_too_sparse_to_adjust_for_leave_only_the_total(count):
+    effects = by_postal_code(count, 0.8).effects
+    assert effects.direct.value is None
+    assert "'postal_code' goes with the group, and has too few rows" in effects.direct.reason
+    assert effects.total.value < DIRECT
 
 
 def test_no_column_is_screened_where_the_rows_suffice():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from forsetiml.causal.layout import is_nominal
 from forsetiml.causal.precision import group_sizes
 from forsetiml.causal.sample import Sample, has_few_values, levels
 from forsetiml.schema import Floats, Result
@@ -12,6 +13,9 @@ _REVEALING_RATIO = 100.0
 _SHARE_BY_ONE_COLUMN = 0.05
 _SHARE_BY_ALL_COLUMNS = 0.25
 _LEAST_EXPECTED_ROWS = 10
+_SHARE_IN_SPARSE_CATEGORIES = 0.15
+_BEYOND_CHANCE = 3.0
+"""In standard errors."""
 
 
 class Revealing(Result):
@@ -22,9 +26,17 @@ class Revealing(Result):
     """The share of one group's rows that have almost no counterpart in the other."""
     alone: bool
     """False where it takes several columns together, of which this one tells the most."""
+    sparse: bool = False
+    """Whether it has too few rows for each of its categories, as a postal code may."""
 
     @property
     def reason(self) -> str:
+        if self.sparse:
+            return (
+                f"{self.column!r} goes with the group, and has too few rows for each category to "
+                f"be adjusted for: {self.share:.0%} of one group's rows have no counterpart in the "
+                "other. Replace it with a coarser column."
+            )
         how = "" if self.alone else ", together with other columns,"
         return (
             f"{self.column!r}{how} all but reveals the group: {self.share:.0%} of one group's rows "
@@ -44,7 +56,28 @@ def revealing_alone(sample: Sample, names: Sequence[str]) -> Revealing | None:
             share = (shares * (exclusive & telling)).sum(axis=1).max()
             if share > _SHARE_BY_ONE_COLUMN:
                 found.append(Revealing(column=name, share=share, alone=True))
-    return max(found, key=lambda revealing: revealing.share, default=None)
+        if is_nominal(sample.columns[name]) and (share := _unmatched_share(sample, name)):
+            found.append(Revealing(column=name, share=share, alone=True, sparse=True))
+    return max(found, key=lambda found: (not found.sparse, found.share), default=None)
+
+
+def _unmatched_share(sample: Sample, name: str) -> float | None:
+    """Of a group's people, in categories without the other, where that biases an effect.
+
+    A column that is unrelated to the group has such categories by chance, and does no harm.
+    """
+    rows = np.flatnonzero(sample.unprivileged | sample.privileged)
+    if sample.design.people is not None:
+        rows = rows[np.unique(sample.design.people[rows], return_index=True)[1]]
+    codes, member = levels(sample.columns[name])[rows], sample.unprivileged[rows]
+    sizes, members = np.bincount(codes), np.bincount(codes, member)
+    unmatched = (sizes > 0) & ((members == 0) | (members == sizes))
+    share = max(unmatched[codes[side]].mean() for side in (member, ~member))
+    if share <= _SHARE_IN_SPARSE_CATEGORIES:
+        return None
+    chances = (member.mean() ** sizes + (1 - member.mean()) ** sizes)[sizes > 0]
+    excess = unmatched.sum() - chances.sum()
+    return float(share) if excess > _BEYOND_CHANCE * np.sqrt(chances @ (1 - chances) + 1) else None
 
 
 def revealing_together(

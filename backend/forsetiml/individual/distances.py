@@ -205,7 +205,8 @@ def _in_one_block(numbers: pd.DataFrame) -> pd.DataFrame:
 
 
 def _centered(numbers: pd.DataFrame, centers: pd.Series) -> Floats:
-    return np.nan_to_num(numbers.to_numpy() - centers.to_numpy(), False, 0, np.inf, -np.inf)
+    apart = numbers.to_numpy() - centers.to_numpy()
+    return np.where(np.isnan(apart), 0.0, apart)
 
 
 def moments_of(values: Floats, design: Design) -> tuple[float, float]:
