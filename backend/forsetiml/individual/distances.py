@@ -126,8 +126,11 @@ class Space:
             codes.append(np.append(known.get_indexer(pd.Index(distinct, dtype=object)), -1)[own])
         # Narrow codes compare several times faster.
         narrow = np.min_scalar_type(-max(map(len, self.levels.values()), default=1) - 1)
+        centered, projection = _centered(numbers, self.centers), self.projection
+        mixes = self.distance == "mahalanobis"
+        scaled = centered @ projection if mixes else centered * projection.diagonal()
         return Points(
-            numbers=np.ascontiguousarray(_centered(numbers, self.centers) @ self.projection),
+            numbers=np.ascontiguousarray(scaled),
             categories=np.array(codes, dtype=narrow).reshape(len(codes), len(features)),
             blanks=np.ascontiguousarray(numbers.isna().to_numpy(dtype=bool).T),
         )

@@ -8,7 +8,6 @@ from forsetiml.analyses.audit import result as computed
 from forsetiml.analyses.audit.presenter import audit_title
 from forsetiml.analyses.audit.spec import AuditSpec
 from forsetiml.analyses.audit.workflow import AUDIT
-from forsetiml.analyses.in_process import InProcess
 from forsetiml.analyses.workflow import Inputs
 from forsetiml.docstrings import documented
 from forsetiml.library.origin import LateOrigin, name_of
@@ -62,8 +61,13 @@ def audit(frame: Source, spec: AuditSpec) -> Audit:
     if isinstance(frame, SourceFile) and frame.path.is_dir():
         return _audit_folder(frame, spec)
     table = table_for(frame, spec.roles, spec.needed_columns())
-    result = Audit(**dict(InProcess(AUDIT, table, AUDIT.plan(table, spec)).finish()))
-    result._origin = LateOrigin(audit_title(result.spec), table, name_of(frame))
+    return _audited(spec, Inputs(table, {}), name_of(frame))
+
+
+def _audited(spec: AuditSpec, inputs: Inputs, name: str) -> Audit:
+    """Without a plan, which would measure the parts that were asked for just to check them."""
+    result = Audit(**dict(AUDIT.kind.perform(spec, inputs).result))
+    result._origin = LateOrigin(audit_title(result.spec), inputs.table, name)
     return result
 
 
@@ -74,6 +78,4 @@ def _audit_folder(source: SourceFile, spec: AuditSpec) -> Audit:
     for note in (*found.folder.notes, *found.report.notes):
         warnings.warn(f"{source.path.name}: {note}", stacklevel=4)
     inputs = Inputs(found.table, found.counted.files() if found.counted else {})
-    result = Audit(**dict(AUDIT.kind.perform(spec, inputs).result))
-    result._origin = LateOrigin(audit_title(result.spec), found.table, found.name)
-    return result
+    return _audited(spec, inputs, found.name)

@@ -238,7 +238,7 @@ class _Column:
         """Each group's mean, or the category that adds most on these sides, and its shares."""
         if self._means is not None:
             return None, self._means
-        most = (self._categories.totals(sides) * self._effects).argmax()
+        most = int((self._categories.totals(sides) * self._effects).argmax())
         return _spelled(self._levels[most]), self._groups.means(self._categories.codes == most)
 
 
