@@ -19,16 +19,18 @@ const RECORDS: unknown[] = [
 ];
 
 const isRecord = ({ queryKey }: Pick<Query, "queryKey">) => RECORDS.includes(queryKey[0]);
+const isLoaded = ({ state }: { state: { data: unknown } }) => state.data !== undefined;
 const refreshRecords = () =>
   queryClient.invalidateQueries({ predicate: isRecord }, { cancelRefetch: false });
 
 export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({
     onError: (error, query) => {
-      if (!isGone(error) || query.state.data === undefined) return;
-      // Without its old data a page shows that it is gone. What held it may be gone too.
-      void queryClient.resetQueries({ queryKey: query.queryKey, exact: true });
-      void refreshRecords();
+      if (!isGone(error)) return;
+      // Without its old data a page shows that it is gone.
+      if (isLoaded(query)) void queryClient.resetQueries({ queryKey: query.queryKey, exact: true });
+      // What held it may be gone too, even if it went before it was first read.
+      void queryClient.invalidateQueries({ predicate: (held) => isRecord(held) && isLoaded(held) });
     },
   }),
   mutationCache: new MutationCache({
