@@ -24,7 +24,7 @@ from forsetiml.api import (
 from forsetiml.api.common import ErrorResponse
 from forsetiml.api.failures import failure, invalid_request
 from forsetiml.api.pages import pages
-from forsetiml.memory import release_freed_memory
+from forsetiml.memory import release_after_growth
 from forsetiml.workbench.bench import Workbench
 
 BLUEPRINTS = (
@@ -79,5 +79,5 @@ def create_app(bench: Workbench | None) -> OpenAPI:
     app.register_blueprint(pages)
     app.register_error_handler(Exception, failure)
     # Otherwise each of the server's threads keeps the space of its largest request.
-    app.teardown_request(lambda _error: release_freed_memory())
+    app.teardown_request(lambda _error: release_after_growth())
     return app

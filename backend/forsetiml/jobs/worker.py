@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel
 
 from forsetiml.analyses.workflow import Failure, Inputs, Output, TaskKind
-from forsetiml.memory import release_freed_memory
+from forsetiml.memory import release_after_growth
 from forsetiml.progress import Listener, listening
 from forsetiml.tables.table import Table
 
@@ -58,7 +58,7 @@ def perform(assignment: Assignment, listener: Listener) -> Outcome:
     except Exception as error:
         return Failure.of(error)
     finally:
-        release_freed_memory()
+        release_after_growth()
 
 
 def holds_table(table_hash: str) -> bool:
