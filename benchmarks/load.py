@@ -152,7 +152,9 @@ def training(server: Server, file: Path) -> Iterator[list[str]]:
 
 def seconds_to_cancel(server: Server, jobs: list[str]) -> float:
     """From the first request until the processes that were training have ended."""
-    workers = [each for each in family(server.process) if "spawn_main" in "".join(each.cmdline())]
+    members = family(server.process)
+    forked = [each for each in members if "multiprocessing.forkserver" in "".join(each.cmdline())]
+    workers = [each for each in forked if each.parent() in forked]
     assert len(workers) == len(jobs)
     start = time.perf_counter()
     for job in jobs:
