@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from forsetiml.errors import InputError
-from forsetiml.individual.recourse import search
+from forsetiml.individual.recourse import search, trials
 from forsetiml.individual.recourse.groups import compare_groups
 from forsetiml.individual.recourse.planner import Planner
 from forsetiml.individual.recourse.spec import RecourseSpec
@@ -60,7 +60,7 @@ def test_a_search_says_when_time_cut_it_short():
 def test_a_search_is_bounded_by_evaluations(monkeypatch):
     scored = []
     run = cohort(lambda x: scored.append(len(x)) or np.full(len(x), 0.1))
-    monkeypatch.setattr(search, "MOST_EVALUATIONS", 10)
+    monkeypatch.setattr(trials, "MOST_EVALUATIONS", 10)
     scored.clear()
     [row] = plan(run, *ALL, rows=1)
     assert not row.cut_short

@@ -1,9 +1,9 @@
 """Recourse for any rows, each option confirmed by the stored pipeline as it is displayed."""
 
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import partial
+from itertools import compress
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,9 +12,10 @@ import pandas as pd
 from forsetiml.errors import InputError
 from forsetiml.individual.cohort import Cohort, Value, plain
 from forsetiml.individual.recourse.levers import Lever, build_levers
-from forsetiml.individual.recourse.probing import complete, together
-from forsetiml.individual.recourse.search import RowSearch
+from forsetiml.individual.recourse.search import Search
 from forsetiml.individual.recourse.spec import Recourse, RecourseOption, RecourseSpec, RowRecourse
+from forsetiml.individual.recourse.states import Space, States
+from forsetiml.individual.recourse.trials import Trials
 from forsetiml.individual.variants import ALL_DRAWS, Variants
 from forsetiml.mitigation.rows import CodedRows, Rows
 from forsetiml.progress import report_progress
@@ -93,8 +94,7 @@ class Planner:
         for owner, row in enumerate(variants.values):
             values = np.tile(row, (steps, 1))
             lever.move(values, np.ones(steps, bool), lever.ladder)
-            asked = np.tile([owner, variants.rows.draws[owner]], (steps, 1))
-            nearness = self._answer(variants, np.hstack([asked, values]))[:, 0]
+            nearness, _ = self._answer(variants.of(np.full(steps, owner), values))
             ranks.append(pd.Series(nearness).rank(ascending=False))
         best = np.lexsort((np.mean(ranks, axis=0), np.min(ranks, axis=0)))[:_SHORTLIST]
         return replace(lever, landmarks=lever.ladder[np.sort(best)])
@@ -108,71 +108,58 @@ class Planner:
         for start in range(0, len(rejected), size):
             report_progress(start / len(rejected), "Searching for changes")
             owners = rejected[start : start + size]
-            deadline = time.monotonic() + self.spec.seconds * len(owners)
-            searches = [
-                RowSearch(variants, owner, self.levers, deadline, self.cohort.seed)
-                for owner in owners
-            ]
-            running = together([search.run() for search in searches])
-            found = complete(running, partial(self._answer, variants))
-            options = self._confirmed(variants, searches, found)
-            rows += [
-                RowRecourse(row=names[owner], options=options[owner], cut_short=search.cut_short)
-                for owner, search in zip(owners, searches, strict=True)
-            ]
+            rows += self._searched(variants, owners, names[owners])
         return rows
 
-    def _answer(self, variants: Variants, questions: Floats) -> Floats:
-        rows = variants.of(questions[:, 0].astype(np.int64), questions[:, 2:], questions[:, 1])
+    def _searched(self, variants: Variants, owners: Ints, names: Ints) -> list[RowRecourse]:
+        def answer(rows: Ints, features: Floats, draws: Floats) -> tuple[Floats, Bools]:
+            return self._answer(variants.of(owners[rows], features, draws))
+
+        deadline = time.monotonic() + self.spec.seconds * len(owners)
+        space, draws = Space(variants.values[owners], self.levers), variants.rows.draws[owners]
+        trials = Trials(space, answer, draws, self.cohort.decider.randomizes, deadline)
+        found = Search(trials, self.cohort.seed).run()
+        options: list[list[RecourseOption]] = [[] for _ in owners]
+        for row, option in self._confirmed(variants, owners[found.rows], space, found):
+            options[row].append(option)
+        return [
+            RowRecourse(row=name, options=own, cut_short=hurried)
+            for name, own, hurried in zip(names, options, trials.cut_short, strict=True)
+        ]
+
+    def _answer(self, rows: Rows) -> tuple[Floats, Bools]:
         scores, decisions = self.cohort.decider.scores_and_decisions(rows)
         if not self.cohort.classifies:
             scores = np.minimum(scores - self.low, self.high - scores)
-        return np.column_stack([scores, self.is_wanted(decisions)])
+        return np.array(scores, float), self.is_wanted(decisions)
 
     def _confirmed(
-        self,
-        variants: Variants,
-        searches: list[RowSearch],
-        found: list[Floats],
-    ) -> dict[int, list[RecourseOption]]:
-        proposed = [
-            (search.owner, _changes(variants, search.row, values), effort)
-            for search, states in zip(searches, found, strict=True)
-            for values, effort in zip(search.features(states), search.effort(states), strict=True)
-        ]
-        options: dict[int, list[RecourseOption]] = {search.owner: [] for search in searches}
-        if not proposed:
-            return options
-        owners, changes, _ = map(list, zip(*proposed, strict=True))
+        self, variants: Variants, owners: Ints, space: Space, found: States
+    ) -> Iterator[tuple[int, RecourseOption]]:
+        if not len(found):
+            return
         decider, own = self.cohort.decider, variants.rows
-        every = range(len(variants.names))
-        before = {owner: _shown(variants, variants.values[owner], every) for owner in options}
-        shown = [before[owner] | changed for owner, changed in zip(owners, changes, strict=True)]
+        after = space.features(found.rows, found.values)
+        shown = _shown(variants, after)
         coded, _ = decider.schema_.code_new(self.cohort.pipeline.reader.features(shown))
         rows = CodedRows(coded, own.groups[owners], own.draws[owners])
         scores, decisions = decider.scores_and_decisions(rows)
-        for index in np.flatnonzero(self.is_wanted(decisions)):
-            owner, changed, effort = proposed[index]
-            option = RecourseOption(changes=changed, effort=effort, score=scores[index])
-            options[owner].append(option)
-        return options
+        changed = (after != variants.values[owners]) & ~np.isnan(after)
+        efforts = space.efforts(found.rows, found.values)
+        for at in np.flatnonzero(self.is_wanted(decisions)).tolist():
+            changes = dict(compress(shown[at].items(), changed[at].tolist()))
+            option = RecourseOption(changes=changes, effort=efforts[at], score=scores[at])
+            yield found.rows[at], option
 
 
-def _shown(variants: Variants, row: Floats, columns: Iterable[int]) -> dict[str, Value]:
-    kinds, values = variants.decider.schema_.categories, row.tolist()
-    cells = ((variants.names[at], values[at]) for at in columns)
-    return {
-        name: plain(value)
-        if (texts := kinds[name]) is None
-        else texts[int(value)]
-        if value >= 0
-        else None
-        for name, value in cells
-    }
-
-
-def _changes(variants: Variants, before: Floats, after: Floats) -> dict[str, Value]:
-    return _shown(variants, after, np.flatnonzero((before != after) & ~np.isnan(after)).tolist())
+def _shown(variants: Variants, rows: Floats) -> list[dict[str, Value]]:
+    columns = []
+    for texts, values in zip(variants.decider.schema_.categories.values(), rows.T, strict=True):
+        if texts is None:
+            columns.append([plain(value) for value in values.tolist()])
+        else:
+            columns.append([texts[int(code)] if code >= 0 else None for code in values.tolist()])
+    return [dict(zip(variants.names, cells, strict=True)) for cells in zip(*columns, strict=True)]
 
 
 def _check_wanted(spec: RecourseSpec, classifies: bool) -> None:
