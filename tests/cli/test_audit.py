@@ -1,6 +1,8 @@
 import json
+import re
 
 import docx
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -61,6 +63,22 @@ def test_printed_tables_keep_user_text(cli, write, monkeypatch):
     assert done.status == 0
     assert all(name in done.out for name in HOSTILE_NAMES)
     assert "Selection rates by sex and race or ethnicity" in done.out
+
+
+def test_a_wide_table_prints_its_leading_proxies_and_reports_all(cli, write, tmp_path):
+    frame = applicants()
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(len(frame), 60))).add_prefix("n")
+    noise["n59"] += 2 * (frame["group"] == frame["group"][0])
+    printed = cli("audit", write(frame.join(noise.round(1))), *CHECKED).out
+    audit_id = cli("history", "--json").json["audits"][0]["id"]
+    cli("report", audit_id, "--table", "proxies", "--output", tmp_path / "proxies.csv")
+    reported = pd.read_csv(tmp_path / "proxies.csv")["Column"].tolist()
+    assert set(noise) < set(reported)
+    assert f"The first 40 of {len(reported)} rows." in printed
+    table = printed.split("Columns that reveal the group")[1]
+    shown = re.findall(r"^n\d+", table, re.MULTILINE)
+    assert shown[0] == "n59"
+    assert shown == [name for name in reported[:40] if name in noise]
 
 
 def test_bad_input_stores_no_audit(cli, write):

@@ -35,6 +35,13 @@ def test_numeric_distances_agree_with_scipy(distance, metric):
     assert all_distances(pd.DataFrame(numbers), distance) == pytest.approx(expected)
 
 
+def test_a_wide_table_keeps_queries_and_rows_apart():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 150)))
+    space, shares = Space.fit(frame), (frame / np.ptp(frame, axis=0)).to_numpy()
+    expected = np.abs(shares[:4, None] - shares).mean(axis=2)
+    assert space.between(space.points(frame[:4]), space.points(frame)) == pytest.approx(expected)
+
+
 def test_mahalanobis_counts_a_repeated_column_once():
     frame = pd.DataFrame({"years": [1.0, 2, 7]})
     repeated = all_distances(frame.assign(months=12 * frame["years"]), "mahalanobis")

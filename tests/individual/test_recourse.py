@@ -244,3 +244,14 @@ def test_among_many_categories_the_one_that_helps_is_found():
     run = cohort(lambda x: np.where(x.job == "job 77", 0.9, x.hours / 1000), frame=frame)
     assert len(planner(run, "job").levers[0].landmarks) == 30
     assert {row.options[0].changes["job"] for row in plan(run, "job")} == {"job 77"}
+
+
+def test_more_levers_than_a_number_has_bits():
+    names = [f"course {at:02}" for at in range(70)]
+    points = np.random.default_rng(1).integers(0, 10, (len(FRAME), len(names)))
+    frame = FRAME.join(pd.DataFrame(points, columns=names))
+    helpful = [names[0], names[64], names[69]]
+    run = cohort(lambda x: 1.0 * (x[helpful].max(axis=1) == 9), frame=frame)
+    for row in plan(run, *names, rows=5):
+        found = sorted(tuple(option.changes.items()) for option in row.options)
+        assert found == [((name, 9),) for name in helpful]

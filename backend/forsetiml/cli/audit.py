@@ -14,6 +14,8 @@ from forsetiml.cli.session import follow, open_workbench
 
 _LEFT_TO_THE_REPORT = ("predictive_values", "confusion")
 """Tables that would crowd the terminal."""
+_MOST_PROXY_ROWS = 40
+"""A wide table's would push the findings out of sight."""
 
 
 def audit(
@@ -48,13 +50,18 @@ def audit(
         sections, tables = present_parts(result)
         of_columns = [present_parts(own)[1] for own in result.by_column.values()] or [tables]
         crowding = [own.get(name) for own in of_columns for name in _LEFT_TO_THE_REPORT]
+        proxies = [own.get("proxies") for own in of_columns]
         for section in (*sections, not_measured(result)):
             if section.id in ("figures", "individuals"):  # the findings and tables hold them
                 continue
             # Tables have titles of their own.
             if section.about or any(block.kind == "paragraph" for block in section.blocks):
                 show(Paragraph(section.title))
-            show(*(block for block in section.blocks if block not in crowding))
+            for block in section.blocks:
+                if block.kind == "table" and block in proxies:
+                    show(block.first(_MOST_PROXY_ROWS))
+                elif block not in crowding:
+                    show(block)
         point_to_report("Charts", result.id)
     if result.gate and not result.gate.passed:
         for column, own in result.each().items():

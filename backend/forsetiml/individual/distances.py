@@ -28,6 +28,7 @@ _COMPARED_PAIRS = 100_000_000
 _USUAL_COLUMNS = 20
 """A table with more columns gets fewer pairs in proportion."""
 _LEAST_QUERIES = 400
+_CACHED_COLUMNS = 100
 ALL_ALIKE = "No feature varies, so no row is more similar than another."
 
 
@@ -127,8 +128,10 @@ class Space:
         # Narrow codes compare several times faster.
         narrow = np.min_scalar_type(-max(map(len, self.levels.values()), default=1) - 1)
         centered, projection = _centered(numbers, self.centers), self.projection
-        mixes = self.distance == "mahalanobis"
-        scaled = centered @ projection if mixes else centered * projection.diagonal()
+        if self.distance == "mahalanobis":
+            scaled = centered @ projection
+        else:
+            scaled = np.multiply(centered, projection.diagonal(), order="C")
         return Points(
             numbers=np.ascontiguousarray(scaled),
             categories=np.array(codes, dtype=narrow).reshape(len(codes), len(features)),
@@ -138,7 +141,7 @@ class Space:
     def between(self, first: Points, second: Points) -> Floats:
         """The distance of every row of `first` to every row of `second`."""
         summed = self.distance in ("gower", "manhattan")
-        total = cdist(first.numbers, second.numbers, "cityblock" if summed else "sqeuclidean")
+        total = _apart(first.numbers, second.numbers, "cityblock" if summed else "sqeuclidean")
         total += _mismatches(first.categories, second.categories)
         with_blanks = first.blanks.any(axis=1) | second.blanks.any(axis=1)
         if with_blanks.any():
@@ -209,7 +212,8 @@ def _in_one_block(numbers: pd.DataFrame) -> pd.DataFrame:
 
 def _centered(numbers: pd.DataFrame, centers: pd.Series) -> Floats:
     apart = numbers.to_numpy() - centers.to_numpy()
-    return np.where(np.isnan(apart), 0.0, apart)
+    apart[np.isnan(apart)] = 0.0
+    return np.asarray(apart)
 
 
 def moments_of(values: Floats, design: Design) -> tuple[float, float]:
@@ -225,6 +229,13 @@ def _whitening(standardized: Floats, design: Design) -> Floats:
     variances, directions = np.linalg.eigh(standardized.T * mass @ standardized / mass.sum())
     kept = variances > 1e-10
     return np.asarray(directions[:, kept] / np.sqrt(variances[kept]))
+
+
+def _apart(few: Floats, many: Floats, metric: Literal["cityblock", "sqeuclidean"]) -> Floats:
+    if few.shape[1] <= _CACHED_COLUMNS:
+        return np.asarray(cdist(few, many, metric))
+    # SciPy goes through its second rows again for each first one, so they should fit the cache.
+    return np.ascontiguousarray(cdist(many, few, metric).T)
 
 
 def _mismatches(first: np.ndarray, second: np.ndarray) -> NDArray[np.integer]:

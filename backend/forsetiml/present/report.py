@@ -5,7 +5,7 @@ is plain text. The parts are dataclasses, so that a presenter can give their fie
 """
 
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from datetime import datetime
 from itertools import accumulate
 from typing import Annotated, Literal, NamedTuple, get_args
@@ -115,6 +115,12 @@ class ResultTable:
     about_rows: Sequence[Row] = ()
     """Nothing, or one for each row."""
     kind: Literal["table"] = "table"
+
+    def first(self, count: int) -> "ResultTable":
+        if len(self.rows) <= count:
+            return self
+        notes = [*self.notes, f"The first {count} of {len(self.rows):,} rows. The report has all."]
+        return replace(self, rows=self.rows[:count], notes=notes)
 
     def all_notes(self) -> list[str]:
         """Its own, then those of its rows."""
