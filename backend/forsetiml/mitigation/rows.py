@@ -115,7 +115,8 @@ class TrainingRows(Rows):
 
 def with_columns(features: pd.DataFrame, changed: Mapping[str, Any]) -> pd.DataFrame:
     """A copy with some columns replaced; `assign` would trip on a column named `self`."""
-    return pd.DataFrame({name: changed.get(name, features[name]) for name in features.columns})
+    columns = {name: changed.get(str(name), column.values) for name, column in features.items()}
+    return pd.DataFrame(columns, index=features.index)
 
 
 def row_draws(features: pd.DataFrame, seed: int, identifiers: pd.Series | None = None) -> Floats:
@@ -124,8 +125,8 @@ def row_draws(features: pd.DataFrame, seed: int, identifiers: pd.Series | None =
     So a row decides the same way in any batch.
     """
     # Equal numbers can differ in their bits: -0.0 and 0.0, or two kinds of NaN.
-    numbers = features.select_dtypes("number")
-    plain = with_columns(features, {name: _plain_bits(numbers[name]) for name in numbers.columns})
+    columns = [_plain_bits(column.values) for _, column in features.items()]
+    plain = pd.DataFrame(dict(enumerate(columns)), copy=False)
     hashes = pd.util.hash_pandas_object(plain, index=False).to_numpy()
     if identifiers is not None:
         named = pd.util.hash_pandas_object(identifiers, index=False, categorize=False)
@@ -138,8 +139,10 @@ def further_draws(draws: Floats, stream: int) -> Floats:
     return _uniform(pd.util.hash_array(np.ascontiguousarray(draws)), stream)
 
 
-def _plain_bits(column: pd.Series) -> Floats:
-    return np.where(column.isna(), np.nan, column.to_numpy() + 0.0)
+def _plain_bits(values: Any) -> Any:
+    if not isinstance(values, np.ndarray) or values.dtype.kind not in "fiu":
+        return values
+    return np.where(np.isnan(values), np.nan, values + 0.0)
 
 
 def _uniform(hashes: np.ndarray, seed: int) -> Floats:

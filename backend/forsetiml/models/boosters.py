@@ -29,6 +29,7 @@ _COPYING = {
 USUAL_BINS = 256
 _BINS_OF_ALL_COLUMNS = 100 * USUAL_BINS
 _FEWEST_BINS_TO_SCREEN = 16
+_MOST_UNBINNED_CELLS = 5_000_000
 _ONLY = 1e12
 """The feature weight that makes a column the one that a tree samples."""
 
@@ -52,22 +53,28 @@ class BoostedRows:
         parts = (self.codes[positions], self.outcome[positions], self.weights[positions])
         return type(self)(*parts, self.is_category, self.bins)
 
-    def new_matrix(self, binned_as: "xgboost.DMatrix | None" = None) -> "xgboost.DMatrix":
+    @cached_property
+    def unbinned(self) -> "xgboost.DMatrix":
         import xgboost
 
-        return xgboost.QuantileDMatrix(
-            self.codes,
-            self.outcome,
-            weight=self.weights,
-            feature_types=["c" if each else "q" for each in self.is_category],
-            enable_categorical=True,
-            max_bin=self.bins,
-            ref=binned_as,
-        )
+        return xgboost.DMatrix(self.codes, **self._described())
 
     @cached_property
     def matrix(self) -> "xgboost.DMatrix":
-        return self.new_matrix()
+        """Both kinds grow the same trees. Binning while reading saves memory, and costs time."""
+        import xgboost
+
+        if self.codes.size <= _MOST_UNBINNED_CELLS:
+            return self.unbinned
+        return xgboost.QuantileDMatrix(self.codes, max_bin=self.bins, **self._described())
+
+    def _described(self) -> dict[str, Any]:
+        return {
+            "label": self.outcome,
+            "weight": self.weights,
+            "feature_types": ["c" if each else "q" for each in self.is_category],
+            "enable_categorical": True,
+        }
 
 
 class Boosting:
@@ -113,18 +120,13 @@ class ValidatedBoosting(Boosting):
     """Its booster keeps the held-out rows' scores, so a look at them costs the new trees alone."""
 
     def __init__(
-        self,
-        rows: BoostedRows,
-        held: BoostedRows,
-        held_matrix: "xgboost.DMatrix",
-        settings: Mapping[str, Any],
-        start: Start,
+        self, rows: BoostedRows, held: BoostedRows, settings: Mapping[str, Any], start: Start
     ) -> None:
         super().__init__(rows, settings, start)
-        self._held, self._held_matrix = held, held_matrix
+        self._held = held
 
     def errors(self) -> Floats:
-        scores = self.booster.predict(self._held_matrix, validate_features=False)
+        scores = self.booster.predict(self._held.unbinned, validate_features=False)
         return np.asarray(self._held.weights * (scores - self._held.outcome) ** 2)
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from itertools import compress
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ _Translation = tuple[list[int] | None, dict[int, Ints]]
 
 def _named_codes(column: pd.Series) -> tuple[list[str], np.ndarray]:
     """A column's categories as text, and each row's place among them or -1."""
-    values = column.array if isinstance(column.array, pd.Categorical) else pd.Categorical(column)
+    values = categorical(column)
     return list(map(str, values.categories.tolist())), values.codes
 
 
@@ -36,23 +37,29 @@ def _conforms(dtype: object, categories: list[str] | None) -> bool:
     return bool(dtype.categories.tolist() == categories)
 
 
-def _without_most_unused(column: pd.Series) -> pd.Series:
+def _column(frame: pd.DataFrame, name: str) -> pd.Series:
+    if name not in frame:
+        raise InputError(f"The model reads the column {name!r}, which these rows lack.")
+    return frame[name]
+
+
+def _without_most_unused(column: pd.Series) -> pd.Categorical:
     """A few rows of free text still carry every other row's text among their categories."""
-    if column.dtype == "category" and len(column.cat.categories) > max(len(column), _MANY):
-        return pd.Series(compact(categorical(column)))
-    return column
+    values = categorical(column)
+    return compact(values) if len(values.categories) > max(len(values), _MANY) else values
 
 
-def _places(column: pd.Series, known: pd.Index) -> Ints:
+def _places(column: pd.Series, known: dict[str | None, int]) -> Ints:
     """Each row's place among the known categories or -1. Codes match by value: 1 is 1.0."""
-    values = pd.Categorical(_without_most_unused(column))
+    values = _without_most_unused(column)
     given = values.categories.tolist()
-    places = known.get_indexer(pd.Index(list(map(str, given)), dtype="str"))
-    if codes := [at for at in np.flatnonzero(places < 0) if isinstance(given[at], int | float)]:
-        numbers = pd.to_numeric(known.to_series(), errors="coerce").tolist()
-        by_value = {number: place for place, number in enumerate(numbers)}
+    places = np.array([*(known.get(str(each), -1) for each in given), -1])
+    unknown = np.flatnonzero(places[:-1] < 0)
+    if codes := [at for at in unknown if isinstance(given[at], int | float)]:
+        numbers = pd.to_numeric(pd.Series(list(known), dtype="str"), errors="coerce").tolist()
+        by_value = dict(zip(numbers, known.values(), strict=True))
         places[codes] = [by_value.get(given[at], -1) for at in codes]
-    return np.asarray(np.append(places, -1)[values.codes])
+    return np.asarray(places[values.codes])
 
 
 def _frequent_categories(
@@ -97,35 +104,51 @@ class FeatureSchema(Caching):
 
     def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The known columns as float64 or fixed categories; an unseen category becomes missing."""
-        # Every link of a chain asks again, and on few rows rebuilding costs as much as a fit.
-        if frame.columns.tolist() == list(self.categories) and all(
-            map(_conforms, frame.dtypes, self.categories.values())
-        ):
+        if self._is_conformed(frame):
             return frame.copy(deep=False)
-        columns: dict[str, Any] = {}
-        for name, categories in self.categories.items():
-            if name not in frame:
-                raise InputError(f"The model reads the column {name!r}, which these rows lack.")
-            column = frame[name]
-            if categories is None:
-                try:
-                    columns[name] = column.astype("float64")
-                except (TypeError, ValueError):
-                    raise InputError(
-                        f"The model reads numbers in the column {name!r}, and these rows hold "
-                        "other values."
-                    ) from None
-            elif _conforms(column.dtype, categories):
-                columns[name] = column
-            else:
-                known = pd.Index(categories, dtype="str")
-                columns[name] = pd.Categorical.from_codes(_places(column, known), known)
+        columns = {
+            name: self._numbers(frame, name)
+            if kinds is None
+            else pd.Categorical.from_codes(
+                self._codes(frame, name), dtype=self.dtypes[name], validate=False
+            )
+            for name, kinds in self.categories.items()
+        }
         return pd.DataFrame(columns, index=frame.index, copy=False)
+
+    def _is_conformed(self, frame: pd.DataFrame) -> bool:
+        """Every link of a chain asks again, and on few rows rebuilding costs as much as a fit."""
+        return frame.columns.tolist() == list(self.categories) and all(
+            map(_conforms, frame.dtypes, self.categories.values())
+        )
+
+    def _numbers(self, frame: pd.DataFrame, name: str) -> pd.Series:
+        column = _column(frame, name)
+        try:
+            return column if column.dtype == np.float64 else column.astype("float64")
+        except (TypeError, ValueError):
+            raise InputError(
+                f"The model reads numbers in the column {name!r}, and these rows hold other values."
+            ) from None
+
+    def _codes(self, frame: pd.DataFrame, name: str) -> Ints:
+        return _places(_column(frame, name), self._places[name])
+
+    def _matrix(self, frame: pd.DataFrame) -> Floats:
+        if self._is_conformed(frame):
+            return as_matrix(frame)
+        matrix = np.empty((len(frame), len(self.categories)), order="F")
+        for at, (name, kinds) in enumerate(self.categories.items()):
+            read = (
+                self._numbers(frame, name).to_numpy() if kinds is None else self._codes(frame, name)
+            )
+            matrix[:, at] = read
+        return matrix
 
     def code(self, features: "pd.DataFrame | Coded") -> "Coded":
         """The known columns of a frame, or of rows that another schema has coded."""
         if isinstance(features, pd.DataFrame):
-            return Coded(self, as_matrix(self.conform(features)))
+            return Coded(self, self._matrix(features))
         if features.schema is self:
             return features
         columns, tables = self._translation(features.schema)
@@ -190,10 +213,9 @@ class FeatureSchema(Caching):
 def as_matrix(features: pd.DataFrame) -> Floats:
     """Numbers as they are, and categories as their codes."""
     matrix = np.empty(features.shape, order="F")
-    coded = np.array([isinstance(kind, pd.CategoricalDtype) for kind in features.dtypes], bool)
-    matrix[:, ~coded] = features.loc[:, ~coded].to_numpy(np.float64)
-    for at in np.flatnonzero(coded).tolist():
-        matrix[:, at] = categorical(features.iloc[:, at]).codes
+    for at, (_, column) in enumerate(features.items()):
+        held = column.values
+        matrix[:, at] = held.codes if isinstance(held, pd.Categorical) else held
     return matrix
 
 
@@ -260,11 +282,15 @@ class DenseEncoder:
 
     def fit(self, frame: pd.DataFrame) -> Self:
         self.schema_ = FeatureSchema.learn(frame, most=MAX_ONE_HOT_CATEGORIES)
-        frame = self.schema_.conform(frame)
-        numbers = frame.select_dtypes("number")
-        self.means_ = numbers.mean().fillna(0.0)
-        self.scales_ = numbers.std(ddof=0).where(numbers.max() > numbers.min(), 1.0)
-        self.incomplete_ = set(numbers.columns[numbers.isna().any()])
+        is_number = ~self.schema_.is_category
+        names = pd.Index(list(compress(self.schema_.categories, is_number)), dtype=object)
+        numbers = self.schema_.code(frame).values.T[is_number]
+        blank = np.isnan(numbers)
+        numbers[blank.all(axis=1)] = 0
+        varies = np.nanmax(numbers, axis=1) > np.nanmin(numbers, axis=1)
+        self.means_ = pd.Series(np.nanmean(numbers, axis=1), names)
+        self.scales_ = pd.Series(np.where(varies, np.nanstd(numbers, axis=1), 1.0), names)
+        self.incomplete_ = set(names[blank.any(axis=1)])
         return self
 
     @cached_property

@@ -181,7 +181,7 @@ class XGBoost(Learner):
                 for part in split
             )
             if len(held.outcome) and len(np.unique(kept.outcome)) > 1:
-                folds.append((kept, held, held.new_matrix(kept.matrix)))
+                folds.append((kept, held))
 
         def begin(depth: int, start: Start) -> list[ValidatedBoosting]:
             settings = self.settings() | {"max_depth": depth}
