@@ -7,7 +7,7 @@ from forsetiml.causal.adjustment import Adjustment
 from forsetiml.causal.effects import decompose
 from forsetiml.causal.regression import encode
 from forsetiml.causal.sample import Sample
-from forsetiml.metrics.design import PLAIN
+from forsetiml.metrics.design import PLAIN, Design
 
 DIRECT = -0.5
 
@@ -24,8 +24,8 @@ def crowded(seed, rows=400, columns=24):
     return frame, member, merit + DIRECT * member + rng.normal(size=rows)
 
 
-def split(frame, member, outcome, static=()):
-    sample = Sample(frame, outcome, False, member, ~member, np.arange(len(frame)), PLAIN)
+def split(frame, member, outcome, static=(), design=PLAIN):
+    sample = Sample(frame, outcome, False, member, ~member, np.arange(len(frame)), design)
     stages = [] if len(static) else [list(frame)]
     plan = Adjustment(covariates=list(static), stages=stages, resolving_stages=0)
     return decompose(sample, plan, seed=0)
@@ -88,6 +88,20 @@ def test_postal_codes_too_sparse_to_adjust_for_leave_only_the_total(count):
     assert effects.direct.value is None
     assert "'postal_code' goes with the group, and has too few rows" in effects.direct.reason
     assert effects.total.value < DIRECT
+
+
+def test_sparse_postal_codes_count_by_their_weight():
+    """The country is a fifth of the rows, and most of the population that they stand for."""
+    rng = np.random.default_rng(0)
+    rural = rng.random(10_000) < 0.2
+    codes = np.where(rural, 20 + rng.integers(1000, size=10_000), rng.integers(20, size=10_000))
+    neglect = rng.normal(size=1020)[codes]
+    member = rng.random(10_000) < expit(1.5 * neglect * rural)
+    outcome = DIRECT * member - neglect + rng.normal(size=10_000)
+    frame = pd.DataFrame({"postal_code": pd.Categorical(codes.astype(str))})
+    direct = split(frame, member, outcome, design=Design(1 + 19.0 * rural)).effects.direct
+    assert direct.value is None, direct
+    assert "too few rows" in direct.reason
 
 
 def test_no_column_is_screened_where_the_rows_suffice():

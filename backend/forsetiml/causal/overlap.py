@@ -72,7 +72,8 @@ def _unmatched_share(sample: Sample, name: str) -> float | None:
     codes, member = levels(sample.columns[name])[rows], sample.unprivileged[rows]
     sizes, members = np.bincount(codes), np.bincount(codes, member)
     unmatched = (sizes > 0) & ((members == 0) | (members == sizes))
-    share = max(unmatched[codes[side]].mean() for side in (member, ~member))
+    # Of the population: a survey's few rural rows may stand for most of it.
+    share = sample.design.take(rows).by(member, 2).means(unmatched[codes]).max()
     if share <= _SHARE_IN_SPARSE_CATEGORIES:
         return None
     chances = (member.mean() ** sizes + (1 - member.mean()) ** sizes)[sizes > 0]
