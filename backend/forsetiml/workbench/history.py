@@ -95,5 +95,7 @@ def _entry(record: AnalysisRecord) -> HistoryEntry:
 
 def _searchable(text: str) -> str:
     """Without case or accents: `École` is found as `ecole`."""
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text).casefold()
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
