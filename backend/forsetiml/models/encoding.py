@@ -139,10 +139,10 @@ class FeatureSchema(Caching):
             return as_matrix(frame)
         matrix = np.empty((len(frame), len(self.categories)), order="F")
         for at, (name, kinds) in enumerate(self.categories.items()):
-            read = (
-                self._numbers(frame, name).to_numpy() if kinds is None else self._codes(frame, name)
-            )
-            matrix[:, at] = read
+            if kinds is None:
+                matrix[:, at] = self._numbers(frame, name).to_numpy()
+            else:
+                matrix[:, at] = self._codes(frame, name)
         return matrix
 
     def code(self, features: "pd.DataFrame | Coded") -> "Coded":
@@ -215,7 +215,7 @@ def as_matrix(features: pd.DataFrame) -> Floats:
     matrix = np.empty(features.shape, order="F")
     for at, (_, column) in enumerate(features.items()):
         held = column.values
-        matrix[:, at] = held.codes if isinstance(held, pd.Categorical) else held
+        matrix[:, at] = held.codes if isinstance(held, pd.Categorical) else np.asarray(held)
     return matrix
 
 
@@ -290,7 +290,7 @@ class DenseEncoder:
         varies = np.nanmax(numbers, axis=1) > np.nanmin(numbers, axis=1)
         self.means_ = pd.Series(np.nanmean(numbers, axis=1), names)
         self.scales_ = pd.Series(np.where(varies, np.nanstd(numbers, axis=1), 1.0), names)
-        self.incomplete_ = set(names[blank.any(axis=1)])
+        self.incomplete_ = set(names[np.flatnonzero(blank.any(axis=1))])
         return self
 
     @cached_property

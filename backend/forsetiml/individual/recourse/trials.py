@@ -67,7 +67,7 @@ class Trials:
         asked, draws = spread(np.full(len(states), len(ALL_DRAWS)))
         answers = self._ask(states.rows[asked], features[asked], ALL_DRAWS[draws])
         nearness, success = (each.reshape(len(states), -1) for each in answers)
-        holds: Bools = success.all(axis=1)
+        holds = np.asarray(success.all(axis=1))
         for at in np.flatnonzero(~holds):
             defeats, row = np.flatnonzero(success[at] == 0), states.rows[at]
             hardest = defeats[np.argsort(nearness[at, defeats], kind="stable")[:_LEARNED_DRAWS]]
