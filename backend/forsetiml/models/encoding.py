@@ -10,7 +10,7 @@ import pandas as pd
 
 from forsetiml.errors import InputError
 from forsetiml.schema import Bools, Floats, Ints, ProblemKind
-from forsetiml.tables.cells import categorical, compact
+from forsetiml.tables.cells import categorical, compact, spread
 from forsetiml.tables.new_rows.given import Caching, Columns, Texts
 
 MAX_CATEGORIES = 1000
@@ -37,12 +37,6 @@ def _conforms(dtype: object, categories: list[str] | None) -> bool:
     return bool(dtype.categories.tolist() == categories)
 
 
-def _column(frame: pd.DataFrame, name: str) -> pd.Series:
-    if name not in frame:
-        raise InputError(f"The model reads the column {name!r}, which these rows lack.")
-    return frame[name]
-
-
 def _without_most_unused(column: pd.Series) -> pd.Categorical:
     """A few rows of free text still carry every other row's text among their categories."""
     values = categorical(column)
@@ -53,13 +47,12 @@ def _places(column: pd.Series, known: dict[str | None, int]) -> Ints:
     """Each row's place among the known categories or -1. Codes match by value: 1 is 1.0."""
     values = _without_most_unused(column)
     given = values.categories.tolist()
-    places = np.array([*(known.get(str(each), -1) for each in given), -1])
-    unknown = np.flatnonzero(places[:-1] < 0)
-    if codes := [at for at in unknown if isinstance(given[at], int | float)]:
+    places = np.array([known.get(str(each), -1) for each in given], np.int64)
+    if codes := [at for at in np.flatnonzero(places < 0) if isinstance(given[at], int | float)]:
         numbers = pd.to_numeric(pd.Series(list(known), dtype="str"), errors="coerce").tolist()
         by_value = dict(zip(numbers, known.values(), strict=True))
         places[codes] = [by_value.get(given[at], -1) for at in codes]
-    return np.asarray(places[values.codes])
+    return spread(places, values, -1)
 
 
 def _frequent_categories(
@@ -104,51 +97,34 @@ class FeatureSchema(Caching):
 
     def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The known columns as float64 or fixed categories; an unseen category becomes missing."""
-        if self._is_conformed(frame):
+        # Every link of a chain asks again, and on few rows rebuilding costs as much as a fit.
+        if frame.columns.tolist() == list(self.categories) and all(
+            map(_conforms, frame.dtypes, self.categories.values())
+        ):
             return frame.copy(deep=False)
-        columns = {
-            name: self._numbers(frame, name)
-            if kinds is None
-            else pd.Categorical.from_codes(
-                self._codes(frame, name), dtype=self.dtypes[name], validate=False
-            )
-            for name, kinds in self.categories.items()
-        }
+        columns = {name: self._conformed(frame, name) for name in self.categories}
         return pd.DataFrame(columns, index=frame.index, copy=False)
 
-    def _is_conformed(self, frame: pd.DataFrame) -> bool:
-        """Every link of a chain asks again, and on few rows rebuilding costs as much as a fit."""
-        return frame.columns.tolist() == list(self.categories) and all(
-            map(_conforms, frame.dtypes, self.categories.values())
-        )
-
-    def _numbers(self, frame: pd.DataFrame, name: str) -> pd.Series:
-        column = _column(frame, name)
+    def _conformed(self, frame: pd.DataFrame, name: str) -> pd.Series | pd.Categorical:
+        if name not in frame:
+            raise InputError(f"The model reads the column {name!r}, which these rows lack.")
+        column, categories = frame[name], self.categories[name]
+        if _conforms(column.dtype, categories):
+            return column
+        if categories is not None:
+            codes = _places(column, self._places[name])
+            return pd.Categorical.from_codes(codes, dtype=self.dtypes[name], validate=False)
         try:
-            return column if column.dtype == np.float64 else column.astype("float64")
+            return column.astype("float64")
         except (TypeError, ValueError):
             raise InputError(
                 f"The model reads numbers in the column {name!r}, and these rows hold other values."
             ) from None
 
-    def _codes(self, frame: pd.DataFrame, name: str) -> Ints:
-        return _places(_column(frame, name), self._places[name])
-
-    def _matrix(self, frame: pd.DataFrame) -> Floats:
-        if self._is_conformed(frame):
-            return as_matrix(frame)
-        matrix = np.empty((len(frame), len(self.categories)), order="F")
-        for at, (name, kinds) in enumerate(self.categories.items()):
-            if kinds is None:
-                matrix[:, at] = self._numbers(frame, name).to_numpy()
-            else:
-                matrix[:, at] = self._codes(frame, name)
-        return matrix
-
     def code(self, features: "pd.DataFrame | Coded") -> "Coded":
         """The known columns of a frame, or of rows that another schema has coded."""
         if isinstance(features, pd.DataFrame):
-            return Coded(self, self._matrix(features))
+            return Coded(self, as_matrix(self.conform(features)))
         if features.schema is self:
             return features
         columns, tables = self._translation(features.schema)

@@ -169,14 +169,8 @@ class ConditionSpace:
 
     def on(self, columns: Ints) -> Options:
         """The conditions on these columns, which are in order."""
-        spans = [slice(*self.first_conditions[at : at + 2]) for at in columns]
-        whole = self.everything
-        places, start, stop, bounds = (
-            np.concatenate([each[span] for span in spans])
-            for each in (whole.places, whole.start, whole.stop, whole.bounds)
-        )
-        edges = np.cumsum([0, *(span.stop - span.start for span in spans)])
-        return Options(places, start, stop, bounds, edges, columns)
+        ends = self.first_conditions
+        return self._options(np.concatenate([np.arange(ends[at], ends[at + 1]) for at in columns]))
 
     @cached_property
     def everything(self) -> Options:
